@@ -1,0 +1,1 @@
+"""Conditions, lines, payouts and settlement."""

@@ -1,0 +1,235 @@
+"""Type-checks a condition's syntax tree and builds its expression."""
+
+import ast
+from itertools import pairwise
+from typing import NoReturn
+
+from exact_odds.bets import facts
+from exact_odds.bets.expression import (
+    FALSE,
+    Expression,
+    all_of,
+    any_of,
+    apply,
+    constant,
+    negation,
+)
+from exact_odds.bets.facts import CARD, HAND, NUMBER, TRUTH, WORDS, Term
+from exact_odds.errors import ConditionError, LimitError, listed, quoted, suggestion
+
+MAX_NUMBER = 1_000_000_000
+MAX_PARTS = 20_000  # after each count() is written out card by card
+
+_TEXT = "quoted word"
+_FUNCTIONS = ("same_rank", "same_suit", "same_color", "count", "of_a_kind")
+_ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mod: "mod"}
+_COUNT_EXAMPLE = "count(card.value == 9 for card in (player, banker))"
+
+
+class Checker:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.names = dict(facts.COUP_FACTS)
+        self.parts = 0
+
+    def source(self, node: ast.expr) -> str:
+        return self.text[node.col_offset : node.end_col_offset]
+
+    def fail(self, node: ast.expr, cause: str, fix: str) -> NoReturn:
+        raise ConditionError(f"{cause} at column {node.col_offset + 1}. {fix}")
+
+    def mistyped(self, node: ast.expr, term: Term, wanted: str, fix: str) -> NoReturn:
+        self.fail(node, f"{quoted(self.source(node))} is a {term.type}, not {wanted},", fix)
+
+    def condition(self, node: ast.expr) -> Expression:
+        term = self.term(node)
+        if term.type != TRUTH:
+            fix = "Compare it, as in banker.total == 6, or name a fact such as banker.wins."
+            self.mistyped(node, term, "true or false", fix)
+        return all_of(term.dealt, term.expression)
+
+    def number(self, node: ast.expr) -> Term:
+        term = self.term(node)
+        if term.type != NUMBER:
+            self.mistyped(node, term, "a number", "Use a number, such as .total or .value.")
+        return term
+
+    def term(self, node: ast.expr) -> Term:
+        self.parts += 1
+        if self.parts > MAX_PARTS:
+            raise LimitError(
+                f"written out card by card, the condition has over {MAX_PARTS:,} parts."
+                " Nest count() less deeply."
+            )
+        match node:
+            case ast.Constant(value=bool(value)):
+                return Term(TRUTH, constant(value))
+            case ast.Constant(value=int(value)) if value <= MAX_NUMBER:
+                return Term(NUMBER, constant(value))
+            case ast.Constant(value=int() | float()):
+                fix = f"Use a whole number up to {MAX_NUMBER:,}."
+                self.fail(node, f"cannot use the number {quoted(self.source(node))}", fix)
+            case ast.Constant(value=str()):
+                return Term(_TEXT)
+            case ast.Name():
+                return self.name(node)
+            case ast.Attribute():
+                return self.attribute(node)
+            case ast.BoolOp(op=operator, values=operands):
+                join = all_of if isinstance(operator, ast.And) else any_of
+                return Term(TRUTH, join(*map(self.condition, operands)))
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return Term(TRUTH, negation(self.condition(operand)))
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
+                term = self.number(operand)
+                kind = "sub" if isinstance(sign, ast.USub) else "add"
+                return Term(NUMBER, apply(kind, 0, term.expression), term.dealt)
+            case ast.BinOp() if type(node.op) in _ARITHMETIC:
+                return self.arithmetic(node)
+            case ast.Compare():
+                sides = zip(node.ops, pairwise([node.left, *node.comparators]), strict=True)
+                return Term(TRUTH, all_of(*(self.comparison(op, *pair) for op, pair in sides)))
+            case ast.Call():
+                return self.call(node)
+        fix = "It has facts, and, or, not, comparisons, in, +, - and %."
+        self.fail(node, f"{quoted(self.source(node))} is not in the condition language,", fix)
+
+    def name(self, node: ast.Name) -> Term:
+        if node.id in self.names:
+            return self.names[node.id]
+        words = [word for choices in WORDS.values() for word in choices]
+        if node.id in words:
+            fix = f"Put it in quotes: '{node.id}'."
+        elif node.id in facts.HAND_FACTS:
+            fix = f"Say whose: 'player.{node.id}' or 'banker.{node.id}'."
+        elif node.id in facts.CARD_FACTS:
+            fix = f"Say which card's, as in 'player.first.{node.id}'."
+        elif node.id in _FUNCTIONS:
+            fix = f"It is a function: write {node.id}(...)."
+        else:
+            fix = suggestion(node.id, [*self.names, "True", "False"])
+        self.fail(node, f"unknown fact {quoted(node.id)}", fix)
+
+    def attribute(self, node: ast.Attribute) -> Term:
+        owner = self.term(node.value)
+        if owner.type == HAND and node.attr in facts.HAND_FACTS:
+            return facts.HAND_FACTS[node.attr](owner.positions[0].hand)
+        if owner.type == CARD and node.attr in facts.CARD_FACTS:
+            return facts.of_card(owner.positions[0], node.attr)
+        prefix = self.source(node.value)
+        known = {HAND: tuple(facts.HAND_FACTS), CARD: facts.CARD_FACTS}.get(owner.type)
+        if known is None:
+            fix = f"{quoted(prefix)} is a {owner.type}, which has no facts of its own."
+        else:
+            all_known = f"A {owner.type} has: {', '.join(known)}."
+            fix = suggestion(node.attr, known, all_known).replace("mean '", f"mean '{prefix}.")
+        self.fail(node, f"unknown fact {quoted(self.source(node))}", fix)
+
+    def arithmetic(self, node: ast.BinOp) -> Term:
+        left, right = self.number(node.left), self.number(node.right)
+        kind = _ARITHMETIC[type(node.op)]
+        if kind == "mod" and right.expression.low <= 0 <= right.expression.high:
+            cause = f"the divisor {quoted(self.source(node.right))} can be 0,"
+            self.fail(node.right, cause, "Use one that cannot, as in player.total % 2.")
+        value = apply(kind, left.expression, right.expression)
+        return Term(NUMBER, value, all_of(left.dealt, right.dealt))
+
+    def comparison(self, operator: ast.cmpop, left: ast.expr, right: ast.expr) -> Expression:
+        if isinstance(operator, ast.Is | ast.IsNot):
+            self.fail(right, "'is' is not in the condition language,", "Use == or !=.")
+        if isinstance(operator, ast.In | ast.NotIn):
+            if not isinstance(right, ast.Tuple | ast.List | ast.Set) or not right.elts:
+                fix = "Write them in parentheses with commas, as in (6, 7), or use ==."
+                self.fail(right, "'in' needs a list of choices", fix)
+            pairs = [self.comparable(left, choice) for choice in right.elts]
+        elif isinstance(operator, ast.Eq | ast.NotEq):
+            pairs = [self.comparable(left, right)]
+        else:
+            pairs = [(self.number(left), self.number(right))]
+        values = [(one.expression, other.expression) for one, other in pairs]
+        if isinstance(operator, ast.Lt | ast.GtE):
+            holds = apply("lt", *values[0])
+        elif isinstance(operator, ast.Gt | ast.LtE):
+            holds = apply("lt", *reversed(values[0]))
+        else:
+            holds = any_of(*(apply("eq", *pair) for pair in values))
+        if isinstance(operator, ast.NotEq | ast.NotIn | ast.GtE | ast.LtE):
+            holds = negation(holds)
+        return all_of(*(term.dealt for pair in pairs for term in pair), holds)
+
+    def comparable(self, left: ast.expr, right: ast.expr) -> tuple[Term, Term]:
+        """Two terms that may be tested for equality."""
+        if isinstance(left, ast.Constant) and not isinstance(right, ast.Constant):
+            left, right = right, left
+        one, other = self.term(left), self.term(right)
+        if one.type in (CARD, HAND, _TEXT):
+            fix = "Compare a fact, such as .total or .rank, or use same_rank(...)."
+            self.mistyped(left, one, "something to compare", fix)
+        if one.type in WORDS and isinstance(right, ast.Constant):
+            return one, self.word(right, one.type)
+        if one.type != other.type:
+            fix = f"Compare {quoted(self.source(left))} with a {one.type}."
+            self.mistyped(right, other, f"a {one.type}", fix)
+        fact, literal = one.expression, other.expression
+        is_fact = isinstance(left, ast.Name | ast.Attribute)
+        if is_fact and literal.kind == "constant" and apply("eq", fact, literal) is FALSE:
+            cause = f"{quoted(self.source(left))} can never be {literal.low}"
+            self.fail(right, cause, f"It runs from {fact.low} to {fact.high}.")
+        return one, other
+
+    def word(self, node: ast.Constant, kind: str) -> Term:
+        choices = WORDS[kind]
+        if isinstance(node.value, str) and node.value in choices:
+            return Term(kind, constant(choices.index(node.value)))
+        text = self.source(node).strip("'\"").strip().lower()
+        starting = [word for word in choices if text and word[0].lower() == text[0]]
+        meant = {"t": "10", "ten": "10", "1": "A"}.get(text, starting[0] if starting else text)
+        fix = suggestion(meant, choices, f"A {kind} is {listed(map(repr, choices), 'or')}.")
+        self.fail(node, f"a {kind} can never be {self.source(node)[:40]}", fix)
+
+    def call(self, node: ast.Call) -> Term:
+        name = self.source(node.func)
+        if name not in _FUNCTIONS:
+            self.fail(node, f"unknown function {quoted(name)}", suggestion(name, _FUNCTIONS))
+        if node.keywords:
+            self.fail(node, f"{name}() takes no named arguments", "Leave the names out.")
+        if name == "count":
+            return Term(NUMBER, self.count(node))
+        if name == "of_a_kind":
+            match node.args:
+                case [ast.Constant(value=int(size))] if 1 <= size <= 6 and size is not True:
+                    return Term(NUMBER, facts.of_a_kind(size))
+            self.fail(node, "of_a_kind() takes one number from 1 to 6", "Write of_a_kind(2) == 1.")
+        members = self.members(node.args)
+        if sum(len(member.positions) for member in members) < 2:
+            self.fail(node, f"{name}() needs two cards or a hand", f"Write {name}(player).")
+        return Term(TRUTH, facts.all_alike(name.removeprefix("same_"), members))
+
+    def members(self, nodes: list[ast.expr]) -> list[Term]:
+        terms = [self.term(node) for node in nodes]
+        for node, term in zip(nodes, terms, strict=True):
+            if term.type not in (CARD, HAND):
+                self.mistyped(node, term, "a card or a hand", "Name one, such as player.first.")
+        return terms
+
+    def count(self, node: ast.Call) -> Expression:
+        match node.args:
+            case [ast.GeneratorExp(elt=test, generators=[loop])] if (
+                isinstance(loop.target, ast.Name) and not loop.is_async
+            ):
+                variable = loop.target.id
+            case _:
+                self.fail(node, "cannot read this count()", f"Write it as {_COUNT_EXAMPLE}.")
+        if variable in facts.COUP_FACTS:
+            self.fail(loop.target, f"{variable!r} is already a fact", "Call the card 'card'.")
+        listing = loop.iter.elts if isinstance(loop.iter, ast.Tuple | ast.List) else [loop.iter]
+        positions = [position for term in self.members(listing) for position in term.positions]
+        if not positions or len(set(positions)) < len(positions):
+            self.fail(loop.iter, "count() must name each card once", f"Write {_COUNT_EXAMPLE}.")
+        outer, matches = self.names, []
+        for position in positions:
+            self.names = {**outer, variable: facts.card_at(position)}
+            tests = map(self.condition, (*loop.ifs, test))
+            matches.append(all_of(facts.was_dealt(position), *tests))
+        self.names = outer
+        return facts.how_many(matches)

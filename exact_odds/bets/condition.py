@@ -1,0 +1,72 @@
+"""Conditions: Python's syntax, parsed and type-checked, never executed."""
+
+import ast
+import warnings
+from typing import NamedTuple
+
+from exact_odds.bets.checker import Checker
+from exact_odds.bets.expression import Expression
+from exact_odds.errors import ConditionError, LimitError, quoted
+
+MAX_CHARACTERS = 2_000
+MAX_LEVELS = 50
+
+
+class Condition(NamedTuple):
+    text: str
+    expression: Expression
+
+
+def parse_condition(source: object) -> Condition:
+    if not isinstance(source, str):
+        raise ConditionError('a condition is text. Put it in quotes, as in "banker.wins".')
+    if len(source) > MAX_CHARACTERS:
+        raise LimitError(
+            f"a condition may have {MAX_CHARACTERS:,} characters, and this one has"
+            f" {len(source):,}. Split it over several lines of a bet."
+        )
+    text = " ".join(source.split())
+    if not text:
+        raise ConditionError("the condition is empty. Write one, such as 'banker.wins'.")
+    return Condition(text, Checker(text).condition(_syntax_tree(text)))
+
+
+def _syntax_tree(text: str) -> ast.expr:
+    too_deep = LimitError(f"a condition may nest {MAX_LEVELS} levels deep. Flatten this one.")
+    depth = 0
+    for column, character in enumerate(text, 1):
+        depth += (character in "([{") - (character in ")]}")
+        if depth > MAX_LEVELS:
+            raise too_deep
+        # With line ends gone, a comment would silently swallow the rest of the condition.
+        if character == "#" or not (character.isascii() and character.isprintable()):
+            raise ConditionError(
+                f"{quoted(character)} at column {column} cannot be part of a condition."
+                " Use plain letters and straight quotes, and no comments."
+            )
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text, mode="eval").body
+    except SyntaxError as error:
+        raise ConditionError(_syntax_message(text, error)) from None
+    except (RecursionError, MemoryError):
+        raise too_deep from None
+    level: list[ast.AST] = [tree]
+    for _ in range(MAX_LEVELS + 1):
+        level = [child for parent in level for child in ast.iter_child_nodes(parent)]
+    if any(isinstance(part, ast.expr) for part in level):
+        raise too_deep
+    return tree
+
+
+def _syntax_message(text: str, error: SyntaxError) -> str:
+    column = min(error.offset or len(text), len(text))
+    rest = text[column - 1 :]
+    if rest.startswith("=") and not rest.startswith("=="):
+        fix = "Compare with '=='."
+    elif rest.startswith(("&", "|", "!")):
+        fix = "Write 'and', 'or' and 'not' as words."
+    else:
+        fix = "A condition looks like: banker.wins and banker.total == 6"
+    reason = error.msg.partition(". ")[0]
+    return f"cannot read {quoted(text)} at column {column}: {reason}. {fix}"

@@ -1,0 +1,118 @@
+"""The vocabulary of conditions: each fact, its type, and the expression that it stands for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from exact_odds.bets.expression import (
+    TRUE,
+    Expression,
+    Position,
+    all_of,
+    any_of,
+    apply,
+    card_fact,
+    first_match,
+    hand_fact,
+    lookup,
+    negation,
+)
+from exact_odds.game.cards import DECK, FACES, RANKS, RED_SUITS, SUITS, Card
+from exact_odds.game.coup import HANDS
+
+NUMBER, TRUTH, HAND, CARD = "number", "true-or-false fact", "hand", "card"
+WORDS = {"rank": RANKS, "suit": SUITS, "color": ("red", "black")}
+POSITIONS = tuple(Position(hand, order) for hand in HANDS for order in range(3))
+
+
+class Term(NamedTuple):
+    """A checked part of a condition. A rank, suit or color is its place in WORDS."""
+
+    type: str
+    expression: Expression = TRUE
+    dealt: Expression = TRUE  # whether every card that it names is on the table
+    positions: tuple[Position, ...] = ()  # of a card or a hand
+
+
+def was_dealt(position: Position) -> Expression:
+    return hand_fact(position.hand, "drew") if position.order == 2 else TRUE
+
+
+def card_at(position: Position) -> Term:
+    return Term(CARD, dealt=was_dealt(position), positions=(position,))
+
+
+_CARD_READERS: dict[str, tuple[str, Callable[[Card], int]]] = {
+    "value": (NUMBER, lambda card: card.value),
+    "rank": ("rank", lambda card: RANKS.index(card.rank)),
+    "face": (TRUTH, lambda card: card.rank in FACES),
+    "suit": ("suit", lambda card: SUITS.index(card.suit)),
+    "color": ("color", lambda card: card.suit not in RED_SUITS),
+}
+CARD_FACTS = tuple(_CARD_READERS)
+
+
+@cache
+def of_card(position: Position, fact: str) -> Term:
+    fact_type, read = _CARD_READERS[fact]
+    return Term(fact_type, card_fact(position, map(read, DECK)), was_dealt(position))
+
+
+def wins(hand: str) -> Expression:
+    other = HANDS[hand == HANDS[0]]
+    return apply("lt", hand_fact(other, "total"), hand_fact(hand, "total"))
+
+
+def alike(fact: str, first: Position, second: Position) -> Expression:
+    one, other = sorted((first, second))
+    return apply("eq", of_card(one, fact).expression, of_card(other, fact).expression)
+
+
+HAND_FACTS: dict[str, Callable[[str], Term]] = {
+    "wins": lambda hand: Term(TRUTH, wins(hand)),
+    "total": lambda hand: Term(NUMBER, hand_fact(hand, "total")),
+    "initial": lambda hand: Term(NUMBER, hand_fact(hand, "initial")),
+    "cards": lambda hand: Term(NUMBER, apply("add", hand_fact(hand, "drew"), 2)),
+    "drew": lambda hand: Term(TRUTH, hand_fact(hand, "drew")),
+    "natural": lambda hand: Term(TRUTH, hand_fact(hand, "natural")),
+    "pair": lambda hand: Term(TRUTH, alike("rank", Position(hand, 0), Position(hand, 1))),
+    "first": lambda hand: card_at(Position(hand, 0)),
+    "second": lambda hand: card_at(Position(hand, 1)),
+    "third": lambda hand: card_at(Position(hand, 2)),
+}
+
+TOTALS = tuple(hand_fact(hand, "total") for hand in HANDS)
+_MARGIN = lookup([abs(lead) for lead in range(-9, 10)], apply("add", apply("sub", *TOTALS), 9))
+OUTCOME = first_match([wins(hand) for hand in HANDS])  # 1, 2 or 3, following OUTCOMES
+COUP_FACTS = {
+    "tie": Term(TRUTH, apply("eq", *TOTALS)),
+    "margin": Term(NUMBER, _MARGIN),
+    "cards": Term(NUMBER, apply("add", *map(was_dealt, POSITIONS))),
+    "player": Term(HAND, positions=POSITIONS[:3]),
+    "banker": Term(HAND, positions=POSITIONS[3:]),
+}
+
+
+def all_alike(fact: str, members: Sequence[Term]) -> Expression:
+    """Whether these cards, and the dealt cards of these hands, agree in `fact`."""
+    positions = {position for member in members for position in member.positions}
+    # If the anchor is a third card then all are, each named outright and so required.
+    anchor, *others = sorted(positions, key=lambda position: (position.order, position.hand))
+    agreements = (any_of(negation(was_dealt(o)), alike(fact, anchor, o)) for o in others)
+    return all_of(*(member.dealt for member in members), *agreements)
+
+
+def how_many(conditions: Iterable[Expression]) -> Expression:
+    return apply("add", 0, *conditions)
+
+
+@cache
+def of_a_kind(size: int) -> Expression:
+    """How many ranks were dealt exactly `size` times."""
+
+    def in_such_a_set(position: Position) -> Expression:
+        copies = how_many(all_of(was_dealt(o), alike("rank", position, o)) for o in POSITIONS)
+        return all_of(was_dealt(position), apply("eq", copies, size))
+
+    members = how_many(map(in_such_a_set, POSITIONS))
+    return lookup([cards // size for cards in range(len(POSITIONS) + 1)], members)

@@ -1,0 +1,1 @@
+"""The rules of baccarat, with nothing about money or files."""

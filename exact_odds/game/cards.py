@@ -1,0 +1,81 @@
+"""Cards, known in full or only in part."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+FACES = ("J", "Q", "K")
+SUITS = ("clubs", "diamonds", "hearts", "spades")
+RED_SUITS = ("diamonds", "hearts")
+VALUES = range(10)
+ANY_TEN = "X"  # the rank of a ten-value card whose rank is unknown
+
+_VALUE_OF = {rank: place if place < 10 else 0 for place, rank in enumerate((*RANKS, ANY_TEN), 1)}
+_WORDS = "ace two three four five six seven eight nine ten jack queen king"
+RANK_WORDS = dict(zip(RANKS, _WORDS.split(), strict=True))
+
+
+class Card(NamedTuple):
+    """A card. Its suit may be unknown (None), and so may a ten-value card's rank (`ANY_TEN`)."""
+
+    rank: str
+    suit: str | None = None
+
+    @property
+    def value(self) -> int:
+        return _VALUE_OF[self.rank]
+
+    def __str__(self) -> str:
+        return self.rank + (self.suit[0] if self.suit else "")
+
+    def covers(self, other: "Card") -> bool:
+        """Whether `other` is one of the cards that this one could be."""
+        same_rank = other.value == 0 if self.rank == ANY_TEN else other.rank == self.rank
+        return same_rank and self.suit in (None, other.suit)
+
+    def in_words(self, count: int) -> str:
+        """A number of such cards: "33 fives", "1 king of hearts"."""
+        word = RANK_WORDS.get(self.rank, "ten-value card")
+        plural = "" if count == 1 else "es" if word == "six" else "s"
+        return f"{count:,} {word}{plural}" + (f" of {self.suit}" if self.suit else "")
+
+
+DECK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)
+
+
+class Detail(NamedTuple):
+    """What is known about cards, or needed of them, beyond their values."""
+
+    ranks: bool = False
+    suits: bool = False
+
+    def blur(self, card: Card) -> Card:
+        """The card with no more than this detail."""
+        rank = card.rank if self.ranks or card.value else ANY_TEN
+        return Card(rank, card.suit if self.suits else None)
+
+    def labels(self) -> dict[str, Card]:
+        """The kinds of card that this detail tells apart, by label."""
+        kinds = dict.fromkeys(map(self.blur, DECK))
+        if self.ranks or self.suits:
+            return {str(card): card for card in kinds}
+        return {str(card.value): card for card in sorted(kinds, key=lambda card: card.value)}
+
+    def lacks(self, needed: "Detail") -> str:
+        """What is needed and not known: "ranks", "suits", "ranks and suits" or nothing."""
+        pairs = zip(self._fields, needed, self, strict=True)
+        return " and ".join(name for name, need, known in pairs if need and not known)
+
+
+BY_VALUE = Detail()
+BY_RANK = Detail(ranks=True)
+BY_CARD = Detail(ranks=True, suits=True)
+
+
+def finest(details: Iterable[Detail]) -> Detail:
+    """The least detail that includes all of `details`."""
+    return Detail(*map(any, zip(*details, strict=True)))
+
+
+def total_of(cards: Iterable[Card]) -> int:
+    return sum(card.value for card in cards) % 10

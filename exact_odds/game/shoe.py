@@ -1,0 +1,141 @@
+"""The cards left to deal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import inf, perm
+
+from exact_odds.errors import InputError, LimitError, quoted
+from exact_odds.game.cards import ANY_TEN, BY_CARD, DECK, SUITS, Card, Detail
+
+DRAW_SIZE = 6
+MAX_DECKS = 1_000_000
+MAX_CARDS = MAX_DECKS * len(DECK)
+
+_PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
+
+
+@dataclass(frozen=True, repr=False)
+class Shoe:
+    """A count of each card. Make one with `Shoe.from_decks` or `load_shoe`."""
+
+    # Counts follow DECK. Cards of unknown rank are filed as tens and those of unknown suit as
+    # clubs; `detail` keeps any question from seeing that.
+    counts: tuple[int, ...]
+    detail: Detail = BY_CARD
+    infinite: bool = False
+
+    def __post_init__(self) -> None:
+        check_size(sum(self.counts))
+
+    @classmethod
+    def from_decks(cls, decks: int | float | str) -> "Shoe":
+        """Fresh 52-card decks. `math.inf`, or "inf", draws with replacement."""
+        if decks in (inf, "inf"):
+            return cls((1,) * len(DECK), infinite=True)
+        try:
+            whole = int(decks)
+        except (TypeError, ValueError, OverflowError):
+            whole = 0
+        if whole > MAX_DECKS:
+            raise LimitError(f"the limit is {MAX_DECKS:,} decks. Use fewer, or 'inf'.")
+        if whole < 1 or isinstance(decks, bool) or decks not in (whole, str(whole)):
+            raise InputError(
+                f"{quoted(decks)} is not a number of decks. Use a whole number from 1 up, or 'inf'."
+            )
+        return cls((whole,) * len(DECK))
+
+    @property
+    def size(self) -> int | None:
+        """The number of cards; None for the infinite shoe."""
+        return None if self.infinite else sum(self.counts)
+
+    @property
+    def decks(self) -> int | None:
+        """The number of decks, if the shoe is a finite number of fresh ones."""
+        return self.counts[0] if len(set(self.counts)) == 1 and not self.infinite else None
+
+    @property
+    def composition(self) -> dict[str, int]:
+        """The counts by label, in all the detail that the shoe knows."""
+        return {label: count_of(self, card) for label, card in self.detail.labels().items()}
+
+    def __repr__(self) -> str:
+        return f"<Shoe: {self}>"
+
+    def __str__(self) -> str:
+        if self.infinite:
+            return "infinite decks (drawn with replacement)"
+        if self.decks:
+            return f"{self.decks:,} deck{'s' * (self.decks > 1)} ({self.size:,} cards)"
+        known = "rank" if self.detail.ranks else "value"
+        return f"{self.size:,} cards, known by {known}{' and suit' * self.detail.suits}"
+
+
+def check_size(cards: int) -> None:
+    if cards < DRAW_SIZE:
+        raise InputError(
+            f"a coup can take {DRAW_SIZE} cards, and the shoe would hold {cards}."
+            f" Give it at least {DRAW_SIZE}."
+        )
+    if cards > MAX_CARDS:
+        raise LimitError(f"the limit is {MAX_CARDS:,} cards ({MAX_DECKS:,} decks). Use fewer.")
+
+
+def shoe_of(counts: Mapping[Card, int]) -> Shoe:
+    """The shoe that holds these cards, and knows what is known of all of them."""
+    held = {card: count for card, count in counts.items() if count}
+    detail = Detail(
+        ranks=all(card.rank != ANY_TEN for card in held), suits=all(card.suit for card in held)
+    )
+    filed = [0] * len(DECK)
+    for card, count in held.items():
+        filed[filing_place(detail.blur(card))] += count
+    return Shoe(tuple(filed), detail)
+
+
+def filing_place(card: Card) -> int:
+    """Where in DECK a card is counted."""
+    return _PLACE_IN_DECK[Card("10" if card.rank == ANY_TEN else card.rank, card.suit or SUITS[0])]
+
+
+def count_of(shoe: Shoe, card: Card) -> int:
+    """How many cards of the shoe could be `card`."""
+    wanted = shoe.detail.blur(card)
+    return sum(count for held, count in zip(DECK, shoe.counts, strict=True) if wanted.covers(held))
+
+
+def without(shoe: Shoe, removed: Mapping[Card, int]) -> Shoe:
+    """The shoe after these cards are out."""
+    if shoe.infinite:
+        raise InputError("removing cards does not change the infinite shoe. Use a number of decks.")
+    return shoe_of(remaining(shoe, removed, verb="remove"))
+
+
+def remaining(shoe: Shoe, taken: Mapping[Card, int], verb: str) -> dict[Card, int]:
+    """The counts left after taking cards; those taken in less detail cost the rest that detail."""
+    left = {card: count_of(shoe, card) for card in shoe.detail.labels().values()}
+    wanted: dict[Card, int] = {}
+    for card, count in taken.items():
+        blurred = shoe.detail.blur(card)
+        wanted[blurred] = wanted.get(blurred, 0) + count
+    # The best-known cards go first, while the shoe can still check them.
+    for card in sorted(wanted, key=lambda card: (card.rank == ANY_TEN, card.suit is None)):
+        count = wanted[card]
+        pool = [held for held in left if card.covers(held) or held.covers(card)]
+        if card.rank == ANY_TEN and card.suit:
+            pool = [held for held in left if held.value == 0 and held.suit in (card.suit, None)]
+        available = sum(left[held] for held in pool)
+        if count > (most := min(available, count_of(shoe, card))):
+            raise InputError(f"cannot {verb} {card.in_words(count)}: the shoe holds {most:,}.")
+        if count:
+            known = Detail(all(c.rank != ANY_TEN for c in pool), all(c.suit for c in pool))
+            for held in pool:
+                del left[held]
+            left[known.blur(card)] = available - count
+    return left
+
+
+def draws(shoe: Shoe, cards: int = DRAW_SIZE, after: int = 0) -> int:
+    """The ordered ways to draw `cards` cards when `after` are already out."""
+    size = sum(shoe.counts)
+    return int(size**cards) if shoe.infinite else perm(size - after, cards)

@@ -1,0 +1,65 @@
+"""The drawing rules. Everything that deals or counts a coup asks this module."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from exact_odds.game.cards import VALUES
+
+
+@dataclass(frozen=True)
+class Tableau:
+    """When each hand takes a third card. Make one with `load_tableau`."""
+
+    name: str
+    naturals: frozenset[int]
+    two_card_tie_ends_coup: bool
+    player_draws_on: frozenset[int]
+    banker_draws_on: frozenset[int]  # when Player stood
+    banker_draws_against: tuple[frozenset[int], ...]  # Player's third values, by Banker's total
+    rule: str | None = None
+    source: str | None = None
+
+    def ends_coup(self, player: int, banker: int) -> bool:
+        """Whether these two-card totals end the coup at once."""
+        natural = player in self.naturals or banker in self.naturals
+        return natural or (self.two_card_tie_ends_coup and player == banker)
+
+    def player_draws(self, player: int, banker: int) -> bool:
+        """Whether Player draws, given both two-card totals."""
+        return player in self.player_draws_on and not self.ends_coup(player, banker)
+
+    def banker_draws(self, player: int, banker: int, player_third: int | None) -> bool:
+        """Whether Banker draws, given also Player's third value (None if Player stood)."""
+        if self.ends_coup(player, banker):
+            return False
+        if player_third is None:
+            return banker in self.banker_draws_on
+        return player_third in self.banker_draws_against[banker]
+
+
+class Cell(NamedTuple):
+    """One decision in the drawing chart."""
+
+    hand: str
+    total: int
+    against: int | None = None  # Player's third value; None if Player stood, or decides
+
+
+def chart(tableau: Tableau) -> dict[Cell, bool]:
+    """Whether the hand draws, for every cell of the chart. Naturals have no cells."""
+    totals = [total for total in VALUES if total not in tableau.naturals]
+    cells = {Cell("player", total): total in tableau.player_draws_on for total in totals}
+    for total in totals:
+        cells[Cell("banker", total)] = total in tableau.banker_draws_on
+        for third in VALUES:
+            cells[Cell("banker", total, third)] = third in tableau.banker_draws_against[total]
+    return cells
+
+
+def third_card_choices(
+    tableau: Tableau, player: int, banker: int
+) -> Iterator[tuple[int | None, bool]]:
+    """After these two-card totals: each third value for Player (or None), and if Banker draws."""
+    for third in VALUES if tableau.player_draws(player, banker) else (None,):
+        yield third, tableau.banker_draws(player, banker, third)
