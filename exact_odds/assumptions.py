@@ -1,0 +1,188 @@
+"""Turns the options of a question into everything that its figures rest on."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from exact_odds.bets.bet import Bet, detail_needed, follows_tie_pays, selector, takes_commission
+from exact_odds.bets.condition import Condition, parse_condition
+from exact_odds.bets.expression import TRUE, Expression, all_of
+from exact_odds.bets.settlement import ROUNDINGS, Terms
+from exact_odds.catalog import bet_names, key_of, load_bet, load_tableau
+from exact_odds.engine.tally import require_detail
+from exact_odds.errors import InputError, listed, located, quoted, warn
+from exact_odds.game.cards import Card
+from exact_odds.game.coup import OUTCOMES, Coup
+from exact_odds.game.shoe import Shoe, without
+from exact_odds.game.tableau import Tableau
+from exact_odds.inputs.cards import Cards, read_removed
+from exact_odds.inputs.files import Source, names_a_file
+from exact_odds.inputs.numbers import Number, read_amount, read_commission, read_payout, text_of
+from exact_odds.inputs.shoes import ShoeSource, load_shoe
+from exact_odds.inputs.toml_files import plain_text
+
+DEFAULT_DECKS = 8
+
+BetSource = Bet | Source
+Bets = BetSource | Iterable[BetSource] | Mapping[str, BetSource]
+Removed = Cards | Mapping[str, int]
+
+
+class GameOptions(TypedDict, total=False):
+    remove: Removed | None
+    tableau: Tableau | Source | None
+
+
+class CoupOptions(GameOptions, total=False):
+    given: str | None
+    player: Cards | None
+    banker: Cards | None
+
+
+class BetOptions(GameOptions, total=False):
+    bets: Bets | None
+    tie_pays: Number | None
+    commission: Number | None
+    stake: Number | None
+    chip: Number | None
+    rounding: str | None
+
+
+class Options(CoupOptions, BetOptions, total=False):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Assumptions:
+    """What a result rests on."""
+
+    shoe: Shoe  # after `removed`
+    full_shoe: Shoe
+    removed: Mapping[Card, int]
+    tableau: Tableau
+    bets: Mapping[str, Bet]
+    terms: Terms
+    given: Condition | None
+    start: Coup
+    coups: Expression  # true on the coups that meet `given` and begin with `start`
+
+
+def assume(
+    shoe: ShoeSource | None,
+    options: Mapping[str, Any],
+    accepted: type[Any] = Options,
+    default_bets: Iterable[str] = OUTCOMES,
+) -> Assumptions:
+    """Read and check the options; `accepted` is the TypedDict of those that the caller takes."""
+    if unknown := options.keys() - accepted.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    chosen = {name: value for name, value in options.items() if value is not None}
+    full_shoe = Shoe.from_decks(DEFAULT_DECKS) if shoe is None else load_shoe(shoe)
+    with located("--remove"):
+        removed = read_removed(chosen.get("remove", ()))
+        left = without(full_shoe, removed) if removed else full_shoe
+    tableau = load_tableau(chosen.get("tableau", "standard"))
+    terms = _terms(chosen)
+    given, start, coups = _conditions(chosen, left, tableau)
+    bets = {}
+    if "bets" in accepted.__annotations__:
+        bets = _bets(chosen.get("bets", default_bets), left)
+    for option, reaches in (("tie_pays", follows_tie_pays), ("commission", takes_commission)):
+        if option in chosen and not any(map(reaches, bets.values())):
+            warn(f"{flag(option)} has no effect on {listed(bets, 'or')}.")
+    return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start, coups)
+
+
+def flag(option: str) -> str:
+    """An option as the command line spells it."""
+    return "--" + option.replace("_", "-")
+
+
+def _terms(chosen: Mapping[str, Any]) -> Terms:
+    readers = {
+        "tie_pays": read_payout,
+        "commission": read_commission,
+        "stake": read_amount,
+        "chip": read_amount,
+        "rounding": _read_rounding,
+    }
+    read: dict[str, Any] = {}
+    for option, reader in readers.items():
+        if option in chosen:
+            with located(flag(option)):
+                read[option] = reader(chosen[option])
+    present = [flag(option) for option in ("stake", "chip", "rounding") if option in read]
+    if present and (absent := [flag(option) for option in ("stake", "chip") if option not in read]):
+        raise InputError(
+            f"{present[0]} needs {listed(absent)}: the win on a stake is rounded to whole chips,"
+            " as in --stake 10 --chip 0.25."
+        )
+    return Terms(**read)
+
+
+def _read_rounding(value: object) -> str:
+    if text_of(value) not in ROUNDINGS:
+        raise InputError(f"{quoted(value)} is no rounding. Use {listed(ROUNDINGS, 'or')}.")
+    return text_of(value)
+
+
+def _conditions(
+    chosen: Mapping[str, Any], shoe: Shoe, tableau: Tableau
+) -> tuple[Condition | None, Coup, Expression]:
+    given, start, coups = None, Coup((), ()), TRUE
+    if "given" in chosen:
+        with located("--given"):
+            given = parse_condition(chosen["given"])
+            require_detail(coups := given.expression, shoe.detail)
+    if "player" in chosen or "banker" in chosen:
+        from exact_odds.inputs.hands import read_start, starts_with
+
+        start = read_start(chosen.get("player"), chosen.get("banker"), shoe, tableau)
+        coups = all_of(coups, starts_with(start))
+    return given, start, coups
+
+
+def _keyed(source: BetSource) -> tuple[str, BetSource]:
+    if isinstance(source, Bet):
+        return source.name, source
+    key, equals, rest = source.partition("=") if isinstance(source, str) else ("", "", "")
+    if equals and not {"/", "\\"} & set(key):
+        return key, rest.strip()
+    return key_of(source), source
+
+
+def _bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
+    if isinstance(sources, Mapping):
+        keyed = list(sources.items())
+    else:
+        several = isinstance(sources, Iterable) and not isinstance(sources, str)
+        keyed = [_keyed(source) for source in (sources if several else [sources])]  # type: ignore
+    bets: dict[str, Bet] = {}
+
+    def add(key: str, bet: Bet) -> None:
+        if bets.setdefault(key, bet) != bet:
+            raise InputError(
+                f"--bet: two bets have the key {quoted(key)}. Give one its own, with KEY=FILE."
+            )
+
+    for written_key, source in keyed:
+        if isinstance(source, str) and not names_a_file(source) and key_of(source) == "all":
+            for name, bet in _priceable_catalog(shoe).items():
+                add(name, bet)
+            continue
+        if not (key := plain_text(written_key, "a bet's key")):
+            raise InputError("--bet: the name is empty. Write NAME, FILE or KEY=FILE.")
+        add(key, load_bet(source))
+        with located(f"cannot price {key}"):
+            require_detail(selector(bets[key]), shoe.detail)
+    if not bets:
+        raise InputError("no bet is chosen. Name at least one.")
+    return bets
+
+
+def _priceable_catalog(shoe: Shoe) -> dict[str, Bet]:
+    catalog = {name: load_bet(name) for name in bet_names()}
+    lacking = {name: shoe.detail.lacks(detail_needed(bet)) for name, bet in catalog.items()}
+    if left_out := [f"{name} (needs {what})" for name, what in lacking.items() if what]:
+        warn(f"left out, since the shoe cannot price them: {listed(left_out)}.")
+    return {name: bet for name, bet in catalog.items() if not lacking[name]}

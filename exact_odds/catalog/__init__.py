@@ -1,0 +1,74 @@
+"""The bets and tableaux that ship with the package, read by the same loaders as a user's files."""
+
+import os
+from functools import cache
+
+from exact_odds.bets.bet import Bet
+from exact_odds.errors import InputError, located, quoted, suggestion
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.game.tableau import Tableau
+from exact_odds.inputs.bets import parse_bet
+from exact_odds.inputs.files import Source, as_text, names_a_file, read_small_file, shown_name
+from exact_odds.inputs.tableaux import parse_tableau
+
+# Not importlib.resources, which would add a fifth to the plain command's start-up.
+_HOME = os.path.dirname(__file__)
+
+
+def _names(folder: str) -> list[str]:
+    files = os.listdir(os.path.join(_HOME, folder))
+    return sorted(name.removesuffix(".toml") for name in files if name.endswith(".toml"))
+
+
+def bet_names() -> list[str]:
+    """The names of the catalog's bets, the main ones first."""
+    return [*OUTCOMES, *(name for name in _names("bets") if name not in OUTCOMES)]
+
+
+def _text(folder: str, name: str, kind: str) -> str:
+    if name not in (names := _names(folder)):
+        listing = "'baccarat-odds bets' lists them." if kind == "bet" else ""
+        raise InputError(
+            f"the catalog has no {kind} {quoted(name)}. {suggestion(name, names, listing)}"
+            " A file needs an extension or a path."
+        )
+    with open(os.path.join(_HOME, folder, f"{name}.toml"), encoding="utf-8") as file:
+        return file.read()
+
+
+def bet_text(name: str) -> str:
+    """The file of a catalog bet."""
+    return _text("bets", key_of(name), "bet")
+
+
+def key_of(source: Source) -> str:
+    """A catalog name as the catalog spells it, or a file's stem."""
+    if not names_a_file(source):
+        return "-".join(str(source).lower().split())
+    return "stdin" if source == "-" else os.path.splitext(os.path.basename(source))[0]
+
+
+@cache
+def _catalog_bet(name: str) -> Bet:
+    return parse_bet(bet_text(name), name, name)
+
+
+def load_bet(source: Bet | Source) -> Bet:
+    """A bet from the catalog, by name, or from a TOML file."""
+    if isinstance(source, Bet):
+        return source
+    if not names_a_file(source):
+        return _catalog_bet(key_of(source))
+    return parse_bet(as_text(read_small_file(source)).read(), shown_name(source), key_of(source))
+
+
+def load_tableau(source: Tableau | Source) -> Tableau:
+    """A tableau from the catalog, by name, or from a TOML file."""
+    if isinstance(source, Tableau):
+        return source
+    if names_a_file(source):
+        text = as_text(read_small_file(source)).read()
+    else:
+        text = _text("tableaux", key_of(source), "tableau")
+    with located(shown_name(source)):
+        return parse_tableau(text, key_of(source))

@@ -1,0 +1,71 @@
+"""Bet files."""
+
+from fractions import Fraction
+
+from exact_odds.bets.bet import LOSE, REMAINDER, Bet, Line
+from exact_odds.bets.condition import parse_condition
+from exact_odds.errors import InputError, LimitError, located, quoted
+from exact_odds.inputs.numbers import read_payout, text_of
+from exact_odds.inputs.toml_files import (
+    SHARED_KEYS,
+    Fields,
+    check_keys,
+    flag_field,
+    parse_toml,
+    required,
+    text_field,
+)
+
+MAX_LINES = 500
+
+_NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays": None}
+
+
+def parse_bet(text: str, place: str, default_name: str) -> Bet:
+    """The bet in a file's text. `place` names the file in errors."""
+    with located(place):
+        fields = parse_toml(text)
+        check_keys(fields, (*SHARED_KEYS, "offered", "line"))
+        entries = _line_entries(fields)
+        name = text_field(fields, "name") or default_name
+        rule, source = text_field(fields, "rule"), text_field(fields, "source")
+    with located(f"{place}, offered"):
+        offered = parse_condition(fields["offered"]) if "offered" in fields else None
+    lines: list[Line] = []
+    for number, entry in enumerate(entries, 1):
+        title = entry.get("name")
+        shown = f' ("{quoted(title)[1:-1]}")' if isinstance(title, str) else ""
+        with located(f"{place}, line {number}{shown}"):
+            line = _line(entry, default_name="Win" if len(entries) == 1 else f"Line {number}")
+            if line.name.casefold() in (
+                n.casefold() for n in (REMAINDER, *(e.name for e in lines))
+            ):
+                raise InputError(f"the name {quoted(line.name)} is taken. Give this line its own.")
+            lines.append(line)
+    return Bet(name, tuple(lines), offered, rule, source)
+
+
+def _line_entries(fields: Fields) -> list[Fields]:
+    entries = fields.get("line")
+    if not (isinstance(entries, list) and entries and all(isinstance(e, dict) for e in entries)):
+        raise InputError("the bet has no lines. Start each with [[line]], then 'when' and 'pays'.")
+    if len(entries) > MAX_LINES:
+        raise LimitError(f"a bet may have {MAX_LINES} lines, not {len(entries):,}. Merge some.")
+    return entries
+
+
+def _line(entry: Fields, default_name: str) -> Line:
+    if misplaced := entry.keys() & {"offered", *SHARED_KEYS} - {"name"}:
+        raise InputError(
+            f"'{min(misplaced)}' belongs to the bet. Move it above the first [[line]]."
+        )
+    check_keys(entry, ("name", "when", "pays", "commission"))
+    when = parse_condition(required(entry, "when", 'when = "banker.wins"'))
+    pays = required(entry, "pays", 'pays = "8 to 1"')
+    word = text_of(pays)
+    return Line(
+        name=text_field(entry, "name") or default_name,
+        when=when,
+        pays=_NAMED_PAYOUTS[word] if word in _NAMED_PAYOUTS else read_payout(pays),
+        commission=flag_field(entry, "commission"),
+    )

@@ -1,0 +1,63 @@
+"""CSV, TSV and their relatives."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TextIO
+
+from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, Block, BrokenRow, Score
+
+# A tie goes to the earlier: commas and spaces also turn up inside cells.
+_DELIMITERS = "\t;|, "
+_MAX_LINES_IN_A_ROW = 20
+
+
+def delimited_blocks(text: TextIO, score: Score) -> Iterator[Block]:
+    lines = list(islice(text, BLOCK_ROWS))
+    if declared := re.match(r'"?sep=(.)"?\s*$', lines[0] if lines else "", re.IGNORECASE):
+        delimiter, lines[0] = declared[1], "\n"
+    else:
+        sample = [line for line in lines if line.strip()][:SAMPLE_ROWS]
+        delimiter = max(_DELIMITERS, key=lambda d: score([_lenient(line, d) for line in sample]))
+    first = 1
+    while lines:
+        try:
+            rows = list(_reader(lines, delimiter, strict=True))
+        except csv.Error:
+            rows = []
+        numbers: Sequence[int] = range(first, first + len(lines))
+        used = len(lines)
+        if len(rows) != used:
+            # Some cell spans lines, or has a stray quote. The last row may end past the block.
+            size, used, rows, starts = used, 0, [], []
+            lines += islice(text, _MAX_LINES_IN_A_ROW)
+            while used < size:
+                row, taken = _next_row(lines[used : used + _MAX_LINES_IN_A_ROW], delimiter)
+                rows.append(row)
+                starts.append(first + used)
+                used += taken
+            numbers = starts
+        yield Block(numbers, rows)
+        first += used
+        lines = lines[used:] + list(islice(text, BLOCK_ROWS))
+
+
+def _reader(lines: list[str], delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _lenient(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(_reader([line.rstrip("\n")], delimiter, strict=False), [])
+    except csv.Error as error:
+        return BrokenRow(f"cannot split the row into cells ({error}).")
+
+
+def _next_row(lines: list[str], delimiter: str) -> tuple[list[str], int]:
+    """The first row, and the lines that it takes. A stray quote must not swallow later rows."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return _lenient(lines[0], delimiter), 1

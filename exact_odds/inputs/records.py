@@ -1,0 +1,130 @@
+"""JSON arrays and JSON Lines, flattened into rows."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, TextIO
+
+from exact_odds.errors import InputError
+from exact_odds.inputs.blocks import BLOCK_ROWS, Block, BrokenRow
+
+_CARD_RANK_KEYS = ("rank", "face", "name", "code", "card", "value")
+# Numbers stay text, so that none passes through a float.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+
+
+def looks_like_json(start: str) -> bool:
+    return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', start))
+
+
+def parse_json(text: str, *, keep_repeats: bool = False) -> Any:
+    """With `keep_repeats`, an object is a tuple of its pairs, so that a repeated key shows."""
+    try:
+        if keep_repeats:
+            return json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=tuple)
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, " if "\n" in text.strip() else ""
+        cause = f"{error.msg} at {place}column {error.colno}"
+    except RecursionError:
+        cause = "it nests too deeply"
+    raise InputError(f"not valid JSON ({cause}). Correct it there.")
+
+
+def record_blocks(text: TextIO) -> Iterator[Block]:
+    """Records as rows. The header grows as new keys appear."""
+    records = _records(text)
+    columns: dict[str, None] = {}
+    while batch := list(islice(records, BLOCK_ROWS)):
+        flat = [(line, _flattened(record)) for line, record in batch]
+        for _, cells in flat:
+            if isinstance(cells, dict) and not cells.keys() <= columns.keys():
+                columns.update(dict.fromkeys(cells))
+        rows = [
+            [cells.get(key, "") for key in columns] if isinstance(cells, dict) else cells
+            for _, cells in flat
+        ]
+        yield Block([line for line, _ in flat], rows, tuple(columns))
+
+
+def _records(text: TextIO) -> Iterator[tuple[int, Any]]:
+    """Each record with its line number, or its item number if the file is one document."""
+    start = [line.strip() for line in islice(filter(str.strip, text), 2)]
+    text.seek(0)
+    opens_document = start[0][0] == "[" or start[0][-1] in "[{"
+    # The first line may be the broken one.
+    if start[1:] and not opens_document and any(map(_is_record, start[:2])):
+        return _lines(text)
+    return enumerate(_items(parse_json(text.read())), 1)
+
+
+def _is_record(line: str) -> bool:
+    try:
+        return isinstance(parse_json(line.rstrip(",")), dict)
+    except InputError:
+        return False
+
+
+def _items(document: Any) -> list[Any]:
+    """The array of records, which may stand under a key beside some metadata."""
+    if isinstance(document, list):
+        return document
+    arrays = [
+        value
+        for value in document.values()
+        if isinstance(value, list)
+        and value
+        and isinstance(value[0], dict)
+        and not _is_card(value[0])
+    ]
+    if len(arrays) > 1:
+        raise InputError("it holds several arrays of records. Keep only the one to read.")
+    return arrays[0] if arrays else [document]
+
+
+def _lines(text: Iterable[str]) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(text, 1):
+        if line := line.strip().rstrip(",\x1a"):
+            try:
+                yield number, parse_json(line)
+            except InputError as error:
+                yield number, BrokenRow(str(error))
+
+
+def _flattened(record: Any) -> dict[str, str] | list[str]:
+    if isinstance(record, BrokenRow):
+        return record
+    try:
+        if isinstance(record, dict):
+            return dict(_cells(record, ""))
+        if isinstance(record, list):
+            return [_text(item) for item in record]
+    except RecursionError:
+        return BrokenRow("the record nests too deeply. Flatten it.")
+    return BrokenRow("the record is not a JSON object. Write it as {...}.")
+
+
+def _cells(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if isinstance(value, str):
+            yield prefix + key, value
+        elif isinstance(value, dict) and not _is_card(value):
+            yield from _cells(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, _text(value)
+
+
+def _is_card(value: dict[str, Any]) -> bool:
+    return bool({"rank", "suit"} & {key.lower() for key in value})
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return " ".join(item if isinstance(item, str) else _text(item) for item in value)
+    if isinstance(value, dict):
+        parts = {key.lower(): part for key, part in value.items()}
+        if rank := next((parts[key] for key in _CARD_RANK_KEYS if parts.get(key)), None):
+            return f"{rank} {parts.get('suit') or ''}".strip()
+        return json.dumps(value)
+    return "" if value is None else str(value)

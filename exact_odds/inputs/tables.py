@@ -1,0 +1,63 @@
+"""One reader for every table: delimited text, workbooks and JSON records, a block at a time."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import BinaryIO
+
+from exact_odds.errors import InputError
+from exact_odds.inputs.blocks import SAMPLE_ROWS, Block, Score
+from exact_odds.inputs.delimited import delimited_blocks
+from exact_odds.inputs.files import as_text, head_of
+from exact_odds.inputs.records import looks_like_json, record_blocks
+
+_TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
+
+
+def words_of(heading: str) -> list[str]:
+    """A heading's words and numbers in lowercase: "playerCard_1" is player, card, 1."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
+    return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
+
+
+def is_total(cell: str) -> bool:
+    """Whether a cell labels a total row or column."""
+    words = set(words_of(cell))
+    return bool(words & _TOTAL_WORDS) and words <= _TOTAL_WORDS | {"grand", "cards", "of", "all"}
+
+
+def is_workbook(stream: BinaryIO) -> bool:
+    head = head_of(stream)
+    if head.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF")):
+        raise InputError("this kind of file cannot be read. Save it as CSV or xlsx, uncompressed.")
+    return head.startswith(b"PK\x03\x04")
+
+
+def raw_blocks(stream: BinaryIO, score: Score) -> Iterator[Block]:
+    """Every row, titles and all. `score` rates a sample, to choose the delimiter or the sheet."""
+    if is_workbook(stream):
+        from exact_odds.inputs.workbooks import workbook_blocks
+
+        return workbook_blocks(stream, score)
+    text = as_text(stream)
+    start = text.read(4096)
+    text.seek(0)
+    return record_blocks(text) if looks_like_json(start) else delimited_blocks(text, score)
+
+
+def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> Iterator[Block]:
+    """The rows under the header, which is the row with most `recognized` cells near the top."""
+    blocks = raw_blocks(stream, lambda rows: max(map(recognized, rows), default=0))
+    first = next(blocks, None)
+    if first is not None and first.header:
+        yield from chain([first], blocks)
+        return
+    filled = [at for at, row in enumerate(first.rows if first else []) if "".join(row).strip()]
+    if first is None or not filled:
+        raise InputError("it is empty. Give a table with a header row.")
+    rows = first.rows
+    top = max(filled[:SAMPLE_ROWS], key=lambda at: (recognized(rows[at]), len(rows[at]), -at))
+    header = tuple(cell.strip() for cell in rows[top])
+    yield Block(first.lines[top + 1 :], rows[top + 1 :], header)
+    for block in blocks:
+        yield block._replace(header=header)

@@ -1,0 +1,74 @@
+"""What bet and tableau files share: TOML, known keys, typed values and a format number."""
+
+import re
+import tomllib
+from collections.abc import Collection
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from exact_odds.errors import InputError, quoted, suggestion
+from exact_odds.inputs.numbers import MAX_DIGITS
+
+FORMAT = 1
+SHARED_KEYS = ("format", "name", "rule", "source")
+
+Fields = dict[str, Any]
+
+
+def parse_toml(text: str) -> Fields:
+    try:
+        return tomllib.loads(text.rstrip("\x1a"), parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else ""
+        if set(line) & set("\u201c\u201d\u2018\u2019"):
+            fix = "Replace the curly quotes with straight ones."
+        else:
+            fix = "Check that text is in quotes, brackets close and no key is repeated."
+        raise InputError(f"not valid TOML: {error}. {fix}") from None
+    except (ValueError, InvalidOperation):
+        raise InputError(f"a number is too long. Use up to {MAX_DIGITS} digits.") from None
+    except RecursionError:
+        raise InputError("its brackets nest too deeply. Flatten them.") from None
+
+
+def check_keys(fields: Fields, known: Collection[str]) -> None:
+    version = fields.get("format", FORMAT) if "format" in known else FORMAT
+    if version != FORMAT or isinstance(version, bool):
+        raise InputError(
+            f"this release reads format {FORMAT}, not {quoted(version)}."
+            f" Write format = {FORMAT}, or upgrade baccarat-odds."
+        )
+    for key in fields:
+        if key not in known:
+            raise InputError(f"unknown key {quoted(key)}. {suggestion(key, known)}")
+
+
+def required(fields: Fields, key: str, example: str) -> Any:
+    if key not in fields:
+        raise InputError(f"'{key}' is missing. Add it, as in: {example}")
+    return fields[key]
+
+
+def text_field(fields: Fields, key: str) -> str | None:
+    """Optional text, on one line, with nothing in it that a terminal would act on."""
+    value = fields.get(key)
+    if value is None:
+        return None
+    if not isinstance(value, str):
+        raise InputError(f"'{key}' is text. Put it in quotes.")
+    return plain_text(value, f"'{key}'") or None
+
+
+def plain_text(value: str, what: str) -> str:
+    text = " ".join(value.split())
+    if control := next((c for c in text if c < " " or "\x7f" <= c <= "\x9f"), None):
+        raise InputError(f"{what} holds the control character {control!r}. Take it out.")
+    return text
+
+
+def flag_field(fields: Fields, key: str) -> bool:
+    value = fields.get(key, False)
+    if not isinstance(value, bool):
+        raise InputError(f"'{key}' is {quoted(value)}. Write true or false, without quotes.")
+    return value
