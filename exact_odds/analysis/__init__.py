@@ -1,0 +1,1 @@
+"""From ways to answers: edges, statistics, effects of removal, formulas and audits."""

@@ -1,0 +1,76 @@
+"""Finds the command on a line, wherever it stands, and loads only that one."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from exact_odds.errors import InputError, quoted, suggestion
+
+PROGRAM = "baccarat-odds"
+COMMANDS = {
+    "tableau": "The drawing chart, alone or against another",
+    "scores": "Each Player total against each Banker total",
+    "bets": "The catalog of bets, or one bet's file",
+    "paytable": "Each line of a bet, and its statistics",
+    "chance": "The probability of any event",
+    "batch": "Edges for a table of shoes",
+    "removal": "Effects of removal, and count tags",
+    "count": "The exact worth of each running count",
+    "simulate": "What counting wins over whole shoes",
+    "formula": "An edge in closed form",
+    "solve": "The payout or commission that gives an edge",
+    "report": "A math report, as HTML or a workbook",
+    "audit": "Replays a log of dealt coups",
+    "cite": "Refreshes the figures cited in Markdown files",
+}
+_FLAGS = ("-h", "--help", "--version", "--exact", "--check")  # every other option takes a value
+_NOT_IN_MARKERS = ("output", "save_tableau", "scheduler", "jobs")
+
+
+def split_command(arguments: Sequence[str]) -> tuple[str, list[str]]:
+    """The command's name, which is empty for the main one, and the other arguments."""
+    place = 0
+    while place < len(arguments) and arguments[place].startswith("-"):
+        place += 1 if arguments[place] in _FLAGS or "=" in arguments[place] else 2
+    if place >= len(arguments):
+        return "", list(arguments)
+    name = arguments[place]
+    if name not in COMMANDS:
+        fix = suggestion(
+            name, COMMANDS, f"Put quotes around a value with spaces, or see {PROGRAM} -h."
+        )
+        raise InputError(f"there is no command {quoted(name)}. {fix}")
+    return name, [*arguments[:place], *arguments[place + 1 :]]
+
+
+def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
+    name, rest = split_command(arguments)
+    command: click.Command = import_module(f"{__package__}.{name or 'edges'}").command
+    line = f"{PROGRAM} {name}".strip()
+    try:
+        with command.make_context(line, rest, help_option_names=["-h", "--help"]) as context:
+            if in_marker:
+                _check_marker(name, context)
+            return int(command.invoke(context) or 0)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.NoSuchOption as error:
+        options = [option for parameter in command.params for option in parameter.opts]
+        fix = suggestion(error.option_name, options, f"See {line} -h.")
+        raise InputError(f"{line} takes no option {quoted(error.option_name)}. {fix}") from None
+    except click.ClickException as error:
+        reason = " ".join(error.format_message().split()).rstrip(".")
+        raise InputError(f"{reason}. See {line} -h.") from None
+
+
+def _check_marker(name: str, context: click.Context) -> None:
+    """Opening a document must not write files, reach other machines or wait for input."""
+    used = [f"--{key.replace('_', '-')}" for key in _NOT_IN_MARKERS if context.params.get(key)]
+    for value in context.params.values():
+        texts = value if isinstance(value, tuple) else (value,)
+        used += ["standard input" for text in texts if str(text).rpartition("=")[2].strip() == "-"]
+    if name in ("cite", "report"):
+        used.insert(0, name)
+    if used:
+        raise InputError(f"a marker only prints, so it cannot use {used[0]}. Take that out.")

@@ -1,0 +1,24 @@
+from typing import Any
+
+from exact_odds.analysis.edges import analyze
+from exact_odds.cli.dispatch import COMMANDS
+from exact_odds.cli.options import BETS, COUP, GAME, OUTPUT, ROUNDING, pop_shoe, takes
+from exact_odds.cli.printer import Printer
+from exact_odds.output.views.edges import edges_document
+
+_LISTING = "\b\nCommands, each with its own -h:\n" + "\n".join(
+    f"  {name:10}{summary}" for name, summary in COMMANDS.items()
+)
+
+
+@takes(GAME, BETS, ROUNDING, COUP, OUTPUT, epilog=_LISTING, options_metavar="[COMMAND] [OPTIONS]")
+def command(**options: Any) -> None:
+    """Exact baccarat odds. With no command: the house edge of Player, Banker and Tie, or of each
+    --bet.
+
+    \b
+      baccarat-odds --decks 6 --tie-pays 8
+      baccarat-odds --remove "5=12 K=3" --bet dragon-7
+    """
+    printer = Printer(options)
+    printer.show(edges_document(analyze(pop_shoe(options), **options), printer.style))

@@ -1,0 +1,98 @@
+"""The options that commands share. Values stay text here: the library reads them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from exact_odds.errors import InputError, located, quoted
+from exact_odds.game.shoe import Shoe
+from exact_odds.inputs.numbers import read_number, text_of
+from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.version import __version__
+
+
+def _only_one(_: click.Context, parameter: click.Parameter, values: Sequence[str]) -> str | None:
+    """Left to itself, click would keep the last value and ignore the others."""
+    if len(distinct := list(dict.fromkeys(values))) > 1:
+        raise InputError(
+            f"{parameter.opts[0]} is given as both {quoted(distinct[0])} and"
+            f" {quoted(distinct[1])}. Keep one."
+        )
+    return values[0] if values else None
+
+
+def option(
+    name: str, metavar: str, help: str, *, key: str = "", required: bool = False
+) -> click.Option:
+    names = [name, key] if key else [name]
+    return click.Option(
+        names, metavar=metavar, help=help, multiple=True, callback=_only_one, required=required
+    )
+
+
+def repeatable(name: str, metavar: str, help: str, key: str) -> click.Option:
+    return click.Option(
+        [name, key],
+        metavar=metavar,
+        help=f"{help} Repeatable.",
+        multiple=True,
+        callback=lambda _context, _parameter, values: values or None,
+    )
+
+
+TABLEAU = option(
+    "--tableau", "NAME|FILE", "standard (the default), italian-literal, french-literal, or a file."
+)
+DECKS = option("--decks", "N", "Fresh decks, 8 by default; 'inf' draws with replacement.")
+SHOE = option("--shoe", "SPEC|FILE", "Any shoe, as labelled counts: '0=96 1=24 ... 9=24'.")
+GAME = [
+    DECKS,
+    SHOE,
+    repeatable("--remove", "CARDS", "Cards already out: 'K 5 9h' or '5=12 K=3'.", "remove"),
+    TABLEAU,
+]
+BETS = [
+    repeatable("--bet", "NAME|FILE", "A catalog bet, a file, KEY=FILE, or 'all'.", "bets"),
+    option("--tie-pays", "PAYOUT", "What Tie pays, 8 to 1 by default: 9, 17/2, '9 for 1'."),
+    option("--commission", "RATE", "Taken off Banker's wins; 5% by default."),
+]
+ROUNDING = [
+    option("--stake", "S", "The stake, if wins are rounded to chips."),
+    option("--chip", "C", "The smallest chip: each win is a multiple of it."),
+    option("--rounding", "down|up|nearest", "How wins are rounded; down by default."),
+]
+COUP = [
+    option("--given", "CONDITION", "Only the coups that meet it: 'player.initial == 5'."),
+    option("--player", "CARDS", "The start of Player's hand in this coup."),
+    option("--banker", "CARDS", "The start of Banker's hand in this coup."),
+]
+TAGS_HELP = "Count tags, labelled like a shoe: '4=-1 5=-1 8=2'."
+DIGITS = option("--digits", "N", "Decimals shown; 4 by default.")
+EXACT = click.Option(["--exact"], is_flag=True, help="Fractions in place of decimals.")
+FORMAT = option("--format", "FORMAT", "text, json, csv, markdown or latex.", key="format_name")
+OUTPUT_FILE = option("--output", "FILE", "Write here, whole or not at all.")
+VALUE = option("--value", "PATH", "One figure, by its path in the JSON: banker.house_edge.")
+OUTPUT = [FORMAT, DIGITS, EXACT, VALUE, OUTPUT_FILE]
+
+
+def takes(*groups: Sequence[click.Parameter], **settings: Any) -> Callable[[Any], click.Command]:
+    """Make a function a command with these parameters."""
+    version = click.version_option(__version__, message="baccarat-odds %(version)s")
+    parameters = [parameter for group in groups for parameter in group]
+    return lambda function: version(click.command(params=parameters, **settings)(function))
+
+
+def pop_shoe(options: dict[str, Any]) -> ShoeSource | None:
+    """The shoe of --decks or --shoe; None if neither is given."""
+    decks: str | None = options.pop("decks")
+    shoe: str | None = options.pop("shoe")
+    if decks is None:
+        return shoe
+    if shoe is not None:
+        raise InputError("--decks and --shoe each give the whole shoe. Keep one, or use --remove.")
+    with located("--decks"):
+        if text_of(decks) in ("inf", "infinite", "infinity", "∞"):
+            return Shoe.from_decks("inf")
+        number = read_number(decks)
+        return Shoe.from_decks(int(number) if number.denominator == 1 else decks)

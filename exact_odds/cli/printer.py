@@ -1,0 +1,66 @@
+"""The output options, applied."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from exact_odds.errors import InputError, located, quoted, suggestion
+from exact_odds.inputs.numbers import read_integer, text_of
+from exact_odds.output.document import Document
+from exact_odds.output.figures import DEFAULT_DIGITS, MAX_DIGITS, Style
+from exact_odds.output.writers import FORMATS, written
+
+
+class Printer:
+    """Takes the output options out of `options`, and checks them before any work is done."""
+
+    def __init__(self, options: dict[str, Any], default_format: str = "text") -> None:
+        format_name = options.pop("format_name", None)
+        self.format = default_format if format_name is None else text_of(format_name)
+        if self.format not in FORMATS:
+            raise InputError(
+                f"--format: there is no {quoted(self.format)}. {suggestion(self.format, FORMATS)}"
+            )
+        digits = options.pop("digits", None)
+        with located("--digits"):
+            self.digits = None if digits is None else read_integer(digits, 0, MAX_DIGITS)
+        shown = DEFAULT_DIGITS if self.digits is None else self.digits
+        self.style = Style(shown, options.pop("exact", False))
+        self.value: str | None = options.pop("value", None)
+        self.output: str | None = options.pop("output", None)
+        check_destination("--output", self.output, options)
+
+    def show(self, document: Document) -> None:
+        if self.value is None:
+            self.send(written(document, self.format, self.style))
+        else:
+            from exact_odds.output.value import value_text
+
+            self.send([value_text(document, self.value, self.format, self.style) + "\n"])
+
+    def send(self, pieces: Iterable[str], *, may_fail: bool = False) -> None:
+        """With `may_fail`, standard output too gets nothing until the last piece is ready."""
+        if self.output is None and not may_fail:
+            sys.stdout.writelines(pieces)
+            return
+        from exact_odds.output.files import whole_file
+
+        with whole_file(self.output or "-") as stream:
+            stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+
+
+def check_destination(flag: str, path: str | None, options: dict[str, Any]) -> None:
+    """Refuse at once to write where the result cannot go, or over one of the inputs."""
+    if path is None or path == "-":
+        return
+    if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(
+            f"{flag}: cannot write {quoted(path)}. Name a file in a folder that exists."
+        )
+    values = [v for value in options.values() for v in (value if type(value) is tuple else [value])]
+    inputs = {name for v in values if isinstance(v, str) for name in (v, v.partition("=")[2])}
+    if os.path.isfile(path) and any(
+        os.path.isfile(i) and os.path.samefile(i, path) for i in inputs
+    ):
+        raise InputError(f"{flag}: {quoted(path)} is one of the inputs. Choose another name.")

@@ -1,0 +1,40 @@
+"""CSV: one table, in which every row also states the assumptions."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from exact_odds.output.document import Document
+from exact_odds.output.figures import Numeral, Style
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_SIGNED_NUMBER = re.compile(r"[+-]\d*([.,]\d*)?([eE][+-]?\d+)?%?")
+
+
+def as_literal(text: str) -> str:
+    """A user's text, marked so that no spreadsheet runs it as a formula."""
+    return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def csv_text(rows: Iterable[Sequence[str]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\n").writerows(rows)
+    return buffer.getvalue()
+
+
+def write(document: Document, style: Style) -> Iterator[str]:
+    assumed = {
+        label.lower().replace(" ", "_"): value for label, value in document.assumptions.pairs
+    }
+    records = iter(document.records)
+    first = [record] if (record := next(records, None)) else []
+    columns = list(record or document.columns)
+    assumed = {name: value for name, value in assumed.items() if name not in columns}
+    yield csv_text([list(map(as_literal, [*columns, *assumed]))])
+    for record in chain(first, records):
+        cells = [*(record.get(column) for column in columns), *assumed.values()]
+        is_text = [isinstance(cell, str) and not isinstance(cell, Numeral) for cell in cells]
+        texts = zip(map(style.text, cells), is_text, strict=True)
+        yield csv_text([[as_literal(text) if guard else text for text, guard in texts]])

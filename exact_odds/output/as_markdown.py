@@ -1,0 +1,42 @@
+"""Markdown, with pipe tables."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Table
+from exact_odds.output.figures import Style
+
+_ESCAPES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " "}
+    | {mark: "\\" + mark for mark in "\\`*_[]|~$#"}
+)
+
+
+def escaped(text: str) -> str:
+    return text.translate(_ESCAPES)
+
+
+def table_row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(map(escaped, cells))} |"
+
+
+def table_head(columns: Iterable[str], numeric: Iterable[bool]) -> str:
+    return f"{table_row(columns)}\n|{'|'.join('---:' if right else '---' for right in numeric)}|"
+
+
+def write(document: Document, style: Style) -> Iterator[str]:
+    yield "\n\n".join(_block(block, style) for block in document.body()) + "\n"
+
+
+def _block(block: Block, style: Style) -> str:
+    if isinstance(block, Table):
+        rows = (table_row(map(style.text, row)) for row in block.rows)
+        return "\n".join([table_head(block.columns, block.numeric_columns()), *rows])
+    if isinstance(block, Facts):
+        return "\n".join(f"- {escaped(f'{k}: {style.text(v)}')}" for k, v in block.pairs)
+    if isinstance(block, Heading):
+        return f"### {escaped(block.text)}"
+    if isinstance(block, Equation):
+        return f"{escaped(block.label)}:\n\n```math\n{block.latex}\n```"
+    # A paragraph that starts with a user's words must not become a list or a rule.
+    return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", escaped(block))

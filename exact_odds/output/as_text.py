@@ -1,0 +1,79 @@
+"""Plain text that fits 80 columns, unless one figure alone is wider."""
+
+from collections.abc import Iterator, Sequence
+
+from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Table
+from exact_odds.output.figures import Style
+
+WIDTH = 80
+_NARROWEST_PROSE = 24
+
+
+def write(document: Document, style: Style) -> Iterator[str]:
+    yield "\n\n".join("\n".join(_lines(block, style)) for block in document.body()) + "\n"
+
+
+def _lines(block: Block, style: Style) -> list[str]:
+    if isinstance(block, Table):
+        return _table(block, style)
+    if isinstance(block, Facts):
+        indent = max(len(label) for label, _ in block.pairs) + 2
+        return [
+            line
+            for label, value in block.pairs
+            for line in _hanging(label.ljust(indent), style.text(value))
+        ]
+    if isinstance(block, Heading):
+        return [*_wrapped(block.text, WIDTH), "=" * min(len(block.text), WIDTH)]
+    if isinstance(block, Equation):
+        return [f"{block.label} =", *_hanging("    ", block.text)]
+    return _wrapped(block, WIDTH)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    if len(text) <= width:
+        return [text]
+    from textwrap import wrap
+
+    return wrap(text, width, break_long_words=False, break_on_hyphens=False)
+
+
+def _hanging(label: str, text: str) -> list[str]:
+    first, *rest = _wrapped(text, WIDTH - len(label))
+    return [(label + first).rstrip(), *(" " * len(label) + line for line in rest)]
+
+
+def _table(table: Table, style: Style) -> list[str]:
+    """One panel if the columns fit; else several, each of which repeats the first column."""
+    rows = [list(table.columns), *([style.text(cell) for cell in row] for row in table.rows)]
+    numeric = table.numeric_columns()
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if (
+        not numeric[-1]
+        and (room := WIDTH - sum(widths[:-1]) - 2 * len(widths[:-1])) >= _NARROWEST_PROSE
+    ):
+        widths[-1] = min(widths[-1], room)
+    elif not numeric[0]:
+        widths[0] = min(widths[0], WIDTH // 2)
+    gap = 1 if sum(widths) + 2 * len(widths[1:]) > WIDTH >= sum(widths) + len(widths[1:]) else 2
+    panels = [[0]]
+    for column in range(1, len(widths)):
+        if panels[-1][1:] and sum(widths[at] + gap for at in panels[-1]) + widths[column] > WIDTH:
+            panels.append([0])
+        panels[-1].append(column)
+    lines: list[str] = []
+    for panel in panels:
+        for row in (rows[0], ["-" * width for width in widths], *rows[1:]):
+            lines += _row([(row[at], widths[at], numeric[at]) for at in panel], gap)
+        lines.append("")
+    return lines[:-1]
+
+
+def _row(cells: Sequence[tuple[str, int, bool]], gap: int) -> Iterator[str]:
+    parts = [_wrapped(text, width) for text, width, _ in cells]
+    for depth in range(max(map(len, parts))):
+        padded = (
+            format(part[depth] if part[depth:] else "", f"{'>' if right else '<'}{width}")
+            for part, (_, width, right) in zip(parts, cells, strict=True)
+        )
+        yield (" " * gap).join(padded).rstrip()

@@ -1,0 +1,49 @@
+"""A result laid out once, for every format."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from exact_odds.output.figures import Figure, Numeral
+
+SCHEMA = 1
+
+
+class Table(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Figure]]
+
+    def numeric_columns(self) -> list[bool]:
+        def is_number(cell: Figure) -> bool:
+            return isinstance(cell, Numeral) or not (cell is None or isinstance(cell, str))
+
+        return [any(is_number(row[at]) for row in self.rows) for at in range(len(self.columns))]
+
+
+class Facts(NamedTuple):
+    """Labelled values, one to a line."""
+
+    pairs: Sequence[tuple[str, Figure]]
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Equation(NamedTuple):
+    label: str
+    text: str
+    latex: str
+
+
+Block = Table | Facts | Heading | Equation | str  # a string is a paragraph
+
+
+class Document(NamedTuple):
+    data: dict[str, Any]  # for JSON and --value; its leaves are figures
+    assumptions: Facts
+    blocks: Sequence[Block]  # for text, Markdown and LaTeX
+    records: Iterable[dict[str, Figure]]  # for CSV, which holds one table
+    columns: Sequence[str] = ()  # of the records, where there may be none
+
+    def body(self) -> list[Block]:
+        return [self.assumptions, *self.blocks] if self.assumptions.pairs else list(self.blocks)

@@ -1,0 +1,81 @@
+"""Figures, kept exact until they are written."""
+
+from fractions import Fraction
+from math import isqrt
+from typing import NamedTuple
+
+DEFAULT_DIGITS = 4
+MAX_DIGITS = 100
+
+
+class Share(NamedTuple):
+    """A part of 1, shown as a percentage. Only an estimate or a correlation is a float."""
+
+    value: Fraction | float
+    percent_sign: str = "%"
+
+
+class Root(NamedTuple):
+    """A square root, such as a standard deviation."""
+
+    square: Fraction
+
+
+class Numeral(str):
+    """A figure that is already text, such as ways or a payout."""
+
+
+Figure = Share | Root | Fraction | float | int | str | None
+
+
+def share(value: Fraction | float | None) -> Share | None:
+    return None if value is None else Share(value)
+
+
+def numeral(value: int | None) -> Numeral | None:
+    return None if value is None else Numeral(value)
+
+
+def rounded(value: Fraction, digits: int) -> str:
+    """The decimal nearest to the exact value, halves away from zero."""
+    units = int(abs(value) * 10**digits + Fraction(1, 2))
+    whole, decimals = divmod(units, 10**digits)
+    sign = "-" if value < 0 and units else ""
+    return f"{sign}{whole}.{decimals:0{digits}}" if digits else f"{sign}{whole}"
+
+
+def in_full(value: Fraction) -> str:
+    """The value with nothing lost: a short decimal if it has one, else a fraction."""
+    for digits in range(9):
+        if (value * 10**digits).denominator == 1:
+            # Three decimals would not read back: 1.125 could be a thousand and more.
+            return rounded(value, digits + (digits == 3 and abs(value) >= 1))
+    return str(value)
+
+
+def percent_in_full(value: Fraction) -> str:
+    text = in_full(value * 100)
+    return str(value) if "/" in text else f"{text}%"
+
+
+def payout_text(pays: Fraction) -> Numeral:
+    return Numeral("lose" if pays == -1 else f"{in_full(pays)} to 1" if pays else "push")
+
+
+class Style(NamedTuple):
+    digits: int = DEFAULT_DIGITS
+    exact: bool = False
+
+    def text(self, figure: Figure) -> str:
+        if isinstance(figure, Share):
+            if self.exact and isinstance(figure.value, Fraction):
+                return str(figure.value)
+            return rounded(Fraction(figure.value) * 100, self.digits) + figure.percent_sign
+        if isinstance(figure, Root):
+            scale = 10 ** (self.digits + 1)  # one more digit decides the rounding exactly
+            return rounded(Fraction(isqrt(int(figure.square * scale**2)), scale), self.digits)
+        if isinstance(figure, Fraction) and self.exact:
+            return str(figure)
+        if isinstance(figure, Fraction | float):
+            return rounded(Fraction(figure), self.digits)
+        return "" if figure is None else str(figure)

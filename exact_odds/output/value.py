@@ -1,0 +1,59 @@
+"""One figure of a document, by its dotted path in the JSON."""
+
+import json
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from exact_odds.errors import InputError, quoted, suggestion
+from exact_odds.output import as_json, as_latex, as_markdown
+from exact_odds.output.as_csv import as_literal
+from exact_odds.output.document import SCHEMA, Document
+from exact_odds.output.figures import Numeral, Root, Share, Style
+
+
+def value_text(document: Document, path: str, format_name: str, style: Style) -> str:
+    figure = _find({"schema": SCHEMA, **document.data}, path)
+    if format_name == "json" or figure is None or isinstance(figure, bool):
+        return json.dumps(as_json.plain(figure))
+    text = style.text(figure)
+    if format_name == "csv" and isinstance(figure, str) and not isinstance(figure, Numeral):
+        return as_literal(text)
+    escapes = {"latex": as_latex.escaped, "markdown": as_markdown.escaped}
+    return escapes[format_name](text) if format_name in escapes else text
+
+
+def _is_figure(node: object) -> bool:
+    return isinstance(node, Share | Root | str) or not isinstance(node, dict | Sequence | Iterator)
+
+
+def _parts(node: Any) -> dict[str, Any]:
+    if isinstance(node, dict):
+        return node
+    if not _is_figure(node):
+        return {str(place): part for place, part in enumerate(node)}
+    value = node.value if isinstance(node, Share) else node
+    if isinstance(value, Fraction):
+        return {"exact": Numeral(value), "decimal": Numeral(float(value))}
+    return {}
+
+
+def _find(data: dict[str, Any], path: str) -> Any:
+    node: Any = data | {
+        key: bet for key, bet in _parts(data.get("bets")).items() if key not in data
+    }
+    rest = path.strip()
+    while rest:
+        parts = _parts(node)
+        # A bet's key may itself hold a dot, so the longest key that fits wins.
+        fits = [key for key in parts if f"{rest}.".lower().startswith(f"{key.lower()}.")]
+        if not fits:
+            step = rest.partition(".")[0]
+            fix = suggestion(step, list(parts)[:60]) if parts else "The path ends before it."
+            raise InputError(f"--value {quoted(path)}: there is no {quoted(step)}. {fix}")
+        key = max(fits, key=lambda key: (len(key), rest.startswith(key)))
+        node, rest = parts[key], rest[len(key) + 1 :]
+    if not _is_figure(node):
+        choices = ", ".join(list(_parts(node))[:12]) or "nothing"
+        raise InputError(f"--value {quoted(path)} is not one figure. Add one of: {choices}.")
+    return node

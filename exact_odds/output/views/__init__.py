@@ -1,0 +1,1 @@
+"""One module per kind of result, each of which lays it out as a `Document`."""

@@ -1,0 +1,124 @@
+"""The assumptions, as every result states them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from exact_odds.assumptions import Assumptions
+from exact_odds.bets.bet import Bet, follows_tie_pays, takes_commission
+from exact_odds.game.cards import VALUES, Card
+from exact_odds.game.coup import HANDS
+from exact_odds.game.tableau import Tableau
+from exact_odds.output.document import Block, Document, Facts
+from exact_odds.output.figures import Figure, Share, in_full, percent_in_full
+
+
+def document(
+    assumptions: Assumptions,
+    data: dict[str, Any],
+    blocks: Sequence[Block],
+    records: Iterable[dict[str, Figure]],
+    *,
+    leave_out: Sequence[str] = (),
+    more: Sequence[tuple[str, str, Any]] = (),
+) -> Document:
+    """`leave_out` names assumptions that the result varies; `more` is label, text and datum."""
+    stated = [(label, text) for label, text in assumed_facts(assumptions) if label not in leave_out]
+    recorded = assumed_data(assumptions) | {_key(label): None for label in leave_out}
+    recorded |= {_key(label): datum for label, _, datum in more}
+    facts = Facts([*stated, *((label, text) for label, text, _ in more)])
+    return Document({"assumptions": recorded, **data}, facts, blocks, records)
+
+
+def _key(label: str) -> str:
+    return label.lower().replace(" ", "_")
+
+
+def cards_text(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def labelled_text(numbers: dict[str, int]) -> str:
+    return " ".join(f"{label}={number}" for label, number in numbers.items())
+
+
+def assumed_facts(assumptions: Assumptions) -> list[tuple[str, str]]:
+    shoe, terms, bets = assumptions.full_shoe, assumptions.terms, assumptions.bets.values()
+    facts = [("Shoe", str(shoe))]
+    if not shoe.decks and not shoe.infinite:
+        facts = [("Shoe", f"{shoe}: {labelled_text(shoe.composition)}")]
+    if assumptions.removed:
+        removed = labelled_text({str(card): n for card, n in assumptions.removed.items()})
+        facts.append(("Removed", f"{removed}, leaving {assumptions.shoe}"))
+    facts.append(("Tableau", assumptions.tableau.name))
+    if any(map(follows_tie_pays, bets)):
+        facts.append(("Tie pays", f"{in_full(terms.tie_pays)} to 1"))
+    if any(map(takes_commission, bets)):
+        facts.append(("Commission", percent_in_full(terms.commission)))
+    if terms.stake and terms.chip:
+        way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
+        rounding = f"wins are rounded {way} multiple of {in_full(terms.chip)}"
+        facts.append(("Stake", f"{in_full(terms.stake)}; {rounding}"))
+    if assumptions.given:
+        facts.append(("Given", assumptions.given.text))
+    for hand, cards in zip(HANDS, assumptions.start, strict=True):
+        if cards:
+            facts.append((f"{hand.title()} starts", cards_text(cards)))
+    return facts
+
+
+def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
+    shoe, terms = assumptions.shoe, assumptions.terms
+    data = {
+        "shoe": {
+            "decks": "inf" if shoe.infinite else assumptions.full_shoe.decks,
+            "removed": {str(card): count for card, count in assumptions.removed.items()},
+            "cards": shoe.size,
+            "counts": None if shoe.infinite else shoe.composition,
+        },
+        "tableau": tableau_data(assumptions.tableau),
+        "given": assumptions.given.text if assumptions.given else None,
+        "player": [str(card) for card in assumptions.start.player],
+        "banker": [str(card) for card in assumptions.start.banker],
+    }
+    if not assumptions.bets:
+        return data
+    return data | {
+        "tie_pays": terms.tie_pays,
+        "commission": Share(terms.commission),
+        "stake": terms.stake,
+        "chip": terms.chip,
+        "rounding": terms.rounding if terms.stake else None,
+        "bets": {key: bet_data(bet) for key, bet in assumptions.bets.items()},
+    }
+
+
+def tableau_data(tableau: Tableau) -> dict[str, Any]:
+    return {
+        "name": tableau.name,
+        "naturals": sorted(tableau.naturals),
+        "two_card_tie_ends_coup": tableau.two_card_tie_ends_coup,
+        "player_draws_on": sorted(tableau.player_draws_on),
+        "banker_draws_on": sorted(tableau.banker_draws_on),
+        "banker_draws_against": {
+            str(total): sorted(tableau.banker_draws_against[total])
+            for total in VALUES
+            if total not in tableau.naturals
+        },
+    }
+
+
+def bet_data(bet: Bet) -> dict[str, Any]:
+    lines = [
+        {
+            "name": line.name,
+            "when": line.when.text,
+            "pays": "tie_pays"
+            if line.pays is None
+            else "lose"
+            if line.pays < 0
+            else str(line.pays),
+            "commission": line.commission,
+        }
+        for line in bet.lines
+    ]
+    return {"name": bet.name, "offered": bet.offered.text if bet.offered else None, "lines": lines}
