@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import pytest
+
+from exact_odds import cite
+from tests.helpers import write_bet
+
+
+def marker(arguments, between="old"):
+    return f"<!-- baccarat-odds {arguments} -->{between}<!-- /baccarat-odds -->"
+
+
+EDGE = "--decks 6 --value banker.house_edge"
+
+
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf", b"caf\xe9 \r\n"])
+def test_only_the_figure_changes(run, start):
+    path = Path("a.md")
+    path.write_bytes(before := start + f"Edge {marker(EDGE)}.  \r\nno end".encode())
+    checked = run("cite a.md --check")
+    assert checked.status == 1 and "'old' -> '1.0558%'" in checked.out
+    assert path.read_bytes() == before
+    run.out("cite a.md")
+    assert path.read_bytes() == before.replace(b"old", b"1.0558%")
+    assert run("cite --check a.md").status == 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "```\n{}\n```",
+        "~~~md\n{}\n~~~",
+        "````\n```\n{}\n```\n````",
+        "a `{}` b",
+        "a ``x ` {}`` b",
+        "\n    {}",
+        "> ```\n> {}\n> ```",
+        "- a\n\n  ```\n  {}\n  ```",
+    ],
+)
+def test_markers_in_code_are_examples(run, code):
+    example = code.format(marker("--no-such-option"))
+    Path("a.md").write_text(f"{example}\n\nIt is {marker(EDGE)}\n")
+    run.out("cite a.md")
+    assert Path("a.md").read_text() == f"{example}\n\nIt is {marker(EDGE, '1.0558%')}\n"
+
+
+@pytest.mark.parametrize(
+    "prose", ["- a\n    - b {}", "1. a\n\n    b {}", "a ` b\n\nc {} ` d", "a\n    b {}"]
+)
+def test_markers_in_prose_that_looks_like_code(run, prose):
+    Path("a.md").write_text(prose.format(marker(EDGE)))
+    assert [citation.current for citation in cite("a.md")] == ["1.0558%"]
+
+
+@pytest.mark.parametrize("arguments", ["--format markdown", "scores"])
+def test_tables_keep_the_line_ends_and_settle(run, arguments):
+    Path("a.md").write_bytes(
+        f"# T\r\n\r\n{marker(arguments)}\r\n\r\nIs {marker(EDGE)}\r\n".encode()
+    )
+    run.out("cite a.md")
+    content = Path("a.md").read_bytes().decode()
+    assert run.out(arguments).replace("\n", "\r\n") in content
+    assert "\n" not in content.replace("\r\n", "")
+    assert run.out("cite a.md --check") == "0 of 2 citations stale."
+
+
+def test_paths_are_relative_to_the_file(run):
+    Path("docs").mkdir()
+    write_bet("docs/nine.toml", ("tie", 8))
+    Path("docs/a.md").write_text(marker("--bet nine.toml --value nine.house_edge"))
+    assert cite("docs/a.md")[0].current == "14.3596%"
+
+
+@pytest.mark.parametrize(
+    ("bad", "reason"),
+    [
+        (marker("--output x.txt"), "cannot use --output"),
+        (marker("cite a.md"), "cannot use cite"),
+        (marker("report --output x.html"), "cannot use report"),
+        (marker("--bet k=-"), "standard input"),
+        (marker("--decks 6 ; touch x"), "no command ';'"),
+        (marker("--decks 0"), "number of decks"),
+        (marker("--given 'tie"), "quote"),
+        (f"<!-- baccarat-odds {EDGE} -->1% prose {marker(EDGE)}", "never closed"),
+        ("<!-- /baccarat-odds -->", "to open it"),
+    ],
+)
+def test_a_bad_marker_changes_no_file(run, bad, reason):
+    Path("a.md").write_text(marker(EDGE))
+    Path("b.md").write_text(f"Title\n{bad}")
+    message = run.error("cite a.md b.md")
+    assert "b.md, line 2" in message and reason in message
+    assert Path("a.md").read_text() == marker(EDGE)
+    assert len(list(Path().iterdir())) == 2
+
+
+def test_standard_input_is_filtered(run):
+    assert run.out("cite -", stdin=marker(EDGE).encode()) == marker(EDGE, "1.0558%")
