@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from exact_odds import OddsError, Shoe, analyze, load_shoe
 from exact_odds.inputs.cards import read_cards, read_removed
 from exact_odds.inputs.numbers import read_commission, read_payout, read_rate
-from exact_odds.inputs.shoes import read_tags
 from tests import naive
 from tests.helpers import write_tableau
 
@@ -249,7 +248,7 @@ def test_files_over_the_limit(run):
 
 @given(st.text("0123456789.,/:%e-= toforKhX♠\n", max_size=25) | st.text(max_size=10))
 def test_readers_raise_only_our_errors(text):
-    for reader in (read_payout, read_commission, read_cards, read_removed, read_tags, load_shoe):
+    for reader in (read_payout, read_commission, read_cards, read_removed, load_shoe):
         try:
             assert reader(text) is not None
         except OddsError as error:

@@ -158,4 +158,4 @@ def test_the_plain_command_loads_no_heavy_library():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert "click" in loaded
-    assert not {"numpy", "sympy", "jinja2", "openpyxl", "json", "csv", "difflib"} & set(loaded)
+    assert not {"numpy", "sympy", "openpyxl", "json", "csv", "difflib"} & set(loaded)

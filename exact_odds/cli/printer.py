@@ -15,7 +15,9 @@ from exact_odds.output.writers import FORMATS, written
 class Printer:
     """Takes the output options out of `options`, and checks them before any work is done."""
 
-    def __init__(self, options: dict[str, Any], default_format: str = "text") -> None:
+    def __init__(
+        self, options: dict[str, Any], default_format: str = "text", inputs: Iterable[str] = ()
+    ) -> None:
         format_name = options.pop("format_name", None)
         self.format = default_format if format_name is None else text_of(format_name)
         if self.format not in FORMATS:
@@ -29,11 +31,11 @@ class Printer:
         self.style = Style(shown, options.pop("exact", False))
         self.value: str | None = options.pop("value", None)
         self.output: str | None = options.pop("output", None)
-        check_destination("--output", self.output, options)
+        check_destination("--output", self.output, [*inputs, *options.values()])
 
-    def show(self, document: Document) -> None:
+    def show(self, document: Document, *, may_fail: bool = False) -> None:
         if self.value is None:
-            self.send(written(document, self.format, self.style))
+            self.send(written(document, self.format, self.style), may_fail=may_fail)
         else:
             from exact_odds.output.value import value_text
 
@@ -50,7 +52,7 @@ class Printer:
             stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 
 
-def check_destination(flag: str, path: str | None, options: dict[str, Any]) -> None:
+def check_destination(flag: str, path: str | None, arguments: Iterable[Any]) -> None:
     """Refuse at once to write where the result cannot go, or over one of the inputs."""
     if path is None or path == "-":
         return
@@ -58,7 +60,7 @@ def check_destination(flag: str, path: str | None, options: dict[str, Any]) -> N
         raise InputError(
             f"{flag}: cannot write {quoted(path)}. Name a file in a folder that exists."
         )
-    values = [v for value in options.values() for v in (value if type(value) is tuple else [value])]
+    values = [v for value in arguments for v in (value if type(value) is tuple else [value])]
     inputs = {name for v in values if isinstance(v, str) for name in (v, v.partition("=")[2])}
     if os.path.isfile(path) and any(
         os.path.isfile(i) and os.path.samefile(i, path) for i in inputs

@@ -10,7 +10,7 @@ from exact_odds.engine.grid import Array
 
 
 def how_many(classes: int, size: int) -> int:
-    return comb(classes + size - 1, size)
+    return comb(classes + size - 1, size) if size else 1
 
 
 def number_of(sorted_members: Array, classes: int) -> Array:
@@ -25,8 +25,8 @@ def number_of(sorted_members: Array, classes: int) -> Array:
 @lru_cache(maxsize=64)
 def members(classes: int, size: int) -> Array:
     """A row of sorted members for each multiset, in numbered order."""
-    if size == 0:
-        return np.zeros((1, 0), np.int8)
+    if size == 0 or classes == 0:
+        return np.zeros((how_many(classes, size), size), np.int8)
     smaller = members(classes, size - 1)
     # In this order, the multisets with no member above `last` come first.
     blocks = [smaller[: how_many(last + 1, size - 1)] for last in range(classes)]

@@ -5,7 +5,7 @@ the multiset's orders give that value, times falling factorials of the counts. T
 do not depend on the shoe, so the game is worked out once and then prices any number of shoes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +58,11 @@ class Polynomial:
                 if ways:
                     found[value] = found.get(value, 0) + ways * unused
         return found
+
+    def covers_every_draw(self, values: Iterable[int]) -> bool:
+        """Whether the expression always takes one of these values."""
+        orders = self.coefficients([list(values)]).sum()
+        return bool(orders == self.classes.size**self.degree)
 
     def coefficients(self, groups: Sequence[Sequence[int]]) -> Array:
         """For each group of values (row), the coefficient of each multiset of `degree` cards."""

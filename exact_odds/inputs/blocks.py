@@ -1,11 +1,13 @@
 """Rows of text cells, which is what every kind of table is read into."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 BLOCK_ROWS = 2_048
 SAMPLE_ROWS = 60
 
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 Score = Callable[[list[list[str]]], int]
 
 
@@ -21,3 +23,17 @@ class BrokenRow(list[str]):
     def __init__(self, reason: str) -> None:
         super().__init__()
         self.reason = reason
+
+
+class Memo(dict[Key, Value]):
+    """A function's results, by argument. Cells repeat, and `map` over a dict runs at C speed."""
+
+    def __init__(self, function: Callable[[Key], Value], most: int = 100_000) -> None:
+        super().__init__()
+        self.function, self.most = function, most
+
+    def __missing__(self, key: Key) -> Value:
+        if len(self) >= self.most:
+            self.clear()
+        value = self[key] = self.function(key)
+        return value

@@ -15,7 +15,6 @@ Labelled = str | Mapping[str, int] | Mapping[int, int]
 ShoeSource = Shoe | Source | Labelled
 Pairs = Sequence[tuple[str, object]]
 
-MAX_TAG = 1_000
 _SHOE_EXAMPLE = "'0=96 1=24 ... 9=24' by value, or 'A=24 2=24 ... K=24' by rank"
 
 
@@ -28,26 +27,15 @@ def load_shoe(source: ShoeSource) -> Shoe:
 
         pairs = read_shoe_file(source)
         with located(shown_name(source)):
-            return shoe_of(_by_card(pairs, least=0))
+            return shoe_of(by_card(pairs, least=0))
     with located("--shoe"):
-        return shoe_of(_by_card(labelled_pairs(source, _SHOE_EXAMPLE), least=0))
+        return shoe_of(by_card(labelled_pairs(source, _SHOE_EXAMPLE), least=0))
 
 
 def _is_file(text: str) -> bool:
     if text == "-" or os.path.exists(text):
         return True
     return names_a_file(text) and "=" not in text and bool(re.search("[a-z]{3}", text, re.I))
-
-
-def read_tags(source: Labelled) -> dict[Card, int]:
-    with located("--tags"):
-        tags = _by_card(labelled_pairs(source, "'4=-1 5=-1 8=2'"), least=-MAX_TAG, most=MAX_TAG)
-        for one in tags:
-            if other := next((card for card in tags if card != one and one.covers(card)), None):
-                raise InputError(f"{one} includes {other}, so it has two tags. Keep one.")
-        if not any(tags.values()):
-            raise InputError("every tag is 0, so there is no count. Tag some cards.")
-    return tags
 
 
 def labelled_pairs(source: object, example: str = _SHOE_EXAMPLE) -> Pairs:
@@ -70,7 +58,7 @@ def unlabelled(example: str = _SHOE_EXAMPLE) -> InputError:
     )
 
 
-def _by_card(pairs: Pairs, least: int, most: int | None = None) -> dict[Card, int]:
+def by_card(pairs: Pairs, least: int, most: int | None = None) -> dict[Card, int]:
     numbers = {}
     for card, (label, number) in zip(read_labels(pair[0] for pair in pairs), pairs, strict=True):
         with located(f"label {quoted(label)}"):

@@ -11,7 +11,7 @@ from exact_odds.inputs.delimited import delimited_blocks
 from exact_odds.inputs.files import as_text, head_of
 from exact_odds.inputs.records import looks_like_json, record_blocks
 
-_TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
+TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
 
 
 def words_of(heading: str) -> list[str]:
@@ -23,7 +23,7 @@ def words_of(heading: str) -> list[str]:
 def is_total(cell: str) -> bool:
     """Whether a cell labels a total row or column."""
     words = set(words_of(cell))
-    return bool(words & _TOTAL_WORDS) and words <= _TOTAL_WORDS | {"grand", "cards", "of", "all"}
+    return bool(words & TOTAL_WORDS) and words <= TOTAL_WORDS | {"grand", "cards", "of", "all"}
 
 
 def is_workbook(stream: BinaryIO) -> bool:

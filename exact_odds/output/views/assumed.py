@@ -1,6 +1,6 @@
 """The assumptions, as every result states them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from exact_odds.assumptions import Assumptions
@@ -37,7 +37,7 @@ def cards_text(cards: Iterable[Card]) -> str:
     return " ".join(map(str, cards))
 
 
-def labelled_text(numbers: dict[str, int]) -> str:
+def labelled_text(numbers: Mapping[str, int]) -> str:
     return " ".join(f"{label}={number}" for label, number in numbers.items())
 
 

@@ -1,0 +1,116 @@
+"""Reads a table with a shoe in each row, a block at a time."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from exact_odds.batch.counts import LABEL_SETS, first_misfit
+from exact_odds.engine.grid import Array
+from exact_odds.errors import InputError, OddsError, listed, located, quoted
+from exact_odds.game.shoe import MAX_CARDS, check_size
+from exact_odds.inputs.blocks import Block, BrokenRow, Memo
+from exact_odds.inputs.cards import card_or_none, read_labels
+from exact_odds.inputs.numbers import read_integer
+from exact_odds.inputs.tables import TOTAL_WORDS, headed_blocks, is_total
+
+_MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
+
+
+class Shoes(NamedTuple):
+    rows: list[list[str]]  # every cell, as it was written
+    counts: Array
+
+
+class ShoeTable:
+    def __init__(self, stream: BinaryIO) -> None:
+        blocks = headed_blocks(stream, lambda row: len(set(filter(None, map(card_or_none, row)))))
+        first = next(blocks)
+        self._blocks = chain([first], blocks)
+        self.header = first.header
+        self._find_labels()
+        self._count_in: Memo[str, int] = Memo(lambda cell: read_integer(cell, 0, MAX_CARDS))
+        self._sums = np.zeros(len(self.count_columns), np.int64)
+
+    def _find_labels(self) -> None:
+        places = [place for place, cell in enumerate(self.header) if card_or_none(cell)]
+        with located("the header"):
+            found = dict(zip(read_labels(self.header[at] for at in places), places, strict=True))
+        self.detail = min(
+            LABEL_SETS.values(), key=lambda d: len(found.keys() ^ d.labels().values())
+        )
+        labels = self.detail.labels()
+        missing = [label for label, card in labels.items() if card not in found]
+        surplus = [
+            quoted(self.header[at]) for card, at in found.items() if card not in labels.values()
+        ]
+        if missing or surplus:
+            cause = f"lacks {listed(missing)}" if missing else f"also has {listed(surplus)}"
+            raise InputError(
+                f"the header {cause if found else 'labels no cards'}. It must name the 10 values"
+                " (0 to 9), the 13 ranks (A to K) or the 52 cards, above a row per shoe."
+            )
+        self.count_columns = [found[card] for card in labels.values()]
+        self.other_columns = [at for at in range(len(self.header)) if at not in places]
+
+    def __iter__(self) -> Iterator[Shoes]:
+        for block in self._blocks:
+            if block.header != self.header:
+                raise InputError(f"new keys appear after line {block.lines[0] - 1}. Use one set.")
+            shoes = self._all_at_once(block) or self._row_by_row(block)
+            self._sums += shoes.counts.sum(axis=0)
+            if shoes.rows:
+                yield shoes
+
+    def _all_at_once(self, block: Block) -> Shoes | None:
+        """The block, if every row of it is a plain shoe."""
+        if set(map(len, block.rows)) != {len(self.header)}:
+            return None
+        columns = list(zip(*block.rows, strict=True))
+        if any(_MAYBE_A_TOTAL.search(" ".join(columns[at]).lower()) for at in self.other_columns):
+            return None
+        cells = chain.from_iterable(columns[at] for at in self.count_columns)
+        try:
+            flat = np.fromiter(map(self._count_in.__getitem__, cells), np.int64)
+        except OddsError:
+            return None
+        counts = flat.reshape(len(self.count_columns), -1).T
+        return Shoes(block.rows, counts) if first_misfit(counts) is None else None
+
+    def _row_by_row(self, block: Block) -> Shoes:
+        width = len(self.header)
+        rows: list[list[str]] = []
+        counts: list[list[int]] = []
+        for line, row in zip(block.lines, block.rows, strict=True):
+            with located(f"line {line}"):
+                if isinstance(row, BrokenRow):
+                    raise InputError(row.reason)
+                if not "".join(row).strip() or (row[0].startswith("#") and len(row) < width):
+                    continue
+                if "".join(row[width:]).strip():
+                    raise InputError(f"it has {len(row)} cells under {width} headings. Even them.")
+                cells = [*row, *[""] * width][:width]
+                if any(map(is_total, cells)):
+                    self._check_totals(cells, self._sums + np.sum(counts, axis=0, dtype=np.int64))
+                else:
+                    counts.append([self._count(cells, at) for at in self.count_columns])
+                    check_size(sum(counts[-1]))
+                    rows.append(cells)
+        return Shoes(rows, np.array(counts, np.int64).reshape(-1, len(self.count_columns)))
+
+    def _count(self, cells: list[str], column: int) -> int:
+        try:
+            return self._count_in[cells[column]]
+        except OddsError as error:
+            raise type(error)(f"column {quoted(self.header[column])}: {error}") from None
+
+    def _check_totals(self, cells: list[str], sums: Array) -> None:
+        for column, added in zip(self.count_columns, sums.tolist(), strict=True):
+            cell = cells[column].strip()
+            if cell and not is_total(cell) and re.sub(r"[.,]0{1,2}$|\D", "", cell) != str(added):
+                raise InputError(
+                    f"the total row says {quoted(cell)} under {quoted(self.header[column])}, and"
+                    f" the counts add up to {added}. Correct them, or take the row out."
+                )

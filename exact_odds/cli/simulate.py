@@ -1,0 +1,43 @@
+import sys
+from contextlib import ExitStack
+from typing import Any
+
+import click
+
+from exact_odds.cli.options import BETS, GAME, OUTPUT, ROUNDING, TAGS_HELP, option, pop_shoe, takes
+from exact_odds.cli.printer import Printer
+from exact_odds.output.views.simulation import simulation_document
+from exact_odds.simulation import simulate
+
+_OWN = [
+    option("--tags", "TAGS", f"{TAGS_HELP} Without them, play is perfect."),
+    option("--trigger", "T", "Bet when the true count is at least this."),
+    option("--cut-card", "N", "Cards behind the cut card; 14 by default."),
+    option("--shoes", "N", "How many shoes to deal; 10000 by default."),
+    option("--seed", "N", "Repeats a run; by default a new one, which is printed."),
+    option("--jobs", "N", "Local processes; 1 by default."),
+    option("--scheduler", "ADDRESS", "A running Dask cluster, in place of --jobs."),
+]
+
+
+@takes(_OWN, GAME, BETS, ROUNDING, OUTPUT)
+def command(**options: Any) -> None:
+    """Deal whole shoes, and estimate what a count, or perfect play, wins.
+
+    \b
+      baccarat-odds simulate --bet dragon-7 --trigger 4 --seed 1 \\
+        --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"
+    """
+    printer, shoe = Printer(options), pop_shoe(options)
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def progress(done: int, total: int) -> None:
+            if not bars:
+                bar: Any = click.progressbar(length=total, label="Dealing", file=sys.stderr)
+                bars.append(stack.enter_context(bar))
+            bars[0].update(done - bars[0].pos)
+
+        given = {name: value for name, value in options.items() if value is not None}
+        result = simulate(shoe, progress=progress if sys.stderr.isatty() else None, **given)
+    printer.show(simulation_document(result))

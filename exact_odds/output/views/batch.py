@@ -1,0 +1,82 @@
+"""A table of shoes with its edges added, written as it is read."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from exact_odds.assumptions import Assumptions
+from exact_odds.batch.pricing import BetPricer
+from exact_odds.batch.shoe_tables import Shoes, ShoeTable
+from exact_odds.errors import InputError, quoted, warn
+from exact_odds.output.as_csv import as_literal, csv_text
+from exact_odds.output.document import Document, Table
+from exact_odds.output.figures import Figure, Numeral, Style, share
+from exact_odds.output.views.assumed import document
+
+Pricers = Mapping[str, BetPricer]
+
+_MAY_HOLD_A_FORMULA = re.compile(r"\0(?:[\t\r]|\s*[=+\-@])")
+
+
+def _columns(table: ShoeTable, pricers: Pricers) -> list[str]:
+    added = [f"{key}_house_edge" for key in pricers]
+    if taken := set(added) & set(table.header):
+        raise InputError(
+            f"it already has a column {quoted(min(taken))}. Rename that, or use --bet KEY=NAME."
+        )
+    return [*table.header, *added]
+
+
+def _priced(
+    table: ShoeTable, pricers: Pricers, *, exact: bool
+) -> Iterator[tuple[Shoes, list[list[Fraction | None] | list[float | None]]]]:
+    unplaced = dict.fromkeys(pricers, 0)
+    for shoes in table:
+        edges = [
+            (p.exact_edges if exact else p.nearest_edges)(shoes.counts) for p in pricers.values()
+        ]
+        for key, column in zip(pricers, edges, strict=True):
+            unplaced[key] += column.count(None)
+        yield shoes, edges
+    for key, rows in unplaced.items():
+        if rows:
+            warn(f"{key} can be placed on no coup of {rows:,} of the shoes; their edges are empty.")
+
+
+def batch_csv(table: ShoeTable, pricers: Pricers, style: Style | None) -> Iterator[str]:
+    """With no style, an edge is the double nearest to the exact share."""
+    yield csv_text([list(map(as_literal, _columns(table, pricers)))])
+    for shoes, edges in _priced(table, pricers, exact=style is not None):
+        columns = [
+            list(map(as_literal, cells))
+            if _MAY_HOLD_A_FORMULA.search("\0".join(("", *cells)))
+            else cells
+            for cells in zip(*shoes.rows, strict=True)
+        ]
+        shown = [map(style.text, column) for column in edges] if style else edges
+        yield csv_text(zip(*columns, *shown, strict=True))
+
+
+def batch_document(
+    table: ShoeTable, pricers: Pricers, assumptions: Assumptions, *, as_data: bool
+) -> Document:
+    """Data is streamed. A table for people is held whole, since its widths depend on every row."""
+    columns = _columns(table, pricers)
+    numeric = set(table.count_columns)
+    rows: Iterator[list[Figure]] = (
+        [
+            *(Numeral(cell) if at in numeric else cell for at, cell in enumerate(row)),
+            *map(share, each),
+        ]
+        for shoes, edges in _priced(table, pricers, exact=True)
+        for row, *each in zip(shoes.rows, *edges, strict=True)
+    )
+    if as_data:
+        # A repeated heading, such as an empty one, must not cost a column.
+        keys = [
+            f"{name} ({at + 1})" if name in columns[:at] else name
+            for at, name in enumerate(columns)
+        ]
+        data = {"rows": (dict(zip(keys, row, strict=True)) for row in rows)}
+        return document(assumptions, data, [], [], leave_out=["Shoe"])
+    return document(assumptions, {}, [Table(columns, list(rows))], [], leave_out=["Shoe"])

@@ -1,0 +1,140 @@
+"""Whole shoes, dealt as a casino deals them, with each coup scored by its exact expectation."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Unpack
+
+import numpy as np
+
+from exact_odds.assumptions import Assumptions, BetOptions, assume
+from exact_odds.batch.pricing import MOST_CARDS_IN_INT64
+from exact_odds.engine.suits import SuitSplit
+from exact_odds.errors import InputError, LimitError, located
+from exact_odds.game.cards import DECK
+from exact_odds.game.shoe import DRAW_SIZE
+from exact_odds.inputs.numbers import Number, read_integer, read_number
+from exact_odds.inputs.shoes import Labelled, ShoeSource
+from exact_odds.inputs.tags import read_tags
+from exact_odds.simulation.dealing import burn_for
+from exact_odds.simulation.estimates import BETS, COUPS, GAIN, SHOES, Estimate, ratio
+from exact_odds.simulation.scoring import Job
+from exact_odds.simulation.workers import MAX_JOBS, played
+
+MAX_SHOES = 1_000_000_000
+MAX_SUIT_STEPS = 2_000_000_000_000  # about half an hour on one core
+SHALLOWEST_CUT = 2 * DRAW_SIZE - 1  # a coup begun on the last card before it, and one more
+
+
+@dataclass(frozen=True)
+class BetSimulation:
+    bet_frequency: Estimate
+    average_expectation: Estimate
+    units_per_100_coups: Estimate
+    units_per_shoe: Estimate
+
+
+@dataclass(frozen=True)
+class Simulation:
+    assumptions: Assumptions
+    tags: Mapping[str, int] | None
+    trigger: Fraction | None
+    cut_card: int
+    shoes: int
+    seed: int
+    coups_per_shoe: Estimate
+    bets: Mapping[str, BetSimulation]
+
+
+def simulate(
+    shoe: ShoeSource | None = None,
+    *,
+    tags: Labelled | None = None,
+    trigger: Number | None = None,
+    cut_card: int | str = 14,
+    shoes: int | str = 10_000,
+    seed: int | str | None = None,
+    jobs: int | str | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    **options: Unpack[BetOptions],
+) -> Simulation:
+    """Estimate what a bettor wins who stakes one unit whenever the true count reaches `trigger`.
+
+    With no `tags`, the bettor stakes whenever the exact expectation is positive. A seed gives the
+    same answer on any `jobs` local processes or Dask `scheduler`. `progress` is called with the
+    shoes done and the shoes in all.
+    """
+    assumptions = assume(shoe, options, BetOptions)
+    if (tags is None) != (trigger is None):
+        raise InputError(
+            "--tags and --trigger go together: the bettor stakes when the true count reaches the"
+            " trigger. Give both, or neither for perfect play."
+        )
+    if jobs is not None and scheduler is not None:
+        raise InputError("--jobs and --scheduler each choose the workers. Keep one.")
+    with located("--trigger"):
+        true_count = None if trigger is None else read_number(trigger)
+    with located("--shoes"):
+        total = read_integer(shoes, 1, MAX_SHOES)
+    with located("--seed"):
+        seed = secrets.randbits(32) if seed is None else read_integer(seed, least=0)
+    with located("--jobs"):
+        jobs = 1 if jobs is None else read_integer(jobs, 1, MAX_JOBS)
+    read = None if tags is None else read_tags(tags, assumptions.shoe)
+    job = Job(assumptions, read, true_count, _checked_cut(cut_card, assumptions), total, seed)
+    _check_cost(job)
+    sums = np.zeros((len(assumptions.bets), 4, 4))
+    for chunk_sums in played(job, jobs, scheduler):
+        sums += chunk_sums
+        if progress:
+            progress(int(sums[0, SHOES, SHOES]), total)
+    bets = {
+        key: BetSimulation(
+            ratio(moments, BETS, COUPS),
+            ratio(moments, GAIN, BETS),
+            ratio(moments, GAIN, COUPS, scale=100),
+            ratio(moments, GAIN, SHOES),
+        )
+        for key, moments in zip(assumptions.bets, sums, strict=True)
+    }
+    labelled, coups = read.labelled if read else None, ratio(sums[0], COUPS, SHOES)
+    return Simulation(assumptions, labelled, true_count, job.cut_card, total, seed, coups, bets)
+
+
+def _checked_cut(cut_card: int | str, assumptions: Assumptions) -> int:
+    shoe = assumptions.shoe
+    if shoe.size is None or shoe.size > MOST_CARDS_IN_INT64:
+        raise LimitError(
+            f"simulate deals shoes of up to {MOST_CARDS_IN_INT64:,} cards. Use fewer decks."
+        )
+    burn = max(burn_for(card) for card, held in zip(DECK, shoe.counts, strict=True) if held)
+    deepest = shoe.size - burn - 1
+    if deepest < SHALLOWEST_CUT:
+        raise InputError(
+            f"{shoe.size} cards are too few to burn {burn + 1} and still finish the last coup."
+            f" Use at least {SHALLOWEST_CUT + burn + 1}."
+        )
+    with located("--cut-card"):
+        cut = read_integer(cut_card)
+        if cut < SHALLOWEST_CUT:
+            raise InputError(
+                f"{cut} is too deep: the last coup could run out of cards."
+                f" Use {SHALLOWEST_CUT} or more."
+            )
+        if cut > deepest:
+            raise InputError(f"{cut} could fall among the burned cards. Use {deepest} or less.")
+    return cut
+
+
+def _check_cost(job: Job) -> None:
+    """Suit bets are priced a shoe at a time, thousands of times slower than the others."""
+    plans = (each.pricer.plan for each in job.pricers())
+    per_coup = sum(plan.steps for plan in plans if isinstance(plan, SuitSplit))
+    per_shoe = per_coup * sum(job.assumptions.shoe.counts) // 5
+    if per_shoe * job.shoes > MAX_SUIT_STEPS:
+        raise LimitError(
+            f"bets on suits take {per_shoe:,} steps a shoe here, and the limit is"
+            f" {MAX_SUIT_STEPS:,} in all. Use --shoes {MAX_SUIT_STEPS // per_shoe} or fewer."
+        )

@@ -1,0 +1,35 @@
+"""Estimates and standard errors, with a shoe as one observation."""
+
+from dataclasses import dataclass
+from math import fsum, sqrt
+
+import numpy as np
+
+from exact_odds.engine.grid import Array
+
+SHOES, COUPS, BETS, GAIN = range(4)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A simulated figure. Either part is None if too little was observed."""
+
+    estimate: float | None
+    standard_error: float | None
+
+
+def moments(coups: Array, bets: Array, gain: Array) -> Array:
+    """Sums over shoes of the products of 1, coups, bets and gain. Those of chunks add up."""
+    columns = (np.ones(len(coups)), coups, bets, gain)
+    return np.array([[fsum((one * other).tolist()) for one in columns] for other in columns])
+
+
+def ratio(sums: Array, top: int, bottom: int, scale: int = 1) -> Estimate:
+    """The ratio of two totals, with its standard error by the delta method."""
+    shoes, total = float(sums[SHOES, SHOES]), float(sums[SHOES, bottom])
+    if not total:
+        return Estimate(None, None)
+    value = float(sums[SHOES, top]) / total
+    scatter = sums[top, top] - 2 * value * sums[top, bottom] + value**2 * sums[bottom, bottom]
+    error = scale * sqrt(max(scatter, 0) * shoes / (shoes - 1)) / total if shoes > 1 else None
+    return Estimate(scale * value, error)
