@@ -12,8 +12,12 @@ from exact_odds.version import __version__
 
 if TYPE_CHECKING:
     from exact_odds.analysis.comparison import compare_tableaux
+    from exact_odds.analysis.counting import count
     from exact_odds.analysis.edges import Analysis, BetOdds, analyze
     from exact_odds.analysis.events import chance, scores
+    from exact_odds.analysis.formula import formula
+    from exact_odds.analysis.removal import removal
+    from exact_odds.analysis.solving import solve
     from exact_odds.bets.bet import Bet
     from exact_odds.catalog import bet_names, load_bet, load_tableau
     from exact_odds.cli.cite import cite
@@ -28,6 +32,8 @@ if TYPE_CHECKING:
     from exact_odds.game.shoe import Shoe
     from exact_odds.game.tableau import Tableau
     from exact_odds.inputs.shoes import load_shoe
+    from exact_odds.output.report import report
+    from exact_odds.simulation import simulate
 
 __all__ = [
     "Analysis",
@@ -47,17 +53,27 @@ __all__ = [
     "chance",
     "cite",
     "compare_tableaux",
+    "count",
+    "formula",
     "load_bet",
     "load_shoe",
     "load_tableau",
+    "removal",
+    "report",
     "scores",
+    "simulate",
+    "solve",
 ]
 
 # Each name loads on first use, so that a command pays only for what it needs.
 _HOMES = {
     "analysis.comparison": ("compare_tableaux",),
+    "analysis.counting": ("count",),
     "analysis.edges": ("Analysis", "BetOdds", "analyze"),
     "analysis.events": ("chance", "scores"),
+    "analysis.formula": ("formula",),
+    "analysis.removal": ("removal",),
+    "analysis.solving": ("solve",),
     "bets.bet": ("Bet",),
     "catalog": ("bet_names", "load_bet", "load_tableau"),
     "cli.cite": ("cite",),
@@ -72,6 +88,8 @@ _HOMES = {
     "game.shoe": ("Shoe",),
     "game.tableau": ("Tableau",),
     "inputs.shoes": ("load_shoe",),
+    "output.report": ("report",),
+    "simulation": ("simulate",),
 }
 
 if not TYPE_CHECKING:

@@ -35,7 +35,10 @@ class Chance:
 
 def scores(shoe: ShoeSource | None = None, **options: Unpack[CoupOptions]) -> Scores:
     """The probability of each final Player total against each final Banker total."""
-    assumptions = assume(shoe, options, CoupOptions)
+    return scores_of(assume(shoe, options, CoupOptions))
+
+
+def scores_of(assumptions: Assumptions) -> Scores:
     player, banker = TOTALS
     ways, total = tally_coups(apply("add", apply("mul", player, 10), banker, 1), assumptions)
     rows = tuple(

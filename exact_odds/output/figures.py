@@ -21,6 +21,10 @@ class Root(NamedTuple):
     square: Fraction
 
 
+class InFull(Fraction):
+    """A number that is never rounded, such as a payout."""
+
+
 class Numeral(str):
     """A figure that is already text, such as ways or a payout."""
 
@@ -74,6 +78,8 @@ class Style(NamedTuple):
         if isinstance(figure, Root):
             scale = 10 ** (self.digits + 1)  # one more digit decides the rounding exactly
             return rounded(Fraction(isqrt(int(figure.square * scale**2)), scale), self.digits)
+        if isinstance(figure, InFull):
+            return in_full(figure)
         if isinstance(figure, Fraction) and self.exact:
             return str(figure)
         if isinstance(figure, Fraction | float):

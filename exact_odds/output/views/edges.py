@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from exact_odds.analysis.edges import Analysis, BetOdds, LineOdds, Odds
+from exact_odds.bets.bet import Bet
 from exact_odds.output.document import Block, Document, Facts, Heading, Table
 from exact_odds.output.figures import (
     Figure,
@@ -67,6 +68,12 @@ def analysis_data(analysis: Analysis) -> dict[str, Any]:
             for key, odds in analysis.bets.items()
         },
     }
+
+
+def bet_title(key: str, bet: Bet) -> str:
+    """The bet's name, with its key if that says something else."""
+    same = [*filter(str.isalnum, bet.name.lower())] == [*filter(str.isalnum, key.lower())]
+    return bet.name if same else f"{bet.name} ({key})"
 
 
 def pays_summary(odds: BetOdds) -> Numeral:
@@ -166,7 +173,7 @@ def paytable_document(analysis: Analysis, style: Style) -> Document:
     blocks: list[Block] = []
     for key, odds in analysis.bets.items():
         bet = analysis.assumptions.bets[key]
-        blocks.append(Heading(bet.name if bet.name.lower() == key else f"{bet.name} ({key})"))
+        blocks.append(Heading(bet_title(key, bet)))
         blocks += [bet.rule] if bet.rule else []
         if bet.offered:
             blocks.append(f"Offered only when {bet.offered.text}. Figures are per bet placed.")

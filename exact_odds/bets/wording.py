@@ -1,0 +1,105 @@
+"""A checked condition, in English."""
+
+import ast
+from itertools import pairwise
+
+from exact_odds.bets.condition import Condition
+
+_NAMES = {
+    "tie": "the totals tie",
+    "margin": "the margin",
+    "cards": "the number of cards dealt",
+    "player": "Player",
+    "banker": "Banker",
+}
+_FACTS = {
+    "wins": "{} wins",
+    "drew": "{} draws a third card",
+    "natural": "{} has a natural",
+    "pair": "{} opens with a pair",
+    "face": "{} is a face card",
+    "initial": "{}'s two-card total",
+    "cards": "{}'s number of cards",
+    **{order: f"{{}}'s {order} card" for order in ("first", "second", "third")},
+}
+_OPERATORS = {
+    ast.Eq: "is",
+    ast.NotEq: "is not",
+    ast.In: "is",
+    ast.NotIn: "is none of",
+    ast.Lt: "is under",
+    ast.LtE: "is at most",
+    ast.Gt: "is over",
+    ast.GtE: "is at least",
+    ast.Add: "plus",
+    ast.Sub: "minus",
+    ast.Mod: "modulo",
+    ast.And: "and",
+    ast.Or: "or",
+}
+_NEGATIONS = {
+    " wins": " does not win",
+    " draws a third card": " draws no third card",
+    " has a natural": " has no natural",
+    " opens with a pair": " opens with no pair",
+    " totals tie": " totals differ",
+}
+
+
+def in_words(condition: Condition) -> str:
+    words = _words(ast.parse(condition.text, mode="eval").body)
+    return words[0].upper() + words[1:]
+
+
+def _part(node: ast.expr) -> str:
+    """A part of something larger, in parentheses if it has parts of its own."""
+    return f"({_words(node)})" if isinstance(node, ast.BoolOp | ast.BinOp) else _words(node)
+
+
+def _series(nodes: list[ast.expr], conjunction: str) -> str:
+    *others, last = map(_part, nodes)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def _words(node: ast.expr) -> str:
+    match node:
+        case ast.Constant(value=bool(value)):
+            return "always" if value else "never"
+        case ast.Constant(value=value):
+            return str(value)
+        case ast.Name(id=name):
+            return _NAMES.get(name, "the card" if name == "card" else f"the card {name}")
+        case ast.Attribute(value=owner, attr=fact):
+            return _FACTS.get(fact, f"{{}}'s {fact}").format(_words(owner))
+        case ast.BoolOp(op=operator, values=operands):
+            return f" {_OPERATORS[type(operator)]} ".join(map(_part, operands))
+        case ast.BinOp(left=left, op=arithmetic, right=right):
+            return f"{_part(left)} {_OPERATORS[type(arithmetic)]} {_part(right)}"
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            words = _words(operand)
+            for ending, negated in _NEGATIONS.items():
+                if words.endswith(ending) and isinstance(operand, ast.Name | ast.Attribute):
+                    return words.removesuffix(ending) + negated
+            return f"it is not so that ({words})"
+        case ast.UnaryOp(op=sign, operand=operand):
+            return "minus " * isinstance(sign, ast.USub) + _part(operand)
+        case ast.Compare(left=left, ops=operators, comparators=others):
+            links = zip(operators, pairwise([left, *others]), strict=True)
+            return " and ".join(
+                f"{_part(a)} {_OPERATORS[type(op)]} {_part(b)}" for op, (a, b) in links
+            )
+        case ast.Tuple(elts=items) | ast.List(elts=items) | ast.Set(elts=items):
+            return _series(items, "or")
+        case ast.Call(args=[ast.GeneratorExp(elt=test, generators=[loop])]):
+            among = _series(getattr(loop.iter, "elts", [loop.iter]), "and")
+            tests = " and ".join(map(_part, [*loop.ifs, test])) if loop.ifs else _words(test)
+            return f"the number of cards (among {among}) where ({tests})"
+        case ast.Call(func=ast.Name(id="of_a_kind"), args=[size]):
+            return f"the number of ranks dealt exactly {_words(size)} times"
+        case ast.Call(func=ast.Name(id=name), args=members):
+            named = [
+                f"{_words(m)}'s cards" if _words(m) in ("Player", "Banker") else _words(m)
+                for m in members
+            ]
+            return f"{' and '.join(named)} share a {name.removeprefix('same_')}"
+    raise AssertionError(f"the checker let {ast.dump(node)} through")

@@ -1,0 +1,169 @@
+"""The report as a workbook. Ways and fractions are text, since a cell keeps only 15 digits."""
+
+import io
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil, sqrt
+from typing import Any
+
+import xlsxwriter
+
+from exact_odds.output.document import Facts, Heading, Table
+from exact_odds.output.figures import Figure, InFull, Numeral, Root, Share, Style
+from exact_odds.output.report.layout import TITLE, Block, Chart, Section
+
+_BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
+_LINE_HEIGHT = 15  # points, and 20 pixels
+_PAGE_WIDTH = 140  # characters
+
+
+def render(sections: Sequence[Section], style: Style) -> bytes:
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        book.set_properties({"title": TITLE})
+        for number, (title, blocks) in enumerate(sections, 1):
+            # The number keeps names apart after they lose what a sheet's name cannot hold.
+            name = re.sub(r"[\[\]:*?/\\'\"<>=]", "", f"{number} {title}")[:31].strip()
+            sheet = _Sheet(book, name, blocks, style)
+            sheet.line(f"{TITLE}: {title}", bold=True, font_size=15, font_color=_NAVY)
+            for block in blocks:
+                sheet.add(block)
+    return content.getvalue()
+
+
+class _Sheet:
+    def __init__(self, book: Any, name: str, blocks: Sequence[Block], style: Style) -> None:
+        self.book, self.style, self.row = book, style, 0
+        self.sheet = book.add_worksheet(name)
+        tables = [
+            b.table if isinstance(b, Chart) else b for b in blocks if isinstance(b, Chart | Table)
+        ]
+        columns = max(len(table.columns) for table in tables)
+        self.widths = [30, 34, *[(_PAGE_WIDTH - 64) / (columns - 2)] * (columns - 2)]
+        if columns > 7:  # the wide, even tables of the game
+            self.widths = [14, 20, *[max(106 / (columns - 2), style.digits + 7)] * (columns - 2)]
+        for column, width in enumerate(self.widths):
+            self.sheet.set_column(column, column, width)
+        self.sheet.hide_gridlines(2)
+        self.sheet.fit_to_pages(1, 0)
+
+    def add(self, block: Block) -> None:
+        if isinstance(block, Heading):
+            self.row += 1
+            self.line(block.text, bold=True, font_size=12, font_color=_NAVY)
+        elif isinstance(block, Facts):
+            for label, value in block.pairs:
+                self._cells(
+                    [label, value], stretch=type(value) is not Numeral and isinstance(value, str)
+                )
+        elif isinstance(block, Table):
+            self._table(block)
+        elif isinstance(block, Chart):
+            self._chart(block)
+        else:
+            self.line(block)
+
+    def line(self, text: str, **look: Any) -> None:
+        self._cells([text], stretch=True, **{"bottom": 0, **look})
+
+    def _cells(
+        self,
+        values: Sequence[Figure],
+        *,
+        stretch: bool = False,
+        right: Sequence[bool] = (),
+        **look: Any,
+    ) -> None:
+        """One row. With `stretch`, its last cell runs to the edge of the page."""
+        lines, last = 1, len(values) - 1
+        for column, value in enumerate(values):
+            number, number_format = self._number(value)
+            to_right = right[column] if right else number is not None or isinstance(value, Numeral)
+            cell_format = self.book.add_format(
+                {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#DDE2E8"}
+                | {"num_format": number_format, "align": "right" if to_right else "left"}
+                | {"indent": int(column > 0 and not to_right), **look}
+            )
+            width = self.widths[column]
+            if stretch and column == last:
+                self.sheet.merge_range(
+                    self.row, column, self.row, len(self.widths) - 1, "", cell_format
+                )
+                width = sum(self.widths[column:])
+            if number is None:
+                text = self.style.text(value)
+                self.sheet.write_string(self.row, column, text, cell_format)  # never a formula
+                lines = max(lines, sum(ceil((len(part) + 1) / width) for part in text.split("\n")))
+            else:
+                self.sheet.write_number(self.row, column, number, cell_format)
+        self.sheet.set_row(
+            self.row, min(409, lines * max(_LINE_HEIGHT, look.get("font_size", 0) * 1.4))
+        )
+        self.row += 1
+
+    def _number(self, value: Figure) -> tuple[float | None, str]:
+        decimals = "." * bool(self.style.digits) + "0" * self.style.digits
+        if isinstance(value, Share):
+            return float(value.value), f"0{decimals}%"
+        if isinstance(value, Root):
+            return sqrt(value.square), f"0{decimals}"
+        if isinstance(value, InFull):
+            return float(value), "General"
+        if isinstance(value, int):
+            return value, "#,##0"
+        if isinstance(value, Fraction | float):
+            return float(value), f"#,##0{decimals}"
+        return None, "@" if len(value or "") < 255 else "General"  # Excel shows longer text as ###
+
+    def _table(self, table: Table) -> tuple[int, int]:
+        """Writes the table, and returns its first and last rows of data."""
+        right = table.numeric_columns()
+        self._cells(table.columns, right=right, bold=True, bottom_color="#7D8896")
+        first = self.row
+        for row in table.rows:
+            self._cells(row, right=right)
+        self.row += 1
+        return first, self.row - 2
+
+    def _chart(self, chart: Chart) -> None:
+        first, last = self._table(chart.table)
+        columns = chart.table.columns
+        if chart.kind in ("grid", "heat"):
+            draws = {
+                "type": "cell",
+                "criteria": "==",
+                "value": '"D"',
+                "format": self.book.add_format({"bg_color": _PALE}),
+            }
+            heat = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#8AAED2"}
+            self.sheet.conditional_format(
+                first, 1, last, len(columns) - 1, heat if chart.kind == "heat" else draws
+            )
+            return
+
+        def series(name: str, **look: Any) -> dict[str, Any]:
+            column, sheet = columns.index(name), self.sheet.name
+            cells = {
+                "categories": [sheet, first, 0, last, 0],
+                "values": [sheet, first, column, last, column],
+            }
+            return {"name": name, **cells, **look}
+
+        grid = {"major_gridlines": {"visible": True, "line": {"color": "#DDE2E8"}}}
+        if chart.kind == "band":
+            picture, rows = self.book.add_chart({"type": "line"}), 14
+            for name, color in (("High", _BLUE), ("Exact RTP", "#1C2430"), ("Low", _ORANGE)):
+                picture.add_series(series(name, line={"color": color, "width": 1.75}))
+            picture.set_x_axis({"name": "Coups", "label_position": "low"})
+            picture.set_y_axis({"num_format": "0.0%", **grid})
+        else:
+            picture, rows = self.book.add_chart({"type": "bar"}), 6 + len(chart.table.rows)
+            picture.add_series(series(chart.column, fill={"color": _BLUE}, gap=40))
+            picture.set_legend({"none": True})
+            picture.set_y_axis({"reverse": True, "label_position": "low"})
+            picture.set_x_axis({"label_position": "high", **grid})
+        picture.set_title({"name": chart.title, "name_font": {"size": 11}})
+        picture.set_size({"width": 860, "height": rows * 20})
+        self.sheet.insert_chart(self.row, 0, picture)
+        self.row += rows + 1
