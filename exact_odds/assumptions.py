@@ -86,7 +86,7 @@ def assume(
     given, start, coups = _conditions(chosen, left, tableau)
     bets = {}
     if "bets" in accepted.__annotations__:
-        bets = _bets(chosen.get("bets", default_bets), left)
+        bets = read_bets(chosen.get("bets", default_bets), left)
     for option, reaches in (("tie_pays", follows_tie_pays), ("commission", takes_commission)):
         if option in chosen and not any(map(reaches, bets.values())):
             warn(f"{flag(option)} has no effect on {listed(bets, 'or')}.")
@@ -151,7 +151,7 @@ def _keyed(source: BetSource) -> tuple[str, BetSource]:
     return key_of(source), source
 
 
-def _bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
+def read_bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
     if isinstance(sources, Mapping):
         keyed = list(sources.items())
     else:

@@ -4,11 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
-from exact_odds.bets.expression import OPERATIONS, Expression, apply, lookup
-from exact_odds.game.cards import BY_RANK, DECK, Card, Detail, finest, total_of
-from exact_odds.game.coup import Coup
-from exact_odds.game.shoe import filing_place
-from exact_odds.game.tableau import Tableau
+from exact_odds.bets.expression import Expression, apply, lookup
+from exact_odds.game.cards import BY_RANK, DECK, Card, Detail, finest
 
 Value = TypeVar("Value")
 
@@ -97,33 +94,3 @@ def evaluate(expression: Expression, arithmetic: Arithmetic[Value]) -> Value:
         return value
 
     return value_of(expression)
-
-
-class OneCoup:
-    """Arithmetic on the cards as they lie, whether or not the tableau would have dealt them."""
-
-    def __init__(self, coup: Coup, tableau: Tableau) -> None:
-        self.hands: dict[str, tuple[Card, ...]] = coup._asdict()
-        self.tableau = tableau
-
-    def leaf(self, node: Expression) -> int:
-        if node.kind == "constant":
-            return node.low
-        if node.kind == "card":
-            (hand, order), table = node.data
-            cards = self.hands[hand]
-            # An undrawn third card is only ever read behind a test that it was drawn.
-            return int(table[filing_place(cards[order]) if order < len(cards) else 0])
-        hand, fact = node.data
-        cards = self.hands[hand]
-        if fact == "drew":
-            return len(cards) > 2
-        if fact == "natural":
-            return total_of(cards[:2]) in self.tableau.naturals
-        return total_of(cards if fact == "total" else cards[:2])
-
-    def look_up(self, node: Expression, index: int) -> int:
-        return int(node.data[index])
-
-    def combine(self, node: Expression, left: int, right: int) -> int:
-        return OPERATIONS[node.kind](left, right)

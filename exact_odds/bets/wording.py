@@ -4,6 +4,8 @@ import ast
 from itertools import pairwise
 
 from exact_odds.bets.condition import Condition
+from exact_odds.errors import listed
+from exact_odds.game.coup import HANDS
 
 _NAMES = {
     "tie": "the totals tie",
@@ -37,6 +39,12 @@ _OPERATORS = {
     ast.And: "and",
     ast.Or: "or",
 }
+_GROUPS = {
+    frozenset(HANDS): "all the cards",
+    frozenset(
+        f"{h}.{order}" for h in HANDS for order in ("first", "second")
+    ): "the first four cards",
+}
 _NEGATIONS = {
     " wins": " does not win",
     " draws a third card": " draws no third card",
@@ -56,9 +64,9 @@ def _part(node: ast.expr) -> str:
     return f"({_words(node)})" if isinstance(node, ast.BoolOp | ast.BinOp) else _words(node)
 
 
-def _series(nodes: list[ast.expr], conjunction: str) -> str:
-    *others, last = map(_part, nodes)
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
+def _cards(members: list[ast.expr]) -> str:
+    named = map(_words, members)
+    return listed(f"{name}'s cards" if name in ("Player", "Banker") else name for name in named)
 
 
 def _words(node: ast.expr) -> str:
@@ -69,6 +77,8 @@ def _words(node: ast.expr) -> str:
             return str(value)
         case ast.Name(id=name):
             return _NAMES.get(name, "the card" if name == "card" else f"the card {name}")
+        case ast.Attribute(value=ast.Name(id="card"), attr=fact) if fact != "face":
+            return f"the {fact}"
         case ast.Attribute(value=owner, attr=fact):
             return _FACTS.get(fact, f"{{}}'s {fact}").format(_words(owner))
         case ast.BoolOp(op=operator, values=operands):
@@ -89,17 +99,14 @@ def _words(node: ast.expr) -> str:
                 f"{_part(a)} {_OPERATORS[type(op)]} {_part(b)}" for op, (a, b) in links
             )
         case ast.Tuple(elts=items) | ast.List(elts=items) | ast.Set(elts=items):
-            return _series(items, "or")
+            return listed(map(_part, items), "or")
         case ast.Call(args=[ast.GeneratorExp(elt=test, generators=[loop])]):
-            among = _series(getattr(loop.iter, "elts", [loop.iter]), "and")
+            members = getattr(loop.iter, "elts", [loop.iter])
+            among = _GROUPS.get(frozenset(map(ast.unparse, members))) or _cards(members)
             tests = " and ".join(map(_part, [*loop.ifs, test])) if loop.ifs else _words(test)
-            return f"the number of cards (among {among}) where ({tests})"
+            return f"the count among {among} where ({tests})"
         case ast.Call(func=ast.Name(id="of_a_kind"), args=[size]):
             return f"the number of ranks dealt exactly {_words(size)} times"
         case ast.Call(func=ast.Name(id=name), args=members):
-            named = [
-                f"{_words(m)}'s cards" if _words(m) in ("Player", "Banker") else _words(m)
-                for m in members
-            ]
-            return f"{' and '.join(named)} share a {name.removeprefix('same_')}"
+            return f"{_cards(members)} share a {name.removeprefix('same_')}"
     raise AssertionError(f"the checker let {ast.dump(node)} through")

@@ -48,8 +48,21 @@ class CardClasses:
         return [sum(by_card[card] for card in group) for group in self.members]
 
 
-class _Grid:
-    """Arithmetic on arrays. Each spans only the axes that it reads, in the narrowest integers."""
+class OnArrays:
+    """Arithmetic on arrays of the narrowest integers. A subclass supplies the leaves."""
+
+    def look_up(self, node: Expression, index: Array) -> Array:
+        return np.asarray(np.array(node.data).astype(_narrowest(node))[index])
+
+    def combine(self, node: Expression, left: Array, right: Array) -> Array:
+        if node.kind in ("eq", "lt"):
+            return np.asarray(_UFUNCS[node.kind](left, right)).view(np.int8)
+        wide_enough = np.result_type(left, right, _narrowest(node))
+        return np.asarray(_UFUNCS[node.kind](left, right, dtype=wide_enough))
+
+
+class _Grid(OnArrays):
+    """Each array spans only the axes of the cards that it reads."""
 
     def __init__(self, positions: Sequence[Position], classes: CardClasses) -> None:
         self.positions = positions
@@ -61,15 +74,6 @@ class _Grid:
         position, table = node.data
         entries = np.array([table[card] for card in self.examples], _narrowest(node))
         return entries.reshape([-1 if axis == position else 1 for axis in self.positions])
-
-    def look_up(self, node: Expression, index: Array) -> Array:
-        return np.asarray(np.array(node.data).astype(_narrowest(node))[index])
-
-    def combine(self, node: Expression, left: Array, right: Array) -> Array:
-        if node.kind in ("eq", "lt"):
-            return np.asarray(_UFUNCS[node.kind](left, right)).view(np.int8)
-        wide_enough = np.result_type(left, right, _narrowest(node))
-        return np.asarray(_UFUNCS[node.kind](left, right, dtype=wide_enough))
 
 
 def _narrowest(node: Expression) -> np.dtype[Any]:

@@ -15,6 +15,7 @@ class Block(NamedTuple):
     lines: Sequence[int]  # where each row starts in its file, from 1
     rows: list[list[str]]
     header: tuple[str, ...] = ()
+    header_line: int = 0  # 0 for JSON, whose keys are the header
 
 
 class BrokenRow(list[str]):

@@ -58,6 +58,6 @@ def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> I
     rows = first.rows
     top = max(filled[:SAMPLE_ROWS], key=lambda at: (recognized(rows[at]), len(rows[at]), -at))
     header = tuple(cell.strip() for cell in rows[top])
-    yield Block(first.lines[top + 1 :], rows[top + 1 :], header)
+    yield Block(first.lines[top + 1 :], rows[top + 1 :], header, first.lines[top])
     for block in blocks:
-        yield block._replace(header=header)
+        yield block._replace(header=header, header_line=first.lines[top])

@@ -97,8 +97,8 @@ def _summary(dossier: Dossier, command: str, style: Style) -> Section:
         counted = "Cards are drawn with replacement, so there are probabilities but no ways."
     else:
         counted = (
-            f"Ways are ordered six-card draws, {analysis.total_ways:,} in all; a shorter coup counts"
-            " once for every way to fill its unused places."
+            f"Ways are ordered six-card draws, {analysis.total_ways:,} in all; a shorter coup"
+            " counts once for every way to fill its unused places."
         )
     return Section(
         "Summary",
@@ -108,8 +108,9 @@ def _summary(dossier: Dossier, command: str, style: Style) -> Section:
             Heading("Assumptions"),
             Facts(assumed_facts(analysis.assumptions)),
             Heading("Method"),
-            "Every draw from the shoe is counted in whole numbers; nothing is simulated. The figures"
-            f" are for one coup from the shoe as stated, with each bet priced alone. {counted}",
+            "Every draw from the shoe is counted in whole numbers; nothing is simulated. The"
+            " figures are for one coup from the shoe as stated, with each bet priced alone."
+            f" {counted}",
             "The house edge is the house's expected win per unit staked, and the return to player"
             " (RTP) is 1 less the edge. Decimals are rounded from exact fractions, which each bet's"
             " section gives.",
@@ -130,9 +131,9 @@ def _game(dossier: Dossier) -> Section:
     return Section(
         "The game",
         [
-            "An ace is worth 1, two to nine their face value, and tens and faces 0. A hand's total is"
-            " the sum of its values modulo 10. Cards go to Player, Banker, Player, Banker; after any"
-            " third cards, the higher total wins.",
+            "An ace is worth 1, two to nine their face value, and tens and faces 0. A hand's total"
+            " is the sum of its values modulo 10. Cards go to Player, Banker, Player, Banker; after"
+            " any third cards, the higher total wins.",
             Heading("The shoe"),
             _shoe_table(assumptions),
             Heading(f"Drawing chart: {tableau.name}"),
@@ -251,9 +252,9 @@ def _statistics(
         for band in extras.bands
     ]
     note = (
-        f"With {level} confidence, the RTP observed over so many coups bet lies within the volatility"
-        " index (z standard deviations), over the square root of the coups, of the exact RTP."
-        " This is a normal approximation for independent coups."
+        f"With {level} confidence, the RTP observed over n coups bet differs from the exact RTP by"
+        " less than the volatility index (z times the standard deviation) divided by √n. This is a"
+        " normal approximation for independent coups."
     )
     poor, rarest = [band.bets for band in extras.bands if not band.reliable], rarest_award(odds)
     if poor and rarest:
@@ -282,10 +283,22 @@ def _sensitivity(extras: BetDossier) -> list[Block]:
     ]
     if extras.effects is None:
         return [*blocks, "These need a finite shoe of more than six cards."]
-    rows: list[list[Figure]] = [[label, share(effect)] for label, effect in extras.effects.items()]
+    rows: list[list[Figure]] = [[label, share(e)] for label, e in _merged(extras.effects).items()]
     title = "Change in the bettor's expectation when one card is removed"
     card = "Value" if "0" in extras.effects else "Card"
     return [*blocks, Chart("bars", Table((card, "Effect"), rows), title, "Effect")]
+
+
+def _merged(effects: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
+    """Effects by card, with the suits of a rank in one row wherever they agree."""
+    by_rank: dict[str, dict[str, Fraction | None]] = {}
+    for label, effect in effects.items():
+        by_rank.setdefault(label.rstrip("cdhs"), {})[label] = effect
+    merged: dict[str, Fraction | None] = {}
+    for rank, suits in by_rank.items():
+        first, *others = suits.values()
+        merged |= {f"{rank}, any suit": first} if set(others) == {first} else suits
+    return merged
 
 
 def _exact(bet: Bet, odds: BetOdds) -> list[Block]:

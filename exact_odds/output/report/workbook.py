@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 from math import ceil, sqrt
 from typing import Any
 
@@ -16,6 +17,7 @@ from exact_odds.output.report.layout import TITLE, Block, Chart, Section
 _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
 _LINE_HEIGHT = 15  # points, and 20 pixels
 _PAGE_WIDTH = 140  # characters
+_PAGE_HEIGHT = 1_000  # points that fit on A4 or Letter, once that width is scaled to fit
 
 
 def render(sections: Sequence[Section], style: Style) -> bytes:
@@ -29,6 +31,7 @@ def render(sections: Sequence[Section], style: Style) -> bytes:
             sheet.line(f"{TITLE}: {title}", bold=True, font_size=15, font_color=_NAVY)
             for block in blocks:
                 sheet.add(block)
+            sheet.paginate()
     return content.getvalue()
 
 
@@ -36,6 +39,8 @@ class _Sheet:
     def __init__(self, book: Any, name: str, blocks: Sequence[Block], style: Style) -> None:
         self.book, self.style, self.row = book, style, 0
         self.sheet = book.add_worksheet(name)
+        self.heights: dict[int, float] = {}
+        self.headings: list[int] = []
         tables = [
             b.table if isinstance(b, Chart) else b for b in blocks if isinstance(b, Chart | Table)
         ]
@@ -51,6 +56,7 @@ class _Sheet:
     def add(self, block: Block) -> None:
         if isinstance(block, Heading):
             self.row += 1
+            self.headings.append(self.row)
             self.line(block.text, bold=True, font_size=12, font_color=_NAVY)
         elif isinstance(block, Facts):
             for label, value in block.pairs:
@@ -63,6 +69,17 @@ class _Sheet:
             self._chart(block)
         else:
             self.line(block)
+
+    def paginate(self) -> None:
+        """Break printed pages at headings, so that no chart is cut in two."""
+        breaks = [0]
+        for start, end in pairwise([*self.headings, self.row]):
+            if (
+                sum(self.heights.get(r, _LINE_HEIGHT) for r in range(breaks[-1], end))
+                > _PAGE_HEIGHT
+            ):
+                breaks.append(start)
+        self.sheet.set_h_pagebreaks(breaks[1:])
 
     def line(self, text: str, **look: Any) -> None:
         self._cells([text], stretch=True, **{"bottom": 0, **look})
@@ -97,9 +114,8 @@ class _Sheet:
                 lines = max(lines, sum(ceil((len(part) + 1) / width) for part in text.split("\n")))
             else:
                 self.sheet.write_number(self.row, column, number, cell_format)
-        self.sheet.set_row(
-            self.row, min(409, lines * max(_LINE_HEIGHT, look.get("font_size", 0) * 1.4))
-        )
+        self.heights[self.row] = min(409, lines * max(_LINE_HEIGHT, look.get("font_size", 0) * 1.4))
+        self.sheet.set_row(self.row, self.heights[self.row])
         self.row += 1
 
     def _number(self, value: Figure) -> tuple[float | None, str]:
@@ -119,10 +135,13 @@ class _Sheet:
     def _table(self, table: Table) -> tuple[int, int]:
         """Writes the table, and returns its first and last rows of data."""
         right = table.numeric_columns()
-        self._cells(table.columns, right=right, bold=True, bottom_color="#7D8896")
+        last = len(right) - 1
+        longest = max(len(self.style.text(row[last])) for row in table.rows)
+        stretch = longest >= self.widths[last] and last < len(self.widths) - 1
+        self._cells(table.columns, stretch=stretch, right=right, bold=True, bottom_color="#7D8896")
         first = self.row
         for row in table.rows:
-            self._cells(row, right=right)
+            self._cells(row, stretch=stretch, right=right)
         self.row += 1
         return first, self.row - 2
 
@@ -155,14 +174,17 @@ class _Sheet:
             picture, rows = self.book.add_chart({"type": "line"}), 14
             for name, color in (("High", _BLUE), ("Exact RTP", "#1C2430"), ("Low", _ORANGE)):
                 picture.add_series(series(name, line={"color": color, "width": 1.75}))
-            picture.set_x_axis({"name": "Coups", "label_position": "low"})
+            picture.set_x_axis({"name": "Coups", "num_format": "#,##0", "label_position": "low"})
             picture.set_y_axis({"num_format": "0.0%", **grid})
         else:
             picture, rows = self.book.add_chart({"type": "bar"}), 6 + len(chart.table.rows)
             picture.add_series(series(chart.column, fill={"color": _BLUE}, gap=40))
             picture.set_legend({"none": True})
             picture.set_y_axis({"reverse": True, "label_position": "low"})
-            picture.set_x_axis({"label_position": "high", **grid})
+            small = chart.column == "Effect"
+            picture.set_x_axis(
+                {"label_position": "high", "num_format": "0.000%" if small else "0%", **grid}
+            )
         picture.set_title({"name": chart.title, "name_font": {"size": 11}})
         picture.set_size({"width": 860, "height": rows * 20})
         self.sheet.insert_chart(self.row, 0, picture)

@@ -44,7 +44,7 @@ def formula_document(result: Formulas, *, in_letters: bool) -> Document:
         more.append(("Removed", labelled_text(removed), removed))
     # To a spreadsheet a formula with a leading minus is one of its own, so CSV gets plain text.
     records: list[dict[str, Figure]] = [
-        {"bet": key} | {name: str(text or "") for name, text in bet.items()}
+        {"bet": key, **{name: str(text or "") for name, text in bet.items()}}
         for key, bet in bets.items()
     ]
     return document(
