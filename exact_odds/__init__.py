@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from exact_odds.version import __version__
 
 if TYPE_CHECKING:
+    from exact_odds.analysis.audit import audit
     from exact_odds.analysis.comparison import compare_tableaux
     from exact_odds.analysis.counting import count
     from exact_odds.analysis.edges import Analysis, BetOdds, analyze
@@ -49,6 +50,7 @@ __all__ = [
     "Tableau",
     "__version__",
     "analyze",
+    "audit",
     "bet_names",
     "chance",
     "cite",
@@ -67,6 +69,7 @@ __all__ = [
 
 # Each name loads on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "analysis.audit": ("audit",),
     "analysis.comparison": ("compare_tableaux",),
     "analysis.counting": ("count",),
     "analysis.edges": ("Analysis", "BetOdds", "analyze"),

@@ -15,7 +15,7 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
 
 def looks_like_json(start: str) -> bool:
-    return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', start))
+    return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]\d])', start))
 
 
 def parse_json(text: str, *, keep_repeats: bool = False) -> Any:

@@ -9,7 +9,7 @@ from exact_odds.errors import InputError, located, quoted
 from exact_odds.inputs.cards import card_or_none, read_card, read_suit
 from exact_odds.inputs.files import Source, as_text, extension, read_small_file, shown_name
 from exact_odds.inputs.numbers import read_integer
-from exact_odds.inputs.records import parse_json
+from exact_odds.inputs.records import looks_like_json, parse_json
 from exact_odds.inputs.shoes import Pairs, labelled_pairs, unlabelled
 from exact_odds.inputs.tables import is_total, is_workbook, raw_blocks, words_of
 from exact_odds.inputs.toml_files import parse_toml
@@ -50,7 +50,7 @@ def read_shoe_file(source: Source) -> Pairs:
 
 def _mapping_pairs(text: str, suffix: str) -> Pairs | None:
     """The pairs of a JSON, TOML or label=count file; None if it is a table."""
-    if suffix == ".json" or text.lstrip().startswith("{"):
+    if suffix == ".json" or looks_like_json(text):
         found = parse_json(text, keep_repeats=True)
         if not isinstance(found, tuple):
             raise unlabelled('{"A": 24, "2": 24, ... "K": 24}')
@@ -122,7 +122,15 @@ def _table_pairs(all_rows: list[_Row]) -> Pairs:
                 return _across(row, rows[place + 1 :])
         if columns := _named_columns(row.cells):
             return _down(rows[place + 1 :], *columns)
+        if _is_entry(row):  # no header stands below data
+            break
     return _unnamed_columns(rows)
+
+
+def _is_entry(row: _Row) -> bool:
+    """Whether a row holds labels and numbers only, even if they are wrongly delimited."""
+    words = re.findall(r"[^\s,;:=|]+", " ".join(row.cells))
+    return len(words) > 1 and all(_is_number(word) or card_or_none(word) for word in words)
 
 
 def _named_columns(cells: list[str]) -> tuple[list[int], int] | None:
@@ -153,7 +161,7 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
     if not all(_is_number(row.cells[count]) for row in body):
         label, count = (count, label) if all(_is_number(r.cells[label]) for r in body) else used
     # Titles and a header stand above the first row that has a count.
-    start = next(at for at, row in enumerate(rows) if _is_number(row.cells[count]) or row in body)
+    start = next(at for at, row in enumerate(rows) if _is_number(row.cells[count]) or _is_entry(row))
     return _down(rows[start:], [label], count)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Table
+from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Items, Table
 from exact_odds.output.figures import Style
 
 _ESCAPES = str.maketrans(
@@ -47,6 +47,9 @@ def _block(block: Block, style: Style) -> str:
         rows = [[label, style.text(value)] for label, value in block.pairs]
         head = f"\\noindent\\begin{{tabular}}{{l{_text_column(row[1] for row in rows)}}}"
         return "\n".join([head, *map(table_row, rows), r"\end{tabular}"])
+    if isinstance(block, Items):
+        items = (rf"\item {escaped(text)}" for text in block.texts)
+        return "\n".join([r"\begin{itemize}", *items, r"\end{itemize}"])
     if isinstance(block, Heading):
         return f"\\textbf{{{escaped(block.text)}}}"
     if isinstance(block, Equation):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Table
+from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Items, Table
 from exact_odds.output.figures import Style
 
 _ESCAPES = str.maketrans(
@@ -34,6 +34,8 @@ def _block(block: Block, style: Style) -> str:
         return "\n".join([table_head(block.columns, block.numeric_columns()), *rows])
     if isinstance(block, Facts):
         return "\n".join(f"- {escaped(f'{k}: {style.text(v)}')}" for k, v in block.pairs)
+    if isinstance(block, Items):
+        return "\n".join(f"- {escaped(text)}" for text in block.texts)
     if isinstance(block, Heading):
         return f"### {escaped(block.text)}"
     if isinstance(block, Equation):

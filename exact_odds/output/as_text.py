@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Table
+from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Items, Table
 from exact_odds.output.figures import Style
 
 WIDTH = 80
@@ -23,6 +23,8 @@ def _lines(block: Block, style: Style) -> list[str]:
             for label, value in block.pairs
             for line in _hanging(label.ljust(indent), style.text(value))
         ]
+    if isinstance(block, Items):
+        return [line for text in block.texts for line in _hanging("  - ", text)]
     if isinstance(block, Heading):
         return [*_wrapped(block.text, WIDTH), "=" * min(len(block.text), WIDTH)]
     if isinstance(block, Equation):

@@ -25,6 +25,12 @@ class Facts(NamedTuple):
     pairs: Sequence[tuple[str, Figure]]
 
 
+class Items(NamedTuple):
+    """A bulleted list."""
+
+    texts: Sequence[str]
+
+
 class Heading(NamedTuple):
     text: str
 
@@ -35,7 +41,7 @@ class Equation(NamedTuple):
     latex: str
 
 
-Block = Table | Facts | Heading | Equation | str  # a string is a paragraph
+Block = Table | Facts | Items | Heading | Equation | str  # a string is a paragraph
 
 
 class Document(NamedTuple):

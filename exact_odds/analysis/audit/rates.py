@@ -1,0 +1,103 @@
+"""Observed outcome rates and RTP, beside the exact ones."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import sqrt
+
+import numpy as np
+
+from exact_odds.analysis.audit.coups import Coups
+from exact_odds.analysis.audit.settlement import Settlement, profits
+from exact_odds.analysis.dossier import FEWEST_HITS, rarest_award
+from exact_odds.analysis.edges import Analysis, BetOdds
+from exact_odds.bets.bet import FIRST_LINE, detail_needed, selector
+from exact_odds.engine.grid import Array
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.inputs.log_cells import BLANK
+from exact_odds.inputs.logs import Log
+
+STANDARD_ERRORS = 3
+WIDEST_TELLING = 0.01  # a tolerance wider than this hides errors as large as the main edges
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`verdict` is "within", "outside" or "too short to tell"."""
+
+    observations: int
+    observed: Fraction
+    exact: Fraction
+    tolerance: float
+    verdict: str
+
+
+def _rate(size: int, observed: Fraction, exact: Fraction, error: float, rarest: Fraction) -> Rate:
+    tolerance = STANDARD_ERRORS * error
+    verdict = "too short to tell"
+    if size * rarest >= FEWEST_HITS:  # or the normal approximation cannot be trusted either way
+        if abs(observed - exact) > tolerance:
+            verdict = "outside"
+        elif tolerance <= WIDEST_TELLING:
+            verdict = "within"
+    return Rate(size, observed, exact, tolerance, verdict)
+
+
+def outcome_rates(log: Log, coups: Coups, analysis: Analysis) -> dict[str, Rate]:
+    logged = log.fields.get("winner", coups.outcome)
+    winners = np.where(logged == BLANK, coups.outcome, logged)[coups.is_new]
+    size, rates = len(winners), {}
+    for name, wins in zip(OUTCOMES, np.bincount(winners, minlength=3).tolist(), strict=True):
+        exact = analysis.outcomes[name].probability
+        error = sqrt(exact * (1 - exact) / size)
+        rates[name] = _rate(size, Fraction(wins, size), exact, error, min(exact, 1 - exact))
+    return rates
+
+
+def _rtp(odds: BetOdds, stakes: Array, observed: Fraction, exact: Fraction) -> Rate:
+    weights = stakes / stakes.sum(dtype=float)
+    error = odds.standard_deviation * sqrt(np.square(weights).sum())
+    rarest = rarest_award(odds)
+    return _rate(len(stakes), observed, exact, error, rarest.probability if rarest else Fraction(1))
+
+
+def _total(amounts: Array) -> int:
+    """A sum that may not fit int64."""
+    return (int((amounts >> 32).sum()) << 32) + int((amounts & (2**32 - 1)).sum())
+
+
+def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
+    """Per bet, from the rows where it alone was staked."""
+    rates = {}
+    for key, rows, all_stakes, _ in settlement.wagers:
+        alone = (settlement.staked[rows] == all_stakes) & (settlement.profit[rows] != BLANK)
+        if key not in analysis.bets or not alone.any():
+            continue
+        stakes, odds = all_stakes[alone], analysis.bets[key]
+        exact = odds.rtp
+        if (terms := settlement.assumptions.terms).chip:  # then each stake has an RTP of its own
+            bet = analysis.assumptions.bets[key]
+            wins = (
+                profits(bet, terms, stakes, np.full(len(stakes), at))
+                for at in range(len(odds.lines))
+            )
+            won = sum(
+                ln.probability * _total(each) for ln, each in zip(odds.lines, wins, strict=True)
+            )
+            exact = 1 + Fraction(won) / _total(stakes)
+        observed = 1 + Fraction(_total(settlement.profit[rows[alone]]), _total(stakes))
+        rates[key] = _rtp(odds, stakes, observed, exact)
+    return rates
+
+
+def flat_rtps(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
+    """Per bet, had one unit been staked on every coup."""
+    rates = {}
+    for key, odds in analysis.bets.items():
+        bet = analysis.assumptions.bets[key]
+        rows = np.flatnonzero(coups.is_new & coups.known_to(detail_needed(bet)))
+        lines = coups.values_of(selector(bet), rows, analysis.assumptions.tableau)
+        hits = np.bincount(lines, minlength=FIRST_LINE + len(odds.lines))[FIRST_LINE:].tolist()
+        if placed := sum(hits):
+            won = sum((line.pays * n for line, n in zip(odds.lines, hits, strict=True)), Fraction())
+            rates[key] = _rtp(odds, np.ones(placed), 1 + won / placed, odds.rtp)
+    return rates

@@ -1,0 +1,58 @@
+"""Checks the logged totals and winners against the cards."""
+
+import numpy as np
+
+from exact_odds.analysis.audit.coups import Coups, Hand
+from exact_odds.analysis.audit.findings import Finding
+from exact_odds.engine.grid import Array
+from exact_odds.game.coup import HANDS, OUTCOMES
+from exact_odds.inputs.log_cells import BLANK
+from exact_odds.inputs.logs import Log
+
+
+def _winners(player: Array, banker: Array) -> Array:
+    """Places in OUTCOMES, for totals that may be over 9."""
+    return np.select([player > banker, banker > player], [0, 1], 2)
+
+
+def _unreduced(hand: Hand) -> list[Array]:
+    """The sums that programs leave: of all values, with tens as 10, and before the third card."""
+    tens = 10 * ((hand.values == 0) & (hand.cards > 0)).sum(axis=0, dtype=np.int8)
+    whole = hand.values.sum(axis=0, dtype=np.int8)
+    return [whole, whole + tens, hand.initial + hand.values[2]]
+
+
+def findings(log: Log, coups: Coups, checked: Array) -> list[Finding]:
+    found, totals = [], []
+    for name in HANDS:
+        hand = coups.hands[name]
+        logged = log.fields.get(f"{name}_total", hand.total)
+        totals.append(np.where(logged == BLANK, hand.total, logged))
+        found += _total_findings(name, hand, totals[-1], checked)
+    if "winner" not in log.fields:
+        return found
+    winner = log.fields["winner"]
+    wrong = checked & (winner != BLANK) & (winner != coups.outcome)
+    wrong &= winner != _winners(*totals)  # then the totals are the fault, and are reported
+
+    def message(row: int) -> str:
+        score = f"{coups.player.total[row]} to {coups.banker.total[row]}"
+        logged, right = (OUTCOMES[each[row]].title() for each in (winner, coups.outcome))
+        return f"The log says {logged}, but {score} is {right} ({coups.text(row)})."
+
+    kind = "wrong-winner"
+    for sums in zip(*map(_unreduced, (coups.player, coups.banker)), strict=True):
+        if wrong.sum() > 2 and (_winners(*sums) == winner)[checked & (winner != BLANK)].all():
+            kind = "total-not-reduced"
+    return [*found, Finding(kind, np.flatnonzero(wrong), message)]
+
+
+def _total_findings(name: str, hand: Hand, logged: Array, checked: Array) -> list[Finding]:
+    def message(row: int) -> str:
+        return f"{name.title()}'s {hand.text(row)} totals {hand.total[row]}, not {logged[row]}."
+
+    wrong, same_digit = checked & (logged != hand.total), logged % 10 == hand.total
+    return [
+        Finding("total-not-reduced", np.flatnonzero(wrong & same_digit), message),
+        Finding("wrong-total", np.flatnonzero(wrong & ~same_digit), message),
+    ]

@@ -1,0 +1,188 @@
+"""Reads a hand log into arrays, with an entry for each row that can be read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from operator import eq
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from exact_odds.engine.grid import Array
+from exact_odds.errors import InputError, OddsError, quoted
+from exact_odds.game.coup import HANDS
+from exact_odds.inputs.blocks import SAMPLE_ROWS, Block, BrokenRow, Memo
+from exact_odds.inputs.log_cells import (
+    BLANK,
+    decimal_mark,
+    is_blank,
+    read_hand,
+    read_money,
+    read_stake,
+    read_total,
+    read_winner,
+)
+from exact_odds.inputs.log_columns import AMOUNTS, STAKE_ON, compact, find_columns, header_score
+from exact_odds.inputs.tables import headed_blocks, is_total
+
+_UNREADABLE = BLANK - 1
+_MOST_SPELLINGS = 300_000  # a little over every hand of three suited cards, in two spellings
+
+
+@dataclass
+class Log:
+    """`fields` holds "line", each hand, and the other roles that the log has; see `log_cells`."""
+
+    fields: dict[str, Array] = field(default_factory=dict)
+    bet_names: list[str] = field(default_factory=list)  # what the "bet" field numbers
+    columns: dict[str, str] = field(default_factory=dict)  # heading, by role
+    unused: list[str] = field(default_factory=list)
+    header_line: int = 0
+    unreadable: list[tuple[int, str]] = field(default_factory=list)
+    passed_over: dict[str, list[int]] = field(default_factory=dict)  # lines, by what they are
+
+
+def read_log(stream: BinaryIO, choices: dict[str, str]) -> Log:
+    log, reader = Log(), None
+    parts: dict[str, list[Array]] = {}
+    rows = 0
+    for block in headed_blocks(stream, header_score(choices)):
+        if reader is None or block.header != reader.header:
+            reader = _Reader(log, block, choices)
+        fields = reader.fields_of(block)
+        size = len(fields["line"])
+        # A JSON key may first appear late in the file.
+        for role, values in fields.items():
+            parts.setdefault(role, [np.full(rows, BLANK)]).append(values)
+        for role in parts.keys() - fields.keys():
+            parts[role].append(np.full(size, BLANK))
+        rows += size
+        if not rows and len(log.unreadable) > SAMPLE_ROWS:
+            break
+    if not rows:
+        first = "line {}: {}".format(*log.unreadable[0]) if log.unreadable else "it has no rows."
+        raise InputError(f"it holds no coup that can be replayed; {first}")
+    log.fields = {role: np.concatenate(parts.pop(role)) for role in list(parts)}
+    return log
+
+
+class _Reader:
+    def __init__(self, log: Log, block: Block, choices: dict[str, str]) -> None:
+        self.log, self.header = log, block.header
+        sample = [row for row in block.rows if "".join(row).strip()]
+        places = find_columns(self.header, sample[:SAMPLE_ROWS], choices)
+        log.columns = {role: self.header[place] for role, place in places.items()}
+        log.unused = [
+            name for at, name in enumerate(self.header) if name and at not in places.values()
+        ]
+        log.header_line = block.header_line
+        self.coup_column = places.pop("coup", None)
+        self.last_coup = ""
+        self.sources: dict[str, list[int]] = {}
+        self.readers: dict[str, Callable[[Any], int]] = {}
+        for hand in HANDS:
+            roles = (hand, f"{hand}_1", f"{hand}_2", f"{hand}_3")
+            self.sources[hand] = [places.pop(role) for role in roles if role in places]
+            if f"{hand}_1" in log.columns and f"{hand}_3" not in log.columns:
+                self.sources[hand].append(len(self.header))  # JSON may have no third card yet
+            self.readers[hand] = read_hand
+        sums = [at for role, at in places.items() if role in AMOUNTS or role.startswith("stake")]
+        mark = decimal_mark(row[at] for row in sample for at in sums if at < len(row))
+        mark = mark or (None if block.header_line else ".")
+        for role, place in places.items():
+            self.sources[role] = [place]
+            self.readers[role] = self._reader_for(role, mark)
+        memos = {
+            read: Memo(partial(_or_unreadable, read), _MOST_SPELLINGS)
+            for read in self.readers.values()
+        }
+        self.memos = {role: memos[read] for role, read in self.readers.items()}
+        # A row may stop short of these: programs leave trailing empty cells out.
+        required = [
+            at for role, at in places.items() if role == "winner" or role.endswith("_total")
+        ]
+        self.least_cells = 1 + max(required, default=0)
+
+    def _reader_for(self, role: str, mark: str | None) -> Callable[[str], int]:
+        if role in AMOUNTS:
+            return partial(read_money, mark=mark)
+        if role == "stake" or role.startswith(STAKE_ON):
+            return partial(read_stake, mark=mark)
+        return {"winner": read_winner, "bet": self._read_bet}.get(role, read_total)
+
+    def _read_bet(self, cell: str) -> int:
+        if is_blank(cell) or compact(cell) == "nobet":
+            return BLANK
+        self.log.bet_names.append(cell.strip())
+        return len(self.log.bet_names) - 1
+
+    def fields_of(self, block: Block) -> dict[str, Array]:
+        width, rows = len(self.header), block.rows
+        bad = np.zeros(len(rows), bool)
+        if set(map(len, rows)) - {width}:
+            bad = np.array([self._misshapen(row) is not None for row in rows])
+            rows = [row if len(row) == width else [*row, *[""] * width][:width] for row in rows]
+        columns: list[Sequence[str]] = [*zip(*rows, strict=True)] or [()] * width
+        columns.append([""] * len(rows))
+        fields = {"line": np.array(block.lines, np.int64)}
+        for role, places in self.sources.items():
+            cells = (
+                zip(*(columns[at] for at in places), strict=True)
+                if role in HANDS
+                else columns[places[0]]
+            )
+            fields[role] = np.fromiter(
+                map(self.memos[role].__getitem__, cells), np.int64, len(rows)
+            )
+            bad |= fields[role] == _UNREADABLE
+        if self.coup_column is not None and "bet" in fields and rows:
+            coups = columns[self.coup_column]
+            fields["same_coup"] = np.fromiter(map(eq, coups, [self.last_coup, *coups]), np.int64)
+            self.last_coup = coups[-1]
+        for place in np.flatnonzero(bad).tolist():
+            self._set_aside(block.lines[place], block.rows[place], [*rows[place], ""])
+        return {role: values[~bad] for role, values in fields.items()} if bad.any() else fields
+
+    def _misshapen(self, row: list[str]) -> str | None:
+        if isinstance(row, BrokenRow):
+            return row.reason
+        if len(row) < self.least_cells or "".join(row[len(self.header) :]).strip():
+            return f"the row has {len(row)} cells under {len(self.header)} headings."
+        return None
+
+    def _set_aside(self, line: int, row: list[str], cells: list[str]) -> None:
+        """Record why a row is no coup."""
+        filled = [cell.strip() for cell in row if cell.strip(" \t\x1a")]
+        if not filled and not isinstance(row, BrokenRow):
+            what = "empty rows"
+        elif filled == [name for name in self.header if name]:
+            what = "repeated headers"
+        elif filled and filled[0].startswith("#") and not filled[0][1:2].isdigit():
+            what = "comments"
+        elif filled and is_total(filled[0]):
+            what = "total rows"
+        else:
+            self.log.unreadable.append((line, self._misshapen(row) or self._bad_cell(cells)))
+            return
+        self.log.passed_over.setdefault(what, []).append(line)
+
+    def _bad_cell(self, cells: list[str]) -> str:
+        for role, places in self.sources.items():
+            own = tuple(cells[place] for place in places)
+            try:
+                self.readers[role](own if role in HANDS else own[0])
+            except OddsError as error:
+                place = (
+                    f"{role.title()}'s cards"
+                    if places[1:]
+                    else f"column {quoted(self.header[places[0]])}"
+                )
+                return f"{place}: {error}"
+        raise AssertionError("every cell of an unreadable row can be read")
+
+
+def _or_unreadable(read: Callable[[Any], int], cell: object) -> int:
+    try:
+        return read(cell)
+    except OddsError:
+        return _UNREADABLE
