@@ -181,7 +181,7 @@ def test_unreadable_rows_are_reported_and_the_audit_goes_on(run):
     rows = [
         "player,banker,winner,note",
         good + '"a stray quote',
-        "K Z,2 3,P,",
+        "#REF!,2 3,P,",
         "",
         "K 9,2",
         good + "a,b",

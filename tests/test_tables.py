@@ -72,6 +72,7 @@ SAVED = {
     "empty rows": lambda rows: text_of(
         [r for row in rows for r in (row, [""] * len(row))]
     ).encode(),
+    "pasted": lambda rows: f"```csv\n# exported\n{text_of(rows)}```\n".encode(),
     "workbook": workbook_of,
 }
 LOG = [row for row, _ in logs.generate(60, "ties lose")]
@@ -107,6 +108,9 @@ def test_saved_another_way(run, command, way):
         ("s.txt", "# left\nA=4\nK: 3", "A=4 K=3"),
         ("s.txt", "A 4\nK 3", "A=4 K=3"),
         ("s.csv", "0,4\n5,3\n,7", "0=4 5=3"),
+        ("s.csv", 'A,"1,280"\nK,\uff13', "A=1280 K=3"),
+        ("s.csv", "hearts,clubs,rank\n4,0,A\n0,3,5", "Ah=4 5c=3"),
+        ("s.csv", "id,A,5,K\n17,4,0,3E+00", "A=4 K=3"),
         ("s.csv", "4,A\n3,K", "A=4 K=3"),
         ("s.csv", "Karte,Anzahl\nA,4\nK,3\nCounted by the pit", "A=4 K=3"),
         ("s.csv", "count,value,rank\n4,1,A\n3,0,K", "A=4 K=3"),
@@ -127,11 +131,15 @@ def test_shoe_layouts(tmp_path, name, text, shoe):
         ("", "empty"),
         ("Aec,4\n2,4\nK,3", "line 1: 'aec' is not a card"),
         ("card,count\nA,9\nK", "line 3"),
-        ("card,count\nA,9\nK;3", "line 3"),
+        ("card,count\nA,9\nK;3", "is not a card"),
         ('card,count\nA,"1,000"', "two ways"),
         ("card,count\nA,9\nace,3", "twice"),
         ("A,2,Z,K\n4,4,4,4", "not a card"),
+        ("Aec,2,3,K\n4,4,4,4", "'aec' is not a card"),
+        ("A,2E+00,3,K\n4,4E+00,4,4", "not a card"),
+        ("A,n/a\n2,4\nK,3", "line 1"),
         ("A,2,K\n4,4,4\n5,5,5", "batch"),
+        ("1,0,50\n2,1,40\n9,8,5\n10,9,11", "label"),
         ("24\n24\n24\n", "without labels"),
         ("[24, 24, 24]", "without labels"),
         ('{"A": 9, "A": 8}', "twice"),

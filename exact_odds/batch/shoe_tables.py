@@ -13,8 +13,8 @@ from exact_odds.errors import InputError, OddsError, listed, located, quoted
 from exact_odds.game.shoe import MAX_CARDS, check_size
 from exact_odds.inputs.blocks import Block, BrokenRow, Memo
 from exact_odds.inputs.cards import card_or_none, read_labels
-from exact_odds.inputs.numbers import read_integer
-from exact_odds.inputs.tables import TOTAL_WORDS, headed_blocks, is_total
+from exact_odds.inputs.numbers import read_count
+from exact_odds.inputs.tables import TOTAL_WORDS, headed_blocks, is_comment, is_total
 
 _MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
 
@@ -24,14 +24,19 @@ class Shoes(NamedTuple):
     counts: Array
 
 
+def _labels_in(row: list[str]) -> int:
+    """Small counts are labels too, so a row of data must never outscore a whole header."""
+    return min(len(set(filter(None, map(card_or_none, row)))), min(LABEL_SETS))
+
+
 class ShoeTable:
     def __init__(self, stream: BinaryIO) -> None:
-        blocks = headed_blocks(stream, lambda row: len(set(filter(None, map(card_or_none, row)))))
+        blocks = headed_blocks(stream, _labels_in)
         first = next(blocks)
         self._blocks = chain([first], blocks)
         self.header = first.header
         self._find_labels()
-        self._count_in: Memo[str, int] = Memo(lambda cell: read_integer(cell, 0, MAX_CARDS))
+        self._count_in: Memo[str, int] = Memo(lambda cell: read_count(cell, MAX_CARDS))
         self._sums = np.zeros(len(self.count_columns), np.int64)
 
     def _find_labels(self) -> None:
@@ -87,7 +92,7 @@ class ShoeTable:
             with located(f"line {line}"):
                 if isinstance(row, BrokenRow):
                     raise InputError(row.reason)
-                if not "".join(row).strip() or (row[0].startswith("#") and len(row) < width):
+                if not "".join(row).strip() or is_comment(row):
                     continue
                 if "".join(row[width:]).strip():
                     raise InputError(f"it has {len(row)} cells under {width} headings. Even them.")

@@ -6,7 +6,7 @@ from functools import cache
 
 from exact_odds.errors import InputError, quoted
 from exact_odds.game.cards import ANY_TEN, FACES, RANK_WORDS, RANKS, SUITS, Card
-from exact_odds.inputs.numbers import read_integer, text_of
+from exact_odds.inputs.numbers import plain_forms, read_integer, text_of
 
 Cards = str | Iterable[str | int | Card]
 
@@ -47,7 +47,7 @@ def read_cards(written: Cards) -> tuple[Card, ...]:
         return tuple(card for item in items for card in read_cards(str(item)))
     cards: list[Card] = []
     waiting = None  # a suit written before its rank
-    for word in written.lower().translate(_SEPARATORS).split():
+    for word in plain_forms(written).lower().translate(_SEPARATORS).split():
         last_lacks_suit = bool(cards) and cards[-1].suit is None
         if card := _spellings().get(word.removesuffix(".0")):
             if waiting and card.suit:
@@ -93,10 +93,10 @@ def card_or_none(text: str) -> Card | None:
 
 def split_labelled(text: str) -> tuple[list[tuple[str, str]], str]:
     """The (label, number) pairs of "5=12, K=3", and whatever follows the last number."""
-    label, *pieces = re.split("[=:]", text)
+    label, *pieces = re.split("[=:]", plain_forms(text))
     pairs = []
     for piece in pieces:
-        number = re.match(r"\s*([-\u2212]?[^\s,;-]*(?:,0+(?=$|[\s;]))?)", piece)
+        number = re.match(r"\s*(-?[^\s,;-]*(?:,0+(?=$|[\s;]))?)", piece)
         assert number  # the pattern also matches nothing
         pairs.append((label.strip(" \t\r\n,;-"), number[1]))
         label = piece[number.end() :]

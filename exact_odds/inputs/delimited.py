@@ -11,6 +11,7 @@ from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, Block, BrokenRow, 
 # A tie goes to the earlier: commas and spaces also turn up inside cells.
 _DELIMITERS = "\t;|, "
 _MAX_LINES_IN_A_ROW = 20
+_DECORATION = re.compile(r"(```\w*|[-|:+= ]*---[-|:+= ]*)\s*")  # left by pasting from Markdown
 
 
 def delimited_blocks(text: TextIO, score: Score) -> Iterator[Block]:
@@ -22,6 +23,8 @@ def delimited_blocks(text: TextIO, score: Score) -> Iterator[Block]:
         delimiter = max(_DELIMITERS, key=lambda d: score([_lenient(line, d) for line in sample]))
     first = 1
     while lines:
+        for at in {*range(min(len(lines), SAMPLE_ROWS)), len(lines) - 1}:
+            lines[at] = "\n" if _DECORATION.fullmatch(lines[at]) else lines[at]
         try:
             rows = list(_reader(lines, delimiter, strict=True))
         except csv.Error:

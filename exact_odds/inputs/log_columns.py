@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from exact_odds.errors import InputError, OddsError, listed, quoted, suggestion
+from exact_odds.errors import InputError, OddsError, listed, quoted, suggestion, warn
 from exact_odds.game.coup import HANDS
-from exact_odds.inputs.log_cells import is_blank, read_money, read_winner
+from exact_odds.inputs.log_cells import is_blank, read_money, side_named
 from exact_odds.inputs.tables import words_of
 
 AMOUNTS = ("profit", "returned", "winnings", "payout")  # a payout is any one of the other three
@@ -108,24 +108,21 @@ def header_score(choices: Mapping[str, str]) -> Callable[[list[str]], int]:
     return score
 
 
-def _mostly(read: Callable[[str], object], cells: list[str]) -> bool:
-    readable = 0
-    for cell in cells:
-        try:
-            read(cell)
-            readable += 1
-        except OddsError:
-            pass
-    return 2 * readable >= len(cells)
+def _is_amount(cell: str) -> bool:
+    try:
+        read_money(cell, ".")
+    except OddsError:
+        return False
+    return True
 
 
 def _suits(role: str, cells: list[str]) -> bool:
     """Whether a column's cells suit a role. "Bet" may be a name or a sum, "result" anything."""
     filled = [cell for cell in cells if not is_blank(cell)]
     if role == "winner":
-        return _mostly(read_winner, filled)
+        return not filled or any(map(side_named, filled))
     if role in ("bet", "stake", *AMOUNTS) or role.startswith(STAKE_ON):
-        return not filled or _mostly(lambda cell: read_money(cell, "."), filled) == (role != "bet")
+        return not filled or (2 * sum(map(_is_amount, filled)) >= len(filled)) == (role != "bet")
     return True
 
 
@@ -154,7 +151,11 @@ def find_columns(
                 f"{names} could each be the {role}. Say which: --column {role}=HEADING"
             )
         found[role] = best_places[0]
-    return _without_rivals(found, header, choices)
+    found = _without_rivals(found, header, choices)
+    unread = [name for name in header if compact(name) == "winner"]
+    if unread and "winner" not in found.keys() | choices.keys():
+        warn(f"winners are not checked: column {quoted(unread[0])} names no Player, Banker or Tie.")
+    return found
 
 
 def _place_of(heading: str, header: Sequence[str]) -> int:

@@ -23,7 +23,7 @@ from exact_odds.inputs.log_cells import (
     read_winner,
 )
 from exact_odds.inputs.log_columns import AMOUNTS, STAKE_ON, compact, find_columns, header_score
-from exact_odds.inputs.tables import headed_blocks, is_total
+from exact_odds.inputs.tables import headed_blocks, is_comment, is_total
 
 _UNREADABLE = BLANK - 1
 _MOST_SPELLINGS = 300_000  # a little over every hand of three suited cards, in two spellings
@@ -157,7 +157,7 @@ class _Reader:
             what = "empty rows"
         elif filled == [name for name in self.header if name]:
             what = "repeated headers"
-        elif filled and filled[0].startswith("#") and not filled[0][1:2].isdigit():
+        elif is_comment(row):
             what = "comments"
         elif filled and is_total(filled[0]):
             what = "total rows"

@@ -14,13 +14,19 @@ _DECIMAL = r"([+-]?)(\d*)(?:[.,](\d*))?(?:e([+-]?\d+))?"
 _THOUSANDS_OR_DECIMALS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 # Grouping that cannot be a decimal mark: spaces, a repeated mark, or a mark before another.
 _GROUPED = r"[+-]?[1-9]\d{0,2}(?=([ '.,]))(?:\1\d{3})+((?!\1)[.,]\d+)?"
+_PLAIN_FORMS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
+
+
+def plain_forms(text: str) -> str:
+    """Text with ASCII for its full-width characters and minus signs."""
+    return text if text.isascii() else text.translate(_PLAIN_FORMS)
 
 
 def text_of(value: object) -> str:
     """A value as lowercase text with single spaces and plain minus signs."""
     if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >> 1000:
         raise _too_long()  # str() refuses the longest of these
-    return " ".join(str(value).lower().replace("\u2212", "-").split())
+    return " ".join(plain_forms(str(value)).lower().split())
 
 
 def _too_long() -> LimitError:
@@ -80,6 +86,14 @@ def read_integer(value: object, least: int | None = None, most: int | None = Non
     if most is not None and number > most:
         raise LimitError(f"{text} is over the limit. Use {most:,} or less.")
     return int(number)
+
+
+def read_count(cell: object, most: int | None = None) -> int:
+    """A count in a table. Being whole, 1,280 can only be thousands; 1,000 still reads two ways."""
+    text = text_of(cell)
+    if re.fullmatch(_THOUSANDS_OR_DECIMALS, text) and not text.endswith("000"):
+        text = text[:-4] + text[-3:]
+    return read_integer(text, 0, most)
 
 
 def read_payout(value: object) -> Fraction:

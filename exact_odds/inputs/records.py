@@ -9,17 +9,22 @@ from typing import Any, TextIO
 from exact_odds.errors import InputError
 from exact_odds.inputs.blocks import BLOCK_ROWS, Block, BrokenRow
 
+# Comment lines and Markdown fences. No line of JSON can start this way.
+_NOT_DATA = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
 _CARD_RANK_KEYS = ("rank", "face", "name", "code", "card", "value")
 # Numbers stay text, so that none passes through a float.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
 
 def looks_like_json(start: str) -> bool:
+    start = _NOT_DATA.sub("", start)
     return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]\d])', start))
 
 
 def parse_json(text: str, *, keep_repeats: bool = False) -> Any:
     """With `keep_repeats`, an object is a tuple of its pairs, so that a repeated key shows."""
+    if not text.startswith("{") or "\n" in text:
+        text = _NOT_DATA.sub("", text)
     try:
         if keep_repeats:
             return json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=tuple)
@@ -50,8 +55,10 @@ def record_blocks(text: TextIO) -> Iterator[Block]:
 
 def _records(text: TextIO) -> Iterator[tuple[int, Any]]:
     """Each record with its line number, or its item number if the file is one document."""
-    start = [line.strip() for line in islice(filter(str.strip, text), 2)]
+    start = [line for _, line in islice(_data_lines(text), 2)]
     text.seek(0)
+    if not start:
+        return iter(())
     opens_document = start[0][0] == "[" or start[0][-1] in "[{"
     # The first line may be the broken one.
     if start[1:] and not opens_document and any(map(_is_record, start[:2])):
@@ -83,13 +90,18 @@ def _items(document: Any) -> list[Any]:
     return arrays[0] if arrays else [document]
 
 
-def _lines(text: Iterable[str]) -> Iterator[tuple[int, Any]]:
+def _data_lines(text: Iterable[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text, 1):
-        if line := line.strip().rstrip(",\x1a"):
-            try:
-                yield number, parse_json(line)
-            except InputError as error:
-                yield number, BrokenRow(str(error))
+        if (line := line.strip().rstrip("\x1a")) and not _NOT_DATA.match(line):
+            yield number, line
+
+
+def _lines(text: Iterable[str]) -> Iterator[tuple[int, Any]]:
+    for number, line in _data_lines(text):
+        try:
+            yield number, parse_json(line.rstrip(","))
+        except InputError as error:
+            yield number, BrokenRow(str(error))
 
 
 def _flattened(record: Any) -> dict[str, str] | list[str]:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from exact_odds.errors import InputError, located, quoted
 from exact_odds.inputs.cards import card_or_none, read_card, read_suit
 from exact_odds.inputs.files import Source, as_text, extension, read_small_file, shown_name
-from exact_odds.inputs.numbers import read_integer
+from exact_odds.inputs.numbers import plain_forms, read_count
 from exact_odds.inputs.records import looks_like_json, parse_json
 from exact_odds.inputs.shoes import Pairs, labelled_pairs, unlabelled
-from exact_odds.inputs.tables import is_total, is_workbook, raw_blocks, words_of
+from exact_odds.inputs.tables import is_comment, is_total, is_workbook, raw_blocks, words_of
 from exact_odds.inputs.toml_files import parse_toml
 
 _LABEL_HEADS = (
@@ -25,6 +25,7 @@ _LABEL_HEADS = (
     "ranks",
     "values",
 )
+_ROW_NAMES = ("id", "shoe", "table", "row", "index", "date", "name")
 _COUNT_WORDS = {"count", "counts", "remaining", "left", "quantity", "qty", "number", "n", "copies"}
 _LAYOUTS = "Use a label column and a count column, labels over one row, or a rank by suit grid."
 
@@ -80,15 +81,15 @@ def _checked_against_total(pairs: Pairs) -> Pairs:
 
 
 def _check_total(stated: object, counts: Sequence[object]) -> None:
-    if stated != "" and read_integer(stated) != (added := sum(map(read_integer, counts))):
+    if stated != "" and read_count(stated) != (added := sum(map(read_count, counts))):
         raise InputError(
-            f"its total says {read_integer(stated)} and its counts add up to {added}."
+            f"its total says {read_count(stated)} and its counts add up to {added}."
             " Correct the counts or the total."
         )
 
 
 def _is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+\u2212]?\d[\d.,\s]*", cell))
+    return bool(re.fullmatch(r"[-+]?\d[\d.,\s]*([eE][-+]?\d+)?", cell))
 
 
 def _score(rows: list[list[str]]) -> int:
@@ -104,27 +105,32 @@ def _score(rows: list[list[str]]) -> int:
 def _table_pairs(all_rows: list[_Row]) -> Pairs:
     width = max((len(row.cells) for row in all_rows), default=0)
     rows = [
-        _Row(line, [cell.strip() for cell in cells] + [""] * (width - len(cells)))
+        _Row(line, [plain_forms(cell).strip() for cell in cells] + [""] * (width - len(cells)))
         for line, cells in all_rows
-        if "".join(cells).strip() and not cells[0].lstrip().startswith("#")
+        if "".join(cells).strip() and not is_comment(cells)
     ]
     if not rows:
         raise InputError(f"it is empty. {_LAYOUTS}")
     for place, row in enumerate(rows):
         if sum(bool(read_suit(cell)) for cell in row.cells) > 1:
             return _across(row, rows[place + 1 :])
-        filled = [cell for cell in row.cells if cell and not is_total(cell)]
-        labels = list(filter(None, map(card_or_none, filled)))
-        if len(filled) - 1 <= len(set(labels)) == len(labels) > 1 and rows[place + 1 :]:
-            below = [cell for cell in rows[place + 1].cells if cell]
-            in_letters = sum(not _is_number(cell) for cell in filled) > 1
-            if len(labels) > 2 or (in_letters and all(map(_is_number, below))):
-                return _across(row, rows[place + 1 :])
+        if rows[place + 1 :] and _is_header_of_labels(row, rows[place + 1]):
+            return _across(row, rows[place + 1 :])
         if columns := _named_columns(row.cells):
             return _down(rows[place + 1 :], *columns)
         if _is_entry(row):  # no header stands below data
             break
     return _unnamed_columns(rows)
+
+
+def _is_header_of_labels(row: _Row, below: _Row) -> bool:
+    filled = [cell for cell in row.cells if cell and not is_total(cell)]
+    labels = list(filter(None, map(card_or_none, filled)))
+    if len(set(labels)) < len(labels) or len(labels) <= max(len(filled) / 2, 1):
+        return False
+    # Two labels could also be one label and its count, unless both are letters.
+    in_letters = sum(not _is_number(cell) for cell in filled if card_or_none(cell)) > 1
+    return len(labels) > 2 or (in_letters and all(map(_is_number, filter(None, below.cells))))
 
 
 def _is_entry(row: _Row) -> bool:
@@ -160,8 +166,12 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
     label, count = used
     if not all(_is_number(row.cells[count]) for row in body):
         label, count = (count, label) if all(_is_number(r.cells[label]) for r in body) else used
-    # Titles and a header stand above the first row that has a count.
-    start = next(at for at, row in enumerate(rows) if _is_number(row.cells[count]) or _is_entry(row))
+    # Titles and a header stand above the first row that has a label or a count.
+    start = next(
+        at
+        for at, row in enumerate(rows)
+        if card_or_none(row.cells[label]) or _is_number(row.cells[count]) or _is_entry(row)
+    )
     return _down(rows[start:], [label], count)
 
 
@@ -182,11 +192,16 @@ def _down(rows: list[_Row], label_columns: list[int], count_column: int) -> Pair
         elif not _is_note(row):
             with located(f"line {row.line}"):
                 read_card(label)
-                pairs.append((label, read_integer(count, least=0)))
+                pairs.append((label, read_count(count)))
     for line, total in totals:
         with located(f"line {line}"):
             _check_total(total, [count for _, count in pairs])
     return pairs
+
+
+def _is_caption(heading: str, place: int) -> bool:
+    """Whether numbers under this heading are ranks or row names, and so no counts."""
+    return bool({*_LABEL_HEADS, *_ROW_NAMES} & set(words_of(heading))) or not (heading or place)
 
 
 def _across(header: _Row, below: list[_Row]) -> Pairs:
@@ -198,13 +213,14 @@ def _across(header: _Row, below: list[_Row]) -> Pairs:
         if (read_suit(cell) if by_suit else card_or_none(cell))
     }
     total_columns = [place for place, cell in enumerate(header.cells) if is_total(cell)]
+    others = [at for at in range(len(header.cells)) if at not in (*heads, *total_columns)]
     grid: list[dict[int, int]] = []
     pairs: list[tuple[str, object]] = []
     for row in (row for row in below if not _is_note(row)):
-        side = " ".join(row.cells[: min(heads)]).strip()
+        side = " ".join(row.cells[place] for place in others).strip()
         with located(f"line {row.line}"):
-            for place in range(min(heads), len(row.cells)):
-                if place not in (*heads, *total_columns) and _is_number(row.cells[place]):
+            for place in others:
+                if _is_number(row.cells[place]) and not _is_caption(header.cells[place], place):
                     read_card(header.cells[place])  # a count under a misspelt label
             if is_total(side) and grid:
                 for place in heads:
@@ -213,7 +229,7 @@ def _across(header: _Row, below: list[_Row]) -> Pairs:
                 in_grid = read_card(side) if by_suit else read_suit(side)
                 if grid and not in_grid:
                     raise InputError("a second row of counts. Keep one, or use the batch command.")
-                grid.append({place: read_integer(row.cells[place], least=0) for place in heads})
+                grid.append({place: read_count(row.cells[place]) for place in heads})
                 pairs += [(f"{heads[at]} {side if in_grid else ''}", grid[-1][at]) for at in heads]
             for place in total_columns:
                 added = [count for _, count in pairs] if is_total(side) else [*grid[-1].values()]

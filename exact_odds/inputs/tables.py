@@ -9,6 +9,7 @@ from exact_odds.errors import InputError
 from exact_odds.inputs.blocks import SAMPLE_ROWS, Block, Score
 from exact_odds.inputs.delimited import delimited_blocks
 from exact_odds.inputs.files import as_text, head_of
+from exact_odds.inputs.numbers import plain_forms
 from exact_odds.inputs.records import looks_like_json, record_blocks
 
 TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
@@ -16,7 +17,7 @@ TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
 
 def words_of(heading: str) -> list[str]:
     """A heading's words and numbers in lowercase: "playerCard_1" is player, card, 1."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain_forms(heading))
     return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
 
 
@@ -24,6 +25,11 @@ def is_total(cell: str) -> bool:
     """Whether a cell labels a total row or column."""
     words = set(words_of(cell))
     return bool(words & TOTAL_WORDS) and words <= TOTAL_WORDS | {"grand", "cards", "of", "all"}
+
+
+def is_comment(row: list[str]) -> bool:
+    """A row that starts with #, but not with an error such as #REF! or a number such as #12."""
+    return bool(re.match(r"\s*#(?![A-Z/]{3}|\d)", row[0] if row else ""))
 
 
 def is_workbook(stream: BinaryIO) -> bool:
@@ -56,7 +62,7 @@ def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> I
     if first is None or not filled:
         raise InputError("it is empty. Give a table with a header row.")
     rows = first.rows
-    top = max(filled[:SAMPLE_ROWS], key=lambda at: (recognized(rows[at]), len(rows[at]), -at))
+    top = max(filled[:SAMPLE_ROWS], key=lambda at: (recognized(rows[at]), len(rows[at]) > 1, -at))
     header = tuple(cell.strip() for cell in rows[top])
     yield Block(first.lines[top + 1 :], rows[top + 1 :], header, first.lines[top])
     for block in blocks:

@@ -16,6 +16,8 @@ Fields = dict[str, Any]
 
 
 def parse_toml(text: str) -> Fields:
+    # Pasting from a web page or from Markdown brings these, and neither can change a figure.
+    text = re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
     try:
         return tomllib.loads(text.rstrip("\x1a"), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:

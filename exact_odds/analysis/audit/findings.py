@@ -105,6 +105,8 @@ class Faults(Sequence[Fault]):
                 details = [detail for at in own for detail in self._findings[at].details]
                 first = [self[place] for place in places[:3]]
                 details = details or [f"Line {fault.line}: {fault.message}" for fault in first]
-                lines = tuple(np.unique(self._table[0, places[: 2 * FIRST_LINES]])[:FIRST_LINES].tolist())
+                lines = tuple(
+                    np.unique(self._table[0, places[: 2 * FIRST_LINES]])[:FIRST_LINES].tolist()
+                )
                 found.append(Cause(kind, description, len(places), lines, tuple(details)))
         return tuple(sorted(found, key=lambda cause: -cause.count))
