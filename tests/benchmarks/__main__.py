@@ -1,0 +1,24 @@
+"""Times the installed package: python -m tests.benchmarks [NAME ...]"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import commands, shoes
+
+BENCHMARKS = {
+    "plain": commands.plain,
+    "bets": commands.bets,
+    "kernel": shoes.kernel,
+    "batch": shoes.batch,
+    "simulate": shoes.simulate,
+    "design": commands.design,
+    "audit": commands.audit,
+}
+
+if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+    sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
+with tempfile.TemporaryDirectory() as folder:
+    for name in sys.argv[1:] or BENCHMARKS:
+        print(f"\n{name}: {BENCHMARKS[name].__doc__}")
+        BENCHMARKS[name](Path(folder))
