@@ -52,12 +52,12 @@ class OnArrays:
     """Arithmetic on arrays of the narrowest integers. A subclass supplies the leaves."""
 
     def look_up(self, node: Expression, index: Array) -> Array:
-        return np.asarray(np.array(node.data).astype(_narrowest(node))[index])
+        return np.asarray(np.array(node.data).astype(narrowest(node))[index])
 
     def combine(self, node: Expression, left: Array, right: Array) -> Array:
         if node.kind in ("eq", "lt"):
             return np.asarray(_UFUNCS[node.kind](left, right)).view(np.int8)
-        wide_enough = np.result_type(left, right, _narrowest(node))
+        wide_enough = np.result_type(left, right, narrowest(node))
         return np.asarray(_UFUNCS[node.kind](left, right, dtype=wide_enough))
 
 
@@ -70,13 +70,13 @@ class _Grid(OnArrays):
 
     def leaf(self, node: Expression) -> Array:
         if node.kind == "constant":
-            return np.full([1] * len(self.positions), node.low, _narrowest(node))
+            return np.full([1] * len(self.positions), node.low, narrowest(node))
         position, table = node.data
-        entries = np.array([table[card] for card in self.examples], _narrowest(node))
+        entries = np.array([table[card] for card in self.examples], narrowest(node))
         return entries.reshape([-1 if axis == position else 1 for axis in self.positions])
 
 
-def _narrowest(node: Expression) -> np.dtype[Any]:
+def narrowest(node: Expression) -> np.dtype[Any]:
     reach = max(-node.low, node.high)
     if node.kind == "add":  # a partial sum can be farther from 0 than the whole
         reach = sum(max(-part.low, part.high) for part in node.operands)

@@ -45,11 +45,15 @@ def read_cards(written: Cards) -> tuple[Card, ...]:
     if not isinstance(written, str):
         items = written if isinstance(written, Iterable) else [written]
         return tuple(card for item in items for card in read_cards(str(item)))
+    spellings = _spellings()
+    words = plain_forms(written).lower().translate(_SEPARATORS).split()
+    if all(map(spellings.__contains__, words)):  # the usual case, and a log has 140,000 hands
+        return tuple(map(spellings.__getitem__, words))
     cards: list[Card] = []
     waiting = None  # a suit written before its rank
-    for word in plain_forms(written).lower().translate(_SEPARATORS).split():
+    for word in words:
         last_lacks_suit = bool(cards) and cards[-1].suit is None
-        if card := _spellings().get(word.removesuffix(".0")):
+        if card := spellings.get(word.removesuffix(".0")):
             if waiting and card.suit:
                 break
             cards.append(Card(card.rank, waiting) if waiting else card)
@@ -61,7 +65,7 @@ def read_cards(written: Cards) -> tuple[Card, ...]:
         elif word in _SUITS:
             waiting = _SUITS[word]
         elif re.fullmatch(f"(?:{_RUN_OF_CARDS})+", word):
-            cards += [_spellings()[rank + suit] for rank, suit in re.findall(_RUN_OF_CARDS, word)]
+            cards += [spellings[rank + suit] for rank, suit in re.findall(_RUN_OF_CARDS, word)]
         elif not (word == "of" and last_lacks_suit):
             raise _not_a_card(word)
     if waiting:

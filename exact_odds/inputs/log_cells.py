@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from exact_odds.errors import InputError, quoted
 from exact_odds.game.cards import ANY_TEN, RANKS, SUITS, Card
@@ -10,7 +11,8 @@ from exact_odds.inputs.cards import read_card, read_cards
 from exact_odds.inputs.numbers import read_integer, read_number
 from exact_odds.inputs.tables import words_of
 
-BLANK = -(2**62)
+BLANK = -1  # an empty cell
+NO_AMOUNT = -(2**62)  # the same, where a value may be negative
 UNIT = 10**8  # amounts are whole numbers of this part of 1, which also absorbs a program's floats
 MAX_AMOUNT = 10**10
 
@@ -29,6 +31,8 @@ _FILLER = {"win", "wins", "won", "winner", "hand", "bet", "game", "natural", "re
 _PLAIN_AMOUNT = re.compile(r"(-?\d{1,10})(?:\.(\d{1,2}))?", re.ASCII)
 _CURRENCY = re.compile(r"[$€£¥₹₱₩\s']|^[A-Z]{2,3}(?![A-Za-z])|(?<![A-Za-z])[A-Z]{3}$")
 
+_card_in = lru_cache(maxsize=1_000)(read_card)
+
 
 def is_blank(cell: str) -> bool:
     return cell.strip().lower() in _NOTHING
@@ -41,15 +45,14 @@ def _hand_number(cards: tuple[Card, ...]) -> int:
     return first + KINDS * (second + KINDS * sum(third))
 
 
-def read_hand(cells: tuple[str, ...]) -> int:
+def read_hand(cells: str | tuple[str, ...]) -> int:
     """A hand from one cell; from one and a cell for the third card; or from a cell per card."""
-    *opening, third = cells if cells[1:] else (*cells, "")
-    if opening[1:]:
-        cards = tuple(map(read_card, opening))
-    else:
-        cards = () if is_blank(opening[0]) else read_cards(opening[0])
-    if third and not is_blank(third) and not third.strip().startswith("-1"):
-        drawn = read_card(third)
+    if isinstance(cells, str):
+        return _hand_number(() if is_blank(cells) else read_cards(cells))
+    *opening, third = cells
+    cards = tuple(map(_card_in, opening)) if opening[1:] else read_cards(opening[0])
+    if not is_blank(third) and not third.strip().startswith("-1"):
+        drawn = _card_in(third)
         cards += () if cards[2:] == (drawn,) else (drawn,)
     return _hand_number(cards)
 
@@ -85,7 +88,7 @@ def read_money(cell: str, mark: str | None = None) -> int:
     if plain := _PLAIN_AMOUNT.fullmatch(cell):
         return int(plain[1] + (plain[2] or "").ljust(8, "0"))
     if is_blank(cell):
-        return BLANK
+        return NO_AMOUNT
     text = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", _CURRENCY.sub("", cell.strip()))
     if mark:
         text = re.sub(rf"(?<=\d)[{'.,'.replace(mark, '')}](?=\d{{3}}(?!\d))", "", text)
@@ -97,6 +100,6 @@ def read_money(cell: str, mark: str | None = None) -> int:
 
 def read_stake(cell: str, mark: str | None) -> int:
     stake = read_money(cell, mark)
-    if BLANK < stake < 0:
+    if NO_AMOUNT < stake < 0:
         raise InputError(f"the stake {quoted(cell)} is negative. Log what was put down.")
-    return stake
+    return max(stake, BLANK)

@@ -14,6 +14,7 @@ from exact_odds.game.coup import HANDS
 from exact_odds.inputs.blocks import SAMPLE_ROWS, Block, BrokenRow, Memo
 from exact_odds.inputs.log_cells import (
     BLANK,
+    NO_AMOUNT,
     decimal_mark,
     is_blank,
     read_hand,
@@ -25,7 +26,7 @@ from exact_odds.inputs.log_cells import (
 from exact_odds.inputs.log_columns import AMOUNTS, STAKE_ON, compact, find_columns, header_score
 from exact_odds.inputs.tables import headed_blocks, is_comment, is_total
 
-_UNREADABLE = BLANK - 1
+_UNREADABLE = NO_AMOUNT - 1
 _MOST_SPELLINGS = 300_000  # a little over every hand of three suited cards, in two spellings
 
 
@@ -44,26 +45,34 @@ class Log:
 
 def read_log(stream: BinaryIO, choices: dict[str, str]) -> Log:
     log, reader = Log(), None
-    parts: dict[str, list[Array]] = {}
+    stored: dict[str, bytearray] = {}  # these grow in place, where a list of arrays would be copied
     rows = 0
     for block in headed_blocks(stream, header_score(choices)):
         if reader is None or block.header != reader.header:
             reader = _Reader(log, block, choices)
         fields = reader.fields_of(block)
         size = len(fields["line"])
-        # A JSON key may first appear late in the file.
-        for role, values in fields.items():
-            parts.setdefault(role, [np.full(rows, BLANK)]).append(values)
-        for role in parts.keys() - fields.keys():
-            parts[role].append(np.full(size, BLANK))
+        for role in dict.fromkeys([*fields, *stored]):
+            blank = np.array(NO_AMOUNT if role in AMOUNTS else BLANK, _type_of(role)).tobytes()
+            if role not in stored:  # a JSON key may first appear late in the file
+                stored[role] = bytearray(blank * rows)
+            stored[role] += (
+                fields[role].astype(_type_of(role)).data if role in fields else blank * size
+            )
         rows += size
         if not rows and len(log.unreadable) > SAMPLE_ROWS:
             break
     if not rows:
         first = "line {}: {}".format(*log.unreadable[0]) if log.unreadable else "it has no rows."
         raise InputError(f"it holds no coup that can be replayed; {first}")
-    log.fields = {role: np.concatenate(parts.pop(role)) for role in list(parts)}
+    log.fields = {role: np.frombuffer(each, _type_of(role)) for role, each in stored.items()}
     return log
+
+
+def _type_of(role: str) -> type:
+    if role in AMOUNTS or role.startswith("stake"):
+        return np.int64
+    return np.int32 if role in ("line", "bet", *HANDS) else np.int8
 
 
 class _Reader:
@@ -128,7 +137,7 @@ class _Reader:
         for role, places in self.sources.items():
             cells = (
                 zip(*(columns[at] for at in places), strict=True)
-                if role in HANDS
+                if places[1:]
                 else columns[places[0]]
             )
             fields[role] = np.fromiter(
@@ -170,7 +179,7 @@ class _Reader:
         for role, places in self.sources.items():
             own = tuple(cells[place] for place in places)
             try:
-                self.readers[role](own if role in HANDS else own[0])
+                self.readers[role](own if own[1:] else own[0])
             except OddsError as error:
                 place = (
                     f"{role.title()}'s cards"

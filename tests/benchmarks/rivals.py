@@ -45,9 +45,11 @@ def six_loops(counts):
 def with_icepool(counts):
     import icepool
 
-    deal = icepool.Deck(dict(enumerate(counts))).deal((2, 2, 1, 1))
-    hands = deal.expand() if hasattr(deal, "expand") else deal
-    die = icepool.map(lambda h: winner(sum(h[0]), sum(h[1]), *h[2], *h[3]), hands, star=False)
+    @icepool.multiset_function
+    def totals(hands):
+        return hands[0].sum(), hands[1].sum(), hands[2].sum(), hands[3].sum()
+
+    die = totals(icepool.Deck(dict(enumerate(counts))).deal((2, 2, 1, 1))).map(winner, star=True)
     return [int(die.probability(outcome) * perm(sum(counts), 6)) for outcome in range(3)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from exact_odds.bets.expression import Expression
 from exact_odds.bets.traversal import evaluate
-from exact_odds.engine.grid import Array, OnArrays
+from exact_odds.engine.grid import Array, OnArrays, narrowest
 from exact_odds.game.cards import ANY_TEN, VALUES, Detail
 from exact_odds.game.coup import HANDS, OUTCOMES, outcome_of
 from exact_odds.game.shoe import filing_place
@@ -68,10 +68,12 @@ class _OnRows(OnArrays):
 
     def leaf(self, node: Expression) -> Array:
         if node.kind == "constant":
-            return np.full(len(self.rows), node.low)
+            return np.full(len(self.rows), node.low, narrowest(node))
         if node.kind == "card":
             (hand, order), table = node.data
-            return np.asarray(np.array(table)[_PLACES[self.hands[hand].cards[order, self.rows]]])
+            return np.asarray(
+                np.array(table, narrowest(node))[_PLACES[self.hands[hand].cards[order, self.rows]]]
+            )
         hand, fact = node.data
         if fact == "natural":
             return np.isin(self.hands[hand].initial[self.rows], self.naturals).view(np.int8)

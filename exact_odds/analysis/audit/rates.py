@@ -13,7 +13,7 @@ from exact_odds.analysis.edges import Analysis, BetOdds
 from exact_odds.bets.bet import FIRST_LINE, detail_needed, selector
 from exact_odds.engine.grid import Array
 from exact_odds.game.coup import OUTCOMES
-from exact_odds.inputs.log_cells import BLANK
+from exact_odds.inputs.log_cells import BLANK, NO_AMOUNT
 from exact_odds.inputs.logs import Log
 
 STANDARD_ERRORS = 3
@@ -69,7 +69,7 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
     """Per bet, from the rows where it alone was staked."""
     rates = {}
     for key, rows, all_stakes, _ in settlement.wagers:
-        alone = (settlement.staked[rows] == all_stakes) & (settlement.profit[rows] != BLANK)
+        alone = (settlement.staked[rows] == all_stakes) & (settlement.profit[rows] != NO_AMOUNT)
         if key not in analysis.bets or not alone.any():
             continue
         stakes, odds = all_stakes[alone], analysis.bets[key]

@@ -16,7 +16,7 @@ from exact_odds.engine.grid import Array
 from exact_odds.errors import listed, quoted, warn
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.game.coup import OUTCOMES
-from exact_odds.inputs.log_cells import BLANK, MAX_AMOUNT, UNIT, side_named
+from exact_odds.inputs.log_cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT, side_named
 from exact_odds.inputs.log_columns import AMOUNTS, STAKE_ON, compact
 from exact_odds.inputs.logs import Log
 
@@ -134,7 +134,7 @@ class Settlement:
             needed = detail_needed(bet)
             reason = f"The {key} bet needs {BY_VALUE.lacks(needed)}, which these cards lack."
             self._leave_out(staked & ~self.coups.known_to(needed), reason)
-            blank = np.all([amounts == BLANK for amounts in self.amounts.values()], axis=0)
+            blank = np.all([amounts == NO_AMOUNT for amounts in self.amounts.values()], axis=0)
             self._leave_out(staked & blank, "The bet has no profit or amount returned.")
             rows = np.flatnonzero(staked & self.checked)
             lines = self.coups.values_of(selector(bet), rows, self.assumptions.tableau)
@@ -169,7 +169,7 @@ class Settlement:
         right = self._profits(self.assumptions.terms)
         left = self.checked.copy()
         for column, logged in self.amounts.items():
-            there = self.checked & (logged != BLANK)
+            there = self.checked & (logged != NO_AMOUNT)
             role = column
             if column == "payout":
                 fits = {r: (self._as_logged(r, right) == logged)[there].sum() for r in AMOUNTS[:3]}
@@ -178,7 +178,7 @@ class Settlement:
                 # Winnings alone do not tell a loss from a push, so there the paytable must.
                 losses = self._summed([each.clip(max=0) for each in right])
                 shift = {"profit": 0, "returned": -self.staked, "winnings": losses}[role]
-                self.profit = np.where(there, logged + shift, BLANK)
+                self.profit = np.where(there, logged + shift, NO_AMOUNT)
             wrong = left & there & (logged != self._as_logged(role, right))
             self._diagnose(wrong & ~self._follows_the_wrong_winner(), role, logged, right)
             left &= ~wrong

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import chain
 
 from exact_odds.assumptions import Assumptions
 from exact_odds.batch.pricing import BetPricer
@@ -15,7 +16,8 @@ from exact_odds.output.views.assumed import document
 
 Pricers = Mapping[str, BetPricer]
 
-_MAY_HOLD_A_FORMULA = re.compile(r"\0(?:[\t\r]|\s*[=+\-@])")
+# Whatever could start a formula, or needs quotes. Most blocks have none and are simply joined.
+_NEEDS_CARE = re.compile(r'[=+\-@\t\r\n",]')
 
 
 def _columns(table: ShoeTable, pricers: Pricers) -> list[str]:
@@ -47,14 +49,19 @@ def batch_csv(table: ShoeTable, pricers: Pricers, style: Style | None) -> Iterat
     """With no style, an edge is the double nearest to the exact share."""
     yield csv_text([list(map(as_literal, _columns(table, pricers)))])
     for shoes, edges in _priced(table, pricers, exact=style is not None):
-        columns = [
-            list(map(as_literal, cells))
-            if _MAY_HOLD_A_FORMULA.search("\0".join(("", *cells)))
-            else cells
-            for cells in zip(*shoes.rows, strict=True)
-        ]
-        shown = [map(style.text, column) for column in edges] if style else edges
-        yield csv_text(zip(*columns, *shown, strict=True))
+        shown = (map(style.text if style else _in_full, column) for column in edges)
+        added = zip(shoes.rows, zip(*shown, strict=True), strict=True)
+        if _NEEDS_CARE.search("".join(chain.from_iterable(shoes.rows))):
+            for row in shoes.rows:
+                for place in table.other_columns:
+                    row[place] = as_literal(row[place])
+            yield csv_text([*row, *more] for row, more in added)
+        else:
+            yield "".join([f"{','.join(row)},{','.join(more)}\n" for row, more in added])
+
+
+def _in_full(edge: object) -> str:
+    return "" if edge is None else repr(edge)
 
 
 def batch_document(
