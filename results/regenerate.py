@@ -1,0 +1,111 @@
+"""Writes every file of results/ again: python results/regenerate.py [FOLDER]"""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import chdir
+from pathlib import Path
+from typing import NamedTuple
+
+from exact_odds.cli.cite import run
+from exact_odds.cli.dispatch import invoke
+from exact_odds.output.as_json import pieces
+from exact_odds.output.as_markdown import table_head, table_row
+
+MAIN_BETS = ("player", "banker", "tie")
+EDGES = {f"{bet.title()} edge": f"{bet}.house_edge" for bet in MAIN_BETS}
+CHANCES = {
+    label: f"outcomes.{name}.probability"
+    for label, name in zip(("Player wins", "Banker wins", "Tie"), MAIN_BETS, strict=True)
+}
+TABLEAUX = ("standard", "italian-literal", "french-literal")
+REPORT = "report --decks 8 --bet banker --bet dragon-7 --bet lucky-6 --output report.html"
+
+
+class Page(NamedTuple):
+    """With `columns` (heading to --value path), a row per command; without, their own tables."""
+
+    title: str
+    commands: list[str]
+    columns: Mapping[str, str] = {}
+
+
+PAGES = {
+    "decks": Page(
+        "The main bets by number of decks",
+        [f"--decks {decks}" for decks in (1, 2, 4, 6, 7, 8, "inf")],
+        CHANCES | EDGES,
+    ),
+    "tie-payouts": Page(
+        "The Tie bet at 8 to 12 to 1",
+        [f"--decks {n} --bet tie --tie-pays {pays}" for n in (6, 7, 8) for pays in range(8, 13)],
+        {"Tie wins": "tie.hit_frequency", "House edge": "tie.house_edge"},
+    ),
+    "commissions": Page(
+        "The Banker bet at common commissions",
+        [
+            f"--decks {decks} --bet banker --commission {rate}%"
+            for decks in (6, 8)
+            for rate in (0, 2, 2.5, 2.75, 3, 4, 5)
+        ],
+        {"House edge": "banker.house_edge", "Without pushes": "banker.house_edge_resolved"},
+    ),
+    "tableaux": Page(
+        "The three tableaux side by side",
+        [f"--decks {decks} --tableau {name}" for decks in (6, 8) for name in TABLEAUX],
+        CHANCES | EDGES,
+    ),
+    "scores": Page("Final totals", [f"scores --decks {decks}" for decks in (6, 8)]),
+    "catalog": Page("Every bet in the catalog", [f"--decks {n} --bet all" for n in (6, 8)]),
+    "formulas": Page("The main bets in closed form", ["formula --in decks,commission,tie-pays"]),
+}
+
+
+def printed(command: str, *more: str) -> str:
+    return run([*shlex.split(command), *more]).rstrip("\n")
+
+
+def markdown(name: str, page: Page) -> Iterator[str]:
+    yield f"# {page.title}\n\nExact values are in [{name}.json]({name}.json).\n"
+    if not page.columns:
+        for command in page.commands:
+            yield f"## `baccarat-odds {command} --format markdown`\n"
+            yield printed(command, "--format", "markdown") + "\n"
+        return
+    yield "Where a command is silent: the standard tableau, Tie at 8 to 1 and 5% commission."
+    yield "A negative edge favors the bettor.\n"
+    yield table_head(["Command", *page.columns], [False, *[True] * len(page.columns)])
+    for command in page.commands:
+        figures = (printed(command, "--value", path) for path in page.columns.values())
+        yield f"| `baccarat-odds {command}` {table_row(figures)}"
+
+
+def twin(page: Page) -> str:
+    commands = (f"{command} --format json" for command in page.commands)
+    runs = [{"command": f"baccarat-odds {c}", "output": json.loads(printed(c))} for c in commands]
+    return "".join(pieces(runs))
+
+
+def index() -> Iterator[str]:
+    yield "# Results\n"
+    yield "`python results/regenerate.py` writes these files, and a test fails if they drift."
+    yield "Each JSON file lists commands with their whole output, exact fractions included.\n"
+    yield "| Figures | Exact twin |\n|---|---|"
+    for name, page in PAGES.items():
+        yield f"| [{page.title}]({name}.md) | [{name}.json]({name}.json) |"
+    yield f"\nThe [sample report](report.html) comes from `baccarat-odds {REPORT}`."
+
+
+def regenerate(folder: Path) -> None:
+    files = {"README.md": "\n".join(index())}
+    for name, page in PAGES.items():
+        files |= {f"{name}.md": "\n".join(markdown(name, page)), f"{name}.json": twin(page)}
+    for name, text in files.items():
+        (folder / name).write_bytes(f"{text.rstrip()}\n".encode())
+    with chdir(folder):
+        invoke(shlex.split(REPORT))
+
+
+if __name__ == "__main__":
+    regenerate(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent)
