@@ -1,0 +1,69 @@
+"""The README, the docs and results/ say what the package does today."""
+
+import doctest
+import re
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+from exact_odds import cite
+from exact_odds.analysis.audit.findings import KINDS
+from exact_odds.cli.dispatch import COMMANDS
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+@every_page
+def test_examples_print_what_they_show(run, page):
+    shutil.copytree(ROOT / "docs" / "examples", "docs/examples")
+    for block in blocks(page, "console"):
+        for example in re.split(r"^\$ baccarat-odds ?", block.replace("\\\n", ""), flags=re.M)[1:]:
+            line, _, shown = example.partition("\n")
+            result = run(line)
+            assert result.status in (0, 1) or shown.startswith("Error"), result.err
+            got = result.err + result.out
+            assert not shown or doctest.OutputChecker().check_output(
+                shown, got, doctest.ELLIPSIS
+            ), got
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
+
+
+@every_page
+def test_citations_are_current(page):
+    assert [citation for citation in cite(page, check=True) if citation.stale] == []
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_files_shown_are_the_example_files():
+    files = {path.read_text() for path in (ROOT / "docs" / "examples").glob("*.toml")}
+    assert {block for page in PAGES for block in blocks(page, "toml")} <= files
+
+
+def test_every_command_and_kind_of_fault_is_documented():
+    assert all(f"`{name}" in PAGES[0].read_text("utf-8") for name in COMMANDS)
+    assert all(f"`{kind}`" in (ROOT / "docs" / "audit.md").read_text("utf-8") for kind in KINDS)
+
+
+def test_results_have_not_drifted(tmp_path):
+    def contents(folder):
+        return {p.name: p.read_bytes() for p in Path(folder).glob("*.*") if p.suffix != ".py"}
+
+    runpy.run_path(ROOT / "results" / "regenerate.py")["regenerate"](tmp_path)
+    fresh, kept = contents(tmp_path), contents(ROOT / "results")
+    assert [name for name in fresh | kept if fresh.get(name) != kept.get(name)] == []
