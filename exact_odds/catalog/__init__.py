@@ -53,6 +53,11 @@ def _catalog_bet(name: str) -> Bet:
     return parse_bet(bet_text(name), name, name)
 
 
+@cache
+def _catalog_tableau(name: str) -> Tableau:
+    return parse_tableau(_text("tableaux", name, "tableau"), name)
+
+
 def load_bet(source: Bet | Source) -> Bet:
     """A bet from the catalog, by name, or from a TOML file."""
     if isinstance(source, Bet):
@@ -66,9 +71,8 @@ def load_tableau(source: Tableau | Source) -> Tableau:
     """A tableau from the catalog, by name, or from a TOML file."""
     if isinstance(source, Tableau):
         return source
-    if names_a_file(source):
-        text = as_text(read_small_file(source)).read()
-    else:
-        text = _text("tableaux", key_of(source), "tableau")
+    if not names_a_file(source):
+        return _catalog_tableau(key_of(source))
+    text = as_text(read_small_file(source)).read()
     with located(shown_name(source)):
         return parse_tableau(text, key_of(source))
