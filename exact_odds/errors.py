@@ -48,12 +48,14 @@ def quoted(text: object, limit: int = 60) -> str:
     return repr(shown if len(shown) <= limit else shown[: limit - 3] + "...")
 
 
-def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+def suggestion(
+    word: str, choices: Iterable[str], otherwise: str = "", likeness: float = 0.6
+) -> str:
     """A sentence that offers the nearest choice, or else `otherwise`, or else every choice."""
     from difflib import get_close_matches
 
     by_lowercase = {choice.lower(): choice for choice in choices}
-    if nearest := get_close_matches(word.lower()[:100], by_lowercase, n=1):
+    if nearest := get_close_matches(word.lower()[:100], by_lowercase, n=1, cutoff=likeness):
         return f"Did you mean {by_lowercase[nearest[0]]!r}?"
     return otherwise or f"Use one of: {', '.join(by_lowercase.values())}."
 

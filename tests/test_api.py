@@ -33,3 +33,11 @@ def test_errors_are_value_errors():
 def test_an_option_that_does_not_apply_is_refused():
     with pytest.raises(TypeError, match="tie_pays"):
         exact_odds.scores(tie_pays=9)
+
+
+@pytest.mark.parametrize(
+    "options", [{"shoe": 6}, {"bets": 5}, {"tableau": 5}, {"given": 5}, {"shoe": [1]}]
+)
+def test_values_of_the_wrong_type_are_bad_input(options):
+    with pytest.raises(exact_odds.OddsError):
+        exact_odds.analyze(**options)

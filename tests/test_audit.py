@@ -192,7 +192,7 @@ def test_unreadable_rows_are_reported_and_the_audit_goes_on(run):
     assert [(f["line"], f["kind"]) for f in data["faults"]] == [
         (n, "unreadable-row") for n in (3, 5, 6, 7, 8)
     ]
-    assert data["coups"] == 2
+    assert data["coups"] == 3  # line 7 has only a bad winner
     assert data["reading"]["passed_over"] == {
         "empty rows": [4],
         "repeated headers": [10],
@@ -241,3 +241,57 @@ def test_other_formats(run, name):
         in run("audit --format", name, DATA / "logs" / "six-never-draws.csv").out
     )
     assert run.out("audit --format", name, DATA / "logs" / "clean.csv")
+
+
+@pytest.mark.parametrize(
+    ("log", "kinds"),
+    [
+        ("player,banker,P/L,bet,stake / K 9,K 7,10,BetType.PLAYER,10", []),
+        ('player,banker,bet,stake,profit / K 9,K 7,Player,"$1,000","$1,000"', []),
+        ("player,banker,bet,stake,payout,commission / K 7,K 9,B,100,200,5 / K 9,K 7,P,10,20,0", []),
+        ("player,banker,player_bet,player_pair_bet,profit / 4 4,K 7,10,5,65", []),
+        ("player,banker,player_bet,tie_bet,player_payout,tie_payout / K 9,K 7,10,5,20,0", []),
+        (
+            "Player,,,Banker,, / Card 1,Card 2,Card 3,Card 1,Card 2,Card 3 / K,9,2,K,7,",
+            ["draw-after-natural"],
+        ),
+        (
+            "player,banker,winner / K 9 2,K 7,? / K 9,K 7,P",
+            ["draw-after-natural", "unreadable-row"],
+        ),
+        ("player,banker / K 9,K 7 / K 9 (9),K 7 (7)", ["unreadable-row"]),
+        ("player,banker,player_final,Decision / K 9,K 7,8,Banker", ["wrong-total", "wrong-winner"]),
+    ],
+)
+def test_habits_of_real_logs(run, log, kinds):
+    Path("log.csv").write_text(log.replace(" / ", "\n"))
+    assert [fault["kind"] for fault in run.json("audit log.csv")["faults"]] == kinds
+    assert run("audit log.csv").err == ""
+
+
+def test_a_json_coup_with_a_list_of_bets(run):
+    bets = [
+        {"type": "Banker", "amount": 10, "profit": -10},
+        {"type": "Tie", "amount": 5, "profit": 0},
+    ]
+    coups = [
+        {"player": "K 9", "banker": "K 7 A", "bets": bets},
+        {"player": "K 9", "banker": "K 7", "bets": []},
+    ]
+    Path("log.json").write_text(json.dumps({"shoes": [{"coups": coups}]}))
+    data = run.json("audit log.json")
+    assert [(f["line"], f["kind"]) for f in data["faults"]] == [
+        (1, "draw-after-natural"),
+        (1, "wrong-payout"),
+    ]
+    assert data["coups"] == 2
+
+
+def test_payouts_that_read_two_ways_get_a_warning(run):
+    log = b"player,banker,bet,stake,payout\nK 8,K 8,Tie,10,80\nK 7,K 9,Tie,10,0"
+    assert "'for 1'" in run("audit -", stdin=log).err
+    assert run("audit - --column returned=payout", stdin=log).status == 1
+
+
+def test_unknown_headings_are_listed(run):
+    assert "'Spieler'" in run.error("audit -", stdin=b"Spieler,Geber,Sieger\nK 9,K 7,Player")

@@ -95,5 +95,10 @@ def test_a_bad_marker_changes_no_file(run, bad, reason):
     assert len(list(Path().iterdir())) == 2
 
 
+def test_markers_may_be_capitalized_or_wrapped_in_a_quote(run):
+    Path("a.md").write_text("> Is " + marker(EDGE.replace(" --", "\n> --")).replace("bacc", "Bacc"))
+    assert [citation.current for citation in cite("a.md")] == ["1.0558%"]
+
+
 def test_standard_input_is_filtered(run):
     assert run.out("cite -", stdin=marker(EDGE).encode()) == marker(EDGE, "1.0558%")

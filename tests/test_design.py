@@ -121,11 +121,24 @@ def test_example_coups_are_real_and_match_their_lines(seed):
     assert not any("." in in_words(condition) for condition in conditions)
 
 
-def test_conditions_in_words():
-    text = "not banker.wins and (player.total in (6, 7) or same_suit(player))"
-    assert in_words(parse_condition(text)) == (
-        "Banker does not win and (Player's total is 6 or 7 or Player's cards share a suit)"
-    )
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "not banker.wins and same_suit(player)",
+            "Banker does not win and Player's cards share a suit",
+        ),
+        ("2 < margin <= 4", "The margin is over 2 and the margin is at most 4"),
+        ("player.third.value != 5", "Player draws and Player's third card's value is not 5"),
+        ("tie == False", "The totals differ"),
+        (
+            "tie != player.pair",
+            "Exactly one of these holds: (the totals tie; Player opens with a pair)",
+        ),
+    ],
+)
+def test_conditions_in_words(text, words):
+    assert in_words(parse_condition(text)) == words
 
 
 class Page(HTMLParser):

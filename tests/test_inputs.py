@@ -204,6 +204,8 @@ def test_detail_that_the_shoe_lacks_is_dropped():
         ("--player 'K 7' --banker 'K 6 5'", "Banker stands on 6 when Player stands"),
         ("--player '2 2 2 2'", "one to three"),
         ("--decks 1 --player '9h' --banker '9h'", "cannot deal 2 nines of hearts"),
+        ("--output edges.xlsx", "only report"),
+        ("--value dragon-7.rtp", "Add --bet dragon-7"),
         ("--format xml", "--format"),
         ("--digits -1", "negative"),
         ("--value banker.edge", "house_edge"),

@@ -10,11 +10,15 @@ from exact_odds.analysis.tags import LEVELS, TagSet, best_tags, correlation
 from exact_odds.assumptions import Assumptions, Options, assume
 from exact_odds.bets.bet import selector
 from exact_odds.bets.traversal import detail_read
-from exact_odds.errors import InputError
+from exact_odds.engine.suits import SuitSplit
+from exact_odds.engine.tally import cards_in, plan
+from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.cards import DECK, Card, Detail
 from exact_odds.game.shoe import DRAW_SIZE
 from exact_odds.inputs.shoes import Labelled, ShoeSource
 from exact_odds.inputs.tags import Tags, read_tags, tags_from
+
+MAX_REMOVAL_STEPS = 200_000_000_000  # a few minutes
 
 
 @dataclass(frozen=True)
@@ -55,8 +59,25 @@ def _labels(key: str, assumptions: Assumptions) -> dict[str, Card]:
     return Detail(read.ranks or (read.suits and assumptions.shoe.detail.ranks), read.suits).labels()
 
 
+def _check_cost(key: str, assumptions: Assumptions) -> None:
+    """A bet that must be split by suit is counted afresh for each kind of card removed."""
+    which_line = selector(assumptions.bets[key], assumptions.coups)
+    if not detail_read(which_line).suits:
+        return
+    with located(f"cannot price {key}"):
+        counter = plan(which_line, assumptions.tableau, cards_in(assumptions.shoe))
+    if isinstance(counter, SuitSplit):
+        steps = counter.steps * counter.rows.size * counter.columns.size
+        if steps > MAX_REMOVAL_STEPS:
+            raise LimitError(
+                f"the effects of removal on {key} take {steps:,} steps, over the limit of"
+                f" {MAX_REMOVAL_STEPS:,}. Use fewer separate tests that mix suits with ranks."
+            )
+
+
 def effects_of(key: str, assumptions: Assumptions) -> dict[str, Fraction | None]:
     shoe, payouts = assumptions.shoe, assumptions.terms.payouts(assumptions.bets[key])
+    _check_cost(key, assumptions)
     edge = bet_odds(key, assumptions).house_edge
 
     def effect(card: Card) -> Fraction | None:

@@ -7,20 +7,17 @@ means building 502 monomials a shoe in place of 5,005.
 
 import threading
 from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from exact_odds.engine.grid import Array
 from exact_odds.engine.multisets import how_many, members, number_of
+from exact_odds.engine.threads import one_thread
 
 _MOST_SHOES_A_PASS = 1_024
 _MOST_CELLS_A_PASS = 2_000_000
 _CACHE_LINE = 8  # cells
-
-_blas = cache(ThreadpoolController)
 
 
 class _Product(NamedTuple):
@@ -83,9 +80,8 @@ class Kernel:
         if (one_pass := passes.get(key := f"{arithmetic.__name__} {width}")) is None:
             one_pass = passes[key] = _Pass(self, width, arithmetic)
         results = np.empty((self.outputs, shoes), object if arithmetic is object else np.int64)
-        # Threads only slow products this small. So does numpy's buffering of broadcast rows.
-        with _blas().limit(limits=1, user_api="blas"), np.errstate():
-            np.setbufsize(16)
+        with one_thread(), np.errstate():  # leaving errstate restores the buffer size
+            np.setbufsize(16)  # or numpy copies each broadcast row, which doubles the time
             for start in range(0, shoes, width):
                 results[:, start : start + width] = one_pass(counts[:, start : start + width])
         return results

@@ -95,7 +95,9 @@ class ShoeTable:
                 if not "".join(row).strip() or is_comment(row):
                     continue
                 if "".join(row[width:]).strip():
-                    raise InputError(f"it has {len(row)} cells under {width} headings. Even them.")
+                    raise InputError(
+                        f"it has {len(row)} cells under {width} headings. Remove the extra ones."
+                    )
                 cells = [*row, *[""] * width][:width]
                 if any(map(is_total, cells)):
                     self._check_totals(cells, self._sums + np.sum(counts, axis=0, dtype=np.int64))

@@ -1,12 +1,14 @@
 """A checked condition, in English."""
 
 import ast
+import re
 from itertools import pairwise
 
 from exact_odds.bets.condition import Condition
 from exact_odds.errors import listed
 from exact_odds.game.coup import HANDS
 
+_ENCLOSED = r"\([^()]*\)"
 _NAMES = {
     "tie": "the totals tie",
     "margin": "the margin",
@@ -24,7 +26,7 @@ _FACTS = {
     "cards": "{}'s number of cards",
     **{order: f"{{}}'s {order} card" for order in ("first", "second", "third")},
 }
-_OPERATORS = {
+_OPERATORS: dict[type, str] = {
     ast.Eq: "is",
     ast.NotEq: "is not",
     ast.In: "is",
@@ -39,6 +41,7 @@ _OPERATORS = {
     ast.And: "and",
     ast.Or: "or",
 }
+_MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
 _GROUPS = {
     frozenset(HANDS): "all the cards",
     frozenset(
@@ -56,6 +59,8 @@ _NEGATIONS = {
 
 def in_words(condition: Condition) -> str:
     words = _words(ast.parse(condition.text, mode="eval").body)
+    if re.fullmatch(_ENCLOSED, words):
+        words = words[1:-1]
     return words[0].upper() + words[1:]
 
 
@@ -67,6 +72,37 @@ def _part(node: ast.expr) -> str:
 def _cards(members: list[ast.expr]) -> str:
     named = map(_words, members)
     return listed(f"{name}'s cards" if name in ("Player", "Banker") else name for name in named)
+
+
+def _is_truth(node: ast.expr) -> bool:
+    name = getattr(node, "attr", None) or getattr(getattr(node, "func", node), "id", "")
+    negated = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    named = name in ("tie", "wins", "drew", "natural", "pair", "face") or name.startswith("same_")
+    return named or negated or isinstance(node, ast.BoolOp | ast.Compare)
+
+
+def _link(operator: ast.cmpop, left: ast.expr, right: ast.expr) -> str:
+    kind: type = type(operator)
+    if isinstance(left, ast.Constant) and kind not in (ast.In, ast.NotIn):
+        left, right, kind = right, left, _MIRRORED.get(kind, kind)
+    if not _is_truth(left) or kind in (ast.In, ast.NotIn):
+        return f"{_part(left)} {_OPERATORS[kind]} {_part(right)}"
+    if isinstance(right, ast.Constant):
+        return _part(left if right.value == (kind is ast.Eq) else ast.UnaryOp(ast.Not(), left))
+    how_many = "both or neither" if kind is ast.Eq else "exactly one"
+    return f"{how_many} of these holds: ({_words(left)}; {_words(right)})"
+
+
+def _if_drawn(comparison: ast.expr, words: str) -> str:
+    """Says what the language leaves implicit: naming a third card requires that it was drawn."""
+    named, parts = set(), [comparison]
+    while parts:
+        if isinstance(part := parts.pop(), ast.Attribute) and part.attr == "third":
+            named.add(_words(part.value))
+        elif not isinstance(part, ast.Call):
+            parts += [child for child in ast.iter_child_nodes(part) if isinstance(child, ast.expr)]
+    drawn = [f"{hand} draws" for hand in sorted(named, reverse=True)]
+    return f"({' and '.join([*drawn, words])})" if drawn else words
 
 
 def _words(node: ast.expr) -> str:
@@ -90,14 +126,12 @@ def _words(node: ast.expr) -> str:
             for ending, negated in _NEGATIONS.items():
                 if words.endswith(ending) and isinstance(operand, ast.Name | ast.Attribute):
                     return words.removesuffix(ending) + negated
-            return f"it is not so that ({words})"
+            return f"it is not so that {words if re.fullmatch(_ENCLOSED, words) else f'({words})'}"
         case ast.UnaryOp(op=sign, operand=operand):
             return "minus " * isinstance(sign, ast.USub) + _part(operand)
         case ast.Compare(left=left, ops=operators, comparators=others):
             links = zip(operators, pairwise([left, *others]), strict=True)
-            return " and ".join(
-                f"{_part(a)} {_OPERATORS[type(op)]} {_part(b)}" for op, (a, b) in links
-            )
+            return _if_drawn(node, " and ".join(_link(op, *pair) for op, pair in links))
         case ast.Tuple(elts=items) | ast.List(elts=items) | ast.Set(elts=items):
             return listed(map(_part, items), "or")
         case ast.Call(args=[ast.GeneratorExp(elt=test, generators=[loop])]):

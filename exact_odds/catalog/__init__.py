@@ -38,6 +38,8 @@ def _text(folder: str, name: str, kind: str) -> str:
 
 def bet_text(name: str) -> str:
     """The file of a catalog bet."""
+    if names_a_file(name):
+        raise InputError(f"{quoted(name)} is a file, not a catalog name. Use paytable --bet FILE.")
     return _text("bets", key_of(name), "bet")
 
 

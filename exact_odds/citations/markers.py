@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from exact_odds.errors import InputError
 
-OPENING = re.compile(r"<!--\s*baccarat-odds(?![\w:.,-])((?:(?!<!--).)*?)-->", re.DOTALL)
-CLOSING = re.compile(r"<!--\s*/baccarat-odds\s*-->")
+OPENING = re.compile(
+    r"<!--\s*baccarat-odds(?![\w:.,-])((?:(?!<!--).)*?)-->", re.DOTALL | re.IGNORECASE
+)
+CLOSING = re.compile(r"<!--\s*/baccarat-odds\s*-->", re.IGNORECASE)
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _QUOTES = re.compile(r"\ufeff?(?: {0,3}> ?)*")
 _LIST_ITEM = re.compile(r"\s*(?:[-+*]|\d{1,9}[.)]) {1,4}(?=\S)")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})(.*)")
-_INLINE = re.compile(r"\\.|`+|<!--\s*/?baccarat-odds(?![\w:.,-])")
+_INLINE = re.compile(r"\\.|`+|<!--\s*/?baccarat-odds(?![\w:.,-])", re.IGNORECASE)
 _BLOCK_BREAK = re.compile(r"\n[ \t\r>]*(?:\n|```|~~~|[-+*#]+ |\||\d+[.)] |<!--)")
 
 
@@ -69,7 +71,8 @@ def markers_in(text: str, name: str) -> Iterator[Marker]:
         while found := _INLINE.search(text, max(position, line.start()), line.end()):
             if found[0].startswith("<"):
                 opening, closing = _pair_at(text, found.start(), f"{name}, line {number}")
-                command = " ".join(opening[1].strip().splitlines())
+                breaks = r"[\r\n][\s>]*" if ">" in blocks.indent else r"[\r\n]+"
+                command = re.sub(breaks, " ", opening[1]).strip()
                 yield Marker(number, command, opening.end(), closing.start(), blocks.indent)
                 position = closing.end()
             else:

@@ -14,6 +14,8 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main() -> None:
+    # Otherwise numpy starts a thread per core as it loads, and no command uses them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")
     sys.exit(exit_status(sys.argv[1:]))

@@ -57,7 +57,7 @@ def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
         return stop.exit_code
     except click.NoSuchOption as error:
         options = [option for parameter in command.params for option in parameter.opts]
-        fix = suggestion(error.option_name, options, f"See {line} -h.")
+        fix = suggestion(error.option_name, options, f"See {line} -h.", likeness=0.8)
         raise InputError(f"{line} takes no option {quoted(error.option_name)}. {fix}") from None
     except click.ClickException as error:
         reason = " ".join(error.format_message().split()).rstrip(".")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exact_odds.errors import InputError, located, quoted, suggestion
+from exact_odds.inputs.files import extension
 from exact_odds.inputs.numbers import read_integer, text_of
 from exact_odds.output.document import Document
 from exact_odds.output.figures import DEFAULT_DIGITS, MAX_DIGITS, Style
@@ -31,6 +32,10 @@ class Printer:
         self.style = Style(shown, options.pop("exact", False))
         self.value: str | None = options.pop("value", None)
         self.output: str | None = options.pop("output", None)
+        if extension(self.output or "") == ".xlsx":
+            raise InputError(
+                "--output: only report writes workbooks. Use --format csv and a .csv file."
+            )
         check_destination("--output", self.output, [*inputs, *options.values()])
 
     def show(self, document: Document, *, may_fail: bool = False) -> None:

@@ -33,6 +33,7 @@ from exact_odds.engine.grid import (
     tables_in,
 )
 from exact_odds.engine.patterns import Pattern
+from exact_odds.engine.threads import one_thread
 from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 
@@ -99,7 +100,8 @@ class SuitSplit:
         if key not in self._tallies:  # removing any card of one class gives the same matrix
             if len(self._tallies) > 64:
                 self._tallies.clear()
-            self._tallies[key] = self._count(matrix, shoe)
+            with one_thread():
+                self._tallies[key] = self._count(matrix, shoe)
         return dict(self._tallies[key])
 
     def _count(self, matrix: Array, shoe: Shoe) -> dict[int, int]:
@@ -114,7 +116,7 @@ class SuitSplit:
             for modulus in moduli:
                 weights = row_weights(group, matrix, replace=shoe.infinite, modulus=modulus)
                 sums = np.zeros(len(values), np.int64)
-                np.add.at(sums, places, weights[counted])
+                np.add.at(sums, places, weights[counted].astype(np.int64))
                 residues.append(sums.astype(object))
             unused = draws(shoe, DRAW_SIZE - size, after=size)
             for value, ways in zip(values.tolist(), _from_residues(residues, moduli), strict=True):
@@ -193,8 +195,10 @@ def row_weights(group: Group, matrix: Array, *, replace: bool, modulus: int = 0)
     Draws with replacement are a product of counts. Draws without are a signed sum of those over
     the partitions of the places, where each block is made to hold one and the same card.
     """
-    chosen = (group.labels == group.label).astype(np.int64)
-    by_column = (matrix % modulus if modulus else matrix).T
+    # Doubles multiply faster, and are exact while no sum can reach 2^53.
+    exact_type = np.float64 if _bound(int(matrix.sum()), len(group.positions)) < 2**53 else np.int64
+    chosen = (group.labels == group.label).astype(exact_type)
+    by_column = (matrix % modulus if modulus else matrix).T.astype(exact_type)
 
     def with_replacement(tensor: Array) -> Array:
         shape = [len(matrix)] * tensor.ndim
@@ -213,9 +217,14 @@ def row_weights(group: Group, matrix: Array, *, replace: bool, modulus: int = 0)
     return weights
 
 
+def _bound(cards: int, size: int) -> int:
+    """The sum over partitions with every sign made positive, which no partial sum exceeds."""
+    return prod(range(cards, cards + size))
+
+
 def _moduli(cards: int, size: int) -> list[int]:
     """Coprime moduli that keep every sum inside int64; [0] if the sums fit as they are."""
-    bound = (cards + size) ** size
+    bound = _bound(cards, size)
     if bound < 2**63:
         return [0]
     moduli: list[int] = []

@@ -62,7 +62,8 @@ def _line(entry: Fields, default_name: str) -> Line:
     check_keys(entry, ("name", "when", "pays", "commission"))
     when = parse_condition(required(entry, "when", 'when = "banker.wins"'))
     pays = required(entry, "pays", 'pays = "8 to 1"')
-    word = text_of(pays)
+    if (word := text_of(pays)) == "-1":
+        raise InputError('a payout cannot be negative. For a line that loses, write pays = "lose".')
     return Line(
         name=text_field(entry, "name") or default_name,
         when=when,

@@ -83,6 +83,8 @@ def _not_a_card(text: str) -> InputError:
 def read_card(text: str) -> Card:
     """Exactly one card. A spreadsheet may have given it decimals: "5,0"."""
     cards = read_cards(re.sub(r"(?<=\d)[.,]0+$", "", text.strip()))
+    if cards == tuple(map(Card, ("10", *FACES))):  # "10/J/Q/K"
+        return Card(ANY_TEN)
     if len(cards) != 1 or re.match(r"\s*-\d", text):
         raise _not_a_card(text)
     return cards[0]

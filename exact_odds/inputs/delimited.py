@@ -20,7 +20,12 @@ def delimited_blocks(text: TextIO, score: Score) -> Iterator[Block]:
         delimiter, lines[0] = declared[1], "\n"
     else:
         sample = [line for line in lines if line.strip()][:SAMPLE_ROWS]
-        delimiter = max(_DELIMITERS, key=lambda d: score([_lenient(line, d) for line in sample]))
+
+        def fit(candidate: str) -> tuple[int, bool]:
+            rows = [_lenient(line, candidate) for line in sample]
+            return score(rows), any(row[1:] for row in rows)
+
+        delimiter = max(_DELIMITERS, key=fit)
     first = 1
     while lines:
         for at in {*range(min(len(lines), SAMPLE_ROWS)), len(lines) - 1}:

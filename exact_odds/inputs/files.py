@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from exact_odds.errors import InputError, LimitError
+from exact_odds.errors import InputError, LimitError, quoted
 
 Source = str | os.PathLike[str]
 
@@ -33,6 +33,8 @@ codecs.register_error("exact_odds.cp1252", _as_windows_text)
 
 def names_a_file(source: Source) -> bool:
     """Whether a bet or tableau argument is a file, and not a name in the catalog."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"{quoted(source)} is neither a name nor a path. Give one of those.")
     return not isinstance(source, str) or source == "-" or any(mark in source for mark in "/\\.")
 
 

@@ -1,7 +1,7 @@
 """The cells of a hand log, each read into one integer."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 from exact_odds.errors import InputError, quoted
@@ -48,6 +48,10 @@ def _hand_number(cards: tuple[Card, ...]) -> int:
 def read_hand(cells: str | tuple[str, ...]) -> int:
     """A hand from one cell; from one and a cell for the third card; or from a cell per card."""
     if isinstance(cells, str):
+        if ")" in cells and (note := re.fullmatch(r"[^(]+(\(\s*\d+\s*\))\s*", cells)):
+            raise InputError(
+                f"{note[1]} could be a card or the total. Give totals their own column."
+            )
         return _hand_number(() if is_blank(cells) else read_cards(cells))
     *opening, third = cells
     cards = tuple(map(_card_in, opening)) if opening[1:] else read_cards(opening[0])
@@ -62,7 +66,9 @@ def read_total(cell: str) -> int:
 
 
 def side_named(cell: str) -> str | None:
-    words = "".join(word for word in words_of(cell) if word not in _FILLER)
+    words = "".join(
+        word for word in words_of(cell.rstrip(". ").rpartition(".")[2]) if word not in _FILLER
+    )
     return _SIDES.get(words) or _SIDES.get(re.sub("wins?$", "", words))
 
 
@@ -76,10 +82,12 @@ def read_winner(cell: str) -> int:
     return OUTCOMES.index(side)
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
+def decimal_mark(cells: Sequence[str]) -> str | None:
     """The mark that these amounts show to be the decimal one, if they show just one."""
     found = (re.search(r"([.,])(\d{1,2}|\d{4,})\D*$", cell) for cell in cells)
     marks = {match[1] for match in found if match}
+    if any(re.search(r"[$£¥]-?\d+,\d{3}", cell) for cell in cells):  # these never take a comma
+        marks.add(".")
     return marks.pop() if len(marks) == 1 else None
 
 

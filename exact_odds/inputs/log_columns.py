@@ -5,19 +5,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from exact_odds.errors import InputError, OddsError, listed, quoted, suggestion, warn
 from exact_odds.game.coup import HANDS
+from exact_odds.inputs.cards import read_cards
 from exact_odds.inputs.log_cells import is_blank, read_money, side_named
 from exact_odds.inputs.tables import words_of
 
 AMOUNTS = ("profit", "returned", "winnings", "payout")  # a payout is any one of the other three
 ROLES = (
     *(hand + part for hand in HANDS for part in ("", "_1", "_2", "_3", "_total")),
-    *("winner", "coup", "bet", "stake", *AMOUNTS),
+    *("winner", "coup", "bet", "stake", "commission", *AMOUNTS),
 )
 STAKE_ON = "stake on "  # starts the role of a column that holds the stakes on one bet
+PAYOUT_ON = "payout on "
 
 Columns = str | Iterable[str] | Mapping[str, str]
 
-_SIDES = {"player": "(?:players?|punto|ply|pl|p)", "banker": "(?:bankers?|banco|bank|dealer|bnk|b)"}
+_SIDES = {"player": "(?:players?|punto|ply|p)", "banker": "(?:bankers?|banco|bank|dealer|bnk|b)"}
 _ORDINALS = {"0": "0", "1": "1|1st|first|one", "2": "2|2nd|second|two"}
 _ORDINALS["3"] = "3|3rd|third|three|draw|drawn|hit|extra"
 # The best heading for a role is the one that matches earliest.
@@ -29,7 +31,7 @@ _OF_A_HAND = [
         for n, words in _ORDINALS.items()
     ),
     *((f"_{n}", f"(?:card|c)?(?:{words})(?:card)?val(?:ue)?") for n, words in _ORDINALS.items()),
-    ("_total", "(?:final)?(?:hand|cards?)?(?:total|tot|score|points?|pts|value|val|sum)(?:final)?"),
+    ("_total", "(?:final)?(?:hand|cards?)?(?:totals?|tot|scores?|points?|pts|value|val|sum|final)"),
     ("", "(?:card)?"),
 ]
 _PATTERNS = [
@@ -40,9 +42,9 @@ _PATTERNS = [
     ),
     *((f"{h}_{n}", f"card{side}{n}") for h, side in _SIDES.items() for n in "123"),
     ("winner", "(?:coup|round|hand|game)?winner|winning(?:hand|side)|whowon|wonby"),
-    ("winner", "(?:coup|round|hand|game)?(?:outcome|result)|wins?"),
+    ("winner", "(?:coup|round|hand|game)?(?:outcome|result|decision)|wins?"),
     ("coup", "(?:coup|round|hand|game)(?:id|no|nr|num|number)?"),
-    ("bet", "(?:bet|wager)(?:type|on|side|name|kind|spot|choice|placed)"),
+    ("bet", "(?:bet|wager)s?(?:type|on|side|name|kind|spot|choice|placed)"),
     ("bet", "bets?|wager|side|selection|choice|pick"),
     (
         "stake",
@@ -56,25 +58,36 @@ _PATTERNS = [
     ("returned", "(?:amount|total|gross)?return(?:ed|s)?(?:amount)?"),
     ("payout", "(?:amount|total)?(?:payout|payoff|paid(?:out)?|winnings|win|won)(?:amount)?"),
     ("payout", "result|outcome|(?:balance)?(?:change|delta)"),
-    *(
-        (STAKE_ON + s, f"{s}(?:bet|stake|wager)(?:amount)?|(?:bet|stake|wager)(?:on)?{s}")
-        for s in (*HANDS, "tie")
-    ),
+    ("commission", "commission(?:paid|amount)?"),
 ]
+_PER_BET = {STAKE_ON: "bets?|stakes?|wagers?", PAYOUT_ON: "payouts?|profit|net|return(?:ed)?"}
 
 
 def compact(heading: str) -> str:
     return "".join(words_of(heading))
 
 
-def _matches(heading: str) -> list[tuple[int, str]]:
+def is_money(role: str) -> bool:
+    return role in ("stake", "commission", *AMOUNTS) or role.startswith((STAKE_ON, PAYOUT_ON))
+
+
+def _for_one_bet(name: str, bets: Mapping[str, str]) -> list[tuple[int, str]]:
+    for role, words in _PER_BET.items():
+        for pattern in (f"(.+?)(?:{words})(?:amount)?", f"(?:{words})(?:on)?(.+)"):
+            if (found := re.fullmatch(pattern, name)) and found[1] in bets:
+                return [(len(_PATTERNS), role + bets[found[1]])]
+    return []
+
+
+def _matches(heading: str, bets: Mapping[str, str] = {}) -> list[tuple[int, str]]:
     """The roles that a heading could have, each with its rank. A JSON key may have parents."""
     steps = re.sub(r"\(\D*\)|\[\D*\]", "", heading[:200]).split(".")
     for start in range(len(steps)):
         name = compact(" ".join(steps[start:]))
-        if found := [
+        found = [
             (at, r) for at, (r, pattern) in enumerate(_PATTERNS) if re.fullmatch(pattern, name)
-        ]:
+        ]
+        if found := found or _for_one_bet(name, bets):
             return found
     return []
 
@@ -102,10 +115,19 @@ def header_score(choices: Mapping[str, str]) -> Callable[[list[str]], int]:
     named = set(map(compact, filter(None, choices.values())))
 
     def score(row: list[str]) -> int:
+        if sum(map(_holds_cards, row[:100])) > 1:
+            return 0
         roles = {found[0][1] for found in map(_matches, row[:100]) if found}
         return len(roles) + 3 * len(named & set(map(compact, row))) + (len(roles) > 2)
 
     return score
+
+
+def _holds_cards(cell: str) -> bool:
+    try:
+        return bool(read_cards(cell))
+    except OddsError:
+        return False
 
 
 def _is_amount(cell: str) -> bool:
@@ -121,20 +143,23 @@ def _suits(role: str, cells: list[str]) -> bool:
     filled = [cell for cell in cells if not is_blank(cell)]
     if role == "winner":
         return not filled or any(map(side_named, filled))
-    if role in ("bet", "stake", *AMOUNTS) or role.startswith(STAKE_ON):
+    if role == "bet" or is_money(role):
         return not filled or (2 * sum(map(_is_amount, filled)) >= len(filled)) == (role != "bet")
     return True
 
 
 def find_columns(
-    header: Sequence[str], sample: Sequence[list[str]], choices: Mapping[str, str]
+    header: Sequence[str],
+    sample: Sequence[list[str]],
+    choices: Mapping[str, str],
+    bets: Mapping[str, str],
 ) -> dict[str, int]:
-    """The place of each role's column."""
+    """The place of each role's column. `bets` has each known bet's key, by its compact names."""
     found = {role: _place_of(heading, header) for role, heading in choices.items() if heading}
     ranked: dict[str, list[tuple[int, int]]] = {}
     for place, heading in enumerate(header):
         cells = [row[place] for row in sample if place < len(row)]
-        fitting = (match for match in _matches(heading) if _suits(match[1], cells))
+        fitting = (match for match in _matches(heading, bets) if _suits(match[1], cells))
         if place not in found.values() and (best := next(fitting, None)):
             ranked.setdefault(best[1], []).append((best[0], place))
     for hand in HANDS:

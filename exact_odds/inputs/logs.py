@@ -1,6 +1,6 @@
 """Reads a hand log into arrays, with an entry for each row that can be read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from operator import eq
@@ -23,7 +23,7 @@ from exact_odds.inputs.log_cells import (
     read_total,
     read_winner,
 )
-from exact_odds.inputs.log_columns import AMOUNTS, STAKE_ON, compact, find_columns, header_score
+from exact_odds.inputs.log_columns import compact, find_columns, header_score, is_money
 from exact_odds.inputs.tables import headed_blocks, is_comment, is_total
 
 _UNREADABLE = NO_AMOUNT - 1
@@ -43,17 +43,17 @@ class Log:
     passed_over: dict[str, list[int]] = field(default_factory=dict)  # lines, by what they are
 
 
-def read_log(stream: BinaryIO, choices: dict[str, str]) -> Log:
+def read_log(stream: BinaryIO, choices: dict[str, str], bets: Mapping[str, str]) -> Log:
     log, reader = Log(), None
     stored: dict[str, bytearray] = {}  # these grow in place, where a list of arrays would be copied
     rows = 0
     for block in headed_blocks(stream, header_score(choices)):
         if reader is None or block.header != reader.header:
-            reader = _Reader(log, block, choices)
+            reader = _Reader(log, block, choices, bets)
         fields = reader.fields_of(block)
         size = len(fields["line"])
         for role in dict.fromkeys([*fields, *stored]):
-            blank = np.array(NO_AMOUNT if role in AMOUNTS else BLANK, _type_of(role)).tobytes()
+            blank = np.array(_blank_for(role), _type_of(role)).tobytes()
             if role not in stored:  # a JSON key may first appear late in the file
                 stored[role] = bytearray(blank * rows)
             stored[role] += (
@@ -69,17 +69,23 @@ def read_log(stream: BinaryIO, choices: dict[str, str]) -> Log:
     return log
 
 
+def _blank_for(role: str) -> int:
+    return NO_AMOUNT if is_money(role) and not role.startswith("stake") else BLANK
+
+
 def _type_of(role: str) -> type:
-    if role in AMOUNTS or role.startswith("stake"):
+    if is_money(role):
         return np.int64
     return np.int32 if role in ("line", "bet", *HANDS) else np.int8
 
 
 class _Reader:
-    def __init__(self, log: Log, block: Block, choices: dict[str, str]) -> None:
+    def __init__(
+        self, log: Log, block: Block, choices: dict[str, str], bets: Mapping[str, str]
+    ) -> None:
         self.log, self.header = log, block.header
         sample = [row for row in block.rows if "".join(row).strip()]
-        places = find_columns(self.header, sample[:SAMPLE_ROWS], choices)
+        places = find_columns(self.header, sample[:SAMPLE_ROWS], choices, bets)
         log.columns = {role: self.header[place] for role, place in places.items()}
         log.unused = [
             name for at, name in enumerate(self.header) if name and at not in places.values()
@@ -95,8 +101,8 @@ class _Reader:
             if f"{hand}_1" in log.columns and f"{hand}_3" not in log.columns:
                 self.sources[hand].append(len(self.header))  # JSON may have no third card yet
             self.readers[hand] = read_hand
-        sums = [at for role, at in places.items() if role in AMOUNTS or role.startswith("stake")]
-        mark = decimal_mark(row[at] for row in sample for at in sums if at < len(row))
+        sums = [at for role, at in places.items() if is_money(role)]
+        mark = decimal_mark([row[at] for row in sample for at in sums if at < len(row)])
         mark = mark or (None if block.header_line else ".")
         for role, place in places.items():
             self.sources[role] = [place]
@@ -113,10 +119,8 @@ class _Reader:
         self.least_cells = 1 + max(required, default=0)
 
     def _reader_for(self, role: str, mark: str | None) -> Callable[[str], int]:
-        if role in AMOUNTS:
-            return partial(read_money, mark=mark)
-        if role == "stake" or role.startswith(STAKE_ON):
-            return partial(read_stake, mark=mark)
+        if is_money(role):
+            return partial(read_stake if role.startswith("stake") else read_money, mark=mark)
         return {"winner": read_winner, "bet": self._read_bet}.get(role, read_total)
 
     def _read_bet(self, cell: str) -> int:
@@ -127,7 +131,7 @@ class _Reader:
 
     def fields_of(self, block: Block) -> dict[str, Array]:
         width, rows = len(self.header), block.rows
-        bad = np.zeros(len(rows), bool)
+        bad, spoilt = np.zeros((2, len(rows)), bool)
         if set(map(len, rows)) - {width}:
             bad = np.array([self._misshapen(row) is not None for row in rows])
             rows = [row if len(row) == width else [*row, *[""] * width][:width] for row in rows]
@@ -143,20 +147,28 @@ class _Reader:
             fields[role] = np.fromiter(
                 map(self.memos[role].__getitem__, cells), np.int64, len(rows)
             )
-            bad |= fields[role] == _UNREADABLE
+            unread = fields[role] == _UNREADABLE
+            fields[role][unread] = _blank_for(role)
+            spoilt |= unread
+            bad |= unread & (role in HANDS)
+        fields["spoilt"] = spoilt  # the cards of such a row can still be replayed
         if self.coup_column is not None and "bet" in fields and rows:
             coups = columns[self.coup_column]
             fields["same_coup"] = np.fromiter(map(eq, coups, [self.last_coup, *coups]), np.int64)
             self.last_coup = coups[-1]
-        for place in np.flatnonzero(bad).tolist():
-            self._set_aside(block.lines[place], block.rows[place], [*rows[place], ""])
+        for place in np.flatnonzero(bad | spoilt).tolist():
+            line, cells = block.lines[place], [*rows[place], ""]
+            if bad[place]:
+                self._set_aside(line, block.rows[place], cells)
+            else:
+                self.log.unreadable.append((line, self._bad_cell(cells)))
         return {role: values[~bad] for role, values in fields.items()} if bad.any() else fields
 
     def _misshapen(self, row: list[str]) -> str | None:
         if isinstance(row, BrokenRow):
             return row.reason
         if len(row) < self.least_cells or "".join(row[len(self.header) :]).strip():
-            return f"the row has {len(row)} cells under {len(self.header)} headings."
+            return f"the header has {len(self.header)} cells, and this row has {len(row)}."
         return None
 
     def _set_aside(self, line: int, row: list[str], cells: list[str]) -> None:

@@ -36,9 +36,10 @@ def _too_long() -> LimitError:
 def _decimal(text: str, point_is_certain: bool) -> Fraction | None:
     if re.fullmatch(_THOUSANDS_OR_DECIMALS, text):
         if not point_is_certain:
+            decimals = text[:-4] if text.endswith("000") else f"{text[:-4]}.{text[-3:]}0"
             raise InputError(
-                f"{quoted(text)} reads two ways. Write {text[:-4] + text[-3:]} for thousands,"
-                f" or {text.replace(',', '.')}0 for decimals."
+                f"{quoted(text)} reads two ways. Write {text[:-4] + text[-3:]} if that mark is for"
+                f" thousands, or else {decimals}."
             )
     elif grouped := re.fullmatch(_GROUPED, text):
         text = text.replace(grouped[1], "")

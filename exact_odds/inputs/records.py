@@ -11,6 +11,8 @@ from exact_odds.inputs.blocks import BLOCK_ROWS, Block, BrokenRow
 
 # Comment lines and Markdown fences. No line of JSON can start this way.
 _NOT_DATA = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
+_BET_KEYS = ("bets", "wagers")
+_GROUP_KEYS = ("shoes", "coups", "rounds")
 _CARD_RANK_KEYS = ("rank", "face", "name", "code", "card", "value")
 # Numbers stay text, so that none passes through a float.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -31,7 +33,7 @@ def parse_json(text: str, *, keep_repeats: bool = False) -> Any:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, " if "\n" in text.strip() else ""
-        cause = f"{error.msg} at {place}column {error.colno}"
+        cause = f"{error.msg.removesuffix(' at')} at {place}column {error.colno}"
     except RecursionError:
         cause = "it nests too deeply"
     raise InputError(f"not valid JSON ({cause}). Correct it there.")
@@ -42,7 +44,7 @@ def record_blocks(text: TextIO) -> Iterator[Block]:
     records = _records(text)
     columns: dict[str, None] = {}
     while batch := list(islice(records, BLOCK_ROWS)):
-        flat = [(line, _flattened(record)) for line, record in batch]
+        flat = [(line, _flattened(each)) for line, record in batch for each in _per_bet(record)]
         for _, cells in flat:
             if isinstance(cells, dict) and not cells.keys() <= columns.keys():
                 columns.update(dict.fromkeys(cells))
@@ -73,21 +75,37 @@ def _is_record(line: str) -> bool:
         return False
 
 
-def _items(document: Any) -> list[Any]:
-    """The array of records, which may stand under a key beside some metadata."""
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(v, dict) and not _is_card(v) for v in value[:1]
+    )
+
+
+def _items(document: Any, depth: int = 0) -> list[Any]:
+    """The records, which may stand under a key beside some metadata, or be grouped by shoe."""
     if isinstance(document, list):
-        return document
+        return [
+            item
+            for part in document
+            for item in (_items(part, depth + 1) if isinstance(part, dict) else [part])
+        ]
     arrays = [
         value
-        for value in document.values()
-        if isinstance(value, list)
-        and value
-        and isinstance(value[0], dict)
-        and not _is_card(value[0])
+        for key, value in document.items()
+        if _are_records(value)
+        and (key.lower() in _GROUP_KEYS or not (depth or key.lower() in _BET_KEYS))
     ]
     if len(arrays) > 1:
         raise InputError("it holds several arrays of records. Keep only the one to read.")
-    return arrays[0] if arrays else [document]
+    return _items(arrays[0], depth) if arrays and depth < 4 else [document]
+
+
+def _per_bet(record: Any) -> list[Any]:
+    """A coup with a list of bets becomes a record for each."""
+    for key in record if isinstance(record, dict) else ():
+        if key.lower() in _BET_KEYS and (_are_records(record[key]) or record[key] == []):
+            return [record | {key: bet} for bet in record[key] or [{}]]
+    return [record]
 
 
 def _data_lines(text: Iterable[str]) -> Iterator[tuple[int, str]]:

@@ -25,6 +25,7 @@ _LABEL_HEADS = (
     "ranks",
     "values",
 )
+_GONE = [{word} for word in ("dealt", "seen", "removed", "played", "out")]
 _ROW_NAMES = ("id", "shoe", "table", "row", "index", "date", "name")
 _COUNT_WORDS = {"count", "counts", "remaining", "left", "quantity", "qty", "number", "n", "copies"}
 _LAYOUTS = "Use a label column and a count column, labels over one row, or a rank by suit grid."
@@ -45,14 +46,17 @@ def read_shoe_file(source: Source) -> Pairs:
             stream.seek(0)
             if (pairs := _mapping_pairs(text, extension(source))) is not None:
                 return _checked_against_total(pairs)
-        blocks = raw_blocks(stream, _score)
-        return _table_pairs([_Row(*row) for b in blocks for row in zip(*b[:2], strict=True)])
+        blocks = list(raw_blocks(stream, _score))
+        keys = [_Row(0, list(block.header)) for block in blocks[-1:]]
+        return _table_pairs(keys + [_Row(*row) for b in blocks for row in zip(*b[:2], strict=True)])
 
 
 def _mapping_pairs(text: str, suffix: str) -> Pairs | None:
     """The pairs of a JSON, TOML or label=count file; None if it is a table."""
     if suffix == ".json" or looks_like_json(text):
         found = parse_json(text, keep_repeats=True)
+        if isinstance(found, list) and found and isinstance(found[0], tuple):
+            return None  # records, which the table reader turns into rows
         if not isinstance(found, tuple):
             raise unlabelled('{"A": 24, "2": 24, ... "K": 24}')
         return _flat(found)
@@ -118,6 +122,12 @@ def _table_pairs(all_rows: list[_Row]) -> Pairs:
             return _across(row, rows[place + 1 :])
         if columns := _named_columns(row.cells):
             return _down(rows[place + 1 :], *columns)
+        gone = [cell for cell in row.cells if {*words_of(cell)} - {"cards"} in _GONE]
+        if gone and not any(map(_is_number, row.cells)) and sum(map(bool, row.cells)) > 1:
+            raise InputError(
+                f"{quoted(gone[0])} counts cards that are out, and a shoe is the cards left."
+                " List those, or use --decks with --remove."
+            )
         if _is_entry(row):  # no header stands below data
             break
     return _unnamed_columns(rows)

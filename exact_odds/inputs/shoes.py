@@ -22,6 +22,8 @@ def load_shoe(source: ShoeSource) -> Shoe:
     """A shoe from labelled counts ("0=96 1=24 ..."), a mapping of them, or a file."""
     if isinstance(source, Shoe):
         return source
+    if isinstance(source, int | float) or source == "inf":
+        raise InputError(f"{source} is not a shoe. For decks, use --decks or Shoe.from_decks.")
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file(source)):
         from exact_odds.inputs.shoe_files import read_shoe_file
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import BinaryIO
 
 from exact_odds.errors import InputError
@@ -51,6 +51,15 @@ def raw_blocks(stream: BinaryIO, score: Score) -> Iterator[Block]:
     return record_blocks(text) if looks_like_json(start) else delimited_blocks(text, score)
 
 
+def _stacked(upper: list[str], lower: list[str]) -> list[str]:
+    """Two header rows as one. A merged cell above stands for the empty ones to its right."""
+    above, merged = "", []
+    for top, bottom in zip_longest(upper, lower, fillvalue=""):
+        above = top.strip() or above
+        merged.append(f"{above} {bottom}".strip() if bottom.strip() else top)
+    return merged
+
+
 def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> Iterator[Block]:
     """The rows under the header, which is the row with most `recognized` cells near the top."""
     blocks = raw_blocks(stream, lambda rows: max(map(recognized, rows), default=0))
@@ -63,7 +72,11 @@ def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> I
         raise InputError("it is empty. Give a table with a header row.")
     rows = first.rows
     top = max(filled[:SAMPLE_ROWS], key=lambda at: (recognized(rows[at]), len(rows[at]) > 1, -at))
-    header = tuple(cell.strip() for cell in rows[top])
+    names = rows[top]
+    for upper in range(max(top - 1, 0), min(top + 1, len(rows) - 1)):
+        if recognized(stacked := _stacked(*rows[upper : upper + 2])) > recognized(names):
+            names, top = stacked, upper + 1
+    header = tuple(cell.strip() for cell in names)
     yield Block(first.lines[top + 1 :], rows[top + 1 :], header, first.lines[top])
     for block in blocks:
         yield block._replace(header=header, header_line=first.lines[top])

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Items, Table
+from exact_odds.output.document import (
+    Block,
+    Document,
+    Equation,
+    Facts,
+    Heading,
+    Items,
+    Table,
+    panels,
+)
 from exact_odds.output.figures import Style
 
 WIDTH = 80
@@ -58,13 +67,8 @@ def _table(table: Table, style: Style) -> list[str]:
     elif not numeric[0]:
         widths[0] = min(widths[0], WIDTH // 2)
     gap = 1 if sum(widths) + 2 * len(widths[1:]) > WIDTH >= sum(widths) + len(widths[1:]) else 2
-    panels = [[0]]
-    for column in range(1, len(widths)):
-        if panels[-1][1:] and sum(widths[at] + gap for at in panels[-1]) + widths[column] > WIDTH:
-            panels.append([0])
-        panels[-1].append(column)
     lines: list[str] = []
-    for panel in panels:
+    for panel in panels(widths, gap, WIDTH):
         for row in (rows[0], ["-" * width for width in widths], *rows[1:]):
             lines += _row([(row[at], widths[at], numeric[at]) for at in panel], gap)
         lines.append("")

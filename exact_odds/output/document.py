@@ -19,6 +19,16 @@ class Table(NamedTuple):
         return [any(is_number(row[at]) for row in self.rows) for at in range(len(self.columns))]
 
 
+def panels(widths: Sequence[int], gap: int, room: int) -> list[list[int]]:
+    """A table's columns in groups that fit, each of which starts with the first column."""
+    groups = [[0]]
+    for column in range(1, len(widths)):
+        if groups[-1][1:] and sum(widths[at] + gap for at in groups[-1]) + widths[column] > room:
+            groups.append([0])
+        groups[-1].append(column)
+    return groups
+
+
 class Facts(NamedTuple):
     """Labelled values, one to a line."""
 
@@ -39,6 +49,7 @@ class Equation(NamedTuple):
     label: str
     text: str
     latex: str
+    fraction: tuple[str, ...] = ()  # its numerator and denominator, in LaTeX
 
 
 Block = Table | Facts | Items | Heading | Equation | str  # a string is a paragraph

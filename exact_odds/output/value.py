@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from exact_odds.catalog import bet_names
 from exact_odds.errors import InputError, quoted, suggestion
 from exact_odds.output import as_json, as_latex, as_markdown
 from exact_odds.output.as_csv import as_literal
@@ -50,6 +51,8 @@ def _find(data: dict[str, Any], path: str) -> Any:
         if not fits:
             step = rest.partition(".")[0]
             fix = suggestion(step, list(parts)[:60]) if parts else "The path ends before it."
+            if step.lower() in bet_names() and "bets" in data and not fix.startswith("Did"):
+                fix = f"Add --bet {step.lower()}."
             raise InputError(f"--value {quoted(path)}: there is no {quoted(step)}. {fix}")
         key = max(fits, key=lambda key: (len(key), rest.startswith(key)))
         node, rest = parts[key], rest[len(key) + 1 :]

@@ -12,7 +12,7 @@ from exact_odds.analysis.audit.drawing import Drawing
 from exact_odds.analysis.audit.findings import Cause, Fault, Faults, Finding
 from exact_odds.analysis.audit.followed import Followed, followed
 from exact_odds.analysis.audit.rates import Rate, flat_rtps, logged_rtps, outcome_rates
-from exact_odds.analysis.audit.settlement import Settlement
+from exact_odds.analysis.audit.settlement import Settlement, known_bets
 from exact_odds.analysis.edges import Analysis, analysis_of
 from exact_odds.assumptions import Assumptions, BetOptions, assume, read_bets
 from exact_odds.bets.bet import detail_needed
@@ -65,15 +65,17 @@ def audit(
     """
     assumptions, choices = _assume(shoe, dict(options)), read_choices(columns)
     with open_bytes(log) as stream, located(shown_name(log)):
-        read = read_log(stream, choices)
+        read = read_log(stream, choices, known_bets(assumptions))
         coups = Coups(read)
         drawing = Drawing(coups, assumptions.tableau)
         _refuse_zero_for_no_card(read, coups, drawing)
     # A stale card spoils the rest of its row, which would only repeat the fault.
     settlement = Settlement(read, coups, assumptions, ~drawing.stale)
+    about_cards = [*drawing.findings(), *scoring.findings(read, coups, ~drawing.stale)]
+    # A JSON record with several bets has a row for each, but its cards are at fault only once.
+    starts_line = np.diff(read.fields["line"], prepend=0) > 0
     found = [
-        *drawing.findings(),
-        *scoring.findings(read, coups, ~drawing.stale),
+        *(f._replace(rows=f.rows[starts_line[f.rows]]) for f in about_cards),
         *settlement.findings,
     ]
     unreadable = Finding(

@@ -46,9 +46,10 @@ class Coups:
         self.outcome = _OUTCOMES[self.player.total, self.banker.total]
         # A log may give each bet on a coup a row of its own.
         self.is_new = np.ones(len(self.outcome), bool)
+        self.is_new[1:] = np.diff(log.fields["line"]) > 0
         if "same_coup" in log.fields:
             same_cards = np.all([np.diff(log.fields[hand]) == 0 for hand in HANDS], axis=0)
-            self.is_new[1:] = ~(same_cards & (log.fields["same_coup"][1:] == 1))
+            self.is_new[1:] &= ~(same_cards & (log.fields["same_coup"][1:] == 1))
 
     def text(self, row: int) -> str:
         return f"Player {self.player.text(row)}, Banker {self.banker.text(row)}"

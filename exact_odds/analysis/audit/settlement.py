@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from exact_odds.errors import listed, quoted, warn
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.inputs.log_cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT, side_named
-from exact_odds.inputs.log_columns import AMOUNTS, STAKE_ON, compact
+from exact_odds.inputs.log_columns import AMOUNTS, PAYOUT_ON, STAKE_ON, compact
 from exact_odds.inputs.logs import Log
 
 _BEYOND_ANY_LOG = 2 * MAX_AMOUNT * UNIT
@@ -56,6 +57,29 @@ def money(units: int) -> str:
     return f"{'-' * (units < 0)}{whole}.{part:08}".rstrip("0").rstrip(".")
 
 
+def known_bets(assumptions: Assumptions) -> dict[str, str]:
+    """Each bet's key, by the compact names that a log may call it."""
+    own = assumptions.bets.items()
+    names = [
+        *((k, k) for k in bet_names()),
+        *((b.name, k) for k, b in own),
+        *((k, k) for k, _ in own),
+    ]
+    return {compact(name): key for name, key in names}
+
+
+def _amounts_in(log: Log) -> dict[str, Array]:
+    amounts = {role: log.fields[role] for role in AMOUNTS if role in log.fields}
+    per_bet = [each for role, each in log.fields.items() if role.startswith(PAYOUT_ON)]
+    if per_bet and not amounts:
+        amounts["payout"] = np.sum([_or_zero(each) for each in per_bet], axis=0)
+    return amounts
+
+
+def _or_zero(amounts: Array) -> Array:
+    return np.where(amounts == NO_AMOUNT, 0, amounts)
+
+
 class Settlement:
     """`assumptions` comes back with the catalog bets that the log names added to it."""
 
@@ -65,8 +89,8 @@ class Settlement:
         self.wagers: list[Wagers] = []
         self.payout_is: str | None = None
         self.profit = np.zeros(0, np.int64)  # as logged
-        self.amounts = {role: log.fields[role] for role in AMOUNTS if role in log.fields}
-        self.checked = checked.copy()
+        self.amounts = _amounts_in(log)
+        self.checked = checked & (log.fields["spoilt"] == 0)
         self.is_logged = self._has_columns()
         if self.is_logged:
             self._gather()
@@ -96,15 +120,6 @@ class Settlement:
             self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), lambda _: reason))
             self.checked &= ~rows
 
-    def _key_for(self, name: str) -> str | None:
-        bets = dict(self.assumptions.bets)
-        known = {compact(k): k for k in bet_names()} | {compact(b.name): k for k, b in bets.items()}
-        known |= {compact(key): key for key in bets}
-        key = known.get(compact(name)) or side_named(name)
-        if key and key not in bets:
-            self.assumptions = replace(self.assumptions, bets=bets | {key: load_bet(key)})
-        return key
-
     def _stakes_by_bet(self) -> dict[str, Array]:
         fields = self.log.fields
         if "bet" not in fields:
@@ -114,8 +129,10 @@ class Settlement:
         self._leave_out((fields["bet"] == BLANK) & (stakes > 0), "The row has a stake and no bet.")
         self._leave_out((fields["bet"] != BLANK) & (stakes == BLANK), "The bet has no stake.")
         numbers: dict[str | None, list[int]] = {}
+        known = known_bets(self.assumptions)
         for number, name in enumerate(self.log.bet_names):
-            numbers.setdefault(self._key_for(name), []).append(number)
+            key = known.get(compact(name)) or known.get(compact(name.rpartition(".")[2]))
+            numbers.setdefault(key or side_named(name), []).append(number)
         if unknown := numbers.pop(None, []):
             rows = np.isin(fields["bet"], unknown) & self.checked
             self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), self._unknown_bet))
@@ -130,7 +147,8 @@ class Settlement:
 
     def _gather(self) -> None:
         for key, stakes in self._stakes_by_bet().items():
-            bet, staked = self.assumptions.bets[key], stakes > 0
+            bet, staked = self.assumptions.bets.get(key) or load_bet(key), stakes > 0
+            self.assumptions = replace(self.assumptions, bets={**self.assumptions.bets, key: bet})
             needed = detail_needed(bet)
             reason = f"The {key} bet needs {BY_VALUE.lacks(needed)}, which these cards lack."
             self._leave_out(staked & ~self.coups.known_to(needed), reason)
@@ -170,10 +188,7 @@ class Settlement:
         left = self.checked.copy()
         for column, logged in self.amounts.items():
             there = self.checked & (logged != NO_AMOUNT)
-            role = column
-            if column == "payout":
-                fits = {r: (self._as_logged(r, right) == logged)[there].sum() for r in AMOUNTS[:3]}
-                role = self.payout_is = max(fits, key=fits.__getitem__)
+            role, logged = self._best_reading(column, logged, there, right)
             if not len(self.profit):
                 # Winnings alone do not tell a loss from a push, so there the paytable must.
                 losses = self._summed([each.clip(max=0) for each in right])
@@ -182,6 +197,25 @@ class Settlement:
             wrong = left & there & (logged != self._as_logged(role, right))
             self._diagnose(wrong & ~self._follows_the_wrong_winner(), role, logged, right)
             left &= ~wrong
+
+    def _best_reading(
+        self, column: str, logged: Array, rows: Array, right: list[Array]
+    ) -> tuple[str, Array]:
+        """A column's role, and its amounts net of any commission column, as fits most rows."""
+        amounts = [logged]
+        if "commission" in self.log.fields:
+            amounts.append(logged - abs(_or_zero(self.log.fields["commission"])))
+        readings = product(AMOUNTS[:3] if column == "payout" else [column], amounts)
+        role, net = max(readings, key=lambda r: (self._as_logged(r[0], right) == r[1])[rows].sum())
+        if column == "payout":
+            self.payout_is = role
+            pairs = zip(self.wagers, right, strict=True)
+            if role == "winnings" and all((won > w.stakes)[won > 0].all() for w, won in pairs):
+                warn(
+                    "the payouts are read as winnings. If they include the stake, wins are paid"
+                    " 'for 1': say so with --column returned=HEADING."
+                )
+        return role, net
 
     def _follows_the_wrong_winner(self) -> Array:
         """Rows whose winner is already reported; their bets would only repeat that fault."""

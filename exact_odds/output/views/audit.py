@@ -15,6 +15,7 @@ from exact_odds.output.views.assumed import document, tableau_data
 from exact_odds.output.views.edges import analysis_data
 
 _MOST_DETAILS = 6
+_FEW_FAULTS = 10
 
 
 def _counted(count: int, noun: str) -> str:
@@ -68,7 +69,7 @@ def _followed_blocks(result: Audit, follows: Followed, saved: str | None) -> lis
         for key, odds in result.analysis.bets.items()
     ]
     blocks: list[Block] = [
-        Heading("The log consistently follows another tableau"),
+        Heading("The log is consistent with another tableau"),
         Table(
             ("Situation", name, "as logged"), [[*asdict(d).values()] for d in follows.differences]
         ),
@@ -76,6 +77,8 @@ def _followed_blocks(result: Audit, follows: Followed, saved: str | None) -> lis
     ]
     unseen = f"Never seen, and so taken from {name}: {'; '.join(follows.unseen)}."
     blocks.append(unseen if follows.unseen else "Every cell of the chart was seen.")
+    if len(result.faults) < _FEW_FAULTS:
+        blocks.append("So few faults could also be chance slips; a longer log would tell.")
     if follows.coups_to_show_in_rates:
         rough = int(float(f"{follows.coups_to_show_in_rates:.2g}"))
         blocks.append(f"Outcome rates alone would need about {rough:,} coups to show this.")

@@ -65,6 +65,6 @@ def count_document(result: Counting, style: Style) -> Document:
         ({"bet": key, **_count_data(c)} for key, each in result.bets.items() for c in each.counts),
         more=[
             ("Tags", labelled_text(result.tags), result.tags),
-            ("Dealt", f"{result.dealt} cards, leaving {unseen} unseen", result.dealt),
+            ("Dealt", f"{result.dealt} seen, leaving {unseen} unseen", result.dealt),
         ],
     )

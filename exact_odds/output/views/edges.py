@@ -77,7 +77,10 @@ def bet_title(key: str, bet: Bet) -> str:
 
 
 def pays_summary(odds: BetOdds) -> Numeral:
-    wins = sorted({line.pays for line in odds.lines if line.pays > 0})
+    reached = (
+        [line for line in odds.lines if line.probability] if odds.hit_frequency else odds.lines
+    )
+    wins = sorted({line.pays for line in reached if line.pays > 0})
     if len(wins) > 2:
         return Numeral(f"up to {payout_text(wins[-1])}")
     return Numeral(f"{' or '.join(map(in_full, wins))} to 1" if wins else "nothing")

@@ -30,7 +30,10 @@ def formula_document(result: Formulas, *, in_letters: bool) -> Document:
     blocks: list[Block] = [f"Edges are shares of the stake; {listed(meanings)}."]
     bets: dict[str, dict[str, Figure]] = {}
     for key, bet in result.bets.items():
-        edge = Equation(f"House edge of {key}", str(bet.house_edge), _latex(bet.house_edge))
+        fraction = tuple(map(_latex, sympy.fraction(bet.house_edge)))
+        edge = Equation(
+            f"House edge of {key}", str(bet.house_edge), _latex(bet.house_edge), fraction
+        )
         bets[key] = {"house_edge": Numeral(edge.text), "limit": None, "latex": edge.latex}
         blocks.append(edge)
         if bet.limit is not None:
