@@ -12,7 +12,8 @@ from exact_odds.analysis.audit.drawing import Drawing
 from exact_odds.analysis.audit.findings import Cause, Fault, Faults, Finding
 from exact_odds.analysis.audit.followed import Followed, followed
 from exact_odds.analysis.audit.rates import Rate, flat_rtps, logged_rtps, outcome_rates
-from exact_odds.analysis.audit.settlement import Settlement, known_bets
+from exact_odds.analysis.audit.settlement import Settlement
+from exact_odds.analysis.audit.wagers import Book, known_bets
 from exact_odds.analysis.edges import Analysis, analysis_of
 from exact_odds.assumptions import Assumptions, BetOptions, assume, read_bets
 from exact_odds.bets.bet import detail_needed
@@ -70,7 +71,7 @@ def audit(
         drawing = Drawing(coups, assumptions.tableau)
         _refuse_zero_for_no_card(read, coups, drawing)
     # A stale card spoils the rest of its row, which would only repeat the fault.
-    settlement = Settlement(read, coups, assumptions, ~drawing.stale)
+    settlement = Settlement(Book(read, coups, assumptions, ~drawing.stale))
     about_cards = [*drawing.findings(), *scoring.findings(read, coups, ~drawing.stale)]
     # A JSON record with several bets has a row for each, but its cards are at fault only once.
     starts_line = np.diff(read.fields["line"], prepend=0) > 0
@@ -87,9 +88,9 @@ def audit(
             (unreadable, np.array([line for line, _ in read.unreadable], np.int64)),
         ]
     )
-    analysis = analysis_of(_priceable(settlement.assumptions))
+    analysis = analysis_of(_priceable(settlement.book.assumptions))
     return Audit(
-        assumptions=settlement.assumptions,
+        assumptions=settlement.book.assumptions,
         reading=_reading(read, settlement),
         coups=int(coups.is_new.sum()),
         faults=faults,
@@ -98,7 +99,7 @@ def audit(
         follows=followed(coups, ~drawing.stale, analysis),
         outcomes=outcome_rates(read, coups, analysis),
         rtp=logged_rtps(settlement, analysis)
-        if settlement.is_logged
+        if settlement.book.is_logged
         else flat_rtps(coups, analysis),
     )
 
@@ -149,5 +150,5 @@ def _reading(log: Log, settlement: Settlement) -> Reading:
         unused_columns=tuple(log.unused),
         passed_over=log.passed_over,
         blank_cells={role: count for role, count in blanks.items() if count},
-        settlement_checked=settlement.is_logged,
+        settlement_checked=settlement.book.is_logged,
     )

@@ -68,13 +68,15 @@ def _total(amounts: Array) -> int:
 def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
     """Per bet, from the rows where it alone was staked."""
     rates = {}
-    for key, rows, all_stakes, _ in settlement.wagers:
+    for key, rows, all_stakes, _ in settlement.book.wagers:
         alone = (settlement.staked[rows] == all_stakes) & (settlement.profit[rows] != NO_AMOUNT)
         if key not in analysis.bets or not alone.any():
             continue
         stakes, odds = all_stakes[alone], analysis.bets[key]
         exact = odds.rtp
-        if (terms := settlement.assumptions.terms).chip:  # then each stake has an RTP of its own
+        if (
+            terms := settlement.book.assumptions.terms
+        ).chip:  # then each stake has an RTP of its own
             bet = analysis.assumptions.bets[key]
             wins = (
                 profits(bet, terms, stakes, np.full(len(stakes), at))
