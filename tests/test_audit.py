@@ -226,6 +226,8 @@ def test_side_bets_and_rounding(run):
     always = {4: "wrong-payout", 6: "unchecked-bet"}
     assert kinds("") == always | {2: "commission-rounded", 5: "unchecked-bet"}
     assert kinds("--chip 0.25 --bet mine.toml") == always
+    assert kinds("--chip 0.25 --rounding up --bet mine.toml") == always | {2: "commission-rounded"}
+    assert kinds(f"--chip 0.25 --commission 5.{'0' * 30}1% --bet mine.toml") == always
     assert run.json("audit log.csv")["coups"] == 3
 
 

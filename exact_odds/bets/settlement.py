@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import ceil, floor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exact_odds.bets.bet import LOSE, Bet, Line
 
-ROUNDINGS: dict[str, Callable[[Fraction], int]] = {
-    "down": floor,
-    "up": ceil,
-    "nearest": lambda chips: floor(chips + Fraction(1, 2)),
+# Each rounds top / bottom, for integers and for arrays of them alike.
+ROUNDINGS: dict[str, Callable[[Any, int], Any]] = {
+    "down": lambda top, bottom: top // bottom,
+    "up": lambda top, bottom: -(-top // bottom),
+    "nearest": lambda top, bottom: (2 * top + bottom) // (2 * bottom),
 }
 
 
@@ -35,7 +35,10 @@ class Terms(NamedTuple):
         if line.commission:
             win *= 1 - self.commission
         if self.stake and self.chip:
-            return ROUNDINGS[self.rounding](win * self.stake / self.chip) * self.chip / self.stake
+            chips: int = ROUNDINGS[self.rounding](
+                *(win * self.stake / self.chip).as_integer_ratio()
+            )
+            return chips * self.chip / self.stake
         return win
 
     def payouts(self, bet: Bet) -> list[Fraction]:

@@ -27,7 +27,8 @@ from exact_odds.inputs.log_columns import compact, find_columns, header_score, i
 from exact_odds.inputs.tables import headed_blocks, is_comment, is_total
 
 _UNREADABLE = NO_AMOUNT - 1
-_MOST_SPELLINGS = 300_000  # a little over every hand of three suited cards, in two spellings
+_MOST_CELLS = 20_000
+_MOST_HANDS = 300_000  # a little over every hand of three suited cards, in two spellings
 
 
 @dataclass
@@ -108,7 +109,9 @@ class _Reader:
             self.sources[role] = [place]
             self.readers[role] = self._reader_for(role, mark)
         memos = {
-            read: Memo(partial(_or_unreadable, read), _MOST_SPELLINGS)
+            read: Memo(
+                partial(_or_unreadable, read), _MOST_HANDS if read is read_hand else _MOST_CELLS
+            )
             for read in self.readers.values()
         }
         self.memos = {role: memos[read] for role, read in self.readers.items()}

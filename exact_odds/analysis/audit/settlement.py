@@ -8,7 +8,7 @@ import numpy as np
 from exact_odds.analysis.audit.findings import Finding, in_chances
 from exact_odds.analysis.audit.wagers import BEYOND_ANY_LOG, Book, or_zero
 from exact_odds.bets.bet import Bet
-from exact_odds.bets.settlement import Terms
+from exact_odds.bets.settlement import ROUNDINGS, Terms
 from exact_odds.engine.grid import Array
 from exact_odds.errors import listed, warn
 from exact_odds.game.coup import OUTCOMES
@@ -16,21 +16,24 @@ from exact_odds.inputs.log_cells import BLANK, NO_AMOUNT, UNIT
 from exact_odds.inputs.log_columns import AMOUNTS
 
 
+def _times(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Array:
+    top, bottom = factor.as_integer_ratio()
+    if (int(amounts.max(initial=0)) + 1) * abs(top) + bottom >= 2**61:
+        amounts = amounts.astype(object)
+    return np.asarray(ROUNDINGS[rounding](amounts * top, bottom))
+
+
 def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array) -> Array:
     """The right net win on each stake, in UNITs."""
     found = -stakes
     for place, line in enumerate(bet.lines):
-        distinct, which = np.unique(stakes[lines == place], return_inverse=True)
-        if terms.chip:
-            wins = [
-                round(s * terms._replace(stake=Fraction(s, UNIT)).net(line))
-                for s in distinct.tolist()
-            ]
+        staked, pays = stakes[lines == place], terms._replace(chip=None).net(line)
+        if terms.chip and pays > 0:
+            chip = terms.chip * UNIT
+            wins = _times(_times(staked, pays / chip, terms.rounding), chip)
         else:
-            top, bottom = terms.net(line).as_integer_ratio()
-            wins = [(2 * stake * top + bottom) // (2 * bottom) for stake in distinct.tolist()]
-        capped = np.array([min(win, BEYOND_ANY_LOG) for win in wins], np.int64)
-        found[lines == place] = capped[which]
+            wins = _times(staked, pays)
+        found[lines == place] = wins.clip(max=BEYOND_ANY_LOG)
     return found
 
 
