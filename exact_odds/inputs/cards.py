@@ -81,7 +81,9 @@ def _not_a_card(text: str) -> InputError:
 
 
 def read_card(text: str) -> Card:
-    """Exactly one card. A spreadsheet may have given it decimals: "5,0"."""
+    """Exactly one card. A spreadsheet may have given it decimals or an exponent: "5,0"."""
+    if re.fullmatch(r"\s*\d([.,]0+)?e\+0[01]\s*", text, re.IGNORECASE):
+        text = str(read_integer(text))
     cards = read_cards(re.sub(r"(?<=\d)[.,]0+$", "", text.strip()))
     if cards == tuple(map(Card, ("10", *FACES))):  # "10/J/Q/K"
         return Card(ANY_TEN)

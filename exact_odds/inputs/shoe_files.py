@@ -224,10 +224,13 @@ def _across(header: _Row, below: list[_Row]) -> Pairs:
     }
     total_columns = [place for place, cell in enumerate(header.cells) if is_total(cell)]
     others = [at for at in range(len(header.cells)) if at not in (*heads, *total_columns)]
+    sides = [at for at in others if not {*_ROW_NAMES} & {*words_of(header.cells[at])}]
     grid: list[dict[int, int]] = []
     pairs: list[tuple[str, object]] = []
     for row in (row for row in below if not _is_note(row)):
-        side = " ".join(row.cells[place] for place in others).strip()
+        beside = [row.cells[place] for place in sides if row.cells[place]]
+        names = [c for c in beside if is_total(c) or (card_or_none if by_suit else read_suit)(c)]
+        side = " ".join(names or beside)
         with located(f"line {row.line}"):
             for place in others:
                 if _is_number(row.cells[place]) and not _is_caption(header.cells[place], place):
