@@ -140,6 +140,10 @@ def test_output_is_written_whole_or_not_at_all(run):
     assert [path.name for path in Path().iterdir()] == ["out.txt"]
 
 
+def test_output_may_name_standard_output(run):
+    assert run.out("--output /dev/stdout --value tie.house_edge") == "14.3596%"
+
+
 def test_output_never_replaces_an_input(run):
     assert "one of the inputs" in run.error(
         "--output b.toml --bet", write_bet("b.toml", ("tie", 8))

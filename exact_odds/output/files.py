@@ -15,6 +15,8 @@ from exact_odds.inputs.files import Source, shown_name
 @contextmanager
 def whole_file(path: Source) -> Iterator[IO[bytes]]:
     """A stream whose bytes reach `path`, or standard output for "-", only if nothing fails."""
+    # If standard output is redirected to a file, these names must not replace that file.
+    path = "-" if path in ("/dev/stdout", "/dev/fd/1") else path
     try:
         if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
             with tempfile.TemporaryFile() as spool:
