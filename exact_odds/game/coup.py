@@ -15,12 +15,6 @@ class Coup(NamedTuple):
     banker: tuple[Card, ...]
 
 
-def outcome_of(player_total: int, banker_total: int) -> str:
-    if player_total == banker_total:
-        return "tie"
-    return "player" if player_total > banker_total else "banker"
-
-
 def deal(cards: Iterator[Card], tableau: Tableau) -> Coup:
     """Deal Player, Banker, Player, Banker, then the third cards that the tableau asks for."""
     opening = [next(cards) for _ in range(4)]

@@ -74,9 +74,8 @@ def audit(
     settlement = Settlement(Book(read, coups, assumptions, ~drawing.stale))
     about_cards = [*drawing.findings(), *scoring.findings(read, coups, ~drawing.stale)]
     # A JSON record with several bets has a row for each, but its cards are at fault only once.
-    starts_line = np.diff(read.fields["line"], prepend=0) > 0
     found = [
-        *(f._replace(rows=f.rows[starts_line[f.rows]]) for f in about_cards),
+        *(f._replace(rows=f.rows[coups.starts_line[f.rows]]) for f in about_cards),
         *settlement.findings,
     ]
     unreadable = Finding(
@@ -97,7 +96,7 @@ def audit(
         causes=faults.causes(),
         analysis=analysis,
         follows=followed(coups, ~drawing.stale, analysis),
-        outcomes=outcome_rates(read, coups, analysis),
+        outcomes=outcome_rates(coups, analysis),
         rtp=logged_rtps(settlement, analysis)
         if settlement.book.is_logged
         else flat_rtps(coups, analysis),

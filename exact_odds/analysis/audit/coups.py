@@ -1,6 +1,5 @@
 """The logged coups as arrays, with the cards as they lie."""
 
-from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -9,10 +8,10 @@ from exact_odds.bets.expression import Expression
 from exact_odds.bets.traversal import evaluate
 from exact_odds.engine.grid import Array, OnArrays, narrowest
 from exact_odds.game.cards import ANY_TEN, VALUES, Detail
-from exact_odds.game.coup import HANDS, OUTCOMES, outcome_of
+from exact_odds.game.coup import HANDS
 from exact_odds.game.shoe import filing_place
 from exact_odds.game.tableau import Tableau
-from exact_odds.inputs.log_cells import KINDS, LOGGED_CARDS
+from exact_odds.inputs.log_cells import BLANK, KINDS, LOGGED_CARDS
 from exact_odds.inputs.logs import Log
 
 STOOD = 10  # in place of a third card's value
@@ -23,7 +22,11 @@ _PLACES = np.array([0, *map(filing_place, LOGGED_CARDS)], np.int8)
 _HAS_RANK = np.array([True, *(card.rank != ANY_TEN for card in LOGGED_CARDS)])
 _HAS_SUIT = np.array([True, *(card.suit is not None for card in LOGGED_CARDS)])
 _TEXTS = ["", *map(str, LOGGED_CARDS)]
-_OUTCOMES = np.array([[OUTCOMES.index(outcome_of(p, b)) for b in VALUES] for p in VALUES], np.int8)
+
+
+def winners(player: Array, banker: Array) -> Array:
+    """Places in OUTCOMES, for any totals, even unreduced ones."""
+    return np.select([player > banker, banker > player], [np.int8(0), np.int8(1)], np.int8(2))
 
 
 class Hand:
@@ -43,10 +46,12 @@ class Coups:
     def __init__(self, log: Log) -> None:
         self.hands = {hand: Hand(log.fields[hand]) for hand in HANDS}
         self.player, self.banker = self.hands.values()
-        self.outcome = _OUTCOMES[self.player.total, self.banker.total]
-        # A log may give each bet on a coup a row of its own.
-        self.is_new = np.ones(len(self.outcome), bool)
-        self.is_new[1:] = np.diff(log.fields["line"]) > 0
+        self.outcome = winners(self.player.total, self.banker.total)
+        logged = log.fields.get("winner", self.outcome)
+        self.logged_outcome = np.where(logged == BLANK, self.outcome, logged)
+        # Each bet on a coup may have its own row, from one line of JSON or several of a table.
+        self.starts_line = np.diff(log.fields["line"], prepend=0) > 0
+        self.is_new = self.starts_line.copy()
         if "same_coup" in log.fields:
             same_cards = np.all([np.diff(log.fields[hand]) == 0 for hand in HANDS], axis=0)
             self.is_new[1:] &= ~(same_cards & (log.fields["same_coup"][1:] == 1))
@@ -85,10 +90,8 @@ class Rules:
     """A tableau's decisions, to look up by arrays of two-card totals and third values."""
 
     def __init__(self, tableau: Tableau) -> None:
-        def openings() -> Iterator[tuple[int, int]]:
-            return product(VALUES, VALUES)
-
-        self.ends = np.reshape([tableau.ends_coup(*each) for each in openings()], (10, 10))
-        self.player = np.reshape([tableau.player_draws(*each) for each in openings()], (10, 10))
-        banker = [tableau.banker_draws(*each, t) for each in openings() for t in (*VALUES, None)]
+        openings = list(product(VALUES, VALUES))
+        self.ends = np.reshape([tableau.ends_coup(*each) for each in openings], (10, 10))
+        self.player = np.reshape([tableau.player_draws(*each) for each in openings], (10, 10))
+        banker = [tableau.banker_draws(*each, t) for each in openings for t in (*VALUES, None)]
         self.banker = np.reshape(banker, (10, 10, STOOD + 1))

@@ -13,8 +13,7 @@ from exact_odds.analysis.edges import Analysis, BetOdds
 from exact_odds.bets.bet import FIRST_LINE, detail_needed, selector
 from exact_odds.engine.grid import Array
 from exact_odds.game.coup import OUTCOMES
-from exact_odds.inputs.log_cells import BLANK, NO_AMOUNT
-from exact_odds.inputs.logs import Log
+from exact_odds.inputs.log_cells import NO_AMOUNT
 
 STANDARD_ERRORS = 3
 WIDEST_TELLING = 0.01  # a tolerance wider than this hides errors as large as the main edges
@@ -42,9 +41,8 @@ def _rate(size: int, observed: Fraction, exact: Fraction, error: float, rarest: 
     return Rate(size, observed, exact, tolerance, verdict)
 
 
-def outcome_rates(log: Log, coups: Coups, analysis: Analysis) -> dict[str, Rate]:
-    logged = log.fields.get("winner", coups.outcome)
-    winners = np.where(logged == BLANK, coups.outcome, logged)[coups.is_new]
+def outcome_rates(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
+    winners = coups.logged_outcome[coups.is_new]
     size, rates = len(winners), {}
     for name, wins in zip(OUTCOMES, np.bincount(winners, minlength=3).tolist(), strict=True):
         exact = analysis.outcomes[name].probability
@@ -73,10 +71,8 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
         if key not in analysis.bets or not alone.any():
             continue
         stakes, odds = all_stakes[alone], analysis.bets[key]
-        exact = odds.rtp
-        if (
-            terms := settlement.book.assumptions.terms
-        ).chip:  # then each stake has an RTP of its own
+        exact, terms = odds.rtp, analysis.assumptions.terms
+        if terms.chip:  # then each stake has an RTP of its own
             bet = analysis.assumptions.bets[key]
             wins = (
                 profits(bet, terms, stakes, np.full(len(stakes), at))

@@ -2,17 +2,12 @@
 
 import numpy as np
 
-from exact_odds.analysis.audit.coups import Coups, Hand
+from exact_odds.analysis.audit.coups import Coups, Hand, winners
 from exact_odds.analysis.audit.findings import Finding
 from exact_odds.engine.grid import Array
 from exact_odds.game.coup import HANDS, OUTCOMES
 from exact_odds.inputs.log_cells import BLANK
 from exact_odds.inputs.logs import Log
-
-
-def _winners(player: Array, banker: Array) -> Array:
-    """Places in OUTCOMES, for totals that may be over 9."""
-    return np.select([player > banker, banker > player], [0, 1], 2)
 
 
 def _unreduced(hand: Hand) -> list[Array]:
@@ -32,8 +27,8 @@ def findings(log: Log, coups: Coups, checked: Array) -> list[Finding]:
     if "winner" not in log.fields:
         return found
     winner = log.fields["winner"]
-    wrong = checked & (winner != BLANK) & (winner != coups.outcome)
-    wrong &= winner != _winners(*totals)  # then the totals are the fault, and are reported
+    wrong = checked & (coups.logged_outcome != coups.outcome)
+    wrong &= winner != winners(*totals)  # then the totals are the fault, and are reported
 
     def message(row: int) -> str:
         score = f"{coups.player.total[row]} to {coups.banker.total[row]}"
@@ -42,7 +37,7 @@ def findings(log: Log, coups: Coups, checked: Array) -> list[Finding]:
 
     kind = "wrong-winner"
     for sums in zip(*map(_unreduced, (coups.player, coups.banker)), strict=True):
-        if wrong.sum() > 2 and (_winners(*sums) == winner)[checked & (winner != BLANK)].all():
+        if wrong.sum() > 2 and (winners(*sums) == winner)[checked & (winner != BLANK)].all():
             kind = "total-not-reduced"
     return [*found, Finding(kind, np.flatnonzero(wrong), message)]
 

@@ -12,7 +12,7 @@ from exact_odds.bets.settlement import ROUNDINGS, Terms
 from exact_odds.engine.grid import Array
 from exact_odds.errors import listed, warn
 from exact_odds.game.coup import OUTCOMES
-from exact_odds.inputs.log_cells import BLANK, NO_AMOUNT, UNIT
+from exact_odds.inputs.log_cells import NO_AMOUNT, UNIT
 from exact_odds.inputs.log_columns import AMOUNTS
 
 
@@ -74,6 +74,8 @@ class Settlement:
         self.staked = self._summed([wagers.stakes for wagers in self.book.wagers])
         right = self._profits(self.book.assumptions.terms)
         left = self.book.checked.copy()
+        # A wrong winner is already reported; the bets on that row would only repeat the fault.
+        winner_is_right = self.book.coups.logged_outcome == self.book.coups.outcome
         for column, logged in self.book.amounts.items():
             there = self.book.checked & (logged != NO_AMOUNT)
             role, logged = self._best_reading(column, logged, there, right)
@@ -83,7 +85,7 @@ class Settlement:
                 shift = {"profit": 0, "returned": -self.staked, "winnings": losses}[role]
                 self.profit = np.where(there, logged + shift, NO_AMOUNT)
             wrong = left & there & (logged != self._as_logged(role, right))
-            self._diagnose(wrong & ~self._follows_the_wrong_winner(), role, logged, right)
+            self._diagnose(wrong & winner_is_right, role, logged, right)
             left &= ~wrong
 
     def _best_reading(
@@ -104,11 +106,6 @@ class Settlement:
                     " 'for 1': say so with --column returned=HEADING."
                 )
         return role, net
-
-    def _follows_the_wrong_winner(self) -> Array:
-        """Rows whose winner is already reported; their bets would only repeat that fault."""
-        winner = self.book.log.fields.get("winner", self.book.coups.outcome)
-        return np.asarray((winner != BLANK) & (winner != self.book.coups.outcome))
 
     def _diagnose(self, wrong: Array, role: str, logged: Array, right: list[Array]) -> None:
         if not wrong.any():

@@ -1,5 +1,6 @@
 """Finds the bets in a log, and the line of its paytable that each one matched."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -84,9 +85,10 @@ class Book:
             )
         return all(parts.values())
 
-    def _leave_out(self, rows: Array, reason: str) -> None:
+    def _leave_out(self, rows: Array, reason: str | Callable[[int], str]) -> None:
         if (rows := rows & self.checked).any():
-            self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), lambda _: reason))
+            message = (lambda _: reason) if isinstance(reason, str) else reason
+            self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), message))
             self.checked &= ~rows
 
     def _stakes_by_bet(self) -> dict[str, Array]:
@@ -102,10 +104,7 @@ class Book:
         for number, name in enumerate(self.log.bet_names):
             key = known.get(compact(name)) or known.get(compact(name.rpartition(".")[2]))
             numbers.setdefault(key or side_named(name), []).append(number)
-        if unknown := numbers.pop(None, []):
-            rows = np.isin(fields["bet"], unknown) & self.checked
-            self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), self._unknown_bet))
-            self.checked &= ~rows
+        self._leave_out(np.isin(fields["bet"], numbers.pop(None, [])), self._unknown_bet)
         return {
             str(k): np.where(np.isin(fields["bet"], each), stakes, 0) for k, each in numbers.items()
         }
