@@ -5,6 +5,7 @@ from importlib import import_module
 
 import click
 
+from exact_odds.assumptions import flag
 from exact_odds.errors import InputError, quoted, suggestion
 
 PROGRAM = "baccarat-odds"
@@ -66,7 +67,7 @@ def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
 
 def _check_marker(name: str, context: click.Context) -> None:
     """Opening a document must not write files, reach other machines or wait for input."""
-    used = [f"--{key.replace('_', '-')}" for key in _NOT_IN_MARKERS if context.params.get(key)]
+    used = [flag(key) for key in _NOT_IN_MARKERS if context.params.get(key)]
     for value in context.params.values():
         texts = value if isinstance(value, tuple) else (value,)
         used += ["standard input" for text in texts if str(text).rpartition("=")[2].strip() == "-"]

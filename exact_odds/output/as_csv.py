@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from exact_odds.output.document import Document
+from exact_odds.output.document import Document, key_for
 from exact_odds.output.figures import Numeral, Style
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
@@ -25,9 +25,7 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def write(document: Document, style: Style) -> Iterator[str]:
-    assumed = {
-        label.lower().replace(" ", "_"): value for label, value in document.assumptions.pairs
-    }
+    assumed = {key_for(label): value for label, value in document.assumptions.pairs}
     records = iter(document.records)
     first = [record] if (record := next(records, None)) else []
     columns = list(record or document.columns)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from exact_odds.output.figures import Figure, Numeral
+from exact_odds.output.figures import Figure, is_number
 
 SCHEMA = 1
 
@@ -13,9 +13,6 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Figure]]
 
     def numeric_columns(self) -> list[bool]:
-        def is_number(cell: Figure) -> bool:
-            return isinstance(cell, Numeral) or not (cell is None or isinstance(cell, str))
-
         return [any(is_number(row[at]) for row in self.rows) for at in range(len(self.columns))]
 
 
@@ -33,6 +30,11 @@ class Facts(NamedTuple):
     """Labelled values, one to a line."""
 
     pairs: Sequence[tuple[str, Figure]]
+
+
+def key_for(label: str) -> str:
+    """A fact's name in JSON and CSV."""
+    return label.lower().replace(" ", "_")
 
 
 class Items(NamedTuple):

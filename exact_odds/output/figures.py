@@ -32,6 +32,10 @@ class Numeral(str):
 Figure = Share | Root | Fraction | float | int | str | None
 
 
+def is_number(figure: Figure) -> bool:
+    return isinstance(figure, Numeral) or not (figure is None or isinstance(figure, str))
+
+
 def share(value: Fraction | float | None) -> Share | None:
     return None if value is None else Share(value)
 

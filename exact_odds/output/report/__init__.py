@@ -15,7 +15,7 @@ from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.output.figures import DEFAULT_DIGITS, Style
 from exact_odds.output.files import whole_file
 from exact_odds.output.report.layout import sections_of
-from exact_odds.output.views.assumed import cards_text, labelled_text
+from exact_odds.output.views.assumed import cards_text, labelled_text, removed_counts
 
 _MAX_DIGITS = 12  # a workbook's numbers are doubles; the exact fractions are there as text
 
@@ -60,7 +60,7 @@ def _command(assumptions: Assumptions, options: Mapping[str, Any], output: str) 
     shoe = assumptions.full_shoe
     decks = "inf" if shoe.infinite else shoe.decks
     words = ["--decks", str(decks)] if decks else ["--shoe", labelled_text(shoe.composition)]
-    removed = labelled_text({str(card): count for card, count in assumptions.removed.items()})
+    removed = labelled_text(removed_counts(assumptions))
     player, banker = map(cards_text, assumptions.start)
     read = {
         **options,

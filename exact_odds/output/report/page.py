@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 from exact_odds.output.document import Facts, Heading, Table
-from exact_odds.output.figures import Figure, Share, Style
+from exact_odds.output.figures import Figure, Share, Style, is_number
 from exact_odds.output.report import charts
 from exact_odds.output.report.elements import element
 from exact_odds.output.report.layout import TITLE, Block, Chart, Code, Section
@@ -42,7 +42,7 @@ def _block(block: Block, style: Style) -> list[Element]:
         return [element("h3", block.text)]
     if isinstance(block, Facts):
         rows = (
-            element("tr", element("th", label, scope="row"), _cell(value, _is_number(value), style))
+            element("tr", element("th", label, scope="row"), _cell(value, is_number(value), style))
             for label, value in block.pairs
         )
         return [element("table", *rows, class_="facts whole")]
@@ -51,10 +51,6 @@ def _block(block: Block, style: Style) -> list[Element]:
     if isinstance(block, Chart):
         return _chart(block, style)
     return [element("pre" if isinstance(block, Code) else "p", block)]
-
-
-def _is_number(value: Figure) -> bool:
-    return Table([""], [[value]]).numeric_columns()[0]
 
 
 def _cell(value: Figure, numeric: bool, style: Style) -> Element:

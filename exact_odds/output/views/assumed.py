@@ -8,7 +8,7 @@ from exact_odds.bets.bet import Bet, follows_tie_pays, takes_commission
 from exact_odds.game.cards import VALUES, Card
 from exact_odds.game.coup import HANDS
 from exact_odds.game.tableau import Tableau
-from exact_odds.output.document import Block, Document, Facts
+from exact_odds.output.document import Block, Document, Facts, key_for
 from exact_odds.output.figures import Figure, Share, in_full, percent_in_full
 
 
@@ -23,14 +23,14 @@ def document(
 ) -> Document:
     """`leave_out` names assumptions that the result varies; `more` is label, text and datum."""
     stated = [(label, text) for label, text in assumed_facts(assumptions) if label not in leave_out]
-    recorded = assumed_data(assumptions) | {_key(label): None for label in leave_out}
-    recorded |= {_key(label): datum for label, _, datum in more}
+    recorded = assumed_data(assumptions) | {key_for(label): None for label in leave_out}
+    recorded |= {key_for(label): datum for label, _, datum in more}
     facts = Facts([*stated, *((label, text) for label, text, _ in more)])
     return Document({"assumptions": recorded, **data}, facts, blocks, records)
 
 
-def _key(label: str) -> str:
-    return label.lower().replace(" ", "_")
+def removed_counts(assumptions: Assumptions) -> dict[str, int]:
+    return {str(card): count for card, count in assumptions.removed.items()}
 
 
 def cards_text(cards: Iterable[Card]) -> str:
@@ -47,7 +47,7 @@ def assumed_facts(assumptions: Assumptions) -> list[tuple[str, str]]:
     if not shoe.decks and not shoe.infinite:
         facts = [("Shoe", f"{shoe}: {labelled_text(shoe.composition)}")]
     if assumptions.removed:
-        removed = labelled_text({str(card): n for card, n in assumptions.removed.items()})
+        removed = labelled_text(removed_counts(assumptions))
         facts.append(("Removed", f"{removed}, leaving {assumptions.shoe}"))
     facts.append(("Tableau", assumptions.tableau.name))
     if any(map(follows_tie_pays, bets)):
@@ -71,7 +71,7 @@ def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
     data = {
         "shoe": {
             "decks": "inf" if shoe.infinite else assumptions.full_shoe.decks,
-            "removed": {str(card): count for card, count in assumptions.removed.items()},
+            "removed": removed_counts(assumptions),
             "cards": shoe.size,
             "counts": None if shoe.infinite else shoe.composition,
         },

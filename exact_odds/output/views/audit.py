@@ -12,7 +12,7 @@ from exact_odds.errors import listed, quoted
 from exact_odds.output.document import Block, Document, Facts, Heading, Items, Table
 from exact_odds.output.figures import Figure, Share, in_full
 from exact_odds.output.views.assumed import document, tableau_data
-from exact_odds.output.views.edges import analysis_data
+from exact_odds.output.views.edges import OUTCOME_LABELS, analysis_data
 
 _MOST_DETAILS = 6
 _FEW_FAULTS = 10
@@ -92,8 +92,7 @@ def _rate_data(rate: Rate) -> dict[str, Figure]:
 
 
 def _rate_blocks(result: Audit) -> list[Block]:
-    labels = {"player": "Player wins", "banker": "Banker wins", "tie": "Tie"}
-    rates = {labels[name]: rate for name, rate in result.outcomes.items()}
+    rates = {OUTCOME_LABELS[name]: rate for name, rate in result.outcomes.items()}
     rates |= {f"RTP of {key}": rate for key, rate in result.rtp.items()}
     rows = [[label, *_rate_data(rate).values()] for label, rate in rates.items()]
     note = f"A tolerance is {STANDARD_ERRORS} standard errors either way."

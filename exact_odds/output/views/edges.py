@@ -19,6 +19,7 @@ from exact_odds.output.figures import (
 )
 from exact_odds.output.views.assumed import document
 
+OUTCOME_LABELS = {"player": "Player wins", "banker": "Banker wins", "tie": "Tie"}
 STATISTIC_LABELS = {
     "house_edge": "House edge",
     "house_edge_resolved": "House edge without pushes",
@@ -103,10 +104,8 @@ def without_empty_columns(table: Table) -> Table:
 
 def outcomes_table(analysis: Analysis) -> Table:
     rows = [
-        [label, *odds_data(odds).values()]
-        for label, odds in zip(
-            ("Player wins", "Banker wins", "Tie"), analysis.outcomes.values(), strict=True
-        )
+        [OUTCOME_LABELS[name], *odds_data(odds).values()]
+        for name, odds in analysis.outcomes.items()
     ]
     return without_empty_columns(Table(("Outcome", "Ways", "Probability"), rows))
 

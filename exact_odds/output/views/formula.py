@@ -8,7 +8,7 @@ from exact_odds.analysis.formula import Formulas
 from exact_odds.errors import listed
 from exact_odds.output.document import Block, Document, Equation
 from exact_odds.output.figures import Figure, Numeral
-from exact_odds.output.views.assumed import document, labelled_text
+from exact_odds.output.views.assumed import document, labelled_text, removed_counts
 
 _SYMBOLS = {  # its letter in LaTeX, its meaning, and the assumption that it replaces
     "decks": ("d", "the number of decks", "Shoe"),
@@ -42,7 +42,7 @@ def formula_document(result: Formulas, *, in_letters: bool) -> Document:
     leave_out = [_SYMBOLS[name][2] for name in result.symbols]
     more: list[tuple[str, str, Any]] = [("Symbols", ", ".join(result.symbols), result.symbols)]
     if "decks" in result.symbols and result.assumptions.removed:
-        removed = {str(card): count for card, count in result.assumptions.removed.items()}
+        removed = removed_counts(result.assumptions)
         leave_out.append("Removed")
         more.append(("Removed", labelled_text(removed), removed))
     # To a spreadsheet a formula with a leading minus is one of its own, so CSV gets plain text.
