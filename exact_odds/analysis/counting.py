@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
 from math import comb, lcm, perm
 from typing import Unpack
@@ -40,7 +41,7 @@ class CountOdds:
 class BetCounts:
     counts: tuple[CountOdds, ...]
 
-    @property
+    @cached_property
     def favorable(self) -> tuple[CountOdds, ...]:
         """The likeliest unbroken run of counts at which the bet favors the bettor."""
         runs = groupby(self.counts, lambda count: (count.expectation or 0) > 0)
@@ -147,8 +148,7 @@ def _bet(
         weight = ways // draws(assumptions.shoe, unused, used) * perm(unseen - used, unused)
         placed[taken] = placed.get(taken, 0) + weight
         returned[taken] = returned.get(taken, 0) + weight * returns[line]
-    deals = running.ways({(0,) * len(running.cards): 1})
-    coups = {total: ways * perm(unseen, DRAW_SIZE) for total, ways in deals.items()}
+    coups = {total: ways * perm(unseen, DRAW_SIZE) for total, ways in running.deals.items()}
     bets = running.ways(placed) if assumptions.bets[key].offered else coups
     paid, all_deals = running.ways(returned), comb(size, running.dealt)
     counts = (
@@ -161,6 +161,6 @@ def _bet(
             else None,
             offer_frequency=Fraction(bets.get(total, 0), coups[total]),
         )
-        for total, ways in deals.items()
+        for total, ways in running.deals.items()
     )
     return BetCounts(tuple(counts))

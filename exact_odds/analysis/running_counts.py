@@ -44,6 +44,7 @@ class RunningCounts:
                 " tags, fewer distinct ones or fewer cards dealt; or use simulate."
             )
         self._unreserved = self._unreserved_terms()
+        self.deals = self.ways({(0,) * len(cards): 1})  # from the whole shoe, with no coup drawn
 
     def _work(self) -> int:
         tags, per_card = len(self.cards), max(self._powers) * self._slot_bytes
