@@ -23,7 +23,8 @@ def command(log: str, save_tableau: str | None, **options: Any) -> int:
 
     LOG is CSV, TSV, JSON, JSON Lines or xlsx, with each hand's cards and, if it has them, totals,
     winners and bets. The roles for --column are player, player_1, player_2, player_3 and
-    player_total; the same for banker; winner, coup, bet, stake, profit, returned and winnings.
+    player_total; the same for banker; winner, coup, bet, stake, commission, profit, returned and
+    winnings.
     """
     printer = Printer(options, inputs=[log])
     check_destination("--save-tableau", save_tableau, [log, *options.values()])
