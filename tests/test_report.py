@@ -1,18 +1,16 @@
-"""Closed forms, solving and the report."""
+"""The math report."""
 
 import shlex
 import sys
 from collections import Counter
-from fractions import Fraction
 from html.parser import HTMLParser
 from pathlib import Path
 from random import Random
 
 import openpyxl
 import pytest
-import sympy
 
-from exact_odds import Shoe, analyze, bet_names, formula, load_bet, load_shoe, load_tableau, solve
+from exact_odds import bet_names, load_bet, load_shoe, load_tableau
 from exact_odds.bets.condition import parse_condition
 from exact_odds.bets.expression import first_match
 from exact_odds.bets.wording import in_words
@@ -20,79 +18,10 @@ from exact_odds.engine.examples import example_coups
 from tests import naive
 from tests.helpers import write_bet
 
-DECKS = sympy.Symbol("decks")
-
-
-@pytest.mark.parametrize("name", bet_names())
-def test_formulas_equal_the_enumerator(name):
-    found = formula(bets=name).bets[name]
-
-    def edge(decks):
-        return analyze(Shoe.from_decks(decks), bets=name).bets[name].house_edge
-
-    # 8 and 100 decks are beyond the shoes that the formula was fitted to.
-    assert all(found.house_edge.subs(DECKS, decks) == edge(decks) for decks in (1, 6, 8, 100))
-    assert found.limit == edge("inf")
-    assert sympy.gcd(*sympy.fraction(found.house_edge)).is_number
-
-
-def test_every_symbol_at_once(run):
-    game = "--tableau french-literal --remove '5=6 K' --given 'not player.natural'"
-    closed = run.json(f"formula --in decks,commission,tie-pays {game}")["bets"]
-    exact = run.json(f"--decks 3 --commission 2% --tie-pays 9.5 {game}")["bets"]
-    values = {"decks": 3, "commission": sympy.Rational(1, 50), "tie_pays": sympy.Rational(19, 2)}
-    for key, bet in closed.items():
-        assert (
-            str(sympy.sympify(bet["house_edge"]).subs(values)) == exact[key]["house_edge"]["exact"]
-        )
-
-
-def test_a_formula_on_a_fixed_shoe(run):
-    text = run.out("formula --in commission --decks 6 --value banker.house_edge")
-    assert sympy.solve(sympy.sympify(text)) == [sympy.Rational(2360082141, 87477376570)]
-    assert r"\frac{" in run.out("formula --format latex")
-
-
-def test_break_even_terms(run):
-    fair = "solve --decks 6 --edge 0 --value solution --for"
-    assert run.out(f"{fair} tie-pays --exact") == "1380757367992/145057227313"
-    assert run.out(f"{fair} commission --exact") == "2360082141/87477376570"
-    assert (run.out(f"{fair} tie-pays"), run.out(f"{fair} commission")) == ("9.5187", "2.6979%")
-
-
-@pytest.mark.parametrize("edge", ["5%", "0", "-1/50"])
-def test_a_solution_put_back_gives_the_target(run, edge):
-    target = Fraction(edge.replace("5%", "1/20"))
-    text = run.out("bets lucky-6")
-    result = solve(unknown="pays", bets="lucky-6", line="three CARDS", edge=edge)
-    values = [result.solution, *(each.value for each in result.practical)]
-    edges = [target, *(each.house_edge for each in result.practical)]
-    for value, expected in zip(values, edges, strict=True):
-        Path("mine.toml").write_text(text.replace("pays = 20", f'pays = "{value}"'))
-        assert analyze(bets="mine.toml").bets["mine"].house_edge == expected
-    assert values[1] < result.solution < values[-1]
-    tie_pays = solve(unknown="tie-pays", edge=edge).solution
-    assert analyze(tie_pays=str(tie_pays)).bets["tie"].house_edge == target
-
 
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        (
-            "solve --for commission --edge -5%",
-            "would have to be negative. Choose an edge of at least",
-        ),
-        ("solve --for commission --edge 60%", "over 100%"),
-        ("solve --for tie-pays --edge 95%", "negative. Choose an edge of at most"),
-        ("solve --for commission --edge 1% --bet dragon-7", "whatever the commission"),
-        ("solve --for tie-pays --edge 0.05", "% sign"),
-        ("solve --for tie-pays --edge 0 --tie-pays 8", "Drop it"),
-        ("solve --for pays --edge 0 --bet lucky-6", "'Two cards'"),
-        ("solve --for pays --edge 0", "Add --bet"),
-        ("solve --for tie-pays --edge 0 --bet tie --bet banker", "one bet"),
-        ("formula --in decks --decks 6", "Drop one"),
-        ("formula --in deck", "Did you mean 'decks'?"),
-        ("formula --in commission --stake 3 --chip 1", "no closed form"),
         ("report --output r.pdf", ".html or .xlsx"),
         ("report --output r.html --confidence 100%", "confidence"),
     ],
