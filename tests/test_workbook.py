@@ -1,0 +1,73 @@
+"""The charts of the xlsx report, read back with the cells that they plot."""
+
+from fractions import Fraction
+from math import sqrt
+from statistics import NormalDist
+
+import openpyxl
+import pytest
+from openpyxl.utils.cell import range_to_tuple
+
+from exact_odds import report
+from tests import naive
+
+CARDS = ["Ac", "2d", "3h", "4s", "6c", "7d", "Kh"]
+
+
+def tie_chance(cards):
+    ties, others = naive.line_ways(["tie"], naive.weighted_facts(cards))
+    return Fraction(ties, ties + others)
+
+
+def plotted(book, reference):
+    sheet, (left, top, right, bottom) = range_to_tuple(reference.f)
+    return [cell.value for (cell,) in book[sheet].iter_rows(top, bottom, left, right)]
+
+
+@pytest.fixture(scope="module")
+def charts(tmp_path_factory):
+    """Each chart's kind, and its series by name, each a mapping from category to value."""
+    path = tmp_path_factory.mktemp("workbook") / "report.xlsx"
+    report({str(naive.VALUE[card]): 1 for card in CARDS}, bets="tie", output=path)
+    book = openpyxl.load_workbook(path)
+
+    def points(series):
+        categories = plotted(book, series.cat.strRef or series.cat.numRef)
+        return dict(zip(categories, plotted(book, series.val.numRef), strict=True))
+
+    return [
+        (chart.tagname, {series.tx.v: points(series) for series in chart.series})
+        for sheet in book
+        for chart in sheet._charts  # openpyxl has no public way to list them
+    ]
+
+
+def series(charts, name):
+    (found,) = (each[name] for _, each in charts if name in each)
+    return found
+
+
+def test_a_bet_has_three_charts(charts):
+    assert sorted(kind for kind, _ in charts) == ["barChart", "barChart", "lineChart"]
+
+
+def test_the_chart_of_contributions(charts):
+    chance = tie_chance(CARDS)
+    expected = {"Tie": float(8 * chance), "Anything else": float(chance - 1)}
+    expected["Total"] = float(9 * chance - 1)
+    assert series(charts, "Contribution") == pytest.approx(expected)
+
+
+def test_the_chart_of_the_band(charts):
+    chance = tie_chance(CARDS)
+    index = NormalDist().inv_cdf(0.975) * 9 * sqrt(chance * (1 - chance))
+    for name, sign in (("High", 1), ("Exact RTP", 0), ("Low", -1)):
+        expected = {10**n: 9 * chance + sign * index / sqrt(10**n) for n in range(3, 8)}
+        assert series(charts, name) == pytest.approx(expected)
+
+
+def test_the_chart_of_effects_of_removal(charts):
+    found, chance = series(charts, "Effect"), tie_chance(CARDS)
+    for card in CARDS:
+        effect = 9 * (tie_chance([each for each in CARDS if each != card]) - chance)
+        assert found[str(naive.VALUE[card])] == pytest.approx(float(effect))
