@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from exact_odds.analysis.audit import audit
     from exact_odds.analysis.comparison import compare_tableaux
     from exact_odds.analysis.counting import count
+    from exact_odds.analysis.dealing import deal, settle
     from exact_odds.analysis.edges import Analysis, BetOdds, analyze
     from exact_odds.analysis.events import chance, scores
     from exact_odds.analysis.formula import formula
     from exact_odds.analysis.removal import removal
     from exact_odds.analysis.solving import solve
+    from exact_odds.analysis.together import joint
     from exact_odds.bets.bet import Bet
     from exact_odds.catalog import bet_names, load_bet, load_tableau
     from exact_odds.cli.cite import cite
@@ -56,13 +58,16 @@ __all__ = [
     "cite",
     "compare_tableaux",
     "count",
+    "deal",
     "formula",
+    "joint",
     "load_bet",
     "load_shoe",
     "load_tableau",
     "removal",
     "report",
     "scores",
+    "settle",
     "simulate",
     "solve",
 ]
@@ -72,6 +77,8 @@ _HOMES = {
     "analysis.audit": ("audit",),
     "analysis.comparison": ("compare_tableaux",),
     "analysis.counting": ("count",),
+    "analysis.dealing": ("deal", "settle"),
+    "analysis.together": ("joint",),
     "analysis.edges": ("Analysis", "BetOdds", "analyze"),
     "analysis.events": ("chance", "scores"),
     "analysis.formula": ("formula",),
@@ -100,7 +107,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
             if name in names:
-                return getattr(import_module(f"{__name__}.{home}"), name)
+                found = globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+                return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -4,33 +4,40 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from exact_odds.bets.bet import Bet, detail_needed, follows_tie_pays, selector, takes_commission
+from exact_odds.bets.bet import Bet, detail_needed, follows_tie_pays, takes_commission
 from exact_odds.bets.condition import Condition, parse_condition
-from exact_odds.bets.expression import TRUE, Expression, all_of
+from exact_odds.bets.expression import TRUE
 from exact_odds.bets.settlement import ROUNDINGS, Terms
-from exact_odds.catalog import bet_names, key_of, load_bet, load_tableau
-from exact_odds.engine.tally import require_detail
+from exact_odds.bets.traversal import require_detail
+from exact_odds.catalog import (
+    BetSource,
+    TableauSource,
+    catalog_bets,
+    key_of,
+    load_bet,
+    load_tableau,
+)
+from exact_odds.engine.joint import Coups
 from exact_odds.errors import InputError, listed, located, quoted, warn
 from exact_odds.game.cards import Card
-from exact_odds.game.coup import OUTCOMES, Coup
+from exact_odds.game.coup import NO_CARDS, OUTCOMES, Coup
 from exact_odds.game.shoe import Shoe, without
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.cards import Cards, read_removed
-from exact_odds.inputs.files import Source, names_a_file
+from exact_odds.inputs.files import names_a_file
 from exact_odds.inputs.numbers import Number, read_amount, read_commission, read_payout, text_of
 from exact_odds.inputs.shoes import ShoeSource, load_shoe
 from exact_odds.inputs.toml_files import plain_text
 
 DEFAULT_DECKS = 8
 
-BetSource = Bet | Source
 Bets = BetSource | Iterable[BetSource] | Mapping[str, BetSource]
 Removed = Cards | Mapping[str, int]
 
 
 class GameOptions(TypedDict, total=False):
     remove: Removed | None
-    tableau: Tableau | Source | None
+    tableau: TableauSource | None
 
 
 class CoupOptions(GameOptions, total=False):
@@ -39,13 +46,16 @@ class CoupOptions(GameOptions, total=False):
     banker: Cards | None
 
 
-class BetOptions(GameOptions, total=False):
-    bets: Bets | None
+class TermsOptions(TypedDict, total=False):
     tie_pays: Number | None
     commission: Number | None
     stake: Number | None
     chip: Number | None
     rounding: str | None
+
+
+class BetOptions(GameOptions, TermsOptions, total=False):
+    bets: Bets | None
 
 
 class Options(CoupOptions, BetOptions, total=False):
@@ -64,7 +74,10 @@ class Assumptions:
     terms: Terms
     given: Condition | None
     start: Coup
-    coups: Expression  # true on the coups that meet `given` and begin with `start`
+
+    @property
+    def coups(self) -> Coups:
+        return Coups(self.tableau, self.given.expression if self.given else TRUE, self.start)
 
 
 def assume(
@@ -72,6 +85,8 @@ def assume(
     options: Mapping[str, Any],
     accepted: type[Any] = Options,
     default_bets: Iterable[str] = OUTCOMES,
+    *,
+    quiet: bool = False,
 ) -> Assumptions:
     """Read and check the options; `accepted` is the TypedDict of those that the caller takes."""
     if unknown := options.keys() - accepted.__annotations__.keys():
@@ -83,14 +98,14 @@ def assume(
         left = without(full_shoe, removed) if removed else full_shoe
     tableau = load_tableau(chosen.get("tableau", "standard"))
     terms = _terms(chosen)
-    given, start, coups = _conditions(chosen, left, tableau)
+    given, start = _conditions(chosen, left, tableau)
     bets = {}
     if "bets" in accepted.__annotations__:
         bets = read_bets(chosen.get("bets", default_bets), left)
     for option, reaches in (("tie_pays", follows_tie_pays), ("commission", takes_commission)):
-        if option in chosen and not any(map(reaches, bets.values())):
+        if option in chosen and not quiet and not any(map(reaches, bets.values())):
             warn(f"{flag(option)} has no effect on {listed(bets, 'or')}.")
-    return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start, coups)
+    return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start)
 
 
 def flag(option: str) -> str:
@@ -111,7 +126,7 @@ def _terms(chosen: Mapping[str, Any]) -> Terms:
         if option in chosen:
             with located(flag(option)):
                 read[option] = reader(chosen[option])
-    present = [flag(option) for option in ("stake", "chip", "rounding") if option in read]
+    present = [flag(option) for option in ("chip", "rounding") if option in read]
     if present and (absent := [flag(option) for option in ("stake", "chip") if option not in read]):
         raise InputError(
             f"{present[0]} needs {listed(absent)}: the win on a stake is rounded to whole chips,"
@@ -128,23 +143,22 @@ def _read_rounding(value: object) -> str:
 
 def _conditions(
     chosen: Mapping[str, Any], shoe: Shoe, tableau: Tableau
-) -> tuple[Condition | None, Coup, Expression]:
-    given, start, coups = None, Coup((), ()), TRUE
+) -> tuple[Condition | None, Coup]:
+    given, start = None, NO_CARDS
     if "given" in chosen:
         with located("--given"):
             given = parse_condition(chosen["given"])
-            require_detail(coups := given.expression, shoe.detail)
+            require_detail(given.expression, shoe.detail)
     if "player" in chosen or "banker" in chosen:
-        from exact_odds.inputs.hands import read_start, starts_with
+        from exact_odds.inputs.hands import read_start
 
         start = read_start(chosen.get("player"), chosen.get("banker"), shoe, tableau)
-        coups = all_of(coups, starts_with(start))
-    return given, start, coups
+    return given, start
 
 
 def _keyed(source: BetSource) -> tuple[str, BetSource]:
-    if isinstance(source, Bet):
-        return source.name, source
+    if isinstance(source, Bet | Mapping):
+        return (bet := load_bet(source)).name, bet
     key, equals, rest = source.partition("=") if isinstance(source, str) else ("", "", "")
     if equals and not {"/", "\\"} & set(key):
         return key, rest.strip()
@@ -152,7 +166,9 @@ def _keyed(source: BetSource) -> tuple[str, BetSource]:
 
 
 def read_bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
-    if isinstance(sources, Mapping):
+    if isinstance(sources, Mapping) and isinstance(sources.get("line"), list | tuple):
+        keyed = [_keyed(sources)]  # one bet, shaped like its file
+    elif isinstance(sources, Mapping):
         keyed = list(sources.items())
     else:
         several = isinstance(sources, Iterable) and not isinstance(sources, str)
@@ -160,7 +176,7 @@ def read_bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
     bets: dict[str, Bet] = {}
 
     def add(key: str, bet: Bet) -> None:
-        if bets.setdefault(key, bet) != bet:
+        if bets.setdefault(key, bet) is not bet and bets[key] != bet:
             raise InputError(
                 f"--bet: two bets have the key {quoted(key)}. Give one its own, with KEY=FILE."
             )
@@ -174,14 +190,14 @@ def read_bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
             raise InputError("--bet: the name is empty. Write NAME, FILE or KEY=FILE.")
         add(key, load_bet(source))
         with located(f"cannot price {key}"):
-            require_detail(selector(bets[key]), shoe.detail)
+            require_detail(bets[key].selector, shoe.detail)
     if not bets:
         raise InputError("no bet is chosen. Name at least one.")
     return bets
 
 
 def _priceable_catalog(shoe: Shoe) -> dict[str, Bet]:
-    catalog = {name: load_bet(name) for name in bet_names()}
+    catalog = catalog_bets()
     lacking = {name: shoe.detail.lacks(detail_needed(bet)) for name, bet in catalog.items()}
     if left_out := [f"{name} (needs {what})" for name, what in lacking.items() if what]:
         warn(f"left out, since the shoe cannot price them: {listed(left_out)}.")

@@ -1,11 +1,41 @@
 """What bad input raises, and the helpers that word its message."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Self
 from warnings import warn as _warn
 
+_KEYWORDS = {"bet": "bets", "column": "columns", "for": "unknown", "in": "symbols"}
+# A user's own text, in quotes; or a flag, with any value after it.
+_QUOTED_OR_FLAG = (
+    r"""(?<!\w)(?:'[^']*'|"[^"]*")|(?<![^\s(])--([a-z][a-z-]*)( (?=[A-Z\d'][^a-z]|\d))?"""
+)
 
-class OddsError(ValueError):
+
+def in_keywords(message: str) -> str:
+    """A message about the command line's flags, as a caller of the library should read it."""
+
+    def keyword(match: re.Match[str]) -> str:
+        if not match[1]:
+            return match[0]
+        return _KEYWORDS.get(match[1], match[1].replace("-", "_")) + ("=" if match[2] else "")
+
+    return re.sub(_QUOTED_OR_FLAG, keyword, message)
+
+
+class _Message(Exception):  # noqa: N818 - a warning is one too
+    """Written in the command line's flags, which `with_flags` keeps; its text names keywords."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(in_keywords(str(message)))
+        self.with_flags = message
+
+    def at(self, place: str) -> Self:
+        return type(self)(f"{place}: {self.with_flags}")
+
+
+class OddsError(_Message, ValueError):
     """Bad input. The message is one line that names the place, the cause and the fix."""
 
 
@@ -25,7 +55,7 @@ class LimitError(OddsError):
     """An input or a job beyond one of the stated limits."""
 
 
-class OddsWarning(UserWarning):
+class OddsWarning(_Message, UserWarning):
     """The figures are right, but part of the input had no effect on them."""
 
 
@@ -39,7 +69,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except OddsError as error:
-        raise type(error)(f"{place}: {error}") from None
+        raise error.at(place) from None
 
 
 def quoted(text: object, limit: int = 60) -> str:

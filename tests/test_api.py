@@ -1,14 +1,18 @@
 """What programs may rely on."""
 
+import doctest
 import inspect
 
 import pytest
 
 import exact_odds
 import exact_odds.batch
+from exact_odds.bets.payoff import Payoff
+from tests import logs, naive
+from tests.helpers import ROOT
 
 FUNCTIONS = "analyze audit bet_names chance cite compare_tableaux count formula load_bet load_shoe"
-FUNCTIONS += " load_tableau removal report scores simulate solve"
+FUNCTIONS += " load_tableau removal report scores simulate solve deal joint settle"
 ERRORS = ["ConditionError", "DetailError", "InputError", "LimitError", "OddsError"]
 CLASSES = ["Analysis", "Bet", "BetOdds", "OddsWarning", "Shoe", "Tableau"]
 
@@ -41,3 +45,67 @@ def test_an_option_that_does_not_apply_is_refused():
 def test_values_of_the_wrong_type_are_bad_input(options):
     with pytest.raises(exact_odds.OddsError):
         exact_odds.analyze(**options)
+
+
+CALLS = [
+    *(getattr(exact_odds, name) for name in FUNCTIONS.split()),
+    *(getattr(exact_odds.batch, name) for name in exact_odds.batch.__all__),
+    exact_odds.Shoe.from_decks,
+    Payoff,
+]
+
+
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call.__name__)
+def test_each_docstring_has_an_example_that_runs(call, run):
+    names = vars(inspect.getmodule(call)) | {n: getattr(exact_odds, n) for n in exact_odds.__all__}
+    example = doctest.DocTestParser().get_doctest(call.__doc__, names, call.__name__, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed
+
+
+LOG = ROOT / "docs" / "examples" / "log.csv"
+TWINS = {
+    "--bet lucky-6 --player K": lambda: exact_odds.analyze(bets="lucky-6", player="K"),
+    "scores": exact_odds.scores,
+    "chance tie": lambda: exact_odds.chance(condition="tie"),
+    "tableau --against french-literal": lambda: exact_odds.compare_tableaux(
+        against="french-literal"
+    ),
+    "removal --tags 5=1": lambda: exact_odds.removal(tags="5=1"),
+    "count --tags 5=1 --dealt 9": lambda: exact_odds.count(tags="5=1", dealt=9),
+    "simulate --shoes 9 --seed 1": lambda: exact_odds.simulate(shoes=9, seed=1),
+    "formula": exact_odds.formula,
+    "solve --for tie-pays --edge 0": lambda: exact_odds.solve(unknown="tie-pays", edge=0),
+    f"audit {LOG}": lambda: exact_odds.audit(LOG),
+}
+
+
+@pytest.mark.parametrize("line", TWINS, ids=lambda line: line.split()[0])
+def test_a_result_as_a_dict_is_the_commands_json(run, line):
+    assert TWINS[line]().to_dict() == run.json(line)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"tie_pays": "x"}, "tie_pays: 'x' is not a payout"),
+        ({"chip": 1}, "chip needs stake: .* as in stake=10 chip=0.25"),
+        ({"given": "--tie-pays"}, "given: .*'tie'"),
+        ({"remove": "--bet"}, "remove: 'bet' is not a card"),
+    ],
+)
+def test_library_errors_name_keywords(options, message):
+    with pytest.raises(exact_odds.OddsError, match=f"^{message}"):
+        exact_odds.analyze(**options)
+
+
+def test_bets_tableaux_and_logs_from_memory():
+    bet = {"name": "Level", "line": ({"when": "tie", "pays": 8.0},)}
+    found = exact_odds.analyze(bets=[bet, "tie"], tableau=naive.STANDARD).bets
+    assert found["Level"].house_edge == exact_odds.analyze().bets["tie"].house_edge
+    assert exact_odds.load_bet(bet) == exact_odds.analyze(bets=bet).assumptions.bets["Level"]
+    with pytest.raises(exact_odds.InputError, match="the bet, line 1: unknown key 'pay'"):
+        exact_odds.load_bet({"line": [{"when": "tie", "pay": 8}]})
+    rows, wrong = zip(*logs.generate(200, "ties lose"), strict=True)
+    faults = exact_odds.audit(iter(rows)).faults
+    assert [fault.line for fault in faults] == [at for at, bad in enumerate(wrong, 1) if bad]

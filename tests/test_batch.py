@@ -27,7 +27,9 @@ def test_published_ways():
     assert ways.tolist() == [[int(entry[n]) for n in names] for entry in PUBLISHED["outcomes"]]
 
 
-@pytest.mark.parametrize("size", [6, 7, 52, 456, 457, 458, 459, 1450, 1451, 52_000_000])
+@pytest.mark.parametrize(
+    "size", [6, 7, 52, 456, 457, 458, 459, 1085, 1086, 1450, 1451, 100_000, 100_001, 52_000_000]
+)
 @pytest.mark.parametrize("tableau", ["standard", "italian-literal"])
 def test_exact_at_every_size(size, tableau):
     random = np.random.default_rng(size)

@@ -20,12 +20,15 @@ from exact_odds import (
     scores,
 )
 from exact_odds.bets.condition import parse_condition
-from exact_odds.bets.expression import first_match
-from exact_odds.engine.patterns import split_by_draws
+from exact_odds.bets.expression import TRUE, first_match
+from exact_odds.engine.joint import Coups, all_ways
+from exact_odds.engine.plans import Plan
 from exact_odds.engine.suits import SuitSplit
-from exact_odds.engine.tally import cards_in, tally
+from exact_odds.game.coup import NO_CARDS
 from tests import naive
 from tests.helpers import write_tableau
+
+STANDARD = load_tableau("standard")
 
 
 def random_game(seed, folder, size=7):
@@ -35,9 +38,21 @@ def random_game(seed, folder, size=7):
     return random, cards, rules, write_tableau(folder / "rules.toml", rules)
 
 
-def split_tally(expression, shoe, tableau):
-    """A small shoe has too few kinds of card to need the suit split, so ask for it."""
-    return SuitSplit(split_by_draws(expression, tableau), cards_in(shoe)).tally(shoe)
+def by_every_method(expressions, shoe, tableau, given=TRUE):
+    """Each method's ways, where it applies. A plan would use only the cheapest."""
+    plan = Plan(tuple(expressions), tableau, given)
+    split = SuitSplit(plan.grid.patterns, plan.grid.skip, shoe.places_held)
+    on_arrays = [plan.grid.ways(shoe, NO_CARDS), split.ways(shoe)]
+    on_arrays += [plan.polynomial.ways(shoe)] if plan.polynomial else []
+    spelled = [{plan.values_of(k): n for k, n in f.items()} for f in on_arrays if f is not None]
+    for found in (plan.ways(shoe), *spelled):
+        found.pop(plan.rest, None)
+        found[plan.rest] = all_ways(shoe, Coups(tableau, given)) - sum(found.values())
+        yield {values: ways for values, ways in found.items() if ways}
+
+
+def by_line(ways):
+    return {(line,): each for line, each in enumerate(ways) if each}
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -53,6 +68,7 @@ def test_scores_under_random_tableaux(seed, tmp_path):
     assert analyze(Counter(cards), tableau=tableau).outcomes["banker"].ways == banker_wins
 
 
+@pytest.mark.filterwarnings("ignore:.*no coup can reach")
 @pytest.mark.parametrize("seed", range(8))
 def test_whole_catalog(seed, tmp_path):
     _, cards, rules, tableau = random_game(seed, tmp_path)
@@ -63,8 +79,9 @@ def test_whole_catalog(seed, tmp_path):
     for name in bet_names():
         conditions = [line.when for line in load_bet(name).lines]
         ways = naive.line_ways([condition.text for condition in conditions], coups)
-        found = tally(first_match([c.expression for c in conditions]), shoe, drawing)
-        assert found == {at: each for at, each in enumerate(ways, 1) if each}, name
+        for _ in range(2):  # the second time, from the compiled plan
+            found = analyze(shoe, bets=name, tableau=drawing).bets[name]
+            assert [line.ways for line in found.lines] == ways, name
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -75,9 +92,37 @@ def test_random_conditions_by_every_method(seed, tmp_path):
     for _ in range(4):
         texts = [naive.random_condition(random, random.randint(0, 2)) for _ in range(2)]
         expression = first_match([parse_condition(text).expression for text in texts])
-        expected = {at: ways for at, ways in enumerate(naive.line_ways(texts, coups), 1) if ways}
-        assert tally(expression, shoe, drawing) == expected, texts
-        assert split_tally(expression, shoe, drawing) == expected, texts
+        expected = by_line(naive.line_ways(texts, coups))
+        assert all(found == expected for found in by_every_method([expression], shoe, drawing))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_conditions_together_by_every_method(seed, tmp_path):
+    random, cards, rules, tableau = random_game(seed, tmp_path)
+    given, *texts = (naive.random_condition(random, random.randint(0, 1)) for _ in range(5))
+    expected = Counter()
+    for facts, ways in naive.weighted_facts(cards, rules):
+        if naive.holds(given, facts):
+            expected[tuple(naive.holds(text, facts) for text in texts)] += ways
+    given, *expressions = (parse_condition(text).expression for text in (given, *texts))
+    game = load_shoe(Counter(cards)), load_tableau(tableau), given
+    assert all(found == expected for found in by_every_method(expressions, *game))
+
+
+@pytest.mark.parametrize("copies", [1, 70, 30_000])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_suit_split_finds_the_ways_without_each_card(seed, copies):
+    random = Random(seed)
+    shoe = load_shoe(
+        {card: n * copies for card, n in Counter(naive.random_shoe(random, 8)).items()}
+    )
+    texts = ["same_suit(player) and margin > 2", naive.random_condition(random, 1)]
+    plan = Plan((first_match([parse_condition(t).expression for t in texts]),), STANDARD, TRUE)
+    split = SuitSplit(plan.grid.patterns, plan.grid.skip, shoe.places_held)
+    found = split.without_each_card(shoe, shoe.places_held)
+    for place, ways in zip(shoe.places_held, found, strict=True):
+        expected = plan.grid.ways(shoe.less_one(place), NO_CARDS)
+        assert +Counter(ways) == +Counter(expected)
 
 
 @pytest.mark.parametrize("copies", [1, 300, 5_000_000])
@@ -91,16 +136,18 @@ def test_suit_split_is_exact_on_any_size_of_shoe(copies):
             for card, times in Counter(draw).items():
                 ways *= perm(counts[card], times)
             expected += ways
-    arguments = parse_condition(condition).expression, load_shoe(counts), load_tableau("standard")
-    assert split_tally(*arguments) == tally(*arguments) == {1: expected}
+    arguments = [parse_condition(condition).expression], load_shoe(counts), STANDARD
+    assert all(found[1,] == expected for found in by_every_method(*arguments))
 
 
 @pytest.mark.parametrize("decks", [1, 8, 1_000_000])
 def test_suits_on_whole_decks(decks):
-    # Suits are independent of values in the opening, so this has a closed form.
-    condition = "same_suit(player.first, player.second, banker.first) and cards >= 4 + margin - 9"
-    found = chance(Shoe.from_decks(decks), condition=f"{condition} and of_a_kind(6) < 2 + margin")
-    assert found.probability == Fraction(4 * perm(13 * decks, 3), perm(52 * decks, 3))
+    # Six cards' suits, against their ranks: too many sequences for anything but the suit split.
+    suited = "same_suit(player.first, player.second, banker.first)"
+    parts = [f"{suited} and {rest}" for rest in ("of_a_kind(2) > margin", "of_a_kind(2) <= margin")]
+    assert Plan((parse_condition(parts[0]).expression,), STANDARD, TRUE).polynomial is None
+    found = sum(chance(Shoe.from_decks(decks), condition=part).probability for part in parts)
+    assert found == Fraction(4 * perm(13 * decks, 3), perm(52 * decks, 3))
 
 
 def test_infinite_shoe_draws_with_replacement():
@@ -130,6 +177,40 @@ def test_mid_coup_odds(seed):
     assert found.total_ways == sum(fitting.values())
     ties = sum(ways for (p, b), ways in fitting.items() if naive.total(p) == naive.total(b))
     assert found.outcomes["tie"].ways == ties
+
+
+@pytest.mark.filterwarnings("ignore:.*no coup can reach")
+@pytest.mark.parametrize("seed", range(16))
+def test_every_bet_in_mid_coup(seed):
+    random = Random(seed)
+    cards = naive.random_shoe(random)
+    coups = naive.every_coup(cards)
+
+    def blurred(card, way):
+        return [card, card[:-1], str(naive.VALUE[card]), f"{naive.VALUE[card]}{card[-1]}"][way]
+
+    def fits(hand, start):
+        return len(hand) >= len(start) and all(
+            blurred(card, way) == text for card, (text, way) in zip(hand, start, strict=False)
+        )
+
+    starts = [
+        [(blurred(card, way := random.randrange(4)), way) for card in hand[: random.randint(n, 3)]]
+        for n, hand in enumerate(random.choice(list(coups)))
+    ]
+    fitting = [(naive.facts(c), ways) for c, ways in coups.items() if all(map(fits, c, starts))]
+    player, banker = ([text for text, _ in start] or None for start in starts)
+    for name, odds in analyze(
+        Counter(cards), bets="all", player=player, banker=banker
+    ).bets.items():
+        expected = naive.line_ways([line.when.text for line in load_bet(name).lines], fitting)
+        assert [line.ways for line in odds.lines] == expected, name
+
+
+def test_a_wide_bet_in_mid_coup_agrees_with_the_same_cards_given():
+    bet = {"line": [{"when": "same_suit(banker) and of_a_kind(2) > 0", "pays": 9}]}
+    shown = analyze(bets=bet, player="K").bets
+    assert shown == analyze(bets=bet, given="player.first.rank == 'K'").bets
 
 
 def test_a_condition_too_costly_is_refused():

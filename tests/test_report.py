@@ -15,6 +15,7 @@ from exact_odds.bets.condition import parse_condition
 from exact_odds.bets.expression import first_match
 from exact_odds.bets.wording import in_words
 from exact_odds.engine.examples import example_coups
+from exact_odds.engine.joint import Coups
 from tests import naive
 from tests.helpers import write_bet
 
@@ -40,13 +41,13 @@ def test_example_coups_are_real_and_match_their_lines(seed):
         texts = [line.when.text for line in load_bet(random.choice(bet_names())).lines]
     conditions = list(map(parse_condition, texts))
     expression = first_match([condition.expression for condition in conditions])
-    found = example_coups(expression, load_shoe(Counter(cards)), load_tableau("standard"))
+    found = example_coups(expression, load_shoe(Counter(cards)), Coups(load_tableau("standard")))
     ways = naive.line_ways(texts, naive.weighted_facts(cards))
-    assert sorted(found) == [place for place, each in enumerate(ways, 1) if each]
+    assert sorted(found) == [place for place, each in enumerate(ways) if each]
     for place, coup in found.items():
         written = tuple(tuple(map(str, hand)) for hand in coup)
         assert written in naive.every_coup(cards)
-        assert naive.line_ways(texts, [(naive.facts(written), 1)])[place - 1] == 1
+        assert naive.line_ways(texts, [(naive.facts(written), 1)])[place] == 1
     assert not any("." in in_words(condition) for condition in conditions)
 
 

@@ -11,7 +11,7 @@ from exact_odds.simulation.dealing import shuffled
 from exact_odds.simulation.estimates import BETS, COUPS, GAIN, SHOES, moments, ratio
 from exact_odds.simulation.scoring import Job, score
 from tests import naive
-from tests.helpers import PUBLISHED
+from tests.helpers import PUBLISHED, ROOT
 
 ENTRY = PUBLISHED["counting"][0]
 DRAGON = {"bets": ENTRY["bet"], "tags": ENTRY["tags"], "trigger": ENTRY["trigger"]}
@@ -51,7 +51,8 @@ def test_dealing_and_scoring_by_hand(bet, trigger):
             running = sum({5: 1, 6: 2, 0: -1}.get(naive.VALUE[card], 0) for card in seen)
             bets = running * 52 >= trigger * unseen.total() if tags else expectation > 0
             expected = np.add(expected, [1, bets, bets * float(expectation)])
-    (sums,) = score(Job(assume(shoe, {"bets": bet}), tags, trigger, 11, 12, 0), order)
+    coups, (totals,) = score(Job(assume(shoe, {"bets": bet}), tags, trigger, 11, 12, 0), order)
+    sums = moments(coups, *totals)
     assert expected[1] > 0
     assert sums[SHOES, [COUPS, BETS, GAIN]] == pytest.approx(expected)
 
@@ -102,7 +103,7 @@ def test_an_interrupt_stops_cleanly(run, monkeypatch):
         ("--tags 5=1", "go together"),
         ("--shoes 0", "1 or more"),
         ("--jobs 2 --scheduler x", "Keep one"),
-        ("--bet contrast-bonus", "Use --shoes"),
+        (f"--bet {ROOT}/docs/examples/suited-win.toml", "Use --shoes"),
     ],
 )
 def test_refusals(run, line, reason):

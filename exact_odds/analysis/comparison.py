@@ -5,11 +5,11 @@ from typing import Unpack
 
 from exact_odds.analysis.edges import Analysis, analysis_of
 from exact_odds.assumptions import BetOptions, assume
-from exact_odds.catalog import load_tableau
+from exact_odds.catalog import TableauSource, load_tableau
 from exact_odds.errors import listed
 from exact_odds.game.tableau import Cell, Tableau, chart
-from exact_odds.inputs.files import Source
 from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.result import Result
 
 
 @dataclass(frozen=True)
@@ -22,16 +22,20 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Result):
     differences: tuple[Difference, ...]
     tableau: Analysis
     against: Analysis
 
 
 def compare_tableaux(
-    shoe: ShoeSource | None = None, *, against: Tableau | Source, **options: Unpack[BetOptions]
+    shoe: ShoeSource | None = None, *, against: TableauSource, **options: Unpack[BetOptions]
 ) -> Comparison:
-    """The same bets on the same shoe, under `tableau` and under `against`."""
+    """The same bets on the same shoe, under `tableau` and under `against`.
+
+    >>> compare_tableaux(against="italian-literal").differences[0].situation
+    'Equal two-card totals'
+    """
     ours = assume(shoe, options, BetOptions)
     theirs = replace(ours, tableau=load_tableau(against))
     found = differences(ours.tableau, theirs.tableau)

@@ -10,20 +10,21 @@ from typing import Unpack
 
 from exact_odds.analysis.running_counts import RunningCounts, Taken
 from exact_odds.assumptions import Assumptions, BetOptions, assume
-from exact_odds.bets.bet import FIRST_LINE, selector
-from exact_odds.bets.expression import apply, card_fact
-from exact_odds.bets.facts import POSITIONS, was_dealt
-from exact_odds.engine.patterns import depends_on_draws, split_by_draws
-from exact_odds.engine.tally import tally
+from exact_odds.bets.bet import NOT_OFFERED
+from exact_odds.bets.expression import Expression, all_of, card_fact
+from exact_odds.bets.facts import POSITIONS, depends_on_draws, how_many, was_dealt
+from exact_odds.engine.joint import joint
+from exact_odds.engine.patterns import split_by_draws
 from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.cards import DECK
 from exact_odds.game.shoe import DRAW_SIZE, draws
+from exact_odds.inputs.labelled import Labelled
 from exact_odds.inputs.numbers import read_integer
-from exact_odds.inputs.shoes import Labelled, ShoeSource
+from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.inputs.tags import Tags, read_tags
+from exact_odds.result import Result
 
-MAX_DISTINCT_TAGS = 12  # so that a coup's tags, and its line, make one int64
-_RADIX = DRAW_SIZE + 1
+MAX_DISTINCT_TAGS = 12
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class BetCounts:
 
 
 @dataclass(frozen=True)
-class Counting:
+class Counting(Result):
     assumptions: Assumptions
     tags: Mapping[str, int]
     dealt: int
@@ -74,7 +75,12 @@ def count(
     dealt: int | str,
     **options: Unpack[BetOptions],
 ) -> Counting:
-    """Every running count that `dealt` seen cards can give, and what each bet is worth there."""
+    """Every running count that `dealt` seen cards can give, and what each bet is worth there.
+
+    >>> found = count(bets="dragon-7", tags="4=-1 5=-1 6=-1 7=-1 8=2 9=2", dealt=312)
+    >>> found.bets["dragon-7"].favorable[0].true
+    Fraction(4, 1)
+    """
     assumptions = assume(shoe, options, BetOptions)
     size = assumptions.shoe.size
     if size is None:
@@ -109,24 +115,19 @@ def _ways_by_tags(
     key: str, assumptions: Assumptions, tags: Tags, distinct: Sequence[int]
 ) -> dict[tuple[Taken, int], int]:
     """The ways of each line, by how many of the cards that decide the bet bear each tag."""
-    which_line = selector(assumptions.bets[key])
-    positions = POSITIONS
-    if not depends_on_draws(which_line):
-        positions = split_by_draws(which_line, assumptions.tableau)[0].positions
-    digits = [_RADIX ** distinct.index(tag) if tag in distinct else 0 for tag in tags.table]
-    taken = apply(
-        "add", 0, *(apply("mul", was_dealt(at), card_fact(at, digits)) for at in positions)
-    )
-    lines = which_line.high + 1
+    selector = assumptions.bets[key].selector
+    positions = list(POSITIONS)
+    if not depends_on_draws(selector):
+        (pattern,) = split_by_draws([selector], assumptions.tableau)
+        positions = [at for at, turn in pattern.turn_of.items() if turn in pattern.turns]
+
+    def bearing(tag: int) -> Expression:
+        table = [each == tag for each in tags.table]
+        return how_many(all_of(was_dealt(at), card_fact(at, table)) for at in positions)
+
     with located(f"cannot count {key}"):
-        code = apply("add", which_line, apply("mul", taken, lines))
-        found = tally(code, assumptions.shoe, assumptions.tableau)
-    powers = [lines * _RADIX**place for place in range(len(distinct))]
-    return {
-        (tuple(value // power % _RADIX for power in powers), value % lines - FIRST_LINE): ways
-        for value, ways in found.items()
-        if value % lines >= FIRST_LINE
-    }
+        found = joint([selector, *map(bearing, distinct)], assumptions.shoe, assumptions.coups)
+    return {(tuple(taken), line): n for (line, *taken), n in found.items() if line != NOT_OFFERED}
 
 
 def _bet(

@@ -9,10 +9,8 @@ from typing import NamedTuple
 
 from exact_odds.analysis.edges import Analysis, BetOdds, LineOdds, analysis_of, bet_odds
 from exact_odds.analysis.events import Scores, scores_of
-from exact_odds.analysis.removal import can_lose_a_card, effects_of
+from exact_odds.analysis.removal import can_lose_a_card, detail_for, effects_of
 from exact_odds.assumptions import Assumptions
-from exact_odds.bets.bet import FIRST_LINE, selector
-from exact_odds.bets.traversal import detail_read
 from exact_odds.engine.examples import example_coups
 from exact_odds.errors import InputError, located
 from exact_odds.game.coup import Coup
@@ -79,7 +77,9 @@ def dossier_of(assumptions: Assumptions, confidence: Fraction) -> Dossier:
             volatility_index=z_score(confidence) * odds.standard_deviation,
             bands=[band(odds, size, confidence) for size in SAMPLE_SIZES],
             edges_by_decks={str(n): _edge_on(n, key, assumptions) for n in DECKS_COMPARED},
-            effects=effects_of(key, assumptions) if can_lose_a_card(assumptions) else None,
+            effects=effects_of(key, assumptions, odds.house_edge)
+            if can_lose_a_card(assumptions)
+            else None,
         )
         for key, odds in analysis.bets.items()
     }
@@ -95,9 +95,8 @@ def _edge_on(decks: int | str, key: str, assumptions: Assumptions) -> Fraction |
 
 def _examples(key: str, assumptions: Assumptions) -> list[Coup | None]:
     bet, shoe = assumptions.bets[key], assumptions.shoe
-    which_line = selector(bet, assumptions.coups)
     with located(f"cannot find example coups for {key}"):
-        found = example_coups(which_line, shoe, assumptions.tableau)
-    shown = shoe.detail._replace(suits=detail_read(which_line).suits)
-    coups = (found.get(FIRST_LINE + place) for place in range(len(bet.lines) + 1))
+        found = example_coups(bet.selector, shoe, assumptions.coups)
+    shown = shoe.detail._replace(suits=detail_for(key, assumptions).suits)
+    coups = (found.get(place) for place in range(len(bet.lines) + 1))
     return [Coup(*(tuple(map(shown.blur, hand)) for hand in c)) if c else None for c in coups]

@@ -1,23 +1,29 @@
 """The odds of the outcomes, and each bet's edge and statistics."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from math import sqrt
 
 from exact_odds.assumptions import Assumptions, Bets, Removed, assume
-from exact_odds.bets.bet import FIRST_LINE, NOT_OFFERED, Bet, line_names, selector
-from exact_odds.bets.expression import Expression, apply
+from exact_odds.bets.bet import NOT_OFFERED, Bet, line_names
+from exact_odds.bets.expression import Expression
 from exact_odds.bets.facts import OUTCOME
-from exact_odds.engine.tally import tally
-from exact_odds.errors import InputError, LimitError, listed, located, quoted, warn
+from exact_odds.bets.payoff import Payoff
+from exact_odds.catalog import TableauSource
+from exact_odds.engine.joint import Coups, joint, marginals
+from exact_odds.engine.totals import Ways
+from exact_odds.errors import InputError, LimitError, listed, quoted, warn
 from exact_odds.game.coup import HANDS, OUTCOMES
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.cards import Cards
-from exact_odds.inputs.files import Source
 from exact_odds.inputs.numbers import Number
 from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.result import Result
+
+_OUTCOME = "the  outcomes"  # no bet's key has two spaces running
 
 
 @dataclass(frozen=True)
@@ -54,10 +60,14 @@ class BetOdds:
     lines: tuple[LineOdds, ...]
     offer_frequency: Fraction
 
-    @property
+    @cached_property
+    def payoff(self) -> Payoff:
+        return Payoff.from_chances((line.pays, line.probability) for line in self.lines)
+
+    @cached_property
     def house_edge(self) -> Fraction:
         """The house's expected win; negative if the bet favors the bettor."""
-        return -sum((line.contribution for line in self.lines), Fraction())
+        return -self.payoff.mean
 
     @property
     def house_edge_resolved(self) -> Fraction | None:
@@ -71,16 +81,16 @@ class BetOdds:
 
     @property
     def hit_frequency(self) -> Fraction:
-        return sum((line.probability for line in self.lines if line.pays > 0), Fraction())
+        return self.payoff.chance(lambda net: net > 0)
 
     @property
     def push_frequency(self) -> Fraction:
-        return sum((line.probability for line in self.lines if line.pays == 0), Fraction())
+        return self.payoff.chance(lambda net: net == 0)
 
     @property
     def variance(self) -> Fraction:
         """The variance of the net win, pushes included."""
-        return sum(line.contribution * line.pays for line in self.lines) - self.house_edge**2
+        return self.payoff.variance
 
     @property
     def standard_deviation(self) -> float:
@@ -88,7 +98,7 @@ class BetOdds:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(Result):
     assumptions: Assumptions
     total_ways: int | None
     outcomes: Mapping[str, Odds]
@@ -99,7 +109,7 @@ def analyze(
     shoe: ShoeSource | None = None,
     *,
     remove: Removed | None = None,
-    tableau: Tableau | Source | None = None,
+    tableau: TableauSource | None = None,
     bets: Bets | None = None,
     tie_pays: Number | None = None,
     commission: Number | None = None,
@@ -114,30 +124,35 @@ def analyze(
 
     The defaults are eight decks, the standard tableau, the Player, Banker and Tie bets, Tie at
     8 to 1 and 5% commission. Each option reads what the command-line option of its name reads.
+
+    >>> analyze(Shoe.from_decks(6), tie_pays=8).bets["banker"].house_edge
+    Fraction(460294100, 43594702723)
     """
     options = dict(locals())
     return analysis_of(assume(options.pop("shoe"), options))
 
 
 def analysis_of(assumptions: Assumptions) -> Analysis:
-    ways, total = tally_coups(OUTCOME, assumptions)
-    outcomes = {
-        name: odds_of(ways.get(place, 0), total, assumptions.shoe)
-        for place, name in enumerate(OUTCOMES, 1)
-    }
-    bets = {key: bet_odds(key, assumptions) for key in assumptions.bets}
-    for key, odds in bets.items():
-        _warn_of_unreachable_lines(key, odds, assumptions)
-    return Analysis(assumptions, shown_ways(total, assumptions.shoe), outcomes, bets)
-
-
-def tally_coups(expression: Expression, assumptions: Assumptions) -> tuple[dict[int, int], int]:
-    """The ways of each value of a positive expression on the assumed coups, and their sum."""
-    counted = apply("mul", assumptions.coups, expression)
-    ways = tally(counted, assumptions.shoe, assumptions.tableau)
-    if not ways:
+    shoe = assumptions.shoe
+    selectors = {key: bet.selector for key, bet in assumptions.bets.items()}
+    found = marginals({_OUTCOME: OUTCOME, **selectors}, shoe, assumptions.coups)
+    if not (total := sum(found[_OUTCOME].values())):
         raise _no_such_coup(assumptions)
-    return ways, sum(ways.values())
+    outcomes = {
+        name: odds_of(found[_OUTCOME].get(place, 0), total, shoe)
+        for place, name in enumerate(OUTCOMES)
+    }
+    bets = {key: _bet_odds(key, assumptions, found[key]) for key in assumptions.bets}
+    for key, bet in assumptions.bets.items():
+        _warn_of_unreachable_lines(key, bet, found[key], assumptions.tableau)
+    return Analysis(assumptions, shown_ways(total, shoe), outcomes, bets)
+
+
+def counted(expressions: Sequence[Expression], assumptions: Assumptions) -> Ways:
+    """The ways of each tuple of values on the assumed coups, of which there must be some."""
+    if not (ways := joint(expressions, assumptions.shoe, assumptions.coups)):
+        raise _no_such_coup(assumptions)
+    return ways
 
 
 def _no_such_coup(assumptions: Assumptions) -> InputError:
@@ -158,44 +173,43 @@ def odds_of(ways: int, total: int, shoe: Shoe) -> Odds:
     return Odds(shown_ways(ways, shoe), Fraction(ways, total))
 
 
-def line_ways(key: str, assumptions: Assumptions, shoe: Shoe) -> tuple[list[int], int]:
-    """The ways of each line, ending with the remainder; and the ways where it is not offered."""
-    bet = assumptions.bets[key]
-    with located(f"cannot price {key}"):
-        ways = tally(selector(bet, assumptions.coups), shoe, assumptions.tableau)
-    by_line = [ways.get(FIRST_LINE + place, 0) for place in range(len(bet.lines) + 1)]
-    return by_line, ways.get(NOT_OFFERED, 0)
+def line_ways(key: str, assumptions: Assumptions, shoe: Shoe) -> dict[int, int]:
+    """The ways of each value of the bet's `selector`."""
+    return marginals({key: assumptions.bets[key].selector}, shoe, assumptions.coups)[key]
 
 
 def bet_odds(key: str, assumptions: Assumptions) -> BetOdds:
-    bet, shoe = assumptions.bets[key], assumptions.shoe
-    by_line, withheld = line_ways(key, assumptions, shoe)
-    placed = sum(by_line)
-    if not placed and not withheld:
+    return _bet_odds(key, assumptions, line_ways(key, assumptions, assumptions.shoe))
+
+
+def _bet_odds(key: str, assumptions: Assumptions, ways: Mapping[int, int]) -> BetOdds:
+    bet, total = assumptions.bets[key], sum(ways.values())
+    if not total:
         raise _no_such_coup(assumptions)
-    if not placed:
+    if not (placed := total - ways.get(NOT_OFFERED, 0)):
         raise InputError(f"{key} is never offered: no coup here meets its 'offered'. Loosen it.")
-    columns = zip(line_names(bet), assumptions.terms.payouts(bet), by_line, strict=True)
-    lines = (
-        LineOdds(name, pays, shown_ways(ways, shoe), Fraction(ways, placed))
-        for name, pays, ways in columns
-    )
-    return BetOdds(tuple(lines), Fraction(placed, placed + withheld))
+    lines: list[LineOdds] = []
+    for name, pays in zip(line_names(bet), assumptions.terms.payouts(bet), strict=True):
+        own = ways.get(len(lines), 0)
+        lines.append(LineOdds(name, pays, shown_ways(own, assumptions.shoe), Fraction(own, placed)))
+    return BetOdds(tuple(lines), Fraction(placed, total))
 
 
-def _warn_of_unreachable_lines(key: str, odds: BetOdds, assumptions: Assumptions) -> None:
-    """A line that this shoe or these conditions rule out is no mistake; one that all do, is."""
-    bet: Bet = assumptions.bets[key]
-    unmatched = [place for place, line in enumerate(odds.lines[:-1]) if not line.probability]
-    if not unmatched:
-        return
+@lru_cache(maxsize=256)
+def _reachable(selector: Expression, tableau: Tableau) -> set[int]:
     try:
-        reachable = tally(selector(bet), Shoe.from_decks("inf"), assumptions.tableau)
-    except LimitError:  # affordable only on this shoe, so its word must do
-        reachable = {}
-    for place in unmatched:
-        if FIRST_LINE + place not in reachable:
+        return {line for (line,) in joint([selector], Shoe.from_decks("inf"), Coups(tableau))}
+    except LimitError:  # affordable only on the given shoe, so its word must do
+        return set()
+
+
+def _warn_of_unreachable_lines(
+    key: str, bet: Bet, matched: Container[int], tableau: Tableau
+) -> None:
+    """A line that this shoe or these conditions rule out is no mistake; one that all do, is."""
+    for place, line in enumerate(bet.lines):
+        if place not in matched and place not in _reachable(bet.selector, tableau):
             warn(
-                f"{key}, line {place + 1} ({quoted(bet.lines[place].name)}): no coup can reach this"
+                f"{key}, line {place + 1} ({quoted(line.name)}): no coup can reach this"
                 " line. Its condition never holds, or an earlier line always matches first."
             )

@@ -18,6 +18,7 @@ from exact_odds.assumptions import Assumptions, Options, assume, flag
 from exact_odds.errors import InputError, listed, quoted, suggestion, warn
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, without
 from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.result import Result
 
 SYMBOLS = ("decks", "commission", "tie_pays")
 _STAND_IN_DECKS = 1_000  # enough for the options to be checked against
@@ -34,7 +35,7 @@ class BetFormula:
 
 
 @dataclass(frozen=True)
-class Formulas:
+class Formulas(Result):
     assumptions: Assumptions
     symbols: tuple[str, ...]
     bets: Mapping[str, BetFormula]
@@ -49,6 +50,9 @@ def formula(
     """Each bet's house edge as a reduced rational function of `symbols`.
 
     They are any of decks, commission (a share) and tie_pays; the others keep their values.
+
+    >>> formula(bets="player-pair").bets["player-pair"].house_edge
+    (4*decks + 11)/(52*decks - 1)
     """
     chosen = _read_symbols(symbols)
     for name in chosen:
@@ -56,7 +60,7 @@ def formula(
             fixed = "--decks or --shoe" if name == "decks" else flag(name)
             raise InputError(f"{name} is a symbol of --in, so {fixed} cannot fix it. Drop one.")
     assumptions = assume(Shoe.from_decks(_STAND_IN_DECKS) if "decks" in chosen else shoe, options)
-    if assumptions.terms.stake and chosen != ("decks",):
+    if assumptions.terms.chip and chosen != ("decks",):
         raise InputError(
             "rounding to chips has no closed form in a payout. Drop --stake and --chip."
         )
@@ -95,8 +99,9 @@ def _through(first: int, values: Sequence[int]) -> Any:
 def _ways(key: str, assumptions: Assumptions) -> list[Any]:
     first = 1 + sum(assumptions.removed.values())
     shoes = (Shoe.from_decks(first + more) for more in range(DRAW_SIZE + 1))
-    counts = [line_ways(key, assumptions, without(s, assumptions.removed))[0] for s in shoes]
-    return [_through(first, values) for values in zip(*counts, strict=True)]
+    counts = [line_ways(key, assumptions, without(s, assumptions.removed)) for s in shoes]
+    lines = range(len(assumptions.bets[key].lines) + 1)
+    return [_through(first, [ways.get(line, 0) for ways in counts]) for line in lines]
 
 
 def _payouts(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> list[Any]:

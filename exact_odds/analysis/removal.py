@@ -1,24 +1,22 @@
 """Effects of removal: what one card's absence does to a bet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Unpack
 
-from exact_odds.analysis.edges import bet_odds, line_ways
+from exact_odds.analysis.edges import bet_odds
 from exact_odds.analysis.tags import LEVELS, TagSet, best_tags, correlation
 from exact_odds.assumptions import Assumptions, Options, assume
-from exact_odds.bets.bet import selector
 from exact_odds.bets.traversal import detail_read
-from exact_odds.engine.suits import SuitSplit
-from exact_odds.engine.tally import cards_in, plan
-from exact_odds.errors import InputError, LimitError, located
-from exact_odds.game.cards import DECK, Card, Detail
-from exact_odds.game.shoe import DRAW_SIZE
-from exact_odds.inputs.shoes import Labelled, ShoeSource
+from exact_odds.engine.joint import without_each_card
+from exact_odds.errors import InputError, located
+from exact_odds.game.cards import DECK, Card, Detail, finest
+from exact_odds.game.shoe import DRAW_SIZE, places_of
+from exact_odds.inputs.labelled import Labelled
+from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.inputs.tags import Tags, read_tags, tags_from
-
-MAX_REMOVAL_STEPS = 200_000_000_000  # a few minutes
+from exact_odds.result import Result
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class BetRemoval:
 
 
 @dataclass(frozen=True)
-class Removal:
+class Removal(Result):
     assumptions: Assumptions
     bets: Mapping[str, BetRemoval]
 
@@ -40,7 +38,11 @@ class Removal:
 def removal(
     shoe: ShoeSource | None = None, *, tags: Labelled | None = None, **options: Unpack[Options]
 ) -> Removal:
-    """Each bet's effects of removal, tags that follow them, and how well `tags` do."""
+    """Each bet's effects of removal, tags that follow them, and how well `tags` do.
+
+    >>> f"{float(removal(bets='dragon-7').bets['dragon-7'].effects['8']):.2%}"
+    '0.54%'
+    """
     assumptions = assume(shoe, options)
     if not can_lose_a_card(assumptions):
         raise InputError(
@@ -54,46 +56,37 @@ def can_lose_a_card(assumptions: Assumptions) -> bool:
     return (assumptions.shoe.size or 0) > DRAW_SIZE
 
 
+def detail_for(key: str, assumptions: Assumptions) -> Detail:
+    """What the bet, and the conditions on the coup, read of the cards."""
+    return finest(map(detail_read, (assumptions.bets[key].selector, assumptions.coups.condition)))
+
+
 def _labels(key: str, assumptions: Assumptions) -> dict[str, Card]:
-    read = detail_read(selector(assumptions.bets[key], assumptions.coups))
+    read = detail_for(key, assumptions)
     return Detail(read.ranks or (read.suits and assumptions.shoe.detail.ranks), read.suits).labels()
 
 
-def _check_cost(key: str, assumptions: Assumptions) -> None:
-    """A bet that must be split by suit is counted afresh for each kind of card removed."""
-    which_line = selector(assumptions.bets[key], assumptions.coups)
-    if not detail_read(which_line).suits:
-        return
+def effects_of(key: str, assumptions: Assumptions, edge: Fraction) -> dict[str, Fraction | None]:
+    """By label, given the bet's edge with every card in."""
+    shoe, bet, labels = assumptions.shoe, assumptions.bets[key], _labels(key, assumptions)
+    held = {
+        label: place
+        for label, card in labels.items()
+        for place in places_of(card)
+        if shoe.counts[place]
+    }
     with located(f"cannot price {key}"):
-        counter = plan(which_line, assumptions.tableau, cards_in(assumptions.shoe))
-    if isinstance(counter, SuitSplit):
-        steps = counter.steps * counter.rows.size * counter.columns.size
-        if steps > MAX_REMOVAL_STEPS:
-            raise LimitError(
-                f"the effects of removal on {key} take {steps:,} steps, over the limit of"
-                f" {MAX_REMOVAL_STEPS:,}. Use fewer separate tests that mix suits with ranks."
-            )
-
-
-def effects_of(key: str, assumptions: Assumptions) -> dict[str, Fraction | None]:
-    shoe, payouts = assumptions.shoe, assumptions.terms.payouts(assumptions.bets[key])
-    _check_cost(key, assumptions)
-    edge = bet_odds(key, assumptions).house_edge
-
-    def effect(card: Card) -> Fraction | None:
-        held = [at for at, count in enumerate(shoe.counts) if count and card.covers(DECK[at])]
-        if not held:
-            return None
-        counts = tuple(count - (at == held[0]) for at, count in enumerate(shoe.counts))
-        ways, _ = line_ways(key, assumptions, replace(shoe, counts=counts))
-        won = sum((pays * each for pays, each in zip(payouts, ways, strict=True)), Fraction())
-        return won / sum(ways) + edge if sum(ways) else None
-
-    return {label: effect(card) for label, card in _labels(key, assumptions).items()}
+        found = without_each_card([bet.selector], shoe, assumptions.coups, list(held.values()))
+    effects: dict[str, Fraction | None] = dict.fromkeys(labels)
+    for label, ways in zip(held, found, strict=True):
+        payoff = assumptions.terms.payoff(bet, {line: each for (line,), each in ways.items()})
+        effects[label] = payoff.mean + edge if payoff.total else None
+    return effects
 
 
 def _bet(key: str, assumptions: Assumptions, given: Tags | None) -> BetRemoval:
-    effects, labels = effects_of(key, assumptions), _labels(key, assumptions)
+    edge = bet_odds(key, assumptions).house_edge
+    effects, labels = effects_of(key, assumptions, edge), _labels(key, assumptions)
     known = {labels[label]: effect for label, effect in effects.items() if effect is not None}
     by_place = {at: e for at, held in enumerate(DECK) for c, e in known.items() if c.covers(held)}
 
@@ -106,5 +99,4 @@ def _bet(key: str, assumptions: Assumptions, given: Tags | None) -> BetRemoval:
 
     found = (best_tags(known, level) for level in LEVELS)
     suggested = {tags.table: rated(tags) for tags in map(tags_from, filter(None, found))}
-    expectation = -bet_odds(key, assumptions).house_edge
-    return BetRemoval(expectation, effects, (*suggested.values(),), rated(given) if given else None)
+    return BetRemoval(-edge, effects, (*suggested.values(),), rated(given) if given else None)

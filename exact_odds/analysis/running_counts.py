@@ -17,6 +17,7 @@ Taken = tuple[int, ...]  # how many cards of each tag a coup holds
 
 MAX_WORK = 30_000_000_000  # bytes of integers handled: about half a minute
 MAX_DEALT = 2_000
+_KARATSUBA_EXCESS = 0.585  # Python multiplies n bytes by n bytes in n^1.585 steps
 MAX_DIGITS = 4_000  # Python prints no integer much longer
 
 
@@ -47,6 +48,7 @@ class RunningCounts:
         self.deals = self.ways({(0,) * len(cards): 1})  # from the whole shoe, with no coup drawn
 
     def _work(self) -> int:
+        """The bytes handled by the recurrence, by Horner's rule, and by the last products."""
         tags, per_card = len(self.cards), max(self._powers) * self._slot_bytes
         longest, reserved = self.dealt * per_card, sum(self._reserved)
         recurrence = 2 * self.dealt * tags * longest
@@ -55,7 +57,8 @@ class RunningCounts:
             * min(sum(self._reserved[settled:]), self.dealt) ** 2
             for settled in range(tags)
         )
-        products = 4 * reserved * longest * int((min(reserved, self.dealt) * per_card) ** 0.585)
+        shorter = min(reserved, self.dealt) * per_card
+        products = 4 * reserved * longest * int(shorter**_KARATSUBA_EXCESS)
         return recurrence + sums * per_card + products // 8
 
     def _unreserved_terms(self) -> list[int]:

@@ -5,12 +5,13 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any, Unpack
 
-from exact_odds.analysis.edges import bet_odds
+from exact_odds.analysis.edges import bet_odds, line_ways
 from exact_odds.assumptions import Assumptions, Options, assume, flag
 from exact_odds.bets.bet import Bet
 from exact_odds.errors import InputError, located, quoted, suggestion
 from exact_odds.inputs.numbers import Number, read_rate, text_of
 from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.result import Result
 
 _DEFAULT_BETS = {"tie-pays": ["tie"], "commission": ["banker"], "pays": []}
 
@@ -22,7 +23,7 @@ class Practical:
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Result):
     """A payout is to 1, before any commission; a commission is a share."""
 
     assumptions: Assumptions
@@ -41,7 +42,11 @@ def solve(
     line: str | None = None,
     **options: Unpack[Options],
 ) -> Solution:
-    """The "tie-pays", "commission" or "pays" of one `line` that gives a bet this house edge."""
+    """The "tie-pays", "commission" or "pays" of one `line` that gives a bet this house edge.
+
+    >>> solve(Shoe.from_decks(6), unknown="commission", edge=0).solution
+    Fraction(2360082141, 87477376570)
+    """
     unknown = text_of(unknown).replace("_", "-").replace(" ", "-")
     _check_options(unknown, line, dict(options))
     with located("--edge"):
@@ -51,7 +56,8 @@ def solve(
         raise InputError("solve takes one bet. Give one --bet.")
     ((key, bet),) = assumptions.bets.items()
     place = _find_line(bet, line) if unknown == "pays" else None
-    lines = bet_odds(key, assumptions).lines
+    bet_odds(key, assumptions)  # refuses a bet that is never placed
+    ways = line_ways(key, assumptions, assumptions.shoe)
 
     def edge_at(value: Fraction) -> Fraction:
         terms, changed = assumptions.terms, list(bet.lines)
@@ -60,8 +66,7 @@ def solve(
             terms = terms._replace(**setting)
         else:
             changed[place] = changed[place]._replace(pays=value)
-        payouts = zip(lines, terms.payouts(replace(bet, lines=tuple(changed))), strict=True)
-        return -sum((odds.probability * pays for odds, pays in payouts), Fraction())
+        return -terms.payoff(replace(bet, lines=tuple(changed)), ways).mean
 
     name = None if place is None else bet.lines[place].name
     what = {"tie-pays": "the Tie payout", "commission": "the commission"}.get(unknown)
@@ -96,7 +101,7 @@ def _check_options(unknown: str, line: str | None, options: dict[str, object]) -
         )
     if options.get(unknown.replace("-", "_")) is not None:
         raise InputError(f"{flag(unknown)} is what --for solves for. Drop it.")
-    if options.get("stake") is not None:
+    if options.get("chip") is not None:
         raise InputError("with rounding to chips the edge moves in steps. Drop --stake and --chip.")
     if line is not None and unknown != "pays":
         raise InputError("--line goes with --for pays. Drop it, or solve for that.")

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from exact_odds.assumptions import Assumptions, assume
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.batches import sizes_of
 from exact_odds.errors import InputError, located
 from exact_odds.game.cards import BY_CARD, BY_RANK, BY_VALUE, Detail
 from exact_odds.game.shoe import DRAW_SIZE, MAX_CARDS, check_size, shoe_of
@@ -37,10 +38,6 @@ def checked_counts(counts: ArrayLike) -> tuple[Array, Detail]:
         with located(f"row {row}"):
             check_size(int(rows[row].sum()))
     return rows, LABEL_SETS[rows.shape[1]]
-
-
-def sizes_of(rows: Array) -> Array:
-    return np.asarray(np.einsum("ij->i", rows))  # faster than sum() along so short an axis
 
 
 def first_misfit(rows: Array) -> int | None:

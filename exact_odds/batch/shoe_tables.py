@@ -8,10 +8,10 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from exact_odds.batch.counts import LABEL_SETS, first_misfit
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError, OddsError, listed, located, quoted
 from exact_odds.game.shoe import MAX_CARDS, check_size
-from exact_odds.inputs.blocks import Block, BrokenRow, Memo
+from exact_odds.inputs.blocks import BrokenRow, Memo, Rows
 from exact_odds.inputs.cards import card_or_none, read_labels
 from exact_odds.inputs.numbers import read_count
 from exact_odds.inputs.tables import TOTAL_WORDS, headed_blocks, is_comment, is_total
@@ -69,7 +69,7 @@ class ShoeTable:
             if shoes.rows:
                 yield shoes
 
-    def _all_at_once(self, block: Block) -> Shoes | None:
+    def _all_at_once(self, block: Rows) -> Shoes | None:
         """The block, if every row of it is a plain shoe."""
         if set(map(len, block.rows)) != {len(self.header)}:
             return None
@@ -84,7 +84,7 @@ class ShoeTable:
         counts = flat.reshape(len(self.count_columns), -1).T
         return Shoes(block.rows, counts) if first_misfit(counts) is None else None
 
-    def _row_by_row(self, block: Block) -> Shoes:
+    def _row_by_row(self, block: Rows) -> Shoes:
         width = len(self.header)
         rows: list[list[str]] = []
         counts: list[list[int]] = []
@@ -111,7 +111,7 @@ class ShoeTable:
         try:
             return self._count_in[cells[column]]
         except OddsError as error:
-            raise type(error)(f"column {quoted(self.header[column])}: {error}") from None
+            raise error.at(f"column {quoted(self.header[column])}") from None
 
     def _check_totals(self, cells: list[str], sums: Array) -> None:
         for column, added in zip(self.count_columns, sums.tolist(), strict=True):

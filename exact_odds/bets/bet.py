@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from exact_odds.bets.condition import Condition
-from exact_odds.bets.expression import TRUE, Expression, apply, first_match, negation
+from exact_odds.bets.expression import TRUE, Expression, first_match, negation
 from exact_odds.bets.traversal import detail_read
 from exact_odds.game.cards import Detail
 
 LOSE = Fraction(-1)
 REMAINDER = "Anything else"
-NOT_OFFERED, FIRST_LINE = 1, 2  # values of `selector`
+NOT_OFFERED = -1  # in place of a line
 
 
 class Line(NamedTuple):
@@ -34,15 +35,15 @@ class Bet:
     def __repr__(self) -> str:
         return f"<Bet: {self.name}>"
 
-
-def selector(bet: Bet, coups: Expression = TRUE) -> Expression:
-    """Numbers a coup: 0 outside `coups`, NOT_OFFERED, then each line and the losing remainder."""
-    withheld = negation(bet.offered.expression if bet.offered else TRUE)
-    return apply("mul", coups, first_match([withheld, *(ln.when.expression for ln in bet.lines)]))
+    @cached_property
+    def selector(self) -> Expression:
+        """The place of the line that a coup matches, the losing remainder last; or NOT_OFFERED."""
+        withheld = negation(self.offered.expression if self.offered else TRUE)
+        return first_match([withheld, *(line.when.expression for line in self.lines)], NOT_OFFERED)
 
 
 def detail_needed(bet: Bet) -> Detail:
-    return detail_read(selector(bet))
+    return detail_read(bet.selector)
 
 
 def line_names(bet: Bet) -> list[str]:

@@ -7,7 +7,9 @@ from typing import NoReturn
 from exact_odds.bets import facts
 from exact_odds.bets.expression import (
     FALSE,
+    Constant,
     Expression,
+    Operator,
     all_of,
     any_of,
     apply,
@@ -22,7 +24,7 @@ MAX_PARTS = 20_000  # after each count() is written out card by card
 
 _TEXT = "quoted word"
 _FUNCTIONS = ("same_rank", "same_suit", "same_color", "count", "of_a_kind")
-_ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mod: "mod"}
+_ARITHMETIC: dict[type, Operator] = {ast.Add: "add", ast.Sub: "sub", ast.Mod: "mod"}
 _COUNT_EXAMPLE = "count(card.value == 9 for card in (player, banker))"
 
 
@@ -82,7 +84,7 @@ class Checker:
                 return Term(TRUTH, negation(self.condition(operand)))
             case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
                 term = self.number(operand)
-                kind = "sub" if isinstance(sign, ast.USub) else "add"
+                kind: Operator = "sub" if isinstance(sign, ast.USub) else "add"
                 return Term(NUMBER, apply(kind, 0, term.expression), term.dealt)
             case ast.BinOp() if type(node.op) in _ARITHMETIC:
                 return self.arithmetic(node)
@@ -172,7 +174,7 @@ class Checker:
             self.mistyped(right, other, f"a {one.type}", fix)
         fact, literal = one.expression, other.expression
         is_fact = isinstance(left, ast.Name | ast.Attribute)
-        if is_fact and literal.kind == "constant" and apply("eq", fact, literal) is FALSE:
+        if is_fact and isinstance(literal, Constant) and apply("eq", fact, literal) is FALSE:
             cause = f"{quoted(self.source(left))} can never be {literal.low}"
             self.fail(right, cause, f"It runs from {fact.low} to {fact.high}.")
         return one, other

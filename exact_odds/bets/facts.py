@@ -1,13 +1,14 @@
 """The vocabulary of conditions: each fact, its type, and the expression that it stands for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from exact_odds.bets.evaluation import Columns
 from exact_odds.bets.expression import (
     TRUE,
     Expression,
-    Position,
+    HandFact,
     all_of,
     any_of,
     apply,
@@ -17,8 +18,11 @@ from exact_odds.bets.expression import (
     lookup,
     negation,
 )
-from exact_odds.game.cards import DECK, FACES, RANKS, RED_SUITS, SUITS, Card
-from exact_odds.game.coup import HANDS
+from exact_odds.bets.traversal import nodes
+from exact_odds.game.cards import DECK, FACES, RANKS, RED_SUITS, SUITS, Card, total_of
+from exact_odds.game.coup import HANDS, Coup, Position, placed
+from exact_odds.game.shoe import filing_place
+from exact_odds.game.tableau import Tableau
 
 NUMBER, TRUTH, HAND, CARD = "number", "true-or-false fact", "hand", "card"
 WORDS = {"rank": RANKS, "suit": SUITS, "color": ("red", "black")}
@@ -59,7 +63,7 @@ def of_card(position: Position, fact: str) -> Term:
 
 
 def wins(hand: str) -> Expression:
-    other = HANDS[hand == HANDS[0]]
+    other = "banker" if hand == "player" else "player"
     return apply("lt", hand_fact(other, "total"), hand_fact(hand, "total"))
 
 
@@ -83,7 +87,7 @@ HAND_FACTS: dict[str, Callable[[str], Term]] = {
 
 TOTALS = tuple(hand_fact(hand, "total") for hand in HANDS)
 _MARGIN = lookup([abs(lead) for lead in range(-9, 10)], apply("add", apply("sub", *TOTALS), 9))
-OUTCOME = first_match([wins(hand) for hand in HANDS])  # 1, 2 or 3, following OUTCOMES
+OUTCOME = first_match([wins(hand) for hand in HANDS])  # a place in OUTCOMES
 COUP_FACTS = {
     "tie": Term(TRUTH, apply("eq", *TOTALS)),
     "margin": Term(NUMBER, _MARGIN),
@@ -116,3 +120,30 @@ def of_a_kind(size: int) -> Expression:
 
     members = how_many(map(in_such_a_set, POSITIONS))
     return lookup([cards // size for cards in range(len(POSITIONS) + 1)], members)
+
+
+def thirds_drawn(start: Coup) -> Expression:
+    return all_of(*(was_dealt(position) for position, _ in placed(start)))
+
+
+def starts_with(start: Coup) -> Expression:
+    """Whether each hand starts with these cards."""
+    matches = (card_fact(position, map(card.covers, DECK)) for position, card in placed(start))
+    return all_of(thirds_drawn(start), *matches)
+
+
+def depends_on_draws(*expressions: Expression) -> bool:
+    facts = (node.fact for node in nodes(*expressions) if isinstance(node, HandFact))
+    return any(fact in ("drew", "total") for fact in facts)
+
+
+def columns_of(cards: Mapping[Position, Card], tableau: Tableau) -> Columns[list[int]]:
+    """One coup, as expressions are evaluated on it."""
+    found: dict[object, int] = dict.fromkeys(POSITIONS, 0)
+    found |= {position: filing_place(card) for position, card in cards.items()}
+    for hand in HANDS:
+        own = [card for position, card in cards.items() if position.hand == hand]
+        found[hand, "initial"], found[hand, "total"] = total_of(own[:2]), total_of(own)
+        found[hand, "natural"] = total_of(own[:2]) in tableau.naturals
+        found[hand, "drew"] = len(own) > 2
+    return {key: [value] for key, value in found.items()}

@@ -1,10 +1,11 @@
 """From a line's nominal payout to what the bettor is handed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exact_odds.bets.bet import LOSE, Bet, Line
+from exact_odds.bets.payoff import Payoff
 
 # Each rounds top / bottom, for integers and for arrays of them alike.
 ROUNDINGS: dict[str, Callable[[Any, int], Any]] = {
@@ -30,7 +31,7 @@ class Terms(NamedTuple):
     def net(self, line: Line) -> Fraction:
         """The bettor's net win per unit staked when `line` matches."""
         win = self.nominal(line)
-        if win <= 0:
+        if not (line.commission or self.chip) or win <= 0:
             return win
         if line.commission:
             win *= 1 - self.commission
@@ -44,3 +45,7 @@ class Terms(NamedTuple):
     def payouts(self, bet: Bet) -> list[Fraction]:
         """The net win of each line, ending with the losing remainder."""
         return [*map(self.net, bet.lines), LOSE]
+
+    def payoff(self, bet: Bet, ways: Mapping[int, int]) -> Payoff:
+        """The net of a bet that is placed, given the ways of each line."""
+        return Payoff((net, ways.get(line, 0)) for line, net in enumerate(self.payouts(bet)))

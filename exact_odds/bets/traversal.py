@@ -1,16 +1,22 @@
-"""Ways to walk an expression: list it, rewrite it, evaluate it."""
+"""Ways to look through expressions: list their nodes, rewrite them, see what they read."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Callable
+from functools import lru_cache
 
-from exact_odds.bets.expression import Expression, apply, lookup
+from exact_odds.bets.expression import (
+    CardFact,
+    Expression,
+    Lookup,
+    Operation,
+    Table,
+    apply,
+    lookup,
+)
+from exact_odds.errors import DetailError
 from exact_odds.game.cards import BY_RANK, DECK, Card, Detail, finest
 
-Value = TypeVar("Value")
 
-
-def nodes(expression: Expression) -> list[Expression]:
+def nodes(*expressions: Expression) -> list[Expression]:
     """Every distinct node, each after its operands."""
     seen: dict[Expression, None] = {}
 
@@ -20,33 +26,40 @@ def nodes(expression: Expression) -> list[Expression]:
                 visit(operand)
             seen[current] = None
 
-    visit(expression)
+    for expression in expressions:
+        visit(expression)
     return list(seen)
 
 
-def rewrite(
-    expression: Expression, replace: Callable[[Expression], Expression | None]
-) -> Expression:
-    """The expression, simplified, with each node swapped for what `replace` returns, if any."""
+def card_facts(*expressions: Expression) -> list[CardFact]:
+    return [node for node in nodes(*expressions) if isinstance(node, CardFact)]
+
+
+def rewriter(
+    replace: Callable[[Expression], Expression | None],
+) -> Callable[[Expression], Expression]:
+    """A function that swaps each node for what `replace` returns, if any, and simplifies."""
     done: dict[Expression, Expression] = {}
 
-    def visit(current: Expression) -> Expression:
+    def rewrite(current: Expression) -> Expression:
         if current not in done:
             done[current] = replace(current) or rebuilt(current)
         return done[current]
 
     def rebuilt(current: Expression) -> Expression:
-        operands = tuple(map(visit, current.operands))
+        operands = tuple(map(rewrite, current.operands))
         if operands == current.operands:
             return current
-        if current.kind == "lookup":
-            return lookup(current.data, *operands)
-        return apply(current.kind, *operands)
+        if isinstance(current, Lookup):
+            return lookup(current.table, *operands)
+        assert isinstance(current, Operation)  # no other kind has operands
+        return apply(current.name, *operands)
 
-    return visit(expression)
+    return rewrite
 
 
-def table_detail(table: Sequence[int]) -> Detail:
+@lru_cache(maxsize=1_024)
+def table_detail(table: Table) -> Detail:
     """What must be known of a card to find its entry in a table over DECK."""
 
     def varies_within(detail: Detail) -> bool:
@@ -57,40 +70,15 @@ def table_detail(table: Sequence[int]) -> Detail:
     return Detail(ranks=varies_within(Detail(suits=True)), suits=varies_within(BY_RANK))
 
 
+@lru_cache(maxsize=256)
 def detail_read(expression: Expression) -> Detail:
-    return finest(map(table_detail, {n.data[1] for n in nodes(expression) if n.kind == "card"}))
+    return finest(table_detail(fact.table) for fact in card_facts(expression))
 
 
-class Arithmetic(Protocol[Value]):
-    """How to compute on one coup, or on many at once."""
-
-    def leaf(self, node: Expression) -> Value: ...
-
-    def look_up(self, node: Expression, index: Value) -> Value: ...
-
-    def combine(self, node: Expression, left: Value, right: Value) -> Value: ...
-
-
-def evaluate(expression: Expression, arithmetic: Arithmetic[Value]) -> Value:
-    """The expression's value. A shared node is computed once and dropped after its last use."""
-    uses = Counter(operand for current in nodes(expression) for operand in current.operands)
-    kept: dict[Expression, Value] = {}
-
-    def value_of(current: Expression) -> Value:
-        value = kept.pop(current) if current in kept else computed(current)
-        uses[current] -= 1
-        if uses[current] > 0:
-            kept[current] = value
-        return value
-
-    def computed(current: Expression) -> Value:
-        if not current.operands:
-            return arithmetic.leaf(current)
-        value = value_of(current.operands[0])
-        if current.kind == "lookup":
-            return arithmetic.look_up(current, value)
-        for operand in current.operands[1:]:
-            value = arithmetic.combine(current, value, value_of(operand))
-        return value
-
-    return value_of(expression)
+def require_detail(expression: Expression, known: Detail) -> None:
+    if lacking := known.lacks(detail_read(expression)):
+        example = "Kh=8" if "suits" in lacking else "10=32 J=32 Q=32 K=32"
+        raise DetailError(
+            f"it needs {lacking}, which the shoe does not know. Give them for every card of the"
+            f" shoe and every card removed, as in '{example}'."
+        )

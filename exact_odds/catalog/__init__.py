@@ -1,7 +1,9 @@
 """The bets and tableaux that ship with the package, read by the same loaders as a user's files."""
 
 import os
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 from exact_odds.bets.bet import Bet
 from exact_odds.errors import InputError, located, quoted, suggestion
@@ -11,18 +13,31 @@ from exact_odds.inputs.bets import parse_bet
 from exact_odds.inputs.files import Source, as_text, names_a_file, read_small_file, shown_name
 from exact_odds.inputs.tableaux import parse_tableau
 
+BetSource = Bet | Source | Mapping[str, Any]
+TableauSource = Tableau | Source | Mapping[str, Any]
+
 # Not importlib.resources, which would add a fifth to the plain command's start-up.
 _HOME = os.path.dirname(__file__)
 
 
+@cache
 def _names(folder: str) -> list[str]:
     files = os.listdir(os.path.join(_HOME, folder))
     return sorted(name.removesuffix(".toml") for name in files if name.endswith(".toml"))
 
 
 def bet_names() -> list[str]:
-    """The names of the catalog's bets, the main ones first."""
+    """The names of the catalog's bets, the main ones first.
+
+    >>> bet_names()[:4]
+    ['player', 'banker', 'tie', 'banker-dragon-bonus']
+    """
     return [*OUTCOMES, *(name for name in _names("bets") if name not in OUTCOMES)]
+
+
+@cache
+def catalog_bets() -> Mapping[str, Bet]:
+    return {name: _catalog_bet(name) for name in bet_names()}
 
 
 def _text(folder: str, name: str, kind: str) -> str:
@@ -60,19 +75,32 @@ def _catalog_tableau(name: str) -> Tableau:
     return parse_tableau(_text("tableaux", name, "tableau"), name)
 
 
-def load_bet(source: Bet | Source) -> Bet:
-    """A bet from the catalog, by name, or from a TOML file."""
+def load_bet(source: BetSource) -> Bet:
+    """A bet from the catalog, by name; from a TOML file; or from a mapping shaped like the file.
+
+    >>> load_bet({"name": "Big Tie", "line": [{"when": "tie and cards == 6", "pays": 25}]})
+    <Bet: Big Tie>
+    """
     if isinstance(source, Bet):
         return source
+    if isinstance(source, Mapping):
+        return parse_bet(source, "the bet", "bet")
     if not names_a_file(source):
         return _catalog_bet(key_of(source))
     return parse_bet(as_text(read_small_file(source)).read(), shown_name(source), key_of(source))
 
 
-def load_tableau(source: Tableau | Source) -> Tableau:
-    """A tableau from the catalog, by name, or from a TOML file."""
+def load_tableau(source: TableauSource) -> Tableau:
+    """A tableau from the catalog, by name; from a TOML file; or from a mapping shaped like it.
+
+    >>> sorted(load_tableau("standard").banker_draws_against[6])
+    [6, 7]
+    """
     if isinstance(source, Tableau):
         return source
+    if isinstance(source, Mapping):
+        with located("the tableau"):
+            return parse_tableau(source, "custom")
     if not names_a_file(source):
         return _catalog_tableau(key_of(source))
     text = as_text(read_small_file(source)).read()

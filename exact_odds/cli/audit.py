@@ -34,5 +34,5 @@ def command(log: str, save_tableau: str | None, **options: Any) -> int:
             stream.write(tableau_file(result.follows.tableau).encode())
     elif save_tableau:
         warn("--save-tableau wrote nothing: the log follows no other tableau throughout.")
-    printer.show(audit_document(result, save_tableau))
+    printer.show(audit_document(result, printer.style, save_tableau))
     return int(bool(result.faults))

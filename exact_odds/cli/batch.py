@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from exact_odds.batch.counts import assume_for
-from exact_odds.batch.pricing import BetPricer
+from exact_odds.batch.pricing import Pricer
 from exact_odds.batch.shoe_tables import ShoeTable
 from exact_odds.cli.options import BETS, COUP, OUTPUT, ROUNDING, TABLEAU, takes
 from exact_odds.cli.printer import Printer
@@ -24,14 +24,14 @@ def command(file: str, **options: Any) -> None:
         with located(shown_name(file)):
             table = ShoeTable(stream)
         assumptions = assume_for(table.detail, options)
-        pricers = {key: BetPricer(key, assumptions, table.detail) for key in assumptions.bets}
+        pricer = Pricer(assumptions, table.detail)
         with located(shown_name(file)):
             if printer.format == "csv" and printer.value is None:
                 styled = printer.style.exact or printer.digits is not None
-                pieces = batch_csv(table, pricers, printer.style if styled else None)
+                pieces = batch_csv(table, pricer, printer.style if styled else None)
                 printer.send(pieces, may_fail=True)
             else:
                 as_data = printer.format == "json" or printer.value is not None
                 printer.show(
-                    batch_document(table, pricers, assumptions, as_data=as_data), may_fail=True
+                    batch_document(table, pricer, assumptions, as_data=as_data), may_fail=True
                 )

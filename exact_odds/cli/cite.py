@@ -21,7 +21,13 @@ def run(arguments: list[str]) -> str:
 
 
 def cite(files: Source | Iterable[Source], *, check: bool = False) -> list[Citation]:
-    """Refresh the citations in Markdown files, and list them. With `check`, write nothing."""
+    """Refresh the citations in Markdown files, and list them. With `check`, write nothing.
+
+    >>> with open("edge.md", "w") as page:
+    ...     _ = page.write("It is <!-- baccarat-odds --value tie.rtp -->?<!-- /baccarat-odds -->")
+    >>> cite("edge.md")[0].current
+    '85.6404%'
+    """
     return refresh([files] if isinstance(files, str | os.PathLike) else files, run, check=check)
 
 

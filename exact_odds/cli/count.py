@@ -3,7 +3,6 @@ from typing import Any
 from exact_odds.analysis.counting import count
 from exact_odds.cli.options import BETS, GAME, OUTPUT, ROUNDING, TAGS_HELP, option, pop_shoe, takes
 from exact_odds.cli.printer import Printer
-from exact_odds.output.views.counting import count_document
 
 _OWN = [
     option("--tags", "TAGS", TAGS_HELP, required=True),
@@ -20,4 +19,4 @@ def command(**options: Any) -> None:
         --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"
     """
     printer = Printer(options)
-    printer.show(count_document(count(pop_shoe(options), **options), printer.style))
+    printer.show(count(pop_shoe(options), **options))

@@ -4,7 +4,6 @@ from exact_odds.analysis.edges import analyze
 from exact_odds.cli.dispatch import COMMANDS
 from exact_odds.cli.options import BETS, COUP, GAME, OUTPUT, ROUNDING, pop_shoe, takes
 from exact_odds.cli.printer import Printer
-from exact_odds.output.views.edges import edges_document
 
 _LISTING = "\b\nCommands, each with its own -h:\n" + "\n".join(
     f"  {name:10}{summary}" for name, summary in COMMANDS.items()
@@ -21,4 +20,4 @@ def command(**options: Any) -> None:
       baccarat-odds --remove "5=12 K=3" --bet dragon-7
     """
     printer = Printer(options)
-    printer.show(edges_document(analyze(pop_shoe(options), **options), printer.style))
+    printer.show(analyze(pop_shoe(options), **options))

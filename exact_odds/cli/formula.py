@@ -28,4 +28,5 @@ def command(symbols: str | None, **options: Any) -> None:
     """
     printer = Printer(options)
     result = formula(pop_shoe(options), symbols="decks" if symbols is None else symbols, **options)
-    printer.show(formula_document(result, in_letters=printer.format in ("latex", "markdown")))
+    in_letters = printer.format in ("latex", "markdown")
+    printer.show(formula_document(result, printer.style, in_letters=in_letters))

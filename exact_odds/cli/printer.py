@@ -10,7 +10,8 @@ from exact_odds.inputs.files import extension
 from exact_odds.inputs.numbers import read_integer, text_of
 from exact_odds.output.document import Document
 from exact_odds.output.figures import DEFAULT_DIGITS, MAX_DIGITS, Style
-from exact_odds.output.writers import FORMATS, written
+from exact_odds.output.writers import FORMATS, document_of, written
+from exact_odds.result import Result
 
 
 class Printer:
@@ -38,7 +39,8 @@ class Printer:
             )
         check_destination("--output", self.output, [*inputs, *options.values()])
 
-    def show(self, document: Document, *, may_fail: bool = False) -> None:
+    def show(self, result: Result | Document, *, may_fail: bool = False) -> None:
+        document = document_of(result, self.style) if isinstance(result, Result) else result
         if self.value is None:
             self.send(written(document, self.format, self.style), may_fail=may_fail)
         else:

@@ -13,7 +13,6 @@ from exact_odds.cli.options import (
     takes,
 )
 from exact_odds.cli.printer import Printer
-from exact_odds.output.views.removal import removal_document
 
 
 @takes([option("--tags", "TAGS", TAGS_HELP)], GAME, BETS, ROUNDING, COUP, OUTPUT)
@@ -24,4 +23,4 @@ def command(**options: Any) -> None:
       baccarat-odds removal --bet dragon-7
     """
     printer = Printer(options)
-    printer.show(removal_document(removal(pop_shoe(options), **options), printer.style))
+    printer.show(removal(pop_shoe(options), **options))

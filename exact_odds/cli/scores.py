@@ -3,11 +3,10 @@ from typing import Any
 from exact_odds.analysis.events import scores
 from exact_odds.cli.options import COUP, GAME, OUTPUT, pop_shoe, takes
 from exact_odds.cli.printer import Printer
-from exact_odds.output.views.events import scores_document
 
 
 @takes(GAME, COUP, OUTPUT)
 def command(**options: Any) -> None:
     """The probability of each final Player total against each final Banker total."""
     printer = Printer(options)
-    printer.show(scores_document(scores(pop_shoe(options), **options), printer.style))
+    printer.show(scores(pop_shoe(options), **options))

@@ -6,7 +6,6 @@ import click
 
 from exact_odds.cli.options import BETS, GAME, OUTPUT, ROUNDING, TAGS_HELP, option, pop_shoe, takes
 from exact_odds.cli.printer import Printer
-from exact_odds.output.views.simulation import simulation_document
 from exact_odds.simulation import simulate
 
 _OWN = [
@@ -40,4 +39,4 @@ def command(**options: Any) -> None:
 
         given = {name: value for name, value in options.items() if value is not None}
         result = simulate(shoe, progress=progress if sys.stderr.isatty() else None, **given)
-    printer.show(simulation_document(result))
+    printer.show(result)

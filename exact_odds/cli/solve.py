@@ -3,7 +3,6 @@ from typing import Any
 from exact_odds.analysis.solving import solve
 from exact_odds.cli.options import BETS, COUP, GAME, OUTPUT, option, pop_shoe, takes
 from exact_odds.cli.printer import Printer
-from exact_odds.output.views.solving import solution_document
 
 _OWN = [
     option(
@@ -23,4 +22,4 @@ def command(**options: Any) -> None:
       baccarat-odds solve --bet lucky-6 --for pays --line "Three cards" --edge 5%
     """
     printer = Printer(options)
-    printer.show(solution_document(solve(pop_shoe(options), **options), printer.style))
+    printer.show(solve(pop_shoe(options), **options))

@@ -4,7 +4,7 @@ from exact_odds.analysis.comparison import compare_tableaux
 from exact_odds.analysis.edges import analyze
 from exact_odds.cli.options import BETS, GAME, OUTPUT, ROUNDING, option, pop_shoe, takes
 from exact_odds.cli.printer import Printer
-from exact_odds.output.views.tableau import comparison_document, tableau_document
+from exact_odds.output.views.tableau import tableau_document
 
 
 @takes(
@@ -20,5 +20,4 @@ def command(**options: Any) -> None:
     if (against := options.pop("against")) is None:
         printer.show(tableau_document(analyze(shoe, **options), printer.style))
     else:
-        comparison = compare_tableaux(shoe, against=against, **options)
-        printer.show(comparison_document(comparison, printer.style))
+        printer.show(compare_tableaux(shoe, against=against, **options))

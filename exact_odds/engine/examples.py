@@ -5,51 +5,63 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exact_odds.bets.expression import Expression, Position
+from exact_odds.bets.expression import Expression
 from exact_odds.bets.facts import POSITIONS
-from exact_odds.engine.grid import Array, on_grid
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.contraction import Contraction
+from exact_odds.engine.joint import Coups
 from exact_odds.engine.patterns import split_by_draws
-from exact_odds.engine.suits import Group, SuitSplit, row_weights
-from exact_odds.engine.tally import cards_in
+from exact_odds.engine.suits import Group, SuitSplit
 from exact_odds.game.cards import DECK, SUITS, total_of
-from exact_odds.game.coup import HANDS, Coup, deal
+from exact_odds.game.coup import HANDS, Coup, Position, deal
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
 from exact_odds.game.tableau import Tableau
 
+Kinds = dict[Position, set[int]]  # the places in DECK that will do at some positions
 
-def example_coups(expression: Expression, shoe: Shoe, tableau: Tableau) -> dict[int, Coup]:
-    """A coup that the shoe can deal for each positive value, with as few cards as any."""
-    split = SuitSplit(split_by_draws(expression, tableau), cards_in(shoe))
+
+def example_coups(expression: Expression, shoe: Shoe, coups: Coups) -> dict[int, Coup]:
+    """A coup that the shoe can deal for each value, with as few cards as any."""
+    patterns = split_by_draws([expression], coups.tableau, coups.condition)
+    split = SuitSplit(patterns, None, shoe.places_held)
     # No coup needs more than six of anything.
     counts = [DRAW_SIZE if shoe.infinite else min(count, DRAW_SIZE) for count in shoe.counts]
     matrix = split.count_matrix(counts).clip(max=DRAW_SIZE)
     found: dict[int, Coup] = {}
-    for group in split.groups:
-        weights = row_weights(group, matrix, replace=False)
-        values = on_grid(group.residual, group.positions, split.rows)
-        for value in np.flatnonzero(np.bincount(np.ravel(values * (weights > 0)))).tolist():
-            if value and value not in found:
-                rows = np.unravel_index(np.argmax(weights * (values == value)), np.shape(weights))
-                classes = zip(rows, _columns_for(rows, group, matrix), strict=True)
-                kinds = {
-                    position: set(split.rows.members[row]) & set(split.columns.members[column])
-                    for position, (row, column) in zip(group.positions, classes, strict=True)
-                }
-                found[value] = _dealt(kinds, counts, tableau)
+    for group, cells in split.cells():
+        weights = Contraction(matrix, cells.chosen.ndim).row_weights(group.columns, replace=False)
+        for code, (value,) in enumerate(cells.outcomes):
+            if value not in found:
+                own = np.zeros(weights.shape)
+                own[cells.chosen] = weights[cells.chosen] * (cells.codes == code)
+                if own.any():
+                    found[value] = _dealt(_kinds(split, group, own, matrix), counts, coups.tableau)
     return found
 
 
-def _columns_for(rows: Sequence[np.intp], group: Group, matrix: Array) -> Sequence[np.intp]:
-    """A column sequence of the group that the shoe can supply along with these rows."""
-    columns: Sequence[Array] = np.indices(np.shape(group.labels), sparse=True)
-    possible = group.labels == group.label
+def _kinds(split: SuitSplit, group: Group, weights: Array, matrix: Array) -> Kinds:
+    """The likeliest row sequence, with a column sequence that the shoe can supply along with it."""
+    position_at = {turn: position for position, turn in group.pattern.turn_of.items()}
+    positions = [position_at[turn] for turn in group.pattern.turns]
+    by_hand = sorted(range(len(positions)), key=positions.__getitem__)
+    rows = _first_greatest(weights.transpose(by_hand))
+    possible = group.columns.transpose(by_hand)
+    columns: Sequence[Array] = np.indices(possible.shape, sparse=True)
     for place, (row, column) in enumerate(zip(rows, columns, strict=True)):
         taken = sum(columns[other] == column for other in range(place) if rows[other] == row)
         possible = possible & (matrix[row, column] > taken)
-    return np.unravel_index(np.argmax(possible), np.shape(possible))
+    classes = zip(sorted(positions), rows, _first_greatest(possible), strict=True)
+    return {
+        position: set(split.rows.members[row]) & set(split.columns.members[column])
+        for position, row, column in classes
+    }
 
 
-def _dealt(kinds: dict[Position, set[int]], counts: list[int], tableau: Tableau) -> Coup:
+def _first_greatest(grid: Array) -> Sequence[np.intp]:
+    return np.unravel_index(np.argmax(grid), grid.shape)
+
+
+def _dealt(kinds: Kinds, counts: list[int], tableau: Tableau) -> Coup:
     """Cards of these kinds at these positions, and any others that the coup needs."""
     left, cards = Counter(dict(enumerate(counts))), {}
     for turn, position in enumerate(dict.fromkeys([*kinds, *POSITIONS])):

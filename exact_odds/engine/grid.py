@@ -1,107 +1,149 @@
-"""An expression's value on every sequence of card classes, as an array with an axis per card."""
+"""Counting on a grid, with an axis for each card and a cell for each sequence of card classes.
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+A card that is showing only shortens its axis, so one plan serves whatever is on the table.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from exact_odds.bets.expression import Expression, Position
-from exact_odds.bets.traversal import evaluate, nodes
+from exact_odds.engine.arrays import (
+    Array,
+    Cells,
+    along_axes,
+    at,
+    cells_of,
+    check_combinations,
+    on_grid,
+    sums_by,
+)
+from exact_odds.engine.classes import (
+    MAX_CELLS,
+    MAX_STEPS,
+    CardClasses,
+    operations_by_turns,
+    steps_for,
+)
+from exact_odds.engine.patterns import Pattern
+from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
+from exact_odds.game.cards import DECK, Card
+from exact_odds.game.coup import Coup, placed
+from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 
-Array = NDArray[Any]
-Table = tuple[int, ...]
-
-MAX_CELLS = 13**6
-MAX_STEPS = 20_000_000_000  # a step is one operation on one cell: the limit is about 20 seconds
-
-_UFUNCS: dict[str, np.ufunc] = {
-    "min": np.minimum,
-    "max": np.maximum,
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
-    "mod": np.mod,
-    "eq": np.equal,
-    "lt": np.less,
-}
+MOST_CELLS_A_BOX = len(DECK) ** 4  # a little over MAX_CELLS, and enough for four whole cards
+_MOST_BOXES = 32
+_ANY_CARD = np.ones(len(DECK), bool)
 
 
-def tables_in(expressions: Iterable[Expression]) -> list[Table]:
-    found = (node for expression in expressions for node in nodes(expression))
-    return list(dict.fromkeys(node.data[1] for node in found if node.kind == "card"))
+class Box(NamedTuple):
+    """Part of a pattern's grid: which cards of DECK may come at each turn."""
+
+    pattern: Pattern
+    allowed: Mapping[int, Array]
 
 
-class CardClasses:
-    """Some places in DECK, grouped so that none of `tables` tells two of a class apart."""
+class Grid:
+    """Draws on which the expressions have the values `skip` need not be counted."""
 
-    def __init__(self, tables: Sequence[Table], cards: Sequence[int]) -> None:
-        groups: dict[Table, list[int]] = {}
-        for card in cards:
-            groups.setdefault(tuple(table[card] for table in tables), []).append(card)
-        self.members = list(groups.values())
-        self.size = len(groups)
-        self.class_of = {card: place for place, group in enumerate(self.members) for card in group}
+    def __init__(self, patterns: tuple[Pattern, ...], skip: Values | None) -> None:
+        self.patterns, self.skip = patterns, skip
+        self.classes = CardClasses(fact.table for each in patterns for fact in each.facts)
+        self.widest = max((self.classes.size ** len(each.turns) for each in patterns), default=0)
+        self._operations = {p: operations_by_turns(p.occurs, *p.expressions) for p in patterns}
 
-    def counts(self, by_card: Sequence[int]) -> list[int]:
-        return [sum(by_card[card] for card in group) for group in self.members]
+    @cached_property
+    def boxes(self) -> list[Box]:
+        """Each pattern whole; or if that is large, only the suit sequences that can matter."""
+        whole = [Box(each, dict.fromkeys(each.turns, _ANY_CARD)) for each in self.patterns]
+        if self.widest <= MOST_CELLS_A_BOX:
+            return whole
+        from exact_odds.engine.suits import split_of
 
+        try:
+            sequences = split_of(self.patterns, self.skip).suit_sequences(_MOST_BOXES)
+        except LimitError:
+            return whole
+        return whole if sequences is None else [Box(*each) for each in sequences]
 
-class OnArrays:
-    """Arithmetic on arrays of the narrowest integers. A subclass supplies the leaves."""
-
-    def look_up(self, node: Expression, index: Array) -> Array:
-        return np.asarray(np.array(node.data).astype(narrowest(node))[index])
-
-    def combine(self, node: Expression, left: Array, right: Array) -> Array:
-        if node.kind in ("eq", "lt"):
-            return np.asarray(_UFUNCS[node.kind](left, right)).view(np.int8)
-        wide_enough = np.result_type(left, right, narrowest(node))
-        return np.asarray(_UFUNCS[node.kind](left, right, dtype=wide_enough))
-
-
-class _Grid(OnArrays):
-    """Each array spans only the axes of the cards that it reads."""
-
-    def __init__(self, positions: Sequence[Position], classes: CardClasses) -> None:
-        self.positions = positions
-        self.examples = [group[0] for group in classes.members]
-
-    def leaf(self, node: Expression) -> Array:
-        if node.kind == "constant":
-            return np.full([1] * len(self.positions), node.low, narrowest(node))
-        position, table = node.data
-        entries = np.array([table[card] for card in self.examples], narrowest(node))
-        return entries.reshape([-1 if axis == position else 1 for axis in self.positions])
-
-
-def narrowest(node: Expression) -> np.dtype[Any]:
-    reach = max(-node.low, node.high)
-    if node.kind == "add":  # a partial sum can be farther from 0 than the whole
-        reach = sum(max(-part.low, part.high) for part in node.operands)
-    return np.min_scalar_type(-reach - 1)
-
-
-def on_grid(expression: Expression, positions: Sequence[Position], classes: CardClasses) -> Array:
-    values = evaluate(expression, _Grid(positions, classes))
-    return np.broadcast_to(values, [classes.size] * len(positions))
-
-
-def steps_for(expression: Expression, classes: CardClasses) -> int:
-    """The cell operations that `on_grid` takes."""
-    axes: dict[Expression, frozenset[Position]] = {}
-    steps = 0
-    for node in nodes(expression):
-        own = [node.data[0]] if node.kind == "card" else []
-        axes[node] = frozenset(own).union(*(axes[operand] for operand in node.operands))
-        steps += len(node.operands) * classes.size ** len(axes[node])
-    return steps
-
-
-def check_steps(steps: int) -> None:
-    if steps > MAX_STEPS:
-        raise LimitError(
-            f"counting this takes {steps:,} steps or more, over the limit of {MAX_STEPS:,}."
-            " Use fewer separate tests that mix suits with ranks or totals, or split the bet."
+    def within_reach(self, parts: list[tuple[Pattern, dict[int, Array]]], most_cells: int) -> bool:
+        """Whether these patterns can be evaluated on axes as long as these."""
+        cells = [prod(map(len, axes.values())) for _, axes in parts]
+        if max(cells, default=0) > most_cells or sum(cells) > 2 * most_cells:
+            return False
+        return (
+            sum(cells) < MAX_CELLS // 100
+            or sum(
+                steps_for(self._operations[pattern], {turn: len(a) for turn, a in axes.items()})
+                for pattern, axes in parts
+            )
+            <= MAX_STEPS
         )
+
+    def cells(self, pattern: Pattern, cards: Mapping[int, Array]) -> Cells | None:
+        """The pattern on every sequence of these cards, by turn; None if no cell counts."""
+        (occurs,) = on_grid(pattern.programs[0], cards)
+        if not occurs.any():
+            return None
+        shape = [len(axis) for axis in cards.values()]
+        return cells_of(shape, occurs, on_grid(pattern.programs[1], cards), self.skip)
+
+    def ways(self, shoe: Shoe, showing: Coup) -> Ways | None:
+        """None if the grid is too large, even with these cards showing."""
+        examples, counts = self._kinds_held(shoe, showing)
+        parts = list(self._axes(examples, showing))
+        fits_int64 = draws(shoe) < 2**63
+        if not self.within_reach(parts, MOST_CELLS_A_BOX if fits_int64 else MAX_CELLS // 4):
+            return None
+        counts = counts if fits_int64 else counts.astype(object)
+        found: Ways = {}
+        for pattern, axes in parts:
+            if cells := self.cells(pattern, {turn: examples[axis] for turn, axis in axes.items()}):
+                weights = at(cells.chosen, _ways_to_draw(list(axes.values()), counts, shoe))
+                unused = draws(shoe, DRAW_SIZE - len(axes), after=len(axes))
+                sums = sums_by(cells.codes, weights, len(cells.outcomes)).tolist()
+                for outcome, ways in zip(cells.outcomes, sums, strict=True):
+                    found[outcome] = found.get(outcome, 0) + ways * unused
+                check_combinations(len(found), len(pattern.expressions))
+        return found
+
+    def _kinds_held(self, shoe: Shoe, showing: Coup) -> tuple[Array, Array]:
+        """One card of each class in the shoe, and its count. Shown cards split classes further."""
+        held, kinds = np.array(shoe.counts), self.classes.of_card
+        for card in (*showing.player, *showing.banker):
+            kinds = 2 * kinds + _could_be(card)
+        counts = np.bincount(kinds, held)
+        example = np.zeros(len(counts), np.intp)
+        example[kinds] = np.arange(len(DECK))
+        present = counts > 0
+        return example[present], counts[present].astype(np.int64)
+
+    def _axes(self, examples: Array, showing: Coup) -> Iterator[tuple[Pattern, dict[int, Array]]]:
+        """For each box that the shoe can reach, the places in `examples` allowed at each turn."""
+        shown = [(position, _could_be(card)) for position, card in placed(showing)]
+        for pattern, in_box in self.boxes:
+            allowed = dict(in_box)
+            for position, cards in shown:
+                turn = pattern.turn_of[position]
+                allowed[turn] = cards & allowed.get(turn, _ANY_CARD)
+            axes = {turn: allowed[turn][examples].nonzero()[0] for turn in sorted(allowed)}
+            if all(map(len, axes.values())):
+                yield pattern, axes
+
+
+@cache
+def _could_be(card: Card) -> Array:
+    return np.array([card.covers(each) for each in DECK])
+
+
+def _ways_to_draw(axes: list[Array], counts: Array, shoe: Shoe) -> Array:
+    """For each sequence of kinds: the product of their counts, less what earlier cards took."""
+    ways, drawn = np.ones((), counts.dtype), along_axes(axes)
+    for turn, kinds in enumerate(drawn):
+        taken = 0 if shoe.infinite else sum((kinds == each).view(np.int8) for each in drawn[:turn])
+        left = counts[kinds] - taken
+        ways = np.multiply(left, ways, out=left if np.ndim(taken) else None)
+    return ways

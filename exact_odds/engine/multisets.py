@@ -1,12 +1,11 @@
 """Numbers the multisets of card classes: all that matters to a draw's ways is its multiset."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from math import comb
 
 import numpy as np
 
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
 
 
 def how_many(classes: int, size: int) -> int:
@@ -34,29 +33,7 @@ def members(classes: int, size: int) -> Array:
     return np.column_stack([np.concatenate(blocks), lasts])
 
 
-@lru_cache(maxsize=64)
-def growth(classes: int, size: int) -> Array:
-    """The number of a multiset of this size (row) after a card of some class (column) joins."""
-    grown = np.empty((how_many(classes, size), classes, size + 1), np.int8)
-    grown[:, :, :size] = members(classes, size)[:, None, :]
-    grown[:, :, size] = np.arange(classes)
-    return number_of(np.sort(grown), classes)
-
-
-def numbers_on_grid(classes: int, size: int) -> Array:
-    """The number of the multiset of every sequence of `size` classes."""
-    numbers = np.zeros((), np.int32)
-    for held in range(size):
-        numbers = growth(classes, held).take(numbers, axis=0)
-    return numbers
-
-
-def ways_per_order(counts: Sequence[int], size: int, *, replace: bool) -> Array:
-    """For each multiset, the ways to draw it in one given order, as Python integers."""
-    rows = members(len(counts), size)
-    available = np.array(counts, object)
-    ways = np.ones(len(rows), object)
-    for place in range(size):
-        gone = 0 if replace else (rows[:, :place] == rows[:, place, None]).sum(axis=1)
-        ways *= available[rows[:, place]] - gone
-    return ways
+def grown(sorted_members: Array, classes: int) -> Array:
+    """Each multiset with one more card, of each class in turn."""
+    joining = np.tile(np.arange(classes, dtype=np.int8), len(sorted_members))
+    return np.sort(np.column_stack([sorted_members.repeat(classes, axis=0), joining]))

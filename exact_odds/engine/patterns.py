@@ -1,76 +1,96 @@
-"""Removes the tableau from an expression, by splitting it on which hands draw.
+"""Removes the tableau from expressions, by splitting them on which hands draw.
 
-Within one pattern every fact is plain arithmetic on fixed cards. Since cards are exchangeable,
-it does not matter where in the draw those cards stand.
+Within one pattern every card has a fixed turn in the shoe's order, and every fact is plain
+arithmetic on those cards.
 """
 
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import product
-from typing import NamedTuple
 
-from exact_odds.bets.expression import FALSE, Expression, Position, apply, constant, lookup
-from exact_odds.bets.facts import of_card
-from exact_odds.bets.traversal import nodes, rewrite
+from exact_odds.bets.evaluation import Program
+from exact_odds.bets.expression import (
+    FALSE,
+    TRUE,
+    CardFact,
+    Expression,
+    HandFact,
+    all_of,
+    apply,
+    card_fact,
+    constant,
+    lookup,
+)
+from exact_odds.bets.facts import depends_on_draws, of_card
+from exact_odds.bets.traversal import card_facts, rewriter
+from exact_odds.engine.arrays import Array, program
+from exact_odds.engine.rules import rules_of
 from exact_odds.game.cards import VALUES
-from exact_odds.game.coup import HANDS
+from exact_odds.game.coup import HANDS, SHOE, Position, dealing_order
 from exact_odds.game.tableau import Tableau
 
 
-class Pattern(NamedTuple):
-    """An expression of these cards alone, which is 0 on draws that belong to other patterns."""
+class Pattern:
+    """Expressions on the cards of the shoe. Only draws on which `occurs` holds belong here."""
 
-    expression: Expression
-    positions: tuple[Position, ...]
+    def __init__(
+        self,
+        expressions: Sequence[Expression],
+        tableau: Tableau,
+        given: Expression,
+        drew: Mapping[str, bool],
+    ) -> None:
+        self._tableau, self._drew = tableau, drew
+        order = dealing_order(drew.get("player", False), drew.get("banker", False))
+        self.turn_of = {position: turn for turn, position in enumerate(order)}
+        on_cards = rewriter(self._on_cards)
+        self.occurs = all_of(self._tableau_agrees() if drew else TRUE, on_cards(given))
+        self.expressions = [on_cards(each) for each in expressions if self.occurs is not FALSE]
+        self.facts = card_facts(self.occurs, *self.expressions)
+        self.turns = sorted({fact.position.order for fact in self.facts})  # of the cards read
 
+    @cached_property
+    def programs(self) -> tuple[Program[Array], Program[Array]]:
+        return program([self.occurs]), program(self.expressions)
 
-def split_by_draws(expression: Expression, tableau: Tableau) -> list[Pattern]:
-    if depends_on_draws(expression):
-        patterns = [dict(zip(HANDS, drew, strict=True)) for drew in product((0, 1), repeat=2)]
-        parts = [
-            apply("mul", _occurs(drew, tableau), _on_cards(expression, drew, tableau))
-            for drew in patterns
-        ]
-    else:
-        parts = [_on_cards(expression, {}, tableau)]
-    return [Pattern(part, positions_in(part)) for part in parts if part is not FALSE]
-
-
-def depends_on_draws(expression: Expression) -> bool:
-    return any(n.kind == "hand" and n.data[1] in ("drew", "total") for n in nodes(expression))
-
-
-def positions_in(expression: Expression) -> tuple[Position, ...]:
-    return tuple(sorted({node.data[0] for node in nodes(expression) if node.kind == "card"}))
-
-
-def _total(hand: str, cards: int) -> Expression:
-    values = (of_card(Position(hand, order), "value").expression for order in range(cards))
-    return apply("mod", apply("add", *values), 10)
-
-
-def _on_cards(expression: Expression, drew: dict[str, int], tableau: Tableau) -> Expression:
-    def replace(node: Expression) -> Expression | None:
-        if node.kind == "card" and node.data[0].order == 2 and not drew[node.data[0].hand]:
-            return constant(node.low)  # any value will do: a test that it was drawn guards it
-        if node.kind != "hand":
+    def _on_cards(self, node: Expression) -> Expression | None:
+        if isinstance(node, CardFact) and node.position.hand != SHOE:
+            if node.position not in self.turn_of:
+                return constant(node.low)  # any value will do: a test that it was drawn guards it
+            return card_fact(Position(SHOE, self.turn_of[node.position]), node.table)
+        if not isinstance(node, HandFact):
             return None
-        hand, fact = node.data
-        if fact == "drew":
-            return constant(drew[hand])
-        if fact == "natural":
-            return lookup([total in tableau.naturals for total in VALUES], _total(hand, 2))
-        return _total(hand, 2 + drew[hand] if fact == "total" else 2)
+        if node.fact == "drew":
+            return constant(self._drew[node.hand])
+        total = self._total(node.hand, 3 if node.fact == "total" else 2)
+        if node.fact == "natural":
+            return lookup([each in self._tableau.naturals for each in VALUES], total)
+        return total
 
-    return rewrite(expression, replace)
+    def _value(self, position: Position) -> Expression:
+        return self._on_cards(of_card(position, "value").expression) or FALSE
+
+    def _total(self, hand: str, cards: int) -> Expression:
+        values = (self._value(Position(hand, order)) for order in range(cards))
+        return apply("mod", apply("add", *values), 10)
+
+    def _tableau_agrees(self) -> Expression:
+        player, banker = rules_of(self._tableau).third_cards()
+        agrees = (player == self._drew["player"]) & (banker == self._drew["banker"])
+        index = apply(
+            "add",
+            apply("mul", self._total("player", 2), 100),
+            apply("mul", self._total("banker", 2), 10),
+            self._value(Position("player", 2)),  # 0 if Player stands, and then it has no say
+        )
+        return lookup(agrees.ravel().tolist(), index)
 
 
-def _occurs(drew: dict[str, int], tableau: Tableau) -> Expression:
-    """Whether the tableau has exactly these hands draw."""
-    thirds = VALUES if drew["player"] else (None,)
-    table = [
-        tableau.player_draws(player, banker) == drew["player"]
-        and tableau.banker_draws(player, banker, third) == drew["banker"]
-        for third, player, banker in product(thirds, VALUES, VALUES)
-    ]
-    third_value = of_card(Position("player", 2), "value").expression if drew["player"] else FALSE
-    digits = (apply("mul", third_value, 100), apply("mul", _total("player", 2), 10))
-    return lookup(table, apply("add", *digits, _total("banker", 2)))
+def split_by_draws(
+    expressions: Sequence[Expression], tableau: Tableau, given: Expression = TRUE
+) -> tuple[Pattern, ...]:
+    choices: list[dict[str, bool]] = [{}]
+    if depends_on_draws(given, *expressions):
+        choices = [dict(zip(HANDS, drew, strict=True)) for drew in product((False, True), repeat=2)]
+    patterns = (Pattern(expressions, tableau, given, drew) for drew in choices)
+    return tuple(pattern for pattern in patterns if pattern.occurs is not FALSE)

@@ -1,79 +1,116 @@
 """Ways as a polynomial in the shoe's counts.
 
-The ways of a value are a sum over multisets of card classes: a coefficient, which is how many of
-the multiset's orders give that value, times falling factorials of the counts. The coefficients
+The ways of an outcome are a sum over multisets of card classes: a coefficient, which is how many of
+the multiset's orders give that outcome, times falling factorials of the counts. The coefficients
 do not depend on the shoe, so the game is worked out once and then prices any number of shoes.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from exact_odds.engine import multisets
-from exact_odds.engine.grid import MAX_CELLS, Array, CardClasses, check_steps, on_grid, steps_for
+from exact_odds.engine.arrays import Array, along_axes, at, check_combinations, numbered
+from exact_odds.engine.grid import MOST_CELLS_A_BOX, Grid
 from exact_odds.engine.patterns import Pattern
+from exact_odds.engine.totals import Values, Ways
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 
 
 class _Terms(NamedTuple):
-    """The terms of one degree, as parallel arrays."""
+    """Terms of one degree, as parallel arrays."""
 
-    degree: int
-    values: Array
-    multisets: Array
+    outcomes: Array
+    members: Array  # a row of sorted classes for each term
     coefficients: Array
 
 
+def polynomial_of(grid: Grid) -> "Polynomial | None":
+    """None if the grid is too large."""
+    parts = [
+        (pattern, {turn: np.flatnonzero(a[grid.classes.examples]) for turn, a in allowed.items()})
+        for pattern, allowed in grid.boxes
+    ]
+    return Polynomial(grid, parts) if grid.within_reach(parts, MOST_CELLS_A_BOX) else None
+
+
 class Polynomial:
-    def __init__(self, patterns: Sequence[Pattern], classes: CardClasses) -> None:
-        check_steps(sum(steps_for(pattern.expression, classes) for pattern in patterns))
-        self.classes = classes
-        self._terms = [self._terms_of(pattern) for pattern in patterns]
-        self.degree = max((terms.degree for terms in self._terms), default=0)
+    def __init__(self, grid: Grid, parts: list[tuple[Pattern, dict[int, Array]]]) -> None:
+        self.classes = grid.classes
+        numbers: dict[Values, int] = {}
+        self._terms: list[_Terms] = []
+        for pattern, axes in parts:
+            cards = {turn: self.classes.examples[axis] for turn, axis in axes.items()}
+            if cells := grid.cells(pattern, cards):
+                own = np.array([numbers.setdefault(o, len(numbers)) for o in cells.outcomes])
+                check_combinations(len(numbers), len(pattern.expressions))
+                drawn = [at(cells.chosen, a.astype(np.int8)) for a in along_axes([*axes.values()])]
+                # Draws that are orders of one multiset, with one outcome, make one term.
+                shape = [len(own), *[self.classes.size] * len(drawn)]
+                keys = np.ravel_multi_index([cells.codes, *_sorted(drawn)], shape)
+                distinct, orders = np.unique(keys, return_counts=True)
+                digits = np.column_stack(np.unravel_index(distinct, shape))
+                self._terms.append(_Terms(own[digits[:, 0]], digits[:, 1:].astype(np.int8), orders))
+        self.outcomes = list(numbers)
+        self.degree = max((terms.members.shape[1] for terms in self._terms), default=0)
 
-    def _terms_of(self, pattern: Pattern) -> _Terms:
-        degree = len(pattern.positions)
-        size = multisets.how_many(self.classes.size, degree)
-        values = on_grid(pattern.expression, pattern.positions, self.classes)
-        counted = values > 0
-        numbers = multisets.numbers_on_grid(self.classes.size, degree)
-        codes = values[counted] * np.int64(size) + numbers[counted]
-        if pattern.expression.high * size <= MAX_CELLS:
-            orders = np.bincount(codes)
-            found = np.flatnonzero(orders)
-            return _Terms(degree, found // size, found % size, orders[found])
-        found, orders = np.unique(codes, return_counts=True)
-        return _Terms(degree, found // size, found % size, orders)
+    def ways(self, shoe: Shoe) -> Ways:
+        if not self._terms:
+            return {}
+        counts = np.bincount(self.classes.of_card, shoe.counts).astype(np.int64)
+        # The last row is for a card that nothing reads.
+        gone = np.arange(DRAW_SIZE) * (not shoe.infinite)
+        factors = np.append(counts, sum(shoe.counts))[:, None] - gone
+        factors = factors.ravel().astype(np.int64 if draws(shoe) < 2**63 else object)
+        halves, coefficients, starts = self._factored
+        left, right = (factors[table].prod(axis=0).take(which) for table, which in halves)
+        sums = np.add.reduceat(left * right * coefficients, starts)
+        return dict(zip(self.outcomes, sums.tolist(), strict=True))
 
-    def tally(self, shoe: Shoe) -> dict[int, int]:
-        counts = self.classes.counts(shoe.counts)
-        found: dict[int, int] = {}
-        for terms in self._terms:
-            per_order = multisets.ways_per_order(counts, terms.degree, replace=shoe.infinite)
-            unused = draws(shoe, DRAW_SIZE - terms.degree, after=terms.degree)
-            values, starts = np.unique(terms.values, return_index=True)
-            sums = np.add.reduceat(per_order[terms.multisets] * terms.coefficients, starts)
-            for value, ways in zip(values.tolist(), sums.tolist(), strict=True):
-                if ways:
-                    found[value] = found.get(value, 0) + ways * unused
-        return found
+    @cached_property
+    def _factored(self) -> tuple[list[tuple[Array, Array]], Array, Array]:
+        """The terms in order of outcome, each as two products of three factors.
 
-    def covers_every_draw(self, values: Iterable[int]) -> bool:
-        """Whether the expression always takes one of these values."""
-        orders = self.coefficients([list(values)]).sum()
-        return bool(orders == self.classes.size**self.degree)
+        Few such products are distinct, so a shoe works those out once and the terms look them up.
+        """
+        outcomes = np.concatenate([terms.outcomes for terms in self._terms])
+        order = np.argsort(outcomes, kind="stable")
+        factors = np.concatenate([self._factors(terms.members) for terms in self._terms])[order]
+        halves = [numbered(list(half.T)) for half in np.hsplit(factors, 2)]
+        coefficients = np.concatenate([terms.coefficients for terms in self._terms])[order]
+        starts = np.searchsorted(outcomes[order], np.arange(len(self.outcomes)))
+        return [(table.T.copy(), which) for table, which in halves], coefficients, starts
+
+    def _factors(self, members: Array) -> Array:
+        """Six places in the table of factors for each term: a class, less the cards gone."""
+        terms, degree = members.shape
+        factors = np.empty((terms, DRAW_SIZE), np.int16)
+        factors[:] = self.classes.size * DRAW_SIZE + np.arange(DRAW_SIZE)
+        for turn in range(degree):
+            gone = (members[:, :turn] == members[:, turn, None]).sum(axis=1)
+            factors[:, turn] = members[:, turn].astype(np.int16) * DRAW_SIZE + gone
+        return np.roll(factors, (DRAW_SIZE - degree) // 2, axis=1)  # as many classes in each half
 
     def coefficients(self, groups: Sequence[Sequence[int]]) -> Array:
-        """For each group of values (row), the coefficient of each multiset of `degree` cards."""
+        """For each group of `outcomes` (row), the coefficient of each multiset of classes."""
         size = self.classes.size
         rows = np.zeros((len(groups), multisets.how_many(size, self.degree)), np.int64)
         for row, group in zip(rows, groups, strict=True):
             for terms in self._terms:
-                chosen = np.isin(terms.values, group)
-                numbers, weights = terms.multisets[chosen], terms.coefficients[chosen]
-                for held in range(terms.degree, self.degree):  # an unused place takes any card
-                    numbers = multisets.growth(size, held)[numbers].ravel()
-                    weights = weights.repeat(size)
-                np.add.at(row, numbers, weights)
+                chosen = np.isin(terms.outcomes, group)
+                members, weights = terms.members[chosen], terms.coefficients[chosen]
+                while members.shape[1] < self.degree:  # an unused place takes any card
+                    members, weights = multisets.grown(members, size), weights.repeat(size)
+                np.add.at(row, multisets.number_of(members, size), weights)
         return rows
+
+
+def _sorted(columns: list[Array]) -> list[Array]:
+    """Sorts across a few long columns; far faster than sorting each short row."""
+    for end in range(1, len(columns)):
+        for high in range(end, 0, -1):
+            pair = columns[high - 1], columns[high]
+            columns[high - 1], columns[high] = np.minimum(*pair), np.maximum(*pair)
+    return columns

@@ -1,14 +1,13 @@
 """Counting when a grid of whole cards (up to 52^6 cells) is out of reach.
 
-Each card has a row, which is what the expression reads of its rank, and a column, which is what
-it reads that involves its suit. Column sequences are grouped by what they leave of the expression:
-a residual that reads rows alone. For each group, inclusion-exclusion gives the ways of every row
-sequence, and the residual says which value gets them.
+Each card has a row, which is what the expressions read of its rank, and a column, which is what
+they read that involves its suit. Column sequences are grouped by what they leave of the
+expressions: residuals that read rows alone. For each group, `contraction` gives the ways of every
+row sequence, and the residuals say which outcome gets them.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
-from math import factorial, gcd, prod
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,230 +15,221 @@ import numpy as np
 from exact_odds.bets.expression import (
     ASSOCIATIVE,
     FALSE,
+    CardFact,
     Expression,
-    Position,
+    Operation,
+    Slot,
     apply,
     constant,
     node,
 )
-from exact_odds.bets.traversal import nodes, rewrite, table_detail
-from exact_odds.engine.grid import (
-    MAX_CELLS,
+from exact_odds.bets.traversal import nodes, rewriter, table_detail
+from exact_odds.engine.arrays import (
     Array,
+    Cells,
+    at,
+    cells_of,
+    check_combinations,
+    numbered,
+    on_grid,
+    program,
+    sums_by,
+)
+from exact_odds.engine.classes import (
+    MAX_CELLS,
+    WHOLE_DECK,
     CardClasses,
     check_steps,
-    on_grid,
+    operations_by_turns,
     steps_for,
-    tables_in,
 )
+from exact_odds.engine.contraction import Contraction, exactly, partitions
 from exact_odds.engine.patterns import Pattern
-from exact_odds.engine.threads import one_thread
+from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 
-# What other work costs, in the steps of `grid.MAX_STEPS`.
+# What other work costs, in the steps of `MAX_STEPS`.
 _STEPS_PER_WEIGHT = 30
 _STEPS_PER_PARTITION = 100_000
 _STEPS_PER_REWRITE = 10_000
+_MAX_REMOVAL_STEPS = 200_000_000_000  # a few minutes
 
 
 class Group(NamedTuple):
-    """The column sequences, `labels == label`, that leave one residual."""
+    """The column sequences, `labels == label`, that leave the same residuals."""
 
-    positions: tuple[Position, ...]
+    pattern: Pattern
     labels: Array
     label: int
-    residual: Expression
+    residuals: tuple[Expression, ...]  # of the pattern's `occurs`, then of its expressions
+
+    @property
+    def columns(self) -> Array:
+        return np.asarray(self.labels == self.label)
 
 
 class SuitSplit:
-    def __init__(self, patterns: Sequence[Pattern], cards: Sequence[int]) -> None:
-        tables = tables_in(pattern.expression for pattern in patterns)
-        self._suited = {table for table in tables if table_detail(table).suits}
-        self.rows = CardClasses([table for table in tables if table not in self._suited], cards)
-        self.columns = CardClasses([table for table in tables if table in self._suited], cards)
-        self.steps = 0
+    def __init__(
+        self, patterns: Sequence[Pattern], skip: Values | None, places: Sequence[int] = WHOLE_DECK
+    ) -> None:
+        tables = [fact.table for pattern in patterns for fact in pattern.facts]
+        self.rows = CardClasses((t for t in tables if not table_detail(t).suits), places)
+        self.columns = CardClasses((t for t in tables if table_detail(t).suits), places)
+        self._skip, self.steps = skip, 0
         self.groups = [group for pattern in patterns for group in self._groups_of(pattern)]
-        self._tallies: dict[tuple[bytes, bool], dict[int, int]] = {}
 
     def _spend(self, steps: int) -> None:
         self.steps += steps
         check_steps(self.steps)
 
+    def _spend_on(self, expressions: Sequence[Expression], classes: CardClasses) -> None:
+        sizes = dict.fromkeys(range(DRAW_SIZE), classes.size)
+        self._spend(steps_for(operations_by_turns(*expressions), sizes))
+
     def _groups_of(self, pattern: Pattern) -> Iterator[Group]:
-        size = len(pattern.positions)
+        size = len(pattern.turns)
         if self.columns.size**size > MAX_CELLS:
             raise LimitError(
                 f"its suit tests tell {self.columns.size} kinds of card apart on {size} cards, over"
                 f" the limit of {MAX_CELLS:,} sequences. Name fewer single cards, or split the bet."
             )
-        outline, tests = _extract_suit_tests(pattern.expression, self._suited)
-        self._spend(sum(steps_for(test, self.columns) for test in tests))
-        self._spend(len(tests) * self.columns.size**size * _STEPS_PER_WEIGHT)
-        kinds, answers = _distinct_answers(tests, pattern.positions, self.columns)
-        self._spend(len(answers) * len(nodes(outline)) * _STEPS_PER_REWRITE)
-        residuals: dict[Expression, int] = {}
-        labels = [residuals.setdefault(_answered(outline, a), len(residuals)) for a in answers]
-        by_sequence = np.array(labels, np.int32)[kinds]
+        parts = [self._residuals(each, pattern) for each in (pattern.occurs, *pattern.expressions)]
+        choices, labels = numbered([by_sequence for _, by_sequence in parts])
+        labels = np.broadcast_to(labels, [self.columns.size] * size)
         weighing = max(self.rows.size, self.columns.size) ** size * _STEPS_PER_WEIGHT
-        weighing += len(_partitions(size)) * _STEPS_PER_PARTITION
-        for residual, label in residuals.items():
-            if residual is not FALSE:
-                self._spend(weighing + steps_for(residual, self.rows))
-                yield Group(pattern.positions, by_sequence, label, residual)
+        weighing += len(partitions(size)) * _STEPS_PER_PARTITION
+        self._spend_on([found[0] for found, _ in parts if len(found) == 1], self.rows)
+        skipped = None if self._skip is None else tuple(map(constant, self._skip))
+        for label, choice in enumerate(choices.tolist()):
+            own = tuple(found[which] for (found, _), which in zip(parts, choice, strict=True))
+            if own[0] is not FALSE and own[1:] != skipped:
+                self._spend(weighing)
+                varying = [r for r, (found, _) in zip(own, parts, strict=True) if len(found) > 1]
+                self._spend_on(varying, self.rows)
+                yield Group(pattern, labels, label, own)
+
+    def _residuals(self, whole: Expression, pattern: Pattern) -> tuple[list[Expression], Array]:
+        """What can be left of an expression once suits are known; which, by column sequence."""
+        outline, tests = _extract_suit_tests(whole)
+        self._spend_on(tests, self.columns)
+        self._spend(len(tests) * self.columns.size ** len(pattern.turns) * _STEPS_PER_WEIGHT)
+        cards = dict.fromkeys(pattern.turns, self.columns.examples)
+        answers, kinds = numbered(on_grid(program(tests), cards))
+        self._spend(len(answers) * len(nodes(outline)) * _STEPS_PER_REWRITE)
+        found: dict[Expression, int] = {}
+        which = [
+            found.setdefault(_answered(outline, dict(zip(tests, row, strict=True))), len(found))
+            for row in answers.tolist()
+        ]
+        return list(found), np.asarray(np.array(which)[kinds])
+
+    def suit_sequences(self, most: int) -> list[tuple[Pattern, dict[int, Array]]] | None:
+        """Each column sequence that matters, as the cards of DECK by turn; None if over `most`."""
+        if sum(int(group.columns.sum()) for group in self.groups) > most:
+            return None
+        in_column = np.arange(self.columns.size)[:, None] == self.columns.of_card
+        return [
+            (group.pattern, dict(zip(group.pattern.turns, in_column[sequence], strict=True)))
+            for group in self.groups
+            for sequence in np.argwhere(group.columns)
+        ]
 
     def count_matrix(self, by_card: Sequence[int]) -> Array:
         matrix = np.zeros((self.rows.size, self.columns.size), np.int64)
-        for card, row in self.rows.class_of.items():
-            matrix[row, self.columns.class_of[card]] += by_card[card]
+        held = np.flatnonzero(by_card)
+        cells = self.rows.of_card[held], self.columns.of_card[held]
+        np.add.at(matrix, cells, np.take(by_card, held))
         return matrix
 
-    def tally(self, shoe: Shoe) -> dict[int, int]:
-        matrix = self.count_matrix(shoe.counts)
-        key = matrix.tobytes(), shoe.infinite
-        if key not in self._tallies:  # removing any card of one class gives the same matrix
-            if len(self._tallies) > 64:
-                self._tallies.clear()
-            with one_thread():
-                self._tallies[key] = self._count(matrix, shoe)
-        return dict(self._tallies[key])
+    def cells(self) -> Iterator[tuple[Group, Cells]]:
+        """For each group, the outcome of every row sequence."""
+        for pattern in dict.fromkeys(group.pattern for group in self.groups):
+            groups = [group for group in self.groups if group.pattern is pattern]
+            cards = dict.fromkeys(pattern.turns, self.rows.examples)
+            # Bets that read no suit are alike in every group, so they are worked out once, as one.
+            choices = list(map(set, zip(*(group.residuals[1:] for group in groups), strict=True)))
+            alike = [place for place, each in enumerate(choices) if len(each) == 1]
+            if len(alike) < 2:
+                alike = []
+            others = [place for place in range(len(choices)) if place not in alike]
+            shared, codes = numbered(on_grid(program(choices[at].pop() for at in alike), cards))
+            order = np.argsort([*alike, *others])
+            for group in groups:
+                own = (group.residuals[0], *(group.residuals[1 + place] for place in others))
+                occurs, *columns = on_grid(program(own), cards)
+                shape, skip = [self.rows.size] * len(cards), None if alike else self._skip
+                if cells := cells_of(shape, occurs, [*columns, codes], skip):
+                    found = np.array(cells.outcomes)
+                    whole = np.hstack([shared[found[:, -1]], found[:, :-1]])[:, order]
+                    yield group, cells._replace(outcomes=list(map(tuple, whole.tolist())))
 
-    def _count(self, matrix: Array, shoe: Shoe) -> dict[int, int]:
-        found: dict[int, int] = {}
-        for group in self.groups:
-            size = len(group.positions)
-            grid = on_grid(group.residual, group.positions, self.rows)
-            counted = grid > 0
-            values, places = _numbered(grid[counted], group.residual.high)
-            moduli = _moduli(sum(shoe.counts), size)
-            residues = []
-            for modulus in moduli:
-                weights = row_weights(group, matrix, replace=shoe.infinite, modulus=modulus)
-                sums = np.zeros(len(values), np.int64)
-                np.add.at(sums, places, weights[counted].astype(np.int64))
-                residues.append(sums.astype(object))
+    def ways(self, shoe: Shoe) -> Ways:
+        matrix = self.count_matrix(shoe.counts)
+        found: Ways = {}
+        for group, cells in self.cells():
+            size = len(group.pattern.turns)
             unused = draws(shoe, DRAW_SIZE - size, after=size)
-            for value, ways in zip(values.tolist(), _from_residues(residues, moduli), strict=True):
+            sums = exactly(partial(_sums, group, cells, shoe.infinite), matrix, size, 28)
+            for outcome, ways in zip(cells.outcomes, sums.tolist(), strict=True):
                 if ways:
-                    found[value] = found.get(value, 0) + ways * unused
+                    found[outcome] = found.get(outcome, 0) + ways * unused
+            check_combinations(len(found), len(group.residuals))
         return found
 
+    def without_each_card(self, shoe: Shoe, places: Sequence[int]) -> list[Ways]:
+        """The ways without a card are all the ways, less those that use it."""
+        matrix, steps = self.count_matrix(shoe.counts), 0
+        results: list[Ways] = [{} for _ in places]
+        for group, cells in self.cells():
+            size = len(group.pattern.turns)
+            steps += len(cells.outcomes) * cells.chosen.size * _STEPS_PER_WEIGHT
+            if steps > _MAX_REMOVAL_STEPS:
+                raise LimitError(
+                    f"its effects of removal take over {_MAX_REMOVAL_STEPS:,} steps, which is the"
+                    " limit. Use fewer separate tests that mix suits with ranks."
+                )
+            unused = draws(shoe, DRAW_SIZE - size, after=size + 1)
+            for code, outcome in enumerate(cells.outcomes):
+                rows = np.zeros(cells.chosen.shape, bool)
+                rows[cells.chosen] = cells.codes == code
+                using = partial(Contraction.uses, rows=rows, columns=group.columns)
+                uses = exactly(using, matrix, size, 21)
+                ways = (uses * matrix).sum() // size if size else 1  # each draw uses `size` cards
+                for found, place in zip(results, places, strict=True):
+                    left = ways - uses[self.rows.of_card[place], self.columns.of_card[place]]
+                    found[outcome] = found.get(outcome, 0) + left * unused
+        return results
 
-def _numbered(values: Array, highest: int) -> tuple[Array, Array]:
-    """A list that includes all of `values`, and each one's place in it."""
-    if highest < 10_000:
-        return np.arange(highest + 1), values
-    return np.unique(values, return_inverse=True)
+
+split_of = lru_cache(maxsize=8)(SuitSplit)
 
 
-def _extract_suit_tests(
-    expression: Expression, suited: set[tuple[int, ...]]
-) -> tuple[Expression, list[Expression]]:
+def _sums(group: Group, cells: Cells, replace: bool, contraction: Contraction) -> Array:
+    weights = at(cells.chosen, contraction.row_weights(group.columns, replace=replace))
+    return sums_by(cells.codes, weights.astype(np.int64), len(cells.outcomes))
+
+
+def _extract_suit_tests(expression: Expression) -> tuple[Expression, list[Expression]]:
     """The expression with a slot for each largest part that reads only columns; those parts."""
     sides: dict[Expression, set[bool]] = {}
     for part in nodes(expression):
-        own = {part.data[1] in suited} if part.kind == "card" else set()
+        own = {table_detail(part.table).suits} if isinstance(part, CardFact) else set()
         sides[part] = own.union(*(sides[operand] for operand in part.operands))
-    tests: dict[Expression, int] = {}
-    outlines: dict[Expression, Expression] = {}
-
-    def slot(test: Expression) -> Expression:
-        return node("slot", (), tests.setdefault(test, len(tests)), test.low, test.high)
 
     def replace(part: Expression) -> Expression | None:
         if sides[part] == {True}:
-            return slot(part)
+            return node(Slot, part)
         together = [operand for operand in part.operands if sides[operand] == {True}]
-        if part.kind not in ASSOCIATIVE or len(together) < 2:
+        if not isinstance(part, Operation) or part.name not in ASSOCIATIVE or len(together) < 2:
             return None
-        if part not in outlines:
-            rest = (rewrite(other, replace) for other in part.operands if sides[other] != {True})
-            outlines[part] = apply(part.kind, slot(apply(part.kind, *together)), *rest)
-        return outlines[part]
+        rest = (outline_of(other) for other in part.operands if sides[other] != {True})
+        return apply(part.name, node(Slot, apply(part.name, *together)), *rest)
 
-    return rewrite(expression, replace), list(tests)
-
-
-def _distinct_answers(
-    tests: Sequence[Expression], positions: Sequence[Position], columns: CardClasses
-) -> tuple[Array, list[list[int]]]:
-    """Each distinct list of answers to `tests`, and which of them every column sequence gives."""
-    shape = [columns.size] * len(positions)
-    kinds = np.zeros(prod(shape), np.int64)
-    answers = np.zeros((1, 0), np.int64)
-    for test in tests:
-        offsets = on_grid(test, positions, columns).ravel().astype(np.int64) - test.low
-        span = test.high - test.low + 1
-        codes, kinds = np.unique(kinds * span + offsets, return_inverse=True)
-        check_steps(len(codes) * len(tests) * _STEPS_PER_REWRITE)
-        answers = np.column_stack([answers[codes // span], codes % span + test.low])
-    return kinds.reshape(shape), answers.tolist()
+    outline_of = rewriter(replace)
+    outline = outline_of(expression)
+    return outline, [each.part for each in nodes(outline) if isinstance(each, Slot)]
 
 
-def _answered(outline: Expression, answers: list[int]) -> Expression:
-    return rewrite(outline, lambda n: constant(answers[n.data]) if n.kind == "slot" else None)
-
-
-@cache
-def _partitions(size: int) -> list[tuple[int, ...]]:
-    """Every way to split `size` places into blocks, as each place's block; the finest is last."""
-    found: list[tuple[int, ...]] = [()]
-    for _ in range(size):
-        found = [(*blocks, new) for blocks in found for new in range(max(blocks, default=-1) + 2)]
-    return found
-
-
-def row_weights(group: Group, matrix: Array, *, replace: bool, modulus: int = 0) -> Array:
-    """For each row sequence, the draws that have it and one of the group's column sequences.
-
-    Draws with replacement are a product of counts. Draws without are a signed sum of those over
-    the partitions of the places, where each block is made to hold one and the same card.
-    """
-    # Doubles multiply faster, and are exact while no sum can reach 2^53.
-    exact_type = np.float64 if _bound(int(matrix.sum()), len(group.positions)) < 2**53 else np.int64
-    chosen = (group.labels == group.label).astype(exact_type)
-    by_column = (matrix % modulus if modulus else matrix).T.astype(exact_type)
-
-    def with_replacement(tensor: Array) -> Array:
-        shape = [len(matrix)] * tensor.ndim
-        for _ in shape:  # each product turns the first axis into a row axis and puts it last
-            tensor = tensor.reshape(len(by_column), -1).T @ by_column
-            if modulus:
-                tensor %= modulus
-        return tensor.reshape(shape)
-
-    weights = with_replacement(chosen)
-    for blocks in () if replace else _partitions(chosen.ndim)[:-1]:
-        axes = list(range(max(blocks) + 1))
-        mobius = prod((-1) ** (n - 1) * factorial(n - 1) for n in map(blocks.count, axes))
-        diagonal = np.einsum(weights, blocks, axes)  # a view, so this adds to `weights`
-        diagonal += mobius * with_replacement(np.einsum(chosen, blocks, axes))
-    return weights
-
-
-def _bound(cards: int, size: int) -> int:
-    """The sum over partitions with every sign made positive, which no partial sum exceeds."""
-    return prod(range(cards, cards + size))
-
-
-def _moduli(cards: int, size: int) -> list[int]:
-    """Coprime moduli that keep every sum inside int64; [0] if the sums fit as they are."""
-    bound = _bound(cards, size)
-    if bound < 2**63:
-        return [0]
-    moduli: list[int] = []
-    candidate = 2**28
-    while prod(moduli) <= bound:
-        candidate -= 1
-        if gcd(candidate, prod(moduli)) == 1:
-            moduli.append(candidate)
-    return moduli
-
-
-def _from_residues(residues: list[Array], moduli: list[int]) -> list[int]:
-    """The numbers with these residues, by the Chinese remainder theorem."""
-    if moduli == [0]:
-        return list(residues[0])
-    whole = prod(moduli)
-    units = [whole // modulus * pow(whole // modulus, -1, modulus) for modulus in moduli]
-    return list(np.array(units, object) @ np.array(residues) % whole)
+def _answered(outline: Expression, answers: dict[Expression, int]) -> Expression:
+    return rewriter(lambda n: constant(answers[n.part]) if isinstance(n, Slot) else None)(outline)

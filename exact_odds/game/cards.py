@@ -25,6 +25,10 @@ class Card(NamedTuple):
     def value(self) -> int:
         return _VALUE_OF[self.rank]
 
+    @property
+    def detail(self) -> "Detail":
+        return Detail(ranks=self.rank != ANY_TEN, suits=self.suit is not None)
+
     def __str__(self) -> str:
         return self.rank + (self.suit[0] if self.suit else "")
 
@@ -63,6 +67,8 @@ class Detail(NamedTuple):
 
     def lacks(self, needed: "Detail") -> str:
         """What is needed and not known: "ranks", "suits", "ranks and suits" or nothing."""
+        if not any(needed):
+            return ""
         pairs = zip(self._fields, needed, self, strict=True)
         return " and ".join(name for name, need, known in pairs if need and not known)
 

@@ -1,6 +1,7 @@
 """One round of the game."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from exact_odds.game.cards import Card, total_of
@@ -8,11 +9,22 @@ from exact_odds.game.tableau import Tableau
 
 HANDS = ("player", "banker")
 OUTCOMES = ("player", "banker", "tie")
+SHOE = "shoe"
+
+
+class Position(NamedTuple):
+    """A card's place, from 0, in a hand or in the order of the SHOE."""
+
+    hand: str
+    order: int
 
 
 class Coup(NamedTuple):
     player: tuple[Card, ...]
     banker: tuple[Card, ...]
+
+
+NO_CARDS = Coup((), ())
 
 
 def deal(cards: Iterator[Card], tableau: Tableau) -> Coup:
@@ -25,3 +37,24 @@ def deal(cards: Iterator[Card], tableau: Tableau) -> Coup:
     if tableau.banker_draws(*totals, player[2].value if player[2:] else None):
         banker.append(next(cards))
     return Coup(tuple(player), tuple(banker))
+
+
+def dealing_order(player_draws: bool, banker_draws: bool) -> list[Position]:
+    """Where `deal` puts each card of the shoe in turn."""
+    opening = [Position(hand, order) for order in (0, 1) for hand in HANDS]
+    drawing = compress(HANDS, (player_draws, banker_draws))
+    return [*opening, *(Position(hand, 2) for hand in drawing)]
+
+
+def placed(coup: Coup) -> list[tuple[Position, Card]]:
+    return [
+        (Position(hand, order), card)
+        for hand, cards in zip(HANDS, coup, strict=True)
+        for order, card in enumerate(cards)
+    ]
+
+
+def winner(player_total: int, banker_total: int) -> str:
+    if player_total == banker_total:
+        return "tie"
+    return "player" if player_total > banker_total else "banker"

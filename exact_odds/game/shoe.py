@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from math import inf, perm
 
 from exact_odds.errors import InputError, LimitError, quoted
-from exact_odds.game.cards import ANY_TEN, BY_CARD, DECK, SUITS, Card, Detail
+from exact_odds.game.cards import ANY_TEN, BY_CARD, DECK, SUITS, VALUES, Card, Detail
 
 DRAW_SIZE = 6
 MAX_DECKS = 1_000_000
@@ -29,7 +30,11 @@ class Shoe:
 
     @classmethod
     def from_decks(cls, decks: int | float | str) -> "Shoe":
-        """Fresh 52-card decks. `math.inf`, or "inf", draws with replacement."""
+        """Fresh 52-card decks. `math.inf`, or "inf", draws with replacement.
+
+        >>> Shoe.from_decks(6)
+        <Shoe: 6 decks (312 cards)>
+        """
         if decks in (inf, "inf"):
             return cls((1,) * len(DECK), infinite=True)
         try:
@@ -58,6 +63,15 @@ class Shoe:
     def composition(self) -> dict[str, int]:
         """The counts by label, in all the detail that the shoe knows."""
         return {label: count_of(self, card) for label, card in self.detail.labels().items()}
+
+    @property
+    def places_held(self) -> tuple[int, ...]:
+        return tuple(place for place, count in enumerate(self.counts) if count)
+
+    def less_one(self, place: int) -> "Shoe":
+        """The shoe without one card from this place in DECK."""
+        counts = tuple(count - (at == place) for at, count in enumerate(self.counts))
+        return Shoe(counts, self.detail)
 
     def __repr__(self) -> str:
         return f"<Shoe: {self}>"
@@ -93,6 +107,7 @@ def shoe_of(counts: Mapping[Card, int]) -> Shoe:
     return Shoe(tuple(filed), detail)
 
 
+@cache
 def filing_place(card: Card) -> int:
     """Where in DECK a card is counted."""
     return _PLACE_IN_DECK[Card("10" if card.rank == ANY_TEN else card.rank, card.suit or SUITS[0])]
@@ -100,8 +115,20 @@ def filing_place(card: Card) -> int:
 
 def count_of(shoe: Shoe, card: Card) -> int:
     """How many cards of the shoe could be `card`."""
-    wanted = shoe.detail.blur(card)
-    return sum(count for held, count in zip(DECK, shoe.counts, strict=True) if wanted.covers(held))
+    return sum(shoe.counts[place] for place in places_of(shoe.detail.blur(card)))
+
+
+@cache
+def places_of(card: Card) -> tuple[int, ...]:
+    """The places in DECK of the cards that this one could be."""
+    return tuple(place for place, each in enumerate(DECK) if card.covers(each))
+
+
+def counts_by_value(shoe: Shoe) -> list[int]:
+    counts = [0] * len(VALUES)
+    for card, count in zip(DECK, shoe.counts, strict=True):
+        counts[card.value] += count
+    return counts
 
 
 def without(shoe: Shoe, removed: Mapping[Card, int]) -> Shoe:

@@ -1,6 +1,8 @@
 """Bet files."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 from exact_odds.bets.bet import LOSE, REMAINDER, Bet, Line
 from exact_odds.bets.condition import parse_condition
@@ -10,8 +12,8 @@ from exact_odds.inputs.toml_files import (
     SHARED_KEYS,
     Fields,
     check_keys,
+    fields_of,
     flag_field,
-    parse_toml,
     required,
     text_field,
 )
@@ -21,10 +23,10 @@ MAX_LINES = 500
 _NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays": None}
 
 
-def parse_bet(text: str, place: str, default_name: str) -> Bet:
-    """The bet in a file's text. `place` names the file in errors."""
+def parse_bet(written: str | Mapping[str, Any], place: str, default_name: str) -> Bet:
+    """The bet in a file's text, or in a mapping like it. `place` names the file in errors."""
     with located(place):
-        fields = parse_toml(text)
+        fields = fields_of(written)
         check_keys(fields, (*SHARED_KEYS, "offered", "line"))
         entries = _line_entries(fields)
         name = text_field(fields, "name") or default_name

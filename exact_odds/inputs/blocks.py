@@ -11,7 +11,7 @@ Value = TypeVar("Value")
 Score = Callable[[list[list[str]]], int]
 
 
-class Block(NamedTuple):
+class Rows(NamedTuple):
     lines: Sequence[int]  # where each row starts in its file, from 1
     rows: list[list[str]]
     header: tuple[str, ...] = ()

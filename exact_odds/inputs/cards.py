@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from exact_odds.errors import InputError, quoted
 from exact_odds.game.cards import ANY_TEN, FACES, RANK_WORDS, RANKS, SUITS, Card
@@ -80,6 +80,7 @@ def _not_a_card(text: str) -> InputError:
     )
 
 
+@lru_cache(maxsize=1_000)
 def read_card(text: str) -> Card:
     """Exactly one card. A spreadsheet may have given it decimals or an exponent: "5,0"."""
     if re.fullmatch(r"\s*\d([.,]0+)?e\+0[01]\s*", text, re.IGNORECASE):
@@ -116,9 +117,9 @@ def read_labels(labels: Iterable[str]) -> list[Card]:
     cards = [read_card(label) for label in labels]
     if not any(card.rank in FACES for card in cards):
         cards = [Card(ANY_TEN) if card == Card("10") else card for card in cards]
-    for place, card in enumerate(cards):
-        if card in cards[:place]:
-            raise InputError(f"{card.in_words(2)[2:]} are listed twice. Give each label once.")
+    if len(set(cards)) < len(cards):
+        twice = next(card for place, card in enumerate(cards) if card in cards[:place])
+        raise InputError(f"{twice.in_words(2)[2:]} are listed twice. Give each label once.")
     return cards
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TextIO
 
-from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, Block, BrokenRow, Score
+from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, BrokenRow, Rows, Score
 
 # A tie goes to the earlier: commas and spaces also turn up inside cells.
 _DELIMITERS = "\t;|, "
@@ -14,7 +14,7 @@ _MAX_LINES_IN_A_ROW = 20
 _DECORATION = re.compile(r"(```\w*|[-|:+= ]*---[-|:+= ]*)\s*")  # left by pasting from Markdown
 
 
-def delimited_blocks(text: TextIO, score: Score) -> Iterator[Block]:
+def delimited_blocks(text: TextIO, score: Score) -> Iterator[Rows]:
     lines = list(islice(text, BLOCK_ROWS))
     if declared := re.match(r'"?sep=(.)"?\s*$', lines[0] if lines else "", re.IGNORECASE):
         delimiter, lines[0] = declared[1], "\n"
@@ -46,7 +46,7 @@ def delimited_blocks(text: TextIO, score: Score) -> Iterator[Block]:
                 starts.append(first + used)
                 used += taken
             numbers = starts
-        yield Block(numbers, rows)
+        yield Rows(numbers, rows)
         first += used
         lines = lines[used:] + list(islice(text, BLOCK_ROWS))
 

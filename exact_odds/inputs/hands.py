@@ -1,11 +1,9 @@
-"""The cards already on the table in this coup, as a condition."""
+"""The cards already on the table in this coup."""
 
 from collections import Counter
 
-from exact_odds.bets.expression import Expression, Position, all_of, card_fact
-from exact_odds.bets.facts import was_dealt
 from exact_odds.errors import InputError, located
-from exact_odds.game.cards import DECK, VALUES, Card, total_of
+from exact_odds.game.cards import VALUES, Card, total_of
 from exact_odds.game.coup import HANDS, Coup
 from exact_odds.game.shoe import Shoe, remaining
 from exact_odds.game.tableau import Tableau, third_card_choices
@@ -32,17 +30,6 @@ def read_start(player: Cards | None, banker: Cards | None, shoe: Shoe, tableau: 
                 " Check the cards and their order."
             )
     return start
-
-
-def starts_with(start: Coup) -> Expression:
-    placed = [
-        (Position(hand, order), card)
-        for hand, cards in zip(HANDS, start, strict=True)
-        for order, card in enumerate(cards)
-    ]
-    return all_of(
-        *(all_of(was_dealt(at), card_fact(at, map(card.covers, DECK))) for at, card in placed)
-    )
 
 
 def _possible_totals(cards: tuple[Card, ...]) -> list[int]:

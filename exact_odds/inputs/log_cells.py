@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from exact_odds.errors import InputError, quoted
 from exact_odds.game.cards import ANY_TEN, RANKS, SUITS, Card
@@ -31,8 +30,6 @@ _FILLER = {"win", "wins", "won", "winner", "hand", "bet", "game", "natural", "re
 _PLAIN_AMOUNT = re.compile(r"(-?\d{1,10})(?:\.(\d{1,2}))?", re.ASCII)
 _CURRENCY = re.compile(r"[$€£¥₹₱₩\s']|^[A-Z]{2,3}(?![A-Za-z])|(?<![A-Za-z])[A-Z]{3}$")
 
-_card_in = lru_cache(maxsize=1_000)(read_card)
-
 
 def is_blank(cell: str) -> bool:
     return cell.strip().lower() in _NOTHING
@@ -54,9 +51,9 @@ def read_hand(cells: str | tuple[str, ...]) -> int:
             )
         return _hand_number(() if is_blank(cells) else read_cards(cells))
     *opening, third = cells
-    cards = tuple(map(_card_in, opening)) if opening[1:] else read_cards(opening[0])
+    cards = tuple(map(read_card, opening)) if opening[1:] else read_cards(opening[0])
     if not is_blank(third) and not third.strip().startswith("-1"):
-        drawn = _card_in(third)
+        drawn = read_card(third)
         cards += () if cards[2:] == (drawn,) else (drawn,)
     return _hand_number(cards)
 

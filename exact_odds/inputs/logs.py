@@ -1,17 +1,19 @@
 """Reads a hand log into arrays, with an entry for each row that can be read."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from operator import eq
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
-from exact_odds.engine.grid import Array
-from exact_odds.errors import InputError, OddsError, quoted
+from exact_odds.engine.arrays import Array
+from exact_odds.errors import InputError, OddsError, located, quoted
 from exact_odds.game.coup import HANDS
-from exact_odds.inputs.blocks import SAMPLE_ROWS, Block, BrokenRow, Memo
+from exact_odds.inputs.blocks import SAMPLE_ROWS, BrokenRow, Memo, Rows
+from exact_odds.inputs.files import Source, open_bytes, shown_name
 from exact_odds.inputs.log_cells import (
     BLANK,
     NO_AMOUNT,
@@ -24,7 +26,10 @@ from exact_odds.inputs.log_cells import (
     read_winner,
 )
 from exact_odds.inputs.log_columns import compact, find_columns, header_score, is_money
+from exact_odds.inputs.records import rows_of_records
 from exact_odds.inputs.tables import headed_blocks, is_comment, is_total
+
+LogSource = Source | Iterable[Mapping[str, Any]]
 
 _UNREADABLE = NO_AMOUNT - 1
 _MOST_CELLS = 20_000
@@ -44,11 +49,25 @@ class Log:
     passed_over: dict[str, list[int]] = field(default_factory=dict)  # lines, by what they are
 
 
-def read_log(stream: BinaryIO, choices: dict[str, str], bets: Mapping[str, str]) -> Log:
+def log_name(source: LogSource) -> str:
+    return shown_name(source) if isinstance(source, str | os.PathLike) else "the log"
+
+
+def read_log(source: LogSource, choices: dict[str, str], bets: Mapping[str, str]) -> Log:
+    if isinstance(source, str | os.PathLike):
+        with open_bytes(source) as stream, located(log_name(source)):
+            return _read(headed_blocks(stream, header_score(choices)), choices, bets)
+    with located(log_name(source)):
+        if isinstance(source, Mapping) or not isinstance(source, Iterable):
+            raise InputError("it is neither a path nor rows. Give a list with a mapping per coup.")
+        return _read(rows_of_records(enumerate(source, 1)), choices, bets)
+
+
+def _read(blocks: Iterable[Rows], choices: dict[str, str], bets: Mapping[str, str]) -> Log:
     log, reader = Log(), None
     stored: dict[str, bytearray] = {}  # these grow in place, where a list of arrays would be copied
     rows = 0
-    for block in headed_blocks(stream, header_score(choices)):
+    for block in blocks:
         if reader is None or block.header != reader.header:
             reader = _Reader(log, block, choices, bets)
         fields = reader.fields_of(block)
@@ -82,7 +101,7 @@ def _type_of(role: str) -> type:
 
 class _Reader:
     def __init__(
-        self, log: Log, block: Block, choices: dict[str, str], bets: Mapping[str, str]
+        self, log: Log, block: Rows, choices: dict[str, str], bets: Mapping[str, str]
     ) -> None:
         self.log, self.header = log, block.header
         sample = [row for row in block.rows if "".join(row).strip()]
@@ -132,7 +151,7 @@ class _Reader:
         self.log.bet_names.append(cell.strip())
         return len(self.log.bet_names) - 1
 
-    def fields_of(self, block: Block) -> dict[str, Array]:
+    def fields_of(self, block: Rows) -> dict[str, Array]:
         width, rows = len(self.header), block.rows
         bad, spoilt = np.zeros((2, len(rows)), bool)
         if set(map(len, rows)) - {width}:

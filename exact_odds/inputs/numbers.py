@@ -78,7 +78,8 @@ def read_amount(value: object) -> Fraction:
 
 def read_integer(value: object, least: int | None = None, most: int | None = None) -> int:
     text = text_of(value)
-    number = _number(text, point_is_certain=isinstance(value, float))
+    plain = text.isascii() and text.isdigit() and len(text) <= MAX_DIGITS
+    number = int(text) if plain else _number(text, point_is_certain=isinstance(value, float))
     if number is None or number.denominator != 1:
         raise InputError(f"{quoted(value)} is not a whole number. Write one like 8.")
     if least is not None and number < least:

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TextIO
 
 from exact_odds.errors import InputError
-from exact_odds.inputs.blocks import BLOCK_ROWS, Block, BrokenRow
+from exact_odds.inputs.blocks import BLOCK_ROWS, BrokenRow, Rows
 
 # Comment lines and Markdown fences. No line of JSON can start this way.
 _NOT_DATA = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
@@ -39,9 +39,12 @@ def parse_json(text: str, *, keep_repeats: bool = False) -> Any:
     raise InputError(f"not valid JSON ({cause}). Correct it there.")
 
 
-def record_blocks(text: TextIO) -> Iterator[Block]:
-    """Records as rows. The header grows as new keys appear."""
-    records = _records(text)
+def record_blocks(text: TextIO) -> Iterator[Rows]:
+    return rows_of_records(_records(text))
+
+
+def rows_of_records(records: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
+    """Numbered records as rows. The header grows as new keys appear."""
     columns: dict[str, None] = {}
     while batch := list(islice(records, BLOCK_ROWS)):
         flat = [(line, _flattened(each)) for line, record in batch for each in _per_bet(record)]
@@ -52,7 +55,7 @@ def record_blocks(text: TextIO) -> Iterator[Block]:
             [cells.get(key, "") for key in columns] if isinstance(cells, dict) else cells
             for _, cells in flat
         ]
-        yield Block([line for line, _ in flat], rows, tuple(columns))
+        yield Rows([line for line, _ in flat], rows, tuple(columns))
 
 
 def _records(text: TextIO) -> Iterator[tuple[int, Any]]:
@@ -103,7 +106,7 @@ def _items(document: Any, depth: int = 0) -> list[Any]:
 def _per_bet(record: Any) -> list[Any]:
     """A coup with a list of bets becomes a record for each."""
     for key in record if isinstance(record, dict) else ():
-        if key.lower() in _BET_KEYS and (_are_records(record[key]) or record[key] == []):
+        if str(key).lower() in _BET_KEYS and (_are_records(record[key]) or record[key] == []):
             return [record | {key: bet} for bet in record[key] or [{}]]
     return [record]
 
@@ -126,7 +129,7 @@ def _flattened(record: Any) -> dict[str, str] | list[str]:
     if isinstance(record, BrokenRow):
         return record
     try:
-        if isinstance(record, dict):
+        if isinstance(record, Mapping):
             return dict(_cells(record, ""))
         if isinstance(record, list):
             return [_text(item) for item in record]
@@ -135,14 +138,14 @@ def _flattened(record: Any) -> dict[str, str] | list[str]:
     return BrokenRow("the record is not a JSON object. Write it as {...}.")
 
 
-def _cells(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+def _cells(record: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
         if isinstance(value, str):
-            yield prefix + key, value
+            yield f"{prefix}{key}", value
         elif isinstance(value, dict) and not _is_card(value):
             yield from _cells(value, f"{prefix}{key}.")
         else:
-            yield prefix + key, _text(value)
+            yield f"{prefix}{key}", _text(value)
 
 
 def _is_card(value: dict[str, Any]) -> bool:
@@ -150,7 +153,7 @@ def _is_card(value: dict[str, Any]) -> bool:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, list):
+    if isinstance(value, list) or type(value) is tuple:
         return " ".join(item if isinstance(item, str) else _text(item) for item in value)
     if isinstance(value, dict):
         parts = {key.lower(): part for key, part in value.items()}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from exact_odds.errors import InputError, located, quoted
 from exact_odds.inputs.cards import card_or_none, read_card, read_suit
 from exact_odds.inputs.files import Source, as_text, extension, read_small_file, shown_name
+from exact_odds.inputs.labelled import Pairs, labelled_pairs, unlabelled
 from exact_odds.inputs.numbers import plain_forms, read_count
 from exact_odds.inputs.records import looks_like_json, parse_json
-from exact_odds.inputs.shoes import Pairs, labelled_pairs, unlabelled
 from exact_odds.inputs.tables import is_comment, is_total, is_workbook, raw_blocks, words_of
 from exact_odds.inputs.toml_files import parse_toml
 

@@ -1,5 +1,8 @@
 """Tableau files."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from exact_odds.errors import InputError, quoted
 from exact_odds.game.cards import VALUES
 from exact_odds.game.tableau import Tableau
@@ -7,8 +10,8 @@ from exact_odds.inputs.toml_files import (
     SHARED_KEYS,
     Fields,
     check_keys,
+    fields_of,
     flag_field,
-    parse_toml,
     required,
     text_field,
 )
@@ -17,8 +20,8 @@ _AGAINST = "banker_draws_against"
 _KEYS = ("naturals", "two_card_tie_ends_coup", "player_draws_on", "banker_draws_on", _AGAINST)
 
 
-def parse_tableau(text: str, default_name: str) -> Tableau:
-    fields = parse_toml(text)
+def parse_tableau(source: str | Mapping[str, Any], default_name: str) -> Tableau:
+    fields = fields_of(source)
     check_keys(fields, SHARED_KEYS + _KEYS)
     naturals = _digits(fields.get("naturals", [8, 9]), "naturals")
     return Tableau(

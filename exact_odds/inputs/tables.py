@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from typing import BinaryIO
 
 from exact_odds.errors import InputError
-from exact_odds.inputs.blocks import SAMPLE_ROWS, Block, Score
+from exact_odds.inputs.blocks import SAMPLE_ROWS, Rows, Score
 from exact_odds.inputs.delimited import delimited_blocks
 from exact_odds.inputs.files import as_text, head_of
 from exact_odds.inputs.numbers import plain_forms
@@ -39,7 +39,7 @@ def is_workbook(stream: BinaryIO) -> bool:
     return head.startswith(b"PK\x03\x04")
 
 
-def raw_blocks(stream: BinaryIO, score: Score) -> Iterator[Block]:
+def raw_blocks(stream: BinaryIO, score: Score) -> Iterator[Rows]:
     """Every row, titles and all. `score` rates a sample, to choose the delimiter or the sheet."""
     if is_workbook(stream):
         from exact_odds.inputs.workbooks import workbook_blocks
@@ -60,7 +60,7 @@ def _stacked(upper: list[str], lower: list[str]) -> list[str]:
     return merged
 
 
-def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> Iterator[Block]:
+def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> Iterator[Rows]:
     """The rows under the header, which is the row with most `recognized` cells near the top."""
     blocks = raw_blocks(stream, lambda rows: max(map(recognized, rows), default=0))
     first = next(blocks, None)
@@ -77,6 +77,6 @@ def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> I
         if recognized(stacked := _stacked(*rows[upper : upper + 2])) > recognized(names):
             names, top = stacked, upper + 1
     header = tuple(cell.strip() for cell in names)
-    yield Block(first.lines[top + 1 :], rows[top + 1 :], header, first.lines[top])
+    yield Rows(first.lines[top + 1 :], rows[top + 1 :], header, first.lines[top])
     for block in blocks:
         yield block._replace(header=header, header_line=first.lines[top])

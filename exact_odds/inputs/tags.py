@@ -7,7 +7,7 @@ from exact_odds.bets.traversal import table_detail
 from exact_odds.errors import DetailError, InputError, located
 from exact_odds.game.cards import BY_VALUE, DECK, Card
 from exact_odds.game.shoe import Shoe
-from exact_odds.inputs.shoes import Labelled, by_card, labelled_pairs
+from exact_odds.inputs.labelled import Labelled, by_card, labelled_pairs
 
 MAX_TAG = 1_000
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
@@ -10,9 +10,25 @@ from exact_odds.errors import InputError, quoted, suggestion
 from exact_odds.inputs.numbers import MAX_DIGITS
 
 FORMAT = 1
+_DEEPEST = 8
 SHARED_KEYS = ("format", "name", "rule", "source")
 
 Fields = dict[str, Any]
+
+
+def fields_of(source: str | Mapping[str, Any]) -> Fields:
+    return parse_toml(source) if isinstance(source, str) else dict(_as_in_toml(source))
+
+
+def _as_in_toml(value: Any, depth: int = 0) -> Any:
+    """Python's own ways to write a table or a list. A key set to None is left out."""
+    if depth > _DEEPEST:
+        raise InputError("it nests too deeply. Flatten it.")
+    if isinstance(value, Mapping):
+        return {str(k): _as_in_toml(v, depth + 1) for k, v in value.items() if v is not None}
+    if isinstance(value, list | tuple | set | frozenset | range):
+        return [_as_in_toml(item, depth + 1) for item in value]
+    return value
 
 
 def parse_toml(text: str) -> Fields:

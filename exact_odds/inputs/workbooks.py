@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from exact_odds.errors import InputError, extra, quoted, warn
-from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, Block, Score
+from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score
 
 
-def workbook_blocks(stream: BinaryIO, score: Score) -> Iterator[Block]:
+def workbook_blocks(stream: BinaryIO, score: Score) -> Iterator[Rows]:
     with extra("report", "reading a workbook"):
         from openpyxl import load_workbook
     with _reading():
@@ -30,7 +30,7 @@ def workbook_blocks(stream: BinaryIO, score: Score) -> Iterator[Block]:
             block = list(islice(rows, BLOCK_ROWS))
         if not block:
             return
-        yield Block(range(first, first + len(block)), block)
+        yield Rows(range(first, first + len(block)), block)
         first += len(block)
 
 

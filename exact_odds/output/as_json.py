@@ -23,8 +23,10 @@ def plain(value: object) -> object:
         return sqrt(value.square)
     if isinstance(value, Fraction):
         return {"exact": str(value), "decimal": float(value)}
+    if isinstance(value, str):
+        return str(value)
     if isinstance(value, dict):
-        return {key: plain(part) for key, part in value.items()}
+        return {str(key): plain(part) for key, part in value.items()}
     return [plain(part) for part in value] if _is_list(value) else value  # type: ignore[attr-defined]
 
 

@@ -1,12 +1,41 @@
-"""Chooses the writer for a format, and loads only that one."""
+"""Chooses the view for a result and the writer for a format, and loads only those."""
 
 from collections.abc import Iterable
 from importlib import import_module
+from typing import Any
 
-from exact_odds.output.document import Document
+from exact_odds.output.document import SCHEMA, Document
 from exact_odds.output.figures import Style
+from exact_odds.result import Result
 
 FORMATS = ("text", "json", "csv", "markdown", "latex")
+_VIEWS = {  # by the class of the result
+    "Analysis": "edges.edges_document",
+    "Audit": "audit.audit_document",
+    "Chance": "events.chance_document",
+    "Comparison": "tableau.comparison_document",
+    "Counting": "counting.count_document",
+    "Formulas": "formula.formula_document",
+    "Removal": "removal.removal_document",
+    "Scores": "events.scores_document",
+    "Simulation": "simulation.simulation_document",
+    "Solution": "solving.solution_document",
+}
+
+
+def document_of(result: Result, style: Style) -> Document:
+    module, view = _VIEWS[type(result).__name__].split(".")
+    document: Document = getattr(import_module(f"{__package__}.views.{module}"), view)(
+        result, style
+    )
+    return document
+
+
+def as_dict(result: Result) -> dict[str, Any]:
+    from exact_odds.output.as_json import plain
+
+    data = document_of(result, Style()).data
+    return {"schema": SCHEMA} | {key: plain(value) for key, value in data.items()}
 
 
 def written(document: Document, format_name: str, style: Style) -> Iterable[str]:

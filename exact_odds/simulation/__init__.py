@@ -9,14 +9,15 @@ from typing import Unpack
 import numpy as np
 
 from exact_odds.assumptions import Assumptions, BetOptions, assume
-from exact_odds.batch.pricing import MOST_CARDS_IN_INT64
-from exact_odds.engine.suits import SuitSplit
+from exact_odds.engine.kernel import MOST_CARDS_IN_INT64
 from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.cards import DECK
 from exact_odds.game.shoe import DRAW_SIZE
+from exact_odds.inputs.labelled import Labelled
 from exact_odds.inputs.numbers import Number, read_integer, read_number
-from exact_odds.inputs.shoes import Labelled, ShoeSource
+from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.inputs.tags import read_tags
+from exact_odds.result import Result
 from exact_odds.simulation.dealing import burn_for
 from exact_odds.simulation.estimates import BETS, COUPS, GAIN, SHOES, Estimate, ratio
 from exact_odds.simulation.scoring import Job
@@ -36,7 +37,7 @@ class BetSimulation:
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Simulation(Result):
     assumptions: Assumptions
     tags: Mapping[str, int] | None
     trigger: Fraction | None
@@ -65,6 +66,10 @@ def simulate(
     With no `tags`, the bettor stakes whenever the exact expectation is positive. A seed gives the
     same answer on any `jobs` local processes or Dask `scheduler`. `progress` is called with the
     shoes done and the shoes in all.
+
+    >>> found = simulate(bets="dragon-7", shoes=100, seed=1).coups_per_shoe
+    >>> round(found.estimate), found.standard_error < 1
+    (81, True)
     """
     assumptions = assume(shoe, options, BetOptions)
     if (tags is None) != (trigger is None):
@@ -86,8 +91,9 @@ def simulate(
     job = Job(assumptions, read, true_count, _checked_cut(cut_card, assumptions), total, seed)
     _check_cost(job)
     sums = np.zeros((len(assumptions.bets), 4, 4))
-    for chunk_sums in played(job, jobs, scheduler):
-        sums += chunk_sums
+    for chunk in played(job, jobs, scheduler):
+        for part in chunk:
+            sums += part
         if progress:
             progress(int(sums[0, SHOES, SHOES]), total)
     bets = {
@@ -129,12 +135,11 @@ def _checked_cut(cut_card: int | str, assumptions: Assumptions) -> int:
 
 
 def _check_cost(job: Job) -> None:
-    """Suit bets are priced a shoe at a time, thousands of times slower than the others."""
-    plans = (each.pricer.plan for each in job.pricers())
-    per_coup = sum(plan.steps for plan in plans if isinstance(plan, SuitSplit))
+    """Some bets on the ranks and suits of six cards are thousands of times slower than others."""
+    per_coup = job.pricer().batch.steps(job.assumptions.shoe)
     per_shoe = per_coup * sum(job.assumptions.shoe.counts) // 5
     if per_shoe * job.shoes > MAX_SUIT_STEPS:
         raise LimitError(
-            f"bets on suits take {per_shoe:,} steps a shoe here, and the limit is"
+            f"these bets on suits take {per_shoe:,} steps a shoe here, and the limit is"
             f" {MAX_SUIT_STEPS:,} in all. Use --shoes {MAX_SUIT_STEPS // per_shoe} or fewer."
         )

@@ -1,12 +1,12 @@
 """Deals many shuffled shoes side by side, a coup at a time."""
 
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 
-from exact_odds.engine.grid import Array
-from exact_odds.game.cards import DECK, VALUES, Card, Detail
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.rules import rules_of
+from exact_odds.game.cards import DECK, Card, Detail
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
 from exact_odds.game.tableau import Tableau
 
@@ -22,16 +22,6 @@ def shuffled(shoe: Shoe, shoes: int, random: np.random.Generator) -> Array:
     return random.permuted(np.tile(cards, (shoes, 1)), axis=1)
 
 
-def _cards_used(tableau: Tableau) -> Array:
-    """A coup's length, by both two-card totals and the value of the fifth card."""
-    used = np.zeros((len(VALUES),) * 3, np.intp)
-    for player, banker, fifth in product(VALUES, repeat=3):
-        draws = tableau.player_draws(player, banker)
-        third = fifth if draws else None
-        used[player, banker, fifth] = 4 + draws + tableau.banker_draws(player, banker, third)
-    return used
-
-
 def before_each_coup(
     order: Array, tableau: Tableau, cut_card: int, detail: Detail
 ) -> Iterator[tuple[Array, Array]]:
@@ -40,8 +30,8 @@ def before_each_coup(
     labels = list(detail.labels().values())
     kinds = np.array([labels.index(detail.blur(card)) for card in DECK], np.int8)[order].ravel()
     value_of = np.array([card.value for card in labels])
-    cards_used = _cards_used(tableau)
-    playing = np.arange(shoes)
+    cards_used = 4 + np.sum(rules_of(tableau).third_cards(), axis=0)
+    playing = np.arange(shoes, dtype=np.int64)
     unseen = np.tile(np.bincount(kinds[:size], minlength=len(labels)), (shoes, 1))
     unseen[playing, kinds[::size]] -= 1
     dealt = 1 + np.array([burn_for(card) for card in DECK])[order[:, 0]]

@@ -5,7 +5,7 @@ from math import fsum, sqrt
 
 import numpy as np
 
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
 
 SHOES, COUPS, BETS, GAIN = range(4)
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError, extra, quoted
 from exact_odds.simulation.scoring import Job, play
 from exact_odds.version import __version__

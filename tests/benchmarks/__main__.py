@@ -4,11 +4,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, shoes
+from tests.benchmarks import commands, release, shoes
 
 BENCHMARKS = {
     "plain": commands.plain,
     "bets": commands.bets,
+    "warm": release.warm,
+    "cold": release.cold,
+    "memory": release.memory,
     "kernel": shoes.kernel,
     "batch": shoes.batch,
     "simulate": shoes.simulate,

@@ -8,8 +8,8 @@ from time import process_time
 
 import numpy as np
 
-from exact_odds.batch import kernel as kernel_module
 from exact_odds.batch import outcome_ways
+from exact_odds.engine import kernel as kernel_module
 from tests.benchmarks import rivals
 from tests.benchmarks.measure import PROGRAM, compare
 

@@ -20,12 +20,12 @@ from exact_odds.bets.bet import detail_needed
 from exact_odds.errors import InputError, located
 from exact_odds.game.coup import HANDS, OUTCOMES
 from exact_odds.game.shoe import Shoe
-from exact_odds.inputs.files import Source, open_bytes, shown_name
 from exact_odds.inputs.log_cells import BLANK
 from exact_odds.inputs.log_columns import Columns, read_choices
-from exact_odds.inputs.logs import Log, read_log
+from exact_odds.inputs.logs import Log, LogSource, log_name, read_log
 from exact_odds.inputs.numbers import read_amount
 from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.result import Result
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Result):
     assumptions: Assumptions
     reading: Reading
     coups: int
@@ -54,7 +54,7 @@ class Audit:
 
 
 def audit(
-    log: Source,
+    log: LogSource,
     *,
     shoe: ShoeSource | None = None,
     columns: Columns | None = None,
@@ -62,11 +62,15 @@ def audit(
 ) -> Audit:
     """Every fault in a log, grouped by cause, and its rates beside the exact ones.
 
-    `columns` maps roles to headings that are not recognized. The shoe only sets the exact figures.
+    `log` is a file, or an iterable of mappings. `columns` maps roles to headings that are not
+    recognized.
+
+    >>> audit([{"player": "K 5 6", "banker": "2 4"}]).faults[0].kind
+    'banker-stood-on-6'
     """
     assumptions, choices = _assume(shoe, dict(options)), read_choices(columns)
-    with open_bytes(log) as stream, located(shown_name(log)):
-        read = read_log(stream, choices, known_bets(assumptions))
+    read = read_log(log, choices, known_bets(assumptions))
+    with located(log_name(log)):
         coups = Coups(read)
         drawing = Drawing(coups, assumptions.tableau)
         _refuse_zero_for_no_card(read, coups, drawing)

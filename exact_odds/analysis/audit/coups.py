@@ -1,20 +1,16 @@
 """The logged coups as arrays, with the cards as they lie."""
 
-from itertools import product
-
 import numpy as np
 
 from exact_odds.bets.expression import Expression
-from exact_odds.bets.traversal import evaluate
-from exact_odds.engine.grid import Array, OnArrays, narrowest
-from exact_odds.game.cards import ANY_TEN, VALUES, Detail
-from exact_odds.game.coup import HANDS
+from exact_odds.engine.arrays import Array, program
+from exact_odds.engine.rules import STOOD
+from exact_odds.game.cards import ANY_TEN, Detail
+from exact_odds.game.coup import HANDS, Position
 from exact_odds.game.shoe import filing_place
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.log_cells import BLANK, KINDS, LOGGED_CARDS
 from exact_odds.inputs.logs import Log
-
-STOOD = 10  # in place of a third card's value
 
 # By a card's digit; the first entry is for no card.
 _VALUES = np.array([0, *(card.value for card in LOGGED_CARDS)], np.int8)
@@ -65,33 +61,11 @@ class Coups:
         return np.asarray(enough[np.vstack([self.player.cards, self.banker.cards])].all(axis=0))
 
     def values_of(self, expression: Expression, rows: Array, tableau: Tableau) -> Array:
-        return evaluate(expression, _OnRows(self, rows, tableau))
-
-
-class _OnRows(OnArrays):
-    def __init__(self, coups: Coups, rows: Array, tableau: Tableau) -> None:
-        self.hands, self.rows, self.naturals = coups.hands, rows, sorted(tableau.naturals)
-
-    def leaf(self, node: Expression) -> Array:
-        if node.kind == "constant":
-            return np.full(len(self.rows), node.low, narrowest(node))
-        if node.kind == "card":
-            (hand, order), table = node.data
-            return np.asarray(
-                np.array(table, narrowest(node))[_PLACES[self.hands[hand].cards[order, self.rows]]]
-            )
-        hand, fact = node.data
-        if fact == "natural":
-            return np.isin(self.hands[hand].initial[self.rows], self.naturals).view(np.int8)
-        return np.asarray(getattr(self.hands[hand], fact)[self.rows], np.int8)
-
-
-class Rules:
-    """A tableau's decisions, to look up by arrays of two-card totals and third values."""
-
-    def __init__(self, tableau: Tableau) -> None:
-        openings = list(product(VALUES, VALUES))
-        self.ends = np.reshape([tableau.ends_coup(*each) for each in openings], (10, 10))
-        self.player = np.reshape([tableau.player_draws(*each) for each in openings], (10, 10))
-        banker = [tableau.banker_draws(*each, t) for each in openings for t in (*VALUES, None)]
-        self.banker = np.reshape(banker, (10, 10, STOOD + 1))
+        columns: dict[object, Array] = {}
+        for name, hand in self.hands.items():
+            columns |= {Position(name, at): _PLACES[hand.cards[at, rows]] for at in range(3)}
+            columns[name, "initial"], columns[name, "total"] = hand.initial[rows], hand.total[rows]
+            columns[name, "drew"] = hand.drew[rows].view(np.int8)
+            natural = np.isin(hand.initial[rows], sorted(tableau.naturals))
+            columns[name, "natural"] = natural.view(np.int8)
+        return np.broadcast_to(program([expression])(columns)[0], len(rows))

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.analysis.audit.coups import STOOD, Coups, Hand, Rules
+from exact_odds.analysis.audit.coups import Coups, Hand
 from exact_odds.analysis.audit.findings import Finding, in_chances
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.rules import STOOD, rules_of
 from exact_odds.game.cards import BY_CARD
 from exact_odds.game.tableau import Tableau
 
@@ -34,7 +35,7 @@ def third_in_words(third: int) -> str:
 
 class Drawing:
     def __init__(self, coups: Coups, tableau: Tableau) -> None:
-        self.coups, self.rules = coups, Rules(tableau)
+        self.coups, self.rules = coups, rules_of(tableau)
         player, banker = coups.player, coups.banker
         self.opening = player.initial, banker.initial
         self.natural = np.logical_or(*np.isin(self.opening, sorted(tableau.naturals)))

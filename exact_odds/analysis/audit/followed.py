@@ -7,11 +7,12 @@ from math import ceil
 
 import numpy as np
 
-from exact_odds.analysis.audit.coups import STOOD, Coups
+from exact_odds.analysis.audit.coups import Coups
 from exact_odds.analysis.audit.rates import STANDARD_ERRORS
 from exact_odds.analysis.comparison import Difference, differences, situations
 from exact_odds.analysis.edges import Analysis, analysis_of
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.rules import STOOD
 from exact_odds.game.cards import VALUES
 from exact_odds.game.tableau import Cell, Tableau, chart
 

@@ -10,8 +10,9 @@ from exact_odds.analysis.audit.coups import Coups
 from exact_odds.analysis.audit.settlement import Settlement, profits
 from exact_odds.analysis.dossier import FEWEST_HITS, rarest_award
 from exact_odds.analysis.edges import Analysis, BetOdds
-from exact_odds.bets.bet import FIRST_LINE, detail_needed, selector
-from exact_odds.engine.grid import Array
+from exact_odds.bets.bet import NOT_OFFERED, detail_needed
+from exact_odds.bets.payoff import Payoff
+from exact_odds.engine.arrays import Array
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.inputs.log_cells import NO_AMOUNT
 
@@ -78,10 +79,9 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
                 profits(bet, terms, stakes, np.full(len(stakes), at))
                 for at in range(len(odds.lines))
             )
-            won = sum(
-                ln.probability * _total(each) for ln, each in zip(odds.lines, wins, strict=True)
-            )
-            exact = 1 + Fraction(won) / _total(stakes)
+            nets = (Fraction(_total(each), _total(stakes)) for each in wins)
+            chances = (line.probability for line in odds.lines)
+            exact = 1 + Payoff.from_chances(zip(nets, chances, strict=True)).mean
         observed = 1 + Fraction(_total(settlement.profit[rows[alone]]), _total(stakes))
         rates[key] = _rtp(odds, stakes, observed, exact)
     return rates
@@ -93,9 +93,8 @@ def flat_rtps(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
     for key, odds in analysis.bets.items():
         bet = analysis.assumptions.bets[key]
         rows = np.flatnonzero(coups.is_new & coups.known_to(detail_needed(bet)))
-        lines = coups.values_of(selector(bet), rows, analysis.assumptions.tableau)
-        hits = np.bincount(lines, minlength=FIRST_LINE + len(odds.lines))[FIRST_LINE:].tolist()
-        if placed := sum(hits):
-            won = sum((line.pays * n for line, n in zip(odds.lines, hits, strict=True)), Fraction())
-            rates[key] = _rtp(odds, np.ones(placed), 1 + won / placed, odds.rtp)
+        lines = coups.values_of(bet.selector, rows, analysis.assumptions.tableau)
+        hits = dict(enumerate(np.bincount(lines[lines != NOT_OFFERED]).tolist()))
+        if (seen := analysis.assumptions.terms.payoff(bet, hits)).total:
+            rates[key] = _rtp(odds, np.ones(seen.total), 1 + seen.mean, odds.rtp)
     return rates

@@ -4,7 +4,7 @@ import numpy as np
 
 from exact_odds.analysis.audit.coups import Coups, Hand, winners
 from exact_odds.analysis.audit.findings import Finding
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
 from exact_odds.game.coup import HANDS, OUTCOMES
 from exact_odds.inputs.log_cells import BLANK
 from exact_odds.inputs.logs import Log

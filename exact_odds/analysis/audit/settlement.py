@@ -9,7 +9,7 @@ from exact_odds.analysis.audit.findings import Finding, in_chances
 from exact_odds.analysis.audit.wagers import BEYOND_ANY_LOG, Book, or_zero
 from exact_odds.bets.bet import Bet
 from exact_odds.bets.settlement import ROUNDINGS, Terms
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
 from exact_odds.errors import listed, warn
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.inputs.log_cells import NO_AMOUNT, UNIT

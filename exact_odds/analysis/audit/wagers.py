@@ -9,9 +9,9 @@ import numpy as np
 from exact_odds.analysis.audit.coups import Coups
 from exact_odds.analysis.audit.findings import Finding
 from exact_odds.assumptions import Assumptions
-from exact_odds.bets.bet import FIRST_LINE, NOT_OFFERED, detail_needed, selector
+from exact_odds.bets.bet import NOT_OFFERED, detail_needed
 from exact_odds.catalog import bet_names, load_bet
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
 from exact_odds.errors import listed, quoted, warn
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.inputs.log_cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT, side_named
@@ -123,11 +123,9 @@ class Book:
             blank = np.all([amounts == NO_AMOUNT for amounts in self.amounts.values()], axis=0)
             self._leave_out(staked & blank, "The bet has no profit or amount returned.")
             rows = np.flatnonzero(staked & self.checked)
-            lines = self.coups.values_of(selector(bet), rows, self.assumptions.tableau)
+            lines = self.coups.values_of(bet.selector, rows, self.assumptions.tableau)
             withheld = np.zeros(len(staked), bool)
             withheld[rows[lines == NOT_OFFERED]] = True
             self._leave_out(withheld, f"The {key} bet is not offered on this coup.")
             kept = self.checked[rows]
-            self.wagers.append(
-                Wagers(key, rows[kept], stakes[rows[kept]], lines[kept] - FIRST_LINE)
-            )
+            self.wagers.append(Wagers(key, rows[kept], stakes[rows[kept]], lines[kept]))

@@ -31,6 +31,8 @@ def report(
     """Write the math report on the bets to `output`, an .html or .xlsx file.
 
     `confidence`, 95% by default, is the level of the volatility index and of the RTP bands.
+
+    >>> report(bets="dragon-7", output="dragon-7.html")
     """
     if extension(output) == ".xlsx":
         with extra("report", "writing a workbook"):

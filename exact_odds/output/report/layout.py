@@ -60,12 +60,12 @@ class Code(str):
     """Text to be typed."""
 
 
-Block = Heading | Facts | Table | Chart | str
+Part = Heading | Facts | Table | Chart | str
 
 
 class Section(NamedTuple):
     title: str
-    blocks: list[Block]
+    blocks: list[Part]
 
 
 def sections_of(dossier: Dossier, command: str, style: Style) -> list[Section]:
@@ -169,7 +169,7 @@ def _coup_text(coup: Coup | None) -> str:
     )
 
 
-def _rules(bet: Bet, odds: BetOdds, extras: BetDossier) -> list[Block]:
+def _rules(bet: Bet, odds: BetOdds, extras: BetDossier) -> list[Part]:
     conditions = [*(in_words(line.when) for line in bet.lines), "No line above matches"]
     rows: list[list[Figure]] = [
         [line.name, words, payout_text(line.pays), _coup_text(coup)]
@@ -183,11 +183,11 @@ def _rules(bet: Bet, odds: BetOdds, extras: BetDossier) -> list[Block]:
     notes.append(
         "The first line that matches pays; payouts are net of any commission and rounding."
     )
-    blocks: list[Block] = [" ".join(notes), Table(("Line", "When", "Pays", "Example coup"), rows)]
+    blocks: list[Part] = [" ".join(notes), Table(("Line", "When", "Pays", "Example coup"), rows)]
     return [*blocks, f"Source of the paytable: {bet.source}"] if bet.source else blocks
 
 
-def _paytable(odds: BetOdds) -> list[Block]:
+def _paytable(odds: BetOdds) -> list[Part]:
     rows: list[list[Figure]] = [
         [
             ln.name,
@@ -227,7 +227,7 @@ def _paytable(odds: BetOdds) -> list[Block]:
 
 def _statistics(
     odds: BetOdds, extras: BetDossier, confidence: Fraction, style: Style
-) -> list[Block]:
+) -> list[Part]:
     level = percent_in_full(confidence)
     facts = statistics_facts(odds)[:-1]
     facts.append(
@@ -274,9 +274,9 @@ def _statistics(
     ]
 
 
-def _sensitivity(extras: BetDossier) -> list[Block]:
+def _sensitivity(extras: BetDossier) -> list[Part]:
     decks = [name.replace("inf", "Infinite") for name in extras.edges_by_decks]
-    blocks: list[Block] = [
+    blocks: list[Part] = [
         Heading("House edge by number of fresh decks"),
         Table(["Decks", *decks], [["House edge", *map(share, extras.edges_by_decks.values())]]),
         Heading("Effects of removal"),
@@ -301,7 +301,7 @@ def _merged(effects: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
     return merged
 
 
-def _exact(bet: Bet, odds: BetOdds) -> list[Block]:
+def _exact(bet: Bet, odds: BetOdds) -> list[Part]:
     figures = {"House edge": odds.house_edge, "RTP": odds.rtp, "Variance": odds.variance}
     conditions = [*(Code(line.when.text) for line in bet.lines), ""]
     rows = [

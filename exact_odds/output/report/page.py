@@ -8,7 +8,7 @@ from exact_odds.output.document import Facts, Heading, Table
 from exact_odds.output.figures import Figure, Share, Style, is_number
 from exact_odds.output.report import charts
 from exact_odds.output.report.elements import element
-from exact_odds.output.report.layout import TITLE, Block, Chart, Code, Section
+from exact_odds.output.report.layout import TITLE, Chart, Code, Part, Section
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _LONGEST_UNBROKEN = 34
@@ -37,7 +37,7 @@ def render(sections: Sequence[Section], style: Style) -> bytes:
     return f"<!DOCTYPE html>\n{page}\n".encode(errors="backslashreplace")
 
 
-def _block(block: Block, style: Style) -> list[Element]:
+def _block(block: Part, style: Style) -> list[Element]:
     if isinstance(block, Heading):
         return [element("h3", block.text)]
     if isinstance(block, Facts):

@@ -12,7 +12,7 @@ import xlsxwriter
 
 from exact_odds.output.document import Facts, Heading, Table
 from exact_odds.output.figures import Figure, InFull, Numeral, Root, Share, Style
-from exact_odds.output.report.layout import TITLE, Block, Chart, Section
+from exact_odds.output.report.layout import TITLE, Chart, Part, Section
 
 _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
 _LINE_HEIGHT = 15  # points, and 20 pixels
@@ -36,7 +36,7 @@ def render(sections: Sequence[Section], style: Style) -> bytes:
 
 
 class _Sheet:
-    def __init__(self, book: Any, name: str, blocks: Sequence[Block], style: Style) -> None:
+    def __init__(self, book: Any, name: str, blocks: Sequence[Part], style: Style) -> None:
         self.book, self.style, self.row = book, style, 0
         self.sheet = book.add_worksheet(name)
         self.heights: dict[int, float] = {}
@@ -53,7 +53,7 @@ class _Sheet:
         self.sheet.hide_gridlines(2)
         self.sheet.fit_to_pages(1, 0)
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Part) -> None:
         if isinstance(block, Heading):
             self.row += 1
             self.headings.append(self.row)

@@ -10,7 +10,7 @@ from exact_odds.analysis.audit.followed import Followed
 from exact_odds.analysis.audit.rates import STANDARD_ERRORS, Rate
 from exact_odds.errors import listed, quoted
 from exact_odds.output.document import Block, Document, Facts, Heading, Items, Table
-from exact_odds.output.figures import Figure, Share, in_full
+from exact_odds.output.figures import Figure, Share, Style, in_full
 from exact_odds.output.views.assumed import document, tableau_data
 from exact_odds.output.views.edges import OUTCOME_LABELS, analysis_data
 
@@ -104,7 +104,7 @@ def _rate_blocks(result: Audit) -> list[Block]:
     return [Heading("Rates"), table, f"{note} Rates never fail an audit."]
 
 
-def audit_document(result: Audit, saved: str | None = None) -> Document:
+def audit_document(result: Audit, style: Style, saved: str | None = None) -> Document:
     faults = _counted(len(result.faults), "fault") if result.faults else "No faults"
     blocks: list[Block] = [
         _reading_facts(result.reading),

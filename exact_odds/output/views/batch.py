@@ -1,12 +1,12 @@
 """A table of shoes with its edges added, written as it is read."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
 
 from exact_odds.assumptions import Assumptions
-from exact_odds.batch.pricing import BetPricer
+from exact_odds.batch.pricing import Pricer
 from exact_odds.batch.shoe_tables import Shoes, ShoeTable
 from exact_odds.errors import InputError, quoted, warn
 from exact_odds.output.as_csv import as_literal, csv_text
@@ -14,14 +14,12 @@ from exact_odds.output.document import Document, Table
 from exact_odds.output.figures import Figure, Numeral, Style, share
 from exact_odds.output.views.assumed import document
 
-Pricers = Mapping[str, BetPricer]
-
 # Whatever could start a formula, or needs quotes. Most blocks have none and are simply joined.
 _NEEDS_CARE = re.compile(r'[=+\-@\t\r\n",]')
 
 
-def _columns(table: ShoeTable, pricers: Pricers) -> list[str]:
-    added = [f"{key}_house_edge" for key in pricers]
+def _columns(table: ShoeTable, pricer: Pricer) -> list[str]:
+    added = [f"{key}_house_edge" for key in pricer.nets]
     if taken := set(added) & set(table.header):
         raise InputError(
             f"it already has a column {quoted(min(taken))}. Rename that, or use --bet KEY=NAME."
@@ -30,14 +28,13 @@ def _columns(table: ShoeTable, pricers: Pricers) -> list[str]:
 
 
 def _priced(
-    table: ShoeTable, pricers: Pricers, *, exact: bool
+    table: ShoeTable, pricer: Pricer, *, exact: bool
 ) -> Iterator[tuple[Shoes, list[list[Fraction | None] | list[float | None]]]]:
-    unplaced = dict.fromkeys(pricers, 0)
+    unplaced = dict.fromkeys(pricer.nets, 0)
     for shoes in table:
-        edges = [
-            (p.exact_edges if exact else p.nearest_edges)(shoes.counts) for p in pricers.values()
-        ]
-        for key, column in zip(pricers, edges, strict=True):
+        payoffs = pricer.payoffs(shoes.counts).values()
+        edges = [each.exact_edges() if exact else each.nearest_edges() for each in payoffs]
+        for key, column in zip(pricer.nets, edges, strict=True):
             unplaced[key] += column.count(None)
         yield shoes, edges
     for key, rows in unplaced.items():
@@ -45,10 +42,10 @@ def _priced(
             warn(f"{key} can be placed on no coup of {rows:,} of the shoes; their edges are empty.")
 
 
-def batch_csv(table: ShoeTable, pricers: Pricers, style: Style | None) -> Iterator[str]:
+def batch_csv(table: ShoeTable, pricer: Pricer, style: Style | None) -> Iterator[str]:
     """With no style, an edge is the double nearest to the exact share."""
-    yield csv_text([list(map(as_literal, _columns(table, pricers)))])
-    for shoes, edges in _priced(table, pricers, exact=style is not None):
+    yield csv_text([list(map(as_literal, _columns(table, pricer)))])
+    for shoes, edges in _priced(table, pricer, exact=style is not None):
         shown = (map(style.text if style else _in_full, column) for column in edges)
         added = zip(shoes.rows, zip(*shown, strict=True), strict=True)
         if _NEEDS_CARE.search("".join(chain.from_iterable(shoes.rows))):
@@ -65,17 +62,17 @@ def _in_full(edge: object) -> str:
 
 
 def batch_document(
-    table: ShoeTable, pricers: Pricers, assumptions: Assumptions, *, as_data: bool
+    table: ShoeTable, pricer: Pricer, assumptions: Assumptions, *, as_data: bool
 ) -> Document:
     """Data is streamed. A table for people is held whole, since its widths depend on every row."""
-    columns = _columns(table, pricers)
+    columns = _columns(table, pricer)
     numeric = set(table.count_columns)
     rows: Iterator[list[Figure]] = (
         [
             *(Numeral(cell) if at in numeric else cell for at, cell in enumerate(row)),
             *map(share, each),
         ]
-        for shoes, edges in _priced(table, pricers, exact=True)
+        for shoes, edges in _priced(table, pricer, exact=True)
         for row, *each in zip(shoes.rows, *edges, strict=True)
     )
     if as_data:

@@ -7,7 +7,7 @@ import sympy
 from exact_odds.analysis.formula import Formulas
 from exact_odds.errors import listed
 from exact_odds.output.document import Block, Document, Equation
-from exact_odds.output.figures import Figure, Numeral
+from exact_odds.output.figures import Figure, Numeral, Style
 from exact_odds.output.views.assumed import document, labelled_text, removed_counts
 
 _SYMBOLS = {  # its letter in LaTeX, its meaning, and the assumption that it replaces
@@ -22,7 +22,7 @@ def _latex(expression: Any) -> str:
     return str(sympy.latex(expression, symbol_names=letters))
 
 
-def formula_document(result: Formulas, *, in_letters: bool) -> Document:
+def formula_document(result: Formulas, style: Style, *, in_letters: bool = False) -> Document:
     meanings = (
         f"{_SYMBOLS[name][0] if in_letters else name} is {_SYMBOLS[name][1]}"
         for name in result.symbols

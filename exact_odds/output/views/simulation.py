@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from exact_odds.output.document import Block, Document, Table
-from exact_odds.output.figures import Figure, in_full, share
+from exact_odds.output.figures import Figure, Style, in_full, share
 from exact_odds.output.views.assumed import document, labelled_text
 from exact_odds.simulation import Simulation
 from exact_odds.simulation.estimates import Estimate
@@ -21,7 +21,7 @@ def _estimate_data(estimate: Estimate, is_share: bool) -> dict[str, Figure]:
     return {key: share(part) if is_share else part for key, part in asdict(estimate).items()}
 
 
-def simulation_document(result: Simulation) -> Document:
+def simulation_document(result: Simulation, style: Style) -> Document:
     coups = _estimate_data(result.coups_per_shoe, is_share=False)
     bets = {
         key: {

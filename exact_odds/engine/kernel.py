@@ -6,18 +6,29 @@ means building 502 monomials a shoe in place of 5,005.
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.grid import Array
+from exact_odds.engine.arrays import Array
 from exact_odds.engine.multisets import how_many, members, number_of
 from exact_odds.engine.threads import one_thread
+from exact_odds.game.shoe import DRAW_SIZE
+
+# Doubles hold every integer up to 2^53. With N cards, no sum in a matrix product exceeds
+# 6 N (N - 1) ... (N - 4), and no later one (N + 1) N ... (N - 4). In int64 only the ways themselves
+# must fit, since an overflow on the way wraps back. Past that, doubles err by under 10^-12 N^6,
+# which settles how often int64 wrapped as long as it stays below 2^63.
+MOST_CARDS_IN_FLOAT64 = 457
+MOST_CARDS_IN_FLOAT64_PRODUCTS = 1_085
+MOST_CARDS_IN_INT64 = 1_450
+MOST_CARDS_IN_TWO_PASSES = 100_000
 
 _MOST_SHOES_A_PASS = 1_024
-_MOST_CELLS_A_PASS = 2_000_000
+_MOST_CELLS_A_PASS = 1_000_000
 _CACHE_LINE = 8  # cells
+_TRANSPOSED_AT_ONCE = 4_096  # shoes, which then fit in the cache
 
 
 class _Product(NamedTuple):
@@ -32,78 +43,111 @@ class _Product(NamedTuple):
 class Kernel:
     """`coefficients` has a row per polynomial and a column per multiset of `degree` classes."""
 
-    def __init__(self, coefficients: Array, classes: int, degree: int) -> None:
+    def __init__(
+        self, coefficients: Array, class_of_column: Sequence[int], classes: int, degree: int
+    ) -> None:
         self.outputs, self.classes, self.degree = len(coefficients), classes, degree
-        self.half_size = (classes + 1) // 2
+        self.class_of_column, self.half_size = class_of_column, (classes + 1) // 2
         products = [self._product(coefficients, taken) for taken in range(degree + 1)]
         if degree >= 3:
-            ends = self._folded(*products[:2]), self._folded(*products[:-3:-1])
-            products = [*ends, *products[2:-2]]
+            all_second = self._folded(top=products[0], below=products[1])
+            all_first = self._folded(top=products[degree], below=products[degree - 1])
+            products = [all_second, all_first, *products[2 : degree - 1]]
         self.products = [product for product in products if product.matrix.any()]
+        self.highest = max((product.degree for product in self.products), default=0)
         self._threads = threading.local()  # each thread has its own buffers
 
     def _product(self, coefficients: Array, taken: int) -> _Product:
         """The terms with `taken` cards from the first half."""
-        first = members(self.half_size, taken)[:, None, :]
-        second = members(self.classes - self.half_size, self.degree - taken)[None] + self.half_size
-        grid = (len(first), second.shape[1])
-        joined = np.dstack([np.broadcast_to(s, (*grid, s.shape[2])) for s in (first, second)])
-        matrix = coefficients[:, number_of(joined, self.classes)]
+        first = members(self.half_size, taken)
+        second = members(self.classes - self.half_size, self.degree - taken) + self.half_size
+        every_pair = np.hstack([first.repeat(len(second), 0), np.tile(second, (len(first), 1))])
+        numbers = number_of(every_pair, self.classes).reshape(len(first), len(second))
         if 2 * taken > self.degree:
-            return _Product(matrix.transpose(0, 2, 1), 0, taken)
-        return _Product(matrix, 1, self.degree - taken)
+            return _Product(coefficients[:, numbers.T], 0, taken)
+        return _Product(coefficients[:, numbers], 1, self.degree - taken)
 
     def _folded(self, top: _Product, below: _Product) -> _Product:
         """One product for both, so that the top monomials, nearly half of all, are never built.
 
         Each is a monomial of one degree less, times a count, less what that already took of it.
         """
-        offsets = (0, self.half_size)
-        matrix = np.zeros((self.outputs, self.classes + 1, below.matrix.shape[2]), np.int64)
-        matrix[:, offsets[1 - top.half] :][:, : below.matrix.shape[1]] = below.matrix
+        own, other = (self.half_size, 0) if top.half else (0, self.half_size)  # where halves start
+        _, others, monomials = below.matrix.shape
+        matrix = np.zeros((self.outputs, self.classes + 1, monomials), np.int64)
+        matrix[:, other : other + others] = below.matrix
         cards = members(self.half_size, self.degree)[: top.matrix.shape[2]]
         rest, last = number_of(cards[:, :-1], self.half_size), cards[:, -1]
         already = (cards[:, :-1] == last[:, None]).sum(axis=1)
         for rows, coefficients in zip(matrix, top.matrix[:, 0], strict=True):
-            rows[offsets[top.half] + last, rest] = coefficients
+            rows[own + last, rest] = coefficients
             np.subtract.at(rows[-1], rest, coefficients * already)
         return _Product(matrix, top.half, below.degree, folded=True)
 
-    def __call__(self, counts: Array, arithmetic: type) -> Array:
-        """The polynomials (rows) on each shoe (columns), computed in a type that must be exact."""
+    def __call__(self, rows: Array, sizes: Array) -> Array:
+        """The ways of each polynomial (rows) on each shoe (columns), in the type of `sizes`."""
+        counts = np.zeros((self.classes, len(rows)), np.int32)
+        for start in range(0, len(rows), _TRANSPOSED_AT_ONCE):
+            some = slice(start, start + _TRANSPOSED_AT_ONCE)
+            for card_class, column in zip(self.class_of_column, rows[some].T, strict=True):
+                counts[card_class, some] += column
+        ways = self._exact(counts, int(sizes.max(initial=0))).astype(sizes.dtype, copy=False)
+        for out in range(self.degree, DRAW_SIZE):
+            ways *= sizes - out
+        return ways
+
+    def _exact(self, counts: Array, cards: int) -> Array:
+        """By the fastest arithmetic that is exact on shoes of up to so many cards."""
+        if cards <= MOST_CARDS_IN_FLOAT64:
+            return self._computed(counts, np.float64, np.float64)
+        if cards <= MOST_CARDS_IN_FLOAT64_PRODUCTS:
+            return self._computed(counts, np.float64, np.int64)
+        if cards > MOST_CARDS_IN_TWO_PASSES:
+            return self._computed(counts, object, object)
+        wrapped = self._computed(counts, np.int64, np.int64)
+        if cards <= MOST_CARDS_IN_INT64:
+            return wrapped
+        wraps = np.rint((self._computed(counts, np.float64, np.float64) - wrapped) / 2.0**64)
+        return np.asarray((wraps.astype(np.int64).astype(object) << 64) + wrapped)
+
+    def _computed(self, counts: Array, products: type, sums: type) -> Array:
+        """With matrix products in one type, and the last sums in another."""
         shoes = counts.shape[1]
-        most = _MOST_CELLS_A_PASS // how_many(self.half_size + 1, max(self.degree - 1, 2))
-        width = min(_MOST_SHOES_A_PASS, most, 1 << (shoes - 1).bit_length())
-        if arithmetic is object:
-            width = min(width, 64)
+        cells = 2 * how_many(self.half_size + 1, self.highest) + self.outputs
+        cells += sum(product.matrix[..., 0].size for product in self.products)
+        most = 64 if sums is object else _MOST_SHOES_A_PASS
+        width = max(1, min(most, _MOST_CELLS_A_PASS // cells, 1 << (shoes - 1).bit_length()))
         passes = vars(self._threads)
-        if (one_pass := passes.get(key := f"{arithmetic.__name__} {width}")) is None:
-            one_pass = passes[key] = _Pass(self, width, arithmetic)
-        results = np.empty((self.outputs, shoes), object if arithmetic is object else np.int64)
+        key = f"{products.__name__} {sums.__name__}"
+        if key not in passes or not width <= passes[key].width <= 4 * width:
+            passes[key] = _Pass(self, width, products, sums)
+        one_pass = passes[key]
+        results: Array = np.empty((self.outputs, shoes), sums)
         with one_thread(), np.errstate():  # leaving errstate restores the buffer size
             np.setbufsize(16)  # or numpy copies each broadcast row, which doubles the time
-            for start in range(0, shoes, width):
-                results[:, start : start + width] = one_pass(counts[:, start : start + width])
+            for start in range(0, shoes, one_pass.width):
+                some = slice(start, start + one_pass.width)
+                results[:, some] = one_pass(counts[:, some])
         return results
 
 
 class _Pass:
     """Buffers for `width` shoes, and the list of array operations that fills them."""
 
-    def __init__(self, kernel: Kernel, width: int, arithmetic: type) -> None:
-        self.kernel, self.width, self.arithmetic = kernel, width, arithmetic
+    def __init__(self, kernel: Kernel, width: int, products: type, sums: type) -> None:
+        self.kernel, self.width, self.arithmetic = kernel, width, products
         self.steps: list[tuple[Callable[..., Any], Any, Any, Array]] = []
         self.counts_and_one = self._buffer(kernel.classes + 1, width)
         self.counts_and_one[-1] = 1
         # The two halves lie side by side, so that one operation builds the monomials of both.
         self.halves = self._buffer(kernel.half_size, 2 * width)
-        monomials = self._plan_monomials(max((p.degree for p in kernel.products), default=0))
+        monomials = self._plan_monomials(kernel.highest)
         sides = slice(None, width), slice(width, None)
-        self.sums: Array = np.zeros((len(kernel.products), kernel.outputs, width), arithmetic)
+        self.sums: Array = np.zeros((len(kernel.products), kernel.outputs, width), sums)
         for (matrix, half, degree, folded), into in zip(kernel.products, self.sums, strict=True):
             outputs, factors, terms = matrix.shape
             few = monomials[kernel.degree - degree][:factors, sides[1 - half]]
-            flat: Array = np.ascontiguousarray(matrix.reshape(-1, terms)).astype(arithmetic)
+            flat: Array = np.ascontiguousarray(matrix.reshape(-1, terms)).astype(products)
             product = self._buffer(len(flat), width)
             self.steps.append((np.matmul, flat, monomials[degree][:terms, sides[half]], product))
             weights = self.counts_and_one if folded else few
@@ -148,4 +192,5 @@ class _Pass:
 
 
 def _weighted_sum(terms: Array, weights: Array, into: Array) -> None:
+    terms, weights = (each.astype(into.dtype, copy=False) for each in (terms, weights))
     np.einsum("oks,ks->os", terms, weights, out=into)

@@ -1,0 +1,111 @@
+"""The same expressions on many shoes: a row of counts for each, and an array of ways back."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from exact_odds.bets.expression import TRUE, Expression, negation
+from exact_odds.engine import multisets
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.joint import Coups, bundles, joint
+from exact_odds.engine.kernel import MOST_CARDS_IN_INT64, Kernel
+from exact_odds.engine.plans import plan_for
+from exact_odds.errors import located
+from exact_odds.game.cards import DECK, Detail
+from exact_odds.game.shoe import DRAW_SIZE, Shoe, filing_place
+
+_MOST_COEFFICIENTS = 2_000_000  # in one kernel; past this, shoes are priced one by one
+
+
+class _Bundle:
+    """Expressions with one plan. Each value of each, short of its highest, has a row of ways."""
+
+    def __init__(self, expressions: tuple[Expression, ...], coups: Coups, detail: Detail) -> None:
+        self.expressions, self.coups, self.detail = expressions, coups, detail
+        self.places = [filing_place(card) for card in detail.labels().values()]
+        self.rows = [
+            (which, value)
+            for which, expression in enumerate(expressions)
+            for value in range(expression.low, expression.high)
+        ]
+        self.plan = plan_for(expressions, coups.tableau, coups.condition)
+        self.kernel = self._kernel()
+
+    def _kernel(self) -> Kernel | None:
+        if not (polynomial := self.plan.polynomial):
+            return None
+        classes, degree = polynomial.classes, polynomial.degree
+        if len(self.rows) * multisets.how_many(classes.size, degree) > _MOST_COEFFICIENTS:
+            return None
+        outcomes = list(map(self.plan.values_of, polynomial.outcomes))
+        groups = [
+            [place for place, outcome in enumerate(outcomes) if outcome[which] == value]
+            for which, value in self.rows
+        ]
+        coefficients = polynomial.coefficients(groups)
+        return Kernel(coefficients, classes.of_card[self.places].tolist(), classes.size, degree)
+
+    def ways(self, counts: Array, sizes: Array) -> Array:
+        if self.kernel:
+            return self.kernel(counts, sizes)
+        ways = np.zeros((len(self.rows), len(counts)), sizes.dtype)
+        row_of = {pair: row for row, pair in enumerate(self.rows)}
+        for column, own in zip(ways.T, counts, strict=True):
+            filed = np.zeros(len(DECK), np.int64)
+            filed[self.places] = own
+            shoe = Shoe(tuple(filed.tolist()), self.detail)
+            for values, found in joint(self.expressions, shoe, self.coups).items():
+                for pair in row_of.keys() & enumerate(values):
+                    column[row_of[pair]] += found
+        return ways
+
+
+_bundle = lru_cache(maxsize=32)(_Bundle)
+
+
+class Batch:
+    """Named expressions, each alone, on shoes whose columns are the labels of `detail`."""
+
+    def __init__(self, expressions: Mapping[str, Expression], coups: Coups, detail: Detail) -> None:
+        self._expressions = expressions
+        self._bundles = []
+        for names in bundles(expressions):
+            with located(f"cannot price {names[-1]}"):
+                own = tuple(expressions[name] for name in names)
+                self._bundles.append((names, _bundle(own, coups, detail)))
+        self._unmet = None
+        if coups.condition is not TRUE:
+            self._unmet = _bundle((negation(coups.condition),), Coups(coups.tableau), detail)
+
+    def steps(self, shoe: Shoe) -> int:
+        """What a shoe like this one costs, if that is much."""
+        return sum(bundle.plan.steps(shoe) for _, bundle in self._bundles)
+
+    def ways(self, counts: Array) -> dict[str, dict[int, Array]]:
+        """By name and value, the ways on each shoe: int64 if all fit, else Python integers."""
+        sizes = sizes_of(counts)
+        if sizes.max(initial=0) > MOST_CARDS_IN_INT64:
+            sizes = sizes.astype(object)
+        # Row 0 of a negated condition is where it holds; if that is nowhere, it has no row.
+        total = self._unmet.ways(counts, sizes).sum(axis=0) if self._unmet else all_draws(sizes)
+        found: dict[str, dict[int, Array]] = {name: {} for name in self._expressions}
+        for names, bundle in self._bundles:
+            for (which, value), ways in zip(bundle.rows, bundle.ways(counts, sizes), strict=True):
+                found[names[which]][value] = ways
+        for name, own in found.items():
+            own[self._expressions[name].high] = total - sum(own.values())
+        return found
+
+
+def sizes_of(counts: Array) -> Array:
+    return np.asarray(
+        np.einsum("ij->i", counts), np.int64
+    )  # faster than sum() along so short an axis
+
+
+def all_draws(sizes: Array) -> Array:
+    draws = sizes.copy()
+    for out in range(1, DRAW_SIZE):
+        draws *= sizes - out
+    return draws

@@ -1,0 +1,133 @@
+"""A question, worked out once for every shoe. It is answered by the cheapest method that can.
+
+| Method       | Suits                                                                |
+|--------------|----------------------------------------------------------------------|
+| `walk`       | Totals only, on the first few shoes: it needs no numpy               |
+| `grid`       | The first shoe, and any coup with cards showing                      |
+| `polynomial` | Every later shoe, and batches                                        |
+| `suits`      | Ranks and suits of so many cards that a grid of them is out of reach |
+
+Each may leave out, or miscount, the draws on which every expression has its highest value.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from exact_odds.bets.expression import Expression, all_of
+from exact_odds.bets.facts import starts_with
+from exact_odds.engine.totals import Totals, Values, Ways, reads_only_totals
+from exact_odds.errors import LimitError
+from exact_odds.game.coup import NO_CARDS, Coup
+from exact_odds.game.shoe import Shoe
+from exact_odds.game.tableau import Tableau
+
+# The other methods are imported on use, since numpy takes longer to load than many walks.
+if TYPE_CHECKING:
+    from exact_odds.engine.grid import Grid
+    from exact_odds.engine.polynomial import Polynomial
+    from exact_odds.engine.suits import SuitSplit
+
+_WALKS_WORTH_LOADING_NUMPY = 12
+
+
+class Plan:
+    def __init__(
+        self, expressions: tuple[Expression, ...], tableau: Tableau, given: Expression
+    ) -> None:
+        self.expressions, self.tableau, self.given = expressions, tableau, given
+        self._on_totals = [each for each in expressions if reads_only_totals(each)]
+        self._on_cards = [each for each in expressions if not reads_only_totals(each)]
+        self._walkable = not self._on_cards and reads_only_totals(given)
+        self._shoes_seen = 0
+
+    def ways(self, shoe: Shoe, showing: Coup = NO_CARDS) -> Ways:
+        if showing == NO_CARDS:
+            self._shoes_seen += 1
+            patience = 1 if "numpy" in sys.modules else _WALKS_WORTH_LOADING_NUMPY
+            if self._shoes_seen > patience and self.polynomial:
+                return self._spelled_out(self.polynomial.ways(shoe))
+            if self._walkable:
+                return {key[1:]: ways for key, ways in self._walk.ways(shoe).items() if key[0]}
+        if (found := self.grid.ways(shoe, showing)) is not None:
+            return self._spelled_out(found)
+        if showing != NO_CARDS:
+            given = all_of(self.given, starts_with(showing))
+            return plan_for(self.expressions, self.tableau, given).ways(shoe)
+        return self._spelled_out(self._split_for(shoe).ways(shoe))
+
+    def without_each_card(self, shoe: Shoe, places: Sequence[int]) -> list[Ways]:
+        if self.polynomial:
+            found = [self.polynomial.ways(shoe.less_one(place)) for place in places]
+        else:
+            found = self._split_for(shoe).without_each_card(shoe, places)
+        return list(map(self._spelled_out, found))
+
+    def steps(self, shoe: Shoe) -> int:
+        """What each shoe costs, if that is much: see `classes.MAX_STEPS`."""
+        return 0 if self.polynomial else self._split_for(shoe).steps
+
+    @cached_property
+    def _walk(self) -> Totals:
+        return Totals([self.given, *self.expressions], self.tableau)
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return Totals(self._on_totals, self.tableau)
+
+    @cached_property
+    def grid(self) -> "Grid":
+        """On arrays, all the expressions on totals are one, which stands first."""
+        from exact_odds.engine.grid import Grid
+        from exact_odds.engine.patterns import split_by_draws
+
+        merged = [self._totals.as_one] if self._on_totals else []
+        patterns = split_by_draws([*merged, *self._on_cards], self.tableau, self.given)
+        # A merged expression's highest value may be one that `joint` wants counted.
+        skip = tuple(each.high for each in (*merged, *self._on_cards))
+        is_rest = self.expressions and self.values_of(skip) == self.rest
+        return Grid(patterns, skip if is_rest else None)
+
+    @property
+    def rest(self) -> Values:
+        return tuple(each.high for each in self.expressions)
+
+    @cached_property
+    def polynomial(self) -> "Polynomial | None":
+        from exact_odds.engine.polynomial import polynomial_of
+
+        return polynomial_of(self.grid)
+
+    def _split_for(self, shoe: Shoe) -> "SuitSplit":
+        from exact_odds.engine.suits import split_of
+
+        # A shoe that lacks some cards may be within reach when the whole deck is not.
+        return self._whole_split or split_of(self.grid.patterns, self.grid.skip, shoe.places_held)
+
+    @cached_property
+    def _whole_split(self) -> "SuitSplit | None":
+        from exact_odds.engine.suits import split_of
+
+        try:
+            return split_of(self.grid.patterns, self.grid.skip)
+        except LimitError:
+            return None
+
+    def values_of(self, on_grid: Values) -> Values:
+        """The value of each expression, from the values that `grid` counts."""
+        if not self._on_totals:
+            return on_grid
+        on_totals = self._totals.outcomes[on_grid[0]]
+        if not self._on_cards:
+            return on_totals
+        known = dict(zip([*self._on_totals, *self._on_cards], on_totals + on_grid[1:], strict=True))
+        return tuple(known[each] for each in self.expressions)
+
+    def _spelled_out(self, found: Ways) -> Ways:
+        return {self.values_of(on_grid): ways for on_grid, ways in found.items()}
+
+
+@lru_cache(maxsize=128)
+def plan_for(expressions: tuple[Expression, ...], tableau: Tableau, given: Expression) -> Plan:
+    return Plan(expressions, tableau, given)
