@@ -1,7 +1,7 @@
 """Expressions on numpy arrays, and sums by the tuples of values that they take."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from math import prod
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ Array = NDArray[Any]
 MAX_COMBINATIONS = 500_000
 _MAX_VALUES = 5_000_000  # combinations times expressions
 _DENSE = 1 << 22  # up to this, counting in an array of every code beats sorting
+_NARROW = 1_000  # a range of values short enough to take whole
 _MOST_AXES = 30  # numpy allows 64
 
 _UFUNCS: dict[str, np.ufunc] = {
@@ -62,45 +63,61 @@ def program(expressions: Iterable[Expression]) -> Program[Array]:
     return Program(expressions, _on_arrays)
 
 
-def on_grid(compiled: Program[Array], cards: Mapping[int, Array]) -> list[Array]:
-    """The values on every sequence of `cards`: places in DECK, for each turn in the shoe's order.
+class Axes:
+    """A grid, with an axis for each of some vectors. An array spans only the axes that it reads."""
 
-    There is an axis for each turn, and an array spans only the axes that it reads.
-    """
-    positions = (Position(SHOE, turn) for turn in cards)
-    return compiled(dict(zip(positions, along_axes(list(cards.values())), strict=True)))
+    def __init__(self, vectors: Sequence[Array]) -> None:
+        self.lengths = [len(vector) for vector in vectors]
+        # numpy is slow along a short last axis, so the last two are laid out as one.
+        outer, inner = list(vectors[:-2]), list(vectors[-2:])
+        if inner[1:]:
+            inner = [inner[0].repeat(len(inner[1])), np.concatenate([inner[1]] * len(inner[0]))]
+        self.vectors = [
+            v.reshape(-1, *[1] * (len(outer) - at)) for at, v in enumerate(outer)
+        ] + inner
+        self.shape = (*self.lengths[:-2], prod(self.lengths[-2:]))
+
+    def flat(self, values: Array) -> Array:
+        """A value for every cell, in the usual order."""
+        return (
+            values if values.shape == self.shape else np.broadcast_to(values, self.shape)
+        ).ravel()
 
 
 class Cells(NamedTuple):
     """The cells of a grid that count, and the values of some expressions in them."""
 
-    chosen: Array
+    places: Array
     outcomes: list[Values]
-    codes: Array  # for each chosen cell, its place in `outcomes`
+    codes: Array  # for each of `places`, its place in `outcomes`
 
 
-def cells_of(
-    shape: Sequence[int], occurs: Array, columns: Sequence[Array], skip: Values | None
-) -> Cells | None:
-    """The cells where `occurs` holds and the values are not `skip`; None if there are none."""
-    chosen = np.full(shape, skip is None)
-    for column, skipped in zip(columns, skip or (), strict=False):
-        chosen |= column != skipped
-    chosen &= occurs != 0
-    if not chosen.any():
-        return None
-    outcomes, codes = numbered([at(chosen, column) for column in columns])
-    return Cells(chosen, list(map(tuple, outcomes.tolist())), codes)
+class CardGrid(Axes):
+    """Every sequence of some cards: places in DECK, for each turn in the shoe's order."""
 
+    def __init__(self, cards: Mapping[int, Array]) -> None:
+        super().__init__(list(cards.values()))
+        self._cards = {Position(SHOE, t): v for t, v in zip(cards, self.vectors, strict=True)}
 
-def along_axes(vectors: Sequence[Array]) -> list[Array]:
-    """Each vector on an axis of its own, so that together they broadcast to a grid."""
-    return [each.reshape(-1, *[1] * after) for after, each in enumerate(vectors[::-1])][::-1]
+    def values(self, compiled: Program[Array]) -> list[Array]:
+        return compiled(self._cards)
+
+    def cells(self, occurs: Array, columns: Sequence[Array], skip: Values | None) -> Cells | None:
+        """Those where `occurs` holds and the values are not `skip`; None if there are none."""
+        chosen = occurs != 0
+        if skip is not None:
+            notable = reduce(np.logical_or, map(np.not_equal, columns, skip))
+            chosen = notable if chosen.all() else notable & chosen
+        if not len(places := self.flat(chosen).nonzero()[0]):
+            return None
+        outcomes, codes = numbered([self.flat(column)[places] for column in columns])
+        codes = codes if columns else np.zeros_like(places)
+        return Cells(places, list(map(tuple, outcomes.tolist())), codes)
 
 
 def _distinct(codes: Array, size: int) -> tuple[Array, Array]:
     """The codes that occur, all being below `size`, and each one's place among them."""
-    if size > min(_DENSE, 100 * codes.size):
+    if size > min(_DENSE, 100 * codes.size + _NARROW):
         found, places = np.unique(codes, return_inverse=True)
         return found, places.reshape(codes.shape)
     occurs = np.zeros(size, bool)
@@ -110,6 +127,10 @@ def _distinct(codes: Array, size: int) -> tuple[Array, Array]:
 
 def numbered(columns: Sequence[Array]) -> tuple[Array, Array]:
     """The distinct tuples that these columns hold, a row each; and each cell's row among them."""
+    if len(columns) == 1 and (low := int(columns[0].min())) + _NARROW > int(columns[0].max()):
+        codes = columns[0] - np.int64(low)  # the usual case, without the bookkeeping
+        found, codes = _distinct(np.asarray(codes), int(codes.max()) + 1)
+        return found[:, None] + low, np.asarray(codes)
     rows, codes = np.zeros((1, 0), np.int64), np.zeros((), np.int64)
     pending: list[Array] = []  # the values of the columns that are in `codes` but not in `rows`
 
@@ -124,7 +145,7 @@ def numbered(columns: Sequence[Array]) -> tuple[Array, Array]:
 
     for column in columns:
         low, high = int(column.min()), int(column.max())
-        if high - low < 1_000:
+        if high - low < _NARROW:
             values, digit = np.arange(low, high + 1), column - np.int64(low)
         else:
             values, digit = np.unique(column, return_inverse=True)
@@ -145,13 +166,9 @@ def check_combinations(combinations: int, expressions: int) -> None:
         )
 
 
-def at(cells: Array, values: Array) -> Array:
-    """The values in the cells that are true, though `values` may span fewer axes."""
-    spread = values if values.shape == cells.shape else np.broadcast_to(values, cells.shape)
-    return np.asarray(spread[cells])
-
-
 def sums_by(codes: Array, weights: Array, size: int) -> Array:
+    if size == 1:
+        return np.asarray(weights.sum(keepdims=True))
     sums = np.zeros(size, weights.dtype)
-    np.add.at(sums, np.broadcast_to(codes, weights.shape), weights)
+    np.add.at(sums, codes, weights)
     return sums

@@ -29,11 +29,11 @@ def example_coups(expression: Expression, shoe: Shoe, coups: Coups) -> dict[int,
     matrix = split.count_matrix(counts).clip(max=DRAW_SIZE)
     found: dict[int, Coup] = {}
     for group, cells in split.cells():
-        weights = Contraction(matrix, cells.chosen.ndim).row_weights(group.columns, replace=False)
+        weights = Contraction(matrix, group.labels.ndim).row_weights(group.columns, replace=False)
         for code, (value,) in enumerate(cells.outcomes):
             if value not in found:
-                own = np.zeros(weights.shape)
-                own[cells.chosen] = weights[cells.chosen] * (cells.codes == code)
+                own, places = np.zeros(weights.shape), cells.places[cells.codes == code]
+                own.put(places, weights.take(places))
                 if own.any():
                     found[value] = _dealt(_kinds(split, group, own, matrix), counts, coups.tableau)
     return found

@@ -12,12 +12,10 @@ import numpy as np
 
 from exact_odds.engine.arrays import (
     Array,
+    Axes,
+    CardGrid,
     Cells,
-    along_axes,
-    at,
-    cells_of,
     check_combinations,
-    on_grid,
     sums_by,
 )
 from exact_odds.engine.classes import (
@@ -52,7 +50,8 @@ class Grid:
     def __init__(self, patterns: tuple[Pattern, ...], skip: Values | None) -> None:
         self.patterns, self.skip = patterns, skip
         self.classes = CardClasses(fact.table for each in patterns for fact in each.facts)
-        self.widest = max((self.classes.size ** len(each.turns) for each in patterns), default=0)
+        self.turns = max((len(each.turns) for each in patterns), default=0)
+        self.widest = self.classes.size**self.turns
         self._operations = {p: operations_by_turns(p.occurs, *p.expressions) for p in patterns}
 
     @cached_property
@@ -85,24 +84,24 @@ class Grid:
 
     def cells(self, pattern: Pattern, cards: Mapping[int, Array]) -> Cells | None:
         """The pattern on every sequence of these cards, by turn; None if no cell counts."""
-        (occurs,) = on_grid(pattern.programs[0], cards)
+        grid = CardGrid(cards)
+        (occurs,) = grid.values(pattern.programs[0])
         if not occurs.any():
             return None
-        shape = [len(axis) for axis in cards.values()]
-        return cells_of(shape, occurs, on_grid(pattern.programs[1], cards), self.skip)
+        return grid.cells(occurs, grid.values(pattern.programs[1]), self.skip)
 
     def ways(self, shoe: Shoe, showing: Coup) -> Ways | None:
         """None if the grid is too large, even with these cards showing."""
         examples, counts = self._kinds_held(shoe, showing)
         parts = list(self._axes(examples, showing))
-        fits_int64 = draws(shoe) < 2**63
+        fits_int64 = draws(shoe, max((len(axes) for _, axes in parts), default=0)) < 2**63
         if not self.within_reach(parts, MOST_CELLS_A_BOX if fits_int64 else MAX_CELLS // 4):
             return None
         counts = counts if fits_int64 else counts.astype(object)
         found: Ways = {}
         for pattern, axes in parts:
             if cells := self.cells(pattern, {turn: examples[axis] for turn, axis in axes.items()}):
-                weights = at(cells.chosen, _ways_to_draw(list(axes.values()), counts, shoe))
+                weights = _ways_to_draw(list(axes.values()), cells.places, counts, shoe.infinite)
                 unused = draws(shoe, DRAW_SIZE - len(axes), after=len(axes))
                 sums = sums_by(cells.codes, weights, len(cells.outcomes)).tolist()
                 for outcome, ways in zip(cells.outcomes, sums, strict=True):
@@ -139,11 +138,19 @@ def _could_be(card: Card) -> Array:
     return np.array([card.covers(each) for each in DECK])
 
 
-def _ways_to_draw(axes: list[Array], counts: Array, shoe: Shoe) -> Array:
-    """For each sequence of kinds: the product of their counts, less what earlier cards took."""
-    ways, drawn = np.ones((), counts.dtype), along_axes(axes)
+def _ways_to_draw(axes: list[Array], places: Array, counts: Array, replace: bool) -> Array:
+    """For some sequences of kinds: the product of their counts, less what earlier cards took."""
+    ways = np.ones(1, counts.dtype)  # of each sequence so far
+    left = counts.astype(np.int32)[None]  # what each of those leaves of each kind
+    taken = np.eye(len(counts), dtype=np.int32) * (not replace)
+    for kinds in axes[:-2]:
+        ways = (ways[:, None] * left[:, kinds]).ravel()
+        left = (left[:, None] - taken[kinds]).reshape(len(ways), -1)
+    # The last cards multiply the grid's size, so they are dealt only in the cells that count.
+    earlier, last = np.divmod(places, prod(map(len, axes[-2:])))
+    ways, drawn = ways[earlier], [kinds[last] for kinds in Axes(axes[-2:]).vectors]
+    rows = earlier * len(counts)
     for turn, kinds in enumerate(drawn):
-        taken = 0 if shoe.infinite else sum((kinds == each).view(np.int8) for each in drawn[:turn])
-        left = counts[kinds] - taken
-        ways = np.multiply(left, ways, out=left if np.ndim(taken) else None)
+        there = left.ravel()[rows + kinds]
+        ways *= there - (kinds == drawn[0]) if turn and not replace else there
     return ways

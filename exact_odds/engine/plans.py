@@ -20,7 +20,7 @@ from exact_odds.bets.facts import starts_with
 from exact_odds.engine.totals import Totals, Values, Ways, reads_only_totals
 from exact_odds.errors import LimitError
 from exact_odds.game.coup import NO_CARDS, Coup
-from exact_odds.game.shoe import Shoe
+from exact_odds.game.shoe import Shoe, draws
 from exact_odds.game.tableau import Tableau
 
 # The other methods are imported on use, since numpy takes longer to load than many walks.
@@ -46,7 +46,9 @@ class Plan:
         if showing == NO_CARDS:
             self._shoes_seen += 1
             patience = 1 if "numpy" in sys.modules else _WALKS_WORTH_LOADING_NUMPY
-            if self._shoes_seen > patience and self.polynomial:
+            # Past int64, the polynomial's few terms beat the grid's many cells from the start.
+            vast = draws(shoe) >= 2**63 and not self._walkable and self.grid.turns > 4
+            if (self._shoes_seen > patience or vast) and self.polynomial:
                 return self._spelled_out(self.polynomial.ways(shoe))
             if self._walkable:
                 return {key[1:]: ways for key, ways in self._walk.ways(shoe).items() if key[0]}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact_odds.engine import multisets
-from exact_odds.engine.arrays import Array, along_axes, at, check_combinations, numbered
+from exact_odds.engine.arrays import Array, Axes, check_combinations, numbered
 from exact_odds.engine.grid import MOST_CELLS_A_BOX, Grid
 from exact_odds.engine.patterns import Pattern
 from exact_odds.engine.totals import Values, Ways
@@ -46,7 +46,8 @@ class Polynomial:
             if cells := grid.cells(pattern, cards):
                 own = np.array([numbers.setdefault(o, len(numbers)) for o in cells.outcomes])
                 check_combinations(len(numbers), len(pattern.expressions))
-                drawn = [at(cells.chosen, a.astype(np.int8)) for a in along_axes([*axes.values()])]
+                layout = Axes([axis.astype(np.int8) for axis in axes.values()])
+                drawn = [layout.flat(vector)[cells.places] for vector in layout.vectors]
                 # Draws that are orders of one multiset, with one outcome, make one term.
                 shape = [len(own), *[self.classes.size] * len(drawn)]
                 keys = np.ravel_multi_index([cells.codes, *_sorted(drawn)], shape)

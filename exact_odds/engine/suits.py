@@ -8,6 +8,7 @@ row sequence, and the residuals say which outcome gets them.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +27,10 @@ from exact_odds.bets.expression import (
 from exact_odds.bets.traversal import nodes, rewriter, table_detail
 from exact_odds.engine.arrays import (
     Array,
+    CardGrid,
     Cells,
-    at,
-    cells_of,
     check_combinations,
     numbered,
-    on_grid,
     program,
     sums_by,
 )
@@ -94,9 +93,10 @@ class SuitSplit:
                 f"its suit tests tell {self.columns.size} kinds of card apart on {size} cards, over"
                 f" the limit of {MAX_CELLS:,} sequences. Name fewer single cards, or split the bet."
             )
-        parts = [self._residuals(each, pattern) for each in (pattern.occurs, *pattern.expressions)]
+        grid = CardGrid(dict.fromkeys(pattern.turns, self.columns.examples))
+        parts = [self._residuals(each, grid) for each in (pattern.occurs, *pattern.expressions)]
         choices, labels = numbered([by_sequence for _, by_sequence in parts])
-        labels = np.broadcast_to(labels, [self.columns.size] * size)
+        labels = grid.flat(labels).reshape(grid.lengths)
         weighing = max(self.rows.size, self.columns.size) ** size * _STEPS_PER_WEIGHT
         weighing += len(partitions(size)) * _STEPS_PER_PARTITION
         self._spend_on([found[0] for found, _ in parts if len(found) == 1], self.rows)
@@ -109,13 +109,12 @@ class SuitSplit:
                 self._spend_on(varying, self.rows)
                 yield Group(pattern, labels, label, own)
 
-    def _residuals(self, whole: Expression, pattern: Pattern) -> tuple[list[Expression], Array]:
+    def _residuals(self, whole: Expression, grid: CardGrid) -> tuple[list[Expression], Array]:
         """What can be left of an expression once suits are known; which, by column sequence."""
         outline, tests = _extract_suit_tests(whole)
         self._spend_on(tests, self.columns)
-        self._spend(len(tests) * self.columns.size ** len(pattern.turns) * _STEPS_PER_WEIGHT)
-        cards = dict.fromkeys(pattern.turns, self.columns.examples)
-        answers, kinds = numbered(on_grid(program(tests), cards))
+        self._spend(len(tests) * prod(grid.lengths) * _STEPS_PER_WEIGHT)
+        answers, kinds = numbered(grid.values(program(tests)))
         self._spend(len(answers) * len(nodes(outline)) * _STEPS_PER_REWRITE)
         found: dict[Expression, int] = {}
         which = [
@@ -146,20 +145,19 @@ class SuitSplit:
         """For each group, the outcome of every row sequence."""
         for pattern in dict.fromkeys(group.pattern for group in self.groups):
             groups = [group for group in self.groups if group.pattern is pattern]
-            cards = dict.fromkeys(pattern.turns, self.rows.examples)
+            grid = CardGrid(dict.fromkeys(pattern.turns, self.rows.examples))
             # Bets that read no suit are alike in every group, so they are worked out once, as one.
             choices = list(map(set, zip(*(group.residuals[1:] for group in groups), strict=True)))
             alike = [place for place, each in enumerate(choices) if len(each) == 1]
             if len(alike) < 2:
                 alike = []
             others = [place for place in range(len(choices)) if place not in alike]
-            shared, codes = numbered(on_grid(program(choices[at].pop() for at in alike), cards))
+            shared, codes = numbered(grid.values(program(choices[at].pop() for at in alike)))
             order = np.argsort([*alike, *others])
             for group in groups:
                 own = (group.residuals[0], *(group.residuals[1 + place] for place in others))
-                occurs, *columns = on_grid(program(own), cards)
-                shape, skip = [self.rows.size] * len(cards), None if alike else self._skip
-                if cells := cells_of(shape, occurs, [*columns, codes], skip):
+                occurs, *columns = grid.values(program(own))
+                if cells := grid.cells(occurs, [*columns, codes], None if alike else self._skip):
                     found = np.array(cells.outcomes)
                     whole = np.hstack([shared[found[:, -1]], found[:, :-1]])[:, order]
                     yield group, cells._replace(outcomes=list(map(tuple, whole.tolist())))
@@ -183,7 +181,7 @@ class SuitSplit:
         results: list[Ways] = [{} for _ in places]
         for group, cells in self.cells():
             size = len(group.pattern.turns)
-            steps += len(cells.outcomes) * cells.chosen.size * _STEPS_PER_WEIGHT
+            steps += len(cells.outcomes) * self.rows.size**size * _STEPS_PER_WEIGHT
             if steps > _MAX_REMOVAL_STEPS:
                 raise LimitError(
                     f"its effects of removal take over {_MAX_REMOVAL_STEPS:,} steps, which is the"
@@ -191,8 +189,8 @@ class SuitSplit:
                 )
             unused = draws(shoe, DRAW_SIZE - size, after=size + 1)
             for code, outcome in enumerate(cells.outcomes):
-                rows = np.zeros(cells.chosen.shape, bool)
-                rows[cells.chosen] = cells.codes == code
+                rows = np.zeros([self.rows.size] * size, bool)
+                rows.put(cells.places[cells.codes == code], True)
                 using = partial(Contraction.uses, rows=rows, columns=group.columns)
                 uses = exactly(using, matrix, size, 21)
                 ways = (uses * matrix).sum() // size if size else 1  # each draw uses `size` cards
@@ -206,7 +204,7 @@ split_of = lru_cache(maxsize=8)(SuitSplit)
 
 
 def _sums(group: Group, cells: Cells, replace: bool, contraction: Contraction) -> Array:
-    weights = at(cells.chosen, contraction.row_weights(group.columns, replace=replace))
+    weights = contraction.row_weights(group.columns, replace=replace).take(cells.places)
     return sums_by(cells.codes, weights.astype(np.int64), len(cells.outcomes))
 
 

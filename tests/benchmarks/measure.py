@@ -25,7 +25,7 @@ def once(command):
     launch = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
     done = subprocess.run(launch, capture_output=True, text=True, check=True)
     status, seconds, peak = done.stderr.split()[-3:]
-    assert status == "0", done.stderr or done.stdout
+    assert status in ("0", "256"), done.stderr or done.stdout  # an audit may exit with 1
     return Cost(
         float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10), done.stdout
     )
