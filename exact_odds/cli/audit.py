@@ -4,8 +4,9 @@ import click
 
 from exact_odds.analysis.audit import audit
 from exact_odds.cli.options import BETS, GAME, OUTPUT, ROUNDING, option, pop_shoe, repeatable, takes
-from exact_odds.cli.printer import Printer, check_destination
+from exact_odds.cli.printer import Printer
 from exact_odds.errors import warn
+from exact_odds.inputs.guard import claim
 from exact_odds.output.files import whole_file
 from exact_odds.output.views.audit import audit_document
 from exact_odds.output.views.tableau import tableau_file
@@ -26,8 +27,8 @@ def command(log: str, save_tableau: str | None, **options: Any) -> int:
     player_total; the same for banker; winner, coup, bet, stake, commission, profit, returned and
     winnings.
     """
-    printer = Printer(options, inputs=[log])
-    check_destination("--save-tableau", save_tableau, [log, *options.values()])
+    printer = Printer(options)
+    claim("--save-tableau", save_tableau)
     result = audit(log, shoe=pop_shoe(options), **options)
     if save_tableau and result.follows:
         with whole_file(save_tableau) as stream:

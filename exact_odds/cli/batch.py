@@ -19,7 +19,7 @@ def command(file: str, **options: Any) -> None:
     FILE has a row per shoe, under a header that names the 10 values, the 13 ranks or the 52 cards.
     Its other columns are kept.
     """
-    printer = Printer(options, default_format="csv", inputs=[file])
+    printer = Printer(options, default_format="csv")
     with open_bytes(file) as stream:
         with located(shown_name(file)):
             table = ShoeTable(stream)

@@ -7,6 +7,7 @@ import click
 
 from exact_odds.assumptions import flag
 from exact_odds.errors import InputError, quoted, suggestion
+from exact_odds.inputs.guard import guarded
 
 PROGRAM = "baccarat-odds"
 COMMANDS = {
@@ -26,6 +27,7 @@ COMMANDS = {
     "cite": "Refreshes the figures cited in Markdown files",
 }
 _FLAGS = ("-h", "--help", "--version", "--exact", "--check")  # every other option takes a value
+_HELP = ["-h", "--help"]
 _NOT_IN_MARKERS = ("output", "save_tableau", "scheduler", "jobs")
 
 
@@ -50,7 +52,7 @@ def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
     command: click.Command = import_module(f"{__package__}.{name or 'edges'}").command
     line = f"{PROGRAM} {name}".strip()
     try:
-        with command.make_context(line, rest, help_option_names=["-h", "--help"]) as context:
+        with guarded(), command.make_context(line, rest, help_option_names=_HELP) as context:
             if in_marker:
                 _check_marker(name, context)
             return int(command.invoke(context) or 0)

@@ -1,12 +1,12 @@
 """The output options, applied."""
 
-import os
 import sys
 from collections.abc import Iterable
 from typing import Any
 
 from exact_odds.errors import InputError, located, quoted, suggestion
 from exact_odds.inputs.files import extension
+from exact_odds.inputs.guard import claim
 from exact_odds.inputs.numbers import read_integer, text_of
 from exact_odds.output.document import Document
 from exact_odds.output.figures import DEFAULT_DIGITS, MAX_DIGITS, Style
@@ -17,9 +17,7 @@ from exact_odds.result import Result
 class Printer:
     """Takes the output options out of `options`, and checks them before any work is done."""
 
-    def __init__(
-        self, options: dict[str, Any], default_format: str = "text", inputs: Iterable[str] = ()
-    ) -> None:
+    def __init__(self, options: dict[str, Any], default_format: str = "text") -> None:
         format_name = options.pop("format_name", None)
         self.format = default_format if format_name is None else text_of(format_name)
         if self.format not in FORMATS:
@@ -37,7 +35,7 @@ class Printer:
             raise InputError(
                 "--output: only report writes workbooks. Use --format csv and a .csv file."
             )
-        check_destination("--output", self.output, [*inputs, *options.values()])
+        claim("--output", self.output)
 
     def show(self, result: Result | Document, *, may_fail: bool = False) -> None:
         document = document_of(result, self.style) if isinstance(result, Result) else result
@@ -57,19 +55,3 @@ class Printer:
 
         with whole_file(self.output or "-") as stream:
             stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
-
-
-def check_destination(flag: str, path: str | None, arguments: Iterable[Any]) -> None:
-    """Refuse at once to write where the result cannot go, or over one of the inputs."""
-    if path is None or path == "-":
-        return
-    if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError(
-            f"{flag}: cannot write {quoted(path)}. Name a file in a folder that exists."
-        )
-    values = [v for value in arguments for v in (value if type(value) is tuple else [value])]
-    inputs = {name for v in values if isinstance(v, str) for name in (v, v.partition("=")[2])}
-    if os.path.isfile(path) and any(
-        os.path.isfile(i) and os.path.samefile(i, path) for i in inputs
-    ):
-        raise InputError(f"{flag}: {quoted(path)} is one of the inputs. Choose another name.")

@@ -1,7 +1,6 @@
 from typing import Any
 
 from exact_odds.cli.options import BETS, COUP, DIGITS, GAME, ROUNDING, option, pop_shoe, takes
-from exact_odds.cli.printer import check_destination
 from exact_odds.output.report import report
 
 _OWN = [
@@ -17,5 +16,4 @@ def command(output: str, **options: Any) -> None:
     \b
       baccarat-odds report --bet banker --bet lucky-6 --output report.html
     """
-    check_destination("--output", output, options.values())
     report(pop_shoe(options), output=output, **options)

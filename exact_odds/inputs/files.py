@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from exact_odds.errors import InputError, LimitError, quoted
+from exact_odds.inputs.guard import check_input
 
 Source = str | os.PathLike[str]
 
@@ -51,6 +52,9 @@ def extension(source: Source) -> str:
 def open_bytes(source: Source) -> Iterator[BinaryIO]:
     """A seekable stream, so that its start can be sniffed. Pipes are spooled to disk."""
     if os.fspath(source) == "-":
+        if sys.stdin is None:
+            raise InputError("standard input is closed. Name a file, or pipe one in.")
+        check_input(sys.stdin.buffer)
         with _spooled(sys.stdin.buffer) as stream:
             yield stream
         return
@@ -60,6 +64,7 @@ def open_bytes(source: Source) -> Iterator[BinaryIO]:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{shown_name(source)}: {reason}. Check the path.") from None
     with file:
+        check_input(file)
         if file.seekable():
             yield file
         else:

@@ -10,13 +10,14 @@ from typing import IO
 
 from exact_odds.errors import InputError
 from exact_odds.inputs.files import Source, shown_name
+from exact_odds.inputs.guard import STANDARD_OUTPUT
 
 
 @contextmanager
 def whole_file(path: Source) -> Iterator[IO[bytes]]:
     """A stream whose bytes reach `path`, or standard output for "-", only if nothing fails."""
     # If standard output is redirected to a file, these names must not replace that file.
-    path = "-" if path in ("/dev/stdout", "/dev/fd/1") else path
+    path = "-" if path in STANDARD_OUTPUT else path
     try:
         if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
             with tempfile.TemporaryFile() as spool:

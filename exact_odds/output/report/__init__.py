@@ -10,6 +10,7 @@ from exact_odds.analysis.dossier import dossier_of
 from exact_odds.assumptions import Assumptions, Options, assume, flag
 from exact_odds.errors import InputError, extra, located, quoted
 from exact_odds.inputs.files import Source, extension
+from exact_odds.inputs.guard import claim, guarded
 from exact_odds.inputs.numbers import Number, read_integer, read_rate
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.output.figures import DEFAULT_DIGITS, Style
@@ -49,7 +50,9 @@ def report(
             raise InputError(f"{quoted(confidence)} is no confidence level. Use 50% to 99.9999%.")
     with located("--digits"):
         style = Style(DEFAULT_DIGITS if digits is None else read_integer(digits, 0, _MAX_DIGITS))
-    assumptions = assume(shoe, options)
+    with guarded():
+        claim("--output", output)
+        assumptions = assume(shoe, options)
     given = {**options, "confidence": confidence, "digits": digits}
     command = _command(assumptions, given, os.path.basename(output))
     content = render(sections_of(dossier_of(assumptions, level), command, style), style)
