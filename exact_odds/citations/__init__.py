@@ -6,14 +6,19 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
 from exact_odds.citations.markers import CLOSING, Marker, markers_in
-from exact_odds.errors import InputError, located
+from exact_odds.errors import InputError, LimitError, located
 from exact_odds.inputs.files import Source, open_bytes, shown_name
 from exact_odds.output.files import whole_file
 
 Run = Callable[[list[str]], str]
 
+MAX_BYTES = 5_000_000
+MAX_COMMAND = 100_000  # characters
+_OPTION = re.compile(r"([a-z][a-z-]*)=(?!=)(.*)", re.DOTALL)
 _UTF16_MARKS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 
 
@@ -38,7 +43,8 @@ def refresh(files: Iterable[Source], run: Run, *, check: bool) -> list[Citation]
     rewritten = []
     for file in files:
         with open_bytes(file) as stream:
-            content = stream.read()
+            content = stream.read(MAX_BYTES + 1)
+        _check_size(len(content), file)
         # Bytes that are not UTF-8 pass through untouched, and so do line ends and the mark.
         encoding = _UTF16_MARKS.get(content[:2], "utf-8")
         errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
@@ -46,12 +52,15 @@ def refresh(files: Iterable[Source], run: Run, *, check: bool) -> list[Citation]
             text = content.decode(encoding, errors)
         except UnicodeError:
             raise InputError(f"{shown_name(file)} is not text. Save it as UTF-8.") from None
-        pieces, end = [], 0
+        pieces, end, size = [], 0, 0
         for marker, citation in _cited(text, file, run):
             citations.append(citation)
             pieces += [text[end : marker.start], citation.current]
+            size += marker.start - end + len(citation.current)
+            _check_size(size, file)  # before many long outputs fill the memory
             end = marker.end
         fresh = "".join([*pieces, text[end:]]).encode(encoding, errors)
+        _check_size(len(fresh), file)
         if not check and (fresh != content or file == "-"):
             rewritten.append((file, fresh))
     for file, fresh in rewritten:
@@ -60,24 +69,55 @@ def refresh(files: Iterable[Source], run: Run, *, check: bool) -> list[Citation]
     return citations
 
 
+def _check_size(size: int, file: Source) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(
+            f"{shown_name(file)}: a document with its figures may be up to {MAX_BYTES // 10**6} MB."
+            " Check that this is the right file, or split it."
+        )
+
+
 def _cited(text: str, file: Source, run: Run) -> Iterator[tuple[Marker, Citation]]:
     name = shown_name(file)
     line_end = found[0] if (found := re.search(r"\r\n|\n|\r", text)) else "\n"
+
+    @cache
+    def output_of(command: str, indent: str) -> str:
+        with chdir(os.path.dirname(file) or "."):
+            arguments = _with_dashes(_words(command))
+            return _fitted(run(arguments), arguments, indent).replace("\n", line_end)
+
     for marker in markers_in(text, name):
-        with located(f"{name}, line {marker.line}"), chdir(os.path.dirname(file) or "."):
-            arguments = _arguments(marker.command)
-            current = _fitted(run(arguments), arguments, marker.indent).replace("\n", line_end)
+        with located(f"{name}, line {marker.line}"):
+            current = output_of(marker.command, marker.indent)
         command = f"baccarat-odds {marker.command}".strip()
         yield marker, Citation(name, marker.line, command, text[marker.start : marker.end], current)
 
 
-def _arguments(command: str) -> list[str]:
+def _words(command: str) -> list[str]:
+    if len(command) > MAX_COMMAND:
+        raise LimitError(f"a marker may hold up to {MAX_COMMAND:,} characters. Shorten it.")
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""  # for Windows paths
     try:
         return list(lexer)
     except ValueError:
         raise InputError("a quote in the marker is never closed. Close it.") from None
+
+
+def _with_dashes(words: list[str]) -> list[str]:
+    """Reads `decks=6` as `--decks=6`, and `exact=true` as `--exact`."""
+    arguments = []
+    for before, word in pairwise(["", *words]):
+        option = _OPTION.fullmatch(word)
+        is_value = before.startswith("-") and "=" not in before  # as in --bet k=f.toml
+        if not option or is_value or os.path.isfile(word):
+            arguments.append(word)
+        elif option[2].lower() in ("true", "yes"):
+            arguments.append(f"--{option[1]}")
+        elif option[2].lower() not in ("false", "no"):
+            arguments.append(f"--{word}")
+    return arguments
 
 
 def _fitted(output: str, arguments: list[str], indent: str) -> str:

@@ -4,19 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from exact_odds.errors import InputError
+from markdown_it import MarkdownIt, rules_block, rules_inline
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
-OPENING = re.compile(
-    r"<!--\s*baccarat-odds(?![\w:.,-])((?:(?!<!--).)*?)-->", re.DOTALL | re.IGNORECASE
-)
-CLOSING = re.compile(r"<!--\s*/baccarat-odds\s*-->", re.IGNORECASE)
+from exact_odds.errors import InputError, LimitError
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
-_QUOTES = re.compile(r"\ufeff?(?: {0,3}> ?)*")
-_LIST_ITEM = re.compile(r"\s*(?:[-+*]|\d{1,9}[.)]) {1,4}(?=\S)")
-_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})(.*)")
-_INLINE = re.compile(r"\\.|`+|<!--\s*/?baccarat-odds(?![\w:.,-])", re.IGNORECASE)
-_BLOCK_BREAK = re.compile(r"\n[ \t\r>]*(?:\n|```|~~~|[-+*#]+ |\||\d+[.)] |<!--)")
+MAX_DEPTH = 100
+OPENING = re.compile(r"<!--\s*baccarat-odds(?![\w:.,-])((?:(?!<!--|-->).)*+)-->", re.S | re.I)
+CLOSING = re.compile(r"<!--\s*/baccarat-odds\s*-->", re.I)
+_ESCAPE_CODE_OR_MARKER = re.compile(r"\\.|`|<!--[^\S\n]*/?baccarat-odds(?![\w:.,-])", re.I)
 
 
 class Marker(NamedTuple):
@@ -27,67 +24,67 @@ class Marker(NamedTuple):
     indent: str  # what a new line needs to stay in the marker's list item or quote
 
 
-class _Blocks:
-    """Follows Markdown's block structure just far enough to know code when it sees it."""
+class _NoTokens(list[Token]):
+    def append(self, token: Token) -> None:
+        """Keeps none: they are not needed, and can take 600 times the document's size."""
 
-    def __init__(self) -> None:
-        self.fence = ""
-        self.fence_quotes = 0
-        self.items: list[int] = []  # the content columns of the open list items
-        self.in_paragraph = False
-        self.indent = ""
 
-    def is_code(self, line: str) -> bool:
-        quotes = (_QUOTES.match(line) or [""])[0]
-        content = line[len(quotes) :].rstrip("\r\n").expandtabs(4)
-        if self.fence and quotes.count(">") >= self.fence_quotes:
-            closing = _FENCE.match(content)
-            if closing and closing[1].startswith(self.fence) and not closing[2].strip():
-                self.fence = ""
-            return True
-        self.fence = ""
-        if not content.strip():
-            self.in_paragraph = False
-            return False
-        depth = len(content) - len(content.lstrip())
-        self.items = [column for column in self.items if column <= depth]
-        if depth >= max(self.items, default=0) + 4 and not self.in_paragraph:
-            return True
-        if item := _LIST_ITEM.match(content):
-            self.items.append(item.end())
-            content = content[item.end() :]
-        self.indent = quotes.lstrip("\ufeff") + " " * max(self.items, default=0)
-        if opening := _FENCE.match(content):
-            self.fence, self.fence_quotes = opening[1], quotes.count(">")
-        self.in_paragraph = not (opening or content.lstrip().startswith("#"))
-        return bool(opening)
+def _check_depth(state: StateBlock, *_: object) -> bool:
+    if state.level > 2 * MAX_DEPTH:  # a list and its item are a level each
+        raise LimitError(f"lists and quotes may nest up to {MAX_DEPTH} deep. Flatten them.")
+    return False
+
+
+def _note_prose(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Reads a heading or paragraph, and notes its offsets and indent."""
+    quotes = state.src[state.eMarks[line - 1] + 1 if line else 0 : state.bMarks[line]]
+    indent = re.sub(r"[^>\t]", " ", quotes) + " " * state.blkIndent
+    # A paragraph may outrun its quote, up to a line that starts another block.
+    state.lineMax, state.sCount[end] = len(state.bMarks) - 1, max(state.sCount[end], 0)
+    rules = (rules_block.heading, rules_block.lheading, rules_block.paragraph)
+    any(rule(state, line, end, silent) for rule in rules)
+    state.env["prose"].append((state.bMarks[line], state.eMarks[state.line - 1], indent))
+    return True
+
+
+def _starts_row_or_comment(state: StateBlock, line: int, *_: object) -> bool:
+    return state.src.startswith(("|", "<!--"), state.bMarks[line] + state.tShift[line])
+
+
+# HTML is read as prose, since markers are HTML. Past `maxNesting`, text is silently dropped.
+_PARSER = MarkdownIt("zero", {"maxNesting": 3 * MAX_DEPTH})
+_PARSER.enable(["code", "fence", "blockquote", "hr", "list", "heading"])
+_PARSER.block.ruler.before("code", "depth", _check_depth)
+_PARSER.block.ruler.before("heading", "prose", _note_prose)
+_PARSER.block.ruler.push("row_or_comment", _starts_row_or_comment, {"alt": ["paragraph"]})
+# A quote stops at its first line without ">": looking further ahead takes quadratic time.
+_PARSER.block.ruler.push("unquoted", lambda *_: True, {"alt": ["blockquote"]})
 
 
 def markers_in(text: str, name: str) -> Iterator[Marker]:
-    blocks, position = _Blocks(), 0  # everything before `position` is dealt with
-    for number, line in enumerate(_LINE.finditer(text), 1):
-        if line.start() >= position and blocks.is_code(line[0]):
-            continue
-        while found := _INLINE.search(text, max(position, line.start()), line.end()):
-            if found[0].startswith("<"):
-                opening, closing = _pair_at(text, found.start(), f"{name}, line {number}")
-                breaks = r"[\r\n][\s>]*" if ">" in blocks.indent else r"[\r\n]+"
+    # The parser knows one line end and no byte order mark. These changes move no offset.
+    source = re.sub("^\ufeff", "\n", text.replace("\r\n", " \n").replace("\r", "\n"))
+    prose: list[tuple[int, int, str]] = []
+    try:
+        _PARSER.block.parse(source, _PARSER, {"prose": prose}, _NoTokens())
+    except LimitError as error:
+        raise error.at(name) from None
+    position, line, counted = 0, 1, int(text.startswith("\ufeff"))
+    for start, end, indent in prose:
+        spans = rules_inline.StateInline(source[start:end], _PARSER, {}, [])
+        while found := _ESCAPE_CODE_OR_MARKER.search(source, max(position, start), end):
+            position = found.end()
+            if found[0] == "`":
+                spans.pos = found.start() - start
+                rules_inline.backtick(spans, silent=True)
+                position = start + spans.pos
+            elif found[0].startswith("<"):
+                line, counted = line + source.count("\n", counted, position), position
+                opening, closing = _pair_at(text, found.start(), f"{name}, line {line}")
+                breaks = r"[\r\n][\s>]*" if ">" in indent else r"[\r\n]+"
                 command = re.sub(breaks, " ", opening[1]).strip()
-                yield Marker(number, command, opening.end(), closing.start(), blocks.indent)
+                yield Marker(line, command, opening.end(), closing.start(), indent)
                 position = closing.end()
-            else:
-                position = _after_code_span(text, found)
-
-
-def _after_code_span(text: str, found: re.Match[str]) -> int:
-    if found[0].startswith("`"):
-        block_end = _BLOCK_BREAK.search(text, found.end())
-        same_run = re.compile(f"(?<!`){found[0]}(?!`)")
-        if closing := same_run.search(
-            text, found.end(), block_end.start() if block_end else len(text)
-        ):
-            return closing.end()
-    return found.end()
 
 
 def _pair_at(text: str, start: int, place: str) -> tuple[re.Match[str], re.Match[str]]:
