@@ -1,5 +1,7 @@
 """The charts of the xlsx report, read back with the cells that they plot."""
 
+import io
+import json
 from fractions import Fraction
 from math import sqrt
 from statistics import NormalDist
@@ -9,6 +11,9 @@ import pytest
 from openpyxl.utils.cell import range_to_tuple
 
 from exact_odds import report
+from exact_odds.output.document import Table
+from exact_odds.output.figures import Style
+from exact_odds.output.report.workbook import render
 from tests import naive
 
 CARDS = ["Ac", "2d", "3h", "4s", "6c", "7d", "Kh"]
@@ -71,3 +76,37 @@ def test_the_chart_of_effects_of_removal(charts):
     for card in CARDS:
         effect = 9 * (tie_chance([each for each in CARDS if each != card]) - chance)
         assert found[str(naive.VALUE[card])] == pytest.approx(float(effect))
+
+
+def workbook_of(folder, name, line_name="Tie"):
+    bet = folder / "bet.toml"
+    name, line_name = (json.dumps(text, ensure_ascii=False) for text in (name, line_name))
+    bet.write_text(
+        f'name = {name}\n[[line]]\nname = {line_name}\nwhen = "tie"\npays = 8', encoding="utf-8"
+    )
+    report(bets=bet, output=folder / "report.xlsx")
+    return openpyxl.load_workbook(folder / "report.xlsx")
+
+
+def units(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+@pytest.mark.parametrize("name", ["🐉" * 30, "a" + "🐉" * 30])
+def test_sheet_names_are_counted_as_excel_counts(tmp_path, name):
+    assert max(map(units, workbook_of(tmp_path, name).sheetnames)) in (30, 31)
+
+
+def test_text_that_looks_like_xml_stays_text(tmp_path):
+    book = workbook_of(tmp_path, "Mine", "<r>a & b</r>")
+    assert any("<r>a & b</r>" in row for sheet in book for row in sheet.values)
+
+
+def test_text_too_long_for_a_cell_is_continued():
+    text = "🐉1" * 30_000
+    blocks = [Table(["a", "b", "c"], [["x", "y", text]])]
+    sheet = openpyxl.load_workbook(io.BytesIO(render([("a\x01", blocks)], Style()))).active
+    pieces = [cell.value for cell in sheet[3][2:]]
+    assert max(map(units, pieces)) <= 32_767
+    assert pieces[0].endswith(" [continued in D3]")
+    assert "".join(piece.partition(" [")[0] for piece in pieces) == text

@@ -1,10 +1,10 @@
 """CSV: one table, in which every row also states the assumptions."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from types import SimpleNamespace
 
 from exact_odds.output.document import Document, key_for
 from exact_odds.output.figures import Numeral, Style
@@ -19,9 +19,10 @@ def as_literal(text: str) -> str:
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(rows)
-    return buffer.getvalue()
+    lines: list[str] = []
+    # The writer quotes a cell that holds "\r" only if its own lines end in one.
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(rows)
+    return "".join([line[:-2] + "\n" for line in lines])
 
 
 def write(document: Document, style: Style) -> Iterator[str]:

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from exact_odds.output.as_text import visible
 from exact_odds.output.document import Block, Document, Equation, Facts, Heading, Items, Table
 from exact_odds.output.figures import Style
 
 _ESCAPES = str.maketrans(
-    {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " "}
-    | {mark: "\\" + mark for mark in "\\`*_[]|~$#"}
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {mark: "\\" + mark for mark in "\\`*_[]|~$#"}
 )
 
 
 def escaped(text: str) -> str:
-    return text.translate(_ESCAPES)
+    return visible(text).translate(_ESCAPES)
 
 
 def table_row(cells: Iterable[str]) -> str:

@@ -16,6 +16,14 @@ from exact_odds.output.figures import Style
 
 WIDTH = 80
 _NARROWEST_PROSE = 24
+_CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, 0xFFFE, 0xFFFF)
+_BIDI_CONTROLS = (0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_VISIBLE = {code: ascii(chr(code))[1:-1] for code in (*_CONTROLS, *_BIDI_CONTROLS)}
+
+
+def visible(text: str) -> str:
+    """The text with an escape, such as \\x1b, for each character that could hide or move others."""
+    return text if text.isprintable() else text.translate(_VISIBLE)
 
 
 def write(document: Document, style: Style) -> Iterator[str]:
@@ -26,22 +34,23 @@ def _lines(block: Block, style: Style) -> list[str]:
     if isinstance(block, Table):
         return _table(block, style)
     if isinstance(block, Facts):
-        indent = max(len(label) for label, _ in block.pairs) + 2
+        indent = max(len(visible(label)) for label, _ in block.pairs) + 2
         return [
             line
             for label, value in block.pairs
-            for line in _hanging(label.ljust(indent), style.text(value))
+            for line in _hanging(visible(label).ljust(indent), style.text(value))
         ]
     if isinstance(block, Items):
         return [line for text in block.texts for line in _hanging("  - ", text)]
     if isinstance(block, Heading):
-        return [*_wrapped(block.text, WIDTH), "=" * min(len(block.text), WIDTH)]
+        return [*_wrapped(block.text, WIDTH), "=" * min(len(visible(block.text)), WIDTH)]
     if isinstance(block, Equation):
-        return [f"{block.label} =", *_hanging("    ", block.text)]
+        return [f"{visible(block.label)} =", *_hanging("    ", block.text)]
     return _wrapped(block, WIDTH)
 
 
 def _wrapped(text: str, width: int) -> list[str]:
+    text = visible(text)
     if len(text) <= width:
         return [text]
     from textwrap import wrap
@@ -56,7 +65,7 @@ def _hanging(label: str, text: str) -> list[str]:
 
 def _table(table: Table, style: Style) -> list[str]:
     """One panel if the columns fit; else several, each of which repeats the first column."""
-    rows = [list(table.columns), *([style.text(cell) for cell in row] for row in table.rows)]
+    rows = [[visible(style.text(cell)) for cell in row] for row in (table.columns, *table.rows)]
     numeric = table.numeric_columns()
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if (

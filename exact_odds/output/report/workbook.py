@@ -9,7 +9,9 @@ from math import ceil, sqrt
 from typing import Any
 
 import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
 
+from exact_odds.output.as_text import visible
 from exact_odds.output.document import Facts, Heading, Table
 from exact_odds.output.figures import Figure, InFull, Numeral, Root, Share, Style
 from exact_odds.output.report.layout import TITLE, Chart, Part, Section
@@ -18,6 +20,13 @@ _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
 _LINE_HEIGHT = 15  # points, and 20 pixels
 _PAGE_WIDTH = 140  # characters
 _PAGE_HEIGHT = 1_000  # points that fit on A4 or Letter, once that width is scaled to fit
+# Excel's limits on text, which it counts in UTF-16 units: an emoji is two.
+_SHEET_NAME, _SHORT_TEXT, _CELL_TEXT = 31, 255, 32_767
+
+
+def _cut(text: str, units: int) -> str:
+    """As much of the text as fits, in whole characters."""
+    return text.encode("utf-16-le", "replace")[: 2 * units].decode("utf-16-le", "ignore")
 
 
 def render(sections: Sequence[Section], style: Style) -> bytes:
@@ -26,8 +35,8 @@ def render(sections: Sequence[Section], style: Style) -> bytes:
         book.set_properties({"title": TITLE})
         for number, (title, blocks) in enumerate(sections, 1):
             # The number keeps names apart after they lose what a sheet's name cannot hold.
-            name = re.sub(r"[\[\]:*?/\\'\"<>=]", "", f"{number} {title}")[:31].strip()
-            sheet = _Sheet(book, name, blocks, style)
+            name = re.sub(r"[\[\]:*?/\\'\"<>=]", "", visible(f"{number} {title}"))
+            sheet = _Sheet(book, _cut(name, _SHEET_NAME).strip(), blocks, style)
             sheet.line(f"{TITLE}: {title}", bold=True, font_size=15, font_color=_NAVY)
             for block in blocks:
                 sheet.add(block)
@@ -94,6 +103,7 @@ class _Sheet:
     ) -> None:
         """One row. With `stretch`, its last cell runs to the edge of the page."""
         lines, last = 1, len(values) - 1
+        self.spare_column = len(self.widths)
         for column, value in enumerate(values):
             number, number_format = self._number(value)
             to_right = right[column] if right else number is not None or isinstance(value, Numeral)
@@ -110,13 +120,27 @@ class _Sheet:
                 width = sum(self.widths[column:])
             if number is None:
                 text = self.style.text(value)
-                self.sheet.write_string(self.row, column, text, cell_format)  # never a formula
+                self._write_text(column, text, cell_format)
                 lines = max(lines, sum(ceil((len(part) + 1) / width) for part in text.split("\n")))
             else:
                 self.sheet.write_number(self.row, column, number, cell_format)
         self.heights[self.row] = min(409, lines * max(_LINE_HEIGHT, look.get("font_size", 0) * 1.4))
         self.sheet.set_row(self.row, self.heights[self.row])
         self.row += 1
+
+    def _write_text(self, column: int, text: str, cell_format: Any) -> None:
+        """Never a formula. What a cell cannot hold goes on in cells to the right of the page."""
+        text = "\n".join(map(visible, text.split("\n")))
+        while len(_cut(text, _CELL_TEXT)) < len(text):
+            note = f" [continued in {xl_rowcol_to_cell(self.row, self.spare_column)}]"
+            piece = _cut(text, _CELL_TEXT - len(note))
+            self.sheet.write_string(self.row, column, piece + note, cell_format)
+            text, column = text[len(piece) :], self.spare_column
+            self.spare_column += 1
+        if text.startswith("<r>"):  # XlsxWriter would take it for its own XML
+            self.sheet.write_rich_string(self.row, column, "<", "r", text[2:], cell_format)
+        else:
+            self.sheet.write_string(self.row, column, text, cell_format)
 
     def _number(self, value: Figure) -> tuple[float | None, str]:
         decimals = "." * bool(self.style.digits) + "0" * self.style.digits
@@ -130,7 +154,9 @@ class _Sheet:
             return value, "#,##0"
         if isinstance(value, Fraction | float):
             return float(value), f"#,##0{decimals}"
-        return None, "@" if len(value or "") < 255 else "General"  # Excel shows longer text as ###
+        text = visible(value or "")
+        is_short = _cut(text, _SHORT_TEXT - 1) == text
+        return None, "@" if is_short else "General"  # Excel shows longer text as ###
 
     def _table(self, table: Table) -> tuple[int, int]:
         """Writes the table, and returns its first and last rows of data."""
