@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 from exact_odds import analyze, load_shoe
+from exact_odds.errors import OddsWarning
 from tests import logs, naive
 from tests.helpers import DATA
 
@@ -116,8 +117,14 @@ def test_saved_another_way(run, command, way):
         ("s.csv", "A,2E+00,K\n4,1E+01,0", "A=4 2=10"),
         ("s.csv", "id,rank,hearts,clubs,note\n1,A,4,0,checked\n2,5,0,3,", "Ah=4 5c=3"),
         ("s.csv", "4,A\n3,K", "A=4 K=3"),
-        ("s.csv", "Karte,Anzahl\nA,4\nK,3\nCounted by the pit", "A=4 K=3"),
-        ("s.csv", "count,value,rank\n4,1,A\n3,0,K", "A=4 K=3"),
+        ("s.csv", "Karte,Anzahl\nA,4\nK,3", "A=4 K=3"),
+        ("s.csv", "Karte;Anzahl\n0;32\n1;4", "0=32 1=4"),
+        ("s.csv", "count;Karte\n4;0\n3;1", "0=4 1=3"),
+        ("s.csv", "card,not yet dealt\nA,4\nK,3", "A=4 K=3"),
+        ("s.csv", "card,count (out of 32)\nA,4\nK,3", "A=4 K=3"),
+        ("s.csv", "card,0,1,2\ncount,4,3,5", "0=4 1=3 2=5"),
+        ("s.jsonl", '{"card": "A", "count": 4}\n{"card": "K", "count": 3}\n', "A=4 K=3"),
+        ("s.json", '{"rank": 0, "left": 4}\n{"rank": 1, "left": 3}', "0=4 1=3"),
         ("s.csv", "rank,suit,left\nA,hearts,4\nK,clubs,3", "Ah=4 Kc=3"),
         ("s.csv", "rank,A,5,K,Total\ncount,4,0,3,7", "A=4 K=3"),
         ("s.csv", ",♣,♥,total\nA,0,4,4\nK,3,0,3\ntotal,3,4,7", "Ah=4 Kc=3"),
@@ -145,6 +152,15 @@ def test_shoe_layouts(tmp_path, name, text, shoe):
         ("A,2,K\n4,4,4\n5,5,5", "batch"),
         ("1,0,50\n2,1,40\n9,8,5\n10,9,11", "label"),
         ("card,dealt\nA,3\nK,4", "--remove"),
+        ("card,count\n0,1,280\n1,32", "line 2: it has more cells"),
+        ("card,count,\n1,32,\n0,1,280", "line 3: it has more cells"),
+        ("card,count\nA,9,x\nK,3", "line 2: it has more cells"),
+        ("Karte,Anzahl\n0,1,280\n1,32\n2,32", "line 2: it has more cells"),
+        ("0,1,2\n1,280,32,32", "line 2: it has more cells"),
+        ("Anzahl;Karte\n4;0\n3;1\n2;2\n5;3\n1;4", "either column"),
+        ("4;0\n3;1\n2;2", "either column"),
+        ("4,3,2,5,1\n0,1,2,3,4", "either row"),
+        ('{"card": "A", "count": 9}\n{"card": "K", "count": }', "line 2: not valid JSON"),
         ("24\n24\n24\n", "without labels"),
         ("[24, 24, 24]", "without labels"),
         ('{"A": 9, "A": 8}', "twice"),
@@ -159,3 +175,72 @@ def test_shoe_files_that_are_refused(run, text, reason):
 def test_a_cell_may_span_lines_and_blocks(run):
     rows = [["note", *COUNTS], *[["a\nb", *COUNTS.values()]] * 1_500, ["bad", *[0] * 13]]
     assert "line 3002" in run.error("batch -", stdin=text_of(rows).encode())
+
+
+@pytest.mark.parametrize(
+    "heading", ["number dealt", "times seen", "used", "Drawn", "discarded", "n_burned", "cardsOut"]
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "card,@\nA,4\nK,3",
+        "@;Karte\n4;A\n3;K",
+        "rank,suit,@\nA,h,4\nK,c,3",
+        "card,A,5,K\n@,4,0,3",
+        "@,A,5,K\n,4,0,3",
+        "@,hearts,clubs\nA,4,0\nK,0,3",
+        "@\ncard,count\nA,4\nK,3",
+        "card,count\n,@\nA,4\nK,3",
+        "@\nA,4\nK,3",
+        '[{"card": "A", "@": 4}, {"card": "K", "@": 3}]',
+    ],
+)
+def test_cards_that_are_out_are_no_shoe(run, layout, heading):
+    assert "--remove" in run.error("--shoe -", stdin=layout.replace("@", heading).encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Karte,Anzahl\nA,4\nK,3\nCounted by the pit", "line 4"),
+        ("count,value,rank\n4,1,A\n3,0,K", "column 'value'"),
+        ("card,number dealt,number left\nA,28,4\nK,29,3", "column 'number dealt'"),
+        ("Dealt at table four\ncard,count\nA,4\nK,3", "read as cards left"),
+    ],
+)
+def test_what_a_shoe_file_does_not_use_gets_a_word(tmp_path, text, word):
+    (tmp_path / "s.csv").write_text(text)
+    with pytest.warns(OddsWarning, match=word):
+        assert load_shoe(tmp_path / "s.csv") == load_shoe("A=4 K=3")
+
+
+BATCH = "table,0,1,2,3,4,5,6,7,8,9\nlate,30,8,7,9,4,5,3,4,12,11\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_batch_passes_over_a_repeated_header(run, encoding):
+    header, row = run.out("batch -", stdin=BATCH.encode()).splitlines()
+    twice = run("batch -", stdin=BATCH.encode(encoding) * 2)
+    assert twice.out.splitlines() == [header, row, row]
+    assert "repeated headers: line 3" in twice.err
+
+
+def test_a_batch_doubts_a_row_that_looks_like_a_header(run):
+    reordered = BATCH + "table,1,2,3,4,5,6,7,8,9,0\n"
+    assert "line 3: it repeats the header" in run.error("batch -", stdin=reordered.encode())
+    renamed = BATCH + BATCH.replace("table", "shoe")
+    assert "line 3 is priced as a shoe" in run("batch -", stdin=renamed.encode()).err
+
+
+def test_a_shoe_may_be_named_with_a_hash(run):
+    assert "#late" in run.out("batch -", stdin=(BATCH.replace("late", "#late") + "\n").encode())
+
+
+def test_a_units_row_is_passed_over(run):
+    with_units = run("batch -", stdin=BATCH.replace("\n", "\n" + ",cards" * 10 + "\n", 1).encode())
+    assert with_units.out == run("batch -", stdin=BATCH.encode()).out
+    assert "units rows: line 2" in with_units.err
+    header, units, coup = "player,banker,bet,stake\n", "(cards),(cards),,EUR\n", "4 5,8 8,Tie,5\n"
+    Path("log.csv").write_text(header + units + coup)
+    assert run.json("audit log.csv")["reading"]["passed_over"] == {"units rows": [2]}
+    assert run("audit -", stdin=(header + coup + units).encode()).status == 1

@@ -9,12 +9,19 @@ import numpy as np
 
 from exact_odds.batch.counts import LABEL_SETS, first_misfit
 from exact_odds.engine.arrays import Array
-from exact_odds.errors import InputError, OddsError, listed, located, quoted
+from exact_odds.errors import InputError, OddsError, listed, located, quoted, warn
 from exact_odds.game.shoe import MAX_CARDS, check_size
-from exact_odds.inputs.blocks import BrokenRow, Memo, Rows
+from exact_odds.inputs.blocks import BrokenRow, Memo, Rows, check_computed
 from exact_odds.inputs.cards import card_or_none, read_labels
 from exact_odds.inputs.numbers import read_count
-from exact_odds.inputs.tables import TOTAL_WORDS, headed_blocks, is_comment, is_total
+from exact_odds.inputs.tables import (
+    TOTAL_WORDS,
+    Asides,
+    filled_cells,
+    headed_blocks,
+    is_comment,
+    is_total,
+)
 
 _MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
 
@@ -38,6 +45,10 @@ class ShoeTable:
         self._find_labels()
         self._count_in: Memo[str, int] = Memo(lambda cell: read_count(cell, MAX_CARDS))
         self._sums = np.zeros(len(self.count_columns), np.int64)
+        self._asides = Asides(first, {})
+        # Labels such as 0 to 9 read as counts too, so a second header can pass for a shoe.
+        labels = [self.header[at] for at in self.count_columns]
+        self._labels_as_counts = sorted(int(label) if label.isdecimal() else -1 for label in labels)
 
     def _find_labels(self) -> None:
         places = [place for place, cell in enumerate(self.header) if card_or_none(cell)]
@@ -61,13 +72,22 @@ class ShoeTable:
         self.other_columns = [at for at in range(len(self.header)) if at not in places]
 
     def __iter__(self) -> Iterator[Shoes]:
+        left_empty = None
         for block in self._blocks:
             if block.header != self.header:
                 raise InputError(f"new keys appear after line {block.lines[0] - 1}. Use one set.")
+            check_computed(block.uncomputed, self.count_columns)
+            left_empty = left_empty or next(iter(block.uncomputed), None)
             shoes = self._all_at_once(block) or self._row_by_row(block)
             self._sums += shoes.counts.sum(axis=0)
             if shoes.rows:
                 yield shoes
+        if left_empty:
+            warn(f"formulas that were never computed are left empty, from cell {left_empty.name}.")
+        for what in ("repeated headers", "units rows"):
+            if lines := self._asides.lines.get(what):
+                more = f" and {len(lines) - 1} more" if lines[1:] else ""
+                warn(f"passed over {what}: line {lines[0]}{more}.")
 
     def _all_at_once(self, block: Rows) -> Shoes | None:
         """The block, if every row of it is a plain shoe."""
@@ -82,6 +102,9 @@ class ShoeTable:
         except OddsError:
             return None
         counts = flat.reshape(len(self.count_columns), -1).T
+        alike = counts[counts.sum(axis=1) == sum(self._labels_as_counts)]
+        if (np.sort(alike) == self._labels_as_counts).all(axis=1).any():
+            return None
         return Shoes(block.rows, counts) if first_misfit(counts) is None else None
 
     def _row_by_row(self, block: Rows) -> Shoes:
@@ -92,7 +115,7 @@ class ShoeTable:
             with located(f"line {line}"):
                 if isinstance(row, BrokenRow):
                     raise InputError(row.reason)
-                if not "".join(row).strip() or is_comment(row):
+                if not self._is_named_with_hash(row) and self._asides.take(line, row):
                     continue
                 if "".join(row[width:]).strip():
                     raise InputError(
@@ -104,8 +127,24 @@ class ShoeTable:
                 else:
                     counts.append([self._count(cells, at) for at in self.count_columns])
                     check_size(sum(counts[-1]))
+                    if sorted(counts[-1]) == self._labels_as_counts:
+                        self._doubt_shoe(line, cells)
                     rows.append(cells)
         return Shoes(rows, np.array(counts, np.int64).reshape(-1, len(self.count_columns)))
+
+    def _is_named_with_hash(self, row: list[str]) -> bool:
+        """Whether a row that starts like a comment is a whole shoe, such as table "#A"."""
+        whole = (
+            is_comment(row) and len(row) == len(self.header) and row[0].strip() != self.header[0]
+        )
+        return whole and all(row[at].strip().isdecimal() for at in self.count_columns)
+
+    def _doubt_shoe(self, line: int, cells: list[str]) -> None:
+        if self.other_columns and sorted(filled_cells(cells)) == sorted(self._asides.headings):
+            raise InputError(
+                "it repeats the header in another order. Give each table its own file."
+            )
+        warn(f"line {line} is priced as a shoe, but it could be a header. If so, take it out.")
 
     def _count(self, cells: list[str], column: int) -> int:
         try:

@@ -4,22 +4,23 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TextIO
 
 from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, BrokenRow, Rows, Score
+from exact_odds.inputs.limits import MAX_COLUMNS, over_limit
 
 # A tie goes to the earlier: commas and spaces also turn up inside cells.
 _DELIMITERS = "\t;|, "
 _MAX_LINES_IN_A_ROW = 20
+_SAMPLED_CHARACTERS = 5_000
 _DECORATION = re.compile(r"(```\w*|[-|:+= ]*---[-|:+= ]*)\s*")  # left by pasting from Markdown
 
 
-def delimited_blocks(text: TextIO, score: Score) -> Iterator[Rows]:
+def delimited_blocks(text: Iterator[str], score: Score) -> Iterator[Rows]:
     lines = list(islice(text, BLOCK_ROWS))
     if declared := re.match(r'"?sep=(.)"?\s*$', lines[0] if lines else "", re.IGNORECASE):
         delimiter, lines[0] = declared[1], "\n"
     else:
-        sample = [line for line in lines if line.strip()][:SAMPLE_ROWS]
+        sample = [line[:_SAMPLED_CHARACTERS] for line in lines if line.strip()][:SAMPLE_ROWS]
 
         def fit(candidate: str) -> tuple[int, bool]:
             rows = [_lenient(line, candidate) for line in sample]
@@ -28,6 +29,10 @@ def delimited_blocks(text: TextIO, score: Score) -> Iterator[Rows]:
         delimiter = max(_DELIMITERS, key=fit)
     first = 1
     while lines:
+        if max(map(len, lines)) >= MAX_COLUMNS:
+            for number, line in enumerate(lines, first):
+                if len(_lenient(line, delimiter)) > MAX_COLUMNS:
+                    raise over_limit(f"line {number}", MAX_COLUMNS, "columns")
         for at in {*range(min(len(lines), SAMPLE_ROWS)), len(lines) - 1}:
             lines[at] = "\n" if _DECORATION.fullmatch(lines[at]) else lines[at]
         try:

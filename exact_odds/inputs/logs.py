@@ -12,7 +12,7 @@ import numpy as np
 from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError, OddsError, located, quoted
 from exact_odds.game.coup import HANDS
-from exact_odds.inputs.blocks import SAMPLE_ROWS, BrokenRow, Memo, Rows
+from exact_odds.inputs.blocks import SAMPLE_ROWS, BrokenRow, Memo, Rows, check_computed
 from exact_odds.inputs.files import Source, open_bytes, shown_name
 from exact_odds.inputs.log_cells import (
     BLANK,
@@ -27,7 +27,7 @@ from exact_odds.inputs.log_cells import (
 )
 from exact_odds.inputs.log_columns import compact, find_columns, header_score, is_money
 from exact_odds.inputs.records import rows_of_records
-from exact_odds.inputs.tables import headed_blocks, is_comment, is_total
+from exact_odds.inputs.tables import Asides, filled_cells, headed_blocks, is_total
 
 LogSource = Source | Iterable[Mapping[str, Any]]
 
@@ -111,7 +111,11 @@ class _Reader:
             name for at, name in enumerate(self.header) if name and at not in places.values()
         ]
         log.header_line = block.header_line
+        self.used_columns = set(places.values())
+        self.asides = Asides(block, log.passed_over)
         self.coup_column = places.pop("coup", None)
+        if "bet" not in places:  # a coup's number only serves to join the rows of its bets
+            self.used_columns -= {self.coup_column}
         self.last_coup = ""
         self.sources: dict[str, list[int]] = {}
         self.readers: dict[str, Callable[[Any], int]] = {}
@@ -152,6 +156,7 @@ class _Reader:
         return len(self.log.bet_names) - 1
 
     def fields_of(self, block: Rows) -> dict[str, Array]:
+        check_computed(block.uncomputed, self.used_columns)
         width, rows = len(self.header), block.rows
         bad, spoilt = np.zeros((2, len(rows)), bool)
         if set(map(len, rows)) - {width}:
@@ -195,19 +200,12 @@ class _Reader:
 
     def _set_aside(self, line: int, row: list[str], cells: list[str]) -> None:
         """Record why a row is no coup."""
-        filled = [cell.strip() for cell in row if cell.strip(" \t\x1a")]
-        if not filled and not isinstance(row, BrokenRow):
-            what = "empty rows"
-        elif filled == [name for name in self.header if name]:
-            what = "repeated headers"
-        elif is_comment(row):
-            what = "comments"
-        elif filled and is_total(filled[0]):
-            what = "total rows"
+        if not isinstance(row, BrokenRow) and self.asides.take(line, row):
+            return
+        if any(map(is_total, filled_cells(row)[:1])):
+            self.log.passed_over.setdefault("total rows", []).append(line)
         else:
             self.log.unreadable.append((line, self._misshapen(row) or self._bad_cell(cells)))
-            return
-        self.log.passed_over.setdefault(what, []).append(line)
 
     def _bad_cell(self, cells: list[str]) -> str:
         for role, places in self.sources.items():

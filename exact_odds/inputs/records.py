@@ -6,8 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TextIO
 
-from exact_odds.errors import InputError
+from exact_odds.errors import InputError, LimitError
 from exact_odds.inputs.blocks import BLOCK_ROWS, BrokenRow, Rows
+from exact_odds.inputs.files import lines_of
+from exact_odds.inputs.limits import (
+    MAX_COLUMNS,
+    MAX_DOCUMENT,
+    MAX_KEYS,
+    MAX_LEVELS,
+    MAX_LINE,
+    check_nesting,
+    over_limit,
+    too_deep,
+)
 
 # Comment lines and Markdown fences. No line of JSON can start this way.
 _NOT_DATA = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
@@ -30,17 +41,28 @@ def parse_json(text: str, *, keep_repeats: bool = False) -> Any:
     try:
         if keep_repeats:
             return json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=tuple)
-        return _DECODER.decode(text)
+        document = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, " if "\n" in text.strip() else ""
         cause = f"{error.msg.removesuffix(' at')} at {place}column {error.colno}"
+        raise InputError(f"not valid JSON ({cause}). Correct it there.") from None
     except RecursionError:
-        cause = "it nests too deeply"
-    raise InputError(f"not valid JSON ({cause}). Correct it there.")
+        raise too_deep() from None
+    if text.count("{") + text.count("[") > MAX_LEVELS:
+        check_nesting(document)
+    return document
 
 
 def record_blocks(text: TextIO) -> Iterator[Rows]:
-    return rows_of_records(_records(text))
+    """Records are numbered by line, or by item if the file is one document."""
+    by_line = is_json_lines(text.read(2 * MAX_LINE))
+    text.seek(0)
+    if by_line:
+        return rows_of_records(_lines(lines_of(text)))
+    if len(document := text.read(MAX_DOCUMENT + 1)) > MAX_DOCUMENT:
+        fix = "Save it as JSON Lines or CSV."
+        raise over_limit("the JSON document", MAX_DOCUMENT, "characters", fix)
+    return rows_of_records(enumerate(_items(parse_json(document)), 1))
 
 
 def rows_of_records(records: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
@@ -48,9 +70,13 @@ def rows_of_records(records: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
     columns: dict[str, None] = {}
     while batch := list(islice(records, BLOCK_ROWS)):
         flat = [(line, _flattened(each)) for line, record in batch for each in _per_bet(record)]
-        for _, cells in flat:
+        for line, cells in flat:
             if isinstance(cells, dict) and not cells.keys() <= columns.keys():
                 columns.update(dict.fromkeys(cells))
+                if len(columns) > MAX_KEYS:
+                    raise over_limit(f"record {line}: the file", MAX_KEYS, "distinct keys")
+            elif len(cells) > MAX_COLUMNS:
+                raise over_limit(f"record {line}", MAX_COLUMNS, "columns")
         rows = [
             [cells.get(key, "") for key in columns] if isinstance(cells, dict) else cells
             for _, cells in flat
@@ -58,17 +84,11 @@ def rows_of_records(records: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
         yield Rows([line for line, _ in flat], rows, tuple(columns))
 
 
-def _records(text: TextIO) -> Iterator[tuple[int, Any]]:
-    """Each record with its line number, or its item number if the file is one document."""
-    start = [line for _, line in islice(_data_lines(text), 2)]
-    text.seek(0)
-    if not start:
-        return iter(())
-    opens_document = start[0][0] == "[" or start[0][-1] in "[{"
-    # The first line may be the broken one.
-    if start[1:] and not opens_document and any(map(_is_record, start[:2])):
-        return _lines(text)
-    return enumerate(_items(parse_json(text.read())), 1)
+def is_json_lines(opening: str) -> bool:
+    start = [line for _, line in islice(_data_lines(opening.split("\n")), 2)]
+    if len(start) < 2 or start[0][0] == "[" or start[0][-1] in "[{":
+        return False
+    return any(map(_is_record, start))  # the first line may be the broken one
 
 
 def _is_record(line: str) -> bool:
@@ -123,6 +143,8 @@ def _lines(text: Iterable[str]) -> Iterator[tuple[int, Any]]:
             yield number, parse_json(line.rstrip(","))
         except InputError as error:
             yield number, BrokenRow(str(error))
+        except LimitError as error:
+            raise error.at(f"line {number}") from None
 
 
 def _flattened(record: Any) -> dict[str, str] | list[str]:
@@ -134,7 +156,7 @@ def _flattened(record: Any) -> dict[str, str] | list[str]:
         if isinstance(record, list):
             return [_text(item) for item in record]
     except RecursionError:
-        return BrokenRow("the record nests too deeply. Flatten it.")
+        raise too_deep() from None
     return BrokenRow("the record is not a JSON object. Write it as {...}.")
 
 

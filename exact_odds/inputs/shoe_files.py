@@ -1,59 +1,79 @@
 """Finds the labels and counts in a shoe file, whatever its layout."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from exact_odds.errors import InputError, located, quoted
+from exact_odds.errors import InputError, listed, located, quoted, warn
+from exact_odds.inputs.blocks import BrokenRow, Rows, Uncomputed, check_computed
 from exact_odds.inputs.cards import card_or_none, read_card, read_suit
 from exact_odds.inputs.files import Source, as_text, extension, read_small_file, shown_name
 from exact_odds.inputs.labelled import Pairs, labelled_pairs, unlabelled
+from exact_odds.inputs.limits import MAX_SHOE_ROWS, over_limit
 from exact_odds.inputs.numbers import plain_forms, read_count
-from exact_odds.inputs.records import looks_like_json, parse_json
+from exact_odds.inputs.records import is_json_lines, looks_like_json, parse_json
 from exact_odds.inputs.tables import is_comment, is_total, is_workbook, raw_blocks, words_of
 from exact_odds.inputs.toml_files import parse_toml
 
-_LABEL_HEADS = (
-    "card",
-    "rank",
-    "label",
-    "denomination",
-    "face",
-    "value",
-    "cards",
-    "ranks",
-    "values",
+_LABELS = ("card", "rank", "label", "denomination", "face", "value", "cards", "ranks", "values")
+_ROW_NAMES = {"id", "shoe", "table", "row", "index", "date", "name"}
+_LEFT_WORDS = {"remaining", "left", "unseen", "undealt", "unplayed", "unused"}
+_COUNT_WORDS = {"count", "counts", "quantity", "qty", "number", "n", "copies", *_LEFT_WORDS}
+_OUT = re.compile(
+    r"\b(dealt|seen|removed|played|used|drawn|discard(s|ed)?|burn(s|t|ed)?|gone|taken|spent|shown"
+    r"|exposed|revealed|observed|appeared|missing|depleted|consumed|pulled|mucked|out(?! of \d)"
+    r"|ausgeteilt|gezogen|gespielt|sorti(e?s)?|tirées|distribuées|uscite|repartidas)\b"
 )
-_GONE = [{word} for word in ("dealt", "seen", "removed", "played", "out")]
-_ROW_NAMES = ("id", "shoe", "table", "row", "index", "date", "name")
-_COUNT_WORDS = {"count", "counts", "remaining", "left", "quantity", "qty", "number", "n", "copies"}
+_FILLER = {"card", "cards", "of", "the", "times", "so", "far", "already", *_COUNT_WORDS}
 _LAYOUTS = "Use a label column and a count column, labels over one row, or a rank by suit grid."
 
 
 class _Row(NamedTuple):
     line: int
-    cells: list[str]
+    cells: list[str]  # padded to the table's width
+    width: int  # as it was written
 
 
 def read_shoe_file(source: Source) -> Pairs:
     stream = read_small_file(source)
     with located(shown_name(source)):
-        if not is_workbook(stream):
+        if not (in_workbook := is_workbook(stream)):
             wrapper = as_text(stream)
             text = wrapper.read()
             wrapper.detach()
             stream.seek(0)
             if (pairs := _mapping_pairs(text, extension(source))) is not None:
                 return _checked_against_total(pairs)
-        blocks = list(raw_blocks(stream, _score))
-        keys = [_Row(0, list(block.header)) for block in blocks[-1:]]
-        return _table_pairs(keys + [_Row(*row) for b in blocks for row in zip(*b[:2], strict=True)])
+        return _table_pairs(*_filled_rows(raw_blocks(stream, _score), in_workbook))
+
+
+def _filled_rows(blocks: Iterable[Rows], in_workbook: bool) -> tuple[list[_Row], list[Uncomputed]]:
+    found: dict[int, list[str]] = {}
+    uncomputed: list[Uncomputed] = []
+    for block in blocks:
+        uncomputed += block.uncomputed
+        for line, cells in [(0, list(block.header)), *zip(block.lines, block.rows, strict=True)]:
+            if isinstance(cells, BrokenRow):
+                raise InputError(f"line {line}: {cells.reason}")
+            if "".join(cells).strip(" \t\n\xa0\x1a") and not is_comment(cells):
+                found[line] = [plain_forms(cell).strip() for cell in cells]
+        if len(found) > MAX_SHOE_ROWS:
+            raise over_limit("the shoe file", MAX_SHOE_ROWS, "rows", "For many shoes, use batch.")
+    width = max(map(len, found.values()), default=0)
+    rows = [
+        _Row(line, cells + [""] * (width - len(cells)), width if in_workbook else len(cells))
+        for line, cells in found.items()
+        if any(cells)
+    ]
+    return rows, uncomputed
 
 
 def _mapping_pairs(text: str, suffix: str) -> Pairs | None:
     """The pairs of a JSON, TOML or label=count file; None if it is a table."""
     if suffix == ".json" or looks_like_json(text):
+        if is_json_lines(text):
+            return None
         found = parse_json(text, keep_repeats=True)
         if isinstance(found, list) and found and isinstance(found[0], tuple):
             return None  # records, which the table reader turns into rows
@@ -106,31 +126,59 @@ def _score(rows: list[list[str]]) -> int:
     return score
 
 
-def _table_pairs(all_rows: list[_Row]) -> Pairs:
-    width = max((len(row.cells) for row in all_rows), default=0)
-    rows = [
-        _Row(line, [plain_forms(cell).strip() for cell in cells] + [""] * (width - len(cells)))
-        for line, cells in all_rows
-        if "".join(cells).strip() and not is_comment(cells)
-    ]
-    if not rows:
-        raise InputError(f"it is empty. {_LAYOUTS}")
+def _table_pairs(rows: list[_Row], uncomputed: list[Uncomputed]) -> Pairs:
     for place, row in enumerate(rows):
-        if sum(bool(read_suit(cell)) for cell in row.cells) > 1:
-            return _across(row, rows[place + 1 :])
-        if rows[place + 1 :] and _is_header_of_labels(row, rows[place + 1]):
-            return _across(row, rows[place + 1 :])
+        below = rows[place + 1 :]
+        if _names_suits(row) or (below and _is_header_of_labels(row, below[0])):
+            check_computed(cell for cell in uncomputed if cell.line >= row.line)
+            _check_titles(rows[:place])
+            return _across(row, below)
         if columns := _named_columns(row.cells):
-            return _down(rows[place + 1 :], *columns)
-        gone = [cell for cell in row.cells if {*words_of(cell)} - {"cards"} in _GONE]
-        if gone and not any(map(_is_number, row.cells)) and sum(map(bool, row.cells)) > 1:
-            raise InputError(
-                f"{quoted(gone[0])} counts cards that are out, and a shoe is the cards left."
-                " List those, or use --decks with --remove."
-            )
+            labels, count = columns
+            check_computed((c for c in uncomputed if c.line > row.line), [*labels, count])
+            _check_titles(rows[:place])
+            _check_cards_left(row.cells[at] for at in labels)
+            pairs = _down(row, below, labels, count)
+            _warn_of_unused(row, below, [*labels, count])
+            return pairs
         if _is_entry(row):  # no header stands below data
             break
+    check_computed(uncomputed)
+    if not rows:
+        raise InputError(f"it is empty. {_LAYOUTS}")
     return _unnamed_columns(rows)
+
+
+def _names_suits(row: _Row) -> bool:
+    return sum(bool(read_suit(cell)) for cell in row.cells) > 1
+
+
+def _means_out(heading: str) -> bool:
+    words = words_of(heading)
+    return bool(_OUT.search(" ".join(words))) and not {"not", "yet", *_LEFT_WORDS} & set(words)
+
+
+def _check_cards_left(headings: Iterable[str]) -> None:
+    for heading in filter(_means_out, headings):
+        raise InputError(
+            f"{quoted(heading)} counts cards that are out, and a shoe is the cards left."
+            " List those, or use --decks with --remove."
+        )
+
+
+def _check_titles(rows: list[_Row]) -> None:
+    """Prose may speak of dealing without meaning the counts. A bare "Cards dealt" means them."""
+    for row in rows:
+        if _means_out(title := " ".join(filter(None, row.cells))):
+            if all(word in _FILLER or _OUT.match(word) for word in words_of(title)):
+                _check_cards_left([title])
+            warn(f"line {row.line} says {quoted(title)}, but the counts are read as cards left.")
+
+
+def _warn_of_unused(header: _Row, below: list[_Row], used: Iterable[int]) -> None:
+    filled = {at for row in below if not _is_note(row) for at, cell in enumerate(row.cells) if cell}
+    if unused := [quoted(header.cells[at] or at + 1) for at in sorted(filled - set(used))]:
+        warn(f"passed over the shoe file's column{'s' * (len(unused) > 1)} {listed(unused[:10])}.")
 
 
 def _is_header_of_labels(row: _Row, below: _Row) -> bool:
@@ -153,8 +201,9 @@ def _named_columns(cells: list[str]) -> tuple[list[int], int] | None:
     """The label's columns and the count's, if these cells are a header that names them."""
     heads = [words_of(cell) for cell in cells]
     counts = [place for place, head in enumerate(heads) if _COUNT_WORDS & set(head)]
+    counts = [place for place in counts if not _means_out(cells[place])]
     others = {head[-1]: at for at, head in enumerate(heads) if head and at not in counts}
-    label = next((others[word] for word in _LABEL_HEADS if word in others), None)
+    label = next((others[word] for word in _LABELS if word in others), None)
     if label is None or not counts:
         return None
     if len(counts) > 1:
@@ -167,11 +216,13 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
     body = [
         row for row in rows if sum(bool(_is_number(c) or card_or_none(c)) for c in row.cells) > 1
     ]
-    used = sorted({place for row in body for place, cell in enumerate(row.cells) if cell})
+    shapes = [tuple(place for place, cell in enumerate(row.cells) if cell) for row in body]
+    used = max(shapes, key=lambda shape: (shapes.count(shape), -len(shape)), default=())
     if len(used) != 2:
         cells = [cell for row in rows for cell in row.cells if cell]
         if sum(map(_is_number, cells)) >= max(len(cells) - 1, 1):
             raise unlabelled()
+        _check_cards_left(cells)
         raise InputError(f"cannot tell its labels from its counts. {_LAYOUTS}")
     label, count = used
     if not all(_is_number(row.cells[count]) for row in body):
@@ -182,7 +233,48 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
         for at, row in enumerate(rows)
         if card_or_none(row.cells[label]) or _is_number(row.cells[count]) or _is_entry(row)
     )
-    return _down(rows[start:], [label], count)
+    above, below = rows[:start], rows[start:]
+    headings = [row.cells for row in above if row.cells[max(used)]] or [[""] * (max(used) + 1)]
+    _check_cards_left(cells[at] for cells in headings for at in used)
+    _check_titles(above)
+    first, second = ([row.cells[at] for row in below if not _is_note(row)] for at in (label, count))
+    if all(map(_is_number, first)) and _could_be_labels(second):
+        left, right = headings[-1][label], headings[-1][count]
+        if _tells_apart(left, right) == _tells_apart(right, left):
+            raise InputError("either column could be the labels. Head them 'card' and 'count'.")
+        if _tells_apart(right, left):
+            label, count = count, label
+    header = body[shapes.index(used)]  # a whole row shows where the table ends
+    pairs = _down(header, below, [label], count)
+    _warn_of_unused(header, below, used)
+    return pairs
+
+
+def _could_be_labels(cells: list[str]) -> bool:
+    cards = set(map(card_or_none, cells))
+    return None not in cards and len(cards) == len(cells)
+
+
+def _tells_apart(of_labels: str, of_counts: str) -> bool:
+    """Whether either heading says which is which. "Cards" could stand over both."""
+    names_labels = {*_LABELS} - {"cards", "value", "values"}
+    return bool(names_labels & {*words_of(of_labels)} or _COUNT_WORDS & {*words_of(of_counts)})
+
+
+def _data_rows(header: _Row, below: list[_Row]) -> Iterator[_Row]:
+    last_heading = max(at for at, cell in enumerate(header.cells) if cell)
+    for row in below:
+        if _is_note(row):
+            _check_titles([row])
+            warn(f"passed over line {row.line} of the shoe file, which holds no count.")
+            continue
+        for at, cell in enumerate(row.cells[last_heading + 1 :], last_heading + 1):
+            if _is_number(cell) or (cell and at >= header.width and not is_comment([cell])):
+                raise InputError(
+                    f"line {row.line}: it has more cells than the table has columns. Take out"
+                    f" {quoted(cell)}, or write a count like 1280 without a comma."
+                )
+        yield row
 
 
 def _is_note(row: _Row) -> bool:
@@ -192,14 +284,15 @@ def _is_note(row: _Row) -> bool:
     return len(filled) == 1 and not card_or_none(first_word) and not _is_number(filled[0][-1])
 
 
-def _down(rows: list[_Row], label_columns: list[int], count_column: int) -> Pairs:
+def _down(header: _Row, below: list[_Row], label_columns: list[int], count_column: int) -> Pairs:
     pairs: list[tuple[str, object]] = []
     totals = []
+    rows = list(_data_rows(header, below))
     for row in rows:
         label, count = " ".join(row.cells[at] for at in label_columns), row.cells[count_column]
         if any(map(is_total, row.cells)) or (row is rows[-1] and not label.strip() and count):
             totals.append((row.line, count))
-        elif not _is_note(row):
+        else:
             with located(f"line {row.line}"):
                 read_card(label)
                 pairs.append((label, read_count(count)))
@@ -211,12 +304,12 @@ def _down(rows: list[_Row], label_columns: list[int], count_column: int) -> Pair
 
 def _is_caption(heading: str, place: int) -> bool:
     """Whether numbers under this heading are ranks or row names, and so no counts."""
-    return bool({*_LABEL_HEADS, *_ROW_NAMES} & set(words_of(heading))) or not (heading or place)
+    return bool({*_LABELS, *_ROW_NAMES} & set(words_of(heading))) or not (heading or place)
 
 
 def _across(header: _Row, below: list[_Row]) -> Pairs:
     """Counts under a header of labels: one row of them, or a row for each suit or rank."""
-    by_suit = sum(bool(read_suit(cell)) for cell in header.cells) > 1
+    by_suit = _names_suits(header)
     heads = {
         place: cell
         for place, cell in enumerate(header.cells)
@@ -224,14 +317,21 @@ def _across(header: _Row, below: list[_Row]) -> Pairs:
     }
     total_columns = [place for place, cell in enumerate(header.cells) if is_total(cell)]
     others = [at for at in range(len(header.cells)) if at not in (*heads, *total_columns)]
-    sides = [at for at in others if not {*_ROW_NAMES} & {*words_of(header.cells[at])}]
+    sides = [at for at in others if not _ROW_NAMES & {*words_of(header.cells[at])}]
     grid: list[dict[int, int]] = []
     pairs: list[tuple[str, object]] = []
-    for row in (row for row in below if not _is_note(row)):
+    corner = " ".join(header.cells[at] for at in others)
+    _check_cards_left(header.cells[at] for at in sides)
+    for row in _data_rows(header, below):
         beside = [row.cells[place] for place in sides if row.cells[place]]
         names = [c for c in beside if is_total(c) or (card_or_none if by_suit else read_suit)(c)]
         side = " ".join(names or beside)
         with located(f"line {row.line}"):
+            _check_cards_left(beside)
+            _check_titles([row._replace(cells=[row.cells[at] for at in others])])
+            either = _could_be_labels([row.cells[at] for at in heads]) and not names
+            if either and all(map(_is_number, heads.values())) and not _tells_apart(corner, side):
+                raise InputError("either row could be the labels. Start them 'card' and 'count'.")
             for place in others:
                 if _is_number(row.cells[place]) and not _is_caption(header.cells[place], place):
                     read_card(header.cells[place])  # a count under a misspelt label

@@ -1,18 +1,24 @@
 """One reader for every table: delimited text, workbooks and JSON records, a block at a time."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import BinaryIO
 
 from exact_odds.errors import InputError
-from exact_odds.inputs.blocks import SAMPLE_ROWS, Rows, Score
+from exact_odds.inputs.blocks import SAMPLE_ROWS, Rows, Score, check_computed
+from exact_odds.inputs.cards import card_or_none
 from exact_odds.inputs.delimited import delimited_blocks
-from exact_odds.inputs.files import as_text, head_of
+from exact_odds.inputs.files import as_text, lines_of
 from exact_odds.inputs.numbers import plain_forms
 from exact_odds.inputs.records import looks_like_json, record_blocks
 
 TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
+_UNIT = re.compile(
+    r"^[(\[].*[)\]]$|[$€£¥%]|\b(cards?|counts?|units?|pcs|pieces|qty|number|points?|pts|chips"
+    r"|usd|eur|gbp|hkd|text|int(eger)?)\b",
+    re.IGNORECASE,
+)
 
 
 def words_of(heading: str) -> list[str]:
@@ -32,8 +38,47 @@ def is_comment(row: list[str]) -> bool:
     return bool(re.match(r"\s*#(?![A-Z/]{3}|\d)", row[0] if row else ""))
 
 
+class Asides:
+    """The rows under a header that are no data: their lines, by what they are."""
+
+    def __init__(self, block: Rows, lines: dict[str, list[int]]) -> None:
+        self.lines = lines
+        self.headings = filled_cells(block.header)
+        self._header_end = block.header_line
+
+    def take(self, line: int, row: list[str]) -> bool:
+        """Record the row, if it is one of these."""
+        filled = filled_cells(row)
+        under_header = line == self._header_end + 1
+        if not filled:
+            what = "empty rows"
+        elif filled == self.headings:
+            what, under_header = "repeated headers", True
+        elif under_header and _are_units(filled):
+            what = "units rows"
+        elif is_comment(row):
+            what = "comments"
+        else:
+            return False
+        if under_header:
+            self._header_end = line
+        self.lines.setdefault(what, []).append(line)
+        return True
+
+
+def filled_cells(row: Sequence[str]) -> list[str]:
+    """In lowercase, and without the marks that joining two files leaves between them."""
+    return [text for cell in row if (text := cell.lower().strip(' \t\x1a\ufeff"'))]
+
+
+def _are_units(cells: list[str]) -> bool:
+    has_data = any(re.search(r"\d", cell) or card_or_none(cell) for cell in cells)
+    return not has_data and any(map(_UNIT.search, cells))
+
+
 def is_workbook(stream: BinaryIO) -> bool:
-    head = head_of(stream)
+    head = stream.read(4)
+    stream.seek(0)
     if head.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF")):
         raise InputError("this kind of file cannot be read. Save it as CSV or xlsx, uncompressed.")
     return head.startswith(b"PK\x03\x04")
@@ -48,7 +93,9 @@ def raw_blocks(stream: BinaryIO, score: Score) -> Iterator[Rows]:
     text = as_text(stream)
     start = text.read(4096)
     text.seek(0)
-    return record_blocks(text) if looks_like_json(start) else delimited_blocks(text, score)
+    return (
+        record_blocks(text) if looks_like_json(start) else delimited_blocks(lines_of(text), score)
+    )
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
@@ -69,6 +116,7 @@ def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> I
         return
     filled = [at for at, row in enumerate(first.rows if first else []) if "".join(row).strip()]
     if first is None or not filled:
+        check_computed(first.uncomputed if first else ())
         raise InputError("it is empty. Give a table with a header row.")
     rows = first.rows
     top = max(filled[:SAMPLE_ROWS], key=lambda at: (recognized(rows[at]), len(rows[at]) > 1, -at))
@@ -77,6 +125,9 @@ def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> I
         if recognized(stacked := _stacked(*rows[upper : upper + 2])) > recognized(names):
             names, top = stacked, upper + 1
     header = tuple(cell.strip() for cell in names)
-    yield Rows(first.lines[top + 1 :], rows[top + 1 :], header, first.lines[top])
+    header_line = first.lines[top]
+    check_computed(cell for cell in first.uncomputed if cell.line == header_line)
+    below = [cell for cell in first.uncomputed if cell.line > header_line]
+    yield Rows(first.lines[top + 1 :], rows[top + 1 :], header, header_line, below)
     for block in blocks:
-        yield block._replace(header=header, header_line=first.lines[top])
+        yield block._replace(header=header, header_line=header_line)

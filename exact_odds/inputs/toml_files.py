@@ -7,10 +7,12 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from exact_odds.errors import InputError, quoted, suggestion
+from exact_odds.inputs.limits import MAX_LEVELS, check_nesting, too_deep
 from exact_odds.inputs.numbers import MAX_DIGITS
 
 FORMAT = 1
 _DEEPEST = 8
+_DOTTED_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 SHARED_KEYS = ("format", "name", "rule", "source")
 
 Fields = dict[str, Any]
@@ -34,8 +36,13 @@ def _as_in_toml(value: Any, depth: int = 0) -> Any:
 def parse_toml(text: str) -> Fields:
     # Pasting from a web page or from Markdown brings these, and neither can change a figure.
     text = re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
+    # tomllib takes quadratic time over the parts of a dotted key.
+    if text.count(".") >= MAX_LEVELS and (
+        key := re.search(f"(?:{_DOTTED_PART}){{{MAX_LEVELS}}}", text)
+    ):
+        raise too_deep().at("line {}".format(text.count("\n", 0, key.start()) + 1))
     try:
-        return tomllib.loads(text.rstrip("\x1a"), parse_float=Decimal)
+        fields = tomllib.loads(text.rstrip("\x1a"), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else ""
@@ -47,7 +54,9 @@ def parse_toml(text: str) -> Fields:
     except (ValueError, InvalidOperation):
         raise InputError(f"a number is too long. Use up to {MAX_DIGITS} digits.") from None
     except RecursionError:
-        raise InputError("its brackets nest too deeply. Flatten them.") from None
+        raise too_deep() from None
+    check_nesting(fields)
+    return fields
 
 
 def check_keys(fields: Fields, known: Collection[str]) -> None:

@@ -1,21 +1,37 @@
 """xlsx workbooks, as rows of text."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, BinaryIO
+from zipfile import ZipFile
 
 from exact_odds.errors import InputError, extra, quoted, warn
-from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score
+from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score, Uncomputed
+from exact_odds.inputs.limits import MAX_UNPACKED_BYTES, over_limit
+
+_FORMULA = re.compile(rb"</(\w+:)?f>")
+# A program that cannot compute asks for this, and a spreadsheet that has computed drops it.
+_COMPUTE_ON_OPENING = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
 
 
 def workbook_blocks(stream: BinaryIO, score: Score) -> Iterator[Rows]:
     with extra("report", "reading a workbook"):
         from openpyxl import load_workbook
     with _reading():
+        archive = ZipFile(stream)
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise over_limit("the unpacked workbook", MAX_UNPACKED_BYTES, "bytes", "Save it as CSV.")
+    with _reading():
         sheets = load_workbook(stream, read_only=True, data_only=True).worksheets
-        scores = [score(list(islice(_rows(sheet), SAMPLE_ROWS))) for sheet in sheets]
+        # openpyxl gives a formula or its result, so to see both doubles the time.
+        twins: list[Any] = [None] * len(sheets)
+        if _holds(archive, "sheet", _FORMULA):
+            twins = load_workbook(stream, read_only=True).worksheets
+        zero_is_unset = _holds(archive, "workbook", _COMPUTE_ON_OPENING)
+        scores = [score(_sample(*pair)) for pair in zip(sheets, twins, strict=True)]
         best = scores.index(max(scores))
     if rivals := [
         s.title for at, s in enumerate(sheets) if at != best and 2 * scores[at] > scores[best]
@@ -24,14 +40,45 @@ def workbook_blocks(stream: BinaryIO, score: Score) -> Iterator[Rows]:
             f"read the sheet {quoted(sheets[best].title)} and not {', '.join(map(quoted, rivals))}."
             " To read another, save it as a file of its own."
         )
-    rows, first = _rows(sheets[best]), 1
+    yield from _blocks(sheets[best], twins[best], zero_is_unset)
+
+
+def _holds(archive: ZipFile, part_name: str, pattern: re.Pattern[bytes]) -> bool:
+    for name in (name for name in archive.namelist() if part_name in name.lower()):
+        with archive.open(name) as part:
+            overlap = b""
+            while chunk := part.read(1 << 20):
+                if pattern.search(overlap + chunk):
+                    return True
+                overlap = chunk[-40:]
+    return False
+
+
+def _sample(sheet: Any, twin: Any) -> list[list[str]]:
+    """The first rows. A formula counts as a number, so that its sheet is not passed over."""
+    return [
+        [_text(cell.value) or ("0" if at in formulas else "") for at, cell in enumerate(cells)]
+        for cells, formulas in islice(_rows(sheet, twin), SAMPLE_ROWS)
+    ]
+
+
+def _blocks(sheet: Any, twin: Any, zero_is_unset: bool) -> Iterator[Rows]:
+    numbered = enumerate(_rows(sheet, twin), 1)
     while True:
+        lines, rows, uncomputed = [], [], []
         with _reading():
-            block = list(islice(rows, BLOCK_ROWS))
-        if not block:
+            for line, (cells, formulas) in islice(numbered, BLOCK_ROWS):
+                lines.append(line)
+                rows.append([_text(cell.value) for cell in cells])
+                for at in formulas:
+                    # A result of "" has no value either, but it has the type of text.
+                    unset = rows[-1][at] == "" or (zero_is_unset and rows[-1][at] == "0")
+                    if unset and cells[at].data_type == "n":
+                        rows[-1][at] = ""
+                        uncomputed.append(Uncomputed(line, at, cells[at].coordinate))
+        if not rows:
             return
-        yield Rows(range(first, first + len(block)), block)
-        first += len(block)
+        yield Rows(lines, rows, uncomputed=uncomputed)
 
 
 @contextmanager
@@ -45,10 +92,12 @@ def _reading() -> Iterator[None]:
         ) from None
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some programs record too small a size
-    for row in sheet.iter_rows(values_only=True):
-        yield [_text(value) for value in row]
+def _rows(sheet: Any, twin: Any) -> Iterator[tuple[Any, list[int]]]:
+    """Each row's cells, and the places of its formulas, which `twin` shows if there are any."""
+    for each in filter(None, (sheet, twin)):
+        each.reset_dimensions()  # some programs record too small a size
+    for cells, written in zip(sheet.rows, twin.rows if twin else repeat(()), strict=False):
+        yield cells, [at for at, cell in enumerate(written) if cell.data_type == "f"]
 
 
 def _text(value: object) -> str:
