@@ -27,3 +27,7 @@ def test_an_accent_may_come_late(text, encoding, start):
 
 def test_a_title_in_another_code_page_spoils_no_figure():
     assert as_text(BytesIO("台\u3000一\nA,4".encode("shift_jis"))).read().endswith("\nA,4")
+
+
+def test_a_stray_zero_byte_is_not_utf_16():
+    assert as_text(BytesIO(b"card,count,no\0te\nA,4")).read() == "card,count,no\0te\nA,4"

@@ -236,11 +236,12 @@ def test_a_shoe_may_be_named_with_a_hash(run):
     assert "#late" in run.out("batch -", stdin=(BATCH.replace("late", "#late") + "\n").encode())
 
 
-def test_a_units_row_is_passed_over(run):
+@pytest.mark.parametrize("units", ["(cards),(cards),,EUR\n", ",,,-\n"])
+def test_a_units_row_is_passed_over(run, units):
     with_units = run("batch -", stdin=BATCH.replace("\n", "\n" + ",cards" * 10 + "\n", 1).encode())
     assert with_units.out == run("batch -", stdin=BATCH.encode()).out
     assert "units rows: line 2" in with_units.err
-    header, units, coup = "player,banker,bet,stake\n", "(cards),(cards),,EUR\n", "4 5,8 8,Tie,5\n"
+    header, coup = "player,banker,bet,stake\n", "4 5,8 8,Tie,5\n"
     Path("log.csv").write_text(header + units + coup)
     assert run.json("audit log.csv")["reading"]["passed_over"] == {"units rows": [2]}
     assert run("audit -", stdin=(header + coup + units).encode()).status == 1

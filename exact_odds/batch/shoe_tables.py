@@ -33,7 +33,7 @@ class Shoes(NamedTuple):
 
 def _labels_in(row: list[str]) -> int:
     """Small counts are labels too, so a row of data must never outscore a whole header."""
-    return min(len(set(filter(None, map(card_or_none, row)))), min(LABEL_SETS))
+    return min(len(set(filter(None, map(card_or_none, set(row))))), min(LABEL_SETS))
 
 
 class ShoeTable:

@@ -114,7 +114,8 @@ def _encoding_of(stream: BinaryIO) -> str:
     from charset_normalizer import from_bytes
 
     stream.seek(0)
-    is_wide = b"\0" in stream.read(1_024).rstrip(b"\0")
+    head = stream.read(1_024).rstrip(b"\0")
+    is_wide = head.count(0) * 10 > len(head)  # more zero bytes than a stray one or two
     candidates = _MARKED_ENCODINGS + (_WIDE_ENCODINGS if is_wide else _BYTE_ENCODINGS)
     # By the measure of prose a table of suit symbols is noise, so no threshold is set.
     matches = from_bytes(

@@ -73,7 +73,7 @@ def filled_cells(row: Sequence[str]) -> list[str]:
 
 def _are_units(cells: list[str]) -> bool:
     has_data = any(re.search(r"\d", cell) or card_or_none(cell) for cell in cells)
-    return not has_data and any(map(_UNIT.search, cells))
+    return not has_data and (any(map(_UNIT.search, cells)) or set(cells) == {"-"})
 
 
 def is_workbook(stream: BinaryIO) -> bool:
