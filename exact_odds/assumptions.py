@@ -86,9 +86,12 @@ def assume(
     accepted: type[Any] = Options,
     default_bets: Iterable[str] = OUTCOMES,
     *,
-    quiet: bool = False,
+    in_money: bool = False,
 ) -> Assumptions:
-    """Read and check the options; `accepted` is the TypedDict of those that the caller takes."""
+    """Read and check the options; `accepted` is the TypedDict of those that the caller takes.
+
+    A caller that answers `in_money` has a use for a stake even where no win is rounded.
+    """
     if unknown := options.keys() - accepted.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     chosen = {name: value for name, value in options.items() if value is not None}
@@ -97,13 +100,18 @@ def assume(
         removed = read_removed(chosen.get("remove", ()))
         left = without(full_shoe, removed) if removed else full_shoe
     tableau = load_tableau(chosen.get("tableau", "standard"))
-    terms = _terms(chosen)
+    terms = read_terms(chosen)
     given, start = _conditions(chosen, left, tableau)
     bets = {}
     if "bets" in accepted.__annotations__:
         bets = read_bets(chosen.get("bets", default_bets), left)
+    if terms.stake and not (terms.chip or in_money):
+        raise InputError(
+            "--stake needs --chip here: these figures are per unit staked, so a stake matters only"
+            " if wins are rounded, as in --stake 10 --chip 0.25."
+        )
     for option, reaches in (("tie_pays", follows_tie_pays), ("commission", takes_commission)):
-        if option in chosen and not quiet and not any(map(reaches, bets.values())):
+        if option in chosen and not any(map(reaches, bets.values())):
             warn(f"{flag(option)} has no effect on {listed(bets, 'or')}.")
     return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start)
 
@@ -113,7 +121,7 @@ def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
-def _terms(chosen: Mapping[str, Any]) -> Terms:
+def read_terms(chosen: Mapping[str, Any]) -> Terms:
     readers = {
         "tie_pays": read_payout,
         "commission": read_commission,
@@ -123,7 +131,7 @@ def _terms(chosen: Mapping[str, Any]) -> Terms:
     }
     read: dict[str, Any] = {}
     for option, reader in readers.items():
-        if option in chosen:
+        if chosen.get(option) is not None:
             with located(flag(option)):
                 read[option] = reader(chosen[option])
     present = [flag(option) for option in ("chip", "rounding") if option in read]

@@ -55,6 +55,13 @@ class LimitError(OddsError):
     """An input or a job beyond one of the stated limits."""
 
 
+class WriteError(InputError):
+    """An output that could not be written. Whichever input was being read is not to blame."""
+
+    def at(self, place: str) -> Self:
+        return self
+
+
 class OddsWarning(_Message, UserWarning):
     """The figures are right, but part of the input had no effect on them."""
 
@@ -103,6 +110,6 @@ def extra(name: str, purpose: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise InputError(
-            f"{purpose} needs the '{name}' extra ({error.name} is missing). In a clone of"
-            f' baccarat-odds, run: pip install ".[{name}]"'
+            f"{purpose} needs the '{name}' extra ({error.name} is missing). Run: pip install"
+            f' "baccarat-odds[{name}]" (or, in a clone: pip install ".[{name}]")'
         ) from None

@@ -50,6 +50,20 @@ class BetCounts:
         return max(positive, key=lambda run: sum(c.probability for c in run), default=())
 
     @property
+    def break_even(self) -> Fraction | None:
+        """The true count at which the bet turns favorable as the count rises; None if it does not.
+
+        At one depth only some true counts can occur, so this is interpolated between the two
+        either side of 0. Unlike them, it hardly moves with the depth.
+        """
+        place = self.counts.index(self.favorable[0]) if self.favorable else 0
+        below, above = self.counts[place - 1], self.counts[place]
+        if not place or below.expectation is None or above.expectation is None:
+            return None
+        share = below.expectation / (below.expectation - above.expectation)
+        return below.true + share * (above.true - below.true)
+
+    @property
     def bet_frequency(self) -> Fraction:
         """How often a bettor who bets at the favorable counts has a bet down."""
         return sum((c.probability * c.offer_frequency for c in self.favorable), Fraction())
@@ -81,7 +95,10 @@ def count(
     >>> found.bets["dragon-7"].favorable[0].true
     Fraction(4, 1)
     """
-    assumptions = assume(shoe, options, BetOptions)
+    return counting_of(assume(shoe, options, BetOptions), tags, dealt)
+
+
+def counting_of(assumptions: Assumptions, tags: Labelled, dealt: int | str) -> Counting:
     size = assumptions.shoe.size
     if size is None:
         raise InputError("the infinite shoe never changes, so it cannot be counted. Use decks.")

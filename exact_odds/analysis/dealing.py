@@ -6,12 +6,12 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, Unpack
 
-from exact_odds.assumptions import TermsOptions, assume
+from exact_odds.assumptions import TermsOptions, read_terms
 from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.facts import columns_of
 from exact_odds.bets.traversal import card_facts, table_detail
-from exact_odds.catalog import BetSource, TableauSource, load_tableau
+from exact_odds.catalog import BetSource, TableauSource, load_bet, load_tableau
 from exact_odds.errors import DetailError, InputError, located, quoted
 from exact_odds.game import coup as rules
 from exact_odds.game.cards import Card, total_of
@@ -81,16 +81,15 @@ def settle(coup: DealtCoup, *, bet: BetSource, **options: Unpack[TermsOptions]) 
         raise InputError(f"{quoted(coup)} is not a coup. Make one with deal().")
     if unknown := options.keys() - TermsOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    assumptions = assume(None, {**options, "bets": [bet], "tableau": coup.tableau}, quiet=True)
-    if len(assumptions.bets) > 1:
-        raise InputError("settle takes one bet. Name one.")
-    ((key, chosen),) = assumptions.bets.items()
+    terms, chosen = read_terms(options), load_bet(bet)
     cards = dict(rules.placed(rules.Coup(coup.player, coup.banker)))
     for fact in card_facts(chosen.selector):
         card = cards.get(fact.position)
         if card and (lacking := card.detail.lacks(table_detail(fact.table))):
-            raise DetailError(f"{key} needs {lacking}, which {card} lacks. Write cards like Kh.")
+            raise DetailError(
+                f"{chosen.name} needs {lacking}, which {card} lacks. Write cards like Kh."
+            )
     ((line,),) = values_on([chosen.selector], columns_of(cards, coup.tableau), 1)
     if line == NOT_OFFERED:
         return Fraction(0)
-    return assumptions.terms.payouts(chosen)[line] * (assumptions.terms.stake or 1)
+    return terms.payouts(chosen)[line] * (terms.stake or 1)

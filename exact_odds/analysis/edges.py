@@ -129,7 +129,7 @@ def analyze(
     Fraction(460294100, 43594702723)
     """
     options = dict(locals())
-    return analysis_of(assume(options.pop("shoe"), options))
+    return analysis_of(assume(options.pop("shoe"), options, in_money=True))
 
 
 def analysis_of(assumptions: Assumptions) -> Analysis:

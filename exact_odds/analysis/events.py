@@ -6,10 +6,13 @@ from typing import Unpack
 
 from exact_odds.analysis.edges import Odds, counted, odds_of, shown_ways
 from exact_odds.assumptions import Assumptions, CoupOptions, assume
-from exact_odds.bets.condition import parse_condition
-from exact_odds.bets.expression import negation
+from exact_odds.bets.bet import NOT_OFFERED
+from exact_odds.bets.condition import Condition, parse_condition
+from exact_odds.bets.expression import apply, lookup, negation
 from exact_odds.bets.facts import TOTALS
+from exact_odds.bets.settlement import Terms
 from exact_odds.bets.traversal import require_detail
+from exact_odds.catalog import bet_names, load_bet
 from exact_odds.errors import located
 from exact_odds.game.cards import VALUES
 from exact_odds.inputs.shoes import ShoeSource
@@ -55,14 +58,14 @@ def scores_of(assumptions: Assumptions) -> Scores:
 def chance(
     shoe: ShoeSource | None = None, *, condition: str, **options: Unpack[CoupOptions]
 ) -> Chance:
-    """The probability that a coup meets `condition`.
+    """The probability that a coup meets `condition`, or that the catalog bet so named wins.
 
     >>> chance(condition="player.pair").probability
     Fraction(31, 415)
     """
     assumptions = assume(shoe, options, CoupOptions)
     with located("the condition"):
-        event = parse_condition(condition)
+        event = _event(condition)
         require_detail(event.expression, assumptions.shoe.detail)
     # Negated, since the engine is quickest where the highest value is the commonest.
     ways = counted([negation(event.expression)], assumptions)
@@ -70,3 +73,12 @@ def chance(
     odds = odds_of(ways.get((0,), 0), total, assumptions.shoe)
     total_ways = shown_ways(total, assumptions.shoe)
     return Chance(assumptions, event.text, total_ways, odds.ways, odds.probability)
+
+
+def _event(text: str) -> Condition:
+    name = "-".join(str(text).lower().split())
+    if name == "tie" or name not in bet_names():  # as a fact, "tie" means the same
+        return parse_condition(text)
+    bet = load_bet(name)
+    wins = [False, *(net > 0 for net in Terms().payouts(bet))]
+    return Condition(f"the {name} bet wins", lookup(wins, apply("sub", bet.selector, NOT_OFFERED)))

@@ -15,12 +15,13 @@ import sympy
 
 from exact_odds.analysis.edges import bet_odds, line_ways
 from exact_odds.assumptions import Assumptions, Options, assume, flag
-from exact_odds.errors import InputError, listed, quoted, suggestion, warn
+from exact_odds.errors import InputError, LimitError, listed, quoted, suggestion, warn
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, without
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.result import Result
 
 SYMBOLS = ("decks", "commission", "tie_pays")
+MAX_DIGITS = 4_000  # sympy prints no integer much longer
 _STAND_IN_DECKS = 1_000  # enough for the options to be checked against
 
 _RING, _DECKS, *_TERMS = sympy.ring(",".join(SYMBOLS), sympy.QQ)
@@ -123,6 +124,11 @@ def _bet(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormu
     odds = bet_odds(key, assumptions)  # also refuses a bet that can never be placed
     in_decks = "decks" in symbols
     ways = _ways(key, assumptions) if in_decks else [_rational(ln.probability) for ln in odds.lines]
+    if odds.payoff.scale > 10**MAX_DIGITS:
+        raise LimitError(
+            f"{key}: its payouts' common denominator has over {MAX_DIGITS:,} digits, the limit for"
+            " a formula. Use rounder payouts."
+        )
     payouts = _payouts(key, assumptions, symbols)
     lost: Any = -sum(each * pays for each, pays in zip(ways, payouts, strict=True))
     top, bottom = lost.cancel(sum(ways))

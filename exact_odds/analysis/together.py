@@ -1,5 +1,6 @@
 """Several bets on the same coup."""
 
+from collections import Counter
 from fractions import Fraction
 from typing import Unpack
 
@@ -24,20 +25,23 @@ def joint(shoe: ShoeSource | None = None, **options: Unpack[Options]) -> dict[Ne
     1 -1 1/3
     """
     weights = joint_nets(assume(shoe, options))
-    total = sum(weights.values())
-    return {nets: Fraction(weights[nets], total) for nets in sorted(weights)}
+    total = sum(weight for _, weight in weights)
+    return {nets: Fraction(weight, total) for nets, weight in weights}
 
 
-def joint_nets(assumptions: Assumptions) -> dict[Nets, int]:
-    """An integer weight for each tuple of nets."""
+def joint_nets(assumptions: Assumptions) -> list[tuple[Nets, int]]:
+    """Each tuple of nets, in ascending order, with an integer weight."""
     bets = assumptions.bets.values()
-    by_line = [dict(enumerate(assumptions.terms.payouts(bet))) for bet in bets]
-    for nets in by_line:
-        nets[NOT_OFFERED] = Fraction(0)
+    by_line = [
+        {NOT_OFFERED: Fraction(0)} | dict(enumerate(assumptions.terms.payouts(bet))) for bet in bets
+    ]
     with located("cannot count these bets together"):
         found = counted([bet.selector for bet in bets], assumptions)
-    weights: dict[Nets, int] = {}
+    # Fractions are slow to hash and to sort, so each net goes by its rank until the end.
+    nets = sorted({net for own in by_line for net in own.values()})
+    rank_of = {net: rank for rank, net in enumerate(nets)}
+    ranks = [{line: rank_of[net] for line, net in own.items()} for own in by_line]
+    weights: Counter[tuple[int, ...]] = Counter()
     for lines, ways in found.items():
-        own = tuple(nets[line] for nets, line in zip(by_line, lines, strict=True))
-        weights[own] = weights.get(own, 0) + ways
-    return weights
+        weights[tuple(own[line] for own, line in zip(ranks, lines, strict=True))] += ways
+    return [(tuple(nets[rank] for rank in key), weights[key]) for key in sorted(weights)]

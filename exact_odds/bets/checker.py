@@ -47,6 +47,8 @@ class Checker:
         term = self.term(node)
         if term.type != TRUTH:
             fix = "Compare it, as in banker.total == 6, or name a fact such as banker.wins."
+            if term.type == HAND:
+                fix = f"Did you mean '{self.source(node)}.wins'?"
             self.mistyped(node, term, "true or false", fix)
         return all_of(term.dealt, term.expression)
 

@@ -1,12 +1,13 @@
 """The bets and tableaux that ship with the package, read by the same loaders as a user's files."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 from exact_odds.bets.bet import Bet
-from exact_odds.errors import InputError, located, quoted, suggestion
+from exact_odds.errors import InputError, listed, located, quoted, suggestion
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.bets import parse_bet
@@ -16,6 +17,7 @@ from exact_odds.inputs.tableaux import parse_tableau
 BetSource = Bet | Source | Mapping[str, Any]
 TableauSource = Tableau | Source | Mapping[str, Any]
 
+_MOST_SUGGESTED = 6
 # Not importlib.resources, which would add a fifth to the plain command's start-up.
 _HOME = os.path.dirname(__file__)
 
@@ -40,12 +42,26 @@ def catalog_bets() -> Mapping[str, Bet]:
     return {name: _catalog_bet(name) for name in bet_names()}
 
 
+def _bets_that_mention(name: str) -> list[str]:
+    """The few bets whose names hold these words, or else whose rules do."""
+
+    def holds(text: str) -> bool:
+        words = re.sub(r"\W+", "-", text.lower().replace("without", "no"))
+        return f"-{name}-" in f"-{words}-"
+
+    bets = catalog_bets()
+    found = list(filter(holds, bets)) or [key for key in bets if holds(bets[key].rule or "")]
+    return found if len(found) <= _MOST_SUGGESTED else []
+
+
 def _text(folder: str, name: str, kind: str) -> str:
     if name not in (names := _names(folder)):
         listing = "'baccarat-odds bets' lists them." if kind == "bet" else ""
+        fix = suggestion(name, names, listing)
+        if kind == "bet" and (near := _bets_that_mention(name)):
+            fix = f"Did you mean {listed(map(repr, near), 'or')}?"
         raise InputError(
-            f"the catalog has no {kind} {quoted(name)}. {suggestion(name, names, listing)}"
-            " A file needs an extension or a path."
+            f"the catalog has no {kind} {quoted(name)}. {fix} A file needs an extension or a path."
         )
     with open(os.path.join(_HOME, folder, f"{name}.toml"), encoding="utf-8") as file:
         return file.read()

@@ -26,16 +26,32 @@ COMMANDS = {
     "audit": "Replays a log of dealt coups",
     "cite": "Refreshes the figures cited in Markdown files",
 }
-_FLAGS = ("-h", "--help", "--version", "--exact", "--check")  # every other option takes a value
 _HELP = ["-h", "--help"]
+_OTHER_WORDS_FOR_OUT = ("--seen", "--dealt", "--out", "--used", "--burn", "--discard", "--played")
 _NOT_IN_MARKERS = ("output", "save_tableau", "scheduler", "jobs")
+
+
+def _command(name: str) -> click.Command:
+    command: click.Command = import_module(f"{__package__}.{name or 'edges'}").command
+    return command
+
+
+def _first_word(arguments: Sequence[str], command: click.Command) -> int:
+    """The place of the first argument that this command would take as no option and no value."""
+    flags = [name for p in command.params if getattr(p, "is_flag", False) for name in p.opts]
+    place = 0
+    while place < len(arguments) and arguments[place].startswith("-"):
+        place += 1 if arguments[place] in (*flags, *_HELP) or "=" in arguments[place] else 2
+    return place
 
 
 def split_command(arguments: Sequence[str]) -> tuple[str, list[str]]:
     """The command's name, which is empty for the main one, and the other arguments."""
-    place = 0
-    while place < len(arguments) and arguments[place].startswith("-"):
-        place += 1 if arguments[place] in _FLAGS or "=" in arguments[place] else 2
+    if arguments and arguments[0] == "help":
+        return split_command([*arguments[1:2], "--help"])
+    named = (at for at, word in enumerate(arguments) if word in COMMANDS)
+    fitting = [at for at in named if _first_word(arguments, _command(arguments[at])) == at]
+    place = fitting[0] if fitting else _first_word(arguments, _command(""))
     if place >= len(arguments):
         return "", list(arguments)
     name = arguments[place]
@@ -49,7 +65,7 @@ def split_command(arguments: Sequence[str]) -> tuple[str, list[str]]:
 
 def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
     name, rest = split_command(arguments)
-    command: click.Command = import_module(f"{__package__}.{name or 'edges'}").command
+    command = _command(name)
     line = f"{PROGRAM} {name}".strip()
     try:
         with guarded(), command.make_context(line, rest, help_option_names=_HELP) as context:
@@ -61,6 +77,9 @@ def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
     except click.NoSuchOption as error:
         options = [option for parameter in command.params for option in parameter.opts]
         fix = suggestion(error.option_name, options, f"See {line} -h.", likeness=0.8)
+        if error.option_name in _OTHER_WORDS_FOR_OUT and "--remove" in options:
+            fix = "For cards that are already out, use --remove."
+            fix += " For how many have been seen, use --dealt." * ("--dealt" in options)
         raise InputError(f"{line} takes no option {quoted(error.option_name)}. {fix}") from None
     except click.ClickException as error:
         reason = " ".join(error.format_message().split()).rstrip(".")

@@ -58,7 +58,7 @@ BETS = [
     option("--commission", "RATE", "Taken off Banker's wins; 5% by default."),
 ]
 ROUNDING = [
-    option("--stake", "S", "The stake, if wins are rounded to chips."),
+    option("--stake", "S", "The stake: shows each expectation in money, and goes with --chip."),
     option("--chip", "C", "The smallest chip: each win is a multiple of it."),
     option("--rounding", "down|up|nearest", "How wins are rounded; down by default."),
 ]

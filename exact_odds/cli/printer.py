@@ -10,6 +10,7 @@ from exact_odds.inputs.guard import claim
 from exact_odds.inputs.numbers import read_integer, text_of
 from exact_odds.output.document import Document
 from exact_odds.output.figures import DEFAULT_DIGITS, MAX_DIGITS, Style
+from exact_odds.output.files import whole_file, writing
 from exact_odds.output.writers import FORMATS, document_of, written
 from exact_odds.result import Result
 
@@ -44,14 +45,16 @@ class Printer:
         else:
             from exact_odds.output.value import value_text
 
-            self.send([value_text(document, self.value, self.format, self.style) + "\n"])
+            self.send(
+                [value_text(document, self.value, self.format, self.style, self.digits) + "\n"]
+            )
 
     def send(self, pieces: Iterable[str], *, may_fail: bool = False) -> None:
         """With `may_fail`, standard output too gets nothing until the last piece is ready."""
         if self.output is None and not may_fail:
-            sys.stdout.writelines(pieces)
+            with writing("-"):
+                sys.stdout.writelines(pieces)
+                sys.stdout.flush()
             return
-        from exact_odds.output.files import whole_file
-
         with whole_file(self.output or "-") as stream:
             stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)

@@ -10,7 +10,7 @@ from exact_odds.simulation import simulate
 
 _OWN = [
     option("--tags", "TAGS", f"{TAGS_HELP} Without them, play is perfect."),
-    option("--trigger", "T", "Bet when the true count is at least this."),
+    option("--trigger", "T", "Bet from this true count up; by default, where the bet breaks even."),
     option("--cut-card", "N", "Cards behind the cut card; 14 by default."),
     option("--shoes", "N", "How many shoes to deal; 10000 by default."),
     option("--seed", "N", "Repeats a run; by default a new one, which is printed."),

@@ -115,6 +115,11 @@ class CardGrid(Axes):
         return Cells(places, list(map(tuple, outcomes.tolist())), codes)
 
 
+def _less(column: Array, low: int) -> Array:
+    """The column less its lowest value, in a type that holds the difference."""
+    return np.asarray(np.subtract(column, low, dtype=np.result_type(column, np.int32)))
+
+
 def _distinct(codes: Array, size: int) -> tuple[Array, Array]:
     """The codes that occur, all being below `size`, and each one's place among them."""
     if size > min(_DENSE, 100 * codes.size + _NARROW):
@@ -122,16 +127,16 @@ def _distinct(codes: Array, size: int) -> tuple[Array, Array]:
         return found, places.reshape(codes.shape)
     occurs = np.zeros(size, bool)
     occurs[codes] = True
-    return np.flatnonzero(occurs), (occurs.cumsum() - 1)[codes]
+    return np.flatnonzero(occurs), (occurs.cumsum(dtype=np.int32) - 1)[codes]
 
 
 def numbered(columns: Sequence[Array]) -> tuple[Array, Array]:
     """The distinct tuples that these columns hold, a row each; and each cell's row among them."""
     if len(columns) == 1 and (low := int(columns[0].min())) + _NARROW > int(columns[0].max()):
-        codes = columns[0] - np.int64(low)  # the usual case, without the bookkeeping
+        codes = _less(columns[0], low)  # the usual case, without the bookkeeping
         found, codes = _distinct(np.asarray(codes), int(codes.max()) + 1)
         return found[:, None] + low, np.asarray(codes)
-    rows, codes = np.zeros((1, 0), np.int64), np.zeros((), np.int64)
+    rows, codes = np.zeros((1, 0), np.int64), np.zeros((), np.int32)
     pending: list[Array] = []  # the values of the columns that are in `codes` but not in `rows`
 
     def renumber() -> None:
@@ -145,14 +150,15 @@ def numbered(columns: Sequence[Array]) -> tuple[Array, Array]:
 
     for column in columns:
         low, high = int(column.min()), int(column.max())
-        if high - low < _NARROW:
-            values, digit = np.arange(low, high + 1), column - np.int64(low)
+        if high - low < min(_DENSE, max(_NARROW, column.size)):
+            values, digit = np.arange(low, high + 1), _less(column, low)
         else:
             values, digit = np.unique(column, return_inverse=True)
         size = len(rows) * prod(map(len, pending)) * len(values)
         if pending and (size > _DENSE or len(pending) > _MOST_AXES):
             renumber()
-        codes = codes * len(values) + digit.reshape(column.shape)
+        wide = np.int32 if len(rows) * prod(map(len, pending)) * len(values) < 2**31 else np.int64
+        codes = codes.astype(wide, copy=False) * len(values) + digit.reshape(column.shape)
         pending.append(values)
     renumber()
     return rows, np.asarray(codes)

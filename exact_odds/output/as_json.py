@@ -7,7 +7,7 @@ from itertools import islice
 from math import sqrt
 
 from exact_odds.output.document import SCHEMA, Document
-from exact_odds.output.figures import Root, Share, Style
+from exact_odds.output.figures import Root, Share, Style, exact_text
 
 
 def write(document: Document, style: Style) -> Iterator[str]:
@@ -22,7 +22,7 @@ def plain(value: object) -> object:
     if isinstance(value, Root):
         return sqrt(value.square)
     if isinstance(value, Fraction):
-        return {"exact": str(value), "decimal": float(value)}
+        return {"exact": exact_text(value), "decimal": float(value)}
     if isinstance(value, str):
         return str(value)
     if isinstance(value, dict):

@@ -1,5 +1,6 @@
 """Figures, kept exact until they are written."""
 
+from decimal import Decimal
 from fractions import Fraction
 from math import isqrt
 from typing import NamedTuple
@@ -28,8 +29,17 @@ class InFull(Fraction):
 class Numeral(str):
     """A figure that is already text, such as ways or a payout."""
 
+    def __new__(cls, value: object) -> "Numeral":
+        return super().__new__(cls, exact_text(value) if isinstance(value, Fraction) else value)
+
 
 Figure = Share | Root | Fraction | float | int | str | None
+
+
+def exact_text(value: Fraction) -> str:
+    """The fraction, however long: `str` refuses an integer of over 4,300 digits."""
+    top, bottom = (format(Decimal(part), "f") for part in value.as_integer_ratio())
+    return top if bottom == "1" else f"{top}/{bottom}"
 
 
 def is_number(figure: Figure) -> bool:
@@ -58,7 +68,7 @@ def in_full(value: Fraction) -> str:
         if (value * 10**digits).denominator == 1:
             # Three decimals would not read back: 1.125 could be a thousand and more.
             return rounded(value, digits + (digits == 3 and abs(value) >= 1))
-    return str(value)
+    return exact_text(value)
 
 
 def percent_in_full(value: Fraction) -> str:
@@ -77,7 +87,7 @@ class Style(NamedTuple):
     def text(self, figure: Figure) -> str:
         if isinstance(figure, Share):
             if self.exact and isinstance(figure.value, Fraction):
-                return str(figure.value)
+                return exact_text(figure.value)
             return rounded(Fraction(figure.value) * 100, self.digits) + figure.percent_sign
         if isinstance(figure, Root):
             scale = 10 ** (self.digits + 1)  # one more digit decides the rounding exactly
@@ -85,7 +95,7 @@ class Style(NamedTuple):
         if isinstance(figure, InFull):
             return in_full(figure)
         if isinstance(figure, Fraction) and self.exact:
-            return str(figure)
+            return exact_text(figure)
         if isinstance(figure, Fraction | float):
             return rounded(Fraction(figure), self.digits)
         return "" if figure is None else str(figure)

@@ -3,18 +3,28 @@
 import json
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from exact_odds.catalog import bet_names
 from exact_odds.errors import InputError, quoted, suggestion
 from exact_odds.output import as_json, as_latex, as_markdown
 from exact_odds.output.as_csv import as_literal
 from exact_odds.output.document import SCHEMA, Document
-from exact_odds.output.figures import Numeral, Root, Share, Style
+from exact_odds.output.figures import Numeral, Root, Share, Style, rounded
 
 
-def value_text(document: Document, path: str, format_name: str, style: Style) -> str:
+class _Decimal(NamedTuple):
+    """A figure's `decimal`: the nearest double, unless so many digits are asked for."""
+
+    of: Fraction
+
+
+def value_text(
+    document: Document, path: str, format_name: str, style: Style, digits: int | None
+) -> str:
     figure = _find({"schema": SCHEMA, **document.data}, path)
+    if isinstance(figure, _Decimal):
+        return repr(float(figure.of)) if digits is None else rounded(figure.of, digits)
     if format_name == "json" or figure is None or isinstance(figure, bool):
         return json.dumps(as_json.plain(figure))
     text = style.text(figure)
@@ -25,7 +35,9 @@ def value_text(document: Document, path: str, format_name: str, style: Style) ->
 
 
 def _is_figure(node: object) -> bool:
-    return isinstance(node, Share | Root | str) or not isinstance(node, dict | Sequence | Iterator)
+    return isinstance(node, Share | Root | _Decimal | str) or not isinstance(
+        node, dict | Sequence | Iterator
+    )
 
 
 def _parts(node: Any) -> dict[str, Any]:
@@ -35,7 +47,7 @@ def _parts(node: Any) -> dict[str, Any]:
         return {str(place): part for place, part in enumerate(node)}
     value = node.value if isinstance(node, Share) else node
     if isinstance(value, Fraction):
-        return {"exact": Numeral(value), "decimal": Numeral(float(value))}
+        return {"exact": Numeral(value), "decimal": _Decimal(value)}
     return {}
 
 

@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Unpack
 
 import numpy as np
 
+from exact_odds.analysis.counting import counting_of
 from exact_odds.assumptions import Assumptions, BetOptions, assume
 from exact_odds.engine.kernel import MOST_CARDS_IN_INT64
 from exact_odds.errors import InputError, LimitError, located
@@ -46,6 +48,7 @@ class Simulation(Result):
     seed: int
     coups_per_shoe: Estimate
     bets: Mapping[str, BetSimulation]
+    trigger_is_break_even: bool = False
 
 
 def simulate(
@@ -63,6 +66,7 @@ def simulate(
 ) -> Simulation:
     """Estimate what a bettor wins who stakes one unit whenever the true count reaches `trigger`.
 
+    Left out, `trigger` is where the bet breaks even, three quarters of the way into the shoe.
     With no `tags`, the bettor stakes whenever the exact expectation is positive. A seed gives the
     same answer on any `jobs` local processes or Dask `scheduler`. `progress` is called with the
     shoes done and the shoes in all.
@@ -72,10 +76,10 @@ def simulate(
     (81, True)
     """
     assumptions = assume(shoe, options, BetOptions)
-    if (tags is None) != (trigger is None):
+    if tags is None and trigger is not None:
         raise InputError(
-            "--tags and --trigger go together: the bettor stakes when the true count reaches the"
-            " trigger. Give both, or neither for perfect play."
+            "--trigger needs --tags: the bettor stakes when their true count reaches it. Give both,"
+            " or neither for perfect play."
         )
     if jobs is not None and scheduler is not None:
         raise InputError("--jobs and --scheduler each choose the workers. Keep one.")
@@ -88,14 +92,19 @@ def simulate(
     with located("--jobs"):
         jobs = 1 if jobs is None else read_integer(jobs, 1, MAX_JOBS)
     read = None if tags is None else read_tags(tags, assumptions.shoe)
-    job = Job(assumptions, read, true_count, _checked_cut(cut_card, assumptions), total, seed)
+    cut = _checked_cut(cut_card, assumptions)
+    breaks_even = tags is not None and trigger is None
+    if tags is not None and breaks_even:
+        true_count = _break_even(assumptions, tags)
+    job = Job(assumptions, read, true_count, cut, total, seed)
     _check_cost(job)
     sums = np.zeros((len(assumptions.bets), 4, 4))
-    for chunk in played(job, jobs, scheduler):
-        for part in chunk:
-            sums += part
-        if progress:
-            progress(int(sums[0, SHOES, SHOES]), total)
+    with closing(played(job, jobs, scheduler)) as chunks:  # closing stops the workers
+        for chunk in chunks:
+            for part in chunk:
+                sums += part
+            if progress:
+                progress(int(sums[0, SHOES, SHOES]), total)
     bets = {
         key: BetSimulation(
             ratio(moments, BETS, COUPS),
@@ -106,7 +115,23 @@ def simulate(
         for key, moments in zip(assumptions.bets, sums, strict=True)
     }
     labelled, coups = read.labelled if read else None, ratio(sums[0], COUPS, SHOES)
-    return Simulation(assumptions, labelled, true_count, job.cut_card, total, seed, coups, bets)
+    return Simulation(assumptions, labelled, true_count, cut, total, seed, coups, bets, breaks_even)
+
+
+def _break_even(assumptions: Assumptions, tags: Labelled) -> Fraction:
+    """To two decimals, so that it can be typed again."""
+    if len(assumptions.bets) > 1:
+        raise InputError("each bet breaks even at its own count. Give one --bet, or a --trigger.")
+    with located("with no --trigger, the break-even count is needed"):
+        size = sum(assumptions.shoe.counts)
+        counting = counting_of(assumptions, tags, min(size * 3 // 4, size - DRAW_SIZE))
+    ((key, counts),) = counting.bets.items()
+    if counts.break_even is None:
+        raise InputError(
+            f"{key} turns favorable at no rising count of these tags, {counting.dealt} cards in."
+            " Give a --trigger, or other tags."
+        )
+    return round(counts.break_even, 2)
 
 
 def _checked_cut(cut_card: int | str, assumptions: Assumptions) -> int:

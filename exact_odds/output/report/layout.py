@@ -26,6 +26,7 @@ from exact_odds.output.figures import (
     Root,
     Share,
     Style,
+    exact_text,
     numeral,
     payout_text,
     percent_in_full,
@@ -311,7 +312,7 @@ def _exact(bet: Bet, odds: BetOdds) -> list[Part]:
     offered = [("Offered when", Code(bet.offered.text))] if bet.offered else []
     return [
         Heading("Exact fractions"),
-        Facts([*((label, str(value)) for label, value in figures.items()), *offered]),
+        Facts([*((label, exact_text(value)) for label, value in figures.items()), *offered]),
         Table(("Line", "Condition", "Probability"), rows),
     ]
 

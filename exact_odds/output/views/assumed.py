@@ -58,6 +58,8 @@ def assumed_facts(assumptions: Assumptions) -> list[tuple[str, str]]:
         way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
         rounding = f"wins are rounded {way} multiple of {in_full(terms.chip)}"
         facts.append(("Stake", f"{in_full(terms.stake)}; {rounding}"))
+    elif terms.stake:
+        facts.append(("Stake", in_full(terms.stake)))
     if assumptions.given:
         facts.append(("Given", assumptions.given.text))
     for hand, cards in zip(HANDS, assumptions.start, strict=True):

@@ -133,8 +133,6 @@ def audit_document(result: Audit, style: Style, saved: str | None = None) -> Doc
     }
     terms = result.assumptions.terms
     more: list[tuple[str, str, Any]] = []
-    if terms.stake and not terms.chip:
-        more.append(("Stake", in_full(terms.stake), terms.stake))
     if terms.chip and not terms.stake:
         more.append(("Chip", in_full(terms.chip), terms.chip))
         more.append(("Rounding", terms.rounding, terms.rounding))

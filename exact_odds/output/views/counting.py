@@ -33,6 +33,11 @@ def _count_blocks(key: str, result: BetCounts, style: Style) -> list[Block]:
             f" {style.text(Share(result.bet_frequency))} of coups at this depth, and wins"
             f" {style.text(result.units_per_100_coups)} units per 100 coups."
         )
+        if result.break_even is not None:
+            blocks.append(
+                f"It breaks even at a true count of {style.text(result.break_even)}, interpolated"
+                " between the counts that can occur here. That is the trigger to hand to simulate."
+            )
     else:
         blocks.append("The bet favors the bettor at no count at this depth.")
     blocks.append(Table(("Running count", "True count", "Probability", "Expectation"), rows))
@@ -48,6 +53,7 @@ def count_document(result: Counting, style: Style) -> Document:
         key: {
             "favorable_from": each.favorable[0].true if each.favorable else None,
             "favorable_to": each.favorable[-1].true if each.favorable else None,
+            "break_even_true_count": each.break_even,
             "bet_frequency": Share(each.bet_frequency),
             "units_per_100_coups": each.units_per_100_coups,
             "counts": [

@@ -49,6 +49,11 @@ def statistics(odds: BetOdds) -> dict[str, Figure]:
     }
 
 
+def _in_money(analysis: Analysis, odds: BetOdds) -> dict[str, Figure]:
+    stake = analysis.assumptions.terms.stake
+    return {"expected_net": -odds.house_edge * stake} if stake else {}
+
+
 def _line_data(line: LineOdds) -> dict[str, Figure]:
     return {
         "name": line.name,
@@ -65,7 +70,11 @@ def analysis_data(analysis: Analysis) -> dict[str, Any]:
         "total_ways": numeral(analysis.total_ways),
         "outcomes": {name: odds_data(odds) for name, odds in analysis.outcomes.items()},
         "bets": {
-            key: {**statistics(odds), "lines": list(map(_line_data, odds.lines))}
+            key: {
+                **statistics(odds),
+                **_in_money(analysis, odds),
+                "lines": list(map(_line_data, odds.lines)),
+            }
             for key, odds in analysis.bets.items()
         },
     }
@@ -128,6 +137,9 @@ def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
         for key, odds in bets.items()
         if odds.offer_frequency != 1
     ]
+    if stake := analysis.assumptions.terms.stake:
+        nets = [[key, *_in_money(analysis, odds).values()] for key, odds in bets.items()]
+        blocks.append(Table(("Bet", f"Expected net on {in_full(stake)}"), nets))
     if not style.exact:
         exact = [[key, Numeral(odds.house_edge)] for key, odds in bets.items()]
         blocks.append(Table(("Bet", "Exact house edge"), exact))
@@ -136,7 +148,7 @@ def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
 
 def edges_document(analysis: Analysis, style: Style) -> Document:
     records = (
-        {"bet": key, "pays": pays_summary(odds), **statistics(odds)}
+        {"bet": key, "pays": pays_summary(odds), **statistics(odds), **_in_money(analysis, odds)}
         | {"exact_house_edge": Numeral(odds.house_edge)}
         for key, odds in analysis.bets.items()
     )
@@ -179,10 +191,11 @@ def paytable_document(analysis: Analysis, style: Style) -> Document:
         blocks += [bet.rule] if bet.rule else []
         if bet.offered:
             blocks.append(f"Offered only when {bet.offered.text}. Figures are per bet placed.")
-        blocks += [lines_table(odds, style), Facts(statistics_facts(odds))]
+        money = [("Expected net on the stake", net) for net in _in_money(analysis, odds).values()]
+        blocks += [lines_table(odds, style), Facts(statistics_facts(odds) + money)]
         blocks += favor_notes({key: odds}, style)
     records = (
-        {"bet": key, **_line_data(line), **statistics(odds)}
+        {"bet": key, **_line_data(line), **statistics(odds), **_in_money(analysis, odds)}
         for key, odds in analysis.bets.items()
         for line in odds.lines
     )

@@ -43,9 +43,10 @@ def simulation_document(result: Simulation, style: Style) -> Document:
         ("Play", "perfect: bet when the exact expectation is positive", "perfect")
     ]
     if result.tags and result.trigger is not None:
+        why = ", where the bet breaks even (see count)" * result.trigger_is_break_even
         more = [
             ("Tags", labelled_text(result.tags), result.tags),
-            ("Trigger", f"true count of {in_full(result.trigger)} or more", result.trigger),
+            ("Trigger", f"true count of {in_full(result.trigger)} or more{why}", result.trigger),
         ]
     more += [
         ("Cut card", f"{result.cut_card} cards from the end", result.cut_card),

@@ -4,7 +4,15 @@ from fractions import Fraction
 
 from exact_odds.analysis.solving import Solution
 from exact_odds.output.document import Block, Document, Facts, Table
-from exact_odds.output.figures import Figure, Numeral, Share, Style, in_full, percent_in_full
+from exact_odds.output.figures import (
+    Figure,
+    Numeral,
+    Share,
+    Style,
+    exact_text,
+    in_full,
+    percent_in_full,
+)
 from exact_odds.output.views.assumed import document
 
 
@@ -22,7 +30,7 @@ def solution_document(result: Solution, style: Style) -> Document:
 
     answer = [
         (label, style.text(figure(result.solution)) + unit),
-        ("Exactly", f"{result.solution}{unit}"),
+        ("Exactly", exact_text(result.solution) + unit),
     ]
     blocks: list[Block] = [
         Facts(answer[: 1 if style.exact else 2]),
