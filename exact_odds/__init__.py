@@ -18,8 +18,11 @@ if TYPE_CHECKING:
     from exact_odds.analysis.edges import Analysis, BetOdds, analyze
     from exact_odds.analysis.events import chance, scores
     from exact_odds.analysis.formula import formula
+    from exact_odds.analysis.promotion import promotion
     from exact_odds.analysis.removal import removal
+    from exact_odds.analysis.session import session
     from exact_odds.analysis.solving import solve
+    from exact_odds.analysis.streak import streak
     from exact_odds.analysis.together import joint
     from exact_odds.bets.bet import Bet
     from exact_odds.catalog import bet_names, load_bet, load_tableau
@@ -64,12 +67,15 @@ __all__ = [
     "load_bet",
     "load_shoe",
     "load_tableau",
+    "promotion",
     "removal",
     "report",
     "scores",
+    "session",
     "settle",
     "simulate",
     "solve",
+    "streak",
 ]
 
 # Each name loads on first use, so that a command pays only for what it needs.
@@ -79,6 +85,9 @@ _HOMES = {
     "analysis.counting": ("count",),
     "analysis.dealing": ("deal", "settle"),
     "analysis.together": ("joint",),
+    "analysis.session": ("session",),
+    "analysis.streak": ("streak",),
+    "analysis.promotion": ("promotion",),
     "analysis.edges": ("Analysis", "BetOdds", "analyze"),
     "analysis.events": ("chance", "scores"),
     "analysis.formula": ("formula",),

@@ -1,8 +1,9 @@
 """Turns the options of a question into everything that its figures rest on."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, TypedDict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, TypedDict, TypeVar
 
 from exact_odds.bets.bet import Bet, detail_needed, follows_tie_pays, takes_commission
 from exact_odds.bets.condition import Condition, parse_condition
@@ -32,6 +33,7 @@ from exact_odds.inputs.toml_files import plain_text
 DEFAULT_DECKS = 8
 
 Bets = BetSource | Iterable[BetSource] | Mapping[str, BetSource]
+Value = TypeVar("Value")
 Removed = Cards | Mapping[str, int]
 
 
@@ -74,6 +76,10 @@ class Assumptions:
     terms: Terms
     given: Condition | None
     start: Coup
+    wagers: Mapping[str, Fraction] = field(default_factory=dict)  # where each bet has its own stake
+
+    def terms_for(self, key: str) -> Terms:
+        return self.terms._replace(stake=self.wagers[key]) if self.wagers else self.terms
 
     @property
     def coups(self) -> Coups:
@@ -121,19 +127,22 @@ def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
+def read_option(option: str, value: object, reader: Callable[[object], Value]) -> Value | None:
+    """An option that may be left out."""
+    with located(flag(option)):
+        return None if value is None else reader(value)
+
+
 def read_terms(chosen: Mapping[str, Any]) -> Terms:
-    readers = {
+    readers: dict[str, Callable[[object], object]] = {
         "tie_pays": read_payout,
         "commission": read_commission,
         "stake": read_amount,
         "chip": read_amount,
         "rounding": _read_rounding,
     }
-    read: dict[str, Any] = {}
-    for option, reader in readers.items():
-        if chosen.get(option) is not None:
-            with located(flag(option)):
-                read[option] = reader(chosen[option])
+    given = (option for option in readers if chosen.get(option) is not None)
+    read: dict[str, Any] = {each: read_option(each, chosen[each], readers[each]) for each in given}
     present = [flag(option) for option in ("chip", "rounding") if option in read]
     if present and (absent := [flag(option) for option in ("stake", "chip") if option not in read]):
         raise InputError(
@@ -164,7 +173,7 @@ def _conditions(
     return given, start
 
 
-def _keyed(source: BetSource) -> tuple[str, BetSource]:
+def keyed(source: BetSource) -> tuple[str, BetSource]:
     if isinstance(source, Bet | Mapping):
         return (bet := load_bet(source)).name, bet
     key, equals, rest = source.partition("=") if isinstance(source, str) else ("", "", "")
@@ -175,12 +184,12 @@ def _keyed(source: BetSource) -> tuple[str, BetSource]:
 
 def read_bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
     if isinstance(sources, Mapping) and isinstance(sources.get("line"), list | tuple):
-        keyed = [_keyed(sources)]  # one bet, shaped like its file
+        pairs = [keyed(sources)]  # one bet, shaped like its file
     elif isinstance(sources, Mapping):
-        keyed = list(sources.items())
+        pairs = list(sources.items())
     else:
         several = isinstance(sources, Iterable) and not isinstance(sources, str)
-        keyed = [_keyed(source) for source in (sources if several else [sources])]  # type: ignore
+        pairs = [keyed(source) for source in (sources if several else [sources])]  # type: ignore
     bets: dict[str, Bet] = {}
 
     def add(key: str, bet: Bet) -> None:
@@ -189,7 +198,7 @@ def read_bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
                 f"--bet: two bets have the key {quoted(key)}. Give one its own, with KEY=FILE."
             )
 
-    for written_key, source in keyed:
+    for written_key, source in pairs:
         if isinstance(source, str) and not names_a_file(source) and key_of(source) == "all":
             for name, bet in _priceable_catalog(shoe).items():
                 add(name, bet)

@@ -6,7 +6,13 @@ from contextlib import contextmanager
 from typing import Self
 from warnings import warn as _warn
 
-_KEYWORDS = {"bet": "bets", "column": "columns", "for": "unknown", "in": "symbols"}
+_KEYWORDS = {
+    "bet": "bets",
+    "column": "columns",
+    "wager": "wagers",
+    "for": "unknown",
+    "in": "symbols",
+}
 # A user's own text, in quotes; or a flag, with any value after it.
 _QUOTED_OR_FLAG = (
     r"""(?<!\w)(?:'[^']*'|"[^"]*")|(?<![^\s(])--([a-z][a-z-]*)( (?=[A-Z\d'][^a-z]|\d))?"""

@@ -30,6 +30,11 @@ class Page(NamedTuple):
     commands: list[str]
     columns: Mapping[str, str] = {}
 
+    @property
+    def has_twin(self) -> bool:
+        """A figure over many coups is proved to its digits, but its last bits vary by machine."""
+        return self.commands[0].split()[0] not in ("session", "streak", "promotion")
+
 
 PAGES = {
     "decks": Page(
@@ -58,6 +63,50 @@ PAGES = {
     ),
     "scores": Page("Final totals", [f"scores --decks {decks}" for decks in (6, 8)]),
     "catalog": Page("Every bet in the catalog", [f"--decks {n} --bet all" for n in (6, 8)]),
+    "sessions": Page(
+        "The chance of ending ahead, and what a 10% loss rebate costs",
+        [f"session --wager banker=100 --coups {n} --rebate 10%" for n in (80, 600, 2_000, 10_000)],
+        {
+            "Expected net": "session.expectation",
+            "Ahead": "session.ahead",
+            "5th percentile": "session.percentiles.5",
+            "95th": "session.percentiles.95",
+            "Rebate cost": "session.rebate_cost",
+        },
+    ),
+    "bankrolls": Page(
+        "The bankroll, in Banker wagers, for a risk of ruin",
+        [f"session --coups {n} --risk {risk}%" for n in (80, 200, 600) for risk in (1, 5, 10)],
+        {"Bankroll": "session.bankroll_needed", "Ruin": "session.ruin"},
+    ),
+    "systems": Page(
+        "Betting systems on Player",
+        [
+            f"session --wager player=1 --system {name} --bankroll 255 --coups 100 --table-limit 64"
+            for name in ("flat", "martingale", "paroli", "dalembert", "fibonacci", "1-3-2-6")
+        ],
+        {
+            "Ahead": "session.ahead",
+            "Ruin": "session.ruin",
+            "Staked": "session.expected_staked",
+            "Expected net": "session.expectation",
+        },
+    ),
+    "streaks": Page(
+        "Banker runs in a shoe of 80 coups",
+        [f"streak banker.wins --length {k} --coups 80 --ignore tie" for k in (4, 6, 8, 10, 12, 15)],
+        {"At least one": "probability", "Expected runs": "expected_runs"},
+    ),
+    "rebates": Page(
+        "The best play of a loss rebate, in Banker wagers",
+        [f"promotion --rebate {rate}%" for rate in (5, 10, 15, 20, 25)],
+        {
+            "Quit down": "rebate.quit_loss",
+            "Quit up": "rebate.quit_win",
+            "Worth": "rebate.expectation",
+            "Coups": "rebate.expected_coups",
+        },
+    ),
     "formulas": Page("The main bets in closed form", ["formula --in decks,commission,tie-pays"]),
 }
 
@@ -67,14 +116,15 @@ def printed(command: str, *more: str) -> str:
 
 
 def markdown(name: str, page: Page) -> Iterator[str]:
-    yield f"# {page.title}\n\nExact values are in [{name}.json]({name}.json).\n"
+    exact = f"Exact values are in [{name}.json]({name}.json)."
+    yield f"# {page.title}\n\n{exact if page.has_twin else 'Every digit shown is proved.'}\n"
     if not page.columns:
         for command in page.commands:
             yield f"## `baccarat-odds {command} --format markdown`\n"
             yield printed(command, "--format", "markdown") + "\n"
         return
     yield "Where a command is silent: the standard tableau, Tie at 8 to 1 and 5% commission."
-    yield "A negative edge favors the bettor.\n"
+    yield "A negative edge favors the bettor.\n" if page.has_twin else "The shoe has eight decks.\n"
     yield table_head(["Command", *page.columns], [False, *[True] * len(page.columns)])
     for command in page.commands:
         figures = (printed(command, "--value", path) for path in page.columns.values())
@@ -93,14 +143,17 @@ def index() -> Iterator[str]:
     yield "Each JSON file lists commands with their whole output, exact fractions included.\n"
     yield "| Figures | Exact twin |\n|---|---|"
     for name, page in PAGES.items():
-        yield f"| [{page.title}]({name}.md) | [{name}.json]({name}.json) |"
+        exact = f"[{name}.json]({name}.json) " * page.has_twin
+        yield f"| [{page.title}]({name}.md) | {exact}|"
     yield f"\nThe [sample report](report.html) comes from `baccarat-odds {REPORT}`."
 
 
 def regenerate(folder: Path) -> None:
     files = {"README.md": "\n".join(index())}
     for name, page in PAGES.items():
-        files |= {f"{name}.md": "\n".join(markdown(name, page)), f"{name}.json": twin(page)}
+        files[f"{name}.md"] = "\n".join(markdown(name, page))
+        if page.has_twin:
+            files[f"{name}.json"] = twin(page)
     for name, text in files.items():
         (folder / name).write_bytes(f"{text.rstrip()}\n".encode())
     with chdir(folder):

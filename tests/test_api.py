@@ -13,6 +13,7 @@ from tests.helpers import ROOT
 
 FUNCTIONS = "analyze audit bet_names chance cite compare_tableaux count formula load_bet load_shoe"
 FUNCTIONS += " load_tableau removal report scores simulate solve deal joint settle"
+FUNCTIONS += " promotion session streak"
 ERRORS = ["ConditionError", "DetailError", "InputError", "LimitError", "OddsError"]
 CLASSES = ["Analysis", "Bet", "BetOdds", "OddsWarning", "Shoe", "Tableau"]
 
@@ -74,6 +75,11 @@ TWINS = {
     "removal --tags 5=1": lambda: exact_odds.removal(tags="5=1"),
     "count --tags 5=1 --dealt 9": lambda: exact_odds.count(tags="5=1", dealt=9),
     "simulate --shoes 9 --seed 1": lambda: exact_odds.simulate(shoes=9, seed=1),
+    "session --coups 99 --rebate 5%": lambda: exact_odds.session(coups=99, rebate="5%"),
+    "streak tie --length 2 --coups 9": lambda: exact_odds.streak(
+        condition="tie", length=2, coups=9
+    ),
+    "promotion --rebate 9%": lambda: exact_odds.promotion(rebate="9%"),
     "formula": exact_odds.formula,
     "solve --for tie-pays --edge 0": lambda: exact_odds.solve(unknown="tie-pays", edge=0),
     f"audit {LOG}": lambda: exact_odds.audit(LOG),

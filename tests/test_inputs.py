@@ -189,6 +189,7 @@ def test_detail_that_the_shoe_lacks_is_dropped():
         ("--decks 6 --decks 8", "Keep one"),
         ("--tie-pays 1e999999999", "50 digits"),
         ("--commission 101%", "over 100%"),
+        ("--decks 1 --remove 'Qh=1 K=1 Xh=4'", "holds 3"),
         ("--chip 10", "needs --stake"),
         ("--rounding up", "needs --stake and --chip"),
         ("--stake 0 --chip 1", "above 0"),

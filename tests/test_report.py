@@ -9,6 +9,7 @@ from random import Random
 
 import openpyxl
 import pytest
+from scipy.stats import binom
 
 from exact_odds import bet_names, load_bet, load_shoe, load_tableau
 from exact_odds.bets.condition import parse_condition
@@ -96,8 +97,8 @@ def test_the_page(run):
     page = Page("r.html")
     assert "svg" in page.tags and not {"script", "img"} & page.tags
     assert all(link.startswith(("#", "data:")) for link in page.links)
-    # 1.6449 standard deviations of 0.92737 are 1.5254, and 98.9421% less a hundredth of that.
-    for text in ("2292252566437888", "<script> (b)", "=1+1", "1.5254", "97.4167%", "1.0558%"):
+    # 1.6449 standard deviations of 0.92737 are 1.5254, and 98.9421% less a thousandth of that.
+    for text in ("2292252566437888", "<script> (b)", "=1+1", "1.5254", "98.7896%", "1.0558%"):
         assert text in page.texts
 
 
@@ -131,3 +132,14 @@ def test_a_missing_extra_names_the_install_command(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "xlsxwriter", None)
     monkeypatch.delitem(sys.modules, "exact_odds.output.report.workbook", raising=False)
     assert 'pip install ".[report]"' in run.error("report --output r.xlsx")
+
+
+def test_a_rare_awards_band_is_its_true_distributions(run):
+    write_bet("j.toml", ("of_a_kind(6) == 1", 250_000))
+    run.out("report --bet j.toml --output r.html")
+    texts = [text for text in Page("r.html").texts if text.strip()]
+    chance = 5872124160 / 4998398275503360
+    for coups in (1_000, 100_000, 10_000_000):
+        low, high = (binom.ppf(level, coups, chance) * 250_001 / coups for level in (0.025, 0.975))
+        row = texts[texts.index(f"{coups:,}") :][:5]
+        assert (row[1], row[3], row[4]) == (f"{low:.4%}", f"{high:.4%}", "true distribution")

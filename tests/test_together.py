@@ -88,3 +88,12 @@ def test_settling_follows_the_terms_and_needs_the_detail():
     assert settle(coup, bet="banker", stake=3, chip="0.25") == Fraction(11, 4)
     with pytest.raises(DetailError, match="needs ranks, which X lacks"):
         settle(coup, bet="banker-pair")
+
+
+def test_a_small_shoe_stays_within_reach_when_asked_again():
+    cards = [f"{hand}.{at}" for hand in ("player", "banker") for at in ("first", "second", "third")]
+    bets = {
+        card: {"line": [{"when": f"{card}.rank == '{r}'", "pays": 2} for r in naive.RANKS[1:]]}
+        for card in cards
+    }
+    assert joint("2=3 3=3 K=3", bets=bets) == joint("2=3 3=3 K=3", bets=bets)

@@ -9,6 +9,7 @@ from statistics import NormalDist
 import openpyxl
 import pytest
 from openpyxl.utils.cell import range_to_tuple
+from scipy.stats import binom
 
 from exact_odds import report
 from exact_odds.output.document import Table
@@ -67,8 +68,11 @@ def test_the_chart_of_the_band(charts):
     chance = tie_chance(CARDS)
     index = NormalDist().inv_cdf(0.975) * 9 * sqrt(chance * (1 - chance))
     for name, sign in (("High", 1), ("Exact RTP", 0), ("Low", -1)):
-        expected = {10**n: 9 * chance + sign * index / sqrt(10**n) for n in range(3, 8)}
-        assert series(charts, name) == pytest.approx(expected)
+        found = series(charts, name)
+        level = 0.5 + sign * 0.475
+        true = 9 * binom.ppf(level, 1_000, float(chance)) / 1_000 if sign else 9 * chance
+        assert found[1_000] == pytest.approx(true)
+        assert found[10**7] == pytest.approx(9 * chance + sign * index / sqrt(10**7), rel=1e-5)
 
 
 def test_the_chart_of_effects_of_removal(charts):

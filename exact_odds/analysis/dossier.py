@@ -12,26 +12,28 @@ from exact_odds.analysis.events import Scores, scores_of
 from exact_odds.analysis.removal import can_lose_a_card, detail_for, effects_of
 from exact_odds.assumptions import Assumptions
 from exact_odds.engine.examples import example_coups
-from exact_odds.errors import InputError, located
+from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.coup import Coup
 from exact_odds.game.shoe import Shoe
+from exact_odds.sessions.doubling import summed
 
 DECKS_COMPARED = (1, 2, 4, 6, 8, "inf")
 SAMPLE_SIZES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
 FEWEST_HITS = 10  # the usual rule of thumb for a normal approximation
+_WORK_A_BAND, _WORK_WHERE_POOR = 30_000_000, 1_000_000_000  # about 30 ms, and a second
 
 
 class Band(NamedTuple):
-    """Where the RTP observed over so many bets should fall, by a normal approximation."""
+    """Where the RTP observed over so many bets should fall.
+
+    `method` is "exact", from the true distribution; or "normal", or "poor" for a normal
+    approximation that expects too few of the rarest award.
+    """
 
     bets: int
-    low: float
-    high: float
-    rarest_hits: Fraction  # expected, of the rarest award
-
-    @property
-    def reliable(self) -> bool:
-        return self.rarest_hits >= FEWEST_HITS
+    low: Fraction | float
+    high: Fraction | float
+    method: str
 
 
 class BetDossier(NamedTuple):
@@ -62,11 +64,35 @@ def rarest_award(odds: BetOdds) -> LineOdds | None:
     return min(awards(odds), key=lambda line: line.probability, default=None)
 
 
-def band(odds: BetOdds, bets: int, confidence: Fraction) -> Band:
-    reach = z_score(confidence) * odds.standard_deviation / sqrt(bets)
+def bands(odds: BetOdds, confidence: Fraction) -> list[Band]:
     rarest = rarest_award(odds)
-    hits = bets * (rarest.probability if rarest else Fraction(1))
-    return Band(bets, odds.rtp - reach, odds.rtp + reach, hits)
+    found: list[Band] = []
+    for bets in SAMPLE_SIZES:
+        poor = rarest is not None and bets * rarest.probability < FEWEST_HITS
+        ends = None
+        if not found or found[-1].method == "exact":
+            ends = _true_band(odds, bets, confidence, _WORK_WHERE_POOR if poor else _WORK_A_BAND)
+        if ends:
+            found.append(Band(bets, *ends, "exact"))
+        else:
+            reach = z_score(confidence) * odds.standard_deviation / sqrt(bets)
+            least, most = (float(odds.rtp_of(pick(odds.payoff.weights))) for pick in (min, max))
+            low, high = max(odds.rtp - reach, least), min(odds.rtp + reach, most)
+            found.append(Band(bets, low, high, "poor" if poor else "normal"))
+    return found
+
+
+def _true_band(
+    odds: BetOdds, bets: int, confidence: Fraction, most_work: int
+) -> tuple[Fraction, Fraction] | None:
+    try:
+        ending = summed(odds.payoff, bets, most_work=most_work, rough=True)
+    except LimitError:
+        return None
+    low, high = (ending.percentile((1 + side * confidence) / 2) for side in (-1, 1))
+    if low is None or high is None:
+        return None
+    return odds.rtp_of(low / bets), odds.rtp_of(high / bets)
 
 
 def dossier_of(assumptions: Assumptions, confidence: Fraction) -> Dossier:
@@ -75,7 +101,7 @@ def dossier_of(assumptions: Assumptions, confidence: Fraction) -> Dossier:
         key: BetDossier(
             examples=_examples(key, assumptions),
             volatility_index=z_score(confidence) * odds.standard_deviation,
-            bands=[band(odds, size, confidence) for size in SAMPLE_SIZES],
+            bands=bands(odds, confidence),
             edges_by_decks={str(n): _edge_on(n, key, assumptions) for n in DECKS_COMPARED},
             effects=effects_of(key, assumptions, odds.house_edge)
             if can_lose_a_card(assumptions)

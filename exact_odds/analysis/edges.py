@@ -77,7 +77,11 @@ class BetOdds:
 
     @property
     def rtp(self) -> Fraction:
-        return 1 - self.house_edge
+        return self.rtp_of(-self.house_edge)
+
+    def rtp_of(self, net: Fraction) -> Fraction:
+        """What comes back per unit paid, at this net per unit staked."""
+        return 1 + net
 
     @property
     def hit_frequency(self) -> Fraction:
@@ -189,7 +193,7 @@ def _bet_odds(key: str, assumptions: Assumptions, ways: Mapping[int, int]) -> Be
     if not (placed := total - ways.get(NOT_OFFERED, 0)):
         raise InputError(f"{key} is never offered: no coup here meets its 'offered'. Loosen it.")
     lines: list[LineOdds] = []
-    for name, pays in zip(line_names(bet), assumptions.terms.payouts(bet), strict=True):
+    for name, pays in zip(line_names(bet), assumptions.terms_for(key).payouts(bet), strict=True):
         own = ways.get(len(lines), 0)
         lines.append(LineOdds(name, pays, shown_ways(own, assumptions.shoe), Fraction(own, placed)))
     return BetOdds(tuple(lines), Fraction(placed, total))

@@ -15,6 +15,7 @@ from exact_odds.bets.traversal import require_detail
 from exact_odds.catalog import bet_names, load_bet
 from exact_odds.errors import located
 from exact_odds.game.cards import VALUES
+from exact_odds.game.shoe import Shoe
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.result import Result
 
@@ -64,15 +65,21 @@ def chance(
     Fraction(31, 415)
     """
     assumptions = assume(shoe, options, CoupOptions)
-    with located("the condition"):
-        event = _event(condition)
-        require_detail(event.expression, assumptions.shoe.detail)
+    event = read_event(condition, assumptions.shoe, "the condition")
     # Negated, since the engine is quickest where the highest value is the commonest.
     ways = counted([negation(event.expression)], assumptions)
     total = sum(ways.values())
     odds = odds_of(ways.get((0,), 0), total, assumptions.shoe)
     total_ways = shown_ways(total, assumptions.shoe)
     return Chance(assumptions, event.text, total_ways, odds.ways, odds.probability)
+
+
+def read_event(text: str, shoe: Shoe, place: str) -> Condition:
+    """A condition, or a catalog bet's name for the coups on which it wins."""
+    with located(place):
+        event = _event(text)
+        require_detail(event.expression, shoe.detail)
+    return event
 
 
 def _event(text: str) -> Condition:

@@ -33,7 +33,8 @@ def joint_nets(assumptions: Assumptions) -> list[tuple[Nets, int]]:
     """Each tuple of nets, in ascending order, with an integer weight."""
     bets = assumptions.bets.values()
     by_line = [
-        {NOT_OFFERED: Fraction(0)} | dict(enumerate(assumptions.terms.payouts(bet))) for bet in bets
+        {NOT_OFFERED: Fraction(0)} | dict(enumerate(assumptions.terms_for(key).payouts(bet)))
+        for key, bet in assumptions.bets.items()
     ]
     with located("cannot count these bets together"):
         found = counted([bet.selector for bet in bets], assumptions)

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from threading import Lock
 from typing import NamedTuple
 
 from exact_odds.bets.checker import Checker
@@ -10,6 +11,7 @@ from exact_odds.errors import ConditionError, LimitError, quoted
 
 MAX_CHARACTERS = 2_000
 MAX_LEVELS = 50
+_FILTERS_IN_USE = Lock()  # threads that swap the warning filters at once can leave them swapped
 
 
 class Condition(NamedTuple):
@@ -45,7 +47,7 @@ def _syntax_tree(text: str) -> ast.expr:
                 " Use plain letters and straight quotes, and no comments."
             )
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _FILTERS_IN_USE, warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text, mode="eval").body
     except SyntaxError as error:
         raise ConditionError(_syntax_message(text, error)) from None

@@ -54,7 +54,7 @@ def _bets_that_mention(name: str) -> list[str]:
     return found if len(found) <= _MOST_SUGGESTED else []
 
 
-def _text(folder: str, name: str, kind: str) -> str:
+def catalog_text(folder: str, name: str, kind: str) -> str:
     if name not in (names := _names(folder)):
         listing = "'baccarat-odds bets' lists them." if kind == "bet" else ""
         fix = suggestion(name, names, listing)
@@ -71,7 +71,13 @@ def bet_text(name: str) -> str:
     """The file of a catalog bet."""
     if names_a_file(name):
         raise InputError(f"{quoted(name)} is a file, not a catalog name. Use paytable --bet FILE.")
-    return _text("bets", key_of(name), "bet")
+    return catalog_text("bets", key_of(name), "bet")
+
+
+def file_text(source: Source) -> str:
+    stream = read_small_file(source)
+    with located(shown_name(source)):
+        return as_text(stream).read()
 
 
 def key_of(source: Source) -> str:
@@ -88,7 +94,7 @@ def _catalog_bet(name: str) -> Bet:
 
 @cache
 def _catalog_tableau(name: str) -> Tableau:
-    return parse_tableau(_text("tableaux", name, "tableau"), name)
+    return parse_tableau(catalog_text("tableaux", name, "tableau"), name)
 
 
 def load_bet(source: BetSource) -> Bet:
@@ -103,7 +109,7 @@ def load_bet(source: BetSource) -> Bet:
         return parse_bet(source, "the bet", "bet")
     if not names_a_file(source):
         return _catalog_bet(key_of(source))
-    return parse_bet(as_text(read_small_file(source)).read(), shown_name(source), key_of(source))
+    return parse_bet(file_text(source), shown_name(source), key_of(source))
 
 
 def load_tableau(source: TableauSource) -> Tableau:
@@ -119,6 +125,6 @@ def load_tableau(source: TableauSource) -> Tableau:
             return parse_tableau(source, "custom")
     if not names_a_file(source):
         return _catalog_tableau(key_of(source))
-    text = as_text(read_small_file(source)).read()
+    text = file_text(source)
     with located(shown_name(source)):
         return parse_tableau(text, key_of(source))

@@ -6,7 +6,7 @@ from exact_odds.cli.options import BETS, COUP, GAME, OUTPUT, ROUNDING, pop_shoe,
 from exact_odds.cli.printer import Printer
 
 _LISTING = "\b\nCommands, each with its own -h:\n" + "\n".join(
-    f"  {name:10}{summary}" for name, summary in COMMANDS.items()
+    f"  {name:11}{summary}" for name, summary in COMMANDS.items()
 )
 
 

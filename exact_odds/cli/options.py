@@ -52,16 +52,18 @@ GAME = [
     repeatable("--remove", "CARDS", "Cards already out: 'K 5 9h' or '5=12 K=3'.", "remove"),
     TABLEAU,
 ]
-BETS = [
-    repeatable("--bet", "NAME|FILE", "A catalog bet, a file, KEY=FILE, or 'all'.", "bets"),
+PAYOUTS = [
     option("--tie-pays", "PAYOUT", "What Tie pays, 8 to 1 by default: 9, 17/2, '9 for 1'."),
     option("--commission", "RATE", "Taken off Banker's wins; 5% by default."),
 ]
-ROUNDING = [
-    option("--stake", "S", "The stake: shows each expectation in money, and goes with --chip."),
+BET = repeatable("--bet", "NAME|FILE", "A catalog bet, a file, KEY=FILE, or 'all'.", "bets")
+BETS = [BET, *PAYOUTS]
+CHIPS = [
     option("--chip", "C", "The smallest chip: each win is a multiple of it."),
     option("--rounding", "down|up|nearest", "How wins are rounded; down by default."),
 ]
+STAKE = option("--stake", "S", "The stake: shows each expectation in money, and goes with --chip.")
+ROUNDING = [STAKE, *CHIPS]
 COUP = [
     option("--given", "CONDITION", "Only the coups that meet it: 'player.initial == 5'."),
     option("--player", "CARDS", "The start of Player's hand in this coup."),

@@ -1,11 +1,8 @@
-import sys
-from contextlib import ExitStack
 from typing import Any
-
-import click
 
 from exact_odds.cli.options import BETS, GAME, OUTPUT, ROUNDING, TAGS_HELP, option, pop_shoe, takes
 from exact_odds.cli.printer import Printer
+from exact_odds.cli.progress import progress_bar
 from exact_odds.simulation import simulate
 
 _OWN = [
@@ -28,15 +25,7 @@ def command(**options: Any) -> None:
         --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"
     """
     printer, shoe = Printer(options), pop_shoe(options)
-    with ExitStack() as stack:
-        bars: list[Any] = []
-
-        def progress(done: int, total: int) -> None:
-            if not bars:
-                bar: Any = click.progressbar(length=total, label="Dealing", file=sys.stderr)
-                bars.append(stack.enter_context(bar))
-            bars[0].update(done - bars[0].pos)
-
-        given = {name: value for name, value in options.items() if value is not None}
-        result = simulate(shoe, progress=progress if sys.stderr.isatty() else None, **given)
+    given = {name: value for name, value in options.items() if value is not None}
+    with progress_bar("Dealing") as progress:
+        result = simulate(shoe, progress=progress, **given)
     printer.show(result)

@@ -72,7 +72,8 @@ class Kernel:
 
         Each is a monomial of one degree less, times a count, less what that already took of it.
         """
-        own, other = (self.half_size, 0) if top.half else (0, self.half_size)  # where halves start
+        first_class = (0, self.half_size)  # of each half
+        own, other = first_class[top.half], first_class[1 - top.half]
         _, others, monomials = below.matrix.shape
         matrix = np.zeros((self.outputs, self.classes + 1, monomials), np.int64)
         matrix[:, other : other + others] = below.matrix

@@ -7,7 +7,8 @@
 | `polynomial` | Every later shoe, and batches                                        |
 | `suits`      | Ranks and suits of so many cards that a grid of them is out of reach |
 
-Each may leave out, or miscount, the draws on which every expression has its highest value.
+The **rest** is the draws on which every expression has its highest value, as when a bet loses. A
+method may skip it or miscount it, since `joint` always finds it by subtraction.
 """
 
 import sys

@@ -16,6 +16,7 @@ from exact_odds.engine.arrays import Array, Axes, check_combinations, numbered
 from exact_odds.engine.grid import MOST_CELLS_A_BOX, Grid
 from exact_odds.engine.patterns import Pattern
 from exact_odds.engine.totals import Values, Ways
+from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 
 
@@ -33,7 +34,10 @@ def polynomial_of(grid: Grid) -> "Polynomial | None":
         (pattern, {turn: np.flatnonzero(a[grid.classes.examples]) for turn, a in allowed.items()})
         for pattern, allowed in grid.boxes
     ]
-    return Polynomial(grid, parts) if grid.within_reach(parts, MOST_CELLS_A_BOX) else None
+    try:
+        return Polynomial(grid, parts) if grid.within_reach(parts, MOST_CELLS_A_BOX) else None
+    except LimitError:  # too many outcomes on a whole deck, though perhaps not on a given shoe
+        return None
 
 
 class Polynomial:

@@ -53,6 +53,8 @@ _STEPS_PER_WEIGHT = 30
 _STEPS_PER_PARTITION = 100_000
 _STEPS_PER_REWRITE = 10_000
 _MAX_REMOVAL_STEPS = 200_000_000_000  # a few minutes
+# Moduli whose products, summed over 52 cells or over 13^5, stay inside int64.
+_BITS_FOR_WEIGHTS, _BITS_FOR_USES = 28, 21
 
 
 class Group(NamedTuple):
@@ -157,6 +159,7 @@ class SuitSplit:
             for group in groups:
                 own = (group.residuals[0], *(group.residuals[1 + place] for place in others))
                 occurs, *columns = grid.values(program(own))
+                # The shared code stands last, and has no part in what is skipped.
                 if cells := grid.cells(occurs, [*columns, codes], None if alike else self._skip):
                     found = np.array(cells.outcomes)
                     whole = np.hstack([shared[found[:, -1]], found[:, :-1]])[:, order]
@@ -168,7 +171,9 @@ class SuitSplit:
         for group, cells in self.cells():
             size = len(group.pattern.turns)
             unused = draws(shoe, DRAW_SIZE - size, after=size)
-            sums = exactly(partial(_sums, group, cells, shoe.infinite), matrix, size, 28)
+            sums = exactly(
+                partial(_sums, group, cells, shoe.infinite), matrix, size, _BITS_FOR_WEIGHTS
+            )
             for outcome, ways in zip(cells.outcomes, sums.tolist(), strict=True):
                 if ways:
                     found[outcome] = found.get(outcome, 0) + ways * unused
@@ -192,7 +197,7 @@ class SuitSplit:
                 rows = np.zeros([self.rows.size] * size, bool)
                 rows.put(cells.places[cells.codes == code], True)
                 using = partial(Contraction.uses, rows=rows, columns=group.columns)
-                uses = exactly(using, matrix, size, 21)
+                uses = exactly(using, matrix, size, _BITS_FOR_USES)
                 ways = (uses * matrix).sum() // size if size else 1  # each draw uses `size` cards
                 for found, place in zip(results, places, strict=True):
                     left = ways - uses[self.rows.of_card[place], self.columns.of_card[place]]

@@ -1,13 +1,27 @@
 """Keeps matrix products on one thread: ours are too thin for more to do anything but spin."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from threading import Lock
 
 from threadpoolctl import ThreadpoolController
 
 _controller = cache(ThreadpoolController)
+_lock, _limit, _callers = Lock(), ExitStack(), [0]
 
 
-def one_thread() -> AbstractContextManager[object]:
-    limit: AbstractContextManager[object] = _controller().limit(limits=1, user_api="blas")
-    return limit
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The setting is the process's, so the first caller in makes it and the last out undoes it."""
+    with _lock:
+        if not _callers[0]:
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+        _callers[0] += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _callers[0] -= 1
+            if not _callers[0]:
+                _limit.close()

@@ -26,6 +26,8 @@ class Shoe:
     infinite: bool = False
 
     def __post_init__(self) -> None:
+        if len(self.counts) != len(DECK) or min(self.counts) < 0:
+            raise InputError("a Shoe has 52 counts, none negative. Make one with load_shoe.")
         check_size(sum(self.counts))
 
     @classmethod
@@ -152,7 +154,9 @@ def remaining(shoe: Shoe, taken: Mapping[Card, int], verb: str) -> dict[Card, in
         if card.rank == ANY_TEN and card.suit:
             pool = [held for held in left if held.value == 0 and held.suit in (card.suit, None)]
         available = sum(left[held] for held in pool)
-        if count > (most := min(available, count_of(shoe, card))):
+        # A pool may have swallowed other cards, so the shoe's own count still sets a bound.
+        already = sum(n for other, n in wanted.items() if other != card and card.covers(other))
+        if count > (most := min(available, count_of(shoe, card) - already)):
             raise InputError(f"cannot {verb} {card.in_words(count)}: the shoe holds {most:,}.")
         if count:
             known = Detail(all(c.rank != ANY_TEN for c in pool), all(c.suit for c in pool))

@@ -149,3 +149,10 @@ def read_commission(value: object) -> Fraction:
         cause = "negative" if rate < 0 else "over 100%"
         raise InputError(f"a commission of {quoted(value)} is {cause}. Use 0% to 100%.")
     return rate
+
+
+def read_share(value: object) -> Fraction:
+    """A rate from 0 to 100%."""
+    if not 0 <= (rate := read_rate(value)) <= 1:
+        raise InputError(f"{quoted(value)} is no share of a whole. Use 0% to 100%.")
+    return rate

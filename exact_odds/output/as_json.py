@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from math import sqrt
 
+from exact_odds.enclosed import Enclosed
 from exact_odds.output.document import SCHEMA, Document
 from exact_odds.output.figures import Root, Share, Style, exact_text
 
@@ -20,7 +21,10 @@ def plain(value: object) -> object:
     if isinstance(value, Share):
         value = value.value
     if isinstance(value, Root):
-        return sqrt(value.square)
+        return sqrt(max(float(value.square), 0))
+    if isinstance(value, Enclosed):
+        exact = None if value.exact is None else exact_text(value.exact)
+        return {"exact": exact, "decimal": value.decimal, "error_bound": value.error_bound}
     if isinstance(value, Fraction):
         return {"exact": exact_text(value), "decimal": float(value)}
     if isinstance(value, str):

@@ -5,6 +5,8 @@ from fractions import Fraction
 from math import isqrt
 from typing import NamedTuple
 
+from exact_odds.enclosed import Enclosed
+
 DEFAULT_DIGITS = 4
 MAX_DIGITS = 100
 
@@ -12,14 +14,14 @@ MAX_DIGITS = 100
 class Share(NamedTuple):
     """A part of 1, shown as a percentage. Only an estimate or a correlation is a float."""
 
-    value: Fraction | float
+    value: Fraction | Enclosed | float
     percent_sign: str = "%"
 
 
 class Root(NamedTuple):
     """A square root, such as a standard deviation."""
 
-    square: Fraction
+    square: Fraction | Enclosed
 
 
 class InFull(Fraction):
@@ -33,7 +35,7 @@ class Numeral(str):
         return super().__new__(cls, exact_text(value) if isinstance(value, Fraction) else value)
 
 
-Figure = Share | Root | Fraction | float | int | str | None
+Figure = Share | Root | Enclosed | Fraction | float | int | str | None
 
 
 def exact_text(value: Fraction) -> str:
@@ -46,7 +48,7 @@ def is_number(figure: Figure) -> bool:
     return isinstance(figure, Numeral) or not (figure is None or isinstance(figure, str))
 
 
-def share(value: Fraction | float | None) -> Share | None:
+def share(value: Fraction | Enclosed | float | None) -> Share | None:
     return None if value is None else Share(value)
 
 
@@ -71,6 +73,22 @@ def in_full(value: Fraction) -> str:
     return exact_text(value)
 
 
+def _grouped(number: str) -> str:
+    whole, point, decimals = number.partition(".")
+    sign, digits = ("-", whole[1:]) if whole.startswith("-") else ("", whole)
+    return f"{sign}{int(digits):,}{point}{decimals}" if digits.isdigit() else number
+
+
+def amount_text(value: Fraction) -> str:
+    """An amount of money with nothing lost, for a sentence or a label."""
+    text = _grouped(in_full(value))
+    return text + "0" if text[-2:-1] == "." else text
+
+
+def one_in(chance: Fraction) -> str:
+    return f"1 in {round(1 / chance):,}"
+
+
 def percent_in_full(value: Fraction) -> str:
     text = in_full(value * 100)
     return str(value) if "/" in text else f"{text}%"
@@ -84,14 +102,46 @@ class Style(NamedTuple):
     digits: int = DEFAULT_DIGITS
     exact: bool = False
 
+    def money(self, amount: Fraction | Enclosed) -> str:
+        """For a sentence: with thousands marked, and then two decimals at most."""
+        exact = amount.exact if isinstance(amount, Enclosed) else amount
+        if exact is not None and (100 * exact).denominator == 1:
+            return amount_text(exact)
+        large = abs(float(amount)) >= 1_000
+        return _grouped(Style(min(self.digits, 2) if large else self.digits).text(amount))
+
+    def _certain(self, ends: list[Figure], middle: Figure) -> str:
+        """With no digit on which the two ends of an enclosure differ."""
+        for digits in range(self.digits, -1, -1):
+            low, high = map(Style(digits).text, ends)
+            if low == high:
+                return low
+        return f"about {Style(0).text(middle)}"
+
     def text(self, figure: Figure) -> str:
-        if isinstance(figure, Share):
-            if self.exact and isinstance(figure.value, Fraction):
-                return exact_text(figure.value)
-            return rounded(Fraction(figure.value) * 100, self.digits) + figure.percent_sign
+        if isinstance(figure, Enclosed):
+            if figure.exact is not None:
+                return self.text(figure.exact)
+            return self._certain([figure.low, figure.high], figure.value)
         if isinstance(figure, Root):
+            if isinstance(square := figure.square, Enclosed):
+                low, high, middle = (
+                    max(x, Fraction(0)) for x in (square.low, square.high, square.value)
+                )
+                return self._certain([Root(low), Root(high)], Root(middle))
             scale = 10 ** (self.digits + 1)  # one more digit decides the rounding exactly
-            return rounded(Fraction(isqrt(int(figure.square * scale**2)), scale), self.digits)
+            return rounded(Fraction(isqrt(int(square * scale**2)), scale), self.digits)
+        if isinstance(figure, Share):
+            if isinstance(inner := figure.value, Enclosed):
+                low_end, high_end, value = (
+                    figure._replace(value=x) for x in (inner.low, inner.high, inner.value)
+                )
+                return (
+                    self._certain([low_end, high_end], value) if inner.bound else self.text(value)
+                )
+            if self.exact and isinstance(inner, Fraction):
+                return exact_text(inner)
+            return rounded(Fraction(inner) * 100, self.digits) + figure.percent_sign
         if isinstance(figure, InFull):
             return in_full(figure)
         if isinstance(figure, Fraction) and self.exact:

@@ -6,17 +6,18 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exact_odds.catalog import bet_names
+from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError, quoted, suggestion
-from exact_odds.output import as_json, as_latex, as_markdown
+from exact_odds.output import as_json, as_latex, as_markdown, as_text
 from exact_odds.output.as_csv import as_literal
 from exact_odds.output.document import SCHEMA, Document
-from exact_odds.output.figures import Numeral, Root, Share, Style, rounded
+from exact_odds.output.figures import Numeral, Root, Share, Style
 
 
 class _Decimal(NamedTuple):
     """A figure's `decimal`: the nearest double, unless so many digits are asked for."""
 
-    of: Fraction
+    of: Fraction | Enclosed
 
 
 def value_text(
@@ -24,14 +25,14 @@ def value_text(
 ) -> str:
     figure = _find({"schema": SCHEMA, **document.data}, path)
     if isinstance(figure, _Decimal):
-        return repr(float(figure.of)) if digits is None else rounded(figure.of, digits)
+        return repr(float(figure.of)) if digits is None else Style(digits).text(figure.of)
     if format_name == "json" or figure is None or isinstance(figure, bool):
         return json.dumps(as_json.plain(figure))
     text = style.text(figure)
     if format_name == "csv" and isinstance(figure, str) and not isinstance(figure, Numeral):
         return as_literal(text)
     escapes = {"latex": as_latex.escaped, "markdown": as_markdown.escaped}
-    return escapes[format_name](text) if format_name in escapes else text
+    return escapes.get(format_name, as_text.visible)(text)
 
 
 def _is_figure(node: object) -> bool:
@@ -46,6 +47,13 @@ def _parts(node: Any) -> dict[str, Any]:
     if not _is_figure(node):
         return {str(place): part for place, part in enumerate(node)}
     value = node.value if isinstance(node, Share) else node
+    if isinstance(value, Enclosed):
+        exact = None if value.exact is None else Numeral(value.exact)
+        return {
+            "exact": exact,
+            "decimal": _Decimal(value),
+            "error_bound": Numeral(value.error_bound),
+        }
     if isinstance(value, Fraction):
         return {"exact": Numeral(value), "decimal": _Decimal(value)}
     return {}

@@ -16,10 +16,13 @@ _VIEWS = {  # by the class of the result
     "Comparison": "tableau.comparison_document",
     "Counting": "counting.count_document",
     "Formulas": "formula.formula_document",
+    "Promotion": "promotion.promotion_document",
     "Removal": "removal.removal_document",
     "Scores": "events.scores_document",
+    "Session": "session.session_document",
     "Simulation": "simulation.simulation_document",
     "Solution": "solving.solution_document",
+    "Streak": "streak.streak_document",
 }
 
 

@@ -15,6 +15,7 @@ BENCHMARKS = {
     "kernel": shoes.kernel,
     "batch": shoes.batch,
     "simulate": shoes.simulate,
+    "sessions": commands.sessions,
     "design": commands.design,
     "audit": commands.audit,
 }

@@ -6,7 +6,7 @@ from random import Random
 from exact_odds import bet_names, load_bet
 from exact_odds.bets.bet import detail_needed
 from tests import logs, naive
-from tests.benchmarks import rivals
+from tests.benchmarks import many_coups, rivals
 from tests.benchmarks.measure import PROGRAM, compare, once, python
 
 PLAIN = [PROGRAM, "--decks", "6", "--tie-pays", "8"]
@@ -75,3 +75,26 @@ def audit(folder):
         "No faults in 1,000,000 coups"
         in compare(commands, rounds=3)["audit, 1,000,000 coups"].output
     )
+
+
+def sessions(_):
+    """100 on Banker with 25 on Dragon 7 over many coups, against the main command and rivals"""
+    line = [PROGRAM, "session", "--wager", "banker=100", "--value", "session.ahead", "--wager"]
+    commands = {"the main command": PLAIN}
+    for coups in (100, 1_000, 10_000):
+        commands[f"{coups:,} coups"] = [*line, "dragon-7=25", "--coups", coups]
+    commands["1,000 coups, with 0.37 for the 25"] = [*line, "dragon-7=0.37", "--coups", 1_000]
+    commands["1,000 coups, bankroll 5,000"] = [*commands["1,000 coups"], "--bankroll", 5_000]
+    ours = compare(commands, rounds=5)
+    others = {
+        "icepool, 100 coups": [sys.executable, many_coups.__file__, "with_icepool", 100],
+        "Monte Carlo, 1,000 coups, to 0.00005": [
+            sys.executable,
+            many_coups.__file__,
+            "sampled",
+            1_000,
+        ],
+    }
+    _, exact, sampled = compare({"the main command": PLAIN, **others}, rounds=1).values()
+    assert exact.output == ours["100 coups"].output
+    print(f"  ahead after 1,000: {ours['1,000 coups'].output.strip()}; sampled, {sampled.output}")

@@ -68,7 +68,7 @@ def bars(title: str, values: Sequence[tuple[str, Share]], style: Style, part: sl
 def band(title: str, rows: Sequence[tuple[int, float, float, float, bool]]) -> Element:
     """Rows of coups, low, exact, high and whether reliable; the sizes are evenly spaced."""
     left, right, top, bottom = 64, _WIDTH - 44, 10, 150
-    ticks = _ticks(min(row[1] for row in rows), max(row[3] for row in rows))
+    ticks = _ticks(min(min(row[1:4]) for row in rows), max(max(row[1:4]) for row in rows))
 
     def y(value: float) -> float:
         return bottom - (value - ticks[0][0]) / (ticks[-1][0] - ticks[0][0]) * (bottom - top)

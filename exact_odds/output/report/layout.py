@@ -45,6 +45,7 @@ from exact_odds.output.views.tableau import CHART_LEGEND, chart_table, opening_r
 from exact_odds.version import __version__
 
 TITLE = "Baccarat math report"
+_METHODS = {"exact": "true distribution", "normal": "normal curve", "poor": "normal curve (poor)"}
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 
@@ -248,24 +249,23 @@ def _statistics(
             Share(band.low),
             Share(odds.rtp),
             Share(band.high),
-            "good" if band.reliable else "poor",
+            _METHODS[band.method],
         ]
         for band in extras.bands
     ]
     note = (
-        f"With {level} confidence, the RTP observed over n coups bet differs from the exact RTP by"
-        " less than the volatility index (z times the standard deviation) divided by √n. This is a"
-        " normal approximation for independent coups."
+        f"With {level} confidence, the RTP observed over n independent coups bet lies in"
+        " this band. Where it can be worked out, the band runs between percentiles of the true"
+        " distribution. Elsewhere it follows the normal curve: the exact RTP, give or take the"
+        " volatility index (z times the standard deviation) divided by √n."
     )
-    poor, rarest = [band.bets for band in extras.bands if not band.reliable], rarest_award(odds)
-    if poor and rarest:
+    poor = [band.bets for band in extras.bands if band.method == "poor"]
+    if poor and (rarest := rarest_award(odds)):
         note += (
-            f" It is poor at {poor[-1]:,} coups or fewer, where the rare award “{rarest.name}”"
+            f" That is poor at {poor[-1]:,} coups or fewer, where the rare award “{rarest.name}”"
             f" is expected under {FEWEST_HITS} times: real results are skewed there."
         )
-    elif rarest:
-        note += f" Even the rarest award is expected {FEWEST_HITS} times or more in each row."
-    table = Table(("Coups", "Low", "Exact RTP", "High", "Approximation"), rows)
+    table = Table(("Coups", "Low", "Exact RTP", "High", "Method"), rows)
     return [
         Heading("Statistics"),
         Facts(facts),

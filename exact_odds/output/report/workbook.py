@@ -154,7 +154,7 @@ class _Sheet:
             return value, "#,##0"
         if isinstance(value, Fraction | float):
             return float(value), f"#,##0{decimals}"
-        text = visible(value or "")
+        text = visible(self.style.text(value))
         is_short = _cut(text, _SHORT_TEXT - 1) == text
         return None, "@" if is_short else "General"  # Excel shows longer text as ###
 

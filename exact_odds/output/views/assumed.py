@@ -5,11 +5,14 @@ from typing import Any
 
 from exact_odds.assumptions import Assumptions
 from exact_odds.bets.bet import Bet, follows_tie_pays, takes_commission
+from exact_odds.errors import listed
 from exact_odds.game.cards import VALUES, Card
 from exact_odds.game.coup import HANDS
 from exact_odds.game.tableau import Tableau
 from exact_odds.output.document import Block, Document, Facts, key_for
-from exact_odds.output.figures import Figure, Share, in_full, percent_in_full
+from exact_odds.output.figures import Figure, Share, amount_text, in_full, percent_in_full
+
+AFRESH = ("Dealing", "each coup afresh from this shoe", "afresh")
 
 
 def document(
@@ -19,13 +22,16 @@ def document(
     records: Iterable[dict[str, Figure]],
     *,
     leave_out: Sequence[str] = (),
-    more: Sequence[tuple[str, str, Any]] = (),
+    more: Sequence[tuple[str, str | None, Any]] = (),
 ) -> Document:
-    """`leave_out` names assumptions that the result varies; `more` is label, text and datum."""
+    """`leave_out` names assumptions that the result varies; `more` is label, text and datum.
+
+    One with no text is stated in the JSON alone.
+    """
     stated = [(label, text) for label, text in assumed_facts(assumptions) if label not in leave_out]
     recorded = assumed_data(assumptions) | {key_for(label): None for label in leave_out}
     recorded |= {key_for(label): datum for label, _, datum in more}
-    facts = Facts([*stated, *((label, text) for label, text, _ in more)])
+    facts = Facts([*stated, *((label, text) for label, text, _ in more if text is not None)])
     return Document({"assumptions": recorded, **data}, facts, blocks, records)
 
 
@@ -54,12 +60,12 @@ def assumed_facts(assumptions: Assumptions) -> list[tuple[str, str]]:
         facts.append(("Tie pays", f"{in_full(terms.tie_pays)} to 1"))
     if any(map(takes_commission, bets)):
         facts.append(("Commission", percent_in_full(terms.commission)))
-    if terms.stake and terms.chip:
-        way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
-        rounding = f"wins are rounded {way} multiple of {in_full(terms.chip)}"
-        facts.append(("Stake", f"{in_full(terms.stake)}; {rounding}"))
-    elif terms.stake:
-        facts.append(("Stake", in_full(terms.stake)))
+    way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
+    rounding = f"; wins are rounded {way} multiple of {in_full(terms.chip)}" if terms.chip else ""
+    if terms.stake:
+        facts.append(("Stake", in_full(terms.stake) + rounding))
+    if wagers := [f"{amount_text(amount)} on {key}" for key, amount in assumptions.wagers.items()]:
+        facts.append(("Wagers", listed(wagers) + rounding))
     if assumptions.given:
         facts.append(("Given", assumptions.given.text))
     for hand, cards in zip(HANDS, assumptions.start, strict=True):
@@ -89,7 +95,8 @@ def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
         "commission": Share(terms.commission),
         "stake": terms.stake,
         "chip": terms.chip,
-        "rounding": terms.rounding if terms.stake else None,
+        "rounding": terms.rounding if terms.chip else None,
+        **({"wagers": assumptions.wagers} if assumptions.wagers else {}),
         "bets": {key: bet_data(bet) for key, bet in assumptions.bets.items()},
     }
 

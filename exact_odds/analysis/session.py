@@ -1,0 +1,179 @@
+"""What some wagers come to over many coups."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import sqrt
+from typing import Unpack
+
+from exact_odds.analysis.wagers import CoupNets, WagerOptions, assume_wagers, coup_nets
+from exact_odds.assumptions import Assumptions, read_option
+from exact_odds.catalog.betting_systems import SystemSource, load_system
+from exact_odds.enclosed import Enclosed
+from exact_odds.errors import InputError, LimitError, warn
+from exact_odds.inputs.numbers import Number, read_amount, read_integer, read_number, read_share
+from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.result import Result
+from exact_odds.sessions.ending import Ending
+from exact_odds.sessions.histogram import Bar, histogram
+from exact_odds.sessions.methods import bankroll_for, ending_of, in_fractions
+from exact_odds.sessions.play import Play, Progress
+
+MAX_COUPS = 1_000_000_000
+PERCENTILES = (1, 5, 50, 95, 99)
+
+
+@dataclass(frozen=True)
+class SessionFigures:
+    """Of the final net, before any rebate. A figure whose option was left out is None."""
+
+    expectation: Enclosed
+    ahead: Enclosed
+    even: Enclosed
+    behind: Enclosed
+    ruin: Enclosed
+    goal: Enclosed
+    expected_coups: Enclosed
+    expected_staked: Enclosed
+    at_least: Enclosed | None
+    at_most: Enclosed | None
+    rebate_cost: Enclosed | None
+    break_even_rebate: Enclosed | None
+    variance: Enclosed
+    percentiles: Mapping[str, Fraction | None]
+    bankroll_needed: Fraction | None
+    histogram: tuple[Bar, ...] = field(repr=False)
+
+    @property
+    def standard_deviation(self) -> float:
+        return sqrt(max(self.variance.decimal, 0))
+
+
+@dataclass(frozen=True)
+class Session(Result):
+    assumptions: Assumptions
+    play: Play
+    risk: Fraction | None
+    result: Fraction | None
+    rebate: Fraction | None
+    coup: CoupNets
+    session: SessionFigures
+
+
+def session(
+    shoe: ShoeSource | None = None,
+    *,
+    coups: int | str | None = None,
+    bankroll: Number | None = None,
+    risk: Number | None = None,
+    goal: Number | None = None,
+    system: SystemSource | None = None,
+    table_limit: Number | None = None,
+    result: Number | None = None,
+    rebate: Number | None = None,
+    exact: bool = False,
+    progress: Progress | None = None,
+    **options: Unpack[WagerOptions],
+) -> Session:
+    """The distribution of the net after `coups`, or at ruin or `goal`; with none, of one coup.
+
+    Each coup is dealt afresh from the shoe. `exact` insists on fractions.
+
+    >>> found = session(wagers={"banker": 1}, bankroll=10, goal=10).session
+    >>> f"{found.goal.decimal:.4%}", found.goal.error_bound < 1e-15
+    ('41.5944%', True)
+    """
+    most = read_option("coups", coups, lambda value: read_integer(value, 1, MAX_COUPS))
+    money, target = (
+        read_option("bankroll", bankroll, read_amount),
+        read_option("goal", goal, read_amount),
+    )
+    limit = read_option("table_limit", table_limit, read_amount)
+    tolerated, share = (
+        read_option("risk", risk, read_share),
+        read_option("rebate", rebate, read_share),
+    )
+    observed = read_option("result", result, read_number)
+    ladder = load_system("flat" if system is None else system)
+    assumptions = assume_wagers(shoe, options)
+    coup = coup_nets(assumptions)
+    wagered = sum(assumptions.wagers.values(), Fraction(0))
+    play = Play(coup.payoff, wagered, Fraction(0), ladder, limit, most, money, target)
+    play = _checked(play, assumptions, finds_bankroll=tolerated is not None)
+    if tolerated is not None:
+        play = replace(play, bankroll=bankroll_for(play, tolerated, progress))
+    ending = ending_of(play, exact=exact, progress=progress)
+    if (
+        None in _percentiles(ending).values()
+    ):  # a tie, as in a fair game, that only fractions settle
+        ending = in_fractions(play) or ending
+    figures = _figures(ending, play, coup, observed, share)
+    figures = replace(figures, bankroll_needed=None if tolerated is None else play.bankroll)
+    for name, figure in vars(figures).items():
+        if isinstance(figure, Enclosed) and name != "variance" and not figure.is_tight:
+            raise LimitError(
+                f"the error bound of {name} is over the limit of 1e-8. Play fewer coups."
+            )
+    return Session(assumptions, play, tolerated, observed, share, coup, figures)
+
+
+def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> Play:
+    if finds_bankroll and play.bankroll is not None:
+        raise InputError(
+            "--risk finds the bankroll, so it takes the place of --bankroll. Keep one."
+        )
+    if play.coups is None:
+        if play.goal is None and finds_bankroll:
+            raise InputError("--risk needs an end to the play. Add --coups or --goal.")
+        if play.goal is not None and play.bankroll is None and not finds_bankroll:
+            raise InputError("--goal alone may never be reached. Add --bankroll or --coups.")
+        if play.goal is None and play.bankroll is not None and play.payoff.mean >= 0:
+            raise InputError(
+                "these wagers do not lose on average, so a bankroll alone may last for ever."
+                " Add --coups or --goal."
+            )
+        if play.goal is None and play.bankroll is None:
+            if not play.system.is_flat:
+                warn("--system has no effect on one coup. Add --coups, or --bankroll and --goal.")
+            play = replace(play, coups=1)
+    capped = play.multiple(0) < play.system.stakes[0]
+    if capped:
+        warn("the wagers are over --table-limit, so they are scaled down to it.")
+    if assumptions.terms.chip and (capped or not play.system.is_flat):
+        raise InputError(
+            "--chip needs stakes that never change. Drop it, or --system and --table-limit."
+        )
+    return play
+
+
+def _percentiles(ending: Ending) -> dict[str, Fraction | None]:
+    return {str(level): ending.percentile(Fraction(level, 100)) for level in PERCENTILES}
+
+
+def _figures(
+    ending: Ending, play: Play, coup: CoupNets, result: Fraction | None, rebate: Fraction | None
+) -> SessionFigures:
+    # Wald's identity: whatever the system, each unit staked has the same expectation.
+    expectation, zero = ending.multiples * coup.expectation, Fraction(0)
+    if play.system.is_flat and play.bankroll is None and play.goal is None:
+        variance = ending.coups * (coup.variance * play.multiple(0) ** 2)
+    else:
+        variance = ending.variance(expectation)
+    return SessionFigures(
+        expectation=expectation,
+        ahead=ending.chance(low=zero, ends="(]"),
+        even=ending.chance(zero, zero),
+        behind=ending.chance(high=zero, ends="[)"),
+        ruin=ending.ruin,
+        goal=ending.goal,
+        expected_coups=ending.coups,
+        expected_staked=ending.multiples * coup.staked,
+        at_least=None if result is None else ending.chance(low=result),
+        at_most=None if result is None else ending.chance(high=result),
+        rebate_cost=None if rebate is None else ending.expected_loss * rebate,
+        break_even_rebate=None if rebate is None else (expectation * -1).over(ending.expected_loss),
+        variance=variance,
+        percentiles=_percentiles(ending),
+        bankroll_needed=None,
+        histogram=histogram(ending),
+    )

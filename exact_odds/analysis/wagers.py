@@ -1,0 +1,125 @@
+"""Amounts on bets, all riding on the same coup."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import sqrt
+from operator import mul
+from typing import Any
+
+from exact_odds.analysis.edges import bet_odds
+from exact_odds.analysis.together import joint_nets
+from exact_odds.assumptions import Assumptions, CoupOptions, assume, keyed
+from exact_odds.bets.payoff import Payoff
+from exact_odds.catalog import BetSource
+from exact_odds.errors import InputError, LimitError, located, quoted
+from exact_odds.inputs.numbers import Number, read_amount
+from exact_odds.inputs.shoes import ShoeSource
+
+MAX_WAGERS = 20
+
+Wager = str | tuple[BetSource, Number]
+Wagers = str | Iterable[Wager] | Mapping[Any, Number]
+
+
+class WagerOptions(CoupOptions, total=False):
+    wagers: Wagers | None
+    wager: Wagers | None  # the same, as the command line spells it
+    tie_pays: Number | None
+    commission: Number | None
+    chip: Number | None
+    rounding: str | None
+
+
+@dataclass(frozen=True)
+class CoupNets:
+    """One coup at the wagers, in money. `covariance` is per unit staked on each bet."""
+
+    payoff: Payoff
+    covariance: Mapping[str, Mapping[str, Fraction]]
+    staked: Fraction  # on average, since a bet that is not offered takes no stake
+
+    @property
+    def nets(self) -> dict[Fraction, Fraction]:
+        """The probability of each net, from the worst to the best."""
+        return dict(self.payoff)
+
+    @property
+    def expectation(self) -> Fraction:
+        return self.payoff.mean
+
+    @property
+    def variance(self) -> Fraction:
+        return self.payoff.variance
+
+    @property
+    def standard_deviation(self) -> float:
+        return sqrt(self.variance)
+
+
+def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assumptions:
+    if unknown := options.keys() - WagerOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    rest = dict(options)
+    given = [
+        each for each in (rest.pop("wagers", None), rest.pop("wager", None)) if each is not None
+    ]
+    bets: dict[str, BetSource] = {}
+    amounts: dict[str, Fraction] = {}
+    with located("--wager"):
+        for source, amount in (pair for each in given or ["banker=1"] for pair in _pairs(each)):
+            key, bet = keyed(source)
+            if key == "all" or bets.setdefault(key, bet) != bet:
+                raise InputError(
+                    f"{quoted(key)} is not one bet. Name each, or use KEY=FILE=AMOUNT."
+                )
+            amounts[key] = amounts.get(key, 0) + read_amount(amount)
+        if len(bets) > MAX_WAGERS:
+            raise LimitError(f"the limit is {MAX_WAGERS} wagers on one coup. Use fewer.")
+    if rest.get("rounding") is not None and rest.get("chip") is None:
+        raise InputError("--rounding needs --chip, the smallest amount that the table pays.")
+    # Each bet has a stake of its own; 1 stands in while the other options are read.
+    assumptions = assume(shoe, rest | {"bets": bets, "stake": 1}, in_money=True)
+    wagers = dict(zip(assumptions.bets, amounts.values(), strict=True))
+    return replace(assumptions, terms=assumptions.terms._replace(stake=None), wagers=wagers)
+
+
+def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:
+    if isinstance(wagers, Mapping):
+        yield from wagers.items()
+        return
+    for each in (
+        wagers if isinstance(wagers, Iterable) and not isinstance(wagers, str) else [wagers]
+    ):
+        if isinstance(each, str) and "=" in each:
+            bet, _, amount = each.rpartition("=")
+            yield bet.strip(), amount
+        elif isinstance(each, tuple | list) and len(each) == 2:
+            yield each[0], each[1]
+        else:
+            raise InputError(f"{quoted(each)} is not BET=AMOUNT. Write one like banker=100.")
+
+
+def coup_nets(assumptions: Assumptions) -> CoupNets:
+    amounts = assumptions.wagers
+    staked = sum(
+        amount * bet_odds(key, assumptions).offer_frequency for key, amount in amounts.items()
+    )
+    found = joint_nets(assumptions)
+    weights = [weight for _, weight in found]
+    columns = dict(zip(amounts, zip(*(nets for nets, _ in found), strict=True), strict=True))
+    alone = {key: Payoff(zip(nets, weights, strict=True)) for key, nets in columns.items()}
+    whole = {key: [int(net * alone[key].scale) for net in nets] for key, nets in columns.items()}
+
+    def covariance(one: str, other: str) -> Fraction:
+        first, second = alone[one], alone[other]
+        products = sum(map(mul, map(mul, whole[one], whole[other]), weights))
+        return (
+            Fraction(products, first.total * first.scale * second.scale) - first.mean * second.mean
+        )
+
+    return CoupNets(
+        Payoff((sum(map(mul, nets, amounts.values())), weight) for nets, weight in found),
+        {one: {other: covariance(one, other) for other in amounts} for one in amounts},
+        Fraction(staked),
+    )

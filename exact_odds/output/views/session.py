@@ -1,0 +1,201 @@
+"""A session: first in plain words, then drawn, then figure by figure."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from exact_odds.analysis.session import Session
+from exact_odds.output.document import Block, Document, Facts, Heading, Table
+from exact_odds.output.figures import (
+    Figure,
+    Numeral,
+    Root,
+    Share,
+    Style,
+    amount_text,
+    percent_in_full,
+    share,
+)
+from exact_odds.output.views.assumed import AFRESH, document
+from exact_odds.output.views.enclosed import BOUNDS_NOTE, figure_records, how_likely
+from exact_odds.sessions.histogram import Bar
+
+_LONGEST_BAR = 30
+_MOST_NETS_SHOWN = 16
+_LABELS = {
+    "expectation": "Expected net",
+    "standard_deviation": "Standard deviation",
+    "ahead": "Ends ahead",
+    "even": "Ends even",
+    "behind": "Ends behind",
+    "ruin": "Ruin",
+    "goal": "Goal reached",
+    "expected_coups": "Coups played, on average",
+    "expected_staked": "Total staked, on average",
+}
+
+
+def _session_data(result: Session) -> dict[str, Any]:
+    found = result.session
+    chances = ("ahead", "even", "behind", "ruin", "goal")
+    return {
+        "expectation": found.expectation,
+        "standard_deviation": Root(found.variance),
+        **{name: Share(getattr(found, name)) for name in chances},
+        "expected_coups": found.expected_coups,
+        "expected_staked": found.expected_staked,
+        "at_least": share(found.at_least),
+        "at_most": share(found.at_most),
+        "rebate_cost": found.rebate_cost,
+        "break_even_rebate": share(found.break_even_rebate),
+        "bankroll_needed": found.bankroll_needed,
+        "percentiles": found.percentiles,
+    }
+
+
+def _gain_or_loss(result: Session, style: Style) -> str:
+    expectation = result.session.expectation
+    if expectation.value < 0:
+        return f"loses {style.money(expectation * -1)}"
+    return f"wins {style.money(expectation)}"
+
+
+def in_words(result: Session, style: Style) -> Iterator[str]:
+    """The answer to what was asked comes first."""
+    found, play = result.session, result.play
+    if found.bankroll_needed is not None and result.risk is not None:
+        yield (
+            f"A bankroll of {amount_text(found.bankroll_needed)} keeps the risk of ruin within"
+            f" {percent_in_full(result.risk)}."
+        )
+    if found.at_least and found.at_most and result.result is not None:
+        yield (
+            f"A net of {amount_text(result.result)} or more has a chance of"
+            f" {how_likely(found.at_least, style)}; that net or less,"
+            f" {how_likely(found.at_most, style)}."
+        )
+    if found.rebate_cost and result.rebate is not None:
+        words = (
+            f"A rebate of {percent_in_full(result.rebate)} costs the house"
+            f" {style.money(found.rebate_cost)} on average, against a theoretical win of"
+            f" {style.money(found.expectation * -1)}."
+        )
+        if (even := found.break_even_rebate) and even.low > 0:
+            words += f" The house breaks even at a rebate of {style.text(Share(even))}."
+        yield words
+    ends = []
+    if play.goal is not None:
+        ends.append(f"the goal is reached {style.text(Share(found.goal))} of the time")
+    if play.bankroll is not None:
+        ends.append(f"the money runs out {style.text(Share(found.ruin))} of the time")
+    if ends:
+        lasts = f"Play lasts {style.money(found.expected_coups)} coups on average."
+        yield f"{', and '.join(ends).capitalize()}. {lasts}"
+    span = "the session" if ends else "one coup" if play.coups == 1 else f"{play.coups:,} coups"
+    yield (
+        f"Over {span} the bettor {_gain_or_loss(result, style)} on average, and ends ahead"
+        f" {style.text(Share(found.ahead))} of the time."
+    )
+    edge = Share(-result.coup.expectation / result.coup.staked)
+    yield (
+        f"The expected loss is the edge, {style.text(edge)}, times the total staked,"
+        f" {style.money(found.expected_staked)}."
+        + " No system changes that; it only changes how much is staked."
+        * (not play.system.is_flat)
+    )
+
+
+def _range_text(bar: Bar) -> Numeral:
+    if bar.low is None or bar.high is None:
+        if bar.high is not None:
+            return Numeral(f"under {amount_text(bar.high)}")
+        return Numeral("any" if bar.low is None else f"{amount_text(bar.low)} or more")
+    low, high = amount_text(bar.low), amount_text(bar.high)
+    return Numeral(low if low == high else f"{low} to under {high}")
+
+
+def _chart(bars: tuple[Bar, ...], heading: str) -> Table:
+    tallest = max(bar.probability.value for bar in bars)
+    rows: list[list[Figure]] = []
+    for bar in bars:
+        length = round(_LONGEST_BAR * bar.probability.value / tallest)
+        if bar.probability.value:
+            rows.append([_range_text(bar), Share(bar.probability), "#" * length])
+        elif rows and rows[-1][1] is not None:  # one row stands for a gap of any width
+            rows.append([Numeral("..."), None, ""])
+    return Table((heading, "Chance", ""), rows)
+
+
+def _coup_blocks(result: Session) -> list[Block]:
+    coup = result.coup
+    nets = coup.nets
+    worst, best = min(nets), max(nets)
+    facts: list[tuple[str, Figure]] = [
+        ("Expected net", coup.expectation),
+        ("Standard deviation", Root(coup.variance)),
+        ("Worst case", Numeral(amount_text(worst))),
+        ("Best case", Numeral(amount_text(best))),
+    ]
+    only_one = result.play.coups == 1  # then the session's figures have said most of it
+    blocks: list[Block] = [Facts(facts[2:])] if only_one else [Heading("One coup"), Facts(facts)]
+    if len(nets) > _MOST_NETS_SHOWN:
+        blocks.append(f"One coup has {len(nets):,} nets, which the JSON lists.")
+    elif not only_one or len(result.session.histogram) != len(nets):
+        blocks.append(
+            Table(("Net", "Chance"), [[Numeral(amount_text(n)), Share(p)] for n, p in nets.items()])
+        )
+    if len(coup.covariance) > 1:
+        rows: list[list[Figure]] = [[key, *row.values()] for key, row in coup.covariance.items()]
+        blocks.append(Table(("Covariance per unit", *coup.covariance), rows))
+    return blocks
+
+
+def _stated(result: Session) -> Iterator[tuple[str, str | None, Any]]:
+    play, system = result.play, result.play.system
+    ends = "at most " if play.bankroll or play.goal else ""
+    yield "Coups", f"{ends}{play.coups:,}" if play.coups else "no limit", play.coups
+    amounts = {"Bankroll": play.bankroll, "Goal": play.goal, "Table limit": play.table_limit}
+    for label, amount in (amounts | {"Result": result.result}).items():
+        yield label, None if amount is None else amount_text(amount), amount
+    for label, rate in (("Risk", result.risk), ("Rebate", result.rebate)):
+        yield label, None if rate is None else percent_in_full(rate), share(rate)
+    moves = {key: "restart" if m is None else m for key, m in vars(system).items() if "on_" in key}
+    definition = {"name": system.name, "stakes": system.stakes, "beyond": system.beyond, **moves}
+    text = f"{system.name}. {system.rule}" if system.rule else system.name
+    yield "System", None if system.is_flat else text, definition
+    yield AFRESH
+
+
+def session_document(result: Session, style: Style) -> Document:
+    found, coup, play = result.session, result.coup, result.play
+    figures = _session_data(result)
+    idle = {"ruin": play.bankroll is None, "goal": play.goal is None}
+    idle["expected_coups"] = all(idle.values())
+    facts = [(label, figures[key]) for key, label in _LABELS.items() if not idle.get(key)]
+    percentiles: Mapping[str, Fraction | None] = found.percentiles
+    nets = [
+        Numeral("in doubt" if net is None else amount_text(net)) for net in percentiles.values()
+    ]
+    words = list(in_words(result, style))
+    blocks: list[Block] = [
+        *words,
+        _chart(found.histogram, "Final net"),
+        Facts(facts),
+        Table(("Percentile", *percentiles), [["Final net", *nets]]),
+        *([BOUNDS_NOTE] if found.ahead.bound else []),
+        *_coup_blocks(result),
+    ]
+    coup_figures: dict[str, Figure] = {
+        "expectation": coup.expectation,
+        "variance": coup.variance,
+        "standard_deviation": Root(coup.variance),
+    }
+    bars = [bar._asdict() | {"probability": Share(bar.probability)} for bar in found.histogram]
+    coup_nets = [{"net": net, "probability": Share(chance)} for net, chance in coup.payoff]
+    data = {
+        "coup": {**coup_figures, "nets": coup_nets, "covariance": coup.covariance},
+        "session": {**figures, "histogram": bars},
+        "summary": words,
+    }
+    records = figure_records({"coup": coup_figures, "session": figures})
+    return document(result.assumptions, data, blocks, records, more=list(_stated(result)))

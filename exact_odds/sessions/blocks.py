@@ -1,0 +1,74 @@
+"""A distribution on the lattice, in doubles, held as blocks: a huge payout leaves wide gaps."""
+
+from collections.abc import Iterable
+from operator import itemgetter
+
+import numpy as np
+
+from exact_odds.engine.arrays import Array
+from exact_odds.errors import LimitError
+
+Block = tuple[int, Array]  # its first place, and the chance of each place from there
+Piece = tuple[int, Array, float]  # a block, to be multiplied by a chance
+
+MAX_WORK = 30_000_000_000  # cells multiplied and added: about half a minute
+MAX_CELLS = 5_000_000  # held at once
+WORK_PER_PIECE = 4_000  # what Python itself spends on one, in cells
+WIDEST_GAP = 2_000  # narrower ones are cheaper to fill with zeros
+
+
+def too_large() -> LimitError:
+    return LimitError(
+        f"this session is over the limit of {MAX_WORK:,} steps or {MAX_CELLS:,} nets. Play fewer"
+        " coups, use rounder amounts (100 with 0.50 costs far less than with 0.37), or narrow the"
+        " play with --bankroll, --goal or --table-limit."
+    )
+
+
+def cells_in(blocks: Iterable[Block]) -> int:
+    return sum(len(chances) for _, chances in blocks)
+
+
+def added(pieces: list[Piece]) -> list[Block]:
+    """The sum of the pieces, as blocks in ascending order."""
+    runs: list[list[Piece]] = []
+    ends: list[int] = []
+    for piece in sorted(pieces, key=itemgetter(0)):
+        end = piece[0] + len(piece[1])
+        if ends and piece[0] <= ends[-1] + WIDEST_GAP:
+            runs[-1].append(piece)
+            ends[-1] = max(ends[-1], end)
+        else:
+            runs.append([piece])
+            ends.append(end)
+    blocks, room = [], MAX_CELLS
+    for run, end in zip(runs, ends, strict=True):
+        first = run[0][0]
+        if (room := room - (end - first)) < 0:
+            raise too_large()
+        total = np.zeros(end - first)
+        for start, chances, factor in run:
+            total[start - first : start - first + len(chances)] += chances * factor
+        blocks.append((first, total))
+    return blocks
+
+
+def trimmed(blocks: list[Block], least: float) -> tuple[list[Block], float]:
+    """The blocks without their ends whose chances are below `least`; and the chance so dropped."""
+    kept, dropped = [], 0.0
+    for start, chances in blocks:
+        large = chances >= least
+        first, last = int(large.argmax()), len(large) - int(large[::-1].argmax())
+        if large[first]:
+            kept.append((start + first, chances[first:last]))
+            dropped += chances[:first].sum() + chances[last:].sum()
+        else:
+            dropped += chances.sum()
+    return kept, dropped
+
+
+def flattened(blocks: list[Block]) -> tuple[Array, Array]:
+    """The places that have a chance, and those chances."""
+    wide = any(abs(start) >= 2**61 for start, _ in blocks)
+    places = [np.flatnonzero(each).astype(object if wide else np.int64) + at for at, each in blocks]
+    return np.concatenate(places), np.concatenate([each[each > 0] for _, each in blocks])

@@ -1,0 +1,203 @@
+"""Flat stakes over a fixed number of coups: the sum of independent nets, by doubling.
+
+Convolution is direct, since an FFT would subtract, and lose the simple bound on rounding. Rare
+nets, such as a jackpot or an awkward side bet, can make the lattice vast. Those are set apart, and
+mixed in at the end by how many of them occur.
+"""
+
+from collections.abc import Iterator
+from decimal import MIN_EMIN, Decimal, localcontext
+from fractions import Fraction
+from math import gcd, log, prod
+
+import numpy as np
+
+from exact_odds.bets.payoff import Payoff
+from exact_odds.enclosed import Enclosed
+from exact_odds.engine.threads import one_thread
+from exact_odds.sessions.blocks import (
+    MAX_CELLS,
+    MAX_WORK,
+    WIDEST_GAP,
+    WORK_PER_PIECE,
+    Block,
+    added,
+    cells_in,
+    flattened,
+    too_large,
+    trimmed,
+)
+from exact_odds.sessions.ending import Ending, Slack
+from exact_odds.sessions.play import Progress
+
+Shifts = dict[int, int]  # on the lattice, each with its weight
+
+_DOT_PRODUCT_SPEED = 5  # against scaling and adding an array
+_MOST_OPERATIONS = 10**7  # deep, from any one doubling: that keeps rounding near 10^-9
+_MOST_SET_APART = 64
+
+
+def summed(
+    payoff: Payoff,
+    coups: int,
+    *,
+    progress: Progress | None = None,
+    most_work: int = MAX_WORK,
+    rough: bool = False,
+) -> Ending:
+    """A `rough` ending has a wider bound, which is enough for percentiles, and comes sooner."""
+    usual = max(payoff.weights, key=payoff.weights.__getitem__)
+    unit = Fraction(
+        gcd(*(int((net - usual) * payoff.scale) for net in payoff.weights)) or 1, payoff.scale
+    )
+    shifts = {int((net - usual) / unit): weight for net, weight in payoff.weights.items()}
+    reach = coups * max(map(abs, payoff.weights))
+    least = (1e-10 if rough else 1e-12 / max(float(reach), 1)) / coups
+    work, rare = min(_ways_to_split(shifts, coups, least), key=lambda way: way[0])
+    if work > most_work:
+        raise too_large()
+    common = _Sum({by: weight for by, weight in shifts.items() if by not in rare}, least, rough)
+    with one_thread():
+        if rare:
+            total = _mixed(common, _Sum(rare, least, rough, stride=1), coups, progress)
+        else:
+            total = common.grown_to(coups, progress)
+    places, weights = flattened(total.blocks)
+    slack = Slack.of_doubles(total.operations + len(weights) + 3, total.dropped)
+    played = Enclosed(coups)
+    return Ending(places, weights, unit, slack, reach, played, played, origin=usual * coups)
+
+
+def _span(shifts: Shifts, coups: int, least: float) -> float:
+    """How wide the sum is between its tails of chance `least`, by Chernoff's bound."""
+    values, total = np.array(list(map(float, shifts))), sum(shifts.values())
+    logs = np.array([log(weight) - log(total) for weight in shifts.values()])
+    rates = np.geomspace(1e-6, 100, 120)[:, None] / max(np.ptp(values), 1)
+    width = 0.0
+    for side in (values, -values):
+        growth = np.logaddexp.reduce(logs + rates * side, axis=1)
+        width += min(coups * side.max(), ((coups * growth - log(least)) / rates[:, 0]).min())
+    return width + 1
+
+
+def _ways_to_split(shifts: Shifts, coups: int, least: float) -> Iterator[tuple[float, Shifts]]:
+    """For none, one, two and more of the rarest nets set apart: the work, and those nets."""
+    by_rarity = sorted(shifts, key=lambda by: (shifts[by], by == 0))  # the usual net comes last
+    total, dense = sum(shifts.values()), _span(shifts, coups, least)
+    counts: list[float] = []  # how many values the count of each rare net can take
+
+    def count_span(weight: int) -> float:
+        return _span({1: weight, 0: total - weight}, coups, least)
+
+    for size in range(min(len(shifts), _MOST_SET_APART)):
+        rare = {by: shifts[by] for by in by_rarity[:size]}
+        common = {by: shifts[by] for by in by_rarity[size:]}
+        width = _span(common, coups, least)
+        half = width / (gcd(*common) or 1) / 2**0.5
+        work = 2 * min(
+            half**2 / _DOT_PRODUCT_SPEED, coups / 2 * len(common) * (half + WORK_PER_PIECE)
+        )
+        cells = min(dense, prod(counts) * (width + WIDEST_GAP))
+        if rare:
+            most = coups * sum(rare.values()) / total + count_span(sum(rare.values())) / 2
+            blocks = min(prod(counts), cells / WORK_PER_PIECE + 1)
+            work += most * (
+                (size + 1) * (cells + blocks * WORK_PER_PIECE)
+                + len(common) * (half + WORK_PER_PIECE)
+            )
+        yield (work if cells <= MAX_CELLS else float("inf")), rare
+        if size < len(shifts) - 1:
+            counts.append(count_span(shifts[by_rarity[size]]))
+
+
+class _Sum:
+    """The sum of some coups' shifts, counted in strides; with what its bound needs."""
+
+    def __init__(self, shifts: Shifts, least: float, rough: bool, stride: int = 0) -> None:
+        self.weight, self.stride = sum(shifts.values()), stride or gcd(*shifts) or 1
+        self.steps = [(by // self.stride, weight / self.weight) for by, weight in shifts.items()]
+        self.least, self.rough = least, rough
+        self.blocks: list[Block] = [(0, np.ones(1))]
+        self.coups, self.operations, self.dropped = 0, 0, 0.0
+
+    def grown_to(self, coups: int, progress: Progress | None) -> "_Sum":
+        for bit in f"{coups:b}":
+            if self.coups and self._is_better_to_square(coups):
+                self._square()
+            else:
+                for _ in range(self.coups):
+                    self.step()
+                    if progress:
+                        progress(self.coups, coups)
+            if bit == "1":
+                self.step()
+            if progress and coups:
+                progress(self.coups, coups)
+        return self
+
+    def _is_better_to_square(self, coups: int) -> bool:
+        cells, blocks = cells_in(self.blocks), len(self.blocks)
+        stepping = self.coups * len(self.steps) * (cells + blocks * WORK_PER_PIECE)
+        squaring = cells**2 // _DOT_PRODUCT_SPEED + blocks**2 * WORK_PER_PIECE
+        terms = sum(int(np.count_nonzero(chances)) for _, chances in self.blocks)
+        accurate = self.rough or coups // self.coups * terms <= _MOST_OPERATIONS
+        if not accurate and stepping > MAX_WORK:
+            raise too_large()
+        return squaring < stepping and accurate
+
+    def step(self, more: list[Block] | None = None, share: float = 1.0) -> None:
+        """Add a coup; and then this share of some more blocks."""
+        pieces = [(at + by, each, p) for at, each in self.blocks for by, p in self.steps]
+        self.blocks = added(pieces + [(at, each, share) for at, each in more or ()])
+        self.coups += 1
+        self.operations += len(self.steps) + 3
+        if more or self.coups % 8 == 0:
+            self._trim()
+
+    def _square(self) -> None:
+        # Each pair of different blocks comes twice.
+        pieces = [
+            (start + other, np.convolve(chances, more), 1.0 if start == other else 2.0)
+            for place, (start, chances) in enumerate(self.blocks)
+            for other, more in self.blocks[place:]
+        ]
+        terms = sum(int(np.count_nonzero(chances)) for _, chances in self.blocks)
+        self.blocks = added(pieces)
+        self.coups *= 2
+        self.operations = 2 * self.operations + terms + 1
+        self.dropped *= 2
+        self._trim()
+
+    def _trim(self) -> None:
+        self.blocks, dropped = trimmed(self.blocks, self.least)
+        self.dropped += dropped
+
+    def in_units(self) -> list[Block]:
+        blocks = []
+        for start, chances in self.blocks:
+            spread = np.zeros((len(chances) - 1) * self.stride + 1)
+            spread[:: self.stride] = chances
+            blocks.append((start * self.stride, spread))
+        return blocks
+
+
+def _mixed(common: _Sum, rare: _Sum, coups: int, progress: Progress | None) -> _Sum:
+    """By Horner's rule, over the number of rare nets from the most down to none."""
+    with localcontext(prec=60, Emin=MIN_EMIN):
+        odds = Decimal(rare.weight) / common.weight
+        chances = [(1 / (1 + odds)) ** coups]
+        left = 1 - chances[0]
+        while left > rare.least and (seen := len(chances)) <= coups:
+            chances.append(chances[-1] * odds * (coups - seen + 1) / seen)
+            left -= chances[-1]
+    common.grown_to(coups - len(chances) + 1, progress)
+    rare.blocks = []
+    for count in reversed(range(len(chances))):
+        rare.step(common.in_units(), float(chances[count]))
+        if count:
+            common.step()
+        if progress:
+            progress(len(chances) - count, len(chances))
+    rare.operations += common.operations + 2
+    rare.dropped += common.dropped + abs(float(left)) + 1e-45
+    return rare

@@ -1,0 +1,118 @@
+"""How a session ends: the distribution of its final net, and how far that can be from the truth."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+
+from exact_odds.enclosed import Enclosed
+from exact_odds.engine.arrays import Array
+
+ROUNDOFF = Fraction(1, 2**53)  # the most that one operation on doubles errs by, relatively
+ZERO = Enclosed(0)
+
+
+@dataclass(frozen=True)
+class Slack:
+    """Weights out of `total`. Each is off by a `relative` share, and all by a `missing` chance."""
+
+    total: int = 1
+    relative: Fraction = Fraction(0)
+    missing: Fraction = Fraction(0)
+
+    @classmethod
+    def of_doubles(cls, operations: int, dropped: float) -> "Slack":
+        """For sums and products of positive doubles, none more than so many operations deep.
+
+        With no subtraction, n operations err by at most n u / (1 - n u) of the true value.
+        """
+        relative = operations * ROUNDOFF / (1 - 2 * operations * ROUNDOFF)
+        underflow = Fraction(1, 10**290)
+        return cls(1, relative, (Fraction(dropped) + underflow) * (1 + relative))
+
+    def enclose(self, weight: Any, most: Fraction | int = 1) -> Enclosed:
+        """The mean of something that lies between 0 and `most`, from its weighted sum."""
+        value = max(Fraction(weight), Fraction(0)) / self.total
+        return Enclosed(value, value * self.relative + self.missing * most)
+
+
+@dataclass(frozen=True)
+class Ending:
+    """The net is `origin` plus `unit` times a place. Weights are doubles, or Python integers."""
+
+    places: Array  # ascending
+    weights: Array
+    unit: Fraction
+    slack: Slack
+    reach: Fraction  # no final net is farther from 0
+    coups: Enclosed
+    multiples: Enclosed  # the expected sum, over the coups played, of the multiple staked
+    ruin: Enclosed = ZERO
+    goal: Enclosed = ZERO
+    origin: Fraction = Fraction(0)
+
+    def net(self, index: int) -> Fraction:
+        return self.origin + self.unit * int(self.places[index])
+
+    def _count_below(self, net: Fraction, *, inclusive: bool) -> int:
+        place = (net - self.origin) / self.unit
+        least = floor(place) + 1 if inclusive else ceil(place)
+        if not len(self.places) or least <= int(self.places[0]):
+            return 0
+        beyond = least > int(self.places[-1])
+        return len(self.places) if beyond else int(np.searchsorted(self.places, least))
+
+    def chance(
+        self, low: Fraction | None = None, high: Fraction | None = None, *, ends: str = "[]"
+    ) -> Enclosed:
+        """That the net is between these; a round bracket in `ends` leaves that end out."""
+        first = 0 if low is None else self._count_below(low, inclusive=ends[0] == "(")
+        last = None if high is None else self._count_below(high, inclusive=ends[1] == "]")
+        found = self.slack.enclose(self.weights[first:last].sum())
+        return Enclosed(min(found.value, Fraction(1)), found.bound)
+
+    def _from(self, place: int, some: slice = slice(None)) -> Array:
+        """Distances from a place, in the type of the weights."""
+        return np.asarray((self.places[some] - place).astype(self.weights.dtype))
+
+    @property
+    def expected_loss(self) -> Enclosed:
+        """The mean of the final loss, a win counting as none."""
+        if not (losses := self._count_below(Fraction(0), inclusive=False)):
+            return self.slack.enclose(0, self.reach)
+        # Measured from the smallest loss, so that both parts are sums of positive terms.
+        weights, nearest = self.weights[:losses], int(self.places[losses - 1])
+        beyond = (weights * -self._from(nearest, slice(losses))).sum()
+        weight = Fraction(beyond) * self.unit - Fraction(weights.sum()) * self.net(losses - 1)
+        return self.slack.enclose(weight, self.reach)
+
+    def variance(self, mean: Enclosed) -> Enclosed:
+        place = round((mean.value - self.origin) / self.unit)
+        spread = Fraction((self.weights * self._from(place) ** 2).sum()) * self.unit**2
+        about_place = self.slack.enclose(spread, (2 * self.reach + self.unit) ** 2)
+        off = abs(mean.value - self.origin - place * self.unit)
+        return about_place + Enclosed(-(off**2), mean.bound * (2 * off + mean.bound))
+
+    @cached_property
+    def _cumulative(self) -> Array:
+        return self.weights.cumsum()
+
+    def near(self, level: Fraction) -> int:
+        """The first index whose cumulative weight, as computed, reaches `level`."""
+        wanted = ceil(level * self.slack.total) if self.weights.dtype == object else float(level)
+        return min(int(np.searchsorted(self._cumulative, wanted)), len(self.places) - 1)
+
+    def percentile(self, level: Fraction) -> Fraction | None:
+        """The least net whose cumulative chance reaches `level`; None if that is in doubt."""
+        index = self.near(level)
+        before = self.slack.enclose(self._cumulative[index - 1] if index else 0)
+        certain = before.high < level <= self.slack.enclose(self._cumulative[index]).low
+        return self.net(index) if certain else None
+
+
+def integers(values: list[int]) -> Array:
+    """As int64 if they, and their differences, fit."""
+    return np.array(values, np.int64 if max(map(abs, values), default=0) < 2**62 else object)

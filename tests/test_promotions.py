@@ -1,0 +1,56 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from exact_odds import analyze, promotion
+from tests.helpers import PUBLISHED, matches
+
+
+@pytest.mark.parametrize(("bet", "worth"), PUBLISHED["promotion"][0]["match_play"].items())
+def test_published_match_play(bet, worth):
+    assert matches(promotion(wager={bet: 25}).match_play, worth)
+
+
+def test_chips_on_banker():
+    player, banker = (int(PUBLISHED["outcomes"][0][side]) for side in ("player", "banker"))
+    found, won = promotion(rolling="1.25%"), Fraction(19, 20) * banker
+    assert found.free_bet == won / (player + banker)
+    assert found.dead_chips.value == 1 - found.dead_chips.break_even_rolling == won / player
+    assert matches(found.dead_chips.house_edge, "1.1207%")
+
+
+@pytest.mark.parametrize(
+    ("bet", "rate"), [("banker", 0.2), ("player", 0.3), ("tie", 0.5), ("lucky-6", 0.4)]
+)
+def test_the_best_play_against_value_iteration(bet, rate):
+    lines = analyze(bets=bet).bets[bet].lines
+    unit = Fraction(1, 20 if bet == "banker" else 1)
+    nets = np.arange(-400, 401) * float(unit)
+    leave = worth = np.where(nets < 0, nets * (1 - rate), nets)
+    for _ in range(2_000):
+        stay = sum(float(ln.probability) * np.roll(worth, -int(ln.pays / unit)) for ln in lines)
+        worth = np.where(abs(nets) < 300 * float(unit), np.maximum(leave, stay), leave)
+    playing = nets[worth > leave + 1e-9]
+    found = promotion(wager={bet: 100}, rebate=f"{100 * rate:.0f}%").rebate
+    assert found.expectation.decimal == pytest.approx(100 * worth[400], rel=1e-9)
+    assert float(found.quit_loss) == pytest.approx(100 * (float(unit) - playing[0]))
+    assert float(found.quit_win) == pytest.approx(100 * (float(unit) + playing[-1]))
+
+
+def test_a_small_rebate_is_not_worth_playing(run):
+    assert "best not to play" in run.out("promotion --rebate 2%")
+    assert run.json("promotion --rebate 2%")["rebate"]["expected_coups"]["exact"] == "0"
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("--rebate 100%", "never best to stop"),
+        ("--rebate 5% --commission 0", "does not lose"),
+        ("--rebate 99.99%", "limit"),
+        ("--wager banker=1 --wager tie=1", "Keep one"),
+    ],
+)
+def test_refusals(run, line, reason):
+    assert reason in run.error(f"promotion {line}")
