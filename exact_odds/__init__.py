@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 from exact_odds.version import __version__
 
 if TYPE_CHECKING:
+    from exact_odds.analysis.advantage import advantage
     from exact_odds.analysis.audit import audit
+    from exact_odds.analysis.chemin import chemin
     from exact_odds.analysis.comparison import compare_tableaux
     from exact_odds.analysis.counting import count
     from exact_odds.analysis.dealing import deal, settle
@@ -54,10 +56,12 @@ __all__ = [
     "Shoe",
     "Tableau",
     "__version__",
+    "advantage",
     "analyze",
     "audit",
     "bet_names",
     "chance",
+    "chemin",
     "cite",
     "compare_tableaux",
     "count",
@@ -88,6 +92,8 @@ _HOMES = {
     "analysis.session": ("session",),
     "analysis.streak": ("streak",),
     "analysis.promotion": ("promotion",),
+    "analysis.advantage": ("advantage",),
+    "analysis.chemin": ("chemin",),
     "analysis.edges": ("Analysis", "BetOdds", "analyze"),
     "analysis.events": ("chance", "scores"),
     "analysis.formula": ("formula",),

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypedDict, TypeVar
 
-from exact_odds.bets.bet import Bet, detail_needed, follows_tie_pays, takes_commission
+from exact_odds.bets.bet import NOT_OFFERED, Bet, detail_needed, follows_tie_pays, takes_commission
 from exact_odds.bets.condition import Condition, parse_condition
 from exact_odds.bets.expression import TRUE
+from exact_odds.bets.payoff import Payoff
 from exact_odds.bets.settlement import ROUNDINGS, Terms
 from exact_odds.bets.traversal import require_detail
 from exact_odds.catalog import (
@@ -80,6 +82,15 @@ class Assumptions:
 
     def terms_for(self, key: str) -> Terms:
         return self.terms._replace(stake=self.wagers[key]) if self.wagers else self.terms
+
+    def payoff(self, key: str, ways: Mapping[int, int], *, per_coup: bool = False) -> Payoff:
+        """A bet's net, from the ways of its lines: per bet placed, or with 0 where not offered."""
+        weighted = [(net, ways.get(line, 0)) for line, net in enumerate(self._nets[key])]
+        return Payoff([*weighted, (Fraction(0), ways.get(NOT_OFFERED, 0) * per_coup)])
+
+    @cached_property
+    def _nets(self) -> dict[str, list[Fraction]]:
+        return {key: self.terms_for(key).payouts(bet) for key, bet in self.bets.items()}
 
     @property
     def coups(self) -> Coups:

@@ -20,6 +20,7 @@ CHANCES = {
     for label, name in zip(("Player wins", "Banker wins", "Tie"), MAIN_BETS, strict=True)
 }
 TABLEAUX = ("standard", "italian-literal", "french-literal")
+SORTED = [f"--knowing 'card{n}.value >= 6'" for n in range(1, 5)]
 REPORT = "report --decks 8 --bet banker --bet dragon-7 --bet lucky-6 --output report.html"
 
 
@@ -32,8 +33,8 @@ class Page(NamedTuple):
 
     @property
     def has_twin(self) -> bool:
-        """A figure over many coups is proved to its digits, but its last bits vary by machine."""
-        return self.commands[0].split()[0] not in ("session", "streak", "promotion")
+        """Other commands' JSON is long, or has doubles whose last bits vary by machine."""
+        return self.commands[0].startswith(("--", "scores", "formula"))
 
 
 PAGES = {
@@ -107,6 +108,24 @@ PAGES = {
             "Coups": "rebate.expected_coups",
         },
     ),
+    "known-cards": Page(
+        "What known cards are worth on the main bets",
+        [
+            *(f"advantage --knowing card{n}.value" for n in range(1, 7)),
+            *("advantage " + " ".join(SORTED[:cards]) for cards in range(1, 5)),
+        ],
+        {"Gain per coup": "expectation", "Coups bet on": "bet_frequency"},
+    ),
+    "chemin": Page(
+        "The value of chemin de fer",
+        [
+            f"chemin --decks {decks} --rules {rules} --sees {sees}"
+            for decks in (6, "inf")
+            for rules in ("parlor", "modern")
+            for sees in ("totals", "banker-cards", "both-cards")
+        ],
+        {"Player's expectation": "value", "Exactly": "value.exact"},
+    ),
     "formulas": Page("The main bets in closed form", ["formula --in decks,commission,tie-pays"]),
 }
 
@@ -124,7 +143,9 @@ def markdown(name: str, page: Page) -> Iterator[str]:
             yield printed(command, "--format", "markdown") + "\n"
         return
     yield "Where a command is silent: the standard tableau, Tie at 8 to 1 and 5% commission."
-    yield "A negative edge favors the bettor.\n" if page.has_twin else "The shoe has eight decks.\n"
+    yield (
+        "A negative edge favors the bettor.\n" if page.has_twin else "The default is eight decks.\n"
+    )
     yield table_head(["Command", *page.columns], [False, *[True] * len(page.columns)])
     for command in page.commands:
         figures = (printed(command, "--value", path) for path in page.columns.values())

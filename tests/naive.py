@@ -84,12 +84,28 @@ class NoCard:
         raise UndrawnError
 
 
+class NoHand:
+    """The winner or the loser of a tie."""
+
+    wins = drew = natural = pair = False
+
+    def __getattr__(self, name):
+        raise UndrawnError
+
+
 @cache
 def card_facts(card):
     rank, suit = card[:-1], SUITS[card[-1]]
     color = "red" if card[-1] in "dh" else "black"
     face = rank in ("J", "Q", "K")
-    return SimpleNamespace(value=VALUE[card], rank=rank, suit=suit, color=color, face=face)
+    return SimpleNamespace(
+        value=VALUE[card],
+        rank=rank,
+        suit=suit,
+        color=color,
+        face=face,
+        number=RANKS.index(rank) + 1,
+    )
 
 
 def hand_facts(cards, other, rules):
@@ -111,7 +127,7 @@ def hand_facts(cards, other, rules):
 
 def spread(things):
     groups = [
-        [thing] if isinstance(thing, NoCard) else vars(thing).get("dealt", [thing])
+        [thing] if isinstance(thing, NoCard) else getattr(thing, "dealt", [thing])
         for thing in things
     ]
     return [card for group in groups for card in group]
@@ -128,12 +144,17 @@ def same(fact):
     return lambda *things: or_false(lambda: len({getattr(c, fact) for c in spread(things)}) == 1)
 
 
-def facts(coup, rules=STANDARD):
+def facts(coup, rules=STANDARD, draw=()):
     player, banker = coup
     copies = Counter(Counter(card[:-1] for card in player + banker).values())
+    hands = hand_facts(player, banker, rules), hand_facts(banker, player, rules)
+    loser, winner = sorted(hands, key=lambda hand: hand.total)
     return {
-        "player": hand_facts(player, banker, rules),
-        "banker": hand_facts(banker, player, rules),
+        **{f"card{number}": card_facts(card) for number, card in enumerate(draw, 1)},
+        "player": hands[0],
+        "banker": hands[1],
+        "winner": winner if winner.wins else NoHand(),
+        "loser": loser if winner.wins else NoHand(),
         "tie": total(player) == total(banker),
         "margin": abs(total(player) - total(banker)),
         "cards": len(player + banker),
@@ -168,6 +189,12 @@ def holds(condition, coup_facts):
 
 def weighted_facts(shoe, rules=STANDARD):
     return [(facts(coup, rules), ways) for coup, ways in every_coup(shoe, rules).items()]
+
+
+def every_draw(shoe, rules=STANDARD):
+    """Like `weighted_facts`, but with the six cards of the shoe too."""
+    draws = Counter(permutations(shoe, 6))
+    return [(facts(deal(draw, rules), rules, draw), ways) for draw, ways in draws.items()]
 
 
 def line_ways(conditions, coups):

@@ -13,7 +13,7 @@ from tests.helpers import ROOT
 
 FUNCTIONS = "analyze audit bet_names chance cite compare_tableaux count formula load_bet load_shoe"
 FUNCTIONS += " load_tableau removal report scores simulate solve deal joint settle"
-FUNCTIONS += " promotion session streak"
+FUNCTIONS += " advantage chemin promotion session streak"
 ERRORS = ["ConditionError", "DetailError", "InputError", "LimitError", "OddsError"]
 CLASSES = ["Analysis", "Bet", "BetOdds", "OddsWarning", "Shoe", "Tableau"]
 
@@ -80,6 +80,8 @@ TWINS = {
         condition="tie", length=2, coups=9
     ),
     "promotion --rebate 9%": lambda: exact_odds.promotion(rebate="9%"),
+    "advantage --knowing card1.rank": lambda: exact_odds.advantage(knowing="card1.rank"),
+    "chemin --sees both-cards": lambda: exact_odds.chemin(sees="both-cards"),
     "formula": exact_odds.formula,
     "solve --for tie-pays --edge 0": lambda: exact_odds.solve(unknown="tie-pays", edge=0),
     f"audit {LOG}": lambda: exact_odds.audit(LOG),

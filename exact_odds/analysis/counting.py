@@ -12,11 +12,19 @@ from exact_odds.analysis.running_counts import RunningCounts, Taken
 from exact_odds.assumptions import Assumptions, BetOptions, assume
 from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.expression import Expression, all_of, card_fact
-from exact_odds.bets.facts import POSITIONS, depends_on_draws, how_many, was_dealt
+from exact_odds.bets.facts import (
+    NEXT_CARDS,
+    POSITIONS,
+    depends_on_draws,
+    how_many,
+    turns_read,
+    was_dealt,
+)
 from exact_odds.engine.joint import joint
 from exact_odds.engine.patterns import split_by_draws
 from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.cards import DECK
+from exact_odds.game.coup import Position
 from exact_odds.game.shoe import DRAW_SIZE, draws
 from exact_odds.inputs.labelled import Labelled
 from exact_odds.inputs.numbers import read_integer
@@ -133,10 +141,10 @@ def _ways_by_tags(
 ) -> dict[tuple[Taken, int], int]:
     """The ways of each line, by how many of the cards that decide the bet bear each tag."""
     selector = assumptions.bets[key].selector
-    positions = list(POSITIONS)
+    positions: Sequence[Position] = NEXT_CARDS if turns_read(selector) else POSITIONS
     if not depends_on_draws(selector):
         (pattern,) = split_by_draws([selector], assumptions.tableau)
-        positions = [at for at, turn in pattern.turn_of.items() if turn in pattern.turns]
+        positions = [NEXT_CARDS[turn] for turn in pattern.turns]
 
     def bearing(tag: int) -> Expression:
         table = [each == tag for each in tags.table]

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 from exact_odds.assumptions import TermsOptions, read_terms
 from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.evaluation import values_on
-from exact_odds.bets.facts import columns_of
+from exact_odds.bets.facts import NEXT_CARDS, columns_of, turns_read
 from exact_odds.bets.traversal import card_facts, table_detail
 from exact_odds.catalog import BetSource, TableauSource, load_bet, load_tableau
 from exact_odds.errors import DetailError, InputError, located, quoted
@@ -83,6 +83,9 @@ def settle(coup: DealtCoup, *, bet: BetSource, **options: Unpack[TermsOptions]) 
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     terms, chosen = read_terms(options), load_bet(bet)
     cards = dict(rules.placed(rules.Coup(coup.player, coup.banker)))
+    cards |= zip(NEXT_CARDS, coup.cards, strict=False)
+    if (last := max(turns_read(chosen.selector), default=0)) >= len(coup.cards):
+        raise InputError(f"{chosen.name} reads card{last + 1}. Give deal() a list of six cards.")
     for fact in card_facts(chosen.selector):
         card = cards.get(fact.position)
         if card and (lacking := card.detail.lacks(table_detail(fact.table))):

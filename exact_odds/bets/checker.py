@@ -1,8 +1,9 @@
 """Type-checks a condition's syntax tree and builds its expression."""
 
 import ast
+from collections.abc import Callable, Iterable
 from itertools import pairwise
-from typing import NoReturn
+from typing import Literal, NoReturn, TypeVar
 
 from exact_odds.bets import facts
 from exact_odds.bets.expression import (
@@ -18,21 +19,30 @@ from exact_odds.bets.expression import (
 )
 from exact_odds.bets.facts import CARD, HAND, NUMBER, TRUTH, WORDS, Term
 from exact_odds.errors import ConditionError, LimitError, listed, quoted, suggestion
+from exact_odds.game.coup import HANDS, SHOE
 
 MAX_NUMBER = 1_000_000_000
+MAX_RESULT = 10**18  # of any arithmetic, which then fits 64 bits
 MAX_PARTS = 20_000  # after each count() is written out card by card
 
 _TEXT = "quoted word"
-_FUNCTIONS = ("same_rank", "same_suit", "same_color", "count", "of_a_kind")
-_ARITHMETIC: dict[type, Operator] = {ast.Add: "add", ast.Sub: "sub", ast.Mod: "mod"}
+_FUNCTIONS = ("same_rank", "same_suit", "same_color", "count", "of_a_kind", "min", "max", "abs")
+_ARITHMETIC: dict[type, Operator] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Mod: "mod",
+}
 _COUNT_EXAMPLE = "count(card.value == 9 for card in (player, banker))"
+
+Value = TypeVar("Value")
 
 
 class Checker:
     def __init__(self, text: str) -> None:
         self.text = text
         self.names = dict(facts.COUP_FACTS)
-        self.parts = 0
+        self.parts, self.sides_are_known = 0, False
 
     def source(self, node: ast.expr) -> str:
         return self.text[node.col_offset : node.end_col_offset]
@@ -65,6 +75,8 @@ class Checker:
                 f"written out card by card, the condition has over {MAX_PARTS:,} parts."
                 " Nest count() less deeply."
             )
+        if not self.sides_are_known and _names_a_side(node, self.names):
+            return self.whoever_wins(node)
         match node:
             case ast.Constant(value=bool(value)):
                 return Term(TRUTH, constant(value))
@@ -95,8 +107,26 @@ class Checker:
                 return Term(TRUTH, all_of(*(self.comparison(op, *pair) for op, pair in sides)))
             case ast.Call():
                 return self.call(node)
-        fix = "It has facts, and, or, not, comparisons, in, +, - and %."
+        fix = "It has facts, and, or, not, comparisons, in, +, -, * and %."
         self.fail(node, f"{quoted(self.source(node))} is not in the condition language,", fix)
+
+    def whoever_wins(self, node: ast.expr) -> Term:
+        """A part that names the winner or the loser, read once for each hand winning."""
+        outer, wins, terms = self.names, [facts.wins(hand) for hand in HANDS], []
+        self.sides_are_known = True
+        for hands in (HANDS, HANDS[::-1]):
+            sides = zip(facts.SIDES, hands, strict=True)
+            self.names = {side: facts.COUP_FACTS[hand] for side, hand in sides} | outer
+            terms.append(self.term(node))
+        self.names, self.sides_are_known = outer, False
+        dealt = [all_of(won, term.dealt) for won, term in zip(wins, terms, strict=True)]
+        pairs = list(zip(dealt, (term.expression for term in terms), strict=True))
+        if terms[0].type == TRUTH:
+            return Term(TRUTH, any_of(*(all_of(*pair) for pair in pairs)))
+        value = apply("add", *(apply("mul", *pair) for pair in pairs))
+        # The sum is 0 on a tie, and has just one term otherwise.
+        value = apply("min", value, max(term.expression.high for term in terms))
+        return Term(terms[0].type, value, any_of(*dealt))
 
     def name(self, node: ast.Name) -> Term:
         if node.id in self.names:
@@ -111,7 +141,7 @@ class Checker:
         elif node.id in _FUNCTIONS:
             fix = f"It is a function: write {node.id}(...)."
         else:
-            fix = suggestion(node.id, [*self.names, "True", "False"])
+            fix = suggestion(node.id, [*self.names, *facts.SIDES, "True", "False"])
         self.fail(node, f"unknown fact {quoted(node.id)}", fix)
 
     def attribute(self, node: ast.Attribute) -> Term:
@@ -136,6 +166,8 @@ class Checker:
             cause = f"the divisor {quoted(self.source(node.right))} can be 0,"
             self.fail(node.right, cause, "Use one that cannot, as in player.total % 2.")
         value = apply(kind, left.expression, right.expression)
+        if max(-value.low, value.high) > MAX_RESULT:
+            self.fail(node, f"{quoted(self.source(node))} can pass 10^18,", "Use smaller numbers.")
         return Term(NUMBER, value, all_of(left.dealt, right.dealt))
 
     def comparison(self, operator: ast.cmpop, left: ast.expr, right: ast.expr) -> Expression:
@@ -198,7 +230,16 @@ class Checker:
         if node.keywords:
             self.fail(node, f"{name}() takes no named arguments", "Leave the names out.")
         if name == "count":
-            return Term(NUMBER, self.count(node))
+            tests = self.card_by_card(node, self.condition, _COUNT_EXAMPLE)
+            return Term(NUMBER, facts.how_many(all_of(*each) for each in tests))
+        if name in ("min", "max"):
+            return self.extreme(node, "min" if name == "min" else "max")
+        if name == "abs":
+            if len(node.args) != 1:
+                self.fail(node, "abs() takes one number", "Write abs(player.total - 5).")
+            term = self.number(node.args[0])
+            distance = apply("max", 0, term.expression, apply("sub", 0, term.expression))
+            return Term(NUMBER, distance, term.dealt)
         if name == "of_a_kind":
             match node.args:
                 case [ast.Constant(value=int(size))] if 1 <= size <= 6 and size is not True:
@@ -216,24 +257,52 @@ class Checker:
                 self.mistyped(node, term, "a card or a hand", "Name one, such as player.first.")
         return terms
 
-    def count(self, node: ast.Call) -> Expression:
+    def extreme(self, node: ast.Call, name: Literal["min", "max"]) -> Term:
+        if node.args[1:]:
+            terms = list(map(self.number, node.args))
+            value = apply(name, *(term.expression for term in terms))
+            return Term(NUMBER, value, all_of(*(term.dealt for term in terms)))
+        cards = self.card_by_card(node, self.number, f"{name}(card.number for card in player)")
+        values = [term.expression for _, term in cards]
+        # A card that is left out stands at the far end, where it cannot be the one chosen.
+        far = max(v.high for v in values) if name == "min" else min(v.low for v in values)
+        there = [all_of(included, term.dealt) for included, term in cards]
+        moves = (apply("mul", t, apply("sub", v, far)) for t, v in zip(there, values, strict=True))
+        return Term(NUMBER, apply("add", apply(name, *moves), far), any_of(*there))
+
+    def card_by_card(
+        self, node: ast.Call, read: Callable[[ast.expr], Value], example: str
+    ) -> list[tuple[Expression, Value]]:
+        """For each card of `f(... for card in ...)`: whether it is included, and what is read."""
+        name = self.source(node.func)
         match node.args:
-            case [ast.GeneratorExp(elt=test, generators=[loop])] if (
+            case [ast.GeneratorExp(elt=element, generators=[loop])] if (
                 isinstance(loop.target, ast.Name) and not loop.is_async
             ):
                 variable = loop.target.id
             case _:
-                self.fail(node, "cannot read this count()", f"Write it as {_COUNT_EXAMPLE}.")
-        if variable in facts.COUP_FACTS:
+                self.fail(node, f"cannot read this {name}()", f"Write it as {example}.")
+        if variable in facts.COUP_FACTS and not variable[-1].isdigit():  # card1 may be shadowed
             self.fail(loop.target, f"{variable!r} is already a fact", "Call the card 'card'.")
         listing = loop.iter.elts if isinstance(loop.iter, ast.Tuple | ast.List) else [loop.iter]
         positions = [position for term in self.members(listing) for position in term.positions]
-        if not positions or len(set(positions)) < len(positions):
-            self.fail(loop.iter, "count() must name each card once", f"Write {_COUNT_EXAMPLE}.")
-        outer, matches = self.names, []
+        overlap = len({position.hand == SHOE for position in positions}) > 1
+        if not positions or len(set(positions)) < len(positions) or overlap:
+            fix = "Name cards of the hands or card1 to card6." if overlap else f"Write {example}."
+            self.fail(loop.iter, f"{name}() must name each card once", fix)
+        outer, found = self.names, []
         for position in positions:
             self.names = {**outer, variable: facts.card_at(position)}
-            tests = map(self.condition, (*loop.ifs, test))
-            matches.append(all_of(facts.was_dealt(position), *tests))
+            included = all_of(facts.was_dealt(position), *map(self.condition, loop.ifs))
+            found.append((included, read(element)))
         self.names = outer
-        return facts.how_many(matches)
+        return found
+
+
+def _names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:
+    """Under `and`, `or` and `not`, only the parts that name a side are false on a tie."""
+    if isinstance(node, ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not):
+        return False
+    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    loop_variables = {*bound} | {each.id for each in names if isinstance(each.ctx, ast.Store)}
+    return any(each.id in facts.SIDES and each.id not in loop_variables for each in names)

@@ -20,6 +20,12 @@ class Condition(NamedTuple):
 
 
 def parse_condition(source: object) -> Condition:
+    text, tree = syntax_tree(source)
+    return Condition(text, Checker(text).condition(tree))
+
+
+def syntax_tree(source: object) -> tuple[str, ast.expr]:
+    """The text on one line, and its tree."""
     if not isinstance(source, str):
         raise ConditionError('a condition is text. Put it in quotes, as in "banker.wins".')
     if len(source) > MAX_CHARACTERS:
@@ -30,10 +36,10 @@ def parse_condition(source: object) -> Condition:
     text = " ".join(source.split())
     if not text:
         raise ConditionError("the condition is empty. Write one, such as 'banker.wins'.")
-    return Condition(text, Checker(text).condition(_syntax_tree(text)))
+    return text, _parsed(text)
 
 
-def _syntax_tree(text: str) -> ast.expr:
+def _parsed(text: str) -> ast.expr:
     too_deep = LimitError(f"a condition may nest {MAX_LEVELS} levels deep. Flatten this one.")
     depth = 0
     for column, character in enumerate(text, 1):

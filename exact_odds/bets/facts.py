@@ -18,15 +18,18 @@ from exact_odds.bets.expression import (
     lookup,
     negation,
 )
-from exact_odds.bets.traversal import nodes
+from exact_odds.bets.traversal import card_facts, nodes
 from exact_odds.game.cards import DECK, FACES, RANKS, RED_SUITS, SUITS, Card, total_of
-from exact_odds.game.coup import HANDS, Coup, Position, placed
-from exact_odds.game.shoe import filing_place
+from exact_odds.game.coup import HANDS, SHOE, Coup, Position, placed
+from exact_odds.game.shoe import DRAW_SIZE, filing_place
 from exact_odds.game.tableau import Tableau
 
 NUMBER, TRUTH, HAND, CARD = "number", "true-or-false fact", "hand", "card"
 WORDS = {"rank": RANKS, "suit": SUITS, "color": ("red", "black")}
 POSITIONS = tuple(Position(hand, order) for hand in HANDS for order in range(3))
+THIRDS = POSITIONS[2::3]
+NEXT_CARDS = tuple(Position(SHOE, order) for order in range(DRAW_SIZE))
+SIDES = ("winner", "loser")  # hands, whose meaning the checker fills in
 
 
 class Term(NamedTuple):
@@ -39,7 +42,7 @@ class Term(NamedTuple):
 
 
 def was_dealt(position: Position) -> Expression:
-    return hand_fact(position.hand, "drew") if position.order == 2 else TRUE
+    return hand_fact(position.hand, "drew") if position in THIRDS else TRUE
 
 
 def card_at(position: Position) -> Term:
@@ -49,6 +52,7 @@ def card_at(position: Position) -> Term:
 _CARD_READERS: dict[str, tuple[str, Callable[[Card], int]]] = {
     "value": (NUMBER, lambda card: card.value),
     "rank": ("rank", lambda card: RANKS.index(card.rank)),
+    "number": (NUMBER, lambda card: RANKS.index(card.rank) + 1),
     "face": (TRUTH, lambda card: card.rank in FACES),
     "suit": ("suit", lambda card: SUITS.index(card.suit)),
     "color": ("color", lambda card: card.suit not in RED_SUITS),
@@ -94,6 +98,7 @@ COUP_FACTS = {
     "cards": Term(NUMBER, apply("add", *map(was_dealt, POSITIONS))),
     "player": Term(HAND, positions=POSITIONS[:3]),
     "banker": Term(HAND, positions=POSITIONS[3:]),
+    **{f"card{position.order + 1}": card_at(position) for position in NEXT_CARDS},
 }
 
 
@@ -101,7 +106,7 @@ def all_alike(fact: str, members: Sequence[Term]) -> Expression:
     """Whether these cards, and the dealt cards of these hands, agree in `fact`."""
     positions = {position for member in members for position in member.positions}
     # If the anchor is a third card then all are, each named outright and so required.
-    anchor, *others = sorted(positions, key=lambda position: (position.order, position.hand))
+    anchor, *others = sorted(positions, key=lambda at: (at in THIRDS, at.order, at.hand))
     agreements = (any_of(negation(was_dealt(o)), alike(fact, anchor, o)) for o in others)
     return all_of(*(member.dealt for member in members), *agreements)
 
@@ -130,6 +135,11 @@ def starts_with(start: Coup) -> Expression:
     """Whether each hand starts with these cards."""
     matches = (card_fact(position, map(card.covers, DECK)) for position, card in placed(start))
     return all_of(thirds_drawn(start), *matches)
+
+
+def turns_read(*expressions: Expression) -> set[int]:
+    """The places in the shoe's order that are named outright, as card1 to card6."""
+    return {f.position.order for f in card_facts(*expressions) if f.position.hand == SHOE}
 
 
 def depends_on_draws(*expressions: Expression) -> bool:

@@ -15,6 +15,9 @@ _NAMES = {
     "cards": "the number of cards dealt",
     "player": "Player",
     "banker": "Banker",
+    "winner": "the winner",
+    "loser": "the loser",
+    **{f"card{number}": f"card {number} of the shoe" for number in range(1, 7)},
 }
 _FACTS = {
     "wins": "{} wins",
@@ -37,11 +40,14 @@ _OPERATORS: dict[type, str] = {
     ast.GtE: "is at least",
     ast.Add: "plus",
     ast.Sub: "minus",
+    ast.Mult: "times",
     ast.Mod: "modulo",
     ast.And: "and",
     ast.Or: "or",
 }
 _MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
+_HAND_NAMES = ("Player", "Banker", "the winner", "the loser")
+_EXTREMES = {"min": "least", "max": "greatest"}
 _GROUPS = {
     frozenset(HANDS): "all the cards",
     frozenset(
@@ -71,7 +77,7 @@ def _part(node: ast.expr) -> str:
 
 def _cards(members: list[ast.expr]) -> str:
     named = map(_words, members)
-    return listed(f"{name}'s cards" if name in ("Player", "Banker") else name for name in named)
+    return listed(f"{name}'s cards" if name in _HAND_NAMES else name for name in named)
 
 
 def _is_truth(node: ast.expr) -> bool:
@@ -134,11 +140,18 @@ def _words(node: ast.expr) -> str:
             return _if_drawn(node, " and ".join(_link(op, *pair) for op, pair in links))
         case ast.Tuple(elts=items) | ast.List(elts=items) | ast.Set(elts=items):
             return listed(map(_part, items), "or")
-        case ast.Call(args=[ast.GeneratorExp(elt=test, generators=[loop])]):
+        case ast.Call(func=ast.Name(id=name), args=[ast.GeneratorExp(elt=test, generators=[loop])]):
             members = getattr(loop.iter, "elts", [loop.iter])
             among = _GROUPS.get(frozenset(map(ast.unparse, members))) or _cards(members)
+            if name in _EXTREMES:
+                where = f" where ({' and '.join(map(_part, loop.ifs))})" if loop.ifs else ""
+                return f"the {_EXTREMES[name]}, among {among}{where}, of ({_words(test)})"
             tests = " and ".join(map(_part, [*loop.ifs, test])) if loop.ifs else _words(test)
             return f"the count among {among} where ({tests})"
+        case ast.Call(func=ast.Name(id="abs"), args=[number]):
+            return f"the size of ({_words(number)})"
+        case ast.Call(func=ast.Name(id="min" | "max" as name), args=numbers):
+            return f"the {_EXTREMES[name]} of ({listed(map(_part, numbers))})"
         case ast.Call(func=ast.Name(id="of_a_kind"), args=[size]):
             return f"the number of ranks dealt exactly {_words(size)} times"
         case ast.Call(func=ast.Name(id=name), args=members):

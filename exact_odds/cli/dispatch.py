@@ -19,6 +19,8 @@ COMMANDS = {
     "session": "Money over many coups: luck, ruin, systems and rebates",
     "streak": "The chance of a run",
     "promotion": "Free bets, match play, dead chips and loss rebates",
+    "advantage": "The best bet for someone who knows about the next cards",
+    "chemin": "Chemin de fer, solved",
     "batch": "Edges for a table of shoes",
     "removal": "Effects of removal, and count tags",
     "count": "The exact worth of each running count",

@@ -46,12 +46,12 @@ TABLEAU = option(
 )
 DECKS = option("--decks", "N", "Fresh decks, 8 by default; 'inf' draws with replacement.")
 SHOE = option("--shoe", "SPEC|FILE", "Any shoe, as labelled counts: '0=96 1=24 ... 9=24'.")
-GAME = [
+CARDS = [
     DECKS,
     SHOE,
     repeatable("--remove", "CARDS", "Cards already out: 'K 5 9h' or '5=12 K=3'.", "remove"),
-    TABLEAU,
 ]
+GAME = [*CARDS, TABLEAU]
 PAYOUTS = [
     option("--tie-pays", "PAYOUT", "What Tie pays, 8 to 1 by default: 9, 17/2, '9 for 1'."),
     option("--commission", "RATE", "Taken off Banker's wins; 5% by default."),

@@ -6,18 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from exact_odds.bets.expression import Expression
-from exact_odds.bets.facts import POSITIONS
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.contraction import Contraction
 from exact_odds.engine.joint import Coups
 from exact_odds.engine.patterns import split_by_draws
 from exact_odds.engine.suits import Group, SuitSplit
-from exact_odds.game.cards import DECK, SUITS, total_of
-from exact_odds.game.coup import HANDS, Coup, Position, deal
+from exact_odds.game.cards import DECK, SUITS
+from exact_odds.game.coup import Coup, deal
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
 from exact_odds.game.tableau import Tableau
 
-Kinds = dict[Position, set[int]]  # the places in DECK that will do at some positions
+Kinds = dict[int, set[int]]  # the places in DECK that will do at some turns
 
 
 def example_coups(expression: Expression, shoe: Shoe, coups: Coups) -> dict[int, Coup]:
@@ -41,19 +40,15 @@ def example_coups(expression: Expression, shoe: Shoe, coups: Coups) -> dict[int,
 
 def _kinds(split: SuitSplit, group: Group, weights: Array, matrix: Array) -> Kinds:
     """The likeliest row sequence, with a column sequence that the shoe can supply along with it."""
-    position_at = {turn: position for position, turn in group.pattern.turn_of.items()}
-    positions = [position_at[turn] for turn in group.pattern.turns]
-    by_hand = sorted(range(len(positions)), key=positions.__getitem__)
-    rows = _first_greatest(weights.transpose(by_hand))
-    possible = group.columns.transpose(by_hand)
+    rows, possible = _first_greatest(weights), group.columns
     columns: Sequence[Array] = np.indices(possible.shape, sparse=True)
     for place, (row, column) in enumerate(zip(rows, columns, strict=True)):
         taken = sum(columns[other] == column for other in range(place) if rows[other] == row)
         possible = possible & (matrix[row, column] > taken)
-    classes = zip(sorted(positions), rows, _first_greatest(possible), strict=True)
+    classes = zip(group.pattern.turns, rows, _first_greatest(possible), strict=True)
     return {
-        position: set(split.rows.members[row]) & set(split.columns.members[column])
-        for position, row, column in classes
+        turn: set(split.rows.members[row]) & set(split.columns.members[column])
+        for turn, row, column in classes
     }
 
 
@@ -62,22 +57,19 @@ def _first_greatest(grid: Array) -> Sequence[np.intp]:
 
 
 def _dealt(kinds: Kinds, counts: list[int], tableau: Tableau) -> Coup:
-    """Cards of these kinds at these positions, and any others that the coup needs."""
+    """Cards of these kinds at these turns, and any others that the coup needs."""
     left, cards = Counter(dict(enumerate(counts))), {}
-    for turn, position in enumerate(dict.fromkeys([*kinds, *POSITIONS])):
-        held = [place for place in kinds.get(position, left) if left[place]]
+    for picked, turn in enumerate(dict.fromkeys([*kinds, *range(DRAW_SIZE)])):
+        held = [place for place in kinds.get(turn, left) if left[place]]
         # Vary the cards, so that the example suggests no pair or flush that it does not need.
         place = min(
             held,
             key=lambda at: (
                 counts[at] - left[at],
-                (at - turn) % len(SUITS),
-                (at - 9 * turn) % len(DECK),
+                (at - picked) % len(SUITS),
+                (at - 9 * picked) % len(DECK),
             ),
         )
         left[place] -= 1
-        cards[position] = DECK[place]
-    player, banker = ([cards[Position(hand, order)] for order in range(3)] for hand in HANDS)
-    opening = [player[0], banker[0], player[1], banker[1]]
-    player_draws = tableau.player_draws(total_of(player[:2]), total_of(banker[:2]))
-    return deal(iter([*opening, *player[2:][:player_draws], banker[2]]), tableau)
+        cards[turn] = DECK[place]
+    return deal((cards[turn] for turn in range(DRAW_SIZE)), tableau)

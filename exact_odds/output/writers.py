@@ -10,9 +10,11 @@ from exact_odds.result import Result
 
 FORMATS = ("text", "json", "csv", "markdown", "latex")
 _VIEWS = {  # by the class of the result
+    "Advantage": "advantage.advantage_document",
     "Analysis": "edges.edges_document",
     "Audit": "audit.audit_document",
     "Chance": "events.chance_document",
+    "Chemin": "chemin.chemin_document",
     "Comparison": "tableau.comparison_document",
     "Counting": "counting.count_document",
     "Formulas": "formula.formula_document",

@@ -16,6 +16,7 @@ BENCHMARKS = {
     "batch": shoes.batch,
     "simulate": shoes.simulate,
     "sessions": commands.sessions,
+    "choices": commands.choices,
     "design": commands.design,
     "audit": commands.audit,
 }

@@ -98,3 +98,13 @@ def sessions(_):
     _, exact, sampled = compare({"the main command": PLAIN, **others}, rounds=1).values()
     assert exact.output == ours["100 coups"].output
     print(f"  ahead after 1,000: {ours['1,000 coups'].output.strip()}; sampled, {sampled.output}")
+
+
+def choices(_):
+    """known cards and chemin de fer, against the main command"""
+    groups = [word for n in range(1, 5) for word in ("--knowing", f"card{n}.value >= 6")]
+    commands = {"the main command": PLAIN, "four known groups": [PROGRAM, "advantage", *groups]}
+    for sees in ("totals", "banker-cards", "both-cards"):
+        commands[f"chemin, {sees}"] = [PROGRAM, "chemin", "--decks", 6, "--sees", sees]
+    small = ["--shoe", "0=2 1=1 2=1 3=1 4=1 5=2 6=1 7=1 8=1 9=1", "--sees", "both-cards"]
+    compare(commands | {"chemin, both-cards, 12 cards": [PROGRAM, "chemin", *small]}, rounds=7)

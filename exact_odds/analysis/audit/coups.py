@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from exact_odds.bets.bet import Bet, detail_needed
 from exact_odds.bets.expression import Expression
+from exact_odds.bets.facts import NEXT_CARDS, turns_read
 from exact_odds.engine.arrays import Array, program
 from exact_odds.engine.rules import STOOD
 from exact_odds.game.cards import ANY_TEN, Detail
-from exact_odds.game.coup import HANDS, Position
+from exact_odds.game.coup import HANDS, Position, dealing_order
 from exact_odds.game.shoe import filing_place
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.log_cells import BLANK, KINDS, LOGGED_CARDS
@@ -60,6 +62,13 @@ class Coups:
         enough = (_HAS_RANK | (not detail.ranks)) & (_HAS_SUIT | (not detail.suits))
         return np.asarray(enough[np.vstack([self.player.cards, self.banker.cards])].all(axis=0))
 
+    def can_settle(self, bet: Bet) -> Array:
+        """The rows that show all that the bet reads. No log shows an unused card."""
+        cards = 4 + self.player.drew.astype(np.int8) + self.banker.drew
+        return np.asarray(
+            self.known_to(detail_needed(bet)) & (cards > max(turns_read(bet.selector), default=0))
+        )
+
     def values_of(self, expression: Expression, rows: Array, tableau: Tableau) -> Array:
         columns: dict[object, Array] = {}
         for name, hand in self.hands.items():
@@ -68,4 +77,8 @@ class Coups:
             columns[name, "drew"] = hand.drew[rows].view(np.int8)
             natural = np.isin(hand.initial[rows], sorted(tableau.naturals))
             columns[name, "natural"] = natural.view(np.int8)
+        if turns_read(expression):
+            dealt = [columns[at] for at in dealing_order(True, True)]
+            dealt[4] = np.where(self.player.drew[rows], dealt[4], dealt[5])
+            columns |= dict(zip(NEXT_CARDS, dealt, strict=True))
         return np.broadcast_to(program([expression])(columns)[0], len(rows))

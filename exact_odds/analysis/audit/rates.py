@@ -10,7 +10,8 @@ from exact_odds.analysis.audit.coups import Coups
 from exact_odds.analysis.audit.settlement import Settlement, profits
 from exact_odds.analysis.dossier import FEWEST_HITS, rarest_award
 from exact_odds.analysis.edges import Analysis, BetOdds
-from exact_odds.bets.bet import NOT_OFFERED, detail_needed
+from exact_odds.bets.bet import NOT_OFFERED
+from exact_odds.bets.facts import turns_read
 from exact_odds.bets.payoff import Payoff
 from exact_odds.engine.arrays import Array
 from exact_odds.game.coup import OUTCOMES
@@ -92,7 +93,11 @@ def flat_rtps(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
     rates = {}
     for key, odds in analysis.bets.items():
         bet = analysis.assumptions.bets[key]
-        rows = np.flatnonzero(coups.is_new & coups.known_to(detail_needed(bet)))
+        if (
+            max(turns_read(bet.selector), default=0) > 3
+        ):  # the coups that show it are no fair sample
+            continue
+        rows = np.flatnonzero(coups.is_new & coups.can_settle(bet))
         lines = coups.values_of(bet.selector, rows, analysis.assumptions.tableau)
         hits = dict(enumerate(np.bincount(lines[lines != NOT_OFFERED]).tolist()))
         if (seen := analysis.assumptions.terms.payoff(bet, hits)).total:

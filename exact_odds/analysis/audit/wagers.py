@@ -117,9 +117,9 @@ class Book:
         for key, stakes in self._stakes_by_bet().items():
             bet, staked = self.assumptions.bets.get(key) or load_bet(key), stakes > 0
             self.assumptions = replace(self.assumptions, bets={**self.assumptions.bets, key: bet})
-            needed = detail_needed(bet)
-            reason = f"The {key} bet needs {BY_VALUE.lacks(needed)}, which these cards lack."
-            self._leave_out(staked & ~self.coups.known_to(needed), reason)
+            needed = BY_VALUE.lacks(detail_needed(bet)) or "unused cards"
+            reason = f"The {key} bet needs {needed}, which these cards lack."
+            self._leave_out(staked & ~self.coups.can_settle(bet), reason)
             blank = np.all([amounts == NO_AMOUNT for amounts in self.amounts.values()], axis=0)
             self._leave_out(staked & blank, "The bet has no profit or amount returned.")
             rows = np.flatnonzero(staked & self.checked)

@@ -1,0 +1,133 @@
+"""What it is worth to know something about the next cards."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+from typing import Unpack
+
+from exact_odds.analysis.edges import counted
+from exact_odds.assumptions import Assumptions, Options, assume
+from exact_odds.bets.bet import NOT_OFFERED
+from exact_odds.bets.knowledge import Knowledge, Known, parse_knowledge
+from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.traversal import require_detail
+from exact_odds.engine.joint import bundles
+from exact_odds.engine.totals import Values
+from exact_odds.errors import LimitError, located, quoted
+from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.result import Result
+
+MAX_CASES = 30_000
+MAX_EXPECTATIONS = 200_000  # cases times bets
+
+
+@dataclass(frozen=True)
+class Case:
+    """One state of knowledge. `best` is None, and `kelly` 0, where the bettor sits out."""
+
+    known: tuple[Known, ...]
+    probability: Fraction
+    expectations: Mapping[str, Fraction]
+    best: str | None
+    kelly: float
+
+
+@dataclass(frozen=True)
+class Advantage(Result):
+    """Per coup dealt, with one unit on the best bet wherever its expectation is positive."""
+
+    assumptions: Assumptions
+    knowing: tuple[str, ...]
+    expectation: Fraction
+    bet_frequency: Fraction
+    cases: tuple[Case, ...]
+
+
+def advantage(
+    shoe: ShoeSource | None = None,
+    *,
+    knowing: str | Iterable[str] | None = None,
+    **options: Unpack[Options],
+) -> Advantage:
+    """Rank the bets for a bettor who knows the value of each expression, and may sit out.
+
+    >>> case = advantage(knowing="card1.value >= 6").cases[1]
+    >>> case.known, case.best, f"{float(case.expectations['player']):.4%}", f"{case.kelly:.4%}"
+    ((True,), 'player', '11.7357%', '13.0657%')
+    """
+    assumptions = assume(shoe, options)
+    several = isinstance(knowing, Iterable) and not isinstance(knowing, str)
+    texts = [] if knowing is None else list(knowing) if several else [knowing]
+    knowledge = [_read(text, assumptions) for text in texts]
+    ways = _ways_by_case(knowledge, assumptions)
+    first = next(iter(assumptions.bets))
+    total = sum(lines[first].total() for lines in ways.values())
+    cases, gain, placed = [], Fraction(0), 0
+    for values, lines in sorted(ways.items()):
+        payoffs = {
+            key: assumptions.payoff(key, lines[key], per_coup=True) for key in assumptions.bets
+        }
+        expectations = {key: payoff.mean for key, payoff in payoffs.items()}
+        best: str | None = max(expectations, key=expectations.__getitem__)
+        probability, kelly = Fraction(lines[first].total(), total), 0.0
+        if best and expectations[best] > 0:
+            gain += probability * expectations[best]
+            placed += lines[best].total() - lines[best][NOT_OFFERED]
+            kelly = kelly_stake(payoffs[best])
+        else:
+            best = None
+        known = tuple(each.meaning(value) for each, value in zip(knowledge, values, strict=True))
+        cases.append(Case(known, probability, expectations, best, kelly))
+    stated = tuple(each.text for each in knowledge)
+    return Advantage(assumptions, stated, gain, Fraction(placed, total), tuple(cases))
+
+
+def _read(text: object, assumptions: Assumptions) -> Knowledge:
+    with located(f"--knowing {quoted(text)}"):
+        knowledge = parse_knowledge(text)
+        require_detail(knowledge.expression, assumptions.shoe.detail)
+    return knowledge
+
+
+def _ways_by_case(
+    knowledge: list[Knowledge], assumptions: Assumptions
+) -> dict[Values, dict[str, Counter[int]]]:
+    """For each case and bet, the ways of each line. Bets that share a plan take one count."""
+    known = [each.expression for each in knowledge]
+    selectors = {key: bet.selector for key, bet in assumptions.bets.items()}
+    most = min(MAX_CASES, MAX_EXPECTATIONS // len(selectors))
+    ways: dict[Values, dict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    with located("--knowing"):
+        # Too many cases show soonest in the fewest expressions that could make them.
+        for some in (known[:size] for size in range(1, len(known) + 1)):
+            at_most = prod(each.high - each.low + 1 for each in some)
+            if at_most > most and (cases := len(counted(some, assumptions))) > most:
+                raise LimitError(
+                    f"that makes {cases:,} cases or more, and with these bets the limit is"
+                    f" {most:,}. Know groups, as in 'card1.value >= 6', or fewer cards."
+                )
+        for keys in bundles(selectors):
+            found = counted([*known, *(selectors[key] for key in keys)], assumptions)
+            for values, count in found.items():
+                lines = ways[values[: len(known)]]
+                for key, line in zip(keys, values[len(known) :], strict=True):
+                    lines[key][line] += count
+    return ways
+
+
+def kelly_stake(payoff: Payoff) -> float:
+    """The share of a bankroll, at most all of it, with the highest expected log growth."""
+    chances = [(float(net), weight / payoff.total) for net, weight in payoff.weights.items() if net]
+    worst, best = min(chances)[0], max(chances)[0]
+    low, high = 0.0, 1 / max(1, -worst)
+    if worst > 0:
+        return high
+    if len(chances) == 2:
+        return min(high, float(payoff.mean) / (-worst * best * sum(p for _, p in chances)))
+    for _ in range(50):  # the slope of the growth falls as the stake rises
+        stake = (low + high) / 2
+        rising = sum(chance * net / (1 + stake * net) for net, chance in chances) > 0
+        low, high = (stake, high) if rising else (low, stake)
+    return (low + high) / 2
