@@ -1,21 +1,28 @@
 """Turns the options of a question into everything that its figures rest on."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, TypedDict, TypeVar
 
-from exact_odds.bets.bet import NOT_OFFERED, Bet, detail_needed, follows_tie_pays, takes_commission
+from exact_odds.bets.bet import (
+    Bet,
+    detail_needed,
+    follows_tie_pays,
+    has_envy,
+    has_jackpot,
+    pays_amounts,
+    takes_commission,
+)
 from exact_odds.bets.condition import Condition, parse_condition
 from exact_odds.bets.expression import TRUE
-from exact_odds.bets.payoff import Payoff
 from exact_odds.bets.settlement import ROUNDINGS, Terms
-from exact_odds.bets.traversal import require_detail
+from exact_odds.bets.traversal import require_detail, require_known
 from exact_odds.catalog import (
     BetSource,
     TableauSource,
     catalog_bets,
+    catalog_tableau,
     key_of,
     load_bet,
     load_tableau,
@@ -28,11 +35,19 @@ from exact_odds.game.shoe import Shoe, without
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.cards import Cards, read_removed
 from exact_odds.inputs.files import names_a_file
-from exact_odds.inputs.numbers import Number, read_amount, read_commission, read_payout, text_of
+from exact_odds.inputs.numbers import (
+    Number,
+    read_amount,
+    read_commission,
+    read_integer,
+    read_payout,
+    text_of,
+)
 from exact_odds.inputs.shoes import ShoeSource, load_shoe
 from exact_odds.inputs.toml_files import plain_text
 
 DEFAULT_DECKS = 8
+MAX_SEATS = 1_000_000
 
 Bets = BetSource | Iterable[BetSource] | Mapping[str, BetSource]
 Value = TypeVar("Value")
@@ -56,6 +71,8 @@ class TermsOptions(TypedDict, total=False):
     stake: Number | None
     chip: Number | None
     rounding: str | None
+    jackpot: Number | None
+    seats: int | str | None
 
 
 class BetOptions(GameOptions, TermsOptions, total=False):
@@ -82,15 +99,6 @@ class Assumptions:
 
     def terms_for(self, key: str) -> Terms:
         return self.terms._replace(stake=self.wagers[key]) if self.wagers else self.terms
-
-    def payoff(self, key: str, ways: Mapping[int, int], *, per_coup: bool = False) -> Payoff:
-        """A bet's net, from the ways of its lines: per bet placed, or with 0 where not offered."""
-        weighted = [(net, ways.get(line, 0)) for line, net in enumerate(self._nets[key])]
-        return Payoff([*weighted, (Fraction(0), ways.get(NOT_OFFERED, 0) * per_coup)])
-
-    @cached_property
-    def _nets(self) -> dict[str, list[Fraction]]:
-        return {key: self.terms_for(key).payouts(bet) for key, bet in self.bets.items()}
 
     @property
     def coups(self) -> Coups:
@@ -122,15 +130,38 @@ def assume(
     bets = {}
     if "bets" in accepted.__annotations__:
         bets = read_bets(chosen.get("bets", default_bets), left)
-    if terms.stake and not (terms.chip or in_money):
+    for key, bet in bets.items():
+        check_playable(key, bet, tableau, terms)
+    if terms.stake and not (terms.chip or in_money or any(map(pays_amounts, bets.values()))):
         raise InputError(
             "--stake needs --chip here: these figures are per unit staked, so a stake matters only"
             " if wins are rounded, as in --stake 10 --chip 0.25."
         )
-    for option, reaches in (("tie_pays", follows_tie_pays), ("commission", takes_commission)):
+    for option, reaches in _BETS_REACHED.items():
         if option in chosen and not any(map(reaches, bets.values())):
             warn(f"{flag(option)} has no effect on {listed(bets, 'or')}.")
     return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start)
+
+
+_BETS_REACHED = {
+    "tie_pays": follows_tie_pays,
+    "commission": takes_commission,
+    "jackpot": has_jackpot,
+    "seats": has_envy,
+}
+
+
+def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms) -> None:
+    if terms.jackpot is None and has_jackpot(bet):
+        raise InputError(f"{key} pays from a jackpot. Give its meter with --jackpot AMOUNT.")
+    if bet.tableau:
+        with located(f"{key}, tableau"):
+            own = catalog_tableau(bet.tableau)
+        if replace(tableau, name=own.name, rule=own.rule, source=own.source) != own:
+            raise InputError(
+                f"{key} belongs to another tableau. Add --tableau {bet.tableau}, or take 'tableau'"
+                " out of a copy of the bet."
+            )
 
 
 def flag(option: str) -> str:
@@ -151,6 +182,8 @@ def read_terms(chosen: Mapping[str, Any]) -> Terms:
         "stake": read_amount,
         "chip": read_amount,
         "rounding": _read_rounding,
+        "jackpot": _read_jackpot,
+        "seats": lambda value: read_integer(value, 1, MAX_SEATS),
     }
     given = (option for option in readers if chosen.get(option) is not None)
     read: dict[str, Any] = {each: read_option(each, chosen[each], readers[each]) for each in given}
@@ -161,6 +194,10 @@ def read_terms(chosen: Mapping[str, Any]) -> Terms:
             " as in --stake 10 --chip 0.25."
         )
     return Terms(**read)
+
+
+def _read_jackpot(value: object) -> Fraction:
+    return Fraction(0) if text_of(value) == "0" else read_amount(value)
 
 
 def _read_rounding(value: object) -> str:
@@ -218,7 +255,7 @@ def read_bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
             raise InputError("--bet: the name is empty. Write NAME, FILE or KEY=FILE.")
         add(key, load_bet(source))
         with located(f"cannot price {key}"):
-            require_detail(bets[key].selector, shoe.detail)
+            require_known(detail_needed(bets[key]), shoe.detail)
     if not bets:
         raise InputError("no bet is chosen. Name at least one.")
     return bets

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exact_odds import Shoe, analyze, load_tableau
-from exact_odds.output.views.assumed import tableau_data
+from exact_odds.output.definitions import tableau_data
 from tests.helpers import PUBLISHED, matches, write_bet, write_tableau
 
 OUTCOMES = ("player", "banker", "tie")

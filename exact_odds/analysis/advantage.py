@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import prod
 from typing import Unpack
 
-from exact_odds.analysis.edges import counted
+from exact_odds.analysis.edges import counted, counted_hits
 from exact_odds.assumptions import Assumptions, Options, assume
-from exact_odds.bets.bet import NOT_OFFERED
+from exact_odds.bets.bet import NOT_OFFERED, Hit
 from exact_odds.bets.knowledge import Knowledge, Known, parse_knowledge
 from exact_odds.bets.payoff import Payoff
 from exact_odds.bets.traversal import require_detail
@@ -61,27 +61,28 @@ def advantage(
     several = isinstance(knowing, Iterable) and not isinstance(knowing, str)
     texts = [] if knowing is None else list(knowing) if several else [knowing]
     knowledge = [_read(text, assumptions) for text in texts]
-    ways = _ways_by_case(knowledge, assumptions)
-    first = next(iter(assumptions.bets))
-    total = sum(lines[first].total() for lines in ways.values())
-    cases, gain, placed = [], Fraction(0), 0
-    for values, lines in sorted(ways.items()):
+    weights = _weights_by_case(knowledge, assumptions)
+    first, terms = next(iter(assumptions.bets)), assumptions.terms
+    total = sum(hits[first].total() for hits in weights.values())
+    cases, gain, placed = [], Fraction(0), Fraction(0)
+    for values, hits in sorted(weights.items()):
         payoffs = {
-            key: assumptions.payoff(key, lines[key], per_coup=True) for key in assumptions.bets
+            key: terms.payoff(bet, hits[key], per_coup=True)
+            for key, bet in assumptions.bets.items()
         }
         expectations = {key: payoff.mean for key, payoff in payoffs.items()}
         best: str | None = max(expectations, key=expectations.__getitem__)
-        probability, kelly = Fraction(lines[first].total(), total), 0.0
+        probability, kelly = Fraction(hits[first].total(), total), 0.0
         if best and expectations[best] > 0:
             gain += probability * expectations[best]
-            placed += lines[best].total() - lines[best][NOT_OFFERED]
+            placed += probability * (1 - Fraction(hits[best][NOT_OFFERED, 1], hits[best].total()))
             kelly = kelly_stake(payoffs[best])
         else:
             best = None
         known = tuple(each.meaning(value) for each, value in zip(knowledge, values, strict=True))
         cases.append(Case(known, probability, expectations, best, kelly))
     stated = tuple(each.text for each in knowledge)
-    return Advantage(assumptions, stated, gain, Fraction(placed, total), tuple(cases))
+    return Advantage(assumptions, stated, gain, placed, tuple(cases))
 
 
 def _read(text: object, assumptions: Assumptions) -> Knowledge:
@@ -91,14 +92,15 @@ def _read(text: object, assumptions: Assumptions) -> Knowledge:
     return knowledge
 
 
-def _ways_by_case(
+def _weights_by_case(
     knowledge: list[Knowledge], assumptions: Assumptions
-) -> dict[Values, dict[str, Counter[int]]]:
-    """For each case and bet, the ways of each line. Bets that share a plan take one count."""
+) -> dict[Values, dict[str, Counter[Hit]]]:
+    """For each case and bet, the weight of each hit. Bets that share a plan take one count."""
     known = [each.expression for each in knowledge]
-    selectors = {key: bet.selector for key, bet in assumptions.bets.items()}
-    most = min(MAX_CASES, MAX_EXPECTATIONS // len(selectors))
-    ways: dict[Values, dict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    selectors = {key: b.selector for key, b in assumptions.bets.items() if not b.multipliers}
+    multiplied = [[key] for key in assumptions.bets if key not in selectors]
+    most = min(MAX_CASES, MAX_EXPECTATIONS // len(assumptions.bets))
+    weights: dict[Values, dict[str, Counter[Hit]]] = defaultdict(lambda: defaultdict(Counter))
     with located("--knowing"):
         # Too many cases show soonest in the fewest expressions that could make them.
         for some in (known[:size] for size in range(1, len(known) + 1)):
@@ -108,13 +110,12 @@ def _ways_by_case(
                     f"that makes {cases:,} cases or more, and with these bets the limit is"
                     f" {most:,}. Know groups, as in 'card1.value >= 6', or fewer cards."
                 )
-        for keys in bundles(selectors):
-            found = counted([*known, *(selectors[key] for key in keys)], assumptions)
-            for values, count in found.items():
-                lines = ways[values[: len(known)]]
-                for key, line in zip(keys, values[len(known) :], strict=True):
-                    lines[key][line] += count
-    return ways
+        for keys in bundles(selectors) + multiplied:
+            for (values, hits), weight in counted_hits(keys, assumptions, known).items():
+                case = weights[values]
+                for key, hit in zip(keys, hits, strict=True):
+                    case[key][hit] += weight
+    return weights
 
 
 def kelly_stake(payoff: Payoff) -> float:

@@ -44,6 +44,9 @@ def compare_tableaux(
 
 def differences(one: Tableau, other: Tableau) -> tuple[Difference, ...]:
     found = []
+    if one.printed != other.printed:
+        firsts = (f"a printed {t.printed}" if t.printed else "from the shoe" for t in (one, other))
+        found.append(Difference("Player's first card", *firsts))
     if one.naturals != other.naturals:
         naturals = (listed(sorted(tableau.naturals)) or "none" for tableau in (one, other))
         found.append(Difference("Naturals", *naturals))

@@ -1,16 +1,18 @@
 """The exact chance of each running count, and a bet's exact expectation there."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 from math import comb, lcm, perm
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
+from exact_odds.analysis.edges import counted_hits
 from exact_odds.analysis.running_counts import RunningCounts, Taken
 from exact_odds.assumptions import Assumptions, BetOptions, assume
-from exact_odds.bets.bet import NOT_OFFERED
+from exact_odds.bets.bet import NOT_OFFERED, Bet
 from exact_odds.bets.expression import Expression, all_of, card_fact
 from exact_odds.bets.facts import (
     NEXT_CARDS,
@@ -20,12 +22,12 @@ from exact_odds.bets.facts import (
     turns_read,
     was_dealt,
 )
-from exact_odds.engine.joint import joint
 from exact_odds.engine.patterns import split_by_draws
 from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.cards import DECK
-from exact_odds.game.coup import Position
-from exact_odds.game.shoe import DRAW_SIZE, draws
+from exact_odds.game.coup import FIRST, SHOE, Position
+from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
+from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.labelled import Labelled
 from exact_odds.inputs.numbers import read_integer
 from exact_odds.inputs.shoes import ShoeSource
@@ -122,67 +124,86 @@ def counting_of(assumptions: Assumptions, tags: Labelled, dealt: int | str) -> C
             cards[tag] = cards.get(tag, 0) + held
     if len(cards) > MAX_DISTINCT_TAGS:
         raise LimitError(f"--tags: the limit is {MAX_DISTINCT_TAGS} distinct tags. Merge some.")
-    returns = {key: _returns(key, assumptions) for key in assumptions.bets}
-    heaviest = perm(size, DRAW_SIZE) * max(max(scale, *each) for each, scale in returns.values())
-    running = RunningCounts(cards, seen, heaviest)
-    bets = {key: _bet(key, assumptions, read, running, *returns[key]) for key in assumptions.bets}
+    coups = {key: _coups(key, assumptions, read, [*cards]) for key in assumptions.bets}
+    running = RunningCounts(cards, seen, max(each.heaviest for each in coups.values()))
+    bets = {
+        key: _bet(assumptions.bets[key], assumptions.shoe, running, coups[key]) for key in coups
+    }
     return Counting(assumptions, read.labelled, seen, bets)
 
 
-def _returns(key: str, assumptions: Assumptions) -> tuple[list[int], int]:
-    """What each line returns, stake included, on the least stake that makes those whole."""
-    payouts = assumptions.terms.payouts(assumptions.bets[key])
-    stake = lcm(*(pays.denominator for pays in payouts))
-    return [int((pays + 1) * stake) for pays in payouts], stake
+class _Coups(NamedTuple):
+    """A bet's coups, by how many of the cards that decide it bear each tag."""
+
+    placed: Counter[Taken]  # weights
+    returned: Counter[Taken]  # weights, times what comes back on `stake`
+    stake: int  # the least that makes every return whole
+    weight_a_way: int
+    heaviest: int
 
 
-def _ways_by_tags(
-    key: str, assumptions: Assumptions, tags: Tags, distinct: Sequence[int]
-) -> dict[tuple[Taken, int], int]:
-    """The ways of each line, by how many of the cards that decide the bet bear each tag."""
-    selector = assumptions.bets[key].selector
-    positions: Sequence[Position] = NEXT_CARDS if turns_read(selector) else POSITIONS
-    if not depends_on_draws(selector):
-        (pattern,) = split_by_draws([selector], assumptions.tableau)
+def _coups(key: str, assumptions: Assumptions, tags: Tags, distinct: Sequence[int]) -> _Coups:
+    bet, ways = assumptions.bets[key], draws(assumptions.shoe)
+    with located(f"cannot count {key}"):
+        found = counted_hits(
+            [key], assumptions, _tags_taken(bet, assumptions.tableau, tags, distinct)
+        )
+    hits = {hit for _, (hit,) in found if hit[0] != NOT_OFFERED}
+    returns = {hit: 1 + bet.fee + assumptions.terms.net(bet, *hit) for hit in hits}
+    stake = lcm(*(each.denominator for each in returns.values()))
+    whole = {hit: int(each * stake) for hit, each in returns.items()}
+    placed, returned = Counter[Taken](), Counter[Taken]()
+    for (taken, (hit,)), weight in found.items():
+        if hit in whole:
+            placed[taken] += weight
+            returned[taken] += weight * whole[hit]
+    total = sum(found.values())
+    return _Coups(placed, returned, stake, total // ways, total * max([stake, *whole.values()]))
+
+
+def _tags_taken(
+    bet: Bet, tableau: Tableau, tags: Tags, distinct: Sequence[int]
+) -> list[Expression]:
+    """For each tag, how many of the cards that decide the bet bear it."""
+    selector = bet.selector
+    lists = (line.multiplied_by.cards for line in bet.lines if line.multiplied_by)
+    positions: Sequence[Position] = [at for at in POSITIONS if at != FIRST or not tableau.printed]
+    if turns_read(selector) or any(at.hand == SHOE for cards in lists for at, _ in cards):
+        positions = NEXT_CARDS
+    if not depends_on_draws(selector) and not bet.multipliers:
+        (pattern,) = split_by_draws([selector], tableau)
         positions = [NEXT_CARDS[turn] for turn in pattern.turns]
 
     def bearing(tag: int) -> Expression:
         table = [each == tag for each in tags.table]
         return how_many(all_of(was_dealt(at), card_fact(at, table)) for at in positions)
 
-    with located(f"cannot count {key}"):
-        found = joint([selector, *map(bearing, distinct)], assumptions.shoe, assumptions.coups)
-    return {(tuple(taken), line): n for (line, *taken), n in found.items() if line != NOT_OFFERED}
+    return list(map(bearing, distinct))
 
 
-def _bet(
-    key: str,
-    assumptions: Assumptions,
-    tags: Tags,
-    running: RunningCounts,
-    returns: list[int],
-    stake: int,
-) -> BetCounts:
+def _bet(bet: Bet, shoe: Shoe, running: RunningCounts, found: _Coups) -> BetCounts:
     # Cards are exchangeable, so draw the coup first and the dealt cards from the rest.
-    size = sum(assumptions.shoe.counts)
+    size = sum(shoe.counts)
     unseen = size - running.dealt
-    placed: dict[Taken, int] = {}
-    returned: dict[Taken, int] = {}
-    for (taken, line), ways in _ways_by_tags(key, assumptions, tags, [*running.cards]).items():
+
+    def by_count(weights: Mapping[Taken, int]) -> dict[int, int]:
         # The draw's unused places must be filled from the unseen cards, not the whole shoe.
-        used, unused = sum(taken), DRAW_SIZE - sum(taken)
-        weight = ways // draws(assumptions.shoe, unused, used) * perm(unseen - used, unused)
-        placed[taken] = placed.get(taken, 0) + weight
-        returned[taken] = returned.get(taken, 0) + weight * returns[line]
-    coups = {total: ways * perm(unseen, DRAW_SIZE) for total, ways in running.deals.items()}
-    bets = running.ways(placed) if assumptions.bets[key].offered else coups
-    paid, all_deals = running.ways(returned), comb(size, running.dealt)
+        refilled = {}
+        for taken, weight in weights.items():
+            used, unused = sum(taken), DRAW_SIZE - sum(taken)
+            refilled[taken] = weight // draws(shoe, unused, used) * perm(unseen - used, unused)
+        return running.ways(refilled)
+
+    per_deal = perm(unseen, DRAW_SIZE) * found.weight_a_way
+    coups = {total: ways * per_deal for total, ways in running.deals.items()}
+    bets = by_count(found.placed) if bet.offered else coups
+    paid, all_deals = by_count(found.returned), comb(size, running.dealt)
     counts = (
         CountOdds(
             running=total,
             true=Fraction(total * len(DECK), unseen),
             probability=Fraction(ways, all_deals),
-            expectation=Fraction(paid.get(total, 0), bets[total] * stake) - 1
+            expectation=Fraction(paid.get(total, 0), bets[total] * found.stake) - 1 - bet.fee
             if total in bets
             else None,
             offer_frequency=Fraction(bets.get(total, 0), coups[total]),

@@ -6,8 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, Unpack
 
-from exact_odds.assumptions import TermsOptions, read_terms
-from exact_odds.bets.bet import NOT_OFFERED
+from exact_odds.assumptions import TermsOptions, check_playable, read_terms
 from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.facts import NEXT_CARDS, columns_of, turns_read
 from exact_odds.bets.traversal import card_facts, table_detail
@@ -82,17 +81,23 @@ def settle(coup: DealtCoup, *, bet: BetSource, **options: Unpack[TermsOptions]) 
     if unknown := options.keys() - TermsOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     terms, chosen = read_terms(options), load_bet(bet)
+    check_playable(chosen.name, chosen, coup.tableau, terms)
+    if chosen.multipliers:
+        raise InputError(
+            f"{chosen.name} has random multipliers, and a coup does not say what was struck."
+            " Use analyze() for its odds."
+        )
     cards = dict(rules.placed(rules.Coup(coup.player, coup.banker)))
     cards |= zip(NEXT_CARDS, coup.cards, strict=False)
     if (last := max(turns_read(chosen.selector), default=0)) >= len(coup.cards):
         raise InputError(f"{chosen.name} reads card{last + 1}. Give deal() a list of six cards.")
     for fact in card_facts(chosen.selector):
         card = cards.get(fact.position)
-        if card and (lacking := card.detail.lacks(table_detail(fact.table))):
+        printed = fact.position == rules.FIRST and coup.tableau.printed
+        if card and not printed and (lacking := card.detail.lacks(table_detail(fact.table))):
             raise DetailError(
-                f"{chosen.name} needs {lacking}, which {card} lacks. Write cards like Kh."
+                f"{chosen.name} needs {lacking}, which the {card.in_words(1)[2:]} lacks."
+                " Write cards like Kh."
             )
     ((line,),) = values_on([chosen.selector], columns_of(cards, coup.tableau), 1)
-    if line == NOT_OFFERED:
-        return Fraction(0)
-    return terms.payouts(chosen)[line] * (terms.stake or 1)
+    return terms.net(chosen, line) * (terms.stake or 1)

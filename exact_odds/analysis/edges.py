@@ -1,16 +1,17 @@
 """The odds of the outcomes, and each bet's edge and statistics."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import sqrt
 
 from exact_odds.assumptions import Assumptions, Bets, Removed, assume
-from exact_odds.bets.bet import NOT_OFFERED, Bet, line_names
+from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit, line_names
 from exact_odds.bets.expression import Expression
 from exact_odds.bets.facts import OUTCOME
 from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Terms
 from exact_odds.catalog import TableauSource
 from exact_odds.engine.joint import Coups, joint, marginals
 from exact_odds.engine.totals import Ways
@@ -18,6 +19,7 @@ from exact_odds.errors import InputError, LimitError, listed, quoted, warn
 from exact_odds.game.coup import HANDS, OUTCOMES
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
+from exact_odds.hits import Weights, hits_of, hits_together
 from exact_odds.inputs.cards import Cards
 from exact_odds.inputs.numbers import Number
 from exact_odds.inputs.shoes import ShoeSource
@@ -36,16 +38,20 @@ class Odds:
 
 @dataclass(frozen=True)
 class LineOdds:
-    """A line of a paytable. `pays` is the net win to 1, after commission and rounding."""
+    """A line of a paytable. `pays` is the win to 1, after commission and rounding and before `fee`.
+
+    Where multipliers apply, it is the average win.
+    """
 
     name: str
     pays: Fraction
     ways: int | None
     probability: Fraction
+    fee: Fraction = Fraction(0)
 
     @property
     def contribution(self) -> Fraction:
-        return self.probability * self.pays
+        return self.probability * (self.pays - self.fee)
 
     @property
     def odds_against(self) -> Fraction | None:
@@ -59,10 +65,17 @@ class BetOdds:
 
     lines: tuple[LineOdds, ...]
     offer_frequency: Fraction
+    fee: Fraction = Fraction(0)
+    multiplied: Payoff | None = field(default=None, compare=False, repr=False)  # before the fee
+
+    @cached_property
+    def before_fee(self) -> Payoff:
+        chances = ((line.pays, line.probability) for line in self.lines)
+        return self.multiplied or Payoff.from_chances(chances)
 
     @cached_property
     def payoff(self) -> Payoff:
-        return Payoff.from_chances((line.pays, line.probability) for line in self.lines)
+        return self.before_fee.map(lambda net: net - self.fee) if self.fee else self.before_fee
 
     @cached_property
     def house_edge(self) -> Fraction:
@@ -80,16 +93,16 @@ class BetOdds:
         return self.rtp_of(-self.house_edge)
 
     def rtp_of(self, net: Fraction) -> Fraction:
-        """What comes back per unit paid, at this net per unit staked."""
-        return 1 + net
+        """What comes back per unit paid, fee included, at this net per unit staked."""
+        return 1 + net / (1 + self.fee)
 
     @property
     def hit_frequency(self) -> Fraction:
-        return self.payoff.chance(lambda net: net > 0)
+        return self.before_fee.chance(lambda net: net > 0)
 
     @property
     def push_frequency(self) -> Fraction:
-        return self.payoff.chance(lambda net: net == 0)
+        return self.before_fee.chance(lambda net: net == 0)
 
     @property
     def variance(self) -> Fraction:
@@ -123,6 +136,8 @@ def analyze(
     given: str | None = None,
     player: Cards | None = None,
     banker: Cards | None = None,
+    jackpot: Number | None = None,
+    seats: int | str | None = None,
 ) -> Analysis:
     """The exact odds of one coup, and of each bet on it.
 
@@ -141,7 +156,7 @@ def analysis_of(assumptions: Assumptions) -> Analysis:
     selectors = {key: bet.selector for key, bet in assumptions.bets.items()}
     found = marginals({_OUTCOME: OUTCOME, **selectors}, shoe, assumptions.coups)
     if not (total := sum(found[_OUTCOME].values())):
-        raise _no_such_coup(assumptions)
+        raise no_such_coup(assumptions)
     outcomes = {
         name: odds_of(found[_OUTCOME].get(place, 0), total, shoe)
         for place, name in enumerate(OUTCOMES)
@@ -155,11 +170,21 @@ def analysis_of(assumptions: Assumptions) -> Analysis:
 def counted(expressions: Sequence[Expression], assumptions: Assumptions) -> Ways:
     """The ways of each tuple of values on the assumed coups, of which there must be some."""
     if not (ways := joint(expressions, assumptions.shoe, assumptions.coups)):
-        raise _no_such_coup(assumptions)
+        raise no_such_coup(assumptions)
     return ways
 
 
-def _no_such_coup(assumptions: Assumptions) -> InputError:
+def counted_hits(
+    keys: Sequence[str], assumptions: Assumptions, known: Sequence[Expression] = ()
+) -> Weights:
+    """The same for the hits of some bets, beside the values of `known`."""
+    bets = [assumptions.bets[key] for key in keys]
+    if not (weights := hits_together(bets, assumptions, assumptions.shoe, known)):
+        raise no_such_coup(assumptions)
+    return weights
+
+
+def no_such_coup(assumptions: Assumptions) -> InputError:
     parts = [f"--{hand}" for hand, cards in zip(HANDS, assumptions.start, strict=True) if cards]
     if assumptions.given:
         parts.insert(0, f"--given {quoted(assumptions.given.text)}")
@@ -177,26 +202,49 @@ def odds_of(ways: int, total: int, shoe: Shoe) -> Odds:
     return Odds(shown_ways(ways, shoe), Fraction(ways, total))
 
 
-def line_ways(key: str, assumptions: Assumptions, shoe: Shoe) -> dict[int, int]:
-    """The ways of each value of the bet's `selector`."""
-    return marginals({key: assumptions.bets[key].selector}, shoe, assumptions.coups)[key]
-
-
 def bet_odds(key: str, assumptions: Assumptions) -> BetOdds:
-    return _bet_odds(key, assumptions, line_ways(key, assumptions, assumptions.shoe))
+    selector = assumptions.bets[key].selector
+    (ways,) = marginals({key: selector}, assumptions.shoe, assumptions.coups).values()
+    return _bet_odds(key, assumptions, ways)
 
 
 def _bet_odds(key: str, assumptions: Assumptions, ways: Mapping[int, int]) -> BetOdds:
-    bet, total = assumptions.bets[key], sum(ways.values())
-    if not total:
-        raise _no_such_coup(assumptions)
-    if not (placed := total - ways.get(NOT_OFFERED, 0)):
+    bet, shoe = assumptions.bets[key], assumptions.shoe
+    if not ways:
+        raise no_such_coup(assumptions)
+    if ways.keys() == {NOT_OFFERED}:
         raise InputError(f"{key} is never offered: no coup here meets its 'offered'. Loosen it.")
-    lines: list[LineOdds] = []
-    for name, pays in zip(line_names(bet), assumptions.terms_for(key).payouts(bet), strict=True):
-        own = ways.get(len(lines), 0)
-        lines.append(LineOdds(name, pays, shown_ways(own, assumptions.shoe), Fraction(own, placed)))
-    return BetOdds(tuple(lines), Fraction(placed, total))
+    hits: dict[Hit, int] = {(line, 1): each for line, each in ways.items()}
+    if bet.multipliers:
+        hits = hits_of(key, assumptions, shoe)
+    return odds_from(hits, bet, assumptions.terms_for(key), None if shoe.infinite else ways)
+
+
+def odds_from(
+    hits: Mapping[Hit, int], bet: Bet, terms: Terms, ways: Mapping[int, int] | None = None
+) -> BetOdds:
+    """The bet's figures from the weight of each hit. `ways`, by line, are only passed on."""
+    payouts, multiplied = terms.payouts(bet), None
+    weights = [0] * (len(payouts) + 1)  # the last is that of NOT_OFFERED
+    for (line, _), weight in hits.items():
+        weights[line] += weight
+    if bet.multipliers:
+        wins = {hit: terms.net(bet, *hit) + bet.fee for hit in hits if hit[0] != NOT_OFFERED}
+        multiplied = Payoff((win, hits[hit]) for hit, win in wins.items())
+        for line in {line for line, _ in wins}:
+            payouts[line] = Payoff((w, hits[hit]) for hit, w in wins.items() if hit[0] == line).mean
+    placed = sum(weights[:NOT_OFFERED])
+    lines = (
+        LineOdds(
+            name,
+            payouts[at],
+            ways.get(at, 0) if ways else None,
+            Fraction(weights[at], placed),
+            bet.fee,
+        )
+        for at, name in enumerate(line_names(bet))
+    )
+    return BetOdds(tuple(lines), Fraction(placed, sum(weights)), bet.fee, multiplied)
 
 
 @lru_cache(maxsize=256)

@@ -84,8 +84,9 @@ def read_event(text: str, shoe: Shoe, place: str) -> Condition:
 
 def _event(text: str) -> Condition:
     name = "-".join(str(text).lower().split())
-    if name == "tie" or name not in bet_names():  # as a fact, "tie" means the same
+    if name == "tie" or name not in bet_names(all=True):  # as a fact, "tie" means the same
         return parse_condition(text)
     bet = load_bet(name)
-    wins = [False, *(net > 0 for net in Terms().payouts(bet))]
+    # Any share of a jackpot is a win.
+    wins = [False, *(net > 0 for net in Terms(jackpot=Fraction(10**9)).payouts(bet))]
     return Condition(f"the {name} bet wins", lookup(wins, apply("sub", bet.selector, NOT_OFFERED)))

@@ -4,7 +4,7 @@ The ways of any line are a polynomial of degree six at most in the number of dec
 enumerator's counts on seven shoes determine it exactly.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, product
@@ -13,10 +13,12 @@ from typing import Any, Unpack
 
 import sympy
 
-from exact_odds.analysis.edges import bet_odds, line_ways
+from exact_odds.analysis.edges import bet_odds
 from exact_odds.assumptions import Assumptions, Options, assume, flag
+from exact_odds.bets.bet import NOT_OFFERED, Hit
 from exact_odds.errors import InputError, LimitError, listed, quoted, suggestion, warn
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, without
+from exact_odds.hits import hits_of
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.result import Result
 
@@ -97,23 +99,29 @@ def _through(first: int, values: Sequence[int]) -> Any:
     return polynomial
 
 
-def _ways(key: str, assumptions: Assumptions) -> list[Any]:
-    first = 1 + sum(assumptions.removed.values())
-    shoes = (Shoe.from_decks(first + more) for more in range(DRAW_SIZE + 1))
-    counts = [line_ways(key, assumptions, without(s, assumptions.removed)) for s in shoes]
-    lines = range(len(assumptions.bets[key].lines) + 1)
-    return [_through(first, [ways.get(line, 0) for ways in counts]) for line in lines]
+def _weights(key: str, assumptions: Assumptions, in_decks: bool) -> dict[Hit, Any]:
+    """Of each hit on which the bet is offered."""
+    if not in_decks:
+        counts, first = [hits_of(key, assumptions, assumptions.shoe)], 0
+    else:
+        first = 1 + sum(assumptions.removed.values())
+        shoes = (Shoe.from_decks(first + more) for more in range(DRAW_SIZE + 1))
+        counts = [hits_of(key, assumptions, without(s, assumptions.removed)) for s in shoes]
+    hits = {hit for each in counts for hit in each if hit[0] != NOT_OFFERED}
+    return {hit: _through(first, [each.get(hit, 0) for each in counts]) for hit in hits}
 
 
-def _payouts(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> list[Any]:
+def _nets(
+    key: str, assumptions: Assumptions, hits: Collection[Hit], symbols: Sequence[str]
+) -> list[Any]:
     """A payout is linear in the commission and in the Tie payout, so 0 and 1 determine it."""
     bet = assumptions.bets[key]
     unknowns = {name: s for name, s in zip(SYMBOLS[1:], _TERMS, strict=True) if name in symbols}
-    payouts = [_RING(0)] * (len(bet.lines) + 1)
+    payouts = [_RING(0)] * len(hits)
     for corner in product((0, 1), repeat=len(unknowns)):
         weight = prod(s if at else 1 - s for s, at in zip(unknowns.values(), corner, strict=True))
         values: dict[str, Any] = dict(zip(unknowns, map(Fraction, corner), strict=True))
-        there = assumptions.terms._replace(**values).payouts(bet)
+        there = [assumptions.terms._replace(**values).net(bet, *hit) for hit in hits]
         payouts = [
             sum_ + weight * _rational(pays) for sum_, pays in zip(payouts, there, strict=True)
         ]
@@ -123,13 +131,13 @@ def _payouts(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> list
 def _bet(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormula:
     odds = bet_odds(key, assumptions)  # also refuses a bet that can never be placed
     in_decks = "decks" in symbols
-    ways = _ways(key, assumptions) if in_decks else [_rational(ln.probability) for ln in odds.lines]
     if odds.payoff.scale > 10**MAX_DIGITS:
         raise LimitError(
             f"{key}: its payouts' common denominator has over {MAX_DIGITS:,} digits, the limit for"
             " a formula. Use rounder payouts."
         )
-    payouts = _payouts(key, assumptions, symbols)
+    weights = _weights(key, assumptions, in_decks)
+    ways, payouts = weights.values(), _nets(key, assumptions, weights, symbols)
     lost: Any = -sum(each * pays for each, pays in zip(ways, payouts, strict=True))
     top, bottom = lost.cancel(sum(ways))
     if not in_decks:

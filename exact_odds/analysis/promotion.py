@@ -5,9 +5,8 @@ from fractions import Fraction
 from typing import Unpack
 
 from exact_odds.analysis.edges import bet_odds
-from exact_odds.analysis.wagers import WagerOptions, assume_wagers
+from exact_odds.analysis.wagers import WagerOptions, assume_wagers, fees
 from exact_odds.assumptions import Assumptions, read_option
-from exact_odds.bets.payoff import Payoff
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError
 from exact_odds.inputs.numbers import Number, read_share
@@ -68,34 +67,29 @@ def promotion(
     if len(assumptions.wagers) > 1:
         raise InputError("a promotion is priced on one bet. Give one --wager.")
     ((key, amount),) = assumptions.wagers.items()
-    payoff = bet_odds(key, assumptions).payoff
-    if not (resolved := payoff.chance(lambda net: net != 0)):
+    odds = bet_odds(key, assumptions)
+    if not (resolved := 1 - odds.push_frequency):
         raise InputError(f"{key} always pushes, so no chip is ever used. Choose another bet.")
-    won = payoff.map(lambda net: max(net, Fraction(0))).mean
-    lost = won - payoff.mean
+    won = odds.before_fee.map(lambda net: max(net, Fraction(0))).mean - odds.fee  # paid in cash
+    lost = won + odds.house_edge
     chips = DeadChips(won / lost, 1 - won / lost - cash_back, 1 - won / lost) if lost else None
-    best = (
-        None
-        if rate is None
-        else _best_play(payoff.map(lambda net: net * amount), amount, rate, exact)
-    )
+    play = Play(odds.payoff.map(lambda net: net * amount), amount, fees(assumptions))
+    best = None if rate is None else _best_play(play, rate, exact)
     free_bet = won / resolved
     return Promotion(
-        assumptions, cash_back, rate, free_bet, free_bet + payoff.mean / resolved, chips, best
+        assumptions, cash_back, rate, free_bet, free_bet - odds.house_edge / resolved, chips, best
     )
 
 
-def _best_play(payoff: Payoff, amount: Fraction, rate: Fraction, exact: bool) -> Rebate:
-    if payoff.mean >= 0 or rate == 1:
+def _best_play(play: Play, rate: Fraction, exact: bool) -> Rebate:
+    if play.payoff.mean >= 0 or rate == 1:
         cause = "all of a loss comes back" if rate == 1 else "this bet does not lose on average"
         raise InputError(f"--rebate: {cause}, so it is never best to stop. Use other terms.")
-    play = Play(payoff, amount)
     quit_loss, quit_win = best_limits(play, rate)
     if not quit_win:
         return Rebate(quit_loss, quit_win, Enclosed(0), Enclosed(0))
     # The bankroll that just fails to cover a coup at that loss.
-    ending = ending_of(
-        replace(play, bankroll=quit_loss + amount - play.unit, goal=quit_win), exact=exact
-    )
-    expectation = ending.coups * payoff.mean + ending.expected_loss * rate
+    bankroll = quit_loss + play.wagered + play.fee - play.unit
+    ending = ending_of(replace(play, bankroll=bankroll, goal=quit_win), exact=exact)
+    expectation = ending.coups * play.payoff.mean + ending.expected_loss * rate
     return Rebate(quit_loss, quit_win, expectation, ending.coups)

@@ -8,11 +8,12 @@ from typing import Unpack
 from exact_odds.analysis.edges import bet_odds
 from exact_odds.analysis.tags import LEVELS, TagSet, best_tags, correlation
 from exact_odds.assumptions import Assumptions, Options, assume
+from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.traversal import detail_read
-from exact_odds.engine.joint import without_each_card
-from exact_odds.errors import InputError, located
+from exact_odds.errors import InputError
 from exact_odds.game.cards import DECK, Card, Detail, finest
 from exact_odds.game.shoe import DRAW_SIZE, places_of
+from exact_odds.hits import hits_without_each_card
 from exact_odds.inputs.labelled import Labelled
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.inputs.tags import Tags, read_tags, tags_from
@@ -58,7 +59,7 @@ def can_lose_a_card(assumptions: Assumptions) -> bool:
 
 def detail_for(key: str, assumptions: Assumptions) -> Detail:
     """What the bet, and the conditions on the coup, read of the cards."""
-    return finest(map(detail_read, (assumptions.bets[key].selector, assumptions.coups.condition)))
+    return finest([detail_needed(assumptions.bets[key]), detail_read(assumptions.coups.condition)])
 
 
 def _labels(key: str, assumptions: Assumptions) -> dict[str, Card]:
@@ -75,11 +76,10 @@ def effects_of(key: str, assumptions: Assumptions, edge: Fraction) -> dict[str, 
         for place in places_of(card)
         if shoe.counts[place]
     }
-    with located(f"cannot price {key}"):
-        found = without_each_card([bet.selector], shoe, assumptions.coups, list(held.values()))
+    found = hits_without_each_card(key, assumptions, list(held.values()))
     effects: dict[str, Fraction | None] = dict.fromkeys(labels)
-    for label, ways in zip(held, found, strict=True):
-        payoff = assumptions.terms.payoff(bet, {line: each for (line,), each in ways.items()})
+    for label, hits in zip(held, found, strict=True):
+        payoff = assumptions.terms.payoff(bet, hits)
         effects[label] = payoff.mean + edge if payoff.total else None
     return effects
 

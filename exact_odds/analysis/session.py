@@ -6,8 +6,9 @@ from fractions import Fraction
 from math import sqrt
 from typing import Unpack
 
-from exact_odds.analysis.wagers import CoupNets, WagerOptions, assume_wagers, coup_nets
+from exact_odds.analysis.wagers import CoupNets, WagerOptions, assume_wagers, coup_nets, fees
 from exact_odds.assumptions import Assumptions, read_option
+from exact_odds.bets.bet import pays_amounts
 from exact_odds.catalog.betting_systems import SystemSource, load_system
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError, LimitError, warn
@@ -98,7 +99,7 @@ def session(
     assumptions = assume_wagers(shoe, options)
     coup = coup_nets(assumptions)
     wagered = sum(assumptions.wagers.values(), Fraction(0))
-    play = Play(coup.payoff, wagered, Fraction(0), ladder, limit, most, money, target)
+    play = Play(coup.payoff, wagered, fees(assumptions), ladder, limit, most, money, target)
     play = _checked(play, assumptions, finds_bankroll=tolerated is not None)
     if tolerated is not None:
         play = replace(play, bankroll=bankroll_for(play, tolerated, progress))
@@ -143,6 +144,17 @@ def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> P
         raise InputError(
             "--chip needs stakes that never change. Drop it, or --system and --table-limit."
         )
+    for key, bet in assumptions.bets.items():
+        if pays_amounts(bet) and (capped or not play.system.is_flat):
+            raise InputError(
+                f"{key} pays fixed amounts, so it needs a stake that never changes."
+                " Drop it, or --system and --table-limit."
+            )
+        if bet.fee and bet.offered and not play.system.is_flat:
+            raise InputError(
+                f"{key} charges its fee on some coups only, which a system cannot follow."
+                " Drop --system."
+            )
     return play
 
 

@@ -4,10 +4,9 @@ from collections import Counter
 from fractions import Fraction
 from typing import Unpack
 
-from exact_odds.analysis.edges import counted
+from exact_odds.analysis.edges import counted_hits
 from exact_odds.assumptions import Assumptions, Options, assume
-from exact_odds.bets.bet import NOT_OFFERED
-from exact_odds.errors import located
+from exact_odds.errors import InputError, located
 from exact_odds.inputs.shoes import ShoeSource
 
 Nets = tuple[Fraction, ...]
@@ -24,25 +23,29 @@ def joint(shoe: ShoeSource | None = None, **options: Unpack[Options]) -> dict[Ne
     0 8 7/15
     1 -1 1/3
     """
-    weights = joint_nets(assume(shoe, options))
+    assumptions, asked = assume(shoe, options), options.get("bets")
+    if isinstance(asked, list | tuple) and len(assumptions.bets) < len(asked):
+        raise InputError(
+            "--bet: a bet stands twice. Name each once, or give it a key, as KEY=NAME."
+        )
+    weights = joint_nets(assumptions)
     total = sum(weight for _, weight in weights)
     return {nets: Fraction(weight, total) for nets, weight in weights}
 
 
 def joint_nets(assumptions: Assumptions) -> list[tuple[Nets, int]]:
     """Each tuple of nets, in ascending order, with an integer weight."""
-    bets = assumptions.bets.values()
-    by_line = [
-        {NOT_OFFERED: Fraction(0)} | dict(enumerate(assumptions.terms_for(key).payouts(bet)))
-        for key, bet in assumptions.bets.items()
-    ]
     with located("cannot count these bets together"):
-        found = counted([bet.selector for bet in bets], assumptions)
+        found = {hits: n for (_, hits), n in counted_hits([*assumptions.bets], assumptions).items()}
+    by_hit = [
+        {hit: assumptions.terms_for(key).net(bet, *hit) for hit in set(hits)}
+        for (key, bet), hits in zip(assumptions.bets.items(), zip(*found, strict=True), strict=True)
+    ]
     # Fractions are slow to hash and to sort, so each net goes by its rank until the end.
-    nets = sorted({net for own in by_line for net in own.values()})
+    nets = sorted({net for own in by_hit for net in own.values()})
     rank_of = {net: rank for rank, net in enumerate(nets)}
-    ranks = [{line: rank_of[net] for line, net in own.items()} for own in by_line]
+    ranks = [{hit: rank_of[net] for hit, net in own.items()} for own in by_hit]
     weights: Counter[tuple[int, ...]] = Counter()
-    for lines, ways in found.items():
-        weights[tuple(own[line] for own, line in zip(ranks, lines, strict=True))] += ways
+    for hits, ways in found.items():
+        weights[tuple(own[hit] for own, hit in zip(ranks, hits, strict=True))] += ways
     return [(tuple(nets[rank] for rank in key), weights[key]) for key in sorted(weights)]

@@ -1,9 +1,11 @@
 """Amounts on bets, all riding on the same coup."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import sqrt
+from numbers import Rational
 from operator import mul
 from typing import Any
 
@@ -29,6 +31,8 @@ class WagerOptions(CoupOptions, total=False):
     commission: Number | None
     chip: Number | None
     rounding: str | None
+    jackpot: Number | None
+    seats: int | str | None
 
 
 @dataclass(frozen=True)
@@ -88,9 +92,13 @@ def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:
     if isinstance(wagers, Mapping):
         yield from wagers.items()
         return
+    if isinstance(wagers, tuple) and len(wagers) == 2 and isinstance(wagers[1], Rational | float):
+        wagers = [wagers]
     for each in (
         wagers if isinstance(wagers, Iterable) and not isinstance(wagers, str) else [wagers]
     ):
+        if isinstance(each, str) and re.search(r"=\s*[\d.]+[\s,;]+[a-z][\w-]*=", each):
+            raise InputError(f"{quoted(each)} is more than one wager. Give each on its own.")
         if isinstance(each, str) and "=" in each:
             bet, _, amount = each.rpartition("=")
             yield bet.strip(), amount
@@ -98,6 +106,12 @@ def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:
             yield each[0], each[1]
         else:
             raise InputError(f"{quoted(each)} is not BET=AMOUNT. Write one like banker=100.")
+
+
+def fees(assumptions: Assumptions) -> Fraction:
+    """On one coup, if every bet is offered."""
+    each = (amount * assumptions.bets[key].fee for key, amount in assumptions.wagers.items())
+    return sum(each, Fraction(0))
 
 
 def coup_nets(assumptions: Assumptions) -> CoupNets:

@@ -7,9 +7,12 @@ from math import lcm
 import numpy as np
 
 from exact_odds.assumptions import Assumptions
+from exact_odds.bets.bet import LOSE
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.batches import Batch
 from exact_odds.game.cards import Detail
+from exact_odds.game.shoe import Shoe
+from exact_odds.hits import hits_of
 
 
 class Payoffs:
@@ -41,7 +44,8 @@ class Pricer:
     """The assumed bets, on any number of shoes whose columns are the labels of `detail`."""
 
     def __init__(self, assumptions: Assumptions, detail: Detail) -> None:
-        self.nets = {key: assumptions.terms.payouts(bet) for key, bet in assumptions.bets.items()}
+        self.assumptions = assumptions
+        self.nets = {key: assumptions.terms.nets(bet) for key, bet in assumptions.bets.items()}
         selectors = {key: bet.selector for key, bet in assumptions.bets.items()}
         self.batch = Batch(selectors, assumptions.coups, detail)
 
@@ -60,4 +64,14 @@ class Pricer:
             for net, ways in zip(self.nets[key], by_line, strict=True):
                 weights[net] = weights[net] + ways if net in weights else ways
             found[key] = Payoffs(weights)
+            if self.assumptions.bets[key].multipliers:
+                found[key] = self._shoe_by_shoe(key, rows)
         return found
+
+    def _shoe_by_shoe(self, key: str, rows: Array) -> Payoffs:
+        bet, weights = self.assumptions.bets[key], {LOSE: np.zeros(len(rows), object)}
+        for place, row in enumerate(rows.tolist()):
+            hits = hits_of(key, self.assumptions, Shoe(tuple(row)))  # it has a column for each card
+            for net, weight in self.assumptions.terms.payoff(bet, hits).weights.items():
+                weights.setdefault(net, np.zeros(len(rows), object))[place] = weight
+        return Payoffs(weights)

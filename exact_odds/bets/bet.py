@@ -5,14 +5,17 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from exact_odds.bets.condition import Condition
+from exact_odds.bets.condition import CardList, Condition
 from exact_odds.bets.expression import TRUE, Expression, first_match, negation
+from exact_odds.bets.multipliers import Multiple, Multipliers
 from exact_odds.bets.traversal import detail_read
-from exact_odds.game.cards import Detail
+from exact_odds.game.cards import BY_CARD, Detail
 
 LOSE = Fraction(-1)
 REMAINDER = "Anything else"
 NOT_OFFERED = -1  # in place of a line
+
+Hit = tuple[int, Multiple]  # the line that matches, and what multiplies its win
 
 
 class Line(NamedTuple):
@@ -20,6 +23,10 @@ class Line(NamedTuple):
     when: Condition
     pays: Fraction | None  # to 1, before commission; None follows the Tie payout
     commission: bool = False
+    jackpot: Fraction = Fraction(0)  # the share of it that is paid as well
+    envy: Fraction = Fraction(0)  # an amount, to each other bettor
+    multiplied_by: CardList | None = None
+    for_one: bool = False  # how the payout was typed, and so is shown
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +38,9 @@ class Bet:
     offered: Condition | None = None
     rule: str | None = None
     source: str | None = None
+    fee: Fraction = Fraction(0)
+    multipliers: Multipliers | None = None
+    tableau: str | None = None  # the catalog's name of the only one that it is dealt under
 
     def __repr__(self) -> str:
         return f"<Bet: {self.name}>"
@@ -43,7 +53,7 @@ class Bet:
 
 
 def detail_needed(bet: Bet) -> Detail:
-    return detail_read(bet.selector)
+    return BY_CARD if bet.multipliers else detail_read(bet.selector)
 
 
 def line_names(bet: Bet) -> list[str]:
@@ -57,3 +67,23 @@ def follows_tie_pays(bet: Bet) -> bool:
 
 def takes_commission(bet: Bet) -> bool:
     return any(line.commission for line in bet.lines)
+
+
+def has_jackpot(bet: Bet) -> bool:
+    return any(line.jackpot for line in bet.lines)
+
+
+def has_envy(bet: Bet) -> bool:
+    return any(line.envy for line in bet.lines)
+
+
+def pays_amounts(bet: Bet) -> bool:
+    """Whether some win is not in proportion to the stake."""
+    return has_jackpot(bet) or has_envy(bet)
+
+
+def options_needed(bet: Bet) -> list[str]:
+    return [
+        *([f"--tableau {bet.tableau}"] if bet.tableau else []),
+        *["--jackpot"] * has_jackpot(bet),
+    ]

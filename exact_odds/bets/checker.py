@@ -8,6 +8,7 @@ from typing import Literal, NoReturn, TypeVar
 from exact_odds.bets import facts
 from exact_odds.bets.expression import (
     FALSE,
+    TRUE,
     Constant,
     Expression,
     Operator,
@@ -19,7 +20,7 @@ from exact_odds.bets.expression import (
 )
 from exact_odds.bets.facts import CARD, HAND, NUMBER, TRUTH, WORDS, Term
 from exact_odds.errors import ConditionError, LimitError, listed, quoted, suggestion
-from exact_odds.game.coup import HANDS, SHOE
+from exact_odds.game.coup import HANDS, SHOE, Position
 
 MAX_NUMBER = 1_000_000_000
 MAX_RESULT = 10**18  # of any arithmetic, which then fits 64 bits
@@ -114,9 +115,8 @@ class Checker:
         """A part that names the winner or the loser, read once for each hand winning."""
         outer, wins, terms = self.names, [facts.wins(hand) for hand in HANDS], []
         self.sides_are_known = True
-        for hands in (HANDS, HANDS[::-1]):
-            sides = zip(facts.SIDES, hands, strict=True)
-            self.names = {side: facts.COUP_FACTS[hand] for side, hand in sides} | outer
+        for hand in HANDS:
+            self.names = _sides(hand) | outer
             terms.append(self.term(node))
         self.names, self.sides_are_known = outer, False
         dealt = [all_of(won, term.dealt) for won, term in zip(wins, terms, strict=True)]
@@ -284,19 +284,39 @@ class Checker:
                 self.fail(node, f"cannot read this {name}()", f"Write it as {example}.")
         if variable in facts.COUP_FACTS and not variable[-1].isdigit():  # card1 may be shadowed
             self.fail(loop.target, f"{variable!r} is already a fact", "Call the card 'card'.")
-        listing = loop.iter.elts if isinstance(loop.iter, ast.Tuple | ast.List) else [loop.iter]
-        positions = [position for term in self.members(listing) for position in term.positions]
-        overlap = len({position.hand == SHOE for position in positions}) > 1
-        if not positions or len(set(positions)) < len(positions) or overlap:
-            fix = "Name cards of the hands or card1 to card6." if overlap else f"Write {example}."
-            self.fail(loop.iter, f"{name}() must name each card once", fix)
         outer, found = self.names, []
-        for position in positions:
+        for position in self.positions(loop.iter, f"{name}()", example):
             self.names = {**outer, variable: facts.card_at(position)}
             included = all_of(facts.was_dealt(position), *map(self.condition, loop.ifs))
             found.append((included, read(element)))
         self.names = outer
         return found
+
+    def positions(self, node: ast.expr, user: str, example: str) -> list[Position]:
+        listing = node.elts if isinstance(node, ast.Tuple | ast.List) else [node]
+        positions = [position for term in self.members(listing) for position in term.positions]
+        overlap = len({position.hand == SHOE for position in positions}) > 1
+        if not positions or len(set(positions)) < len(positions) or overlap:
+            fix = "Name cards of the hands or card1 to card6." if overlap else f"Write {example}."
+            self.fail(node, f"{user} must name each card once", fix)
+        return positions
+
+    def card_list(self, node: ast.expr) -> dict[Position, Expression]:
+        """Each card that is named, with the condition on which it is dealt and is the one meant."""
+        readings: list[tuple[Expression, dict[str, Term]]] = [(TRUE, {})]
+        if _names_a_side(node, self.names):
+            readings = [(facts.wins(hand), _sides(hand)) for hand in HANDS]
+        found: dict[Position, Expression] = {}
+        for holds, sides in readings:
+            self.names, self.sides_are_known = facts.COUP_FACTS | sides, True
+            for at in self.positions(node, "the list", '"player, banker"'):
+                found[at] = any_of(found.get(at, FALSE), all_of(holds, facts.was_dealt(at)))
+        return found
+
+
+def _sides(winner: str) -> dict[str, Term]:
+    hands = sorted(HANDS, key=lambda hand: hand != winner)
+    return {side: facts.COUP_FACTS[hand] for side, hand in zip(facts.SIDES, hands, strict=True)}
 
 
 def _names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:

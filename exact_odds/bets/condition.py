@@ -8,6 +8,7 @@ from typing import NamedTuple
 from exact_odds.bets.checker import Checker
 from exact_odds.bets.expression import Expression
 from exact_odds.errors import ConditionError, LimitError, quoted
+from exact_odds.game.coup import Position
 
 MAX_CHARACTERS = 2_000
 MAX_LEVELS = 50
@@ -22,6 +23,25 @@ class Condition(NamedTuple):
 def parse_condition(source: object) -> Condition:
     text, tree = syntax_tree(source)
     return Condition(text, Checker(text).condition(tree))
+
+
+class CardList(NamedTuple):
+    """Some cards, each with the condition on which it is among them."""
+
+    text: str
+    cards: tuple[tuple[Position, Expression], ...]
+
+
+def parse_cards(source: object) -> CardList:
+    """Cards and hands, with commas between them or as a list."""
+    if isinstance(source, list) and all(isinstance(each, str) for each in source):
+        source = ", ".join(source)
+    if not isinstance(source, str) or not source.strip():
+        raise ConditionError(
+            'name cards or hands, as in "player" or "banker.first, banker.second".'
+        )
+    text, tree = syntax_tree(source)
+    return CardList(text, tuple(Checker(text).card_list(tree).items()))
 
 
 def syntax_tree(source: object) -> tuple[str, ast.expr]:

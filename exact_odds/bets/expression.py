@@ -15,7 +15,7 @@ from exact_odds.game.cards import DECK
 from exact_odds.game.coup import Position
 
 Operator = Literal["min", "max", "add", "sub", "mul", "mod", "eq", "lt"]
-Fact = Literal["initial", "natural", "drew", "total"]
+Fact = Literal["initial", "natural", "drew", "total", "suited"]  # only a printed card has no suit
 Table = tuple[int, ...]
 
 OPERATIONS: dict[Operator, Callable[[int, int], int]] = {

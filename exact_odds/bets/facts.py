@@ -20,7 +20,7 @@ from exact_odds.bets.expression import (
 )
 from exact_odds.bets.traversal import card_facts, nodes
 from exact_odds.game.cards import DECK, FACES, RANKS, RED_SUITS, SUITS, Card, total_of
-from exact_odds.game.coup import HANDS, SHOE, Coup, Position, placed
+from exact_odds.game.coup import FIRST, HANDS, SHOE, Coup, Position, placed
 from exact_odds.game.shoe import DRAW_SIZE, filing_place
 from exact_odds.game.tableau import Tableau
 
@@ -45,6 +45,12 @@ def was_dealt(position: Position) -> Expression:
     return hand_fact(position.hand, "drew") if position in THIRDS else TRUE
 
 
+def has_fact(position: Position, fact: str) -> Expression:
+    """Whether a card that was dealt has this fact."""
+    lacking = position == FIRST and fact in ("suit", "color")
+    return hand_fact(FIRST.hand, "suited") if lacking else TRUE
+
+
 def card_at(position: Position) -> Term:
     return Term(CARD, dealt=was_dealt(position), positions=(position,))
 
@@ -63,7 +69,8 @@ CARD_FACTS = tuple(_CARD_READERS)
 @cache
 def of_card(position: Position, fact: str) -> Term:
     fact_type, read = _CARD_READERS[fact]
-    return Term(fact_type, card_fact(position, map(read, DECK)), was_dealt(position))
+    known = all_of(was_dealt(position), has_fact(position, fact))
+    return Term(fact_type, card_fact(position, map(read, DECK)), known)
 
 
 def wins(hand: str) -> Expression:
@@ -108,7 +115,8 @@ def all_alike(fact: str, members: Sequence[Term]) -> Expression:
     # If the anchor is a third card then all are, each named outright and so required.
     anchor, *others = sorted(positions, key=lambda at: (at in THIRDS, at.order, at.hand))
     agreements = (any_of(negation(was_dealt(o)), alike(fact, anchor, o)) for o in others)
-    return all_of(*(member.dealt for member in members), *agreements)
+    dealt = (member.dealt for member in members)
+    return all_of(*dealt, *(has_fact(at, fact) for at in positions), *agreements)
 
 
 def how_many(conditions: Iterable[Expression]) -> Expression:
@@ -156,4 +164,5 @@ def columns_of(cards: Mapping[Position, Card], tableau: Tableau) -> Columns[list
         found[hand, "initial"], found[hand, "total"] = total_of(own[:2]), total_of(own)
         found[hand, "natural"] = total_of(own[:2]) in tableau.naturals
         found[hand, "drew"] = len(own) > 2
+        found[hand, "suited"] = not tableau.printed
     return {key: [value] for key, value in found.items()}

@@ -76,7 +76,11 @@ def detail_read(expression: Expression) -> Detail:
 
 
 def require_detail(expression: Expression, known: Detail) -> None:
-    if lacking := known.lacks(detail_read(expression)):
+    require_known(detail_read(expression), known)
+
+
+def require_known(needed: Detail, known: Detail) -> None:
+    if lacking := known.lacks(needed):
         example = "Kh=8" if "suits" in lacking else "10=32 J=32 Q=32 K=32"
         raise DetailError(
             f"it needs {lacking}, which the shoe does not know. Give them for every card of the"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from exact_odds.bets.bet import Bet
+from exact_odds.bets.bet import Bet, options_needed
 from exact_odds.errors import InputError, listed, located, quoted, suggestion
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.game.tableau import Tableau
@@ -28,18 +28,27 @@ def _names(folder: str) -> list[str]:
     return sorted(name.removesuffix(".toml") for name in files if name.endswith(".toml"))
 
 
-def bet_names() -> list[str]:
+def bet_names(*, all: bool = False) -> list[str]:
     """The names of the catalog's bets, the main ones first.
+
+    Only with `all` do they include those that need their own tableau or a jackpot.
 
     >>> bet_names()[:4]
     ['player', 'banker', 'tie', 'banker-dragon-bonus']
     """
-    return [*OUTCOMES, *(name for name in _names("bets") if name not in OUTCOMES)]
+    names = [*OUTCOMES, *(name for name in _names("bets") if name not in OUTCOMES)]
+    return names if all else list(catalog_bets())
+
+
+def tableau_names() -> list[str]:
+    return sorted(_names("tableaux"), key=lambda name: name != "standard")
 
 
 @cache
 def catalog_bets() -> Mapping[str, Bet]:
-    return {name: _catalog_bet(name) for name in bet_names()}
+    """Those that need no further option."""
+    bets = {name: _catalog_bet(name) for name in bet_names(all=True)}
+    return {name: bet for name, bet in bets.items() if not options_needed(bet)}
 
 
 def _bets_that_mention(name: str) -> list[str]:
@@ -49,7 +58,7 @@ def _bets_that_mention(name: str) -> list[str]:
         words = re.sub(r"\W+", "-", text.lower().replace("without", "no"))
         return f"-{name}-" in f"-{words}-"
 
-    bets = catalog_bets()
+    bets = {key: _catalog_bet(key) for key in bet_names(all=True)}
     found = list(filter(holds, bets)) or [key for key in bets if holds(bets[key].rule or "")]
     return found if len(found) <= _MOST_SUGGESTED else []
 
@@ -93,7 +102,7 @@ def _catalog_bet(name: str) -> Bet:
 
 
 @cache
-def _catalog_tableau(name: str) -> Tableau:
+def catalog_tableau(name: str) -> Tableau:
     return parse_tableau(catalog_text("tableaux", name, "tableau"), name)
 
 
@@ -124,7 +133,7 @@ def load_tableau(source: TableauSource) -> Tableau:
         with located("the tableau"):
             return parse_tableau(source, "custom")
     if not names_a_file(source):
-        return _catalog_tableau(key_of(source))
+        return catalog_tableau(key_of(source))
     text = file_text(source)
     with located(shown_name(source)):
         return parse_tableau(text, key_of(source))

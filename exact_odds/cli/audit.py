@@ -7,9 +7,9 @@ from exact_odds.cli.options import BETS, GAME, OUTPUT, ROUNDING, option, pop_sho
 from exact_odds.cli.printer import Printer
 from exact_odds.errors import warn
 from exact_odds.inputs.guard import claim
+from exact_odds.output.definitions import as_toml, tableau_data
 from exact_odds.output.files import whole_file
 from exact_odds.output.views.audit import audit_document
-from exact_odds.output.views.tableau import tableau_file
 
 _OWN = [
     click.Argument(["log"]),
@@ -32,7 +32,7 @@ def command(log: str, save_tableau: str | None, **options: Any) -> int:
     result = audit(log, shoe=pop_shoe(options), **options)
     if save_tableau and result.follows:
         with whole_file(save_tableau) as stream:
-            stream.write(tableau_file(result.follows.tableau).encode())
+            stream.write(as_toml(tableau_data(result.follows.tableau)).encode())
     elif save_tableau:
         warn("--save-tableau wrote nothing: the log follows no other tableau throughout.")
     printer.show(audit_document(result, printer.style, save_tableau))

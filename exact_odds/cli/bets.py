@@ -19,5 +19,5 @@ def command(name: str | None, **options: Any) -> None:
     if name is not None and printer.format == "text" and printer.value is None:
         printer.send([bet_text(name)])
     else:
-        names = bet_names() if name is None else [name]
+        names = bet_names(all=True) if name is None else [name]
         printer.show(catalog_document({key_of(each): load_bet(each) for each in names}))

@@ -26,14 +26,14 @@ COMMANDS = {
     "count": "The exact worth of each running count",
     "simulate": "What counting wins over whole shoes",
     "formula": "An edge in closed form",
-    "solve": "The payout or commission that gives an edge",
+    "solve": "The payout, jackpot or paytable that gives an edge",
     "report": "A math report, as HTML or a workbook",
     "audit": "Replays a log of dealt coups",
     "cite": "Refreshes the figures cited in Markdown files",
 }
 _HELP = ["-h", "--help"]
 _OTHER_WORDS_FOR_OUT = ("--seen", "--dealt", "--out", "--used", "--burn", "--discard", "--played")
-_NOT_IN_MARKERS = ("output", "save_tableau", "scheduler", "jobs")
+_NOT_IN_MARKERS = ("output", "save_tableau", "save_bet", "scheduler", "jobs")
 
 
 def _command(name: str) -> click.Command:

@@ -42,7 +42,9 @@ def repeatable(name: str, metavar: str, help: str, key: str) -> click.Option:
 
 
 TABLEAU = option(
-    "--tableau", "NAME|FILE", "standard (the default), italian-literal, french-literal, or a file."
+    "--tableau",
+    "NAME|FILE",
+    "standard (the default), 7-up, baccarat-gold, italian-literal, french-literal, or a file.",
 )
 DECKS = option("--decks", "N", "Fresh decks, 8 by default; 'inf' draws with replacement.")
 SHOE = option("--shoe", "SPEC|FILE", "Any shoe, as labelled counts: '0=96 1=24 ... 9=24'.")
@@ -55,6 +57,8 @@ GAME = [*CARDS, TABLEAU]
 PAYOUTS = [
     option("--tie-pays", "PAYOUT", "What Tie pays, 8 to 1 by default: 9, 17/2, '9 for 1'."),
     option("--commission", "RATE", "Taken off Banker's wins; 5% by default."),
+    option("--jackpot", "AMOUNT", "The meter, for a bet that pays a share of it."),
+    option("--seats", "N", "Bettors on a bet that pays envy, you included; 1 by default."),
 ]
 BET = repeatable("--bet", "NAME|FILE", "A catalog bet, a file, KEY=FILE, or 'all'.", "bets")
 BETS = [BET, *PAYOUTS]

@@ -126,8 +126,8 @@ class Grid:
         for pattern, in_box in self.boxes:
             allowed = dict(in_box)
             for position, cards in shown:
-                turn = pattern.turn_of[position]
-                allowed[turn] = cards & allowed.get(turn, _ANY_CARD)
+                if (turn := pattern.turn_of.get(position)) is not None:  # or else it is printed
+                    allowed[turn] = cards & allowed.get(turn, _ANY_CARD)
             axes = {turn: allowed[turn][examples].nonzero()[0] for turn in sorted(allowed)}
             if all(map(len, axes.values())):
                 yield pattern, axes

@@ -26,7 +26,8 @@ from exact_odds.bets.traversal import card_facts, rewriter
 from exact_odds.engine.arrays import Array, program
 from exact_odds.engine.rules import rules_of
 from exact_odds.game.cards import VALUES
-from exact_odds.game.coup import HANDS, SHOE, Position, dealing_order
+from exact_odds.game.coup import FIRST, HANDS, SHOE, Position, dealing_order
+from exact_odds.game.shoe import filing_place
 from exact_odds.game.tableau import Tableau
 
 
@@ -41,7 +42,7 @@ class Pattern:
         drew: Mapping[str, bool],
     ) -> None:
         self._tableau, self._drew = tableau, drew
-        order = dealing_order(drew.get("player", False), drew.get("banker", False))
+        order = dealing_order(tableau, drew.get("player", False), drew.get("banker", False))
         self.turn_of = {position: turn for turn, position in enumerate(order)}
         on_cards = rewriter(self._on_cards)
         self.occurs = all_of(self._tableau_agrees() if drew else TRUE, on_cards(given))
@@ -55,11 +56,15 @@ class Pattern:
 
     def _on_cards(self, node: Expression) -> Expression | None:
         if isinstance(node, CardFact) and node.position.hand != SHOE:
+            if node.position == FIRST and (printed := self._tableau.printed):
+                return constant(node.table[filing_place(printed)])
             if node.position not in self.turn_of:
                 return constant(node.low)  # any value will do: a test that it was drawn guards it
             return card_fact(Position(SHOE, self.turn_of[node.position]), node.table)
         if not isinstance(node, HandFact):
             return None
+        if node.fact == "suited":
+            return constant(not self._tableau.printed)
         if node.fact == "drew":
             return constant(self._drew[node.hand])
         total = self._total(node.hand, 3 if node.fact == "total" else 2)

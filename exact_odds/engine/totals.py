@@ -76,6 +76,8 @@ def _cases(tableau: Tableau) -> list[Case]:
 def _column(leaf: HandFact, cases: list[Case], tableau: Tableau) -> list[int]:
     initial = HANDS.index(leaf.hand)
     third = initial + len(HANDS)
+    if leaf.fact == "suited":
+        return [not tableau.printed] * len(cases)
     if leaf.fact == "drew":
         return [case[third] is not None for case in cases]
     if leaf.fact == "natural":

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from operator import mul
 
 from exact_odds.game.cards import VALUES
-from exact_odds.game.shoe import Shoe, counts_by_value, draws
+from exact_odds.game.shoe import DRAW_SIZE, Shoe, counts_by_value, draws
 from exact_odds.game.tableau import Tableau, third_card_choices
 
 Case = tuple[int, int, int | None, int | None]  # both two-card totals, then both third values
@@ -18,9 +18,14 @@ Dealt = tuple[int, list[int]]  # the ways to deal some cards, and the counts tha
 def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Case, int]]:
     """Each case, with the number of six-card draws that give it."""
     gone = 0 if shoe.infinite else 1  # what dealing a card takes off its count
-    two_unused, one_unused = draws(shoe, 2, after=4), draws(shoe, 1, after=5)
+    opened = 3 if tableau.printed else 4
+    # By the number of third cards: the ways to fill the places that the coup leaves unused.
+    unused = [draws(shoe, DRAW_SIZE - used, after=used) for used in range(opened, opened + 3)]
     for player in VALUES:
-        player_hands = _deal_hand([(1, counts_by_value(shoe))], player, gone)
+        if tableau.printed:
+            player_hands = _deal_card(counts_by_value(shoe), player - tableau.printed.value, gone)
+        else:
+            player_hands = _deal_hand([(1, counts_by_value(shoe))], player, gone)
         for banker in VALUES:
             # Each way to open with these totals, and how many of each value it leaves.
             openings, lefts = zip(*_deal_hand(player_hands, banker, gone), strict=True)
@@ -28,15 +33,13 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Case, int]]:
             for third, banker_draws in third_card_choices(tableau, player, banker):
                 ways = openings if third is None else list(map(mul, openings, left[third]))
                 if not banker_draws:
-                    unused = two_unused if third is None else one_unused
-                    yield (player, banker, third, None), sum(ways) * unused
+                    yield (player, banker, third, None), sum(ways) * unused[third is not None]
                     continue
                 for last in VALUES:
                     total = sum(map(mul, ways, left[last]))
                     if last == third:  # Player's third card is no longer there
                         total -= gone * sum(ways)
-                    unused = one_unused if third is None else 1
-                    yield (player, banker, third, last), total * unused
+                    yield (player, banker, third, last), total * unused[1 + (third is not None)]
 
 
 def _deal_hand(so_far: Sequence[Dealt], total: int, gone: int) -> list[Dealt]:
@@ -51,3 +54,9 @@ def _deal_hand(so_far: Sequence[Dealt], total: int, gone: int) -> list[Dealt]:
             left[second] -= gone
             dealt.append((ways * hands, left))
     return dealt
+
+
+def _deal_card(counts: list[int], points: int, gone: int) -> list[Dealt]:
+    left = counts.copy()
+    left[points % 10] -= gone
+    return [(counts[points % 10], left)]

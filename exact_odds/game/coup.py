@@ -25,11 +25,12 @@ class Coup(NamedTuple):
 
 
 NO_CARDS = Coup((), ())
+FIRST = Position("player", 0)  # the card that a tableau may print
 
 
 def deal(cards: Iterator[Card], tableau: Tableau) -> Coup:
     """Deal Player, Banker, Player, Banker, then the third cards that the tableau asks for."""
-    opening = [next(cards) for _ in range(4)]
+    opening = [tableau.printed or next(cards), next(cards), next(cards), next(cards)]
     player, banker = opening[0::2], opening[1::2]
     totals = total_of(player), total_of(banker)
     if tableau.player_draws(*totals):
@@ -39,11 +40,11 @@ def deal(cards: Iterator[Card], tableau: Tableau) -> Coup:
     return Coup(tuple(player), tuple(banker))
 
 
-def dealing_order(player_draws: bool, banker_draws: bool) -> list[Position]:
+def dealing_order(tableau: Tableau, player_draws: bool, banker_draws: bool) -> list[Position]:
     """Where `deal` puts each card of the shoe in turn."""
     opening = [Position(hand, order) for order in (0, 1) for hand in HANDS]
     drawing = compress(HANDS, (player_draws, banker_draws))
-    return [*opening, *(Position(hand, 2) for hand in drawing)]
+    return [*opening[bool(tableau.printed) :], *(Position(hand, 2) for hand in drawing)]
 
 
 def placed(coup: Coup) -> list[tuple[Position, Card]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from exact_odds.game.cards import VALUES
+from exact_odds.game.cards import VALUES, Card
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,12 @@ class Tableau:
     banker_draws_against: tuple[frozenset[int], ...]  # Player's third values, by Banker's total
     rule: str | None = None
     source: str | None = None
+    player_first_card: str | None = None  # a rank
+
+    @property
+    def printed(self) -> Card | None:
+        """Player's first card, if it is printed on the table. It has no suit, and no shoe."""
+        return Card(self.player_first_card) if self.player_first_card else None
 
     def ends_coup(self, player: int, banker: int) -> bool:
         """Whether these two-card totals end the coup at once."""

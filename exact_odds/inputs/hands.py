@@ -18,9 +18,14 @@ def read_start(player: Cards | None, banker: Cards | None, shoe: Shoe, tableau: 
             cards = () if written is None else read_cards(written)
             if written is not None and not 1 <= len(cards) <= 3:
                 raise InputError(f"a hand starts with one to three cards, not {len(cards)}.")
+            if hand == "player" and cards and tableau.printed not in (None, cards[0]):
+                raise InputError(
+                    f"Player's first card is the printed {tableau.printed}, which has no suit."
+                    f" Start with it, as in '{tableau.printed} 5'."
+                )
         hands.append(tuple(map(shoe.detail.blur, cards)))
     start = Coup(*hands)
-    if (cards := start.player + start.banker) and not shoe.infinite:
+    if (cards := start.player[bool(tableau.printed) :] + start.banker) and not shoe.infinite:
         with located("--player and --banker" if all(start) else f"--{HANDS[not start.player]}"):
             remaining(shoe, Counter(cards), verb="deal")
     for hand, cards in zip(HANDS, start, strict=True):

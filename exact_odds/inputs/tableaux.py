@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from exact_odds.errors import InputError, quoted
-from exact_odds.game.cards import VALUES
+from exact_odds.game.cards import RANKS, VALUES
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.toml_files import (
     SHARED_KEYS,
@@ -16,13 +16,13 @@ from exact_odds.inputs.toml_files import (
     text_field,
 )
 
-_AGAINST = "banker_draws_against"
+_AGAINST, _PRINTED = "banker_draws_against", "player_first_card"
 _KEYS = ("naturals", "two_card_tie_ends_coup", "player_draws_on", "banker_draws_on", _AGAINST)
 
 
 def parse_tableau(source: str | Mapping[str, Any], default_name: str) -> Tableau:
     fields = fields_of(source)
-    check_keys(fields, SHARED_KEYS + _KEYS)
+    check_keys(fields, (*SHARED_KEYS, *_KEYS, _PRINTED))
     naturals = _digits(fields.get("naturals", [8, 9]), "naturals")
     return Tableau(
         name=text_field(fields, "name") or default_name,
@@ -33,7 +33,17 @@ def parse_tableau(source: str | Mapping[str, Any], default_name: str) -> Tableau
         banker_draws_against=_banker_rows(fields, naturals),
         rule=text_field(fields, "rule"),
         source=text_field(fields, "source"),
+        player_first_card=_printed_rank(fields[_PRINTED]) if _PRINTED in fields else None,
     )
+
+
+def _printed_rank(value: object) -> str:
+    rank = str(value).strip().upper().replace("T", "10")
+    if rank not in RANKS:
+        raise InputError(
+            f'{_PRINTED}: {quoted(value)} is no rank. Give one without a suit, such as "7" or "K".'
+        )
+    return rank
 
 
 def _digits(value: object, key: str) -> frozenset[int]:

@@ -94,8 +94,11 @@ def percent_in_full(value: Fraction) -> str:
     return str(value) if "/" in text else f"{text}%"
 
 
-def payout_text(pays: Fraction) -> Numeral:
-    return Numeral("lose" if pays == -1 else f"{in_full(pays)} to 1" if pays else "push")
+def payout_text(pays: Fraction, for_one: bool = False) -> Numeral:
+    """One that was typed "for 1" is shown that way too."""
+    if pays <= 0:
+        return Numeral("lose" if pays == -1 else f"lose {in_full(-pays)}" if pays else "push")
+    return Numeral(f"{in_full(pays)} to 1" + f" ({in_full(pays + 1)} for 1)" * for_one)
 
 
 class Style(NamedTuple):

@@ -71,7 +71,7 @@ def _find(data: dict[str, Any], path: str) -> Any:
         if not fits:
             step = rest.partition(".")[0]
             fix = suggestion(step, list(parts)[:60]) if parts else "The path ends before it."
-            if step.lower() in bet_names() and "bets" in data and not fix.startswith("Did"):
+            if step.lower() in bet_names(all=True) and "bets" in data and not fix.startswith("Did"):
                 fix = f"Add --bet {step.lower()}."
             raise InputError(f"--value {quoted(path)}: there is no {quoted(step)}. {fix}")
         key = max(fits, key=lambda key: (len(key), rest.startswith(key)))

@@ -18,6 +18,7 @@ _VIEWS = {  # by the class of the result
     "Comparison": "tableau.comparison_document",
     "Counting": "counting.count_document",
     "Formulas": "formula.formula_document",
+    "Paytables": "solving.paytables_document",
     "Promotion": "promotion.promotion_document",
     "Removal": "removal.removal_document",
     "Scores": "events.scores_document",

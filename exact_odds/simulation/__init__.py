@@ -76,6 +76,11 @@ def simulate(
     (81, True)
     """
     assumptions = assume(shoe, options, BetOptions)
+    if multiplied := [key for key, bet in assumptions.bets.items() if bet.multipliers]:
+        raise LimitError(
+            f"{multiplied[0]} has random multipliers, which take too long to price before every"
+            " coup. Use count or removal."
+        )
     if tags is None and trigger is not None:
         raise InputError(
             "--trigger needs --tags: the bettor stakes when their true count reaches it. Give both,"

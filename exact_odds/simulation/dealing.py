@@ -30,7 +30,8 @@ def before_each_coup(
     labels = list(detail.labels().values())
     kinds = np.array([labels.index(detail.blur(card)) for card in DECK], np.int8)[order].ravel()
     value_of = np.array([card.value for card in labels])
-    cards_used = 4 + np.sum(rules_of(tableau).third_cards(), axis=0)
+    printed = tableau.printed
+    cards_used = (3 if printed else 4) + np.sum(rules_of(tableau).third_cards(), axis=0)
     playing = np.arange(shoes, dtype=np.int64)
     unseen = np.tile(np.bincount(kinds[:size], minlength=len(labels)), (shoes, 1))
     unseen[playing, kinds[::size]] -= 1
@@ -42,7 +43,8 @@ def before_each_coup(
         if not (going_on := dealt < size - cut_card).all():
             playing, unseen, dealt = playing[going_on], unseen[going_on], dealt[going_on]
         cards = kinds[playing * size + dealt + places]
-        first, second, third, fourth, fifth, _ = value_of[cards]
+        values = [printed.value, *value_of[cards]] if printed else value_of[cards]
+        first, second, third, fourth, fifth = values[:5]
         used = cards_used[(first + third) % 10, (second + fourth) % 10, fifth]
         cells = (np.arange(len(playing)) * len(labels) + cards)[places < used]
         unseen = unseen - np.bincount(cells, minlength=unseen.size).reshape(unseen.shape)

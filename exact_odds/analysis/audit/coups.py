@@ -77,8 +77,9 @@ class Coups:
             columns[name, "drew"] = hand.drew[rows].view(np.int8)
             natural = np.isin(hand.initial[rows], sorted(tableau.naturals))
             columns[name, "natural"] = natural.view(np.int8)
+        columns["player", "suited"] = np.array(not tableau.printed, np.int8)
         if turns_read(expression):
-            dealt = [columns[at] for at in dealing_order(True, True)]
+            dealt = [columns[at] for at in dealing_order(tableau, True, True)]
             dealt[4] = np.where(self.player.drew[rows], dealt[4], dealt[5])
             columns |= dict(zip(NEXT_CARDS, dealt, strict=True))
         return np.broadcast_to(program([expression])(columns)[0], len(rows))

@@ -10,7 +10,7 @@ from exact_odds.analysis.audit.coups import Coups
 from exact_odds.analysis.audit.settlement import Settlement, profits
 from exact_odds.analysis.dossier import FEWEST_HITS, rarest_award
 from exact_odds.analysis.edges import Analysis, BetOdds
-from exact_odds.bets.bet import NOT_OFFERED
+from exact_odds.bets.bet import NOT_OFFERED, Hit
 from exact_odds.bets.facts import turns_read
 from exact_odds.bets.payoff import Payoff
 from exact_odds.engine.arrays import Array
@@ -99,7 +99,8 @@ def flat_rtps(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
             continue
         rows = np.flatnonzero(coups.is_new & coups.can_settle(bet))
         lines = coups.values_of(bet.selector, rows, analysis.assumptions.tableau)
-        hits = dict(enumerate(np.bincount(lines[lines != NOT_OFFERED]).tolist()))
+        counts = np.bincount(lines[lines != NOT_OFFERED]).tolist()
+        hits: dict[Hit, int] = {(line, 1): count for line, count in enumerate(counts)}
         if (seen := analysis.assumptions.terms.payoff(bet, hits)).total:
             rates[key] = _rtp(odds, np.ones(seen.total), 1 + seen.mean, odds.rtp)
     return rates

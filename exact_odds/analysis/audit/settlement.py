@@ -27,7 +27,7 @@ def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array) -> Array:
     """The right net win on each stake, in UNITs."""
     found = -stakes
     for place, line in enumerate(bet.lines):
-        staked, pays = stakes[lines == place], terms._replace(chip=None).net(line)
+        staked, pays = stakes[lines == place], terms._replace(chip=None).pays(line)
         if terms.chip and pays > 0:
             chip = terms.chip * UNIT
             wins = _times(_times(staked, pays / chip, terms.rounding), chip)

@@ -34,7 +34,7 @@ def known_bets(assumptions: Assumptions) -> dict[str, str]:
     """Each bet's key, by the compact names that a log may call it."""
     own = assumptions.bets.items()
     names = [
-        *((k, k) for k in bet_names()),
+        *((k, k) for k in bet_names(all=True)),
         *((b.name, k) for k, b in own),
         *((k, k) for k, _ in own),
     ]

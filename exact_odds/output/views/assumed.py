@@ -1,14 +1,21 @@
 """The assumptions, as every result states them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from exact_odds.assumptions import Assumptions
-from exact_odds.bets.bet import Bet, follows_tie_pays, takes_commission
+from exact_odds.bets.bet import (
+    follows_tie_pays,
+    has_envy,
+    has_jackpot,
+    pays_amounts,
+    takes_commission,
+)
 from exact_odds.errors import listed
-from exact_odds.game.cards import VALUES, Card
+from exact_odds.game.cards import Card
 from exact_odds.game.coup import HANDS
-from exact_odds.game.tableau import Tableau
+from exact_odds.output.definitions import bet_data, tableau_data
 from exact_odds.output.document import Block, Document, Facts, key_for
 from exact_odds.output.figures import Figure, Share, amount_text, in_full, percent_in_full
 
@@ -60,10 +67,14 @@ def assumed_facts(assumptions: Assumptions) -> list[tuple[str, str]]:
         facts.append(("Tie pays", f"{in_full(terms.tie_pays)} to 1"))
     if any(map(takes_commission, bets)):
         facts.append(("Commission", percent_in_full(terms.commission)))
+    if terms.jackpot is not None and any(map(has_jackpot, bets)):
+        facts.append(("Jackpot", amount_text(terms.jackpot)))
+    if any(map(has_envy, bets)):
+        facts.append(("Seats", str(terms.seats)))
     way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
     rounding = f"; wins are rounded {way} multiple of {in_full(terms.chip)}" if terms.chip else ""
-    if terms.stake:
-        facts.append(("Stake", in_full(terms.stake) + rounding))
+    if terms.stake or (any(map(pays_amounts, bets)) and not assumptions.wagers):
+        facts.append(("Stake", in_full(terms.stake or Fraction(1)) + rounding))
     if wagers := [f"{amount_text(amount)} on {key}" for key, amount in assumptions.wagers.items()]:
         facts.append(("Wagers", listed(wagers) + rounding))
     if assumptions.given:
@@ -96,38 +107,8 @@ def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
         "stake": terms.stake,
         "chip": terms.chip,
         "rounding": terms.rounding if terms.chip else None,
+        "jackpot": terms.jackpot,
+        "seats": terms.seats,
         **({"wagers": assumptions.wagers} if assumptions.wagers else {}),
         "bets": {key: bet_data(bet) for key, bet in assumptions.bets.items()},
     }
-
-
-def tableau_data(tableau: Tableau) -> dict[str, Any]:
-    return {
-        "name": tableau.name,
-        "naturals": sorted(tableau.naturals),
-        "two_card_tie_ends_coup": tableau.two_card_tie_ends_coup,
-        "player_draws_on": sorted(tableau.player_draws_on),
-        "banker_draws_on": sorted(tableau.banker_draws_on),
-        "banker_draws_against": {
-            str(total): sorted(tableau.banker_draws_against[total])
-            for total in VALUES
-            if total not in tableau.naturals
-        },
-    }
-
-
-def bet_data(bet: Bet) -> dict[str, Any]:
-    lines = [
-        {
-            "name": line.name,
-            "when": line.when.text,
-            "pays": "tie_pays"
-            if line.pays is None
-            else "lose"
-            if line.pays < 0
-            else str(line.pays),
-            "commission": line.commission,
-        }
-        for line in bet.lines
-    ]
-    return {"name": bet.name, "offered": bet.offered.text if bet.offered else None, "lines": lines}

@@ -9,9 +9,10 @@ from exact_odds.analysis.audit.findings import FIRST_LINES, Cause
 from exact_odds.analysis.audit.followed import Followed
 from exact_odds.analysis.audit.rates import STANDARD_ERRORS, Rate
 from exact_odds.errors import listed, quoted
+from exact_odds.output.definitions import tableau_data
 from exact_odds.output.document import Block, Document, Facts, Heading, Items, Table
 from exact_odds.output.figures import Figure, Share, Style, in_full
-from exact_odds.output.views.assumed import document, tableau_data
+from exact_odds.output.views.assumed import document
 from exact_odds.output.views.edges import OUTCOME_LABELS, analysis_data
 
 _MOST_DETAILS = 6

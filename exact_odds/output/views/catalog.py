@@ -2,11 +2,17 @@
 
 from collections.abc import Mapping
 
-from exact_odds.bets.bet import Bet, detail_needed
+from exact_odds.bets.bet import Bet, detail_needed, options_needed
+from exact_odds.errors import listed
 from exact_odds.game.cards import BY_VALUE
+from exact_odds.output.definitions import bet_data, digest
 from exact_odds.output.document import Document, Facts, Table
 from exact_odds.output.figures import Figure
-from exact_odds.output.views.assumed import bet_data
+
+
+def _rule(bet: Bet) -> str | None:
+    options = options_needed(bet)
+    return f"{bet.rule} Needs {listed(options)}." if options else bet.rule
 
 
 def catalog_document(bets: Mapping[str, Bet]) -> Document:
@@ -16,10 +22,12 @@ def catalog_document(bets: Mapping[str, Bet]) -> Document:
             "needs": BY_VALUE.lacks(detail_needed(bet)) or "values",
             "rule": bet.rule,
             "source": bet.source,
+            "options": " ".join(options_needed(bet)) or None,
+            "sha256": digest(bet),
         }
         for key, bet in bets.items()
     }
-    rows = [[key, entry["needs"], entry["rule"]] for key, entry in about.items()]
+    rows = [[key, about[key]["needs"], _rule(bet)] for key, bet in bets.items()]
     return Document(
         {"assumptions": {}, "bets": {key: about[key] | bet_data(bets[key]) for key in bets}},
         Facts(()),

@@ -1,6 +1,5 @@
 """Drawing charts, alone and against each other."""
 
-import json
 from dataclasses import asdict
 
 from exact_odds.analysis.comparison import Comparison
@@ -8,9 +7,10 @@ from exact_odds.analysis.edges import Analysis
 from exact_odds.errors import listed
 from exact_odds.game.cards import VALUES
 from exact_odds.game.tableau import Cell, Tableau, chart
+from exact_odds.output.definitions import tableau_data
 from exact_odds.output.document import Block, Document, Table
 from exact_odds.output.figures import Figure, Share, Style
-from exact_odds.output.views.assumed import document, tableau_data
+from exact_odds.output.views.assumed import document
 from exact_odds.output.views.edges import analysis_data, edges_blocks, favor_notes
 
 CHART_LEGEND = (
@@ -27,6 +27,8 @@ def opening_rules(tableau: Tableau) -> str:
         if naturals
         else "No total is a natural."
     ]
+    if tableau.printed:
+        sentences.insert(0, f"Player's first card is a {tableau.printed} printed on the table.")
     if tableau.two_card_tie_ends_coup:
         sentences.append("Equal two-card totals end the coup.")
     drawing = listed(sorted(tableau.player_draws_on), "or")
@@ -44,22 +46,12 @@ def chart_table(tableau: Tableau) -> Table:
     return Table(("Banker", "Player stood", *map(str, VALUES)), rows)
 
 
-def tableau_file(tableau: Tableau) -> str:
-    """The tableau as a TOML file; these JSON values are TOML too."""
-    fields = tableau_data(tableau)
-    rows = fields.pop("banker_draws_against")
-    top, table = (
-        "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in part.items())
-        for part in (fields, rows)
-    )
-    return f"{top}\n[banker_draws_against]\n{table}"
-
-
 def tableau_document(analysis: Analysis, style: Style) -> Document:
     tableau = analysis.assumptions.tableau
     blocks: list[Block] = [tableau.rule] if tableau.rule else []
     blocks += [opening_rules(tableau), CHART_LEGEND, chart_table(tableau)]
     whole_coup: dict[str, Figure] = {
+        **({"player_first_card": tableau.player_first_card} if tableau.printed else {}),
         "naturals": " ".join(map(str, sorted(tableau.naturals))),
         "two_card_tie_ends_coup": str(tableau.two_card_tie_ends_coup).lower(),
     }
