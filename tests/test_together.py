@@ -86,7 +86,7 @@ def test_an_iterator_gives_up_only_the_cards_used():
 def test_settling_follows_the_terms_and_needs_the_detail():
     coup = deal("K 9 5 0")
     assert settle(coup, bet="banker", stake=3, chip="0.25") == Fraction(11, 4)
-    with pytest.raises(DetailError, match="needs ranks, which X lacks"):
+    with pytest.raises(DetailError, match="needs ranks, which the ten-value card lacks"):
         settle(coup, bet="banker-pair")
 
 
