@@ -51,6 +51,8 @@ def summed(
         gcd(*(int((net - usual) * payoff.scale) for net in payoff.weights)) or 1, payoff.scale
     )
     shifts = {int((net - usual) / unit): weight for net, weight in payoff.weights.items()}
+    if max(map(abs, shifts)) > 10**100:  # no double could measure such a lattice
+        raise too_large()
     reach = coups * max(map(abs, payoff.weights))
     least = (1e-10 if rough else 1e-12 / max(float(reach), 1)) / coups
     work, rare = min(_ways_to_split(shifts, coups, least), key=lambda way: way[0])
