@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import permutations
 from math import log
 from random import Random
 
@@ -140,3 +141,15 @@ def test_a_bet_on_an_unused_card_in_every_command(tmp_path):
 )
 def test_refusals(run, line, reason):
     assert reason in run.error(f"advantage {line}")
+
+
+def test_a_grid_in_slices_counts_the_same(monkeypatch):
+    monkeypatch.setattr("exact_odds.engine.grid._MOST_CELLS_AT_ONCE", 20)
+    cards = ["5c", "5d", "9h", "9h", "Ks", "2c", "4d"]
+    condition = "card5.value > card2.value and player.first.color == 'red'"
+    # The first, second and fifth cards are any three of the shoe.
+    held = [(naive.VALUE[card], card[1] in "dh") for card in cards]
+    hits = sum(
+        red and fifth > second for (_, red), (second, _), (fifth, _) in permutations(held, 3)
+    )
+    assert chance(Counter(cards), condition=condition).probability == Fraction(hits, 7 * 6 * 5)

@@ -36,11 +36,26 @@ def test_the_chance_of_a_bet_is_that_it_wins(run):
         ("--bet no-commission", ["'banker-ez'", "'banker-super-6'"]),
         ("--given banker", ["'banker.wins'"]),
         ("removal --stake 100", ["per unit staked"]),
+        ("session --bet banker", ["--wager banker=100"]),
+        ("session --stake 100", ["--wager banker=100"]),
+        ("session banker=100", ["--wager"]),
+        ("session --hands 80", ["use --coups"]),
+        ("session --value ahead", ["'session.ahead'"]),
+        ("session --value expectation", ["'coup.expectation' or 'session.expectation'"]),
+        ("advantage card1.value", ["--knowing"]),
+        ("advantage --wager banker=1", ["with --bet"]),
+        ("chemin --commission 5%", ["even money", "--rules"]),
     ],
 )
 def test_dead_ends_lead_on(run, line, hints):
     message = run.error(line)
     assert all(hint in message for hint in hints)
+
+
+def test_knowing_nothing_leads_on(run):
+    assert "add --knowing" in run.out("advantage")
+    assert "same on every coup" in run.out("advantage --knowing 9")
+    assert "--knowing" not in run.out("advantage --knowing card1.value")
 
 
 def test_a_stake_shows_money(run):

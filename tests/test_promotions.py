@@ -3,7 +3,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from exact_odds import analyze, promotion
+from exact_odds import analyze, promotion, session
+from exact_odds.errors import InputError
 from tests.helpers import PUBLISHED, matches
 
 
@@ -41,6 +42,20 @@ def test_the_best_play_against_value_iteration(bet, rate):
 def test_a_small_rebate_is_not_worth_playing(run):
     assert "best not to play" in run.out("promotion --rebate 2%")
     assert run.json("promotion --rebate 2%")["rebate"]["expected_coups"]["exact"] == "0"
+
+
+def test_chips_that_favor_the_bettor_say_so(run):
+    assert "favor the bettor." in run.out("promotion --rolling 5%")
+    assert "even with no" in run.out("promotion --wager tie=1 --tie-pays 10")
+    assert "favor" not in run.out("promotion --rolling 1%")
+
+
+def test_an_error_names_the_keyword_that_was_used(run):
+    with pytest.raises(InputError, match=r"^wager: 'banker' is not"):
+        promotion(wager="banker")
+    with pytest.raises(InputError, match=r"^wagers: 'banker' is not"):
+        session(wagers="banker")
+    assert "Error: --wager: " in run.error("promotion --wager banker")
 
 
 @pytest.mark.parametrize(

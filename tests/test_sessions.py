@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import accumulate, product
 from math import prod
 from random import Random
 
@@ -18,10 +18,11 @@ from exact_odds.catalog.betting_systems import load_system
 from exact_odds.enclosed import Enclosed
 from exact_odds.output.figures import Root, Share, Style
 from exact_odds.sessions import unending
+from exact_odds.sessions.bankroll import bankroll_for
 from exact_odds.sessions.doubling import summed
 from exact_odds.sessions.listing import listed
 from exact_odds.sessions.play import Play
-from exact_odds.sessions.stepping import stepped
+from exact_odds.sessions.stepping import lowest_net, stepped
 from tests import naive
 from tests.helpers import PUBLISHED, matches
 
@@ -102,6 +103,37 @@ def test_each_method_against_every_path(name, seed):
             assert encloses(figure, mean(of)) and (ending is not exact or not figure.bound)
         reaching = (n for n, *_ in sorted(paths) if mean(lambda x, *_, n=n: x <= n) >= 0.5)
         assert ending.percentile(Fraction(1, 2)) == next(reaching)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_lowest_net_against_every_path(seed):
+    play = replace(random_play(seed, "flat"), table_limit=None, bankroll=None, goal=None)
+    lowest = Counter()
+    for path in product(play.payoff, repeat=play.coups):
+        lowest[min(accumulate((net for net, _ in path), initial=0))] += prod(p for _, p in path)
+    found = lowest_net(play, None, 10**9)
+    assert all(encloses(found.chance(net, net), chance) for net, chance in lowest.items())
+
+
+@pytest.mark.parametrize("risk", ["0", "0.01", "0.3", "1"])
+@pytest.mark.parametrize("limit", [None, Fraction(1)])
+def test_the_bankroll_for_a_risk_against_every_path(risk, limit):
+    play = replace(random_play(1, "flat"), table_limit=limit, bankroll=None, goal=None)
+
+    def ruin(bankroll):
+        paths = every_path(replace(play, bankroll=bankroll), "flat")
+        return sum(chance for (_, how, *_), chance in paths.items() if how == "ruin")
+
+    least = next(money for money in range(2, 20, 2) if ruin(money) <= Fraction(risk))
+    assert bankroll_for(play, Fraction(risk)) == least
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_no_path_ends_out_of_reach(name, seed):
+    play = random_play(seed, name)
+    nets = [net for net, *_ in every_path(play, name)]
+    assert not play.is_above_reach(max(nets)) and not play.is_below_reach(min(nets))
 
 
 @pytest.mark.parametrize("nets", [(1, -1), (19, 0, -20), (1_517, 500, -1_000), (25_000, 40, 7, -1)])
@@ -248,6 +280,12 @@ def test_one_coup_hardly_affects_the_next():
         ("--risk 5%", "Add --coups or --goal"),
         ("--risk 5% --bankroll 3 --coups 9", "Keep one"),
         ("--risk 1% --goal 20 --wager player=1", "The lowest is 42.07"),
+        ("--risk 1e-18% --coups 800", "error bound"),
+        ("--system martingale --bankroll 255", "add --coups (the most to play) or --goal"),
+        (
+            "--system martingale --bankroll 25500 --goal 10000",
+            "a limit on --coups, a smaller --goal",
+        ),
         ("--wager banker", "BET=AMOUNT"),
         ("--wager banker=-1", "above 0"),
         ("--wager all=1", "not one bet"),

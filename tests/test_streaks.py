@@ -42,6 +42,19 @@ def test_known_figures(run):
     assert "13.5059%" in run.out("streak banker --length 8 --coups 80 --ignore tie")
 
 
+def test_one_coup_extends_is_ignored_or_breaks(run):
+    words = " ".join(run.out("streak banker --length 3 --coups 9 --ignore tie").split())
+    assert "extends a run 45.8597% A coup is ignored 9.5156% A coup breaks a run 44.6247%" in words
+
+
+def test_ignoring_the_whole_condition_warns(run):
+    line = "--length 2 --coups 9 --ignore"
+    assert "no run starts" in run(f"streak dragon-7 {line} banker").err
+    assert not run(f"streak banker {line} dragon-7").err
+    never = run(f"streak 'tie and banker.wins' {line} tie")
+    assert "impossible" in never.out and "no run starts" not in never.err
+
+
 @pytest.mark.parametrize(
     ("line", "reason"),
     [

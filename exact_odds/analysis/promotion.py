@@ -65,7 +65,7 @@ def promotion(
     rate = read_option("rebate", rebate, read_share)
     assumptions = assume_wagers(shoe, options)
     if len(assumptions.wagers) > 1:
-        raise InputError("a promotion is priced on one bet. Give one --wager.")
+        raise InputError("a promotion is priced on one bet. Give one wager.")
     ((key, amount),) = assumptions.wagers.items()
     odds = bet_odds(key, assumptions)
     if not (resolved := 1 - odds.push_frequency):

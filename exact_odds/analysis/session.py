@@ -15,9 +15,10 @@ from exact_odds.errors import InputError, LimitError, warn
 from exact_odds.inputs.numbers import Number, read_amount, read_integer, read_number, read_share
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.result import Result
+from exact_odds.sessions.bankroll import bankroll_for
 from exact_odds.sessions.ending import Ending
 from exact_odds.sessions.histogram import Bar, histogram
-from exact_odds.sessions.methods import bankroll_for, ending_of, in_fractions
+from exact_odds.sessions.methods import ending_of, in_fractions, ways_to_shrink
 from exact_odds.sessions.play import Play, Progress
 
 MAX_COUPS = 1_000_000_000
@@ -104,16 +105,15 @@ def session(
     if tolerated is not None:
         play = replace(play, bankroll=bankroll_for(play, tolerated, progress))
     ending = ending_of(play, exact=exact, progress=progress)
-    if (
-        None in _percentiles(ending).values()
-    ):  # a tie, as in a fair game, that only fractions settle
+    # A tie, as in a fair game, is one that only fractions settle.
+    if None in _percentiles(ending).values():
         ending = in_fractions(play) or ending
     figures = _figures(ending, play, coup, observed, share)
     figures = replace(figures, bankroll_needed=None if tolerated is None else play.bankroll)
     for name, figure in vars(figures).items():
         if isinstance(figure, Enclosed) and name != "variance" and not figure.is_tight:
             raise LimitError(
-                f"the error bound of {name} is over the limit of 1e-8. Play fewer coups."
+                f"the error bound of {name} is over the limit of 1e-8. Try {ways_to_shrink(play)}."
             )
     return Session(assumptions, play, tolerated, observed, share, coup, figures)
 
@@ -162,6 +162,15 @@ def _percentiles(ending: Ending) -> dict[str, Fraction | None]:
     return {str(level): ending.percentile(Fraction(level, 100)) for level in PERCENTILES}
 
 
+def _tails(ending: Ending, play: Play, result: Fraction) -> tuple[Enclosed, Enclosed]:
+    """The chances of this net or more, and or less. A bound alone cannot say "impossible"."""
+    if play.is_above_reach(result):
+        return Enclosed(0), Enclosed(1)
+    if play.is_below_reach(result):
+        return Enclosed(1), Enclosed(0)
+    return ending.chance(low=result), ending.chance(high=result)
+
+
 def _figures(
     ending: Ending, play: Play, coup: CoupNets, result: Fraction | None, rebate: Fraction | None
 ) -> SessionFigures:
@@ -171,6 +180,7 @@ def _figures(
         variance = ending.coups * (coup.variance * play.multiple(0) ** 2)
     else:
         variance = ending.variance(expectation)
+    at_least, at_most = (None, None) if result is None else _tails(ending, play, result)
     return SessionFigures(
         expectation=expectation,
         ahead=ending.chance(low=zero, ends="(]"),
@@ -180,8 +190,8 @@ def _figures(
         goal=ending.goal,
         expected_coups=ending.coups,
         expected_staked=ending.multiples * coup.staked,
-        at_least=None if result is None else ending.chance(low=result),
-        at_most=None if result is None else ending.chance(high=result),
+        at_least=at_least,
+        at_most=at_most,
         rebate_cost=None if rebate is None else ending.expected_loss * rebate,
         break_even_rebate=None if rebate is None else (expectation * -1).over(ending.expected_loss),
         variance=variance,

@@ -9,7 +9,7 @@ from exact_odds.analysis.events import read_event
 from exact_odds.assumptions import Assumptions, CoupOptions, assume
 from exact_odds.bets.expression import FALSE, first_match
 from exact_odds.enclosed import Enclosed
-from exact_odds.errors import InputError, located
+from exact_odds.errors import InputError, located, warn
 from exact_odds.inputs.numbers import read_integer
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.result import Result
@@ -24,6 +24,7 @@ class Streak(Result):
     length: int
     coups: int
     per_coup: Fraction  # the chance that one coup extends a run
+    ignored: Fraction  # the chance that one coup meets `ignore`
     probability: Enclosed
     expected_runs: Enclosed
 
@@ -58,6 +59,12 @@ def streak(
     ignored, extends = (Fraction(ways.get((at,), 0), sum(ways.values())) for at in (0, 1))
     if ignored == 1:
         raise InputError("--ignore holds on every coup, so there is nothing to count. Narrow it.")
+    if (
+        ignored
+        and not extends
+        and counted([first_match([event.expression])], assumptions).get((0,))
+    ):
+        warn("--ignore holds on every coup that meets the condition, so no run starts. Narrow it.")
     figures = runs(extends, ignored, needed, dealt, exact=exact)
     text = skipped.text if skipped else None
-    return Streak(assumptions, event.text, text, needed, dealt, extends, *figures)
+    return Streak(assumptions, event.text, text, needed, dealt, extends, ignored, *figures)

@@ -1,7 +1,8 @@
 """Amounts on bets, all riding on the same coup."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import sqrt
@@ -14,7 +15,7 @@ from exact_odds.analysis.together import joint_nets
 from exact_odds.assumptions import Assumptions, CoupOptions, assume, keyed
 from exact_odds.bets.payoff import Payoff
 from exact_odds.catalog import BetSource
-from exact_odds.errors import InputError, LimitError, located, quoted
+from exact_odds.errors import InputError, LimitError, OddsError, located, quoted
 from exact_odds.inputs.numbers import Number, read_amount
 from exact_odds.inputs.shoes import ShoeSource
 
@@ -70,7 +71,7 @@ def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assump
     ]
     bets: dict[str, BetSource] = {}
     amounts: dict[str, Fraction] = {}
-    with located("--wager"):
+    with _named("wagers" if options.get("wager") is None else "wager"), located("--wager"):
         for source, amount in (pair for each in given or ["banker=1"] for pair in _pairs(each)):
             key, bet = keyed(source)
             if key == "all" or bets.setdefault(key, bet) != bet:
@@ -86,6 +87,16 @@ def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assump
     assumptions = assume(shoe, rest | {"bets": bets, "stake": 1}, in_money=True)
     wagers = dict(zip(assumptions.bets, amounts.values(), strict=True))
     return replace(assumptions, terms=assumptions.terms._replace(stake=None), wagers=wagers)
+
+
+@contextmanager
+def _named(keyword: str) -> Iterator[None]:
+    """One flag has two keywords, and a library error names the one that the caller used."""
+    try:
+        yield
+    except OddsError as error:
+        error.args = (keyword + str(error).removeprefix("wagers"),)
+        raise
 
 
 def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:

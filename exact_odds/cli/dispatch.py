@@ -33,6 +33,20 @@ COMMANDS = {
 }
 _HELP = ["-h", "--help"]
 _OTHER_WORDS_FOR_OUT = ("--seen", "--dealt", "--out", "--used", "--burn", "--discard", "--played")
+# For each option, what people type in its place, and the hint for a command that takes it.
+_OTHER_WORDS = {
+    "--wager": (
+        ("--bet", "--stake", "--amount"),
+        "Give the bet and its amount together, as in --wager banker=100.",
+    ),
+    "--bet": (("--wager",), "Name the bet with --bet."),
+    "--coups": (("--hands", "--rounds", "--games"), "For the number of hands, use --coups."),
+    "--rules": (
+        ("--tableau", "--commission", "--bet"),
+        "The game is solved at even money, and --rules says who may choose.",
+    ),
+}
+_OPTIONS_FOR_BARE_WORDS = ("--wager", "--knowing", "--rules")
 _NOT_IN_MARKERS = ("output", "save_tableau", "save_bet", "scheduler", "jobs")
 
 
@@ -72,6 +86,7 @@ def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
     name, rest = split_command(arguments)
     command = _command(name)
     line = f"{PROGRAM} {name}".strip()
+    options = [option for parameter in command.params for option in parameter.opts]
     try:
         with guarded(), command.make_context(line, rest, help_option_names=_HELP) as context:
             if in_marker:
@@ -80,14 +95,19 @@ def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.NoSuchOption as error:
-        options = [option for parameter in command.params for option in parameter.opts]
         fix = suggestion(error.option_name, options, f"See {line} -h.", likeness=0.8)
         if error.option_name in _OTHER_WORDS_FOR_OUT and "--remove" in options:
             fix = "For cards that are already out, use --remove."
             fix += " For how many have been seen, use --dealt." * ("--dealt" in options)
+        for option, (words, hint) in _OTHER_WORDS.items():
+            if error.option_name in words and option in options:
+                fix = hint
         raise InputError(f"{line} takes no option {quoted(error.option_name)}. {fix}") from None
     except click.ClickException as error:
         reason = " ".join(error.format_message().split()).rstrip(".")
+        meant = [option for option in _OPTIONS_FOR_BARE_WORDS if option in options]
+        if meant and "extra argument" in reason:
+            reason += f". Each value follows an option, such as {meant[0]}"
         raise InputError(f"{reason}. See {line} -h.") from None
 
 

@@ -34,6 +34,7 @@ from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 
 MOST_CELLS_A_BOX = len(DECK) ** 4  # a little over MAX_CELLS, and enough for four whole cards
 _MOST_BOXES = 32
+_MOST_CELLS_AT_ONCE = 2**20  # each takes about 60 bytes while it is counted
 _ANY_CARD = np.ones(len(DECK), bool)
 
 
@@ -99,7 +100,8 @@ class Grid:
             return None
         counts = counts if fits_int64 else counts.astype(object)
         found: Ways = {}
-        for pattern, axes in parts:
+        slices = [(pattern, some) for pattern, axes in parts for some in _slices(axes)]
+        for pattern, axes in slices:
             if cells := self.cells(pattern, {turn: examples[axis] for turn, axis in axes.items()}):
                 weights = _ways_to_draw(list(axes.values()), cells.places, counts, shoe.infinite)
                 unused = draws(shoe, DRAW_SIZE - len(axes), after=len(axes))
@@ -131,6 +133,16 @@ class Grid:
             axes = {turn: allowed[turn][examples].nonzero()[0] for turn in sorted(allowed)}
             if all(map(len, axes.values())):
                 yield pattern, axes
+
+
+def _slices(axes: dict[int, Array]) -> Iterator[dict[int, Array]]:
+    """The grid in parts that take little memory, cut along its first axis that can be."""
+    if (cells := prod(map(len, axes.values()))) <= _MOST_CELLS_AT_ONCE:
+        yield axes
+        return
+    turn, axis = next((turn, axis) for turn, axis in axes.items() if len(axis) > 1)
+    for part in np.array_split(axis, min(len(axis), cells // _MOST_CELLS_AT_ONCE + 1)):
+        yield from _slices(axes | {turn: part})
 
 
 @cache

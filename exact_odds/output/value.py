@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from exact_odds.catalog import bet_names
 from exact_odds.enclosed import Enclosed
-from exact_odds.errors import InputError, quoted, suggestion
+from exact_odds.errors import InputError, listed, quoted, suggestion
 from exact_odds.output import as_json, as_latex, as_markdown, as_text
 from exact_odds.output.as_csv import as_literal
 from exact_odds.output.document import SCHEMA, Document
@@ -59,6 +59,15 @@ def _parts(node: Any) -> dict[str, Any]:
     return {}
 
 
+def _one_level_down(start: str, parts: dict[str, Any], step: str) -> list[str]:
+    """A few paths that have this step after one more, as `session.ahead` has `ahead`."""
+    return [
+        f"{start}{key}.{step.lower()}"
+        for key, part in parts.items()
+        if key != "assumptions" and isinstance(part, dict) and step.lower() in part
+    ][:3]
+
+
 def _find(data: dict[str, Any], path: str) -> Any:
     node: Any = data | {
         key: bet for key, bet in _parts(data.get("bets")).items() if key not in data
@@ -71,6 +80,8 @@ def _find(data: dict[str, Any], path: str) -> Any:
         if not fits:
             step = rest.partition(".")[0]
             fix = suggestion(step, list(parts)[:60]) if parts else "The path ends before it."
+            if deeper := _one_level_down(path.strip().removesuffix(rest), parts, step):
+                fix = f"Did you mean {listed(map(repr, deeper), 'or')}?"
             if step.lower() in bet_names(all=True) and "bets" in data and not fix.startswith("Did"):
                 fix = f"Add --bet {step.lower()}."
             raise InputError(f"--value {quoted(path)}: there is no {quoted(step)}. {fix}")

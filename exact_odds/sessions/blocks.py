@@ -17,11 +17,13 @@ WORK_PER_PIECE = 4_000  # what Python itself spends on one, in cells
 WIDEST_GAP = 2_000  # narrower ones are cheaper to fill with zeros
 
 
-def too_large() -> LimitError:
-    return LimitError(
-        f"this session is over the limit of {MAX_WORK:,} steps or {MAX_CELLS:,} nets. Play fewer"
-        " coups, use rounder amounts (100 with 0.50 costs far less than with 0.37), or narrow the"
-        " play with --bankroll, --goal or --table-limit."
+class TooLargeError(LimitError):
+    """Whoever knows the rules of the play adds what to change."""
+
+
+def too_large() -> TooLargeError:
+    return TooLargeError(
+        f"this session is over the limit of {MAX_WORK:,} steps or {MAX_CELLS:,} nets."
     )
 
 

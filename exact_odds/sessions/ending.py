@@ -65,13 +65,18 @@ class Ending:
         beyond = least > int(self.places[-1])
         return len(self.places) if beyond else int(np.searchsorted(self.places, least))
 
+    def indices(self, low: Fraction | None, high: Fraction | None, *, ends: str) -> slice:
+        """Of the nets between these; a round bracket in `ends` leaves that end out."""
+        first = 0 if low is None else self._count_below(low, inclusive=ends[0] == "(")
+        if high is None:
+            return slice(first, len(self.places))
+        return slice(first, self._count_below(high, inclusive=ends[1] == "]"))
+
     def chance(
         self, low: Fraction | None = None, high: Fraction | None = None, *, ends: str = "[]"
     ) -> Enclosed:
-        """That the net is between these; a round bracket in `ends` leaves that end out."""
-        first = 0 if low is None else self._count_below(low, inclusive=ends[0] == "(")
-        last = None if high is None else self._count_below(high, inclusive=ends[1] == "]")
-        found = self.slack.enclose(self.weights[first:last].sum())
+        """That the net is between these."""
+        found = self.slack.enclose(self.weights[self.indices(low, high, ends=ends)].sum())
         return Enclosed(min(found.value, Fraction(1)), found.bound)
 
     def _from(self, place: int, some: slice = slice(None)) -> Array:

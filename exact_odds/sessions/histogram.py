@@ -1,7 +1,7 @@
 """A session's final nets in a few round ranges, to be drawn."""
 
 from fractions import Fraction
-from itertools import count, pairwise
+from itertools import count, groupby, pairwise
 from math import floor, log10
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ from exact_odds.sessions.ending import Ending
 
 _MOST_BARS = 14
 _TAIL = Fraction(1, 500)  # each end bar is open, and takes in at least this much
+_HEAP, _THIN = Fraction(1, 2), Fraction(1, 100)
+_MOST_ZOOMS = 2
 
 
 class Bar(NamedTuple):
@@ -27,16 +29,52 @@ def histogram(ending: Ending) -> tuple[Bar, ...]:
         return tuple(Bar(net, net, ending.chance(net, net)) for net in nets)
     least, most = ending.net(ending.near(_TAIL)), ending.net(ending.near(1 - _TAIL))
     width = _round_width(max((most - least) / (_MOST_BARS - 1), ending.unit))
-    edges: list[Fraction | None] = [
-        width * step for step in range(least // width, most // width + 2)
-    ]
-    if ending.net(0) < least // width * width:
-        edges[0] = None
-    if ending.net(last) >= (most // width + 1) * width:
-        edges[-1] = None
-    return tuple(
-        Bar(low, high, ending.chance(low, high, ends="[)")) for low, high in pairwise(edges)
-    )
+    edges = [width * step for step in range(least // width, most // width + 2)]
+    closer = _zoomed(ending, edges)
+    ends: list[Fraction | None] = [*closer]
+    if ending.net(0) < closer[0]:
+        ends[0] = None
+    if ending.net(last) >= closer[-1]:
+        ends[-1] = None
+    bars = [_bar(ending, low, high) for low, high in pairwise(ends)]
+    if closer != edges:
+        bars = _thin_ones_joined(ending, bars)
+    return tuple(_narrowed(ending, bar) for bar in bars)
+
+
+def _bar(ending: Ending, low: Fraction | None, high: Fraction | None) -> Bar:
+    return Bar(low, high, ending.chance(low, high, ends="[)"))
+
+
+def _zoomed(ending: Ending, edges: list[Fraction]) -> list[Fraction]:
+    """A system heaps most sessions in one range, which is divided so that its shape shows."""
+    for _ in range(_MOST_ZOOMS):
+        low, high = max(pairwise(edges), key=lambda ends: _bar(ending, *ends).probability.value)
+        width = _round_width((high - low) / 5)
+        if _bar(ending, low, high).probability.value <= _HEAP or width < ending.unit:
+            break
+        edges = sorted({*edges, *(low + width * step for step in range((high - low) // width))})
+    return edges
+
+
+def _thin_ones_joined(ending: Ending, bars: list[Bar]) -> list[Bar]:
+    """Empty ranges are kept apart from the rest, and so are losses from wins."""
+
+    def kind(bar: Bar) -> object:
+        chance = bar.probability.value
+        return bar if chance >= _THIN else (chance > 0, bar.low is not None and bar.low >= 0)
+
+    groups = (list(group) for _, group in groupby(bars, kind))
+    return [_bar(ending, group[0].low, group[-1].high) for group in groups]
+
+
+def _narrowed(ending: Ending, bar: Bar) -> Bar:
+    """A range that holds one net, such as the goal, is named by that net."""
+    held = ending.indices(bar.low, bar.high, ends="[)")
+    if held.stop - held.start != 1:
+        return bar
+    net = ending.net(held.start)
+    return Bar(net, net, bar.probability)
 
 
 def _round_width(least: Fraction) -> Fraction:

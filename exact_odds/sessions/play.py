@@ -125,6 +125,27 @@ class Play:
         return min(bounds, default=None)
 
     @property
+    def first_outlay(self) -> Fraction:
+        """The wagers and fees of the first coup."""
+        return self.multiple(0) * (self.wagered + self.fee)
+
+    def is_above_reach(self, net: Fraction) -> bool:
+        """True only if no session can end at this net or more."""
+        best, most = max(Fraction(0), *self.payoff.weights), self.largest_multiple
+        if not best or not most:
+            return not best and net > 0
+        past_goal = self.goal is not None and net >= self.goal + most * best
+        return past_goal or (self.coups is not None and net > self.coups * most * best)
+
+    def is_below_reach(self, net: Fraction) -> bool:
+        """True only if no session can end at this net or less."""
+        worst, most = min(Fraction(0), *self.payoff.weights), self.largest_multiple
+        # A line may lose more than the stake, and so more than the bankroll.
+        if self.bankroll is not None and -worst <= self.wagered + self.fee and net < -self.bankroll:
+            return True
+        return bool(self.coups and most and net < self.coups * most * worst)
+
+    @property
     def swing(self) -> Fraction:
         """No coup moves the net, or stakes, more than this on the base wagers."""
         return max(self.wagered, *map(abs, self.payoff.weights))

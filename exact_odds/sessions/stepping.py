@@ -29,7 +29,19 @@ _WORK_BEFORE_JUDGING = MAX_WORK // 100  # enough to see how the cost grows, and 
 
 
 def stepped(play: Play, progress: Progress | None = None, most_work: int = MAX_WORK) -> Ending:
-    run = _Run(play)
+    return _played_out(_Run(play), progress, most_work)
+
+
+def lowest_net(play: Play, progress: Progress | None, most_work: int) -> Ending:
+    """The distribution of the lowest net on the way, for flat play with no bankroll or goal.
+
+    That gives the chance of ruin for every bankroll at once.
+    """
+    return _played_out(_NeverAhead(play), progress, most_work)
+
+
+def _played_out(run: "_Run", progress: Progress | None, most_work: int) -> Ending:
+    play = run.play
     known = _bounds(play, play.largest_multiple) if play.largest_multiple else None
     # With no bound on the stakes, even the rarest path could weigh on a mean.
     least = 0.0
@@ -164,3 +176,20 @@ class _Run:
             ruin=ZERO if play.bankroll is None else slack.enclose(self.ruin),
             goal=ZERO if play.goal is None else slack.enclose(self.goal),
         )
+
+
+class _NeverAhead(_Run):
+    """Lindley's recursion: a net that is cut back to 0 whenever it is ahead ends as the lowest net
+    of the same coups in reverse order, and that order is just as likely.
+    """
+
+    def stop_those_who_must(self) -> None:
+        pieces: list[Piece] = []
+        for start, chances in self.playing[0]:
+            cut = max(-start, 0)
+            if cut:
+                pieces.append((start, chances[:cut], 1.0))
+            if len(ahead := chances[cut:]):
+                pieces.append((0, ahead.sum(keepdims=True), 1.0))
+                self.operations += len(ahead) + 1
+        self.playing[0] = added(pieces)

@@ -11,6 +11,11 @@ from exact_odds.output.views.assumed import document
 
 _MOST_CASES_SHOWN = 20
 _MOST_BETS_SHOWN = 4
+_NOTHING_KNOWN = "Only the shoe is known here. For a known card, add --knowing card1.value."
+_NOTHING_LEARNED = (
+    "What is known is the same on every coup, so it tells nothing. To know whether the first card"
+    ' is a 9, write --knowing "card1.value == 9".'
+)
 
 
 def _known_text(value: Known) -> str:
@@ -71,6 +76,8 @@ def advantage_document(result: Advantage, style: Style) -> Document:
     else:
         answer = f"The best bet is {only.best}, which gains {style.text(gain)} of the stake."
     blocks: list[Block] = [answer, *(_cases_blocks(result) if result.knowing else [_ranking(only)])]
+    if len(result.cases) == 1:
+        blocks.append(_NOTHING_LEARNED if result.knowing else _NOTHING_KNOWN)
     if result.expectation:
         if not result.knowing:
             blocks.append(Facts([("Kelly", Share(only.kelly))]))

@@ -6,7 +6,7 @@ from exact_odds.analysis.promotion import Promotion, Rebate
 from exact_odds.output.document import Block, Document, Facts, Heading
 from exact_odds.output.figures import Figure, Share, Style, amount_text, percent_in_full, share
 from exact_odds.output.views.assumed import AFRESH, document
-from exact_odds.output.views.enclosed import figure_records
+from exact_odds.output.views.enclosed import fee_stated, figure_records, positive_money
 
 
 def _rebate_in_words(rebate: Rebate, style: Style) -> str:
@@ -15,7 +15,7 @@ def _rebate_in_words(rebate: Rebate, style: Style) -> str:
     return (
         f"The best play of the rebate is to leave when down {amount_text(rebate.quit_loss)} or"
         f" more, or up {amount_text(rebate.quit_win)} or more. That is worth"
-        f" {style.money(rebate.expectation)} to the bettor, and takes"
+        f" {positive_money(rebate.expectation, style)} to the bettor, and takes"
         f" {style.money(rebate.expected_coups)} coups on average."
     )
 
@@ -47,8 +47,12 @@ def promotion_document(result: Promotion, style: Style) -> Document:
             "As a share of the chips bought. They are played until lost; wins are paid in cash.",
             Facts(list(zip(labels, chips.values(), strict=True))),
         ]
+    if result.dead_chips and result.dead_chips.house_edge < 0:
+        even_so = ", even with no rolling" * (result.dead_chips.break_even_rolling < 0)
+        blocks.append(f"The house edge is negative: these chips favor the bettor{even_so}.")
     rate = result.rebate_rate
     stated: list[tuple[str, str | None, Any]] = [
+        fee_stated(result.assumptions),
         ("Rolling", percent_in_full(result.rolling), Share(result.rolling)),
         ("Rebate", None if rate is None else percent_in_full(rate), share(rate)),
         AFRESH,

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from exact_odds.analysis.session import Session
+from exact_odds.enclosed import Enclosed
 from exact_odds.output.document import Block, Document, Facts, Heading, Table
 from exact_odds.output.figures import (
     Figure,
@@ -17,7 +18,14 @@ from exact_odds.output.figures import (
     share,
 )
 from exact_odds.output.views.assumed import AFRESH, document
-from exact_odds.output.views.enclosed import BOUNDS_NOTE, figure_records, how_likely
+from exact_odds.output.views.enclosed import (
+    BOUNDS_NOTE,
+    fee_stated,
+    figure_records,
+    how_likely,
+    money,
+    positive_money,
+)
 from exact_odds.sessions.histogram import Bar
 
 _LONGEST_BAR = 30
@@ -54,10 +62,41 @@ def _session_data(result: Session) -> dict[str, Any]:
 
 
 def _gain_or_loss(result: Session, style: Style) -> str:
-    expectation = result.session.expectation
-    if expectation.value < 0:
-        return f"loses {style.money(expectation * -1)}"
-    return f"wins {style.money(expectation)}"
+    # One coup's expectation is exact, so its sign is never in doubt.
+    if not (sign := _sign(result)):
+        return "breaks even"
+    amount = positive_money(result.session.expectation * sign, style)
+    return f"{'wins' if sign > 0 else 'loses'} {amount}"
+
+
+def _sign(result: Session) -> int:
+    return (result.coup.expectation > 0) - (result.coup.expectation < 0)
+
+
+def _rebate_in_words(result: Session, cost: Enclosed, rate: Fraction, style: Style) -> str:
+    words = f"A rebate of {percent_in_full(rate)} costs the house {style.money(cost)} on average"
+    if not (sign := _sign(result)):
+        return f"{words}, and it has no edge to pay for that."
+    amount = positive_money(result.session.expectation * sign, style)
+    if sign > 0:
+        return f"{words}, on top of the {amount} that it expects to lose."
+    words += f", against a theoretical win of {amount}."
+    if (even := result.session.break_even_rebate) and even.low > 0:
+        words += f" The house breaks even at a rebate of {style.text(Share(even))}."
+    return words
+
+
+def _edge_in_words(result: Session, style: Style) -> str:
+    rate = style.text(Share(abs(result.coup.expectation) / result.coup.staked))
+    staked = f"the total staked, {style.money(result.session.expected_staked)}"
+    words = {
+        -1: f"The expected loss is the edge, {rate}, times {staked}.",
+        0: f"There is no edge, so nothing is won or lost on average on {staked}.",
+        1: f"These wagers favor the bettor: the expected win is {rate} of {staked}.",
+    }[_sign(result)]
+    if not result.play.system.is_flat:
+        words += " No system changes that; it only changes how much is staked."
+    return words
 
 
 def in_words(result: Session, style: Style) -> Iterator[str]:
@@ -74,15 +113,15 @@ def in_words(result: Session, style: Style) -> Iterator[str]:
             f" {how_likely(found.at_least, style)}; that net or less,"
             f" {how_likely(found.at_most, style)}."
         )
-    if found.rebate_cost and result.rebate is not None:
-        words = (
-            f"A rebate of {percent_in_full(result.rebate)} costs the house"
-            f" {style.money(found.rebate_cost)} on average, against a theoretical win of"
-            f" {style.money(found.expectation * -1)}."
+    if play.bankroll is not None and play.bankroll < play.first_outlay:
+        yield (
+            f"A bankroll of {amount_text(play.bankroll)} does not cover the first coup, which takes"
+            f" {amount_text(play.first_outlay)}{' with fees' * bool(play.fee)}. That counts as"
+            " ruin, and nothing is played."
         )
-        if (even := found.break_even_rebate) and even.low > 0:
-            words += f" The house breaks even at a rebate of {style.text(Share(even))}."
-        yield words
+        return
+    if found.rebate_cost and result.rebate is not None:
+        yield _rebate_in_words(result, found.rebate_cost, result.rebate, style)
     ends = []
     if play.goal is not None:
         ends.append(f"the goal is reached {style.text(Share(found.goal))} of the time")
@@ -96,13 +135,7 @@ def in_words(result: Session, style: Style) -> Iterator[str]:
         f"Over {span} the bettor {_gain_or_loss(result, style)} on average, and ends ahead"
         f" {style.text(Share(found.ahead))} of the time."
     )
-    edge = Share(-result.coup.expectation / result.coup.staked)
-    yield (
-        f"The expected loss is the edge, {style.text(edge)}, times the total staked,"
-        f" {style.money(found.expected_staked)}."
-        + " No system changes that; it only changes how much is staked."
-        * (not play.system.is_flat)
-    )
+    yield _edge_in_words(result, style)
 
 
 def _range_text(bar: Bar) -> Numeral:
@@ -123,23 +156,23 @@ def _chart(bars: tuple[Bar, ...], heading: str) -> Table:
             rows.append([_range_text(bar), Share(bar.probability), "#" * length])
         elif rows and rows[-1][1] is not None:  # one row stands for a gap of any width
             rows.append([Numeral("..."), None, ""])
-    return Table((heading, "Chance", ""), rows)
+    return Table((heading, "Chance", ""), rows[:-1] if rows[-1][1] is None else rows)
 
 
-def _coup_blocks(result: Session) -> list[Block]:
+def _coup_blocks(result: Session, style: Style) -> list[Block]:
     coup = result.coup
     nets = coup.nets
     worst, best = min(nets), max(nets)
     facts: list[tuple[str, Figure]] = [
-        ("Expected net", coup.expectation),
-        ("Standard deviation", Root(coup.variance)),
+        ("Expected net", money(coup.expectation, style)),
+        ("Standard deviation", money(Root(coup.variance), style)),
         ("Worst case", Numeral(amount_text(worst))),
         ("Best case", Numeral(amount_text(best))),
     ]
     only_one = result.play.coups == 1  # then the session's figures have said most of it
     blocks: list[Block] = [Facts(facts[2:])] if only_one else [Heading("One coup"), Facts(facts)]
     if len(nets) > _MOST_NETS_SHOWN:
-        blocks.append(f"One coup has {len(nets):,} nets, which the JSON lists.")
+        blocks.append(f"One coup has {len(nets):,} nets, which JSON and CSV list.")
     elif not only_one or len(result.session.histogram) != len(nets):
         blocks.append(
             Table(("Net", "Chance"), [[Numeral(amount_text(n)), Share(p)] for n, p in nets.items()])
@@ -152,6 +185,7 @@ def _coup_blocks(result: Session) -> list[Block]:
 
 def _stated(result: Session) -> Iterator[tuple[str, str | None, Any]]:
     play, system = result.play, result.play.system
+    yield fee_stated(result.assumptions)
     ends = "at most " if play.bankroll or play.goal else ""
     yield "Coups", f"{ends}{play.coups:,}" if play.coups else "no limit", play.coups
     amounts = {"Bankroll": play.bankroll, "Goal": play.goal, "Table limit": play.table_limit}
@@ -171,7 +205,11 @@ def session_document(result: Session, style: Style) -> Document:
     figures = _session_data(result)
     idle = {"ruin": play.bankroll is None, "goal": play.goal is None}
     idle["expected_coups"] = all(idle.values())
-    facts = [(label, figures[key]) for key, label in _LABELS.items() if not idle.get(key)]
+    facts = [
+        (label, figure if isinstance(figure := figures[key], Share) else money(figure, style))
+        for key, label in _LABELS.items()
+        if not idle.get(key)
+    ]
     percentiles: Mapping[str, Fraction | None] = found.percentiles
     nets = [
         Numeral("in doubt" if net is None else amount_text(net)) for net in percentiles.values()
@@ -183,7 +221,7 @@ def session_document(result: Session, style: Style) -> Document:
         Facts(facts),
         Table(("Percentile", *percentiles), [["Final net", *nets]]),
         *([BOUNDS_NOTE] if found.ahead.bound else []),
-        *_coup_blocks(result),
+        *_coup_blocks(result, style),
     ]
     coup_figures: dict[str, Figure] = {
         "expectation": coup.expectation,
@@ -195,7 +233,8 @@ def session_document(result: Session, style: Style) -> Document:
     data = {
         "coup": {**coup_figures, "nets": coup_nets, "covariance": coup.covariance},
         "session": {**figures, "histogram": bars},
-        "summary": words,
     }
-    records = figure_records({"coup": coup_figures, "session": figures})
-    return document(result.assumptions, data, blocks, records, more=list(_stated(result)))
+    records = figure_records(data)
+    return document(
+        result.assumptions, {**data, "summary": words}, blocks, records, more=list(_stated(result))
+    )

@@ -15,11 +15,15 @@ def streak_document(result: Streak, style: Style) -> Document:
         "expected_runs": result.expected_runs,
         "per_coup": Share(result.per_coup),
     }
-    labels = ("Probability", "Expected runs, a longer one counting once", "On one coup")
+    labels = ("Probability", "Expected runs, a longer one counting once", "A coup extends a run")
+    facts = list(zip(labels, data.values(), strict=True))
+    if result.ignore:
+        facts.append(("A coup is ignored", Share(result.ignored)))
+        facts.append(("A coup breaks a run", Share(1 - result.per_coup - result.ignored)))
     blocks: list[Block] = [
         f"A run of {result.length:,} or more within {result.coups:,} coups has a chance of"
         f" {how_likely(result.probability, style)}.",
-        Facts(list(zip(labels, data.values(), strict=True))),
+        Facts(facts),
     ]
     ignored = f"{result.ignore}, which neither extends nor breaks a run" if result.ignore else None
     stated: list[tuple[str, str | None, Any]] = [

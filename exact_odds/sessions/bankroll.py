@@ -1,0 +1,108 @@
+"""The least bankroll for a risk of ruin."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import isqrt
+
+from exact_odds.enclosed import Enclosed
+from exact_odds.errors import InputError, LimitError
+from exact_odds.sessions.blocks import MAX_WORK
+from exact_odds.sessions.ending import ZERO, Ending
+from exact_odds.sessions.methods import (
+    CHEAP_WORK,
+    ending_of,
+    in_fractions,
+    ways_to_shrink,
+    without_idle_barriers,
+)
+from exact_odds.sessions.play import Play, Progress
+from exact_odds.sessions.stepping import lowest_net
+
+_SMALLEST_GAIN = Fraction(1, 10**7)  # in the risk, from doubling the bankroll
+_WORK_FOR_A_TIE = 20 * CHEAP_WORK  # as when a fair game's risk is just 50%
+
+
+def bankroll_for(play: Play, risk: Fraction, progress: Progress | None = None) -> Fraction:
+    """The least multiple of the wagers whose chance of ruin is at most `risk`."""
+    if play.coups is None and risk < 1 and max(play.payoff.weights) <= 0 > play.payoff.mean:
+        raise InputError(
+            "--risk: these wagers never win, so the risk is 100% with any bankroll. Add --coups."
+        )
+    search = _Search(without_idle_barriers(play), risk, progress)
+    try:
+        multiple = search.least_multiple()
+    except LimitError:
+        raise search.over_the_limit(play) from None
+    return multiple * play.wagered
+
+
+class _Search:
+    def __init__(self, play: Play, risk: Fraction, progress: Progress | None) -> None:
+        self.play, self.risk, self.progress = play, risk, progress
+        self.risks: dict[int, Fraction] = {}  # by the multiple of the wagers
+        self.lowest: Ending | None = None
+
+    def least_multiple(self) -> int:
+        play = self.play
+        if play.system.is_flat and play.coups and play.goal is None:
+            self.lowest = lowest_net(play, self.progress, MAX_WORK // 2)
+        spread = isqrt(int((play.coups or 0) * play.payoff.variance / play.wagered**2))
+        low, high = 0, max(spread, 1) if play.system.is_flat else 1
+        while not self._is_enough(high):
+            # A losing game may never reach its goal, however much is lost on the way.
+            if play.coups is None and play.payoff.mean < 0 and low:
+                gain = self.risks[low] - self.risks[high]
+                if 0 < gain < _SMALLEST_GAIN * self.risks[high]:
+                    raise InputError(
+                        "--risk: these wagers may never reach the goal, and more money no longer"
+                        f" lowers the risk. The lowest is {self._best()}. Ask for a higher --risk"
+                        " or a smaller --goal."
+                    )
+            low, high = high, 2 * high
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (low, middle) if self._is_enough(middle) else (middle, high)
+        return high
+
+    def _is_enough(self, multiple: int) -> bool:
+        ruin = self._ruin(replace(self.play, bankroll=multiple * self.play.wagered))
+        # For a risk of 0, only a bankroll that cannot be lost will do, and its figure is exact.
+        if 0 < self.risk < 1 and self._is_in_doubt(ruin):
+            raise InputError(
+                "--risk: the chance of ruin is too near this rate for its error bound to tell them"
+                " apart. Ask for a higher one."
+            )
+        self.risks[multiple] = ruin.high
+        if self.progress and not self.lowest:
+            tried = len(self.risks)
+            self.progress(tried, max(tried, 2 * max(self.risks).bit_length()))
+        return min(ruin.high, Fraction(1)) <= self.risk
+
+    def _is_in_doubt(self, ruin: Enclosed) -> bool:
+        return ruin.low <= self.risk < ruin.high
+
+    def _ruin(self, trial: Play) -> Enclosed:
+        if without_idle_barriers(trial).bankroll is None:
+            return ZERO
+        if self.lowest:
+            ruin = self.lowest.chance(high=(trial.floor(0) or 0) * trial.unit, ends="[)")
+        else:
+            ruin = ending_of(trial, most_work=MAX_WORK // 5).ruin
+        work = _WORK_FOR_A_TIE if self.risk else CHEAP_WORK
+        exact = in_fractions(trial, work) if self._is_in_doubt(ruin) else None
+        return exact.ruin if exact else ruin
+
+    def _best(self) -> str:
+        multiple = max(self.risks)
+        percent = float(100 * self.risks[multiple])
+        shown = f"{percent:.4f}%" if percent >= 0.0001 else "under 0.0001%"
+        return f"{shown}, with {multiple:,} times the wagers"
+
+    def over_the_limit(self, play: Play) -> LimitError:
+        fix = f"Try {ways_to_shrink(play)}."
+        if self.risks and min(self.risks.values()) > self.risk:
+            fix = (
+                f"A larger bankroll may still do; the lowest risk within reach is {self._best()}."
+                f" Try a higher --risk, {ways_to_shrink(play)}."
+            )
+        return LimitError(f"--risk: the search for a bankroll is over the limit of work. {fix}")
