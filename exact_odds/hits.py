@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from exact_odds.assumptions import Assumptions
 from exact_odds.bets.bet import Bet, Hit
 from exact_odds.bets.expression import FALSE, Expression, all_of, any_of, apply
-from exact_odds.bets.multipliers import Multiple, Multipliers, multiples
+from exact_odds.bets.multipliers import Multiple, Multipliers, check_products, multiples
 from exact_odds.engine.joint import joint, without_each_card
 from exact_odds.engine.totals import Values
 from exact_odds.errors import InputError, located
@@ -43,6 +43,8 @@ def hits_without_each_card(
     classes = classes_for([bet.selector, *_marks([bet], assumptions).values()], coups)
     kinds = [(classes.of_card[place], shoe.counts[place]) for place in places]
     examples = dict(zip(kinds, places, strict=True))
+    with located(f"cannot remove each card for {key}"):
+        check_products(len(examples) * len(hits_of(key, assumptions, shoe)))
     hits = {kind: hits_of(key, assumptions, shoe.less_one(at)) for kind, at in examples.items()}
     return [hits[kind] for kind in kinds]
 
@@ -60,11 +62,13 @@ def hits_together(
         return {(key[:size], tuple((line, 1) for line in key[size:])): n for key, n in ways.items()}
     from exact_odds.engine.repeats import with_repeats  # which loads numpy
 
+    cases, products = with_repeats(expressions, marks, shoe, assumptions.coups), 0
     struck: dict[Repeats, list[tuple[list[Multiple], int]]] = {}
+    for cards, often in Counter(cards for _, cards in cases).items():
+        struck[cards] = _multiples(bets, cards)
+        check_products(products := products + often * len(struck[cards]))
     found: Counter[tuple[Values, tuple[Hit, ...]]] = Counter()
-    for (values, cards), count in with_repeats(expressions, marks, shoe, assumptions.coups).items():
-        if cards not in struck:
-            struck[cards] = _multiples(bets, cards)
+    for (values, cards), count in cases.items():
         for each, weight in struck[cards]:
             found[values[:size], tuple(zip(values[size:], each, strict=True))] += count * weight
     return found
@@ -98,6 +102,7 @@ def _multiples(bets: Sequence[Bet], cards: "Repeats") -> list[tuple[list[Multipl
     for table, bits in tables.items():
         uses = (tuple(sum(mark >> bit & 1 for mark in card) for bit in bits) for card in cards)
         by_table.append(multiples(table, tuple(sorted(filter(any, uses))), len(bits)).items())
+    check_products(prod(map(len, by_table)))
     found = []
     for choice in product(*by_table):
         own: dict[int, Multiple] = {}

@@ -229,10 +229,14 @@ def odds_from(
     for (line, _), weight in hits.items():
         weights[line] += weight
     if bet.multipliers:
-        wins = {hit: terms.net(bet, *hit) + bet.fee for hit in hits if hit[0] != NOT_OFFERED}
-        multiplied = Payoff((win, hits[hit]) for hit, win in wins.items())
-        for line in {line for line, _ in wins}:
-            payouts[line] = Payoff((w, hits[hit]) for hit, w in wins.items() if hit[0] == line).mean
+        wins: dict[int, list[tuple[Fraction, int]]] = {}
+        for (line, multiple), weight in hits.items():
+            if line != NOT_OFFERED:
+                win = payouts[line] if multiple == 1 else terms.pays(bet.lines[line], multiple)
+                wins.setdefault(line, []).append((win, weight))
+        multiplied = Payoff(each for own in wins.values() for each in own)
+        for line, own in wins.items():
+            payouts[line] = Payoff(own).mean
     placed = sum(weights[:NOT_OFFERED])
     lines = (
         LineOdds(

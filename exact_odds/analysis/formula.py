@@ -4,11 +4,11 @@ The ways of any line are a polynomial of degree six at most in the number of dec
 enumerator's counts on seven shoes determine it exactly.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, product
-from math import prod
+from math import lcm, prod
 from typing import Any, Unpack
 
 import sympy
@@ -27,6 +27,8 @@ MAX_DIGITS = 4_000  # sympy prints no integer much longer
 _STAND_IN_DECKS = 1_000  # enough for the options to be checked against
 
 _RING, _DECKS, *_TERMS = sympy.ring(",".join(SYMBOLS), sympy.QQ)
+
+Weights = dict[Hit, int]
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,6 @@ def _read_symbols(symbols: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(name for name in SYMBOLS if name in names)
 
 
-def _rational(value: Fraction) -> Any:
-    return _RING(sympy.QQ(value.numerator, value.denominator))
-
-
 def _through(first: int, values: Sequence[int]) -> Any:
     """The polynomial with these values at `first` decks, one more, and so on (Newton's form)."""
     polynomial, binomial = _RING(0), _RING(1)
@@ -99,33 +97,33 @@ def _through(first: int, values: Sequence[int]) -> Any:
     return polynomial
 
 
-def _weights(key: str, assumptions: Assumptions, in_decks: bool) -> dict[Hit, Any]:
-    """Of each hit on which the bet is offered."""
-    if not in_decks:
-        counts, first = [hits_of(key, assumptions, assumptions.shoe)], 0
-    else:
-        first = 1 + sum(assumptions.removed.values())
-        shoes = (Shoe.from_decks(first + more) for more in range(DRAW_SIZE + 1))
-        counts = [hits_of(key, assumptions, without(s, assumptions.removed)) for s in shoes]
-    hits = {hit for each in counts for hit in each if hit[0] != NOT_OFFERED}
-    return {hit: _through(first, [each.get(hit, 0) for each in counts]) for hit in hits}
+def _weights(key: str, assumptions: Assumptions, in_decks: bool) -> tuple[int, list[Weights]]:
+    """The fewest decks, and from there on the weight of each hit on which the bet is offered."""
+    first, shoes = 1 + sum(assumptions.removed.values()), [assumptions.shoe]
+    if in_decks:
+        fresh = (Shoe.from_decks(first + more) for more in range(DRAW_SIZE + 1))
+        shoes = [without(shoe, assumptions.removed) for shoe in fresh]
+    found = (hits_of(key, assumptions, shoe).items() for shoe in shoes)
+    return first, [{hit: n for hit, n in own if hit[0] != NOT_OFFERED} for own in found]
 
 
-def _nets(
-    key: str, assumptions: Assumptions, hits: Collection[Hit], symbols: Sequence[str]
-) -> list[Any]:
+def _lost(
+    key: str, assumptions: Assumptions, first: int, weights: list[Weights], symbols: Sequence[str]
+) -> Any:
     """A payout is linear in the commission and in the Tie payout, so 0 and 1 determine it."""
-    bet = assumptions.bets[key]
+    bet, lost = assumptions.bets[key], _RING(0)
+    hits = {hit for own in weights for hit in own}
     unknowns = {name: s for name, s in zip(SYMBOLS[1:], _TERMS, strict=True) if name in symbols}
-    payouts = [_RING(0)] * len(hits)
     for corner in product((0, 1), repeat=len(unknowns)):
-        weight = prod(s if at else 1 - s for s, at in zip(unknowns.values(), corner, strict=True))
+        share = prod(s if at else 1 - s for s, at in zip(unknowns.values(), corner, strict=True))
         values: dict[str, Any] = dict(zip(unknowns, map(Fraction, corner), strict=True))
-        there = [assumptions.terms._replace(**values).net(bet, *hit) for hit in hits]
-        payouts = [
-            sum_ + weight * _rational(pays) for sum_, pays in zip(payouts, there, strict=True)
-        ]
-    return payouts
+        terms = assumptions.terms._replace(**values)
+        nets = {hit: terms.net(bet, *hit) for hit in hits}
+        scale = lcm(*(net.denominator for net in nets.values()))
+        whole = {hit: int(net * scale) for hit, net in nets.items()}
+        won = [sum(whole[hit] * n for hit, n in own.items()) for own in weights]
+        lost -= share * _through(first, won) / scale
+    return lost
 
 
 def _bet(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormula:
@@ -136,10 +134,9 @@ def _bet(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormu
             f"{key}: its payouts' common denominator has over {MAX_DIGITS:,} digits, the limit for"
             " a formula. Use rounder payouts."
         )
-    weights = _weights(key, assumptions, in_decks)
-    ways, payouts = weights.values(), _nets(key, assumptions, weights, symbols)
-    lost: Any = -sum(each * pays for each, pays in zip(ways, payouts, strict=True))
-    top, bottom = lost.cancel(sum(ways))
+    first, weights = _weights(key, assumptions, in_decks)
+    placed = _through(first, [sum(own.values()) for own in weights])
+    top, bottom = _lost(key, assumptions, first, weights, symbols).cancel(placed)
     if not in_decks:
         return BetFormula(_tidy(top, bottom), None)
     highest = bottom.degree(_DECKS)

@@ -69,9 +69,11 @@ class Pricer:
         return found
 
     def _shoe_by_shoe(self, key: str, rows: Array) -> Payoffs:
-        bet, weights = self.assumptions.bets[key], {LOSE: np.zeros(len(rows), object)}
+        """Two nets whose weights give the edge alone: an array for each product takes gigabytes."""
+        bet, (lost, rest) = self.assumptions.bets[key], np.zeros((2, len(rows)), object)
         for place, row in enumerate(rows.tolist()):
             hits = hits_of(key, self.assumptions, Shoe(tuple(row)))  # it has a column for each card
-            for net, weight in self.assumptions.terms.payoff(bet, hits).weights.items():
-                weights.setdefault(net, np.zeros(len(rows), object))[place] = weight
-        return Payoffs(weights)
+            if (payoff := self.assumptions.terms.payoff(bet, hits)).total:
+                top, bottom = (-payoff.mean).as_integer_ratio()
+                lost[place], rest[place] = top, bottom - top
+        return Payoffs({LOSE: lost, Fraction(0): rest})

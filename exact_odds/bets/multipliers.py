@@ -6,8 +6,11 @@ from functools import lru_cache
 from math import comb, lcm
 from typing import NamedTuple
 
+from exact_odds.errors import LimitError
 from exact_odds.game.cards import DECK
 from exact_odds.game.shoe import DRAW_SIZE
+
+MAX_PRODUCTS = 500_000  # each counted once for every case that it can arise in
 
 Multiple = Fraction | int
 Uses = tuple[int, ...]  # how often one card counts, for each of some bets
@@ -24,18 +27,29 @@ class Multipliers(NamedTuple):
         return by_size * _sum(self.cards) * int(_sum(self.times) ** DRAW_SIZE)
 
 
+def check_products(products: int) -> None:
+    if products > MAX_PRODUCTS:
+        raise LimitError(
+            f"the multipliers make {products:,} products or more here, over the limit of"
+            f" {MAX_PRODUCTS:,}. Use fewer multipliers, multiplied cards or bets."
+        )
+
+
 def _sum(weighted: tuple[tuple[Multiple, int], ...]) -> int:
     return sum(weight for _, weight in weighted)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def multiples(
     table: Multipliers, cards: tuple[Uses, ...], bets: int
 ) -> Counter[tuple[Multiple, ...]]:
     """The weight of each tuple of multiples, one for each bet, given the distinct cards dealt."""
     by_strikes: Counter[tuple[int, tuple[Multiple, ...]]] = Counter({(0, (1,) * bets): 1})
+    most = max(size for size, _ in table.cards)
     for uses in cards:
-        for (struck, products), weight in list(by_strikes.items()):
+        growing = [item for item in by_strikes.items() if item[0][0] < most]
+        check_products(len(growing) * len(table.times))
+        for (struck, products), weight in growing:
             for times, often in table.times:
                 grown = tuple(each * times**used for each, used in zip(products, uses, strict=True))
                 by_strikes[struck + 1, grown] += weight * often

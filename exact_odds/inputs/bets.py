@@ -31,6 +31,7 @@ from exact_odds.inputs.toml_files import (
 
 MAX_LINES = 500
 MAX_MULTIPLIERS = 12
+MAX_MULTIPLIER = 1_000_000  # so that a variance fits a double
 
 _NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays": None}
 _BET_KEYS = (*SHARED_KEYS, "offered", "tableau", "fee", "multipliers")
@@ -149,6 +150,8 @@ def _multipliers(table: object) -> Multipliers:
 def _read_multiplier(text: str) -> Multiple:
     if (times := read_number(text, point_is_certain=True)) < 1:
         raise InputError(f"{quoted(text)} would shrink a win. Use 1 or more.")
+    if times > MAX_MULTIPLIER:
+        raise LimitError(f"{quoted(text)} is over the limit of {MAX_MULTIPLIER:,}. Use less.")
     return int(times) if times.denominator == 1 else times
 
 
