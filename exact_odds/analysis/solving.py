@@ -8,9 +8,10 @@ from typing import Any, Literal, Unpack, overload
 
 from exact_odds.analysis.edges import BetOdds, bet_odds, odds_from
 from exact_odds.analysis.round_numbers import Movable, paytables, round_payouts
-from exact_odds.assumptions import Assumptions, Options, assume, flag, read_option
-from exact_odds.bets.bet import Bet
+from exact_odds.assumptions import Assumptions, Options, assume, flag, read_bets, read_option
+from exact_odds.bets.bet import Bet, has_jackpot, pays_amounts
 from exact_odds.errors import InputError, LimitError, located, quoted, suggestion
+from exact_odds.game.shoe import Shoe
 from exact_odds.hits import hits_of
 from exact_odds.inputs.numbers import Number, read_rate, read_share, text_of
 from exact_odds.inputs.shoes import ShoeSource
@@ -117,10 +118,7 @@ def solve(
     _check_options(unknown, names, {**options, "within": within})
     with located("--edge"):
         target = read_rate(edge)
-    stand_in = {"jackpot": 1} if unknown == "jackpot" else {}
-    assumptions = assume(shoe, {**options, **stand_in}, default_bets=_DEFAULT_BETS[unknown])
-    if len(assumptions.bets) > 1:
-        raise InputError("solve takes one bet. Give one --bet.")
+    assumptions = _assume(shoe, unknown, options)
     ((key, bet),) = assumptions.bets.items()
     bet_odds(key, assumptions)  # refuses a bet that is never placed
     hits = hits_of(key, assumptions, assumptions.shoe)
@@ -133,6 +131,21 @@ def solve(
         reach = Fraction(1, 200) if reach is None else reach
         return Paytables(assumptions, target, reach, _search(bet, price, names, target, reach))
     return _one_unknown(unknown, names, target, price, assumptions)
+
+
+def _assume(shoe: ShoeSource | None, unknown: str, options: Options) -> Assumptions:
+    # The bet is read first, so that no message names an option that solve does not take.
+    chosen = options.get("bets")
+    bets = read_bets(_DEFAULT_BETS[unknown] if chosen is None else chosen, Shoe.from_decks(1))
+    if len(bets) > 1:
+        raise InputError("solve takes one bet. Give one --bet.")
+    ((key, bet),) = bets.items()
+    if unknown == "jackpot" and not has_jackpot(bet):
+        raise InputError(f"{key} pays no jackpot. Choose a bet that does, such as dragon-dragon.")
+    if options.get("stake") is not None and not pays_amounts(bet):
+        raise InputError(f"{key} pays no jackpot or envy, so --stake changes nothing. Drop it.")
+    stand_in = {"jackpot": 1} if unknown == "jackpot" else {}
+    return assume(shoe, {**options, **stand_in, "bets": bets})
 
 
 def _paying(bet: Bet, pays: Mapping[int, Fraction]) -> Bet:
@@ -184,8 +197,7 @@ def _search(
         raise InputError("no line that could be moved ever matches. Name another with --line.")
     if len(moved) > MAX_MOVED:
         raise LimitError(f"a search moves up to {MAX_MOVED} lines. Name some with --line.")
-    unpaid = dict.fromkeys(moved, Fraction(0))
-    edge_unpaid = price(unpaid).house_edge
+    unpaid, even = (price(dict.fromkeys(moved, Fraction(pays))) for pays in (0, 1))
     fixed = [
         ln for at, ln in enumerate(lines) if at not in moved and ln.pays > 0 and ln.probability
     ]
@@ -195,13 +207,13 @@ def _search(
         least = max((ln.pays for ln in fixed if ln.probability > own), default=0)
         most = min((ln.pays for ln in fixed if ln.probability < own), default=None)
         choices = [pays for pays in round_payouts(line) if least <= pays <= (most or pays)]
-        worth = edge_unpaid - price(unpaid | {at: Fraction(1)}).house_edge
+        worth = even.lines[at].contribution - unpaid.lines[at].contribution
         now = lines[at].pays if line.pays is None else line.pays
         return Movable(own, worth, max(now, Fraction(1, 2)), choices)
 
     movables, found = list(map(movable, moved)), []
     if all(each.choices and each.worth for each in movables):
-        for payouts in paytables(movables, edge_unpaid - target, within, _PAYTABLES_LISTED):
+        for payouts in paytables(movables, unpaid.house_edge - target, within, _PAYTABLES_LISTED):
             pays = dict(zip(moved, payouts, strict=True))
             if abs((odds := price(pays)).house_edge - target) <= within:
                 named = {bet.lines[at].name: each for at, each in pays.items()}
