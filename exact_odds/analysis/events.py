@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Unpack
 
 from exact_odds.analysis.edges import Odds, counted, odds_of, shown_ways
-from exact_odds.assumptions import Assumptions, CoupOptions, assume
+from exact_odds.assumptions import Assumptions, CoupOptions, assume, check_playable
 from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.condition import Condition, parse_condition
 from exact_odds.bets.expression import apply, lookup, negation
@@ -16,6 +16,7 @@ from exact_odds.catalog import bet_names, load_bet
 from exact_odds.errors import located
 from exact_odds.game.cards import VALUES
 from exact_odds.game.shoe import Shoe
+from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.result import Result
 
@@ -65,7 +66,7 @@ def chance(
     Fraction(31, 415)
     """
     assumptions = assume(shoe, options, CoupOptions)
-    event = read_event(condition, assumptions.shoe, "the condition")
+    event = read_event(condition, assumptions.shoe, "the condition", assumptions.tableau)
     # Negated, since the engine is quickest where the highest value is the commonest.
     ways = counted([negation(event.expression)], assumptions)
     total = sum(ways.values())
@@ -74,19 +75,21 @@ def chance(
     return Chance(assumptions, event.text, total_ways, odds.ways, odds.probability)
 
 
-def read_event(text: str, shoe: Shoe, place: str) -> Condition:
+def read_event(text: str, shoe: Shoe, place: str, tableau: Tableau | None = None) -> Condition:
     """A condition, or a catalog bet's name for the coups on which it wins."""
     with located(place):
-        event = _event(text)
+        event = _event(text, tableau)
         require_detail(event.expression, shoe.detail)
     return event
 
 
-def _event(text: str) -> Condition:
+def _event(text: str, tableau: Tableau | None) -> Condition:
     name = "-".join(str(text).lower().split())
     if name == "tie" or name not in bet_names(all=True):  # as a fact, "tie" means the same
         return parse_condition(text)
     bet = load_bet(name)
-    # Any share of a jackpot is a win.
-    wins = [False, *(net > 0 for net in Terms(jackpot=Fraction(10**9)).payouts(bet))]
+    terms = Terms(jackpot=Fraction(10**9))  # so that any share of it is a win
+    if tableau:
+        check_playable(name, bet, tableau, terms)
+    wins = [False, *(net > 0 for net in terms.payouts(bet))]
     return Condition(f"the {name} bet wins", lookup(wins, apply("sub", bet.selector, NOT_OFFERED)))
