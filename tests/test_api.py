@@ -84,6 +84,12 @@ TWINS = {
     "chemin --sees both-cards": lambda: exact_odds.chemin(sees="both-cards"),
     "formula": exact_odds.formula,
     "solve --for tie-pays --edge 0": lambda: exact_odds.solve(unknown="tie-pays", edge=0),
+    "solve --for paytable --edge 5% --bet lucky-6": lambda: exact_odds.solve(
+        unknown="paytable", edge="5%", bets="lucky-6"
+    ),
+    "paytable --bet dragon-dragon --jackpot 9000": lambda: exact_odds.analyze(
+        bets="dragon-dragon", jackpot=9000
+    ),
     f"audit {LOG}": lambda: exact_odds.audit(LOG),
 }
 

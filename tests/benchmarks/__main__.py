@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, release, shoes
+from tests.benchmarks import commands, games, release, shoes
 
 BENCHMARKS = {
     "plain": commands.plain,
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "simulate": shoes.simulate,
     "sessions": commands.sessions,
     "choices": commands.choices,
+    "games": games.games,
     "design": commands.design,
     "audit": commands.audit,
 }
