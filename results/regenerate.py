@@ -63,7 +63,18 @@ PAGES = {
         CHANCES | EDGES,
     ),
     "scores": Page("Final totals", [f"scores --decks {decks}" for decks in (6, 8)]),
-    "catalog": Page("Every bet in the catalog", [f"--decks {n} --bet all" for n in (6, 8)]),
+    "catalog": Page(
+        "Every catalog bet that needs no further option", [f"--decks {n} --bet all" for n in (6, 8)]
+    ),
+    "games": Page(
+        "7 Up, Baccarat Gold and Dragon Dragon",
+        [
+            "--decks 6 --tableau 7-up"
+            " --bet 7-up-player --bet 7-up-banker --bet 7-up-tie --bet super-7s",
+            "--decks 8 --tableau baccarat-gold --tie-pays 9",
+            "solve --decks 8 --bet dragon-dragon --for jackpot --edge 0",
+        ],
+    ),
     "sessions": Page(
         "The chance of ending ahead, and what a 10% loss rebate costs",
         [f"session --wager banker=100 --coups {n} --rebate 10%" for n in (80, 600, 2_000, 10_000)],
