@@ -71,7 +71,7 @@ def test_bets_that_need_an_option_say_so(run):
     assert set(odds.bet_names(all=True)) - set(odds.bet_names()) == special
     assert special <= run.json("bets")["bets"].keys()
     assert "--jackpot" in run.error("--bet dragon-dragon")
-    for line in ("--bet super-7s", "chance super-7s"):
+    for line in ("--bet super-7s", "chance super-7s", "streak super-7s --length 2 --coups 9"):
         assert "--tableau 7-up" in run.error(line)
     assert run.out("chance super-7s --tableau 7-up")
     copy = write_tableau("copy.toml", naive.STANDARD | {"player_first_card": "7"})

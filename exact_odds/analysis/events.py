@@ -15,7 +15,6 @@ from exact_odds.bets.traversal import require_detail
 from exact_odds.catalog import bet_names, load_bet
 from exact_odds.errors import located
 from exact_odds.game.cards import VALUES
-from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.result import Result
@@ -66,7 +65,7 @@ def chance(
     Fraction(31, 415)
     """
     assumptions = assume(shoe, options, CoupOptions)
-    event = read_event(condition, assumptions.shoe, "the condition", assumptions.tableau)
+    event = read_event(condition, assumptions, "the condition")
     # Negated, since the engine is quickest where the highest value is the commonest.
     ways = counted([negation(event.expression)], assumptions)
     total = sum(ways.values())
@@ -75,21 +74,20 @@ def chance(
     return Chance(assumptions, event.text, total_ways, odds.ways, odds.probability)
 
 
-def read_event(text: str, shoe: Shoe, place: str, tableau: Tableau | None = None) -> Condition:
+def read_event(text: str, assumptions: Assumptions, place: str) -> Condition:
     """A condition, or a catalog bet's name for the coups on which it wins."""
     with located(place):
-        event = _event(text, tableau)
-        require_detail(event.expression, shoe.detail)
+        event = _event(text, assumptions.tableau)
+        require_detail(event.expression, assumptions.shoe.detail)
     return event
 
 
-def _event(text: str, tableau: Tableau | None) -> Condition:
+def _event(text: str, tableau: Tableau) -> Condition:
     name = "-".join(str(text).lower().split())
     if name == "tie" or name not in bet_names(all=True):  # as a fact, "tie" means the same
         return parse_condition(text)
     bet = load_bet(name)
     terms = Terms(jackpot=Fraction(10**9))  # so that any share of it is a win
-    if tableau:
-        check_playable(name, bet, tableau, terms)
+    check_playable(name, bet, tableau, terms)
     wins = [False, *(net > 0 for net in terms.payouts(bet))]
     return Condition(f"the {name} bet wins", lookup(wins, apply("sub", bet.selector, NOT_OFFERED)))

@@ -52,8 +52,8 @@ def streak(
     with located("--coups"):
         dealt = read_integer(coups, 1, MAX_COUPS)
     assumptions = assume(shoe, options, CoupOptions)
-    event = read_event(condition, assumptions.shoe, "the condition")
-    skipped = None if ignore is None else read_event(ignore, assumptions.shoe, "--ignore")
+    event = read_event(condition, assumptions, "the condition")
+    skipped = None if ignore is None else read_event(ignore, assumptions, "--ignore")
     kind = first_match([skipped.expression if skipped else FALSE, event.expression])
     ways = counted([kind], assumptions)
     ignored, extends = (Fraction(ways.get((at,), 0), sum(ways.values())) for at in (0, 1))
