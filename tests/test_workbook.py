@@ -1,9 +1,11 @@
-"""The charts of the xlsx report, read back with the cells that they plot."""
+"""The xlsx report: its charts, its text and its formulas."""
 
 import io
 import json
+import shutil
+import subprocess
 from fractions import Fraction
-from math import sqrt
+from math import perm, sqrt
 from statistics import NormalDist
 
 import openpyxl
@@ -11,7 +13,7 @@ import pytest
 from openpyxl.utils.cell import range_to_tuple
 from scipy.stats import binom
 
-from exact_odds import report
+from exact_odds import Shoe, report
 from exact_odds.output.document import Table
 from exact_odds.output.figures import Style
 from exact_odds.output.report.workbook import render
@@ -35,7 +37,7 @@ def charts(tmp_path_factory):
     """Each chart's kind, and its series by name, each a mapping from category to value."""
     path = tmp_path_factory.mktemp("workbook") / "report.xlsx"
     report({str(naive.VALUE[card]): 1 for card in CARDS}, bets="tie", output=path)
-    book = openpyxl.load_workbook(path)
+    book = openpyxl.load_workbook(path, data_only=True)
 
     def points(series):
         categories = plotted(book, series.cat.strRef or series.cat.numRef)
@@ -114,3 +116,79 @@ def test_text_too_long_for_a_cell_is_continued():
     assert max(map(units, pieces)) <= 32_767
     assert pieces[0].endswith(" [continued in D3]")
     assert "".join(piece.partition(" [")[0] for piece in pieces) == text
+
+
+TIE = {"name": "Win", "when": "tie", "pays": 8}
+LIVE_BETS = {
+    "tie": {"name": "It's SORT(x)", "line": [TIE]},
+    "fee": {"fee": "25%", "line": [TIE, {"when": "player.wins", "pays": "push"}]},
+    "offered": {"offered": "player.initial == 7", "line": [TIE]},
+    "rare": {"line": [{**TIE, "when": "of_a_kind(6) == 1 and player.first.value == 5"}]},
+    "multiplied": {
+        "fee": "20%",
+        "multipliers": {"cards": {"2": 1}, "times": {"3": 1}},
+        "line": [{**TIE, "multiplied_by": "player.first"}],
+    },
+}
+EIGHT_DECK_TIE, EIGHT_DECK_PLAYER = (
+    n / 4998398275503360 for n in (475627426473216, 2230518282592256)
+)
+
+
+@pytest.fixture(scope="module")
+def live(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("live")
+    for decks in (8, "inf"):
+        report(Shoe.from_decks(decks), bets=LIVE_BETS, output=folder / f"{decks}.xlsx")
+    return folder
+
+
+def beside(sheet, label):
+    return next(row[1] for row in sheet.rows if row[0].value == label)
+
+
+def test_formulas_have_their_values_stored(live):
+    formulas, stored = (openpyxl.load_workbook(live / "8.xlsx", data_only=x) for x in (False, True))
+    edge = 1.25 - 9 * EIGHT_DECK_TIE - EIGHT_DECK_PLAYER
+    for label, value in {"House edge": edge, "Return to player (RTP)": 1 - edge / 1.25}.items():
+        assert beside(formulas.worksheets[3], label).data_type == "f"
+        assert beside(stored.worksheets[3], label).value == pytest.approx(value)
+    one_in = perm(416, 6) / perm(32, 6)
+    assert beside(stored.worksheets[5], "Hit frequency").value == f"1 in {one_in:,.0f}"
+
+
+def recalculated(book, folder):
+    """The values that LibreOffice finds. Saving with openpyxl drops those that were stored."""
+    if not (program := shutil.which("soffice")):
+        pytest.skip("needs LibreOffice")
+    book.save(folder / "book.xlsx")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = [program, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
+    subprocess.run([*command, "book.xlsx"], cwd=folder, check=True, capture_output=True)
+    return openpyxl.load_workbook(folder / "out" / "book.xlsx", data_only=True)
+
+
+@pytest.mark.parametrize("name", ["8.xlsx", "inf.xlsx"])
+def test_formulas_give_the_stored_values(live, name):
+    book, stored = (openpyxl.load_workbook(live / name, data_only=x) for x in (False, True))
+    found = recalculated(book, live)
+    cells = [(s.title, c.coordinate) for s in book for r in s.rows for c in r if c.data_type == "f"]
+    assert len(cells) > 20 * len(LIVE_BETS)
+    for sheet, cell in cells:
+        kept = stored[sheet][cell].value
+        assert found[sheet][cell].value == (
+            kept if isinstance(kept, str) else pytest.approx(kept, rel=1e-7)
+        )
+
+
+def test_a_changed_payout_and_fee_reach_the_summary(live):
+    book = openpyxl.load_workbook(live / "8.xlsx")
+    sheet = book.worksheets[3]
+    (payout,) = (row[5] for row in sheet.rows if row[0].value == "Win" and row[5].value == 8)
+    payout.value, beside(sheet, "Fee").value = 5, 0.1
+    summary = recalculated(book, live).worksheets[0]
+    tie, push = EIGHT_DECK_TIE, EIGHT_DECK_PLAYER
+    mean = 6 * tie + push - 1
+    edge, deviation = 0.1 - mean, sqrt(25 * tie + (1 - tie - push) - mean**2)
+    expected = [1 - edge / 1.1, edge, edge / (1 - push), tie, deviation]
+    assert [cell.value for cell in summary[4][2:7]] == pytest.approx(expected)

@@ -56,12 +56,15 @@ def z_score(confidence: Fraction) -> float:
     return NormalDist().inv_cdf(float((1 + confidence) / 2))
 
 
-def awards(odds: BetOdds) -> list[LineOdds]:
-    return [line for line in odds.lines if line.pays > 0 and line.probability]
+def top_award(odds: BetOdds) -> tuple[Fraction, Fraction] | None:
+    """The greatest win to 1, multipliers included, and its probability."""
+    top = max(odds.before_fee.weights)
+    return (top, odds.before_fee.chance(lambda win: win == top)) if top > 0 else None
 
 
 def rarest_award(odds: BetOdds) -> LineOdds | None:
-    return min(awards(odds), key=lambda line: line.probability, default=None)
+    awards = (line for line in odds.lines if line.pays > 0 and line.probability)
+    return min(awards, key=lambda line: line.probability, default=None)
 
 
 def bands(odds: BetOdds, confidence: Fraction) -> list[Band]:
@@ -75,7 +78,8 @@ def bands(odds: BetOdds, confidence: Fraction) -> list[Band]:
         if ends:
             found.append(Band(bets, *ends, "exact"))
         else:
-            reach = z_score(confidence) * odds.standard_deviation / sqrt(bets)
+            # The deviation is per unit staked, and the RTP per unit paid.
+            reach = z_score(confidence) * odds.standard_deviation / sqrt(bets) / (1 + odds.fee)
             least, most = (float(odds.rtp_of(pick(odds.payoff.weights))) for pick in (min, max))
             low, high = max(odds.rtp - reach, least), min(odds.rtp + reach, most)
             found.append(Band(bets, low, high, "poor" if poor else "normal"))

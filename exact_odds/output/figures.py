@@ -9,6 +9,7 @@ from exact_odds.enclosed import Enclosed
 
 DEFAULT_DIGITS = 4
 MAX_DIGITS = 100
+LARGE_ODDS = 1_000  # from here up, odds have thousands marks and no decimals
 
 
 class Share(NamedTuple):
@@ -16,6 +17,14 @@ class Share(NamedTuple):
 
     value: Fraction | Enclosed | float
     percent_sign: str = "%"
+
+
+class Fine(Share):
+    """A share that takes more decimals where it is slight, so that only zero reads as zero."""
+
+
+class Chance(Fine):
+    """A probability: "1 in 2,353,183" where it is slight, and "never" where it is zero."""
 
 
 class Root(NamedTuple):
@@ -26,6 +35,16 @@ class Root(NamedTuple):
 
 class InFull(Fraction):
     """A number that is never rounded, such as a payout."""
+
+
+class Against(Fraction):
+    """Odds, to 1."""
+
+    def decimals(self, digits: int) -> int:
+        """None for long odds, and for a near certainty enough that they do not read as 0."""
+        while 0 < self * 10**digits < 1:
+            digits += 1
+        return 0 if self >= LARGE_ODDS else digits
 
 
 class Numeral(str):
@@ -50,6 +69,10 @@ def is_number(figure: Figure) -> bool:
 
 def share(value: Fraction | Enclosed | float | None) -> Share | None:
     return None if value is None else Share(value)
+
+
+def fine(value: Fraction | float | None) -> Fine | None:
+    return None if value is None else Fine(value)
 
 
 def numeral(value: int | None) -> Numeral | None:
@@ -113,6 +136,26 @@ class Style(NamedTuple):
         large = abs(float(amount)) >= 1_000
         return _grouped(Style(min(self.digits, 2) if large else self.digits).text(amount))
 
+    def is_slight(self, part: Fraction | float) -> bool:
+        """Whether it is under 1%, and as a percentage would not show two digits."""
+        return bool(0 < abs(part) * 10 ** max(self.digits + 1, 2) < 1)
+
+    def decimals(self, part: Fraction | float) -> int:
+        """How many a percentage needs so as not to pass for 0% or 100%."""
+        gap = min(abs(Fraction(part)), abs(1 - abs(Fraction(part))))
+        digits = self.digits
+        while self.is_slight(gap) and gap * 10 ** (digits + 1) < 1:
+            digits += 1
+        return digits
+
+    def one_in(self, chance: Fraction) -> Numeral:
+        return Numeral(f"1 in {self.text(Against(1 / chance))}" if chance else "never")
+
+    def _fine(self, figure: Fine, part: Fraction) -> str:
+        if isinstance(figure, Chance) and (not part or (self.is_slight(part) and not self.exact)):
+            return self.one_in(part)
+        return self._replace(digits=self.decimals(part) if part else 0).text(Share(*figure))
+
     def _certain(self, ends: list[Figure], middle: Figure) -> str:
         """With no digit on which the two ends of an enclosure differ."""
         for digits in range(self.digits, -1, -1):
@@ -134,6 +177,8 @@ class Style(NamedTuple):
                 return self._certain([Root(low), Root(high)], Root(middle))
             scale = 10 ** (self.digits + 1)  # one more digit decides the rounding exactly
             return rounded(Fraction(isqrt(int(square * scale**2)), scale), self.digits)
+        if isinstance(figure, Fine) and not isinstance(figure.value, Enclosed):
+            return self._fine(figure, Fraction(figure.value))
         if isinstance(figure, Share):
             if isinstance(inner := figure.value, Enclosed):
                 low_end, high_end, value = (
@@ -149,6 +194,8 @@ class Style(NamedTuple):
             return in_full(figure)
         if isinstance(figure, Fraction) and self.exact:
             return exact_text(figure)
+        if isinstance(figure, Against):
+            return _grouped(rounded(figure, figure.decimals(self.digits)))
         if isinstance(figure, Fraction | float):
             return rounded(Fraction(figure), self.digits)
         return "" if figure is None else str(figure)

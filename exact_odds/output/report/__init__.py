@@ -75,7 +75,8 @@ def _command(assumptions: Assumptions, options: Mapping[str, Any], output: str) 
     }
     for name, value in sorted(read.items()):
         if isinstance(value, Mapping):
-            value = [f"{key}={_argument(source)}" for key, source in value.items()]
+            is_a_file = name != "bets" or isinstance(value.get("line"), list | tuple)
+            value = [value] if is_a_file else [f"{k}={_argument(v)}" for k, v in value.items()]
         for each in (
             value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         ):
@@ -85,6 +86,8 @@ def _command(assumptions: Assumptions, options: Mapping[str, Any], output: str) 
 
 
 def _argument(value: object) -> str:
+    if isinstance(value, Mapping):  # shaped like a file, which the reader must supply
+        return str(value.get("name", "FILE"))
     if isinstance(value, Fraction):  # with its slash, a fraction reads as a share
         return f"{value.numerator}/{value.denominator}"
     return (

@@ -28,7 +28,7 @@ def _ticks(low: float, high: float) -> list[tuple[float, str]]:
     digits = max(0, -floor(log10(step * 100) + 1e-9))
     first = floor(low / step)
     steps = range(first, max(ceil(high / step), first + 1) + 1)
-    return [(each * step, f"{each * step:.{digits}%}") for each in steps]
+    return [(each * step, f"{each * step:.{digits if each else 0}%}") for each in steps]
 
 
 def bars(title: str, values: Sequence[tuple[str, Share]], style: Style, part: slice) -> Element:

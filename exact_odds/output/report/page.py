@@ -8,10 +8,10 @@ from exact_odds.output.document import Facts, Heading, Table
 from exact_odds.output.figures import Figure, Share, Style, is_number
 from exact_odds.output.report import charts
 from exact_odds.output.report.elements import element
-from exact_odds.output.report.layout import TITLE, Chart, Code, Part, Section
+from exact_odds.output.report.parts import TITLE, Chart, Code, Live, Part, Section
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-_LONGEST_UNBROKEN = 34
+_LONGEST_UNBROKEN, _LONGEST_PHRASE = 34, 20
 _BARS_A_CHART = 26
 _ROWS_KEPT_TOGETHER = 14
 
@@ -38,6 +38,8 @@ def render(sections: Sequence[Section], style: Style) -> bytes:
 
 
 def _block(block: Part, style: Style) -> list[Element]:
+    if isinstance(block, Live):
+        return _block(block.block, style)
     if isinstance(block, Heading):
         return [element("h3", block.text)]
     if isinstance(block, Facts):
@@ -58,7 +60,10 @@ def _cell(value: Figure, numeric: bool, style: Style) -> Element:
     if isinstance(value, Code):
         return element("td", element("code", text))
     if numeric:
-        return element("td", text, class_="number" + " long" * (len(text) > _LONGEST_UNBROKEN))
+        # A payout in words breaks at its spaces, sooner than a figure would.
+        longest = _LONGEST_PHRASE if " " in text else _LONGEST_UNBROKEN
+        kind = " phrase" if " " in text else " long"
+        return element("td", text, class_="number" + kind * (len(text) > longest))
     return element("td", text, class_="lines" if "\n" in text else "")
 
 

@@ -13,15 +13,40 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from exact_odds.output.as_text import visible
 from exact_odds.output.document import Facts, Heading, Table
-from exact_odds.output.figures import Figure, InFull, Numeral, Root, Share, Style
-from exact_odds.output.report.layout import TITLE, Chart, Part, Section
+from exact_odds.output.figures import (
+    Against,
+    Chance,
+    Figure,
+    Fine,
+    InFull,
+    Numeral,
+    Root,
+    Share,
+    Style,
+    is_number,
+)
+from exact_odds.output.report.formulas import (
+    Address,
+    Formulas,
+    Placed,
+    bet_formulas,
+    summary_formulas,
+)
+from exact_odds.output.report.parts import PAYS, TITLE, Chart, Live, Part, Section
 
 _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
+_INPUT = {"bg_color": "#FFF6D6"}
+_MOST_DECIMALS = 30  # in one of Excel's number formats
 _LINE_HEIGHT = 15  # points, and 20 pixels
 _PAGE_WIDTH = 140  # characters
 _PAGE_HEIGHT = 1_000  # points that fit on A4 or Letter, once that width is scaled to fit
 # Excel's limits on text, which it counts in UTF-16 units: an emoji is two.
 _SHEET_NAME, _SHORT_TEXT, _CELL_TEXT = 31, 255, 32_767
+_HOW_TO_CHANGE = (
+    "Change a shaded cell, and the contributions, the statistics and the Summary's figures follow."
+    " Payouts in words, the top award, the variance of a multiplied bet and all that comes after"
+    " the statistics keep their values."
+)
 
 
 def _cut(text: str, units: int) -> str:
@@ -29,18 +54,31 @@ def _cut(text: str, units: int) -> str:
     return text.encode("utf-16-le", "replace")[: 2 * units].decode("utf-16-le", "ignore")
 
 
+def _decimals(digits: int) -> str:
+    return "." * bool(digits) + "0" * digits
+
+
 def render(sections: Sequence[Section], style: Style) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"title": TITLE})
+        sheets = []
         for number, (title, blocks) in enumerate(sections, 1):
             # The number keeps names apart after they lose what a sheet's name cannot hold.
             name = re.sub(r"[\[\]:*?/\\'\"<>=]", "", visible(f"{number} {title}"))
+            # XlsxWriter would rewrite "SORT(" as a function, even in a reference to the sheet.
+            name = re.sub(r"(?<=\S)\(", " (", name)
             sheet = _Sheet(book, _cut(name, _SHEET_NAME).strip(), blocks, style)
             sheet.line(f"{TITLE}: {title}", bold=True, font_size=15, font_color=_NAVY)
             for block in blocks:
                 sheet.add(block)
             sheet.paginate()
+            sheets.append(sheet)
+        bets = [sheet for sheet in sheets if "paytable" in sheet.placed]
+        for sheet in bets:
+            sheet.link(bet_formulas(sheet.placed, style))
+        if summary := sheets[0].placed.get("summary"):
+            sheets[0].link(summary_formulas(summary, [sheet.placed for sheet in bets]))
     return content.getvalue()
 
 
@@ -50,8 +88,11 @@ class _Sheet:
         self.sheet = book.add_worksheet(name)
         self.heights: dict[int, float] = {}
         self.headings: list[int] = []
+        self.placed: dict[str, Placed] = {}
+        self.figures: dict[Address, tuple[float | str, dict[str, Any]]] = {}  # value and format
+        shown = (b.block if isinstance(b, Live) else b for b in blocks)
         tables = [
-            b.table if isinstance(b, Chart) else b for b in blocks if isinstance(b, Chart | Table)
+            b.table if isinstance(b, Chart) else b for b in shown if isinstance(b, Chart | Table)
         ]
         columns = max(len(table.columns) for table in tables)
         self.widths = [30, 34, *[(_PAGE_WIDTH - 64) / (columns - 2)] * (columns - 2)]
@@ -63,7 +104,9 @@ class _Sheet:
         self.sheet.fit_to_pages(1, 0)
 
     def add(self, block: Part) -> None:
-        if isinstance(block, Heading):
+        if isinstance(block, Live):
+            self._live(block)
+        elif isinstance(block, Heading):
             self.row += 1
             self.headings.append(self.row)
             self.line(block.text, bold=True, font_size=12, font_color=_NAVY)
@@ -78,6 +121,28 @@ class _Sheet:
             self._chart(block)
         else:
             self.line(block)
+
+    def _live(self, live: Live) -> None:
+        if live.role == "paytable":
+            self.line(_HOW_TO_CHANGE, italic=True)
+        first = self.row + (not isinstance(live.block, Facts))  # a table has a row of headings
+        placed = self.placed[live.role] = Placed(live, self.sheet.name, first)
+        self.add(live.block)
+        inputs = [placed.address("Fee")] if live.role == "fee" else []
+        if isinstance(live.block, Chart):
+            inputs = [placed.address(PAYS, row) for row in range(len(live.block.table.rows) - 1)]
+        for address in inputs:
+            value, look = self.figures[address]
+            self.sheet.write_number(*address, value, self.book.add_format(look | _INPUT))
+
+    def link(self, formulas: Formulas) -> None:
+        """Puts formulas behind figures. Their values stay, for readers that do not calculate."""
+        for address, formula in formulas:
+            if address in self.figures:
+                value, look = self.figures[address]
+                if isinstance(value, str):  # in a cell formatted as text, an edit would kill it
+                    look = look | {"num_format": "General"}
+                self.sheet.write_formula(*address, formula, self.book.add_format(look), value)
 
     def paginate(self) -> None:
         """Break printed pages at headings, so that no chart is cut in two."""
@@ -106,18 +171,22 @@ class _Sheet:
         self.spare_column = len(self.widths)
         for column, value in enumerate(values):
             number, number_format = self._number(value)
-            to_right = right[column] if right else number is not None or isinstance(value, Numeral)
-            cell_format = self.book.add_format(
+            to_right = right[column] if right else is_number(value)
+            own_look = (
                 {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#DDE2E8"}
                 | {"num_format": number_format, "align": "right" if to_right else "left"}
                 | {"indent": int(column > 0 and not to_right), **look}
             )
+            cell_format = self.book.add_format(own_look)
             width = self.widths[column]
             if stretch and column == last:
                 self.sheet.merge_range(
                     self.row, column, self.row, len(self.widths) - 1, "", cell_format
                 )
                 width = sum(self.widths[column:])
+            if is_number(value):
+                stored = self.style.text(value) if number is None else number
+                self.figures[self.row, column] = stored, own_look
             if number is None:
                 text = self.style.text(value)
                 self._write_text(column, text, cell_format)
@@ -143,9 +212,18 @@ class _Sheet:
             self.sheet.write_string(self.row, column, text, cell_format)
 
     def _number(self, value: Figure) -> tuple[float | None, str]:
-        decimals = "." * bool(self.style.digits) + "0" * self.style.digits
+        decimals = _decimals(self.style.digits)
+        if isinstance(value, Fine) and isinstance(part := value.value, Fraction | float):
+            if isinstance(value, Chance) and self.style.is_slight(part):
+                return None, "@"  # no number format shows a reciprocal
+            digits = self.style.decimals(part)
+            percent = f"0{_decimals(digits)}%" if digits <= _MOST_DECIMALS else "0.0E+00"
+            zero = '"never"' if isinstance(value, Chance) else "0%"
+            return float(part), f"{percent};-{percent};{zero}"
         if isinstance(value, Share):
             return float(value.value), f"0{decimals}%"
+        if isinstance(value, Against):
+            decimals = _decimals(min(value.decimals(self.style.digits), _MOST_DECIMALS))
         if isinstance(value, Root):
             return sqrt(value.square), f"0{decimals}"
         if isinstance(value, InFull):

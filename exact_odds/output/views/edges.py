@@ -1,23 +1,31 @@
 """The main command's summary, and paytables."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from exact_odds.analysis.edges import Analysis, BetOdds, LineOdds, Odds
-from exact_odds.bets.bet import Bet
+from exact_odds.bets.bet import Bet, pays_amounts
+from exact_odds.bets.settlement import Terms
 from exact_odds.output.document import Block, Document, Facts, Heading, Table
 from exact_odds.output.figures import (
+    Against,
+    Chance,
     Figure,
+    Fine,
+    InFull,
     Numeral,
     Root,
     Share,
     Style,
+    fine,
     in_full,
     numeral,
-    payout_text,
+    percent_in_full,
     share,
 )
 from exact_odds.output.views.assumed import document
+from exact_odds.output.views.payouts import line_payouts, payout_notes, pays_summary
 
 OUTCOME_LABELS = {"player": "Player wins", "banker": "Banker wins", "tie": "Tie"}
 STATISTIC_LABELS = {
@@ -30,6 +38,16 @@ STATISTIC_LABELS = {
     "variance": "Variance",
     "standard_deviation": "Standard deviation",
 }
+_LINE_COLUMNS = (
+    "Line",
+    "Pays",
+    "In all, to 1",
+    "Ways",
+    "Probability",
+    "Contribution",
+    "Chance",
+    "True odds against",
+)
 
 
 def odds_data(odds: Odds | LineOdds) -> dict[str, Figure]:
@@ -46,6 +64,16 @@ def statistics(odds: BetOdds) -> dict[str, Figure]:
         "offer_frequency": Share(odds.offer_frequency),
         "variance": odds.variance,
         "standard_deviation": Root(odds.variance),
+    }
+
+
+def shown_statistics(odds: BetOdds) -> dict[str, Figure]:
+    """For a reader, to whom a rare event or a slight edge must not look like none."""
+    return {
+        key: (Chance if key.endswith("frequency") else Fine)(figure.value)
+        if isinstance(figure, Share)
+        else figure
+        for key, figure in statistics(odds).items()
     }
 
 
@@ -86,19 +114,23 @@ def bet_title(key: str, bet: Bet) -> str:
     return bet.name if same else f"{bet.name} ({key})"
 
 
-def pays_summary(odds: BetOdds) -> Numeral:
-    reached = (
-        [line for line in odds.lines if line.probability] if odds.hit_frequency else odds.lines
-    )
-    wins = sorted({line.pays for line in reached if line.pays > 0})
-    if len(wins) > 2:
-        return Numeral(f"up to {payout_text(wins[-1])}")
-    return Numeral(f"{' or '.join(map(in_full, wins))} to 1" if wins else "nothing")
+def bet_pays(key: str, analysis: Analysis, *, as_typed: bool = True) -> Numeral:
+    bet, terms = analysis.assumptions.bets[key], analysis.assumptions.terms_for(key)
+    return pays_summary(bet, analysis.bets[key], terms, as_typed=as_typed)
+
+
+def fee_notes(bets: Mapping[str, BetOdds]) -> list[str]:
+    return [
+        f"The {key} bet costs a fee of {percent_in_full(odds.fee)} of the stake, which its edge"
+        " includes."
+        for key, odds in bets.items()
+        if odds.fee
+    ]
 
 
 def favor_notes(bets: Mapping[str, BetOdds], style: Style) -> list[str]:
     return [
-        f"The {key} bet favors the bettor, by {style.text(Share(-odds.house_edge))} of the stake."
+        f"The {key} bet favors the bettor, by {style.text(Fine(-odds.house_edge))} of the stake."
         if odds.house_edge
         else f"The {key} bet is fair: it favors neither side."
         for key, odds in bets.items()
@@ -112,11 +144,20 @@ def without_empty_columns(table: Table) -> Table:
 
 
 def outcomes_table(analysis: Analysis) -> Table:
-    rows = [
-        [OUTCOME_LABELS[name], *odds_data(odds).values()]
+    rows: list[list[Figure]] = [
+        [OUTCOME_LABELS[name], numeral(odds.ways), Chance(odds.probability)]
         for name, odds in analysis.outcomes.items()
     ]
     return without_empty_columns(Table(("Outcome", "Ways", "Probability"), rows))
+
+
+def _with_plain_zeros(table: Table) -> Table:
+    """The main command's text is as released, where an exact zero is a percentage."""
+    rows = [
+        [Share(cell.value) if isinstance(cell, Fine) and cell.value == 0 else cell for cell in row]
+        for row in table.rows
+    ]
+    return Table(table.columns, rows)
 
 
 def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
@@ -124,15 +165,17 @@ def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
     rows: list[list[Figure]] = [
         [
             key,
-            pays_summary(odds),
-            *map(share, (odds.hit_frequency, odds.house_edge, odds.house_edge_resolved)),
+            bet_pays(key, analysis),
+            Chance(odds.hit_frequency),
+            *map(fine, (odds.house_edge, odds.house_edge_resolved)),
         ]
         for key, odds in bets.items()
     ]
-    blocks: list[Block] = [Table(("Bet", "Pays", "Wins", "House edge", "Without pushes"), rows)]
-    blocks += favor_notes(bets, style)
+    table = Table(("Bet", "Pays", "Wins", "House edge", "Without pushes"), rows)
+    blocks: list[Block] = [_with_plain_zeros(table)]
+    blocks += fee_notes(bets) + favor_notes(bets, style)
     blocks += [
-        f"The {key} bet is offered on {style.text(Share(odds.offer_frequency))} of these coups;"
+        f"The {key} bet is offered on {style.text(Chance(odds.offer_frequency))} of these coups;"
         " its figures are per bet placed."
         for key, odds in bets.items()
         if odds.offer_frequency != 1
@@ -148,33 +191,42 @@ def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
 
 def edges_document(analysis: Analysis, style: Style) -> Document:
     records = (
-        {"bet": key, "pays": pays_summary(odds), **statistics(odds), **_in_money(analysis, odds)}
+        {"bet": key, "pays": bet_pays(key, analysis, as_typed=False)}
+        | statistics(odds)
+        | _in_money(analysis, odds)
         | {"exact_house_edge": Numeral(odds.house_edge)}
         for key, odds in analysis.bets.items()
     )
-    blocks = [*edges_blocks(analysis, style), outcomes_table(analysis)]
+    blocks = [*edges_blocks(analysis, style), _with_plain_zeros(outcomes_table(analysis))]
     return document(analysis.assumptions, analysis_data(analysis), blocks, records)
 
 
-def lines_table(odds: BetOdds, style: Style) -> Table:
-    def row(line: LineOdds) -> list[Figure]:
+def net_win(bet: Bet, line: LineOdds) -> Fraction:
+    """What the line pays to 1 in all. An average is rounded, since its fraction is long."""
+    is_average = any(each.multiplied_by for each in bet.lines if each.name == line.name)
+    return line.pays if is_average else InFull(line.pays)
+
+
+def lines_table(bet: Bet, odds: BetOdds, terms: Terms, style: Style) -> Table:
+    def row(line: LineOdds, pays: Numeral) -> list[Figure]:
         against = line.odds_against
-        chance = (None, None) if against is None else (style.text(against + 1), style.text(against))
         return [
             line.name,
-            payout_text(line.pays),
-            *odds_data(line).values(),
-            Share(line.contribution),
-            Numeral(f"1 in {chance[0]}" if chance[0] else "never"),
-            Numeral(f"{chance[1]} to 1") if chance[1] else None,
+            pays,
+            net_win(bet, line) if pays_amounts(bet) else None,
+            numeral(line.ways),
+            Chance(line.probability),
+            Fine(line.contribution),
+            style.one_in(line.probability),
+            None if against is None else Numeral(f"{style.text(Against(against))} to 1"),
         ]
 
-    columns = ("Line", "Pays", "Ways", "Probability", "Contribution", "Chance", "True odds against")
-    return without_empty_columns(Table(columns, list(map(row, odds.lines))))
+    rows = list(map(row, odds.lines, line_payouts(bet, odds, terms, style)))
+    return without_empty_columns(Table(_LINE_COLUMNS, rows))
 
 
 def statistics_facts(odds: BetOdds) -> list[tuple[str, Figure]]:
-    figures = statistics(odds)
+    figures = shown_statistics(odds)
     if odds.offer_frequency == 1:
         del figures["offer_frequency"]
     facts = [
@@ -186,13 +238,14 @@ def statistics_facts(odds: BetOdds) -> list[tuple[str, Figure]]:
 def paytable_document(analysis: Analysis, style: Style) -> Document:
     blocks: list[Block] = []
     for key, odds in analysis.bets.items():
-        bet = analysis.assumptions.bets[key]
+        bet, terms = analysis.assumptions.bets[key], analysis.assumptions.terms_for(key)
         blocks.append(Heading(bet_title(key, bet)))
         blocks += [bet.rule] if bet.rule else []
         if bet.offered:
             blocks.append(f"Offered only when {bet.offered.text}. Figures are per bet placed.")
+        blocks += payout_notes(bet, terms)
         money = [("Expected net on the stake", net) for net in _in_money(analysis, odds).values()]
-        blocks += [lines_table(odds, style), Facts(statistics_facts(odds) + money)]
+        blocks += [lines_table(bet, odds, terms, style), Facts(statistics_facts(odds) + money)]
         blocks += favor_notes({key: odds}, style)
     records = (
         {"bet": key, **_line_data(line), **statistics(odds), **_in_money(analysis, odds)}
