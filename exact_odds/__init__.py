@@ -12,7 +12,6 @@ from exact_odds.version import __version__
 
 if TYPE_CHECKING:
     from exact_odds.analysis.advantage import advantage
-    from exact_odds.analysis.audit import audit
     from exact_odds.analysis.chemin import chemin
     from exact_odds.analysis.comparison import compare_tableaux
     from exact_odds.analysis.counting import count
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from exact_odds.analysis.solving import solve
     from exact_odds.analysis.streak import streak
     from exact_odds.analysis.together import joint
+    from exact_odds.auditing import audit
     from exact_odds.bets.bet import Bet
     from exact_odds.catalog import bet_names, load_bet, load_tableau
     from exact_odds.cli.cite import cite
@@ -84,7 +84,7 @@ __all__ = [
 
 # Each name loads on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "analysis.audit": ("audit",),
+    "auditing": ("audit",),
     "analysis.comparison": ("compare_tableaux",),
     "analysis.counting": ("count",),
     "analysis.dealing": ("deal", "settle"),

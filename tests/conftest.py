@@ -35,8 +35,8 @@ class Command:
         assert result.status == 0, result.err
         return result.out.rstrip("\n")
 
-    def json(self, line, *more):
-        return json.loads(self(line, *more, "--format", "json").out)
+    def json(self, line, *more, **how):
+        return json.loads(self(line, *more, "--format", "json", **how).out)
 
     def error(self, line, *more, **options):
         """The message of a refusal, which must be one line, with exit 2 and no results."""

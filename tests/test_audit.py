@@ -41,8 +41,9 @@ def test_sample_logs(run, name, kinds, edges):
         assert matches(Fraction(data["follows"]["bets"][bet]["house_edge"]["exact"]), edge)
 
 
-def test_a_log_without_cards_is_refused(run):
-    assert "no Player cards to replay" in run.error("audit", DATA / "logs" / "outcomes-only.csv")
+def test_a_log_without_cards_says_what_was_not_checked(run):
+    out = run.out("audit", DATA / "logs" / "outcomes-only.csv")
+    assert "no cards: the drawing rules were not checked" in out
 
 
 @pytest.mark.parametrize(("fault", "kind"), logs.FAULTS.items())

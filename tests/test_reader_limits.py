@@ -55,4 +55,4 @@ def test_a_long_dotted_key(run, part, line):
 
 
 def test_a_long_shoe_file(run):
-    assert "limit of 1,000 rows" in run.error("--shoe -", stdin=b"A,4\n" * 1_001)
+    assert "limit of 10,000 rows" in run.error("--shoe -", stdin=b"A,4\n" * 10_001)

@@ -244,4 +244,4 @@ def test_a_units_row_is_passed_over(run, units):
     header, coup = "player,banker,bet,stake\n", "4 5,8 8,Tie,5\n"
     Path("log.csv").write_text(header + units + coup)
     assert run.json("audit log.csv")["reading"]["passed_over"] == {"units rows": [2]}
-    assert run("audit -", stdin=(header + coup + units).encode()).status == 1
+    assert run("audit - --strict", stdin=(header + coup + units).encode()).status == 1

@@ -1,1 +1,1 @@
-"""From ways to answers: edges, statistics, effects of removal, formulas and audits."""
+"""From ways to answers: edges, statistics, effects of removal, counts and formulas."""

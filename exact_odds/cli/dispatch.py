@@ -28,7 +28,7 @@ COMMANDS = {
     "formula": "An edge in closed form",
     "solve": "The payout, jackpot or paytable that gives an edge",
     "report": "A math report, as HTML or a workbook",
-    "audit": "Replays a log of dealt coups",
+    "audit": "Replays a log of dealt coups, and tests the shuffle",
     "cite": "Refreshes the figures cited in Markdown files",
 }
 _HELP = ["-h", "--help"]

@@ -36,6 +36,7 @@ class Rows(NamedTuple):
     header: tuple[str, ...] = ()
     header_line: int = 0  # 0 for JSON, whose keys are the header
     uncomputed: Sequence[Uncomputed] = ()
+    continues: Sequence[bool] = ()  # for each row: whether it is of the same record as the last
 
 
 class BrokenRow(list[str]):

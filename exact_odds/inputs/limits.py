@@ -12,7 +12,7 @@ MAX_DOCUMENT = 10**8
 MAX_COLUMNS = 16_384  # a spreadsheet's width
 MAX_KEYS = 1_000
 MAX_LEVELS = 50
-MAX_SHOE_ROWS = 1_000
+MAX_SHOE_ROWS = 10_000
 
 
 def over_limit(what: str, limit: int, unit: str, fix: str = "") -> LimitError:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TextIO
 
@@ -22,7 +22,6 @@ from exact_odds.inputs.limits import (
 
 # Comment lines and Markdown fences. No line of JSON can start this way.
 _NOT_DATA = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
-_BET_KEYS = ("bets", "wagers")
 _GROUP_KEYS = ("shoes", "coups", "rounds")
 _CARD_RANK_KEYS = ("rank", "face", "name", "code", "card", "value")
 # Numbers stay text, so that none passes through a float.
@@ -53,35 +52,48 @@ def parse_json(text: str, *, keep_repeats: bool = False) -> Any:
     return document
 
 
-def record_blocks(text: TextIO) -> Iterator[Rows]:
-    """Records are numbered by line, or by item if the file is one document."""
+def json_values(text: TextIO) -> tuple[bool, Iterator[tuple[int, Any]]]:
+    """Whether the file is JSON Lines; and each line's value, or the one document, numbered."""
     by_line = is_json_lines(text.read(2 * MAX_LINE))
     text.seek(0)
     if by_line:
-        return rows_of_records(_lines(lines_of(text)))
+        return True, _lines(lines_of(text))
     if len(document := text.read(MAX_DOCUMENT + 1)) > MAX_DOCUMENT:
         fix = "Save it as JSON Lines or CSV."
         raise over_limit("the JSON document", MAX_DOCUMENT, "characters", fix)
-    return rows_of_records(enumerate(_items(parse_json(document)), 1))
+    return False, iter([(1, parse_json(document))])
 
 
-def rows_of_records(records: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
-    """Numbered records as rows. The header grows as new keys appear."""
+def record_blocks(text: TextIO) -> Iterator[Rows]:
+    """Records are numbered by line, or by item if the file is one document."""
+    by_line, values = json_values(text)
+    return rows_of_records(values if by_line else enumerate(_items(next(values)[1]), 1))
+
+
+def rows_of_records(
+    records: Iterator[tuple[int, Any]], split: Callable[[Any], list[Any]] = lambda record: [record]
+) -> Iterator[Rows]:
+    """Numbered records as rows, one for each part. The header grows as new keys appear."""
     columns: dict[str, None] = {}
     while batch := list(islice(records, BLOCK_ROWS)):
-        flat = [(line, _flattened(each)) for line, record in batch for each in _per_bet(record)]
-        for line, cells in flat:
+        flat = [
+            (line, _flattened(part), place > 0)
+            for line, record in batch
+            for place, part in enumerate(split(record))
+        ]
+        for line, cells, _ in flat:
             if isinstance(cells, dict) and not cells.keys() <= columns.keys():
                 columns.update(dict.fromkeys(cells))
                 if len(columns) > MAX_KEYS:
                     raise over_limit(f"record {line}: the file", MAX_KEYS, "distinct keys")
             elif len(cells) > MAX_COLUMNS:
                 raise over_limit(f"record {line}", MAX_COLUMNS, "columns")
+        lines, records_cells, continues = zip(*flat, strict=True)
         rows = [
             [cells.get(key, "") for key in columns] if isinstance(cells, dict) else cells
-            for _, cells in flat
+            for cells in records_cells
         ]
-        yield Rows([line for line, _ in flat], rows, tuple(columns))
+        yield Rows(lines, rows, tuple(columns), continues=continues)
 
 
 def is_json_lines(opening: str) -> bool:
@@ -100,7 +112,7 @@ def _is_record(line: str) -> bool:
 
 def _are_records(value: Any) -> bool:
     return isinstance(value, list) and any(
-        isinstance(v, dict) and not _is_card(v) for v in value[:1]
+        isinstance(v, dict) and not is_card(v) for v in value[:1]
     )
 
 
@@ -115,20 +127,11 @@ def _items(document: Any, depth: int = 0) -> list[Any]:
     arrays = [
         value
         for key, value in document.items()
-        if _are_records(value)
-        and (key.lower() in _GROUP_KEYS or not (depth or key.lower() in _BET_KEYS))
+        if _are_records(value) and (key.lower() in _GROUP_KEYS or not depth)
     ]
     if len(arrays) > 1:
         raise InputError("it holds several arrays of records. Keep only the one to read.")
     return _items(arrays[0], depth) if arrays and depth < 4 else [document]
-
-
-def _per_bet(record: Any) -> list[Any]:
-    """A coup with a list of bets becomes a record for each."""
-    for key in record if isinstance(record, dict) else ():
-        if str(key).lower() in _BET_KEYS and (_are_records(record[key]) or record[key] == []):
-            return [record | {key: bet} for bet in record[key] or [{}]]
-    return [record]
 
 
 def _data_lines(text: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -154,7 +157,7 @@ def _flattened(record: Any) -> dict[str, str] | list[str]:
         if isinstance(record, Mapping):
             return dict(_cells(record, ""))
         if isinstance(record, list):
-            return [_text(item) for item in record]
+            return [cell_text(item) for item in record]
     except RecursionError:
         raise too_deep() from None
     return BrokenRow("the record is not a JSON object. Write it as {...}.")
@@ -164,22 +167,22 @@ def _cells(record: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
         if isinstance(value, str):
             yield f"{prefix}{key}", value
-        elif isinstance(value, dict) and not _is_card(value):
+        elif isinstance(value, dict) and not is_card(value):
             yield from _cells(value, f"{prefix}{key}.")
         else:
-            yield f"{prefix}{key}", _text(value)
+            yield f"{prefix}{key}", cell_text(value)
 
 
-def _is_card(value: dict[str, Any]) -> bool:
-    return bool({"rank", "suit"} & {key.lower() for key in value})
+def is_card(value: dict[str, Any]) -> bool:
+    return bool({"rank", "suit"} & {str(key).lower() for key in value})
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     if isinstance(value, list) or type(value) is tuple:
-        return " ".join(item if isinstance(item, str) else _text(item) for item in value)
+        return " ".join(item if isinstance(item, str) else cell_text(item) for item in value)
     if isinstance(value, dict):
-        parts = {key.lower(): part for key, part in value.items()}
+        parts = {str(key).lower(): part for key, part in value.items()}
         if rank := next((parts[key] for key in _CARD_RANK_KEYS if parts.get(key)), None):
             return f"{rank} {parts.get('suit') or ''}".strip()
-        return json.dumps(value)
+        return json.dumps(value, default=str)
     return "" if value is None else str(value)

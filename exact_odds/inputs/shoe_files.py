@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from exact_odds.errors import InputError, listed, located, quoted, warn
 from exact_odds.inputs.blocks import BrokenRow, Rows, Uncomputed, check_computed
+from exact_odds.inputs.card_lists import counted_cards, start_of_list
 from exact_odds.inputs.cards import card_or_none, read_card, read_suit
 from exact_odds.inputs.files import Source, as_text, extension, read_small_file, shown_name
 from exact_odds.inputs.labelled import Pairs, labelled_pairs, unlabelled
@@ -45,7 +46,13 @@ def read_shoe_file(source: Source) -> Pairs:
             stream.seek(0)
             if (pairs := _mapping_pairs(text, extension(source))) is not None:
                 return _checked_against_total(pairs)
-        return _table_pairs(*_filled_rows(raw_blocks(stream, _score), in_workbook))
+        rows, uncomputed = _filled_rows(raw_blocks(stream, _score), in_workbook)
+        lines = [(row.line, " ".join(filter(None, row.cells))) for row in rows]
+        if (start := start_of_list([text for _, text in lines])) is None:
+            return _table_pairs(rows, uncomputed)
+        check_computed(uncomputed)
+        _check_titles(rows[:start])
+        return counted_cards(lines[start:], [text for _, text in lines[:start]])
 
 
 def _filled_rows(blocks: Iterable[Rows], in_workbook: bool) -> tuple[list[_Row], list[Uncomputed]]:

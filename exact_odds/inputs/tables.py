@@ -108,8 +108,12 @@ def _stacked(upper: list[str], lower: list[str]) -> list[str]:
 
 
 def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> Iterator[Rows]:
-    """The rows under the header, which is the row with most `recognized` cells near the top."""
     blocks = raw_blocks(stream, lambda rows: max(map(recognized, rows), default=0))
+    return under_header(blocks, recognized)
+
+
+def under_header(blocks: Iterator[Rows], recognized: Callable[[list[str]], int]) -> Iterator[Rows]:
+    """The header is the row with most `recognized` cells near the top."""
     first = next(blocks, None)
     if first is not None and first.header:
         yield from chain([first], blocks)

@@ -17,30 +17,46 @@ _FORMULA = re.compile(rb"</(\w+:)?f>")
 _COMPUTE_ON_OPENING = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
 
 
+class Workbook:
+    def __init__(self, stream: BinaryIO) -> None:
+        with extra("report", "reading a workbook"):
+            from openpyxl import load_workbook
+        with _reading():
+            archive = ZipFile(stream)
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise over_limit(
+                "the unpacked workbook", MAX_UNPACKED_BYTES, "bytes", "Save it as CSV."
+            )
+        with _reading():
+            sheets = load_workbook(stream, read_only=True, data_only=True).worksheets
+            # openpyxl gives a formula or its result, so to see both doubles the time.
+            twins: list[Any] = [None] * len(sheets)
+            if _holds(archive, "sheet", _FORMULA):
+                twins = load_workbook(stream, read_only=True).worksheets
+            self._zero_is_unset = _holds(archive, "workbook", _COMPUTE_ON_OPENING)
+        self._sheets = {pair[0].title: pair for pair in zip(sheets, twins, strict=True)}
+        self.titles = list(self._sheets)
+
+    def best(self, score: Score) -> tuple[str, list[str]]:
+        """The title of the sheet that scores highest, and of any that come near it."""
+        with _reading():
+            scores = {title: score(_sample(*pair)) for title, pair in self._sheets.items()}
+            best = max(scores, key=scores.__getitem__)
+        return best, [t for t, own in scores.items() if t != best and 2 * own > scores[best]]
+
+    def blocks(self, title: str) -> Iterator[Rows]:
+        return _blocks(*self._sheets[title], self._zero_is_unset)
+
+
 def workbook_blocks(stream: BinaryIO, score: Score) -> Iterator[Rows]:
-    with extra("report", "reading a workbook"):
-        from openpyxl import load_workbook
-    with _reading():
-        archive = ZipFile(stream)
-    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise over_limit("the unpacked workbook", MAX_UNPACKED_BYTES, "bytes", "Save it as CSV.")
-    with _reading():
-        sheets = load_workbook(stream, read_only=True, data_only=True).worksheets
-        # openpyxl gives a formula or its result, so to see both doubles the time.
-        twins: list[Any] = [None] * len(sheets)
-        if _holds(archive, "sheet", _FORMULA):
-            twins = load_workbook(stream, read_only=True).worksheets
-        zero_is_unset = _holds(archive, "workbook", _COMPUTE_ON_OPENING)
-        scores = [score(_sample(*pair)) for pair in zip(sheets, twins, strict=True)]
-        best = scores.index(max(scores))
-    if rivals := [
-        s.title for at, s in enumerate(sheets) if at != best and 2 * scores[at] > scores[best]
-    ]:
+    book = Workbook(stream)
+    best, rivals = book.best(score)
+    if rivals:
         warn(
-            f"read the sheet {quoted(sheets[best].title)} and not {', '.join(map(quoted, rivals))}."
+            f"read the sheet {quoted(best)} and not {', '.join(map(quoted, rivals))}."
             " To read another, save it as a file of its own."
         )
-    yield from _blocks(sheets[best], twins[best], zero_is_unset)
+    return book.blocks(best)
 
 
 def _holds(archive: ZipFile, part_name: str, pattern: re.Pattern[bytes]) -> bool:

@@ -12,7 +12,7 @@ FORMATS = ("text", "json", "csv", "markdown", "latex")
 _VIEWS = {  # by the class of the result
     "Advantage": "advantage.advantage_document",
     "Analysis": "edges.edges_document",
-    "Audit": "audit.audit_document",
+    "Audit": "exact_odds.auditing.view.audit_document",
     "Chance": "events.chance_document",
     "Chemin": "chemin.chemin_document",
     "Comparison": "tableau.comparison_document",
@@ -30,10 +30,9 @@ _VIEWS = {  # by the class of the result
 
 
 def document_of(result: Result, style: Style) -> Document:
-    module, view = _VIEWS[type(result).__name__].split(".")
-    document: Document = getattr(import_module(f"{__package__}.views.{module}"), view)(
-        result, style
-    )
+    module, _, view = _VIEWS[type(result).__name__].rpartition(".")
+    home = module if "." in module else f"{__package__}.views.{module}"
+    document: Document = getattr(import_module(home), view)(result, style)
     return document
 
 

@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import chain
 from typing import Any
 
-from exact_odds.analysis.audit import Audit, Reading
-from exact_odds.analysis.audit.findings import FIRST_LINES, Cause
-from exact_odds.analysis.audit.followed import Followed
-from exact_odds.analysis.audit.rates import STANDARD_ERRORS, Rate
+from exact_odds.auditing import Audit
+from exact_odds.auditing.fairness import DealTest, Fairness
+from exact_odds.auditing.findings import FIRST_LINES, Cause
+from exact_odds.auditing.followed import Followed
+from exact_odds.auditing.rates import STANDARD_ERRORS, Rate
 from exact_odds.errors import listed, quoted
 from exact_odds.output.definitions import tableau_data
 from exact_odds.output.document import Block, Document, Facts, Heading, Items, Table
-from exact_odds.output.figures import Figure, Share, Style, in_full
+from exact_odds.output.figures import (
+    Figure,
+    Numeral,
+    Share,
+    Style,
+    in_full,
+    one_in,
+    percent_in_full,
+)
 from exact_odds.output.views.assumed import document
 from exact_odds.output.views.edges import OUTCOME_LABELS, analysis_data
 
@@ -28,8 +38,32 @@ def _lines(lines: Sequence[int], count: int) -> str:
     return f"line{'s' * (len(lines) > 1)} {shown}{', ...' * (count > FIRST_LINES)}"
 
 
-def _reading_facts(reading: Reading) -> Facts:
-    facts: list[tuple[str, Figure]] = []
+def verdict_of(result: Audit) -> str:
+    """The headline. It is a bare "No faults" only if all was replayed and nothing is suspect."""
+    coups = _counted(result.coups, "coup")
+    if result.faults:
+        suspect = ", and the deal is suspect" * result.fairness.suspect
+        return f"{_counted(len(result.faults), 'fault')} in {coups}{suspect}"
+    if result.fairness.suspect:
+        return f"The deal is suspect, though none of {coups} was found to break a rule"
+    if not result.replayed:
+        return f"No faults in {coups}, but no cards: the drawing rules were not checked"
+    if result.replayed < result.coups:
+        return f"No faults in {coups}, but only {result.replayed:,} had cards to replay"
+    return f"No faults in {coups}"
+
+
+def _coverage_facts(result: Audit) -> Facts:
+    tests = result.fairness.tests
+    ran = f"the deal ({sum(test.run for test in tests)} of {len(tests)} tests)"
+    facts = [("Checked", listed([*result.checked, ran]))]
+    facts += [("Not checked", what) for what in result.not_checked]
+    return Facts(facts + [("Suspect", test.message) for test in tests if test.suspect])
+
+
+def _reading_facts(result: Audit) -> Facts:
+    reading = result.reading
+    facts: list[tuple[str, Figure]] = [("Read as", reading.format)]
     if reading.header_line:
         above = "; the lines above it are taken as titles" * (reading.header_line > 1)
         facts.append(("Header", f"line {reading.header_line}{above}"))
@@ -38,21 +72,39 @@ def _reading_facts(reading: Reading) -> Facts:
     )
     if reading.unused_columns:
         facts.append(("Not used", listed(map(quoted, reading.unused_columns))))
+    if reading.rows > result.coups:
+        facts.append(("Rows", f"{reading.rows:,}; those of one coup count as one"))
+    if reading.no_card:
+        facts.append(("No card", f"{reading.no_card}, since tens are written another way"))
+    if reading.balance:
+        facts.append(("Balance", f"logged {reading.balance}"))
     facts += [
-        ("Passed over", f"{what}: {_lines(at, len(at))}")
+        ("Passed over", f"{what} ({len(at):,}): {_lines(at, len(at))}")
         for what, at in reading.passed_over.items()
     ]
-    facts += [
-        ("Not checked", f"{_counted(n, 'empty cell')} of {r}")
-        for r, n in reading.blank_cells.items()
+    empty = (f"{_counted(n, 'cell')} of {role}" for role, n in reading.blank_cells.items())
+    return Facts([*facts, *(("Empty", each) for each in empty)])
+
+
+def _p_value(test: DealTest) -> Numeral | None:
+    if test.p_value is None:
+        return None
+    return Numeral(
+        "< 1e-300" if 0 <= test.p_value < 1e-300 and test.threshold else f"{test.p_value:.2g}"
+    )
+
+
+def _fairness_blocks(fairness: Fairness) -> list[Block]:
+    rows: list[list[Figure]] = [
+        [test.name, _p_value(test), "SUSPECT. " * test.suspect + test.message]
+        for test in fairness.tests
     ]
-    checks = {
-        "third cards": True,
-        "totals": any(role.endswith("_total") for role in reading.columns),
-        "winners": "winner" in reading.columns,
-        "settlement": reading.settlement_checked,
-    }
-    return Facts([*facts, ("Checked", listed(name for name, done in checks.items() if done))])
+    return [
+        Heading("Tests of the deal"),
+        Table(("Test", "p-value", "Finding"), rows),
+        f"All together, they call a fair log suspect at most {one_in(fairness.false_alarm_rate)}"
+        " times. A short log can hide a bad shuffle. Only --strict fails an audit on them.",
+    ]
 
 
 def _cause_blocks(cause: Cause) -> list[Block]:
@@ -82,7 +134,10 @@ def _followed_blocks(result: Audit, follows: Followed, saved: str | None) -> lis
         blocks.append("So few faults could also be chance slips; a longer log would tell.")
     if follows.coups_to_show_in_rates:
         rough = int(float(f"{follows.coups_to_show_in_rates:.2g}"))
-        blocks.append(f"Outcome rates alone would need about {rough:,} coups to show this.")
+        blocks.append(
+            f"Outcome rates alone would need about {rough:,} coups to show this, with a power of"
+            f" {percent_in_full(follows.power)}: half of such logs would still hide it."
+        )
     return [*blocks, f"Saved as {saved}." if saved else "--save-tableau FILE writes it as a file."]
 
 
@@ -106,10 +161,9 @@ def _rate_blocks(result: Audit) -> list[Block]:
 
 
 def audit_document(result: Audit, style: Style, saved: str | None = None) -> Document:
-    faults = _counted(len(result.faults), "fault") if result.faults else "No faults"
     blocks: list[Block] = [
-        _reading_facts(result.reading),
-        Heading(f"{faults} in {_counted(result.coups, 'coup')}"),
+        Heading(verdict_of(result)),
+        _coverage_facts(result),
         *(block for cause in result.causes for block in _cause_blocks(cause)),
     ]
     follows: dict[str, Any] | None = None
@@ -120,14 +174,21 @@ def audit_document(result: Audit, style: Style, saved: str | None = None) -> Doc
             "differences": list(map(asdict, other.differences)),
             "unseen": other.unseen,
             "coups_to_show_in_rates": other.coups_to_show_in_rates,
+            "power": Share(other.power),
             **analysis_data(other.analysis),
         }
     data = {
+        "verdict": verdict_of(result),
+        "passed": result.passed,
+        "checked": result.checked,
+        "not_checked": result.not_checked,
         "reading": asdict(result.reading),
         "coups": result.coups,
+        "replayed": result.replayed,
         "fault_count": len(result.faults),
         "causes": list(map(asdict, result.causes)),
         "follows": follows,
+        "fairness": asdict(result.fairness),
         "outcomes": {name: _rate_data(rate) for name, rate in result.outcomes.items()},
         "rtp": {key: _rate_data(rate) for key, rate in result.rtp.items()},
         "faults": map(vars, result.faults),
@@ -137,6 +198,14 @@ def audit_document(result: Audit, style: Style, saved: str | None = None) -> Doc
     if terms.chip and not terms.stake:
         more.append(("Chip", in_full(terms.chip), terms.chip))
         more.append(("Rounding", terms.rounding, terms.rounding))
-    records = map(vars, result.faults)
-    made = document(result.assumptions, data, blocks + _rate_blocks(result), records, more=more)
+    # CSV has one table, so a suspect deal is a row of it, with no line.
+    doubts: list[dict[str, Figure]] = [
+        {"line": None, "kind": f"suspect-{test.name}", "message": test.message}
+        for test in result.fairness.tests
+        if test.suspect
+    ]
+    records = chain(map(vars, result.faults), doubts)
+    blocks += [*_fairness_blocks(result.fairness), *_rate_blocks(result)]
+    blocks += [Heading("How the log was read"), _reading_facts(result)]
+    made = document(result.assumptions, data, blocks, records, more=more)
     return made._replace(columns=("line", "kind", "message"))

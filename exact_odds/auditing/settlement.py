@@ -5,15 +5,16 @@ from itertools import product
 
 import numpy as np
 
-from exact_odds.analysis.audit.findings import Finding, in_chances
-from exact_odds.analysis.audit.wagers import BEYOND_ANY_LOG, Book, or_zero
+from exact_odds.auditing.balances import read_balances
+from exact_odds.auditing.findings import Finding, in_chances
+from exact_odds.auditing.reading.cells import NO_AMOUNT, UNIT
+from exact_odds.auditing.reading.headings import AMOUNTS
+from exact_odds.auditing.wagers import BEYOND_ANY_LOG, Book, or_zero
 from exact_odds.bets.bet import Bet
 from exact_odds.bets.settlement import ROUNDINGS, Terms
 from exact_odds.engine.arrays import Array
-from exact_odds.errors import listed, warn
+from exact_odds.errors import listed, quoted, warn
 from exact_odds.game.coup import OUTCOMES
-from exact_odds.inputs.log_cells import NO_AMOUNT, UNIT
-from exact_odds.inputs.log_columns import AMOUNTS
 
 
 def _times(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Array:
@@ -24,10 +25,17 @@ def _times(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Array
 
 
 def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array) -> Array:
-    """The right net win on each stake, in UNITs."""
+    """The right win on each stake, before any fee, in UNITs."""
     found = -stakes
+    in_proportion = terms._replace(chip=None, jackpot=None, seats=1)
     for place, line in enumerate(bet.lines):
-        staked, pays = stakes[lines == place], terms._replace(chip=None).pays(line)
+        staked, pays = stakes[lines == place], in_proportion.pays(line)
+        amount = line.jackpot * (terms.jackpot or 0) + line.envy * (terms.seats - 1)
+        if amount:
+            staked, pays = (
+                _times(staked, pays) + min(round(amount * UNIT), BEYOND_ANY_LOG),
+                Fraction(1),
+            )
         if terms.chip and pays > 0:
             chip = terms.chip * UNIT
             wins = _times(_times(staked, pays / chip, terms.rounding), chip)
@@ -47,7 +55,9 @@ class Settlement:
         self.book = book
         self.findings = list(book.findings)
         self.payout_is: str | None = None
-        self.profit = np.zeros(0, np.int64)  # as logged
+        self.profit = np.zeros(0, np.int64)  # as logged, after fees
+        self.roles_checked: list[str] = []
+        self.balance_is: str | None = None  # when it is logged
         if book.is_logged:
             self._check()
 
@@ -68,10 +78,14 @@ class Settlement:
         """What a column of this role would show for these net wins."""
         if role == "winnings":
             return self._summed([each.clip(min=0) for each in wins])
-        return self._summed(wins) + (self.staked if role == "returned" else 0)
+        return self._summed(wins) + (self.staked if role == "returned" else -self.fees)
 
     def _check(self) -> None:
         self.staked = self._summed([wagers.stakes for wagers in self.book.wagers])
+        rates = [self.book.assumptions.bets[wagers.key].fee for wagers in self.book.wagers]
+        self.fees: Array | int = 0
+        if any(rates):
+            self.fees = self._summed(list(map(_times, (w.stakes for w in self.book.wagers), rates)))
         right = self._profits(self.book.assumptions.terms)
         left = self.book.checked.copy()
         # A wrong winner is already reported; the bets on that row would only repeat the fault.
@@ -82,11 +96,36 @@ class Settlement:
             if not len(self.profit):
                 # Winnings alone do not tell a loss from a push, so there the paytable must.
                 losses = self._summed([each.clip(max=0) for each in right])
-                shift = {"profit": 0, "returned": -self.staked, "winnings": losses}[role]
+                shift = {"profit": self.fees, "returned": -self.staked, "winnings": losses}[role]
+                shift = shift - self.fees
                 self.profit = np.where(there, logged + shift, NO_AMOUNT)
             wrong = left & there & (logged != self._as_logged(role, right))
             self._diagnose(wrong & winner_is_right, role, logged, right)
             left &= ~wrong
+            self.roles_checked.append(role)
+        if "balance" in self.book.log.fields:
+            self._check_balance(left & winner_is_right, right)
+
+    def _check_balance(self, left: Array, right: list[Array]) -> None:
+        log, logged = self.book.log, self._as_logged("profit", right)
+        if not (balances := read_balances(self.book, self.staked + self.fees, logged)):
+            warn(
+                f"the balance is not checked: column {quoted(log.columns['balance'])} does not"
+                " follow most of the bets. If it is several bettors', add --column seat=HEADING."
+            )
+            return
+        self.balance_is = balances.timing
+        self.roles_checked.append("balance")
+        for line in log.fields["line"][balances.restarts].tolist():
+            log.pass_over("balances that start again", line)
+        logged[balances.rows] += balances.errors
+        told, wrong = np.zeros((2, len(logged)), bool)
+        told[balances.rows], wrong[balances.rows] = True, balances.errors != 0
+        if not len(self.profit):
+            self.profit = np.where(told, logged, NO_AMOUNT)
+        # A balance that follows a fault already found, in any row of its coup, is no new one.
+        first_row = self.book.coups.first_row
+        self._diagnose(wrong & ~np.isin(first_row, first_row[~left]), "balance", logged, right)
 
     def _best_reading(
         self, column: str, logged: Array, rows: Array, right: list[Array]
@@ -100,7 +139,8 @@ class Settlement:
         if column == "payout":
             self.payout_is = role
             pairs = zip(self.book.wagers, right, strict=True)
-            if role == "winnings" and all((won > w.stakes)[won > 0].all() for w, won in pairs):
+            unsure = role == "winnings" and "balance" not in self.book.log.fields
+            if unsure and all((won > w.stakes)[won > 0].all() for w, won in pairs):
                 warn(
                     "the payouts are read as winnings. If they include the stake, wins are paid"
                     " 'for 1': say so with --column returned=HEADING."
@@ -119,8 +159,9 @@ class Settlement:
                 for w, at in places
                 if row in w.rows[at : at + 1]
             ]
+            what = "the change in the balance" if role == "balance" else role
             return (
-                f"For {listed(bets) or 'no bet'}, {role} should be {money(int(due[row]))},"
+                f"For {listed(bets) or 'no bet'}, {what} should be {money(int(due[row]))},"
                 f" not {money(int(logged[row]))} ({self.book.coups.text(row)})."
             )
 
@@ -151,4 +192,5 @@ class Settlement:
             role, self._profits(self.book.assumptions.terms._replace(chip=None))
         )
         settle("commission-rounded", near, untaxed != taxed, hint)
-        self.findings.append(Finding("wrong-payout", np.flatnonzero(wrong), message))
+        kind = "wrong-balance" if role == "balance" else "wrong-payout"
+        self.findings.append(Finding(kind, np.flatnonzero(wrong), message))

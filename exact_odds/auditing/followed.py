@@ -7,10 +7,10 @@ from math import ceil
 
 import numpy as np
 
-from exact_odds.analysis.audit.coups import Coups
-from exact_odds.analysis.audit.rates import STANDARD_ERRORS
 from exact_odds.analysis.comparison import Difference, differences, situations
 from exact_odds.analysis.edges import Analysis, analysis_of
+from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.rates import STANDARD_ERRORS
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD
 from exact_odds.game.cards import VALUES
@@ -28,6 +28,7 @@ class Followed:
     unseen: tuple[str, ...]
     analysis: Analysis
     coups_to_show_in_rates: int | None
+    power: Fraction = Fraction(1, 2)  # the chance that so many coups would show it
 
 
 def followed(coups: Coups, rows: Array, audited: Analysis) -> Followed | None:
@@ -74,6 +75,7 @@ def _with_decisions(candidate: Tableau, decisions: dict[Cell, bool]) -> Tableau:
     draws = {cell for cell, drawn in (chart(candidate) | decisions).items() if drawn}
     return Tableau(
         name="as-logged",
+        player_first_card=candidate.player_first_card,
         naturals=candidate.naturals,
         two_card_tie_ends_coup=candidate.two_card_tie_ends_coup,
         player_draws_on=frozenset(total for total in VALUES if Cell("player", total) in draws),
@@ -86,7 +88,7 @@ def _with_decisions(candidate: Tableau, decisions: dict[Cell, bool]) -> Tableau:
 
 
 def _coups_to_show(audited: Analysis, other: Analysis) -> int | None:
-    """How long a log must be for some outcome's rate to shift by its whole tolerance."""
+    """How long a log must be for some rate to shift by its whole tolerance: an even chance."""
     needed: list[Fraction] = []
     for name, odds in audited.outcomes.items():
         if shift := other.outcomes[name].probability - odds.probability:

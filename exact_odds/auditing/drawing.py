@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.analysis.audit.coups import Coups, Hand
-from exact_odds.analysis.audit.findings import Finding, in_chances
+from exact_odds.auditing.coups import Coups, Hand
+from exact_odds.auditing.findings import Finding, in_chances
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD, rules_of
-from exact_odds.game.cards import BY_CARD
-from exact_odds.game.tableau import Tableau
+from exact_odds.errors import listed
+from exact_odds.game.cards import BY_CARD, VALUES
 
 _BELIEVED_AT = 0.8
 _FEWEST_TO_BELIEVE = 2
@@ -25,6 +25,7 @@ class _Theory(NamedTuple):
     predicts: Array  # the rows on which this cause would break the tableau
     explains: Array  # those of them that are broken in just that way
     local: bool = False  # it only names some cells of the chart, so it needs no evidence
+    totals: Array | None = None  # by Banker's total: whether it holds there, if not everywhere
 
 
 def third_in_words(third: int) -> str:
@@ -34,13 +35,15 @@ def third_in_words(third: int) -> str:
 
 
 class Drawing:
-    def __init__(self, coups: Coups, tableau: Tableau) -> None:
+    def __init__(self, coups: Coups) -> None:
+        tableau = coups.tableau
         self.coups, self.rules = coups, rules_of(tableau)
         player, banker = coups.player, coups.banker
         self.opening = player.initial, banker.initial
-        self.natural = np.logical_or(*np.isin(self.opening, sorted(tableau.naturals)))
-        self.ended = self.rules.ends[self.opening]
-        self.player_should = self.rules.player[self.opening]
+        natural = np.logical_or(*np.isin(self.opening, sorted(tableau.naturals)))
+        self.natural = natural & coups.has_cards
+        self.ended = self.rules.ends[self.opening] | ~coups.has_cards  # nothing is due on those
+        self.player_should = self.rules.player[self.opening] & coups.has_cards
         self.banker_should = self._banker_against(player.third)
         self.player_wrong = player.drew != self.player_should
         self.banker_wrong = banker.drew != self.banker_should
@@ -49,7 +52,7 @@ class Drawing:
         self.stale = self._stale_rows()
 
     def _banker_against(self, third: Array) -> Array:
-        return np.asarray(self.rules.banker[(*self.opening, third)])
+        return np.asarray(self.rules.banker[(*self.opening, third)] & self.coups.has_cards)
 
     def _repeats_third(self, hand: Hand) -> Array:
         return np.asarray((hand.cards[2] == hand.cards[2, self.previous]) & (self.previous >= 0))
@@ -102,22 +105,35 @@ class Drawing:
             found.append(Finding(kind, np.flatnonzero(rows), self._message, details))
             left[rows] = False
 
-        endings = {"draw-after-natural": self.natural, "two-card-tie": self.ended & ~self.natural}
+        tied = self.ended & ~self.natural & self.coups.has_cards
+        endings = {"draw-after-natural": self.natural, "two-card-tie": tied}
         for kind, ended in endings.items():
             settle(kind, left & ended, self._overall(left & ended, ended))
-        theories = self._theories()
+        theories = self._theories() if left.any() else []
+        theories += [self._in_some_rows(each) for each in theories if not each.local]
         while believed := [theory for theory in theories if self._believable(theory, left)]:
             best = max(believed, key=lambda theory: (theory.explains & left).sum())
             rows = best.explains & left
-            settle(
-                best.kind,
-                rows,
-                self._by_cell(rows) if best.local else self._overall(rows, best.predicts),
-            )
+            details = self._by_cell(rows) if best.local else self._overall(rows, best.predicts)
+            if best.totals is not None:
+                details.append(f"It shows only on Banker {listed(np.flatnonzero(best.totals))}.")
+            settle(best.kind, rows, details)
         rows = left & self.player_wrong
         settle("player-draw", rows, self._by_player_total(rows))
         settle("banker-draw", left.copy(), self._by_cell(left))
         return found
+
+    def _in_some_rows(self, theory: _Theory) -> _Theory:
+        """The cause, in only those rows of the chart where it holds against several cards."""
+        totals, thirds = self.coups.banker.initial, self.coups.player.third
+        holds = np.zeros(len(VALUES), bool)
+        for total in np.unique(totals[theory.explains]):
+            explained = thirds[theory.explains & (totals == total)]
+            chances = (theory.predicts & (totals == total)).sum()
+            several = len(explained) > _FEWEST_TO_BELIEVE and len(np.unique(explained)) > 1
+            holds[total] = several and len(explained) >= _BELIEVED_AT * chances
+        rows = holds[totals]
+        return _Theory(theory.kind, theory.predicts & rows, theory.explains & rows, False, holds)
 
     def _believable(self, theory: _Theory, left: Array) -> bool:
         explained = int((theory.explains & left).sum())

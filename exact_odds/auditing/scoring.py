@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from exact_odds.analysis.audit.coups import Coups, Hand, winners
-from exact_odds.analysis.audit.findings import Finding
+from exact_odds.auditing.coups import Coups, Hand, winners
+from exact_odds.auditing.findings import Finding
+from exact_odds.auditing.reading.cells import BLANK
+from exact_odds.auditing.reading.hands import LOGGED_CARDS
+from exact_odds.auditing.reading.log import Log
 from exact_odds.engine.arrays import Array
 from exact_odds.game.coup import HANDS, OUTCOMES
-from exact_odds.inputs.log_cells import BLANK
-from exact_odds.inputs.logs import Log
 
 
 def _unreduced(hand: Hand) -> list[Array]:
@@ -17,8 +18,20 @@ def _unreduced(hand: Hand) -> list[Array]:
     return [whole, whole + tens, hand.initial + hand.values[2]]
 
 
+def _printed_card(coups: Coups) -> list[Finding]:
+    if not (printed := coups.tableau.printed):
+        return []
+    fits = np.array([True, *(c.covers(printed) or printed.covers(c) for c in LOGGED_CARDS)])
+
+    def message(row: int) -> str:
+        return f"Player's first card should be the printed {printed} ({coups.text(row)})."
+
+    return [Finding("wrong-printed-card", np.flatnonzero(~fits[coups.player.cards[0]]), message)]
+
+
 def findings(log: Log, coups: Coups, checked: Array) -> list[Finding]:
-    found, totals = [], []
+    found, totals = _printed_card(coups), []
+    checked = checked & coups.has_totals
     for name in HANDS:
         hand = coups.hands[name]
         logged = log.fields.get(f"{name}_total", hand.total)
@@ -37,14 +50,16 @@ def findings(log: Log, coups: Coups, checked: Array) -> list[Finding]:
 
     kind = "wrong-winner"
     for sums in zip(*map(_unreduced, (coups.player, coups.banker)), strict=True):
-        if wrong.sum() > 2 and (winners(*sums) == winner)[checked & (winner != BLANK)].all():
+        follows = (winners(*sums) == winner)[checked & coups.has_cards & (winner != BLANK)].all()
+        if follows and (wrong & coups.has_cards).sum() > 2:
             kind = "total-not-reduced"
     return [*found, Finding(kind, np.flatnonzero(wrong), message)]
 
 
 def _total_findings(name: str, hand: Hand, logged: Array, checked: Array) -> list[Finding]:
     def message(row: int) -> str:
-        return f"{name.title()}'s {hand.text(row)} totals {hand.total[row]}, not {logged[row]}."
+        cards = hand.text(row) or "hand"
+        return f"{name.title()}'s {cards} totals {hand.total[row]}, not {logged[row]}."
 
     wrong, same_digit = checked & (logged != hand.total), logged % 10 == hand.total
     return [

@@ -20,6 +20,7 @@ KINDS = {
     "two-card-tie": "Equal two-card totals were played against the tableau",
     "player-draw": "Player drew or stood against the tableau",
     "banker-draw": "Banker drew or stood against the tableau",
+    "wrong-printed-card": "Player's first card is not the one printed on the table",
     "total-not-reduced": "A total was not reduced modulo 10",
     "wrong-total": "A total does not match its cards",
     "wrong-winner": "The winner does not have the higher total",
@@ -27,6 +28,7 @@ KINDS = {
     "lost-on-tie": "A bet that pushes on a tie was lost",
     "commission-rounded": "The commission was rounded, or not taken",
     "wrong-payout": "A bet was not settled by its paytable",
+    "wrong-balance": "The balance did not move by what the bets won or lost",
     "unchecked-bet": "A bet could not be checked",
     "unreadable-row": "A row could not be read",
 }

@@ -6,16 +6,16 @@ from math import sqrt
 
 import numpy as np
 
-from exact_odds.analysis.audit.coups import Coups
-from exact_odds.analysis.audit.settlement import Settlement, profits
 from exact_odds.analysis.dossier import FEWEST_HITS, rarest_award
 from exact_odds.analysis.edges import Analysis, BetOdds
-from exact_odds.bets.bet import NOT_OFFERED, Hit
+from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.reading.cells import NO_AMOUNT
+from exact_odds.auditing.settlement import Settlement, profits
+from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit
 from exact_odds.bets.facts import turns_read
 from exact_odds.bets.payoff import Payoff
 from exact_odds.engine.arrays import Array
 from exact_odds.game.coup import OUTCOMES
-from exact_odds.inputs.log_cells import NO_AMOUNT
 
 STANDARD_ERRORS = 3
 WIDEST_TELLING = 0.01  # a tolerance wider than this hides errors as large as the main edges
@@ -32,10 +32,11 @@ class Rate:
     verdict: str
 
 
-def _rate(size: int, observed: Fraction, exact: Fraction, error: float, rarest: Fraction) -> Rate:
+def _rate(size: int, observed: Fraction, exact: Fraction, error: float, hits: float) -> Rate:
+    """`hits` is how often the rarest result is expected."""
     tolerance = STANDARD_ERRORS * error
     verdict = "too short to tell"
-    if size * rarest >= FEWEST_HITS:  # or the normal approximation cannot be trusted either way
+    if hits >= FEWEST_HITS:  # or the normal approximation cannot be trusted either way
         if abs(observed - exact) > tolerance:
             verdict = "outside"
         elif tolerance <= WIDEST_TELLING:
@@ -49,15 +50,19 @@ def outcome_rates(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
     for name, wins in zip(OUTCOMES, np.bincount(winners, minlength=3).tolist(), strict=True):
         exact = analysis.outcomes[name].probability
         error = sqrt(exact * (1 - exact) / size)
-        rates[name] = _rate(size, Fraction(wins, size), exact, error, min(exact, 1 - exact))
+        rates[name] = _rate(
+            size, Fraction(wins, size), exact, error, size * float(min(exact, 1 - exact))
+        )
     return rates
 
 
 def _rtp(odds: BetOdds, stakes: Array, observed: Fraction, exact: Fraction) -> Rate:
-    weights = stakes / stakes.sum(dtype=float)
-    error = odds.standard_deviation * sqrt(np.square(weights).sum())
+    """`stakes` has one for each coup. Unequal ones count as fewer: one huge stake, as one coup."""
+    effective = 1 / np.square(stakes / stakes.sum(dtype=float)).sum()
+    error = odds.standard_deviation / sqrt(effective) / float(1 + odds.fee)
     rarest = rarest_award(odds)
-    return _rate(len(stakes), observed, exact, error, rarest.probability if rarest else Fraction(1))
+    hits = round(effective) * float(rarest.probability if rarest else 1)
+    return _rate(len(stakes), observed, exact, error, hits)
 
 
 def _total(amounts: Array) -> int:
@@ -82,10 +87,18 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
             )
             nets = (Fraction(_total(each), _total(stakes)) for each in wins)
             chances = (line.probability for line in odds.lines)
-            exact = 1 + Payoff.from_chances(zip(nets, chances, strict=True)).mean
-        observed = 1 + Fraction(_total(settlement.profit[rows[alone]]), _total(stakes))
-        rates[key] = _rtp(odds, stakes, observed, exact)
+            exact = odds.rtp_of(
+                Payoff.from_chances(zip(nets, chances, strict=True)).mean - odds.fee
+            )
+        observed = odds.rtp_of(Fraction(_total(settlement.profit[rows[alone]]), _total(stakes)))
+        by_coup = np.bincount(settlement.book.coups.first_row[rows[alone]], stakes)
+        rates[key] = _rtp(odds, by_coup[by_coup > 0], observed, exact)
     return rates
+
+
+def is_fair_sample(bet: Bet, coups: Coups) -> bool:
+    """Not if it reads a card that only some coups show."""
+    return max(turns_read(bet.selector), default=0) < 4 - bool(coups.tableau.printed)
 
 
 def flat_rtps(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
@@ -93,14 +106,12 @@ def flat_rtps(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
     rates = {}
     for key, odds in analysis.bets.items():
         bet = analysis.assumptions.bets[key]
-        if (
-            max(turns_read(bet.selector), default=0) > 3
-        ):  # the coups that show it are no fair sample
+        if not is_fair_sample(bet, coups):
             continue
         rows = np.flatnonzero(coups.is_new & coups.can_settle(bet))
-        lines = coups.values_of(bet.selector, rows, analysis.assumptions.tableau)
+        lines = coups.values_of(bet.selector, rows)
         counts = np.bincount(lines[lines != NOT_OFFERED]).tolist()
         hits: dict[Hit, int] = {(line, 1): count for line, count in enumerate(counts)}
         if (seen := analysis.assumptions.terms.payoff(bet, hits)).total:
-            rates[key] = _rtp(odds, np.ones(seen.total), 1 + seen.mean, odds.rtp)
+            rates[key] = _rtp(odds, np.ones(seen.total), odds.rtp_of(seen.mean), odds.rtp)
     return rates

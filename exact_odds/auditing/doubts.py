@@ -1,0 +1,83 @@
+"""When most rows are at fault, and no known mistake explains it, the reading is the suspect."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.findings import Finding
+from exact_odds.auditing.reading import FEWEST_TO_DOUBT
+from exact_odds.auditing.reading.cells import BLANK
+from exact_odds.auditing.reading.headings import AMOUNTS, PAYOUT_ON
+from exact_odds.auditing.reading.log import Layout, Log
+from exact_odds.auditing.wagers import Book
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.rules import rules_of
+from exact_odds.errors import listed, quoted, warn
+from exact_odds.game.coup import HANDS
+
+_DRAWS = ("draw-after-natural", "player-draw", "banker-draw", "two-card-tie")
+
+
+def check_reading(book: Book, found: Sequence[Finding], layout: Layout, explained: bool) -> None:
+    """Refuse; or only warn, where the user named the columns. `explained` is said of the draws."""
+    log, coups = book.log, book.coups
+    for kinds, roles, rows in _doubts(book, explained):
+        faulty = np.zeros(len(rows), bool)
+        for finding in found:
+            faulty[finding.rows] |= finding.kind in kinds
+        wrong, checked = int((faulty & rows).sum()), int(rows.sum())
+        if not roles or checked < FEWEST_TO_DOUBT or 2 * wrong <= checked:
+            continue
+        reading = listed(f"{quoted(log.columns[role])} as {role}" for role in roles)
+        cause = f"with {reading}, {wrong:,} of {checked:,} rows are at fault ({kinds[0]})."
+        named = {*roles, *(("bet", "stake") if kinds[0] == "wrong-payout" else ())}
+        if layout.pattern or named & layout.choices.keys():
+            warn(f"{cause} Check that reading{_other_way(log, coups)}.")
+            continue
+        role = "payout" if roles[0].startswith(PAYOUT_ON) else roles[0]
+        insist = shlex.quote(f"{role}={log.columns[roles[0]]}")
+        raise log.refusal(
+            f"{cause} That is likelier a wrong reading than a wrong game{_other_way(log, coups)}.",
+            f"Name another column with --column {role}=HEADING, leave it out with"
+            f" --column {role}=, or insist with --column {insist}.",
+        )
+
+
+def _doubts(book: Book, explained: bool) -> Iterator[tuple[Sequence[str], list[str], Array]]:
+    """Kinds of fault, the roles whose misreading would cause them, and the rows at issue."""
+    log, coups = book.log, book.coups
+    totals = [f"{hand}_total" for hand in HANDS if f"{hand}_total" in log.fields]
+    if not explained:
+        cards = [r for r in log.columns if r.startswith((*HANDS, "cards")) and r not in totals]
+        yield _DRAWS, cards, coups.has_cards & coups.starts_record
+    for role in totals:
+        hand = coups.hands[role.partition("_")[0]]
+        rows = coups.has_cards & coups.starts_record & (log.fields[role] != BLANK)
+        if 2 * (rows & (log.fields[role] % 10 != hand.total)).sum() > rows.sum():
+            yield ["wrong-total"], [role], rows
+    if "winner" in log.fields:
+        logged = log.fields["winner"] != BLANK
+        yield ["wrong-winner"], ["winner"], coups.has_totals & coups.starts_record & logged
+    amounts = [role for role in log.columns if role in AMOUNTS or role.startswith(PAYOUT_ON)]
+    staked = np.zeros(len(book.checked), bool)
+    for wagers in book.wagers:
+        staked[wagers.rows] = True
+    yield ["wrong-payout"], amounts, book.checked & staked
+
+
+def _other_way(log: Log, coups: Coups) -> str:
+    """Says so if the hands make more sense the other way round."""
+    banker, player = coups.player, coups.banker
+    if not coups.has_totals.any():
+        return ""
+    fits = coups.logged_outcome == np.array([1, 0, 2])[coups.outcome]
+    if coups.has_cards.any():
+        draws = rules_of(coups.tableau).banker[player.initial, banker.initial, player.third]
+        fits = (fits | ("winner" not in log.fields)) & (draws == banker.drew)
+    elif "winner" not in log.fields:
+        return ""
+    return (
+        "; it fits with Player and Banker exchanged" if fits[coups.has_totals].mean() > 0.9 else ""
+    )

@@ -1,0 +1,82 @@
+"""Tests of the deal. Together they raise a false alarm on at most one fair log in 1,000."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from exact_odds.analysis.edges import Analysis
+from exact_odds.auditing.fairness import results
+from exact_odds.auditing.fairness.cards import Cards
+from exact_odds.auditing.fairness.evidence import Evidence, NotRun
+from exact_odds.auditing.fairness.repeats import repeats
+from exact_odds.auditing.wagers import Book
+from exact_odds.engine.arrays import Array
+
+FALSE_ALARMS = Fraction(1, 1_000)
+# Each test's percent of them. A shoe that deals more than it holds needs none: no fair one can.
+_SHARES = {
+    "ranks": 14,
+    "suits": 5,
+    "cards": 5,
+    "ranks-by-position": 8,
+    "suits-by-position": 3,
+    "copies": 0,
+    "repeats": 1,
+    "outcomes": 12,
+    "totals": 4,
+    "dependence": 8,
+    "stakes": 40,
+}
+
+
+@dataclass(frozen=True)
+class DealTest:
+    """Suspect if `p_value` is at most `threshold`. It is None where there is nothing to weigh."""
+
+    name: str
+    p_value: float | None
+    suspect: bool
+    message: str
+    run: bool
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Fairness:
+    suspect: bool
+    tests: tuple[DealTest, ...]
+    false_alarm_rate: Fraction = FALSE_ALARMS
+
+
+def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
+    """`sound` has the rows whose cards are their own."""
+    coups, rows = book.coups, book.coups.is_new
+    cards = Cards(coups, rows & sound, book.assumptions)
+    likeliest = float(max(odds.probability for odds in analysis.outcomes.values()))
+    found = {
+        "ranks": cards.frequencies("ranks"),
+        "suits": cards.frequencies("suits"),
+        "cards": cards.frequencies("cards"),
+        "ranks-by-position": cards.frequencies("ranks", by_position=True),
+        "suits-by-position": cards.frequencies("suits", by_position=True),
+        "copies": cards.copies(book.log),
+        "repeats": repeats(coups, rows, cards, likeliest, _threshold("repeats")),
+        "outcomes": results.outcomes(coups, rows, analysis),
+        "totals": results.totals(coups, rows, analysis),
+        "dependence": results.dependence(coups, rows),
+        "stakes": results.stakes(book, analysis),
+    }
+    tests = tuple(_judged(*each) for each in found.items())
+    return Fairness(any(test.suspect for test in tests), tests)
+
+
+def _threshold(name: str) -> float:
+    return float(FALSE_ALARMS * _SHARES[name] / sum(_SHARES.values()))
+
+
+def _judged(name: str, found: Evidence | NotRun) -> DealTest:
+    threshold = _threshold(name)
+    if isinstance(found, NotRun):
+        return DealTest(name, None, False, f"Not run: {found.reason}.", False, threshold)
+    suspect = found.p_value is not None and found.p_value <= threshold
+    message = found.strangest if suspect else found.otherwise
+    return DealTest(name, found.p_value, suspect, message, True, threshold)

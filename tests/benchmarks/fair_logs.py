@@ -1,0 +1,32 @@
+"""How often the tests of the deal raise a false alarm, and how often they see a crooked game."""
+
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+
+from exact_odds import audit
+from tests import deals
+
+FAIR_LOGS, CROOKED_LOGS = 2_000, 20
+
+
+def _fair(seed):
+    result = audit(deals.fair_log(seed))
+    assert not result.faults
+    outside = any(rate.verdict == "outside" for rate in result.rtp.values())
+    return [test.name for test in result.fairness.tests if test.suspect], outside
+
+
+def _crooked(way, seed):
+    return audit(deals.dealt(100, way, seed=seed)).fairness.suspect
+
+
+def fairness(_):
+    """alarms on fair logs of mixed shapes, and on crooked logs of 100 shoes"""
+    with ProcessPoolExecutor() as pool:
+        alarms, outside = zip(*pool.map(_fair, range(FAIR_LOGS), chunksize=20), strict=True)
+        by_test = Counter(name for names in alarms for name in names)
+        print(f"  {sum(map(bool, alarms))} of {FAIR_LOGS:,} fair logs are suspect: {dict(by_test)}")
+        print(f"  {sum(outside)} have a return outside its tolerance")
+        for way in deals.CROOKED:
+            found = sum(pool.map(_crooked, [way] * CROOKED_LOGS, range(CROOKED_LOGS)))
+            print(f"  {way}: {found} of {CROOKED_LOGS} are suspect")
