@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, games, release, shoes
+from tests.benchmarks import commands, fair_logs, games, release, shoes
 
 BENCHMARKS = {
     "plain": commands.plain,
@@ -20,6 +20,7 @@ BENCHMARKS = {
     "games": games.games,
     "design": commands.design,
     "audit": commands.audit,
+    "fairness": fair_logs.fairness,
 }
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

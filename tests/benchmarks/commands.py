@@ -58,18 +58,30 @@ def design(folder):
     compare(commands, rounds=5)
 
 
+def _with_ids_and_balance(coups):
+    cents = 10**10
+    for number, (row, _) in enumerate(logs.generate(coups)):
+        cents += round(100 * float(row["profit"]))
+        yield {"shoe": number // 80, "coup": number, **row, "balance": f"{cents / 100:.2f}"}
+
+
 def audit(folder):
     """auditing a log with cards, totals, winners and bets, against reading it with csv"""
     small, large = (
         logs.write_csv(folder / f"{coups}.csv", (row for row, _ in logs.generate(coups)))
         for coups in (100_000, 1_000_000)
     )
+    fuller = logs.write_csv(folder / "fuller.csv", _with_ids_and_balance(1_000_000))
     commands = {
         "csv.reader, 1,000,000 rows": python(
             f"import csv\nfor _ in csv.reader(open({large!r})): pass"
         ),
+        "the same, with ids and a balance, by csv": python(
+            f"import csv\nfor _ in csv.reader(open({fuller!r})): pass"
+        ),
         "audit, 100,000 coups": [PROGRAM, "audit", small],
         "audit, 1,000,000 coups": [PROGRAM, "audit", large],
+        "the same, with ids and a balance": [PROGRAM, "audit", fuller],
     }
     assert (
         "No faults in 1,000,000 coups"

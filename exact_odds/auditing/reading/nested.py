@@ -14,6 +14,7 @@ from exact_odds.inputs.records import is_card, json_values, rows_of_records
 Path = tuple[str, ...]
 
 _BET_KEYS = ("bets", "wagers", "sidebets")
+_BETTOR_KEYS = ("participants", "players", "seats", "bettors", "users", "customers")
 _SHOE_KEYS = {"shoe", "shoeid", "shoenumber", "shoeno", "shoeindex"}
 _MOST_PATHS = 200
 
@@ -100,13 +101,9 @@ def _per_bet(record: Any) -> list[Any]:
         if type(value) is list and (not value or type(value[0]) is dict):
             if compact(str(key)) in _BET_KEYS:
                 return _each_bet(record)
-            if any(_has_bets(bettor) for bettor in value):
+            if compact(str(key)) in _BETTOR_KEYS and value:
                 return [record | {key: each} for bettor in value for each in _per_bet(bettor)]
     return [record]
-
-
-def _has_bets(record: Any) -> bool:
-    return isinstance(record, dict) and any(compact(str(key)) in _BET_KEYS for key in record)
 
 
 def _each_bet(record: dict[str, Any]) -> list[Any]:
