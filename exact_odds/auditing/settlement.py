@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from exact_odds.auditing.balances import read_balances
+from exact_odds.auditing.balances import Balances
 from exact_odds.auditing.findings import Finding, in_chances
 from exact_odds.auditing.reading.cells import NO_AMOUNT, UNIT
 from exact_odds.auditing.reading.headings import AMOUNTS
@@ -108,24 +108,28 @@ class Settlement:
 
     def _check_balance(self, left: Array, right: list[Array]) -> None:
         log, logged = self.book.log, self._as_logged("profit", right)
-        if not (balances := read_balances(self.book, self.staked + self.fees, logged)):
+        paid = self.staked + self.fees if np.any(self.fees) else self.staked
+        balances = Balances(self.book, paid, logged)
+        if not (timing := balances.timing()):
             warn(
                 f"the balance is not checked: column {quoted(log.columns['balance'])} does not"
                 " follow most of the bets. If it is several bettors', add --column seat=HEADING."
             )
             return
-        self.balance_is = balances.timing
+        self.balance_is = timing
         self.roles_checked.append("balance")
-        for line in log.fields["line"][balances.restarts].tolist():
-            log.pass_over("balances that start again", line)
-        logged[balances.rows] += balances.errors
         told, wrong = np.zeros((2, len(logged)), bool)
-        told[balances.rows], wrong[balances.rows] = True, balances.errors != 0
+        for rows, errors, _, restarts in list(balances.changes(timing)):
+            logged[rows] += errors
+            told[rows], wrong[rows] = True, errors != 0
+            for line in log.fields["line"][restarts].tolist():
+                log.pass_over("balances that start again", line)
         if not len(self.profit):
             self.profit = np.where(told, logged, NO_AMOUNT)
         # A balance that follows a fault already found, in any row of its coup, is no new one.
-        first_row = self.book.coups.first_row
-        self._diagnose(wrong & ~np.isin(first_row, first_row[~left]), "balance", logged, right)
+        first_row, reported = self.book.coups.first_row, np.zeros(len(logged), bool)
+        reported[first_row[~left]] = True
+        self._diagnose(wrong & ~reported[first_row], "balance", logged, right)
 
     def _best_reading(
         self, column: str, logged: Array, rows: Array, right: list[Array]

@@ -29,6 +29,7 @@ def differences(old, new, path=""):
         yield f"{path}: was {old!r}, is {new!r}"
 
 
+@pytest.mark.filterwarnings("ignore:.*Check that reading")
 @pytest.mark.parametrize(("kind", "case"), RECORDED)
 def test_the_answer_stands(run, kind, case):
     if case.startswith("simulate") and shuffle_sample() != ABOUT["shuffle"]:

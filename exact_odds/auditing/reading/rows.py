@@ -44,9 +44,9 @@ def blank_for(role: str) -> int:
 
 
 def type_of(role: str) -> type:
-    if is_money(role) or role in IDS:
+    if is_money(role):
         return np.int64
-    return np.int32 if role in ("line", "bet", *HANDS) else np.int8
+    return np.int32 if role in ("line", "bet", *HANDS, *IDS) else np.int8
 
 
 class Reader:
@@ -144,7 +144,7 @@ class Reader:
             fields[role][unread] = blank_for(role)
             spoilt |= unread & (role not in BALANCES)
             bad |= unread & (role in (*HANDS, "cards"))
-        for role, place in self.ids.items():  # only equality matters, and hash("") is 0
+        for role, place in self.ids.items():  # only equality matters; hash("") is 0
             fields[role] = np.fromiter(map(hash, columns[place]), np.int64, len(rows))
         if block.continues:
             fields["continues"] = np.array(block.continues)
