@@ -173,6 +173,16 @@ def table(cards="{ 1 = 1 }", times="{ 2 = 1 }"):
         (f'{LINE}pays = "-1/2"', 'loses = "1/2"'),
         (f'{LINE}jackpots = "1%"', "Did you mean 'jackpot'"),
         (f"{LINE}envy = 5", "pays"),
+        (f'{LINE}pays = "lose half"', 'loses = "1/2"'),
+        (f'{LINE}pays = "10% of jackpot"', 'jackpot = "100%"'),
+        *((f"{LINE}jackpot = {meter}", "meter with --jackpot") for meter in (50000, '"$5,000"')),
+        (f"{LINE}jackpot = 100", "Add the % sign"),
+        (f"jackpot = 50000\n{LINE}pays = 1", "meter with --jackpot"),
+        (f"seats = 7\n{LINE}pays = 1", "--seats"),
+        (f"envy = 5\n{LINE}pays = 1", "under each [[line]]"),
+        (f'{table()}fee = "20%"\n{MULTIPLIED}', "Move it above [multipliers]"),
+        (table(cards="5") + MULTIPLIED, "{ 5 = 1 }"),
+        (table(times='{ 2 = "50%", 3 = 50 }') + MULTIPLIED, "all or none"),
         *((f"{LINE}pays = 1\nenvy = {value}", "envy") for value in ("-5", '"5%"', "true", "{}")),
         *((f"fee = {fee}\n{LINE}pays = 1", "fee") for fee in ('"-1%"', "20", '"x"', "true", "[]")),
         (f'{LINE}pays = 1\nfee = "20%"', "belongs to the bet"),
@@ -206,6 +216,31 @@ def table(cards="{ 1 = 1 }", times="{ 2 = 1 }"):
 def test_a_bad_bet_file_gets_one_line(run, text, reason):
     Path("bad.toml").write_text(text)
     assert reason in run.error("--bet bad.toml")
+
+
+def test_weights_may_be_percentages(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.toml").write_text(table(times='{ 2 = "87.5%", 3 = "12.5%" }') + MULTIPLIED)
+    Path("b.toml").write_text(table(times="{ 2 = 7, 3 = 1 }") + MULTIPLIED)
+    assert priced("a.toml").house_edge == priced("b.toml").house_edge
+
+
+@pytest.mark.parametrize(("part", "shown"), [("1/4", "lose 25%"), ("1/3", "lose 1/3")])
+def test_a_partial_loss_does_not_read_as_an_amount(run, part, shown):
+    Path("part.toml").write_text(f'{LINE}loses = "{part}"')
+    assert shown in run.out("paytable --bet part.toml")
+
+
+def test_7_up_at_the_usual_payouts_points_to_its_own(run):
+    text = " ".join(run.out("--tableau 7-up").split())
+    assert "--bet 7-up-player --bet 7-up-banker --bet 7-up-tie." in text
+    for line in ("--tableau 7-up --bet player=7-up-player", "--tableau baccarat-gold"):
+        assert "own payouts" not in run.out(line)
+
+
+def test_a_line_that_the_printed_card_rules_out_says_so():
+    with pytest.warns(Warning, match="reach this line with the printed 7"):
+        priced({"line": [{"when": "player.first.rank == '9'", "pays": 9}]}, tableau="7-up")
 
 
 @pytest.mark.parametrize("card", ["7h", "", "11", 0, True, ["7"]])

@@ -120,6 +120,15 @@ def test_paytables_are_round_ordered_and_near(within, reach):
     assert len({tuple(each.pays.values()) for each in found.paytables}) == len(misses) > 1
 
 
+def test_a_paytable_far_out_of_shape_is_listed_only_for_want_of_better():
+    def listed(**options):
+        found = solve(unknown="paytable", bets="lucky-6", edge="5%", **options)
+        return [tuple(each.pays.values()) for each in found.paytables]
+
+    assert listed() == [(16, 18), (13, 25)]  # from 12 and 20, nearest to the edge first
+    assert listed(within="0.1%") == [(4, 45)]
+
+
 def test_a_search_misses_no_paytable_of_small_whole_numbers(run):
     # On one deck a suited first two cards are 12 in 51, and a pair 3 in 51.
     suited = "same_suit(player.first, player.second)"

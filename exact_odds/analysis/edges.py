@@ -263,9 +263,11 @@ def _warn_of_unreachable_lines(
     key: str, bet: Bet, matched: Container[int], tableau: Tableau
 ) -> None:
     """A line that this shoe or these conditions rule out is no mistake; one that all do, is."""
+    printed = tableau.player_first_card
+    when = f" with the printed {printed} as Player's first card" if printed else ""
     for place, line in enumerate(bet.lines):
         if place not in matched and place not in _reachable(bet.selector, tableau):
             warn(
                 f"{key}, line {place + 1} ({quoted(line.name)}): no coup can reach this"
-                " line. Its condition never holds, or an earlier line always matches first."
+                f" line{when}. Its condition never holds, or an earlier line always matches first."
             )

@@ -28,6 +28,7 @@ _ROUND = sorted(
     map(Fraction, [*_SMALL, *(n * 10**power for n in _LEADING for power in range(1, 9))])
 )
 _KEPT = 15_000  # partial paytables, after each line
+_MOST_STRETCH = 3  # times that of the paytable that is least out of shape
 
 
 def round_payouts(line: Line) -> list[Fraction]:
@@ -40,6 +41,17 @@ class Movable(NamedTuple):
     worth: Fraction  # what the bettor's expectation gains for each 1 that it pays
     now: Fraction
     choices: Sequence[Fraction]
+
+
+def in_shape(lines: Sequence[Movable], found: Sequence[Sequence[Fraction]]) -> list[bool]:
+    """Whether each paytable keeps the present ratios of payouts nearly as well as the best."""
+
+    def stretch(payouts: Sequence[Fraction]) -> Fraction:
+        factors = [pays / line.now for line, pays in zip(lines, payouts, strict=True)]
+        return max(factors) / min(factors)
+
+    stretches = list(map(stretch, found))
+    return [each <= _MOST_STRETCH * min(stretches) for each in stretches]
 
 
 def paytables(

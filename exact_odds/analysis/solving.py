@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import compress
 from math import ceil, floor, sqrt
 from typing import Any, Literal, Unpack, overload
 
 from exact_odds.analysis.edges import BetOdds, bet_odds, odds_from
-from exact_odds.analysis.round_numbers import Movable, paytables, round_payouts
+from exact_odds.analysis.round_numbers import Movable, in_shape, paytables, round_payouts
 from exact_odds.assumptions import Assumptions, Options, assume, flag, read_bets, read_option
 from exact_odds.bets.bet import Bet, has_jackpot, pays_amounts
 from exact_odds.errors import InputError, LimitError, located, quoted, suggestion
@@ -226,7 +227,9 @@ def _search(
             "found no paytable of round payouts, with rarer lines paying no less, that comes so"
             " near that edge. Widen --within, move more lines, or choose another --edge."
         )
-    return tuple(sorted(found, key=lambda paytable: abs(paytable.house_edge - target)))
+    # Where few fit, a freak would otherwise be listed, and could come first by its edge.
+    kept = compress(found, in_shape(movables, [list(each.pays.values()) for each in found]))
+    return tuple(sorted(kept, key=lambda paytable: abs(paytable.house_edge - target)))
 
 
 def _percent(share: Fraction) -> str:

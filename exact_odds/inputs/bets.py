@@ -1,5 +1,6 @@
 """Bet files."""
 
+import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from math import lcm
@@ -36,6 +37,15 @@ MAX_MULTIPLIER = 1_000_000  # so that a variance fits a double
 _NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays": None}
 _BET_KEYS = (*SHARED_KEYS, "offered", "tableau", "fee", "multipliers")
 _LINE_KEYS = ("name", "when", "pays", "commission", "loses", "jackpot", "envy", "multiplied_by")
+# Keys that a designer expects at the top of a bet, and where each goes.
+_ELSEWHERE = {
+    "jackpot": 'Give a line its share, as in jackpot = "100%", and the meter with --jackpot.',
+    "envy": "Put it under each [[line]] that pays it.",
+    "multiplied_by": "Put it under each [[line]] that is multiplied.",
+    "commission": "Put commission = true under a [[line]], and give the rate with --commission.",
+    "seats": "Give it with --seats.",
+    "stake": "Give it with --stake.",
+}
 
 Value = TypeVar("Value")
 
@@ -44,6 +54,8 @@ def parse_bet(written: str | Mapping[str, Any], place: str, default_name: str) -
     """The bet in a file's text, or in a mapping like it. `place` names the file in errors."""
     with located(place):
         fields = fields_of(written)
+        if stray := min(fields.keys() & _ELSEWHERE.keys(), default=None):
+            raise InputError(f"'{stray}' is not a key of the whole bet. {_ELSEWHERE[stray]}")
         check_keys(fields, (*_BET_KEYS, "line"))
         entries = _line_entries(fields)
         name = text_field(fields, "name") or default_name
@@ -101,7 +113,7 @@ def _line(entry: Fields, default_name: str) -> Line:
         when=parse_condition(required(entry, "when", 'when = "banker.wins"')),
         pays=_pays(entry),
         commission=flag_field(entry, "commission"),
-        jackpot=_optional(entry, "jackpot", _read_part) or Fraction(0),
+        jackpot=_optional(entry, "jackpot", _read_jackpot) or Fraction(0),
         envy=_optional(entry, "envy", read_amount) or Fraction(0),
         multiplied_by=_optional(entry, "multiplied_by", parse_cards),
         for_one="for" in text_of(entry.get("pays")),
@@ -121,7 +133,27 @@ def _pays(entry: Fields) -> Fraction | None:
     pays = required(entry, "pays", 'pays = "8 to 1"')
     if (word := text_of(pays)).startswith("-"):
         raise InputError('a payout cannot be negative. Write pays = "lose", or loses = "1/2".')
-    return _NAMED_PAYOUTS[word] if word in _NAMED_PAYOUTS else read_payout(pays)
+    if word in _NAMED_PAYOUTS:
+        return _NAMED_PAYOUTS[word]
+    if word.startswith("lose"):
+        raise InputError(
+            f'{quoted(pays)} is not a payout. Write pays = "lose", or loses = "1/2" for a part.'
+        )
+    if "jackpot" in word or "progressive" in word:
+        raise InputError(
+            f'{quoted(pays)} is not a payout. Give the line a share, as in jackpot = "100%".'
+        )
+    return read_payout(pays)
+
+
+def _read_jackpot(value: object) -> Fraction:
+    # Over 100 it cannot be a percentage that lacks its sign, so it is the meter.
+    if re.fullmatch(r"\$?(?!100$)[1-9][\d,]{2,}", text_of(value)):
+        raise InputError(
+            f'{quoted(value)} is an amount. Write the line\'s share, as in "100%", and give the'
+            " meter with --jackpot."
+        )
+    return _read_part(value)
 
 
 def _read_part(value: object) -> Fraction:
@@ -139,6 +171,8 @@ def _read_fee(value: object) -> Fraction:
 def _multipliers(table: object) -> Multipliers:
     if not isinstance(table, dict):
         raise InputError("it is not a table. Write [multipliers], then cards and times.")
+    if misplaced := table.keys() & {*_BET_KEYS} - {"multipliers"}:
+        raise InputError(f"'{min(misplaced)}' belongs to the bet. Move it above [multipliers].")
     check_keys(table, ("cards", "times"))
     cards = _weighted(table, "cards", lambda text: read_integer(text, 0, len(DECK)))
     times = _weighted(table, "times", _read_multiplier)
@@ -159,9 +193,16 @@ def _weighted(fields: Fields, key: str, read: Callable[[str], Value]) -> dict[Va
     """Choices with their weights, which are scaled to whole numbers."""
     entries = required(fields, key, f"{key} = {{ 2 = 50, 3 = 25 }}")
     with located(key):
+        if type(entries) is int:
+            raise InputError(f"it needs a weight. For always the same, write {{ {entries} = 1 }}.")
         if not isinstance(entries, dict) or any(isinstance(w, dict) for w in entries.values()):
             raise InputError('write each choice = its weight, as in { 2 = 50, "2.5" = 25 }.')
-        weights = {read(choice): read_number(weight) for choice, weight in entries.items()}
+        # Weights are relative, so "50%" beside a plain 25 could mean either 50 or 1/2.
+        percents = {text_of(weight).endswith("%") for weight in entries.values()}
+        if len(percents) > 1:
+            raise InputError("only some weights are percentages. Give the % sign to all or none.")
+        weigh = read_rate if True in percents else read_number
+        weights = {read(choice): weigh(weight) for choice, weight in entries.items()}
         if len(weights) < len(entries):
             raise InputError("a choice stands twice. Give each once.")
         if not any(weights.values()) or min(weights.values()) < 0:

@@ -120,7 +120,9 @@ def percent_in_full(value: Fraction) -> str:
 def payout_text(pays: Fraction, for_one: bool = False) -> Numeral:
     """One that was typed "for 1" is shown that way too."""
     if pays <= 0:
-        return Numeral("lose" if pays == -1 else f"lose {in_full(-pays)}" if pays else "push")
+        # "lose 0.25" would read as an amount, beside an envy or a stake.
+        part = "" if pays == -1 else f" {percent_in_full(-pays)}"
+        return Numeral(f"lose{part}" if pays else "push")
     return Numeral(f"{in_full(pays)} to 1" + f" ({in_full(pays + 1)} for 1)" * for_one)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from exact_odds.analysis.edges import Analysis, BetOdds, LineOdds, Odds
 from exact_odds.bets.bet import Bet, pays_amounts
 from exact_odds.bets.settlement import Terms
+from exact_odds.catalog import catalog_tableau, load_bet
 from exact_odds.output.document import Block, Document, Facts, Heading, Table
 from exact_odds.output.figures import (
     Against,
@@ -160,6 +161,16 @@ def _with_plain_zeros(table: Table) -> Table:
     return Table(table.columns, rows)
 
 
+def _own_bets_note(analysis: Analysis) -> list[str]:
+    """At the usual payouts 7 Up seems to be a gift, which no casino deals."""
+    assumed = analysis.assumptions
+    if not assumed.tableau.printed or assumed.tableau != catalog_tableau("7-up"):
+        return []
+    usual = [key for key in OUTCOME_LABELS if assumed.bets.get(key) == load_bet(key)]
+    own = " ".join(f"--bet 7-up-{key}" for key in usual)
+    return [f"7 Up's tables have their own payouts. For those, use {own}."] if usual else []
+
+
 def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
     bets = analysis.bets
     rows: list[list[Figure]] = [
@@ -173,7 +184,7 @@ def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
     ]
     table = Table(("Bet", "Pays", "Wins", "House edge", "Without pushes"), rows)
     blocks: list[Block] = [_with_plain_zeros(table)]
-    blocks += fee_notes(bets) + favor_notes(bets, style)
+    blocks += fee_notes(bets) + favor_notes(bets, style) + _own_bets_note(analysis)
     blocks += [
         f"The {key} bet is offered on {style.text(Chance(odds.offer_frequency))} of these coups;"
         " its figures are per bet placed."
