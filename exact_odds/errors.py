@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Self
 from warnings import warn as _warn
 
-_KEYWORDS = {
+KEYWORDS = {  # by flag, where the library has another word
     "bet": "bets",
     "column": "columns",
     "wager": "wagers",
@@ -25,7 +25,7 @@ def in_keywords(message: str) -> str:
     def keyword(match: re.Match[str]) -> str:
         if not match[1]:
             return match[0]
-        return _KEYWORDS.get(match[1], match[1].replace("-", "_")) + ("=" if match[2] else "")
+        return KEYWORDS.get(match[1], match[1].replace("-", "_")) + ("=" if match[2] else "")
 
     return re.sub(_QUOTED_OR_FLAG, keyword, message)
 

@@ -7,9 +7,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from exact_odds.analysis.audit.findings import KINDS
 
 from exact_odds import cite
+from exact_odds.auditing.findings import KINDS
 from exact_odds.cli.dispatch import COMMANDS
 from tests.helpers import ROOT
 

@@ -40,6 +40,10 @@ def bet_names(*, all: bool = False) -> list[str]:
     return names if all else list(catalog_bets())
 
 
+def system_names() -> list[str]:
+    return sorted(_names("systems"), key=lambda name: name != "flat")
+
+
 def tableau_names() -> list[str]:
     return sorted(_names("tableaux"), key=lambda name: name != "standard")
 

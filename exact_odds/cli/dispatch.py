@@ -10,27 +10,41 @@ from exact_odds.errors import InputError, quoted, suggestion
 from exact_odds.inputs.guard import guarded
 
 PROGRAM = "baccarat-odds"
-COMMANDS = {
-    "tableau": "The drawing chart, alone or against another",
-    "scores": "Each Player total against each Banker total",
-    "bets": "The catalog of bets, or one bet's file",
-    "paytable": "Each line of a bet, and its statistics",
-    "chance": "The probability of any event",
-    "session": "Money over many coups: luck, ruin, systems and rebates",
-    "streak": "The chance of a run",
-    "promotion": "Free bets, match play, dead chips and loss rebates",
-    "advantage": "The best bet for someone who knows about the next cards",
-    "chemin": "Chemin de fer, solved",
-    "batch": "Edges for a table of shoes",
-    "removal": "Effects of removal, and count tags",
-    "count": "The exact worth of each running count",
-    "simulate": "What counting wins over whole shoes",
-    "formula": "An edge in closed form",
-    "solve": "The payout, jackpot or paytable that gives an edge",
-    "report": "A math report, as HTML or a workbook",
-    "audit": "Replays a log of dealt coups, and tests the shuffle",
-    "cite": "Refreshes the figures cited in Markdown files",
+PURPOSES = {
+    "Use it in a browser": {
+        "serve": "The calculator as a page, and as an HTTP API",
+    },
+    "Look up the odds": {
+        "bets": "The catalog of bets, or one bet's file",
+        "paytable": "Each line of a bet, and its statistics",
+        "chance": "The probability of any event",
+        "scores": "Each Player total against each Banker total",
+        "tableau": "The drawing chart, alone or against another",
+        "batch": "Edges for a table of shoes",
+    },
+    "Design a bet": {
+        "solve": "The payout, jackpot or paytable that gives an edge",
+        "formula": "An edge in closed form",
+        "report": "A math report, as HTML or a workbook",
+    },
+    "Plan or judge a session": {
+        "session": "Money over many coups: luck, ruin, systems and rebates",
+        "streak": "The chance of a run",
+        "promotion": "Free bets, match play, dead chips and loss rebates",
+    },
+    "See what skill is worth": {
+        "removal": "Effects of removal, and count tags",
+        "count": "The exact worth of each running count",
+        "simulate": "What counting wins over whole shoes",
+        "advantage": "The best bet for someone who knows about the next cards",
+        "chemin": "Chemin de fer, solved",
+    },
+    "Check a game or a document": {
+        "audit": "Replays a log of dealt coups, and tests the shuffle",
+        "cite": "Refreshes the figures cited in Markdown files",
+    },
 }
+COMMANDS = [name for group in PURPOSES.values() for name in group]
 _HELP = ["-h", "--help"]
 _OTHER_WORDS_FOR_OUT = ("--seen", "--dealt", "--out", "--used", "--burn", "--discard", "--played")
 # For each option, what people type in its place, and the hint for a command that takes it.
@@ -117,7 +131,7 @@ def _check_marker(name: str, context: click.Context) -> None:
     for value in context.params.values():
         texts = value if isinstance(value, tuple) else (value,)
         used += ["standard input" for text in texts if str(text).rpartition("=")[2].strip() == "-"]
-    if name in ("cite", "report"):
+    if name in ("cite", "report", "serve"):
         used.insert(0, name)
     if used:
         raise InputError(f"a marker only prints, so it cannot use {used[0]}. Take that out.")

@@ -1,12 +1,13 @@
 from typing import Any
 
 from exact_odds.analysis.edges import analyze
-from exact_odds.cli.dispatch import COMMANDS
+from exact_odds.cli.dispatch import PURPOSES
 from exact_odds.cli.options import BETS, COUP, GAME, OUTPUT, ROUNDING, pop_shoe, takes
 from exact_odds.cli.printer import Printer
 
-_LISTING = "\b\nCommands, each with its own -h:\n" + "\n".join(
-    f"  {name:11}{summary}" for name, summary in COMMANDS.items()
+_LISTING = "Commands, each with its own -h:" + "".join(
+    f"\n\n\b\n{purpose}" + "".join(f"\n  {name:11}{summary}" for name, summary in group.items())
+    for purpose, group in PURPOSES.items()
 )
 
 

@@ -5,10 +5,8 @@ from typing import Any
 
 import click
 
-from exact_odds.errors import InputError, located, quoted
-from exact_odds.game.shoe import Shoe
-from exact_odds.inputs.numbers import read_number, text_of
-from exact_odds.inputs.shoes import ShoeSource
+from exact_odds.errors import InputError, quoted
+from exact_odds.inputs.shoes import ShoeSource, chosen_shoe
 from exact_odds.version import __version__
 
 
@@ -91,14 +89,4 @@ def takes(*groups: Sequence[click.Parameter], **settings: Any) -> Callable[[Any]
 
 def pop_shoe(options: dict[str, Any]) -> ShoeSource | None:
     """The shoe of --decks or --shoe; None if neither is given."""
-    decks: str | None = options.pop("decks")
-    shoe: str | None = options.pop("shoe")
-    if decks is None:
-        return shoe
-    if shoe is not None:
-        raise InputError("--decks and --shoe each give the whole shoe. Keep one, or use --remove.")
-    with located("--decks"):
-        if text_of(decks) in ("inf", "infinite", "infinity", "∞"):
-            return Shoe.from_decks("inf")
-        number = read_number(decks)
-        return Shoe.from_decks(int(number) if number.denominator == 1 else decks)
+    return chosen_shoe(options.pop("decks"), options.pop("shoe"))

@@ -10,6 +10,7 @@ from typing import BinaryIO, TextIO
 
 from exact_odds.errors import InputError, LimitError, located, quoted
 from exact_odds.inputs.guard import check_input
+from exact_odds.inputs.inline import Inline, check_unsealed
 from exact_odds.inputs.limits import (
     MAX_DOCUMENT,
     MAX_FILE_BYTES,
@@ -45,6 +46,10 @@ def extension(source: Source) -> str:
 
 @contextmanager
 def _opened(source: Source) -> Iterator[BinaryIO]:
+    if isinstance(source, Inline):
+        yield source.open()
+        return
+    check_unsealed(source)
     if os.fspath(source) == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed. Name a file, or pipe one in.")

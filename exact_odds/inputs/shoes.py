@@ -6,7 +6,9 @@ import re
 from exact_odds.errors import InputError, located
 from exact_odds.game.shoe import Shoe, shoe_of
 from exact_odds.inputs.files import Source, names_a_file, shown_name
+from exact_odds.inputs.inline import exists
 from exact_odds.inputs.labelled import Labelled, by_card, labelled_pairs
+from exact_odds.inputs.numbers import read_number, text_of
 
 ShoeSource = Shoe | Source | Labelled
 
@@ -31,7 +33,20 @@ def load_shoe(source: ShoeSource) -> Shoe:
         return shoe_of(by_card(labelled_pairs(source), least=0))
 
 
+def chosen_shoe(decks: object, shoe: ShoeSource | None) -> ShoeSource | None:
+    """The shoe of --decks or --shoe; None if neither is given."""
+    if decks is None:
+        return shoe
+    if shoe is not None:
+        raise InputError("--decks and --shoe each give the whole shoe. Keep one, or use --remove.")
+    with located("--decks"):
+        if text_of(decks) in ("inf", "infinite", "infinity", "∞"):
+            return Shoe.from_decks("inf")
+        number = read_number(decks)
+        return Shoe.from_decks(int(number) if number.denominator == 1 else str(decks))
+
+
 def _is_file(text: str) -> bool:
-    if text == "-" or os.path.exists(text):
+    if text == "-" or exists(text):
         return True
     return names_a_file(text) and "=" not in text and bool(re.search("[a-z]{3}", text, re.I))

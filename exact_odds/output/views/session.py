@@ -138,7 +138,7 @@ def in_words(result: Session, style: Style) -> Iterator[str]:
     yield _edge_in_words(result, style)
 
 
-def _range_text(bar: Bar) -> Numeral:
+def range_text(bar: Bar) -> Numeral:
     if bar.low is None or bar.high is None:
         if bar.high is not None:
             return Numeral(f"under {amount_text(bar.high)}")
@@ -153,7 +153,7 @@ def _chart(bars: tuple[Bar, ...], heading: str) -> Table:
     for bar in bars:
         length = round(_LONGEST_BAR * bar.probability.value / tallest)
         if bar.probability.value:
-            rows.append([_range_text(bar), Share(bar.probability), "#" * length])
+            rows.append([range_text(bar), Share(bar.probability), "#" * length])
         elif rows and rows[-1][1] is not None:  # one row stands for a gap of any width
             rows.append([Numeral("..."), None, ""])
     return Table((heading, "Chance", ""), rows[:-1] if rows[-1][1] is None else rows)

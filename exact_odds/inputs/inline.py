@@ -1,0 +1,49 @@
+"""Content that stands in for a file, for callers that must not reach the disk."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import BinaryIO
+
+from exact_odds.errors import InputError, quoted
+
+_sealed = ContextVar("sealed", default=False)
+
+
+class Inline(os.PathLike[str]):
+    """Goes wherever a path does. Its name is only for messages and keys."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        self.name, self.content = name, content
+
+    def __fspath__(self) -> str:
+        return self.name
+
+    def open(self) -> BinaryIO:
+        stream = io.BytesIO(self.content)
+        stream.name = None
+        return stream
+
+
+@contextmanager
+def sealed() -> Iterator[None]:
+    """Inside, no path is opened or even looked for."""
+    token = _sealed.set(True)
+    try:
+        yield
+    finally:
+        _sealed.reset(token)
+
+
+def exists(path: str) -> bool:
+    return not _sealed.get() and os.path.exists(path)
+
+
+def check_unsealed(path: str | os.PathLike[str]) -> None:
+    if _sealed.get():
+        raise InputError(
+            f"{quoted(path)} reads as a path, and a request cannot name a file."
+            " Send a catalog name, or the content itself."
+        )

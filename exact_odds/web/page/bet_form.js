@@ -1,0 +1,189 @@
+// A bet as a form. In the address it is JSON, shaped like the bet's file, with text for values.
+
+import { byId, el, fill, inputOf, markInvalid, markValid, sentence } from "./dom.js";
+import { get, set } from "./state.js";
+
+/** @import { Fields } from "./api.js" */
+
+export const NEW_BET = { name: "My bet", line: [{ name: "Win", when: "", pays: "" }] };
+
+let drawnFrom = "";
+
+/** @param {Fields} fallback @returns {Fields} */
+export function currentBet(fallback) {
+  try {
+    const bet = JSON.parse(get("bet"));
+    if (bet.line.length && bet.line.every((/** @type {unknown} */ line) => line instanceof Object))
+      return bet;
+  } catch {
+    // The address holds no bet, or a broken one.
+  }
+  return structuredClone(fallback);
+}
+
+/** @param {Fields} bet @param {string} typedIn */
+export function storeBet(bet, typedIn = "") {
+  if (typedIn) drawnFrom = JSON.stringify(bet); // the form already shows it
+  set({ bet: JSON.stringify(bet) }, typedIn);
+}
+
+/** "2=50 3=25" and { 2: 50, 3: 25 } @param {unknown} value */
+function asText(value) {
+  if (!(value instanceof Object)) return String(value ?? "");
+  return Object.entries(value)
+    .map((pair) => pair.join("="))
+    .join(" ");
+}
+
+/** The bet as the server reads it. @param {Fields} bet @returns {Fields} */
+export function asFile({ multipliers, ...rest }) {
+  const tables = Object.entries(multipliers ?? {}).map(([key, value]) => {
+    const pairs = asText(value)
+      .replace(/\s*=\s*/g, "=")
+      .split(/[\s,;]+/)
+      .filter(Boolean);
+    return [
+      key,
+      Object.fromEntries(pairs.map((pair) => [pair.split("=")[0], pair.split("=")[1] ?? "1"])),
+    ];
+  });
+  return tables.length ? { ...rest, multipliers: Object.fromEntries(tables) } : rest;
+}
+
+/**
+ * @param {Fields} bet
+ * @param {string} path Such as line.0.when.
+ * @param {string} label
+ * @param {string} hint
+ */
+function field(bet, path, label, hint = "") {
+  const steps = path.split(".");
+  const key = steps.pop() ?? "";
+  const isCode = ["when", "offered"].includes(key);
+  const input = el(isCode ? "textarea" : "input", {
+    id: `bet-${path}`,
+    class: isCode && "code",
+    placeholder: hint || undefined,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    input: (event) => {
+      const owner = steps.reduce((part, step) => (part[step] ??= {}), bet);
+      owner[key] = inputOf(event).value;
+      if (!owner[key].trim()) delete owner[key];
+      delete bet.source; // it is no longer the published bet
+      if (path !== "name") delete bet.rule;
+      storeBet(bet, path);
+    },
+  });
+  input.value = asText(steps.reduce((part, step) => part?.[step], bet)?.[key]);
+  return el("label", { class: isCode ? "field wide" : "field" }, label, input);
+}
+
+/** @param {string} title @param {boolean} open @param {Node[]} fields */
+function more(title, open, ...fields) {
+  return el(
+    "details",
+    { class: "more", open },
+    el("summary", {}, title),
+    el("div", { class: "fields" }, ...fields),
+  );
+}
+
+/** @param {Fields} bet @param {number} place */
+function lineForm(bet, place) {
+  const [line, path, title] = [bet.line[place], `line.${place}`, `Line ${place + 1}`];
+  const button = (
+    /** @type {string} */ text,
+    /** @type {boolean} */ disabled,
+    /** @type {() => number} */ change,
+  ) => {
+    const click = () => {
+      const focused = change();
+      storeBet(bet);
+      byId(`bet-line.${focused}.name`).focus();
+    };
+    return el(
+      "button",
+      { class: "link", disabled, "aria-label": `${text}: ${title}`, click },
+      text,
+    );
+  };
+  const up = button("Move up", !place, () => {
+    bet.line.splice(place - 1, 0, ...bet.line.splice(place, 1));
+    return place - 1;
+  });
+  const remove = button("Remove", bet.line.length < 2, () => {
+    bet.line.splice(place, 1);
+    return Math.max(place - 1, 0);
+  });
+  const commission = el("input", {
+    type: "checkbox",
+    checked: Boolean(line.commission),
+    change: (event) => {
+      line.commission = inputOf(event).checked;
+      storeBet(bet, `${path}.commission`);
+    },
+  });
+  return el(
+    "div",
+    { class: "line", role: "group", "aria-label": title },
+    el("div", { class: "bar" }, el("h3", {}, title), el("div", { class: "actions" }, up, remove)),
+    el(
+      "div",
+      { class: "fields" },
+      field(bet, `${path}.name`, "Name"),
+      field(bet, `${path}.pays`, "Pays", "8 to 1, or push"),
+      field(bet, `${path}.when`, "When", "banker.wins and banker.total == 6"),
+    ),
+    el("div", { id: `bet-${path}`, "aria-live": "polite" }),
+    more(
+      "Commission, jackpot and more",
+      ["commission", "loses", "jackpot", "envy", "multiplied_by"].some((key) => line[key]),
+      field(bet, `${path}.loses`, "Loses only", "1/2"),
+      field(bet, `${path}.jackpot`, "Share of the jackpot", "100%"),
+      field(bet, `${path}.envy`, "Envy", "50"),
+      field(bet, `${path}.multiplied_by`, "Multiplied by", "player"),
+      el("label", { class: "check" }, commission, "Takes commission"),
+    ),
+  );
+}
+
+/** Not while the form is itself the source of the change, which would move the caret. @param {Fields} bet */
+export function drawForm(bet) {
+  if (drawnFrom === JSON.stringify(bet)) return;
+  drawnFrom = JSON.stringify(bet);
+  const add = () => {
+    bet.line.push({});
+    storeBet(bet);
+    byId(`bet-line.${bet.line.length - 1}.name`).focus();
+  };
+  fill(
+    byId("bet-form"),
+    el("div", { class: "fields" }, field(bet, "name", "Name of the bet")),
+    el("p", { class: "hint" }, "The first line that matches pays. If none does, the bet loses."),
+    ...bet.line.map((/** @type {Fields} */ _, /** @type {number} */ place) => lineForm(bet, place)),
+    el("div", { class: "actions" }, el("button", { click: add }, "Add a line")),
+    el("div", { id: "bet-", "aria-live": "polite" }),
+    more(
+      "A fee, multipliers, or a limited offer",
+      ["fee", "multipliers", "offered"].some((key) => bet[key]),
+      field(bet, "fee", "Fee", "20%"),
+      field(bet, "multipliers.cards", "Cards struck = weight", "1=1 2=1 3=1"),
+      field(bet, "multipliers.times", "Multiplier = weight", "2=50 3=25 8=5"),
+      field(bet, "offered", "Offered only when", "player.initial == 5"),
+    ),
+  );
+}
+
+/** @param {Record<string, string>} errors By a field's path, or a line's. @param {Record<string, string>} notes */
+export function showErrors(errors, notes = {}) {
+  const form = byId("bet-form");
+  for (const input of form.querySelectorAll("[aria-invalid]")) markValid(input);
+  for (const slot of form.querySelectorAll("[aria-live]")) fill(slot);
+  for (const [path, message] of Object.entries({ ...notes, ...errors })) {
+    const place = document.getElementById(`bet-${path}`) ?? byId("bet-");
+    if (place.matches("input, textarea")) markInvalid(place, message);
+    else fill(place, el("p", { class: path in errors ? "error" : "notice" }, sentence(message)));
+  }
+}

@@ -1,0 +1,85 @@
+// Results that the server has laid out, as elements.
+
+import { el } from "./dom.js";
+
+/** @import { Block, Cited } from "./api.js" */
+
+const LONGEST_FIGURE = 30;
+
+/** @param {Block} block @param {(row: number) => Node} [action] Ends each row. */
+export function table({ columns = [], rows = [], numeric = [] }, action) {
+  const heads = columns.map((name, at) =>
+    el("th", { scope: "col", class: numeric[at] && "number" }, name),
+  );
+  if (action) heads.push(el("th", { scope: "col" }, el("span", { class: "unseen" }, "Action")));
+  const body = rows.map(([name, ...cells], row) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row", class: name.length > LONGEST_FIGURE && "prose" }, name),
+      ...cells.map((text, at) =>
+        el(
+          "td",
+          { class: numeric[at + 1] ? "number" : text.length > LONGEST_FIGURE && "prose" },
+          text,
+        ),
+      ),
+      action && el("td", {}, action(row)),
+    ),
+  );
+  const whole = el("table", {}, el("thead", {}, el("tr", {}, ...heads)), el("tbody", {}, ...body));
+  // It may scroll sideways, which must work from the keyboard too.
+  return el(
+    "div",
+    { class: "scroll", tabindex: 0, role: "group", "aria-label": columns.join(", ") },
+    whole,
+  );
+}
+
+/** @param {Block} block */
+export function drawn(block) {
+  const rows = block.rows ?? [];
+  switch (block.kind) {
+    case "table":
+      return table(block);
+    case "facts":
+      return el(
+        "dl",
+        { class: "facts" },
+        ...rows.flatMap(([label, text]) => [el("dt", {}, label), el("dd", {}, text)]),
+      );
+    case "items":
+      return el("ul", {}, ...rows.map(([text]) => el("li", {}, text)));
+    default:
+      return el(block.kind === "heading" ? "h3" : "p", {}, block.text);
+  }
+}
+
+/** The contents of a list of class "tiles". @param {string[][]} pairs */
+export function tiles(pairs) {
+  return pairs.map(([label, text]) => el("div", {}, el("dt", {}, label), el("dd", {}, text)));
+}
+
+/** @param {Cited} result @param {string} [note] What else the command needs. */
+export function citation({ assumptions, command }, note) {
+  const code = el("code", {}, command);
+  const copy = el("button", { class: "slim", "aria-live": "polite" }, "Copy");
+  copy.addEventListener("click", async () => {
+    getSelection()?.selectAllChildren(code);
+    try {
+      await navigator.clipboard.writeText(command);
+      copy.textContent = "Copied";
+    } catch {
+      copy.textContent = "Selected"; // only a secure address has a clipboard
+    }
+  });
+  return el(
+    "div",
+    { class: "citation" },
+    el("h3", {}, "Assumptions"),
+    drawn(assumptions),
+    el("div", { class: "bar" }, el("h3", {}, "The same from the command line"), copy),
+    el("p", { class: "command" }, code),
+    note && el("p", { class: "hint" }, note),
+  );
+}

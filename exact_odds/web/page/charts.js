@@ -1,0 +1,138 @@
+// Pictures of figures. Doubles only place the marks: every figure in words is the server's.
+
+import { table } from "./blocks.js";
+import { el, svg } from "./dom.js";
+
+/** @typedef {{name: string, points: ([number, string] | null)[]}} Series An edge before each coup. */
+/** @typedef {{range: string, chance: string, size: number, behind: boolean}} Bar */
+
+const HEIGHT = 190;
+const MARGIN = { left: 48, right: 12, top: 10, bottom: 36 };
+
+/** Round numbers that span a range, in about four steps. @param {number} low @param {number} high */
+function ticks(low, high, leastStep = 0) {
+  const rough = Math.max((high - low) / 4, leastStep);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((times) => times * power >= rough) ?? 10);
+  const [first, last] = [Math.floor(low / step), Math.ceil(high / step)];
+  return Array.from({ length: last - first + 1 }, (_, at) =>
+    Number(((first + at) * step).toPrecision(6)),
+  );
+}
+
+/** @param {Series[]} series @param {number} width */
+export function trendChart(series, width) {
+  const percents = series.flatMap(({ points }) =>
+    points.flatMap((point) => (point ? [100 * point[0]] : [])),
+  );
+  const coups = series[0].points.length;
+  const down = ticks(Math.min(...percents) - 0.005, Math.max(...percents) + 0.005);
+  const across = ticks(0, Math.max(coups - 1, 10), 1);
+  const [bottom, right] = [HEIGHT - MARGIN.bottom, width - MARGIN.right];
+  const x = (/** @type {number} */ coup) =>
+    MARGIN.left + ((right - MARGIN.left) * coup) / Math.max(...across);
+  const y = (/** @type {number} */ edge) =>
+    bottom - ((bottom - MARGIN.top) * (edge - down[0])) / (Math.max(...down) - down[0]);
+  const lines = series.flatMap(({ points }, place) => {
+    const steps = points.map(
+      (point, at) => point && `${points[at - 1] ? "L" : "M"}${x(at)},${y(100 * point[0])}`,
+    );
+    const last = points.at(-1);
+    return [
+      svg("path", { class: `series series-${place}`, d: steps.filter(Boolean).join("") }),
+      last &&
+        svg("circle", {
+          class: `dot series-${place}`,
+          cx: x(coups - 1),
+          cy: y(100 * last[0]),
+          r: 3.5,
+        }),
+    ];
+  });
+  const picture = svg(
+    "svg",
+    {
+      class: "chart",
+      viewBox: `0 0 ${width} ${HEIGHT}`,
+      role: "img",
+      "aria-label": "House edge after each coup. The figures follow.",
+    },
+    ...down.flatMap((edge) => [
+      svg("line", {
+        class: edge ? "grid" : "zero",
+        x1: MARGIN.left,
+        x2: right,
+        y1: y(edge),
+        y2: y(edge),
+      }),
+      svg("text", { x: MARGIN.left - 6, y: y(edge) + 4, "text-anchor": "end" }, `${edge}%`),
+    ]),
+    ...across.map((coup) =>
+      svg("text", { x: x(coup), y: bottom + 16, "text-anchor": "middle" }, String(coup)),
+    ),
+    svg(
+      "text",
+      { x: (MARGIN.left + right) / 2, y: HEIGHT - 3, "text-anchor": "middle" },
+      "House edge, by coups dealt",
+    ),
+    ...lines,
+  );
+  return [percents.length > 0 && picture, legend(series), figures(series)];
+}
+
+/** @param {Series[]} series */
+function legend(series) {
+  const entries = series.map(({ name, points }, place) => {
+    const stroke = svg("path", { class: `series series-${place}`, d: "M0,4H28" });
+    const sample = svg("svg", { width: 28, height: 8, "aria-hidden": "true" }, stroke);
+    return el("li", {}, sample, `${name} ${points.at(-1)?.[1] ?? "(not priced)"}`);
+  });
+  return el("ul", { class: "legend" }, ...entries);
+}
+
+/** @param {Series[]} series */
+function figures(series) {
+  const columns = ["Coups dealt", ...series.map(({ name }) => name)];
+  const rows = series[0].points.map((_, at) => [
+    String(at),
+    ...series.map(({ points }) => points[at]?.[1] ?? ""),
+  ]);
+  const whole = table({ kind: "table", columns, rows, numeric: columns.map((_, at) => at > 0) });
+  return el("details", { class: "more" }, el("summary", {}, "As a table"), whole);
+}
+
+/** A table that is also a bar chart. A dashed rule parts the losses from the rest. @param {Bar[]} bars */
+export function histogram(bars) {
+  const tallest = Math.max(...bars.map(({ size }) => size));
+  const rows = bars.map(({ range, chance, size, behind }, at) =>
+    el(
+      "tr",
+      { class: behind ? "behind" : bars[at - 1]?.behind && "turning" },
+      el("th", { scope: "row", class: "number" }, range),
+      el("td", { class: "number" }, chance),
+      el(
+        "td",
+        {},
+        svg(
+          "svg",
+          { "aria-hidden": "true" },
+          svg("rect", { width: `${(100 * size) / tallest}%`, height: "100%", rx: 2 }),
+        ),
+      ),
+    ),
+  );
+  const heads = ["Final net", "Chance"].map((name) =>
+    el("th", { scope: "col", class: "number" }, name),
+  );
+  const whole = el(
+    "table",
+    { class: "bars" },
+    el("thead", {}, el("tr", {}, ...heads, el("td"))),
+    el("tbody", {}, ...rows),
+  );
+  return el(
+    "div",
+    { class: "scroll", tabindex: 0, role: "group", "aria-label": "The final net" },
+    whole,
+  );
+}

@@ -1,0 +1,146 @@
+// Design a bet: its figures as it is typed, a search for its paytable, and its files.
+
+import { Panel, TYPING_MS } from "./api.js";
+import { asFile, currentBet, drawForm, NEW_BET, showErrors, storeBet } from "./bet_form.js";
+import { citation, drawn, table, tiles } from "./blocks.js";
+import { byId, download, el, fill, inputOf, offer } from "./dom.js";
+import { get, given, rules, set } from "./state.js";
+
+/** @import { Block, Catalog, Cited, Fields } from "./api.js" */
+/**
+ * @typedef {object} Priced
+ * @property {Record<string, string>} errors
+ * @property {Record<string, string>} notes
+ * @property {string[][]} tiles
+ * @property {Block} lines
+ * @property {Block[]} blocks
+ * @property {boolean} favors
+ * @property {{name: string, text: string}} [file] If there are no errors.
+ */
+
+const EXAMPLE = "lucky-6";
+const WITH_THE_FILE = "Download the bet file first.";
+
+/** @type {Catalog} */
+let catalog;
+/** @type {Priced["file"]} */
+let file;
+let reportName = "";
+
+const figures = new Panel("design", showFigures, () => {
+  showErrors({});
+  useFile(undefined);
+});
+const search = new Panel("search", showPaytables);
+const report = new Panel("report", (/** @type {Blob} */ content) => download(content, reportName));
+
+/** @param {Catalog} known */
+export function start(known) {
+  catalog = known;
+  const bets = Object.entries(known.bets).map(([key, { name }]) => [key, name]);
+  offer(byId("start-from"), [["", "Nothing"], ...bets]);
+  byId("start-from").addEventListener("change", (event) => {
+    const key = inputOf(event).value;
+    set({
+      from: key || "nothing",
+      bet: "",
+      ...(startingBet(key).tableau && { tableau: startingBet(key).tableau }),
+    });
+  });
+  byId("save-bet").addEventListener(
+    "click",
+    () => file && download(new Blob([file.text]), file.name),
+  );
+  for (const format of ["html", "xlsx"]) {
+    byId(`save-${format}`).addEventListener("click", () => {
+      if (!file) return;
+      reportName = file.name.replace(/toml$/, format);
+      report.clear();
+      report.ask("report", { ...rules(), bets: file.text, format });
+    });
+  }
+}
+
+/** @param {string} key @returns {Fields} */
+function startingBet(key) {
+  return Object.hasOwn(catalog.bets, key) ? catalog.bets[key].fields : NEW_BET;
+}
+
+function bet() {
+  return currentBet(startingBet(get("from") || EXAMPLE));
+}
+
+export function draw() {
+  const from = get("from") || EXAMPLE;
+  /** @type {HTMLSelectElement} */ (byId("start-from")).value = Object.hasOwn(catalog.bets, from)
+    ? from
+    : "";
+  drawForm(bet());
+  figures.ask("page/design", { ...rules(), bet: asFile(bet()) }, TYPING_MS);
+  useFile(figures.result.hasAttribute("aria-busy") ? undefined : file, true);
+}
+
+/** @param {Priced & Cited} answer */
+function showFigures(answer) {
+  showErrors(answer.errors, answer.notes);
+  useFile(answer.file);
+  fill(byId("design-citation"), answer.file && citation(answer, WITH_THE_FILE));
+  if (!answer.file) {
+    const hint = "The figures appear once the marked fields are right.";
+    return fill(byId("design-figures"), el("p", { class: "hint" }, hint));
+  }
+  const summary = el("summary", {}, "All statistics, and exact fractions");
+  fill(
+    byId("design-figures"),
+    el("dl", { class: "tiles" }, ...tiles(answer.tiles)),
+    answer.favors && el("p", { class: "notice" }, "▲ This bet favors the bettor."),
+    drawn(answer.lines),
+    el("details", { class: "more" }, summary, ...answer.blocks.map(drawn)),
+  );
+}
+
+/**
+ * The downloads and the search are of the bet as last priced, so they wait while it changes.
+ * @param {Priced["file"]} priced
+ * @param {boolean} isComing
+ */
+function useFile(priced, isComing = false) {
+  file = priced;
+  for (const kind of ["bet", "html", "xlsx"])
+    byId(`save-${kind}`).setAttribute("aria-disabled", String(!file));
+  search.result.inert = !file;
+  if (file && get("edge").trim()) {
+    search.ask(
+      "page/search",
+      { ...rules(), ...given("edge", "within"), bets: file.text },
+      TYPING_MS,
+    );
+  } else if (file || !isComing) {
+    search.clear();
+    fill(
+      search.result,
+      el(
+        "p",
+        { class: "hint" },
+        "Give a target, and this lists paytables in round numbers that come near it.",
+      ),
+    );
+  }
+}
+
+/** @param {{table: Block, choices: Fields[][]} & Cited} answer */
+function showPaytables(answer) {
+  const button = (/** @type {number} */ row) => {
+    const click = () => {
+      storeBet({ ...bet(), source: undefined, line: answer.choices[row] });
+      byId("start-from").focus();
+    };
+    return el("button", { class: "slim", "aria-label": `Use paytable ${row + 1}`, click }, "Use");
+  };
+  fill(
+    search.result,
+    table(answer.table, button),
+    el("p", { class: "hint" }, "Payouts are to 1 unless marked."),
+    citation(answer, WITH_THE_FILE),
+  );
+}

@@ -1,0 +1,98 @@
+// Builds elements as a tree, so that text can only ever be text.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | undefined | ((event: Event) => void)>} Attributes */
+
+/**
+ * @template {Element} Made
+ * @param {Made} made
+ * @param {Attributes} attributes A function listens for the event so named.
+ * @param {Child[]} children
+ */
+function filled(made, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") made.addEventListener(name, value);
+    else if (value !== undefined && value !== false) made.setAttribute(name, String(value));
+  }
+  fill(made, ...children);
+  return made;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
+export function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * Replace what an element holds. The focus stays with its id, and what was unfolded stays so.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  const focused = parent.contains(document.activeElement) && document.activeElement?.id;
+  const opened = [...parent.querySelectorAll("[open] > summary")].map((each) => each.textContent);
+  parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+  for (const summary of parent.querySelectorAll("summary")) {
+    if (opened.includes(summary.textContent)) summary.parentElement?.setAttribute("open", "");
+  }
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** @param {Event} event */
+export function inputOf(event) {
+  return /** @type {HTMLInputElement} */ (event.target);
+}
+
+/** @param {Element} select @param {string[][]} choices Each a value and its label. */
+export function offer(select, choices) {
+  fill(select, ...choices.map(([value, label]) => el("option", { value }, label)));
+}
+
+/** @param {string} text */
+export function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+let errors = 0;
+
+/**
+ * Show an error under a field, and tie it to the field for screen readers.
+ * @param {Element} input
+ * @param {string} message
+ */
+export function markInvalid(input, message) {
+  const id = `error-${++errors}`;
+  input.setAttribute("aria-invalid", "true");
+  input.setAttribute("aria-describedby", id);
+  input.closest("label")?.after(el("p", { id, class: "error", role: "alert" }, sentence(message)));
+  input.closest("details")?.setAttribute("open", "");
+}
+
+/** @param {Element} input */
+export function markValid(input) {
+  document.getElementById(input.getAttribute("aria-describedby") ?? "")?.remove();
+  input.removeAttribute("aria-invalid");
+  input.removeAttribute("aria-describedby");
+}
+
+/** @param {Blob} content @param {string} name */
+export function download(content, name) {
+  const href = URL.createObjectURL(content);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
