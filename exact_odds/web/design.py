@@ -51,7 +51,9 @@ def _errors(fields: dict[str, Any]) -> dict[str, str]:
         try:
             load_bet(probe)
         except OddsError as error:
-            errors[path] = _PLACE.sub("", str(error))
+            errors[path] = _PLACE.sub("", str(error)).replace(
+                "'' is not a payout", "it has no payout"
+            )
     # Otherwise it lies between fields, as when two lines have one name.
     number = (place := _PLACE.match(whole)) and place[1]
     return errors or {f"line.{int(number) - 1}" if number else "": _PLACE.sub("", whole)}

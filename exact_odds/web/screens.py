@@ -68,8 +68,14 @@ def catalog(_: Request) -> Screen:
     }
 
 
+def _ways_last(table: Table) -> Table:
+    """So that a narrow screen shows the probabilities without scrolling."""
+    order = sorted(range(len(table.columns)), key=lambda at: table.columns[at] == "Ways")
+    return Table([table.columns[at] for at in order], [[r[at] for at in order] for r in table.rows])
+
+
 def paytable_screen(analysis: Analysis, request: Request) -> Screen:
-    ((key, odds),) = analysis.bets.items()
+    (odds,) = analysis.bets.values()
     document = paytable_document(analysis, STYLE)
     exact: list[list[Figure]] = [
         [line.name, Numeral(line.probability), Numeral(line.contribution)] for line in odds.lines
@@ -78,9 +84,9 @@ def paytable_screen(analysis: Analysis, request: Request) -> Screen:
         Heading("Exact fractions"),
         Table(("Line", "Probability", "Contribution"), exact),
     ]
+    blocks = [_ways_last(b) if isinstance(b, Table) else b for b in document.blocks[1:]]
     return {
-        "name": analysis.assumptions.bets[key].name,
-        "blocks": blocks_of([*document.blocks[1:], *fractions]),
+        "blocks": blocks_of([*blocks, *fractions]),
         **citation(document.assumptions, "paytable", request),
     }
 
@@ -134,7 +140,7 @@ def audited(request: Request) -> Screen:
     return {
         "verdict": verdict_of(result),
         "level": "faulty" if result.faults else doubt,
-        "blocks": blocks_of(document.blocks[1:]),
+        "blocks": blocks_of(b for b in document.blocks[1:] if not str(b).startswith("--")),
         **citation(document.assumptions, "audit", {"log": request["log"]} | request),
     }
 

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, fair_logs, games, release, shoes
+from tests.benchmarks import commands, fair_logs, games, page, release, shoes
 
 BENCHMARKS = {
     "plain": commands.plain,
@@ -21,6 +21,7 @@ BENCHMARKS = {
     "design": commands.design,
     "audit": commands.audit,
     "fairness": fair_logs.fairness,
+    "page": page.page,
 }
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

@@ -1,0 +1,69 @@
+"""These tests skip without Playwright, Chromium and axe-core, unless REQUIRE_BROWSER is set."""
+
+import os
+from importlib.util import find_spec
+
+import pytest
+
+from tests.browser.chromium import chromium_path, launch
+from tests.helpers import ROOT
+from tests.serving import serving
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+
+
+def need(there, what):
+    if not there:
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="package")
+def browser():
+    need(find_spec("playwright") and chromium_path(), "Playwright and Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def axe():
+    need(AXE.exists(), "axe-core: run npm install")
+    return AXE.read_text("utf-8")
+
+
+@pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a page, which must raise no error, break no policy and ask no other host."""
+    contexts, troubles = [], []
+
+    def opened(state="", address=server.address, **looks):
+        contexts.append(browser.new_context(**looks))
+        page = contexts[-1].new_page()
+        page.on("pageerror", troubles.append)
+        page.on(
+            "console", lambda said: "Security Policy" in said.text and troubles.append(said.text)
+        )
+        page.on("request", lambda asked: address in asked.url or troubles.append(asked.url))
+        page.goto(f"{address}#{state}")
+        page.locator("nav [aria-current]").wait_for()
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert troubles == []

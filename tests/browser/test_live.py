@@ -1,0 +1,160 @@
+"""Live odds, and the address that holds them."""
+
+from fractions import Fraction
+
+import pytest
+
+from exact_odds import Shoe, analyze, bet_names
+from tests.browser.reading import command_in, edges_of, edges_shown, percent, settled, tile
+from tests.serving import serving
+
+pytestmark = pytest.mark.filterwarnings("ignore:left out")
+
+
+def test_every_bet_is_priced_best_first(visit):
+    page = visit()
+    page.get_by_label("Decks").fill("6")
+    page.get_by_label("Tie pays").fill("9")
+    shown = edges_shown(page)
+    assert shown == edges_of(analyze(Shoe.from_decks(6), tie_pays=9, bets="all"))
+    assert shown["banker"] == "1.0558%"
+    assert list(shown.values()) == sorted(shown.values(), key=lambda edge: float(edge[:-1]))
+
+
+def test_it_follows_a_coup(visit, expect, run):
+    page = visit()
+    page.keyboard.type("kh2c5d4s")
+    expect(page.locator("#commentary")).to_have_text(
+        "Player draws on 5. Next: Player's third card."
+    )
+    middle = analyze(player="Kh 5d", banker="2c 4s", bets="all")
+    assert edges_shown(page) == edges_of(middle)
+    expect(tile(page, "Banker wins")).to_have_text("66.4694%")
+    marked = page.locator("#bets tr", has_text="favors the bettor")
+    assert marked.count() == sum(odds.house_edge < 0 for odds in middle.bets.values()) > 0
+    cited = run.json(command_in(page, "live-result"))["bets"]
+    assert {k: percent(Fraction(b["house_edge"]["exact"])) for k, b in cited.items()} == edges_of(
+        middle
+    )
+    for key in ("6", "of hearts"):
+        page.get_by_role("button", name=key, exact=True).click()
+    expect(page.locator("#commentary")).to_contain_text("Banker draws on 6.")
+    page.keyboard.type("3c")
+    expect(page.locator("#commentary")).to_contain_text("Banker wins coup 1, 9 to 1.")
+    assert edges_shown(page) == edges_of(analyze(remove="Kh 2c 5d 4s 6h 3c", bets="all"))
+    page.get_by_role("button", name="Undo").click()
+    page.keyboard.press("Backspace")
+    assert edges_shown(page) == edges_of(middle)
+
+
+def test_ranks_alone_leave_the_suit_bets_out(visit, expect):
+    page = visit()
+    page.keyboard.type("10 9 t 1")
+    assert "cards=10+9+10+A" in page.url
+    page.keyboard.press("Backspace")
+    page.keyboard.type("k")
+    assert edges_shown(page) == edges_of(analyze(remove="10 9 10 K", bets="all"))
+    expect(page.locator("#unpriced")).to_contain_text("Perfect Pair (needs suits)")
+
+
+def test_counts_can_be_edited(visit, expect):
+    page = visit("decks=1&cards=9+K+K+7")
+    page.get_by_text("The shoe", exact=False).first.click()
+    page.locator("#count-5").fill("0")
+    page.locator("#count-K").fill("7")
+    left = dict.fromkeys(["A", "2", "3", "4", "6", "8", "10", "J", "Q"], 4) | {
+        "7": 3,
+        "9": 3,
+        "K": 7,
+    }
+    assert edges_shown(page) == edges_of(analyze(left, bets="all"))
+    expect(page.locator("#key-5")).to_be_disabled()
+
+
+def test_a_card_too_many_is_refused_and_undone(visit, expect):
+    page = visit("decks=1&cards=Kh+2c+Kh")
+    expect(page.locator("#live-status")).to_contain_text("the shoe holds 1")
+    expect(page.locator("#bets")).to_be_hidden()
+    page.get_by_role("button", name="Undo").click()
+    assert edges_shown(page) == edges_of(
+        analyze(Shoe.from_decks(1), player="Kh", banker="2c", bets="all")
+    )
+
+
+def test_a_printed_card(visit, expect):
+    page = visit("decks=6")
+    page.get_by_label("Drawing rules").select_option("7-up")
+    expect(page.locator("#commentary")).to_contain_text("Next: Banker's first card.")
+    shown = edges_shown(page)
+    assert (shown["7-up-player"], shown["super-7s"]) == ("2.6049%", "8.8616%")
+
+
+def test_a_bet_opens_to_its_fractions(visit, expect, run):
+    page = visit("cards=K+5")
+    page.get_by_role("button", name="Lucky 6", exact=True).press("Enter")
+    odds = analyze(player="K", banker="5", bets="lucky-6").bets["lucky-6"]
+    for fraction in (odds.house_edge, *(line.probability for line in odds.lines)):
+        expect(page.get_by_role("dialog")).to_contain_text(str(fraction))
+    assert str(odds.house_edge) in run.out(command_in(page, "paytable"))
+    page.reload()
+    expect(page.get_by_role("dialog")).to_contain_text(str(odds.house_edge))
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Lucky 6", exact=True)).to_be_focused()
+
+
+def test_the_chart_has_an_edge_for_each_coup(visit, expect):
+    coups = ["9 K K 7", "8 2 Q 3"]
+    page = visit(f"chart=&cards={' '.join(coups)}")
+    page.get_by_label("Chart Dragon 7").check()
+    page.get_by_text("As a table").click()
+    removed = (" ".join(coups[:dealt]) for dealt in range(3))
+    edges = [edges_of(analyze(remove=cards, bets="dragon-7"))["dragon-7"] for cards in removed]
+    expect(page.locator("#trend td")).to_have_text(edges)
+    assert page.locator("#trend .chart .series").get_attribute("d").count("L") == 2
+
+
+def test_the_address_restores_everything(visit):
+    page = visit()
+    page.get_by_label("Commission").fill("4%")
+    fresh = edges_shown(page)
+    page.get_by_role("button", name="King").click()
+    dealt = edges_shown(page)
+    assert fresh != dealt
+    assert edges_shown(visit(page.url.partition("#")[2])) == dealt
+    page.get_by_role("link", name="Plan a session").click()
+    page.go_back()
+    page.reload()
+    page.locator("#bets tr").first.wait_for()
+    assert edges_shown(page) == dealt
+    page.go_back()
+    assert edges_shown(page) == fresh
+    page.go_back()
+    assert (page.get_by_label("Commission").input_value(), len(edges_shown(page))) == (
+        "",
+        len(bet_names()),
+    )
+
+
+def test_a_stale_answer_never_replaces_a_newer_one(visit, expect):
+    page, held = settled(visit()), []
+    page.route("**/api/page/live", lambda route: route.continue_() if held else held.append(route))
+    page.keyboard.type("9")
+    expect(page.locator("#live-status")).to_contain_text("Working")
+    page.keyboard.type("2")
+    right = edges_of(analyze(player="9", banker="2", bets="all"))
+    assert edges_shown(page) == right
+    held[0].continue_()
+    page.wait_for_timeout(300)
+    assert edges_shown(page) == right
+
+
+def test_a_stopped_server_keeps_the_input(visit, expect):
+    with serving() as first:
+        page = settled(visit("cards=K", first.address))
+    page.keyboard.type("5")
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+    expect(page.locator("#bets")).to_be_hidden()
+    with serving(port=first.port):
+        page.get_by_role("button", name="Try again").click()
+        assert edges_shown(page) == edges_of(analyze(player="K", banker="5", bets="all"))
+        expect(page.locator("#offline")).to_be_hidden()
