@@ -40,6 +40,11 @@ def usual_wagers(random, _):
     return [(random.choice(BETS), 1_000 if random.random() < 0.1 else random.choice([10, 25, 50]))]
 
 
+def seven_seats_and_a_rare_big_bet(random, _):
+    stakes = [1_000 if random.random() < 0.06 else 10, *random.choices([10, 25], k=6)]
+    return [(random.choice(BETS[:2]), stake) for stake in stakes]
+
+
 def seven_seats(random, _):
     """Most follow the first, as at a real table."""
     lead = random.choice(BETS)

@@ -47,6 +47,25 @@ def test_stakes_are_tested_without_cards_or_payouts():
         assert suspects(rows) == {"stakes"}
 
 
+def test_rare_big_bets_show_among_seven_seats():
+    rows = deals.dealt(100, "big wins dealt again", wagers=deals.seven_seats_and_a_rare_big_bet)
+    (test,) = (test for test in audit(rows).fairness.tests if test.suspect)
+    assert "where it is 1000 or more" in test.message
+
+
+@pytest.mark.parametrize(("way", "found"), [(None, set()), ("with replacement", {"copies"})])
+def test_two_tables_in_one_log(way, found):
+    pairs = zip(deals.dealt(5), deals.dealt(5, way, seed=1), strict=False)
+    rows = [row | {"table": at} for pair in pairs for at, row in enumerate(pair)]
+    assert suspects(rows) == found
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_each_run_has_its_own_first_shoe(named):
+    rows = [row | {"sim": seed} for seed in range(4) for row in deals.dealt(1, seed=seed)]
+    assert not suspects(deals.without(rows, "coup" if named else "sim"))
+
+
 def test_blank_payouts_on_losses_do_not_look_like_luck():
     rows = [row | {"profit": ""} if float(row["profit"]) < 0 else row for row in deals.dealt(10)]
     assert not audit(rows).fairness.suspect
@@ -101,10 +120,23 @@ def test_the_coup_is_the_observation(gaps):
     assert alone.rtp["banker"].tolerance == pytest.approx(3 * 0.927372 * spread, rel=1e-5)
 
 
-def test_one_seat_listed_after_another():
-    coups = deals.dealt(5)
-    result = audit([row | {"seat": seat} for seat in "abc" for row in coups])
-    assert (result.coups, result.fairness.suspect) == (len(coups), False)
+DETAIL = ("player", "banker", "player_total", "banker_total")
+
+
+@pytest.mark.parametrize("gaps", [(), ("coup",), DETAIL, ("coup", *DETAIL)])
+def test_seats_in_either_order(gaps):
+    coups = deals.without(deals.dealt(5), *gaps)
+    for rows in (
+        [row | {"seat": seat} for seat in "abc" for row in coups],
+        [row | {"seat": seat} for row in coups for seat in "abc"],
+    ):
+        result = audit(rows)
+        assert (result.coups, result.fairness.suspect) == (len(coups), False)
+
+
+def test_seats_at_different_tables_share_no_coups():
+    rows = [row | {"seat": seed} for seed in range(30) for row in deals.dealt(1, seed=seed)]
+    assert audit(deals.without(rows, *DETAIL)).coups == len(rows)
 
 
 def test_one_huge_winning_stake_is_too_short_to_tell():

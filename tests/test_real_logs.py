@@ -235,6 +235,7 @@ def test_settlement_without_cards():
         "BPPBT\nPBBBBP\nT\n",
         "Results\n\nShoe 1: B P P B T\nShoe 2: p b b b b p t\nB: 6, P: 4",
         "shoe,results\n1,BPPBTPB\n2,BBBPT\n",
+        "BPPBTP (B=2 P=3 T=1)\nBBBBPT (B=4 P=1 T=1)",
         "庄闲闲庄和闲庄庄庄庄闲和",
         "\n".join("BPPBTPBBBBPT"),
     ],
@@ -322,6 +323,7 @@ def test_todays_games(run):
         ("Table 4\ncard\nking of clubs\n" + "five of hearts\n" * 5, "Kc=1 5h=5"),
         ("0\n0\n5\n9\n9\n9\n1", "0=2 5=1 9=3 1=1"),
         ("card\n" + "4\n" * 10, "4=10"),
+        ("place,card\n" + "".join(f"{at},Kh\n" for at in range(1, 21)), "Kh=20"),
     ],
 )
 def test_a_shoe_as_a_list_of_cards(tmp_path, text, shoe):

@@ -101,7 +101,7 @@ def audit(
         found += settlement.findings
         analysis = analysis_of(_priceable(book.assumptions))
         follows = followed(coups, sound & coups.has_cards, analysis)
-        check_reading(book, found, layout, explained=follows is not None)
+        check_reading(settlement, found, layout, explained=follows is not None)
     _warn_of_idle_options(book.assumptions, options)
     faults, (checked, not_checked) = _faults(read, found), coverage(settlement, choices)
     return Audit(

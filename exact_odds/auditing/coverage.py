@@ -86,5 +86,4 @@ def coverage(settlement: Settlement, choices: Mapping[str, str]) -> tuple[list[s
         missed.append(f"the balance, since {reason}")
     if empty := log.passed_over.get(NO_RESULT):
         missed.append(f"{len(empty):,} of the rows, which have no cards and no result")
-    missed += [f"the sheet {quoted(name)}, which --rows would choose" for name in log.other_parts]
-    return [name for name, is_done in done.items() if is_done], missed
+    return [name for name, is_done in done.items() if is_done], missed + log.unread

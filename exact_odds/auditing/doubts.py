@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from exact_odds.auditing.reading import FEWEST_TO_DOUBT
 from exact_odds.auditing.reading.cells import BLANK
 from exact_odds.auditing.reading.headings import AMOUNTS, PAYOUT_ON
 from exact_odds.auditing.reading.log import Layout, Log
-from exact_odds.auditing.wagers import Book
+from exact_odds.auditing.settlement import Settlement
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import rules_of
 from exact_odds.errors import listed, quoted, warn
@@ -20,10 +21,20 @@ from exact_odds.game.coup import HANDS
 _DRAWS = ("draw-after-natural", "player-draw", "banker-draw", "two-card-tie")
 
 
-def check_reading(book: Book, found: Sequence[Finding], layout: Layout, explained: bool) -> None:
+class _Doubt(NamedTuple):
+    kinds: Sequence[str]  # of fault
+    roles: list[str]  # whose misreading would cause them
+    rows: Array
+    what: str = "rows"
+
+
+def check_reading(
+    settlement: Settlement, found: Sequence[Finding], layout: Layout, explained: bool
+) -> None:
     """Refuse; or only warn, where the user named the columns. `explained` is said of the draws."""
-    log, coups = book.log, book.coups
-    for kinds, roles, rows in _doubts(book, explained):
+    log, coups = settlement.book.log, settlement.book.coups
+    warned = set()
+    for kinds, roles, rows, what in _doubts(settlement, explained):
         faulty = np.zeros(len(rows), bool)
         for finding in found:
             faulty[finding.rows] |= finding.kind in kinds
@@ -31,40 +42,46 @@ def check_reading(book: Book, found: Sequence[Finding], layout: Layout, explaine
         if not roles or checked < FEWEST_TO_DOUBT or 2 * wrong <= checked:
             continue
         reading = listed(f"{quoted(log.columns[role])} as {role}" for role in roles)
-        cause = f"with {reading}, {wrong:,} of {checked:,} rows are at fault ({kinds[0]})."
+        cause = f"with {reading}, {wrong:,} of {checked:,} {what} are at fault ({kinds[0]})."
         named = {*roles, *(("bet", "stake") if kinds[0] == "wrong-payout" else ())}
         if layout.pattern or named & layout.choices.keys():
-            warn(f"{cause} Check that reading{_other_way(log, coups)}.")
+            if kinds[0] not in warned:
+                warn(f"{cause} Check that reading{_other_way(log, coups)}.")
+            warned.add(kinds[0])
             continue
         role = "payout" if roles[0].startswith(PAYOUT_ON) else roles[0]
         insist = shlex.quote(f"{role}={log.columns[roles[0]]}")
+        as_wins = shlex.quote(f"winnings={log.columns[roles[0]]}")
         raise log.refusal(
             f"{cause} That is likelier a wrong reading than a wrong game{_other_way(log, coups)}.",
             f"Name another column with --column {role}=HEADING, leave it out with"
-            f" --column {role}=, or insist with --column {insist}.",
+            f" --column {role}=, or insist with --column {insist}."
+            + f" If it shows a loss as 0, say --column {as_wins}."
+            * (role == "profit"),
         )
 
 
-def _doubts(book: Book, explained: bool) -> Iterator[tuple[Sequence[str], list[str], Array]]:
-    """Kinds of fault, the roles whose misreading would cause them, and the rows at issue."""
-    log, coups = book.log, book.coups
+def _doubts(settlement: Settlement, explained: bool) -> Iterator[_Doubt]:
+    book, log, coups = settlement.book, settlement.book.log, settlement.book.coups
     totals = [f"{hand}_total" for hand in HANDS if f"{hand}_total" in log.fields]
     if not explained:
         cards = [r for r in log.columns if r.startswith((*HANDS, "cards")) and r not in totals]
-        yield _DRAWS, cards, coups.has_cards & coups.starts_record
+        yield _Doubt(_DRAWS, cards, coups.has_cards & coups.starts_record)
     for role in totals:
         hand = coups.hands[role.partition("_")[0]]
         rows = coups.has_cards & coups.starts_record & (log.fields[role] != BLANK)
         if 2 * (rows & (log.fields[role] % 10 != hand.total)).sum() > rows.sum():
-            yield ["wrong-total"], [role], rows
+            yield _Doubt(["wrong-total"], [role], rows)
     if "winner" in log.fields:
         logged = log.fields["winner"] != BLANK
-        yield ["wrong-winner"], ["winner"], coups.has_totals & coups.starts_record & logged
+        yield _Doubt(["wrong-winner"], ["winner"], coups.has_totals & coups.starts_record & logged)
     amounts = [role for role in log.columns if role in AMOUNTS or role.startswith(PAYOUT_ON)]
     staked = np.zeros(len(book.checked), bool)
     for wagers in book.wagers:
         staked[wagers.rows] = True
-    yield ["wrong-payout"], amounts, book.checked & staked
+    yield _Doubt(["wrong-payout"], amounts, book.checked & staked)
+    # Losses are under half of all bets, and many logs write them as 0 or without their sign.
+    yield _Doubt(["wrong-payout"], amounts, book.checked & settlement.lost, "losing bets")
 
 
 def _other_way(log: Log, coups: Coups) -> str:

@@ -27,6 +27,10 @@ class _Theory(NamedTuple):
     local: bool = False  # it only names some cells of the chart, so it needs no evidence
     totals: Array | None = None  # by Banker's total: whether it holds there, if not everywhere
 
+    def merit(self, left: Array) -> tuple[int, int]:
+        """It is better for explaining more, and then for predicting less that did not happen."""
+        return int((self.explains & left).sum()), -int((self.predicts & ~self.explains).sum())
+
 
 def third_in_words(third: int) -> str:
     if third == STOOD:
@@ -112,7 +116,7 @@ class Drawing:
         theories = self._theories() if left.any() else []
         theories += [self._in_some_rows(each) for each in theories if not each.local]
         while believed := [theory for theory in theories if self._believable(theory, left)]:
-            best = max(believed, key=lambda theory: (theory.explains & left).sum())
+            best = max(believed, key=lambda theory: theory.merit(left))
             rows = best.explains & left
             details = self._by_cell(rows) if best.local else self._overall(rows, best.predicts)
             if best.totals is not None:
@@ -124,14 +128,18 @@ class Drawing:
         return found
 
     def _in_some_rows(self, theory: _Theory) -> _Theory:
-        """The cause, in only those rows of the chart where it holds against several cards."""
+        """The cause, in only those rows of the chart where it holds against several cards.
+
+        It must be most of what is wrong there: a Banker who never draws fits any cause of standing.
+        """
         totals, thirds = self.coups.banker.initial, self.coups.player.third
         holds = np.zeros(len(VALUES), bool)
         for total in np.unique(totals[theory.explains]):
             explained = thirds[theory.explains & (totals == total)]
             chances = (theory.predicts & (totals == total)).sum()
             several = len(explained) > _FEWEST_TO_BELIEVE and len(np.unique(explained)) > 1
-            holds[total] = several and len(explained) >= _BELIEVED_AT * chances
+            most = 2 * len(explained) > (self.banker_wrong & ~self.ended & (totals == total)).sum()
+            holds[total] = several and most and len(explained) >= _BELIEVED_AT * chances
         rows = holds[totals]
         return _Theory(theory.kind, theory.predicts & rows, theory.explains & rows, False, holds)
 
@@ -146,7 +154,7 @@ class Drawing:
         others = left & ~theory.explains & self.coups.player.drew & (theory.kind == "ten-as-10")
         totals = self.coups.banker.initial
         alike = np.isin(totals[others], np.unique(totals[theory.explains & left])).sum()
-        return bool(explained > alike)
+        return bool(explained > _BELIEVED_AT * (explained + alike))
 
     def _overall(self, rows: Array, chances: Array) -> list[str]:
         if not rows.any():

@@ -1,5 +1,8 @@
 """Which rows are of one coup. Each bet on a coup may have its own row."""
 
+from collections.abc import Iterable, Mapping
+from functools import reduce
+
 import numpy as np
 
 from exact_odds.auditing.reading.headings import STAKE_ON
@@ -12,8 +15,7 @@ _AGREEMENT = 0.9  # of rows with one id, if it is a coup's and not a shoe's or a
 _OVER_CHANCE = 0.05  # two fair coups in a row show the same totals about once in 80
 
 
-def _repeats(column: Array) -> Array:
-    """Whether each row is like the one above."""
+def like_above(column: Array) -> Array:
     return np.append(False, column[1:] == column[:-1])
 
 
@@ -21,23 +23,38 @@ def first_rows(log: Log) -> Array:
     """For each row, the first row of its coup."""
     fields, size = log.fields, len(log.fields["line"])
     shown = [fields[role] for role in (*HANDS, "player_total", "banker_total") if role in fields]
-    has_detail = fields["player"].any() or len(shown) == 4
+    has_detail = bool(fields["player"].any()) or len(shown) == 4
     shown += [fields["winner"]] if not has_detail else []
-    alike = np.all([_repeats(column) for column in shown], axis=0)
+    alike = np.all([like_above(column) for column in shown], axis=0)
+    joined = _joined(fields, alike, has_detail)
+    firsts = np.maximum.accumulate(np.arange(size, dtype=np.int32) * ~joined)
+    if "seat" in fields and not like_above(fields["seat"])[1:].all():
+        return _across_seats(firsts, fields, shown)
+    return firsts
+
+
+def _joined(fields: Mapping[str, Array], alike: Array, has_detail: bool) -> Array:
+    """Whether each row is of the coup above it. `alike` is whether it shows the same."""
+    nowhere, ids = np.zeros(len(alike), bool), fields.get("coup")
     has_bets = any(role in ("bet", "seat") or role.startswith(STAKE_ON) for role in fields)
-    joined = fields["continues"].astype(bool) if "continues" in fields else np.zeros(size, bool)
-    ids = fields.get("coup")
-    same_id = np.zeros(size, bool) if ids is None else _repeats(ids) & (ids != 0) & ~joined
-    names_coups = ids is not None and (same_id & alike).sum() >= _AGREEMENT * same_id.sum()
-    if names_coups or (has_bets and fields["player"].all()):
+    joined = fields.get("continues", nowhere).astype(bool)
+    same_id = nowhere if ids is None else like_above(ids) & (ids != 0) & ~joined
+    if _agree(alike[same_id]) or (has_bets and fields["player"].all()):
         joined |= same_id & alike
     # Where there are seats, an id that never repeats is a bet's.
-    if has_bets and has_detail and not same_id.any() and (ids is None or "seat" in fields):
-        joined |= _by_content(alike & ~joined)
-    firsts = np.maximum.accumulate(np.arange(size, dtype=np.int32) * ~joined)
-    if ids is not None and "seat" in fields and has_detail:
-        return _across_seats(firsts, [ids, fields.get("shoe", ids), *shown], fields["seat"])
-    return firsts
+    if not has_bets or same_id.any() or (ids is not None and "seat" not in fields):
+        return joined
+    if has_detail:
+        return np.asarray(joined | _by_content(alike & ~joined))
+    if "seat" in fields:  # winners alone repeat too often to go by, but seats come round in turn
+        _, first_seen, seat = np.unique(fields["seat"], return_index=True, return_inverse=True)
+        next_seat = np.append(False, np.diff(first_seen[seat]) > 0)
+        joined |= next_seat & alike & _agree(alike[next_seat])
+    return joined
+
+
+def _agree(alike: Array) -> bool:
+    return bool(alike.sum() >= _AGREEMENT * len(alike))
 
 
 def _by_content(alike: Array) -> Array:
@@ -47,18 +64,37 @@ def _by_content(alike: Array) -> Array:
     return np.asarray(alike & joins)
 
 
-def _across_seats(firsts: Array, identity: list[Array], seats: Array) -> Array:
+def _across_seats(firsts: Array, fields: Mapping[str, Array], shown: list[Array]) -> Array:
     """A log may list one seat's coups after another's. No seat sees one coup twice."""
     starts = np.flatnonzero(firsts == np.arange(len(firsts)))
-    key = np.zeros(len(starts), np.uint64)
-    for column in identity:
-        key = mixed(key, column[starts])
-    if len(np.unique(mixed(key, seats[starts]))) < len(starts):
+    seats = fields["seat"][starts]
+    ids = fields["coup"][starts] if "coup" in fields else _numbered_within(seats)
+    place = _digest([ids, fields["shoe"][starts] if "shoe" in fields else ids])
+    coup = _digest([place, *(column[starts] for column in shown)])
+    if len(np.unique(mixed(coup, seats))) < len(starts):
         return firsts
-    _, first, group = np.unique(key, return_index=True, return_inverse=True)
+    if not fields["player"].all():  # then seats at different tables often agree by chance
+        first = _first_equal(place)
+        if not _agree((coup == coup[first])[first != np.arange(len(starts))]):
+            return firsts
     merged = firsts.copy()
-    merged[starts] = starts[first][group]
+    merged[starts] = starts[_first_equal(coup)]
     return np.asarray(merged[firsts])
+
+
+def _first_equal(keys: Array) -> Array:
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    return np.asarray(first[group])
+
+
+def _numbered_within(groups: Array) -> Array:
+    order, numbers = np.argsort(groups, kind="stable"), np.arange(len(groups))
+    numbers[order] = numbers - np.searchsorted(groups[order], groups[order])
+    return numbers
+
+
+def _digest(columns: Iterable[Array]) -> Array:
+    return reduce(mixed, columns, np.zeros(1, np.uint64))
 
 
 def mixed(key: Array, more: Array) -> Array:

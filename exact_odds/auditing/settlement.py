@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from exact_odds.auditing.balances import Balances
+from exact_odds.auditing.balances import best_reading
 from exact_odds.auditing.findings import Finding, in_chances
-from exact_odds.auditing.reading.cells import NO_AMOUNT, UNIT
+from exact_odds.auditing.reading.cells import FLOAT_NOISE, NO_AMOUNT, UNIT
 from exact_odds.auditing.reading.headings import AMOUNTS
 from exact_odds.auditing.wagers import BEYOND_ANY_LOG, Book, or_zero
 from exact_odds.bets.bet import Bet
@@ -45,6 +45,17 @@ def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array) -> Array:
     return found
 
 
+def _errors(logged: Array, due: Array, starts: Array | None) -> Array:
+    """By row. An amount for the several bets from each of `starts` has its error on the first."""
+    if starts is None:
+        errors = logged - due
+    else:
+        errors = np.zeros_like(due)
+        errors[starts] = logged[starts] - np.add.reduceat(due, starts)
+    errors[(errors >= -FLOAT_NOISE) & (errors <= FLOAT_NOISE)] = 0
+    return np.asarray(errors)
+
+
 def money(units: int) -> str:
     whole, part = divmod(abs(units), UNIT)
     return f"{'-' * (units < 0)}{whole}.{part:08}".rstrip("0").rstrip(".")
@@ -58,6 +69,7 @@ class Settlement:
         self.profit = np.zeros(0, np.int64)  # as logged, after fees
         self.roles_checked: list[str] = []
         self.balance_is: str | None = None  # when it is logged
+        self.lost = np.zeros(len(book.checked), bool)  # rows with a losing bet
         if book.is_logged:
             self._check()
 
@@ -87,11 +99,16 @@ class Settlement:
         if any(rates):
             self.fees = self._summed(list(map(_times, (w.stakes for w in self.book.wagers), rates)))
         right = self._profits(self.book.assumptions.terms)
+        for wagers, won in zip(self.book.wagers, right, strict=True):
+            self.lost[wagers.rows[won < 0]] = True
         left = self.book.checked.copy()
         # A wrong winner is already reported; the bets on that row would only repeat the fault.
         winner_is_right = self.book.coups.logged_outcome == self.book.coups.outcome
         for column, logged in self.book.amounts.items():
             there = self.book.checked & (logged != NO_AMOUNT)
+            if (starts := self.book.summed_from(column)) is not None:
+                whole = np.logical_and.reduceat(there, starts)
+                there = np.repeat(whole, np.diff(starts, append=len(there)))
             role, logged = self._best_reading(column, logged, there, right)
             if not len(self.profit):
                 # Winnings alone do not tell a loss from a push, so there the paytable must.
@@ -109,13 +126,13 @@ class Settlement:
     def _check_balance(self, left: Array, right: list[Array]) -> None:
         log, logged = self.book.log, self._as_logged("profit", right)
         paid = self.staked + self.fees if np.any(self.fees) else self.staked
-        balances = Balances(self.book, paid, logged)
-        if not (timing := balances.timing()):
+        if not (reading := best_reading(self.book, paid, logged)):
             warn(
                 f"the balance is not checked: column {quoted(log.columns['balance'])} does not"
                 " follow most of the bets. If it is several bettors', add --column seat=HEADING."
             )
             return
+        balances, timing = reading
         self.balance_is = timing
         self.roles_checked.append("balance")
         told, wrong = np.zeros((2, len(logged)), bool)
@@ -139,7 +156,12 @@ class Settlement:
         if "commission" in self.book.log.fields:
             amounts.append(logged - abs(or_zero(self.book.log.fields["commission"])))
         readings = product(AMOUNTS[:3] if column == "payout" else [column], amounts)
-        role, net = max(readings, key=lambda r: (self._as_logged(r[0], right) == r[1])[rows].sum())
+        starts = self.book.summed_from(column)
+
+        def errors(role: str, net: Array) -> Array:
+            return _errors(net, self._as_logged(role, right), starts)
+
+        role, net = min(readings, key=lambda each: np.count_nonzero(errors(*each)[rows]))
         if column == "payout":
             self.payout_is = role
             pairs = zip(self.book.wagers, right, strict=True)
@@ -149,7 +171,7 @@ class Settlement:
                     "the payouts are read as winnings. If they include the stake, wins are paid"
                     " 'for 1': say so with --column returned=HEADING."
                 )
-        return role, net
+        return role, errors(role, net) + self._as_logged(role, right)
 
     def _diagnose(self, wrong: Array, role: str, logged: Array, right: list[Array]) -> None:
         if not wrong.any():
@@ -186,7 +208,7 @@ class Settlement:
         }
         for kind, wins in mistakes.items():
             shown = self._as_logged(role, wins)
-            settle(kind, logged == shown, shown != due)
+            settle(kind, abs(logged - shown) <= FLOAT_NOISE, shown != due)
         untaxed = self._as_logged(
             role, self._profits(self.book.assumptions.terms._replace(commission=Fraction(0)))
         )

@@ -27,6 +27,7 @@ from exact_odds.output.views.edges import OUTCOME_LABELS, analysis_data
 
 _MOST_DETAILS = 6
 _FEW_FAULTS = 10
+_WITHOUT_LINES = ("JSON", "SQLite", "Parquet")
 
 
 def _counted(count: int, noun: str) -> str:
@@ -64,6 +65,8 @@ def _coverage_facts(result: Audit) -> Facts:
 def _reading_facts(result: Audit) -> Facts:
     reading = result.reading
     facts: list[tuple[str, Figure]] = [("Read as", reading.format)]
+    if reading.format.startswith(_WITHOUT_LINES) and not reading.format.startswith("JSON Lines"):
+        facts.append(("Lines", "each item or row counts as a line, from 1"))
     if reading.header_line:
         above = "; the lines above it are taken as titles" * (reading.header_line > 1)
         facts.append(("Header", f"line {reading.header_line}{above}"))

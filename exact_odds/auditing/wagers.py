@@ -10,6 +10,7 @@ import numpy as np
 from exact_odds.assumptions import Assumptions
 from exact_odds.auditing.coups import Coups
 from exact_odds.auditing.findings import Finding
+from exact_odds.auditing.grouping import like_above
 from exact_odds.auditing.reading.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT
 from exact_odds.auditing.reading.headings import AMOUNTS, PAYOUT_ON, STAKE_ON, compact
 from exact_odds.auditing.reading.log import Log
@@ -104,6 +105,19 @@ class Book:
                 " Name one with --column ROLE=HEADING."
             )
         return missing
+
+    def summed_from(self, amount: str) -> Array | None:
+        """If this amount stands above a JSON list of bets: the first row of each list."""
+        fields, columns = self.log.fields, self.log.columns
+        parent, of_bet, of_seat = (
+            columns.get(role, "").rpartition(".")[0] for role in (amount, "bet", "seat")
+        )
+        if amount not in columns or not of_bet or f"{parent}.".startswith(f"{of_bet}."):
+            return None
+        starts = self.coups.starts_record
+        if of_seat and parent.startswith(of_seat):
+            starts = starts | ~like_above(fields["seat"])
+        return None if starts.all() else np.flatnonzero(np.append(True, starts[1:]))
 
     def _leave_out(self, rows: Array, reason: str | Callable[[int], str]) -> None:
         if (rows := rows & self.checked).any():

@@ -28,8 +28,8 @@ def command(log: str, save_tableau: str | None, **options: Any) -> int:
 
     LOG is CSV, TSV, text, JSON, JSON Lines, xlsx, SQLite or Parquet, and may be packed with gzip or
     xz. The roles for --column are player, player_1, player_2, player_3 and player_total; the same
-    for banker; cards, winner, coup, shoe, seat, bet, stake, commission, profit, returned, winnings,
-    balance and balance_before.
+    for banker; cards, winner, coup, shoe, table, seat, bet, stake, commission, profit, returned,
+    winnings, balance and balance_before.
 
     \b
       baccarat-odds audit coups.csv --decks 6 --strict

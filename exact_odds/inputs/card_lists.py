@@ -1,7 +1,9 @@
 """A shoe file that lists its cards, one to a line."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from exact_odds.errors import InputError, located
 from exact_odds.game.cards import Card
@@ -10,6 +12,16 @@ from exact_odds.inputs.labelled import Pairs, unlabelled
 from exact_odds.inputs.tables import words_of
 
 _AS_MANY_AS_LABELS = (10, 13, 52)
+_MOST_RANKS = 14  # 0 to 13
+
+
+def without_numbering(texts: list[str]) -> list[str]:
+    """Lines numbered in turn, too many for the numbers to be ranks. Nor are they counts."""
+    parts = [re.fullmatch(r"(\d{1,5})[\s,.:;)]+(.+)", text) for text in texts]
+    numbers = [int(each[1]) for each in parts if each]
+    if len(numbers) <= _MOST_RANKS or any(b != a + 1 for a, b in pairwise(numbers)):
+        return texts
+    return [each[2] if each else text for each, text in zip(parts, texts, strict=True)]
 
 
 def start_of_list(texts: Sequence[str]) -> int | None:

@@ -1,21 +1,19 @@
 """Finds the labels and counts in a shoe file, whatever its layout."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from exact_odds.errors import InputError, listed, located, quoted, warn
 from exact_odds.inputs.blocks import BrokenRow, Rows, Uncomputed, check_computed
-from exact_odds.inputs.card_lists import counted_cards, start_of_list
+from exact_odds.inputs.card_lists import counted_cards, start_of_list, without_numbering
 from exact_odds.inputs.cards import card_or_none, read_card, read_suit
 from exact_odds.inputs.files import Source, as_text, extension, read_small_file, shown_name
-from exact_odds.inputs.labelled import Pairs, labelled_pairs, unlabelled
+from exact_odds.inputs.labelled import Pairs, unlabelled
 from exact_odds.inputs.limits import MAX_SHOE_ROWS, over_limit
 from exact_odds.inputs.numbers import plain_forms, read_count
-from exact_odds.inputs.records import is_json_lines, looks_like_json, parse_json
+from exact_odds.inputs.shoe_mappings import check_total, checked_against_total, mapping_pairs
 from exact_odds.inputs.tables import is_comment, is_total, is_workbook, raw_blocks, words_of
-from exact_odds.inputs.toml_files import parse_toml
 
 _LABELS = ("card", "rank", "label", "denomination", "face", "value", "cards", "ranks", "values")
 _ROW_NAMES = {"id", "shoe", "table", "row", "index", "date", "name"}
@@ -44,15 +42,16 @@ def read_shoe_file(source: Source) -> Pairs:
             text = wrapper.read()
             wrapper.detach()
             stream.seek(0)
-            if (pairs := _mapping_pairs(text, extension(source))) is not None:
-                return _checked_against_total(pairs)
+            if (pairs := mapping_pairs(text, extension(source))) is not None:
+                return checked_against_total(pairs)
         rows, uncomputed = _filled_rows(raw_blocks(stream, _score), in_workbook)
-        lines = [(row.line, " ".join(filter(None, row.cells))) for row in rows]
-        if (start := start_of_list([text for _, text in lines])) is None:
+        texts = without_numbering([" ".join(filter(None, row.cells)) for row in rows])
+        if (start := start_of_list(texts)) is None:
             return _table_pairs(rows, uncomputed)
         check_computed(uncomputed)
         _check_titles(rows[:start])
-        return counted_cards(lines[start:], [text for _, text in lines[:start]])
+        lines = [(row.line, text) for row, text in zip(rows, texts, strict=True)]
+        return counted_cards(lines[start:], texts[:start])
 
 
 def _filled_rows(blocks: Iterable[Rows], in_workbook: bool) -> tuple[list[_Row], list[Uncomputed]]:
@@ -74,49 +73,6 @@ def _filled_rows(blocks: Iterable[Rows], in_workbook: bool) -> tuple[list[_Row],
         if any(cells)
     ]
     return rows, uncomputed
-
-
-def _mapping_pairs(text: str, suffix: str) -> Pairs | None:
-    """The pairs of a JSON, TOML or label=count file; None if it is a table."""
-    if suffix == ".json" or looks_like_json(text):
-        if is_json_lines(text):
-            return None
-        found = parse_json(text, keep_repeats=True)
-        if isinstance(found, list) and found and isinstance(found[0], tuple):
-            return None  # records, which the table reader turns into rows
-        if not isinstance(found, tuple):
-            raise unlabelled('{"A": 24, "2": 24, ... "K": 24}')
-        return _flat(found)
-    if suffix == ".toml":
-        return _flat(list(parse_toml(text).items()))
-    lines = [line.partition("#")[0] for line in text.splitlines()]
-    first = re.match(r"\s*([^=:]+)[=:]", " ".join(lines))
-    if first and card_or_none(first[1]):
-        return labelled_pairs(" ".join(lines))
-    return None
-
-
-def _flat(pairs: Pairs) -> Pairs:
-    for label, count in pairs:
-        if not isinstance(count, int | str | Decimal):
-            raise InputError(f"{quoted(label)} holds no count. Use a flat mapping, label to count.")
-    return pairs
-
-
-def _checked_against_total(pairs: Pairs) -> Pairs:
-    counts = [pair for pair in pairs if not is_total(pair[0])]
-    for label, total in pairs:
-        if is_total(label):
-            _check_total(total, [count for _, count in counts])
-    return counts
-
-
-def _check_total(stated: object, counts: Sequence[object]) -> None:
-    if stated != "" and read_count(stated) != (added := sum(map(read_count, counts))):
-        raise InputError(
-            f"its total says {read_count(stated)} and its counts add up to {added}."
-            " Correct the counts or the total."
-        )
 
 
 def _is_number(cell: str) -> bool:
@@ -305,7 +261,7 @@ def _down(header: _Row, below: list[_Row], label_columns: list[int], count_colum
                 pairs.append((label, read_count(count)))
     for line, total in totals:
         with located(f"line {line}"):
-            _check_total(total, [count for _, count in pairs])
+            check_total(total, [count for _, count in pairs])
     return pairs
 
 
@@ -344,7 +300,7 @@ def _across(header: _Row, below: list[_Row]) -> Pairs:
                     read_card(header.cells[place])  # a count under a misspelt label
             if is_total(side) and grid:
                 for place in heads:
-                    _check_total(row.cells[place], [counts[place] for counts in grid])
+                    check_total(row.cells[place], [counts[place] for counts in grid])
             else:
                 in_grid = read_card(side) if by_suit else read_suit(side)
                 if grid and not in_grid:
@@ -353,5 +309,5 @@ def _across(header: _Row, below: list[_Row]) -> Pairs:
                 pairs += [(f"{heads[at]} {side if in_grid else ''}", grid[-1][at]) for at in heads]
             for place in total_columns:
                 added = [count for _, count in pairs] if is_total(side) else [*grid[-1].values()]
-                _check_total(row.cells[place], added)
+                check_total(row.cells[place], added)
     return pairs

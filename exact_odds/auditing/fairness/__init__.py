@@ -13,18 +13,19 @@ from exact_odds.engine.arrays import Array
 
 FALSE_ALARMS = Fraction(1, 1_000)
 # Each test's percent of them. A shoe that deals more than it holds needs none: no fair one can.
+# Stakes get most, since a log has many cards and few big bets.
 _SHARES = {
-    "ranks": 14,
-    "suits": 5,
-    "cards": 5,
-    "ranks-by-position": 8,
-    "suits-by-position": 3,
+    "ranks": 9,
+    "suits": 3,
+    "cards": 3,
+    "ranks-by-position": 5,
+    "suits-by-position": 2,
     "copies": 0,
     "repeats": 1,
-    "outcomes": 12,
-    "totals": 4,
-    "dependence": 8,
-    "stakes": 40,
+    "outcomes": 9,
+    "totals": 3,
+    "dependence": 5,
+    "stakes": 60,
 }
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from exact_odds.assumptions import Assumptions
 from exact_odds.auditing.coups import HAS_RANK, HAS_SUIT, Coups
 from exact_odds.auditing.fairness.evidence import Evidence, NotRun, seen, strangest_count
+from exact_odds.auditing.grouping import like_above
 from exact_odds.auditing.reading.cells import BLANK
 from exact_odds.auditing.reading.hands import KINDS, LOGGED_CARDS
 from exact_odds.auditing.reading.log import Log
@@ -24,6 +25,7 @@ _ORDINALS = ("first", "second", "third")
 _FACE_DIGITS = [digit for digit, card in enumerate(LOGGED_CARDS, 1) if card.rank in FACES]
 _VALUE_OF = np.array([card.value for card in DECK])
 _CELLS_AT_ONCE = 1 << 20
+_NO_ID = (0, BLANK)  # an empty cell, or a JSON key that is yet to appear
 
 
 class Kinds(NamedTuple):
@@ -49,6 +51,20 @@ def _by_suit() -> Kinds:
         np.array([[card.suit == suit for card in DECK] for suit in SUITS]),
         np.array([[False, *(card.suit == suit for card in LOGGED_CARDS)] for suit in SUITS]),
     )
+
+
+def _by_shoe(log: Log, rows: Array) -> tuple[Array | slice, Array]:
+    """An order of these rows that keeps each table together, and in it each shoe's number."""
+    fields = log.fields
+    order = np.argsort(fields["table"][rows], kind="stable") if "table" in fields else slice(None)
+    ids = fields["shoe"][rows][order] if "shoe" in fields else np.zeros(rows.sum(), np.int8)
+    new = ~like_above(ids) | np.isin(ids, _NO_ID)
+    if "table" in fields:
+        new |= ~like_above(fields["table"][rows][order])
+    if "coup" in fields:  # each simulated run may have a shoe 1, but it counts its coups afresh
+        numbers = fields["coup"][rows][order]
+        new |= (numbers == numbers[0]) & ~like_above(numbers)
+    return order, np.cumsum(new, dtype=np.int32) - 1
 
 
 class Cards:
@@ -124,30 +140,31 @@ class Cards:
             return NO_CARDS
         kinds = list(self.detail.labels().values())
         most = np.array([count_of(shoe, kind) for kind in kinds])
-        ids = log.fields.get("shoe", np.zeros(len(self.rows), np.int8))[self.rows]
-        unnamed = (ids == 0) | (ids == BLANK)
         if shoe.infinite:
             return NotRun("the infinite shoe holds any number")
-        if unnamed.all() and most.min() >= len(self.digits):
+        named = "shoe" in log.fields and not np.isin(log.fields["shoe"], _NO_ID).all()
+        if not named and most.min() >= len(self.digits):
             return NotRun("no column says which shoe each coup is from")
-        shoes = np.cumsum(np.append(False, (ids[1:] != ids[:-1]) | unnamed[1:]))
+        order, shoes = _by_shoe(log, self.rows)
+        dealt = [each[order] for each in self.digits.values()]
         kind_of = _by_label(self.detail).of_digit.argmax(axis=0)
         worst: tuple[int, int, int] = (0, 0, 0)  # the excess, the shoe and the kind
         overfull, step = 0, _CELLS_AT_ONCE // len(kinds)
         for first in range(0, int(shoes[-1]) + 1, step):
             some = slice(*np.searchsorted(shoes, [first, first + step]))
             excess = np.tile(-most, min(step, int(shoes[-1]) + 1 - first))
-            for digits in (each[some] for each in self.digits.values()):
+            for digits in (each[some] for each in dealt):
                 cells = (shoes[some] - first) * len(kinds) + kind_of[digits]
                 excess += np.bincount(cells[digits > 0], minlength=len(excess))
             overfull += int((excess.reshape(-1, len(kinds)) > 0).any(axis=1).sum())
             number, kind = divmod(int(excess.argmax()), len(kinds))
             worst = max(worst, (int(excess.max()), first + number, kind), key=lambda each: each[0])
-        line = log.fields["line"][self.rows][np.searchsorted(shoes, worst[1])]
+        line = log.fields["line"][self.rows][order][np.searchsorted(shoes, worst[1])]
         return Evidence(
             0.0 if overfull else None,
             f"{overfull:,} of {shoes[-1] + 1:,} shoes dealt more of a card than they hold. From"
             f" line {line}, one dealt {kinds[worst[2]].in_words(most[worst[2]] + worst[0])}, and it"
-            f" holds {most[worst[2]]:,}. If that is wrong, correct --decks or --column shoe=.",
+            f" holds {most[worst[2]]:,}. If that is wrong, correct --decks, or the columns read as"
+            " shoe and table.",
             "No shoe dealt more of a card than it holds.",
         )

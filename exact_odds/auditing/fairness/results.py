@@ -24,6 +24,7 @@ _PLURALS = ("Player wins", "Banker wins", "ties")
 _LAGS = (1, 2, 3)
 _TOP_SHARES = (1, 1 / 2, 1 / 4, 1 / 10, 1 / 25, 1 / 60, 1 / 200)  # of the coups, by stake
 _FOR_TOO_FEW_WINS = 0.9  # of the false alarms allowed; a rigged game is what is feared
+_FOR_THE_JUMP = 0.6
 _FEWEST_STAKES = 12  # with fewer, even losing all is no evidence
 
 
@@ -80,22 +81,34 @@ def stakes(book: Book, analysis: Analysis) -> Evidence | NotRun:
     most, won, chances = _biggest_bets(book, analysis)
     if len(most) < _FEWEST_STAKES:
         return NotRun("the log has too few stakes" if book.wagers else "the log has no stakes")
-    ordered = np.sort(most)
-    floors = np.unique([ordered[int(len(most) * (1 - share))] for share in _TOP_SHARES])
-    tops = [top for floor in floors if (top := most >= floor).sum() >= _FEWEST_STAKES]
+    floors, shares = _floors(np.sort(most))
+    tops = [most >= floor for floor in floors]
     trials, hits = np.array([(top.sum(), won[top].sum()) for top in tops]).T
     means = np.array([chances[top].mean() for top in tops])
     tails = np.minimum(
         at_most(hits, trials, means) / _FOR_TOO_FEW_WINS,
         at_least(hits, trials, means) / (1 - _FOR_TOO_FEW_WINS),
     )
-    at = int(tails.argmin())
+    at = int((tails / shares).argmin())
     count = seen(hits[at], trials[at], means[at], "coups that do not push")
     return Evidence(
-        min(1.0, len(tops) * float(tails[at])),
+        min(1.0, float(tails[at] / shares[at])),
         f"The biggest bet, where it is {money(int(floors[at]))} or more, wins {count}.",
         "Big bets win as often as they should.",
     )
+
+
+def _floors(ordered: Array) -> tuple[Array, Array]:
+    """The stakes from which a bet may count as big, and each one's share of the false alarms.
+
+    The likeliest is the one above the widest jump in the stakes.
+    """
+    places = [int(len(ordered) * (1 - share)) for share in _TOP_SHARES]
+    last = ordered[-_FEWEST_STAKES]
+    steps = np.unique(ordered[ordered <= last])
+    jump = steps[-1 - int((steps[1:] / steps[:-1])[::-1].argmax())] if len(steps) > 1 else last
+    floors = np.unique([jump, *(each for each in ordered[places] if each <= last)])
+    return floors, (1 - _FOR_THE_JUMP) / len(floors) + _FOR_THE_JUMP * (floors == jump)
 
 
 def _biggest_bets(book: Book, analysis: Analysis) -> tuple[Array, Array, Array]:

@@ -12,6 +12,7 @@ BLANK = -1  # an empty cell
 NO_AMOUNT = -(2**62)  # the same, where a value may be negative
 UNIT = 10**8  # amounts are whole numbers of this part of 1, which also absorbs a program's floats
 MAX_AMOUNT = 10**10
+FLOAT_NOISE = 1_000  # UNITs by which a program's sums and products of doubles may be off
 
 _NOTHING = {"", "-", "--", "\u2013", "\u2014", "none", "null", "nan", "n/a", "na", "[]"}
 _PLAIN_AMOUNT = re.compile(r"(-?\d{1,10})(?:\.(\d{1,2}))?", re.ASCII)

@@ -17,7 +17,7 @@ from exact_odds.auditing.reading.headings import (
     matches,
 )
 from exact_odds.auditing.reading.log import Layout
-from exact_odds.auditing.reading.sides import side_named, winner_named
+from exact_odds.auditing.reading.sides import meanings, side_named, winner_named
 from exact_odds.errors import InputError, OddsError, listed, quoted, suggestion
 from exact_odds.game.coup import HANDS
 from exact_odds.inputs.blocks import SAMPLE_ROWS, Rows
@@ -84,7 +84,10 @@ def _as_filled(role: str, cells: list[str]) -> str | None:
         # A column of only 0 and 1 marks who won.
         return f"{role}_total" if {cell.strip()[0] for cell in cells} - {"0", "1"} else None
     if role == "winner":
-        return role if any(map(winner_named, cells)) else None
+        # Among a bare "win" and "lose", a "tie" is the bettor's result.
+        named = set(map(winner_named, cells))
+        of_the_bettor = any(meanings().get(compact(cell)) in ("wins", "loses") for cell in cells)
+        return role if named & {*HANDS} or ("tie" in named and not of_the_bettor) else None
     if role == "bet" or is_money(role):
         return role if _most(_is_amount, cells) == (role != "bet") else None
     return role
@@ -181,6 +184,10 @@ def has_cards(places: Places) -> bool:
 
 def has_results(places: Places) -> bool:
     return "winner" in places or places.keys() >= _TOTALS
+
+
+def has_stakes(header: Sequence[str]) -> bool:
+    return any(role == "stake" for heading in header for _, role in matches(heading))
 
 
 def evidence(sample: Rows, layout: Layout) -> int:

@@ -101,11 +101,12 @@ def _sheet_blocks(stream: BinaryIO, layout: Layout, log: Log) -> Iterator[Rows]:
 
     book, recognized = Workbook(stream), header_score(layout.choices)
     if layout.rows is None:
-        log.part, log.other_parts = book.best(lambda rows: max(map(recognized, rows), default=0))
+        log.part, rivals = book.best(lambda rows: max(map(recognized, rows), default=0))
     else:
-        log.part = part_named(layout.rows, book.titles, "sheet")
-    if log.other_parts:
-        others = listed(map(quoted, log.other_parts))
+        log.part, rivals = part_named(layout.rows, book.titles, "sheet"), []
+    log.unread = [f"the sheet {quoted(name)}, which --rows would choose" for name in rivals]
+    if rivals:
+        others = listed(map(quoted, rivals))
         warn(
             f"read the sheet {quoted(log.part)} and not {others}. Choose another with --rows NAME."
         )

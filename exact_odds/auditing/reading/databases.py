@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from exact_odds.auditing.reading.columns import has_stakes
 from exact_odds.auditing.reading.log import Layout, Log
 from exact_odds.auditing.reading.nested import blocks_of_coups
 from exact_odds.auditing.reading.parts import best_part
@@ -38,6 +39,11 @@ def sqlite_blocks(stream: BinaryIO, layout: Layout, log: Log) -> Iterator[Rows]:
             samples = {name: next(_table(database, name)) for name in names}
             log.part = best_part(samples, layout, "table")
             log.format = f"SQLite (the table {quoted(log.part)})"
+            log.unread = [
+                f"the bets in the table {quoted(name)}: export them joined to the coups"
+                for name, sample in samples.items()
+                if name != log.part and sample.rows and has_stakes(sample.header)
+            ]
             yield from _table(database, log.part)
     except sqlite3.Error as error:
         raise InputError(f"cannot read it as SQLite ({error}). Export it as CSV.") from None
@@ -55,10 +61,17 @@ def _table(database: "Connection", name: str) -> Iterator[Rows]:
 
 def parquet_blocks(stream: BinaryIO) -> Iterator[Rows]:
     with extra("parquet", "reading Parquet"):
-        from pyarrow import ArrowException
+        from pyarrow import ArrowException, float32, schema, string
         from pyarrow.parquet import ParquetFile
     try:
-        batches = ParquetFile(stream).iter_batches(BLOCK_ROWS, use_threads=False)
-        yield from blocks_of_coups(enumerate((row for b in batches for row in b.to_pylist()), 1))
+        file = ParquetFile(stream)
+        # As text a 32-bit 41.8 stays 41.8. As a Python float it is 41.79999924.
+        kinds = schema(
+            each.with_type(string()) if each.type == float32() else each
+            for each in file.schema_arrow
+        )
+        batches = file.iter_batches(BLOCK_ROWS, use_threads=False)
+        rows = (row for batch in batches for row in batch.cast(kinds).to_pylist())
+        yield from blocks_of_coups(enumerate(rows, 1))
     except (ArrowException, OSError) as error:
         raise InputError(f"cannot read it as Parquet ({quoted(error)}). Save it again.") from None

@@ -136,7 +136,8 @@ def settle_spellings(hands: Sequence[Array]) -> str | None:
             each[no_card] %= KINDS**2
         return "x"
     all_have_three = held[2, 0] == held[0, 0]
-    if all_have_three and count(ANY_TEN) > 2 and not early_zeros and count("10", *FACES):
+    late_zeros = count(ANY_TEN) and not early_zeros
+    if all_have_three and len(hands[0]) > 1 and late_zeros and count("10", *FACES):
         for each in hands:
             each[each // KINDS**2 == _DIGITS[Card(ANY_TEN)]] %= KINDS**2
         return "0"

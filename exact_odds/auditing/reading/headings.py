@@ -10,11 +10,11 @@ from exact_odds.inputs.tables import words_of
 
 AMOUNTS = ("profit", "returned", "winnings", "payout")  # a payout is any one of the other three
 BALANCES = ("balance", "balance_before")
+IDS = ("coup", "shoe", "table", "seat")
 ROLES = (
     *(hand + part for hand in HANDS for part in ("", "_1", "_2", "_3", "_total")),
-    *("cards", "winner", "coup", "shoe", "seat", "bet", "stake", "commission", *AMOUNTS, *BALANCES),
+    *("cards", "winner", *IDS, "bet", "stake", "commission", *AMOUNTS, *BALANCES),
 )
-IDS = ("coup", "shoe", "seat")
 STAKE_ON = "stake on "  # starts the role of a column that holds the stakes on one bet
 PAYOUT_ON = "payout on "
 
@@ -45,12 +45,14 @@ _PATTERNS = [
     ),
     *((f"{h}_{n}", f"card{side}{n}") for h, side in _SIDES.items() for n in "123"),
     ("winner", "(?:coup|round|hand|game)?winner|winning(?:hand|side)|whowon|wonby"),
-    ("winner", "(?:coup|round|hand|game)?(?:outcome|result|decision)|wins?"),
+    ("winner", "(?:coup|round|hand|game|actual|final)?(?:outcome|result|decision)|wins?"),
+    ("winner", "res|actual|winside"),
     ("coup", f"(?:coup|round){_ID}"),
     ("coup", f"hand{_ID}"),
     ("coup", "game(?:id|no|nr|num|number|index)"),
     ("coup", "game"),
     ("shoe", f"(?:shoe|sabot){_ID}"),
+    ("table", f"(?:table|run|sim(?:ulation)?|session|trial){_ID}|tablename"),
     ("seat", f"(?:seat|bettor|user|customer|account|strategy){_ID}|(?:player|user)(?:id|name)"),
     ("bet", "(?:bet|wager)s?(?:type|on|side|name|kind|spot|choice|placed|code)"),
     ("bet", "bets?|wager|side|selection|choice|pick"),
@@ -71,7 +73,11 @@ _PATTERNS = [
     ("balance", f"(?:current|running)?{_BALANCE}"),
     ("balance_before", f"(?:old|prev(?:ious)?|opening)?{_BALANCE}before|(?:old|prev){_BALANCE}"),
 ]
-_PER_BET = {STAKE_ON: "bets?|stakes?|wagers?", PAYOUT_ON: "payouts?|profit|net|return(?:ed)?"}
+_PER_BET = {
+    STAKE_ON: "bets?|stakes?|wagers?|amount",
+    PAYOUT_ON: "payouts?|profit|net|return(?:ed)?",
+}
+_UNIT = re.compile("(?<=.)(?:in)?(?:cents|chips|units|usd|eur|gbp)$")
 
 
 @lru_cache(maxsize=4_096)
@@ -108,7 +114,7 @@ def matches(heading: str, bets: Mapping[str, str] = {}) -> list[tuple[int, str]]
     """The roles that a heading could have, each with its rank. A JSON key may have parents."""
     steps = re.sub(r"\(\D*\)|\[\D*\]", "", heading[:200]).split(".")
     for start in range(len(steps)):
-        name = compact(" ".join(steps[start:]))
+        name = _UNIT.sub("", compact(" ".join(steps[start:])))
         if found := _by_pattern(name) or _for_one_bet(name, bets) + _of_the_bettor(name):
             return found
     return []

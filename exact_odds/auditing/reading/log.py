@@ -24,7 +24,7 @@ class Log:
 
     format: str = "rows"
     part: str | None = None  # the sheet, table or JSON path
-    other_parts: list[str] = field(default_factory=list)  # that could also hold coups
+    unread: list[str] = field(default_factory=list)  # other parts that matter, each in a phrase
     header: tuple[str, ...] = ()
     header_line: int = 0
     columns: dict[str, str] = field(default_factory=dict)  # heading, by role

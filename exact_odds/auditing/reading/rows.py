@@ -35,6 +35,9 @@ _MOST_CELLS = 20_000
 _MOST_HANDS = 300_000  # a little over every hand of three suited cards, in two spellings
 _TOTALS = tuple(f"{hand}_total" for hand in HANDS)
 _BANNER = re.compile(r"\W*(new )?(shoe|shuffle)\b", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"[a-z ]*\b(wins|ties|total|average|final|rate|ratio|edge|played)\b\D*[\d.,]+\W*"
+)
 
 
 def blank_for(role: str) -> int:
@@ -63,7 +66,7 @@ class Reader:
             name for at, name in enumerate(self.header) if name and at not in places.values()
         ]
         # A formula with no result may stand in the others: they only add to what is checked.
-        optional = ("shoe", "seat", *BALANCES, *["coup"] * ("bet" not in places))
+        optional = ("shoe", "table", "seat", *BALANCES, *["coup"] * ("bet" not in places))
         self.used_columns = {place for role, place in places.items() if role not in optional}
         self.asides = Asides(block, log.passed_over)
         self.ids = {role: places.pop(role) for role in IDS if role in places}
@@ -181,6 +184,8 @@ class Reader:
             self.log.pass_over("total rows", line)
         elif len(filled) == 1 and _BANNER.match(filled[0]):
             self.log.pass_over("shoe banners", line)
+        elif len(filled) <= 2 and _SUMMARY.fullmatch(" ".join(filled)[:200]):
+            self.log.pass_over("summaries", line)
         elif reason := self._misshapen(row) or reason:
             self.log.unreadable.append((line, reason))
         else:

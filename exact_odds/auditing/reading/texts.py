@@ -17,7 +17,9 @@ from exact_odds.inputs.tables import under_header
 OTHER_TEXT = "other text"
 _FEWEST_IN_A_SEQUENCE = 5
 _FEWEST_HEADINGS = 2
+_LONGEST_TALLY = 60
 _MAX_PATTERN = 2_000
+_TALLY = re.compile(r"\b[BPT][\s=:]{0,3}\d[\d.%]*(?:\W{1,5}[BPT][\s=:]{0,3}\d[\d.%]*){1,2}\W*$")
 
 
 def table_score(layout: Layout) -> Score:
@@ -69,8 +71,10 @@ def _as_letters() -> dict[int, str]:
 
 
 def _runs(row: list[str]) -> list[str]:
-    """The winners on a line, in the groups in which they are written. It may also have a label."""
-    words = re.findall(r"[^\W_]+", " ".join(row).translate(_as_letters()).upper())
+    """The winners on a line, in the groups in which they are written, less any label and tally."""
+    line = " ".join(row).translate(_as_letters()).upper()
+    tally = _TALLY.search(line, max(len(line) - _LONGEST_TALLY, 0))
+    words = re.findall(r"[^\W_]+", line[: tally.start()] if tally else line)
     places = [at for at, word in enumerate(words) if _is_mostly_winners(word)]
     if not places or not _is_mostly_winners("".join(runs := words[places[0] : places[-1] + 1])):
         return []
@@ -88,7 +92,9 @@ def _are_sequences(sample: list[list[str]]) -> bool:
     found = list(map(_runs, sample))
     if any(runs[1:] and len(runs[0]) == 1 < len(runs[1]) for runs in found):
         return False  # one coup's winner, and beside it the history
-    return all(found) or any(len("".join(runs)) >= _FEWEST_IN_A_SEQUENCE for runs in found)
+    letters = "".join(each for each in map("".join, found) if len(each) >= _FEWEST_IN_A_SEQUENCE)
+    # A table has such lines too: headings like P, B and PT, or a hand with T for each ten.
+    return all(found) or (len(letters) > found.count([]) and 2 * letters.count("T") < len(letters))
 
 
 def _sequence_blocks(blocks: Iterable[Rows], log: Log) -> Iterator[Rows]:
