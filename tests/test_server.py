@@ -216,7 +216,7 @@ def test_a_costly_request_holds_up_no_other_and_ends_with_its_client():
 
 
 def test_a_request_is_stopped_at_the_time_limit():
-    with serving(before="import exact_odds.web.server as s; s.MAX_SECONDS = 2") as server:
+    with serving(before="import exact_odds.web.routes as s; s.MAX_SECONDS = 2") as server:
         reply = server.post("audit", ENDLESS)
     assert (reply.status, "limit of 2 seconds" in reply.json["error"]) == (400, True)
 

@@ -1,1 +1,1 @@
-"""The page and the HTTP API. Only `server` and `guards` know of HTTP."""
+"""The page and the HTTP API. Only `server`, `routes` and `guards` know of HTTP."""

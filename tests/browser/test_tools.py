@@ -118,7 +118,11 @@ def test_slow_work_can_be_stopped(visit, expect):
 def test_a_dropped_log(visit, expect, run):
     log = Path(shutil.copy(DATA / "logs" / "settlement.csv", "my log.csv"))
     page = visit("view=audit")
-    make = "([text, name]) => { const d = new DataTransfer(); d.items.add(new File([text], name)); return d }"
+    make = """([text, name]) => {
+      const dragged = new DataTransfer();
+      dragged.items.add(new File([text], name));
+      return dragged;
+    }"""
     dropped = page.evaluate_handle(make, [log.read_text(), log.name])
     page.locator("#drop").dispatch_event("drop", {"dataTransfer": dropped})
     expect(page.locator(".verdict")).to_contain_text("4 faults in 24 coups")

@@ -45,6 +45,7 @@ export async function post(path, request, signal) {
     body: isFile ? request : JSON.stringify(request),
     signal,
   });
+  if (response.status === 503) throw new Error("the server is stopping");
   if (!response.ok) throw new Refusal((await response.json()).error);
   return response;
 }
