@@ -171,9 +171,10 @@ def twin(page: Page) -> str:
 
 def index() -> Iterator[str]:
     yield "# Results\n"
-    yield "`python results/regenerate.py` writes these files, and a test fails if they drift."
-    yield "Each JSON file lists commands with their whole output, exact fractions included.\n"
-    yield "| Figures | Exact twin |\n|---|---|"
+    yield "Tables to cite, each with the commands that give it. Each JSON file has those commands'"
+    yield "whole output, exact fractions included."
+    yield "`python results/regenerate.py` writes these files, and a test fails if they drift.\n"
+    yield "| Figures | As JSON |\n|---|---|"
     for name, page in PAGES.items():
         exact = f"[{name}.json]({name}.json) " * page.has_twin
         yield f"| [{page.title}]({name}.md) | {exact}|"
