@@ -53,6 +53,8 @@ def _cases_blocks(result: Advantage) -> list[Block]:
 
     columns = ["Known", "Chance", *(bets if whole else ["Best expectation"]), "Best bet", "Kelly"]
     blocks.append(Table(columns, list(map(row, cases))))
+    if whole:
+        blocks.append("Under each bet is its expectation: a positive one favors the bettor.")
     by_bet = {key: [case for case in result.cases if case.best == key] for key in bets}
     shares: list[list[Figure]] = [
         [key, Share(sum(case.probability for case in own)), Share(sum(map(_gain, own)))]
