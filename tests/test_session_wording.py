@@ -100,3 +100,10 @@ def test_csv_has_the_nets(run):
     rows = csv.DictReader(run.out("session --wager banker=100 --format csv").splitlines())
     found = {row["figure"]: row["value"] for row in rows}
     assert (found["coup.nets.2.net"], found["coup.nets.2.probability"]) == ("95.0000", "45.8597%")
+
+
+def test_a_heap_at_the_goal_is_one_bar():
+    plan = {"system": "martingale", "coups": 100, "bankroll": 500, "goal": 100}
+    found = session(wagers="banker=10", **plan).session
+    tallest = max(bar.probability.decimal for bar in found.histogram)
+    assert tallest == pytest.approx(found.goal.decimal)

@@ -197,5 +197,5 @@ def _figures(
         variance=variance,
         percentiles=_percentiles(ending),
         bankroll_needed=None,
-        histogram=histogram(ending),
+        histogram=histogram(ending, play.goal),
     )

@@ -143,7 +143,7 @@ def _assume(shoe: ShoeSource | None, options: dict[str, Any]) -> Assumptions:
     stake = read_option("stake", options.pop("stake", None), read_amount)
     if options.get("rounding") is not None and options.get("chip") is None:
         raise InputError("--rounding needs --chip, the smallest amount that the table pays.")
-    options["stake"] = options.get("chip")
+    options["stake"] = read_option("chip", options.get("chip"), read_amount)
     stand_ins = {"bets": {name: name for name in OUTCOMES}, "jackpot": None, "seats": None}
     assumptions = assume(shoe, options | stand_ins, BetOptions)
     terms = read_terms(options)._replace(stake=stake)

@@ -106,7 +106,8 @@ def _fairness_blocks(fairness: Fairness) -> list[Block]:
         Heading("Tests of the deal"),
         Table(("Test", "p-value", "Finding"), rows),
         f"All together, they call a fair log suspect at most {one_in(fairness.false_alarm_rate)}"
-        " times. A short log can hide a bad shuffle. Only --strict fails an audit on them.",
+        " times. A short log can hide a bad shuffle.",
+        "--strict fails an audit on a suspect deal.",
     ]
 
 

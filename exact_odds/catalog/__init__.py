@@ -12,6 +12,7 @@ from exact_odds.game.coup import OUTCOMES
 from exact_odds.game.tableau import Tableau
 from exact_odds.inputs.bets import parse_bet
 from exact_odds.inputs.files import Source, as_text, names_a_file, read_small_file, shown_name
+from exact_odds.inputs.inline import is_sealed
 from exact_odds.inputs.tableaux import parse_tableau
 
 BetSource = Bet | Source | Mapping[str, Any]
@@ -73,9 +74,8 @@ def catalog_text(folder: str, name: str, kind: str) -> str:
         fix = suggestion(name, names, listing)
         if kind == "bet" and (near := _bets_that_mention(name)):
             fix = f"Did you mean {listed(map(repr, near), 'or')}?"
-        raise InputError(
-            f"the catalog has no {kind} {quoted(name)}. {fix} A file needs an extension or a path."
-        )
+        files = "" if is_sealed() else " A file needs an extension or a path."
+        raise InputError(f"the catalog has no {kind} {quoted(name)}. {fix}{files}")
     with open(os.path.join(_HOME, folder, f"{name}.toml"), encoding="utf-8") as file:
         return file.read()
 

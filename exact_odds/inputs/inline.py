@@ -37,6 +37,10 @@ def sealed() -> Iterator[None]:
         _sealed.reset(token)
 
 
+def is_sealed() -> bool:
+    return _sealed.get()
+
+
 def exists(path: str) -> bool:
     return not _sealed.get() and os.path.exists(path)
 

@@ -22,7 +22,7 @@ class Bar(NamedTuple):
     probability: Enclosed
 
 
-def histogram(ending: Ending) -> tuple[Bar, ...]:
+def histogram(ending: Ending, goal: Fraction | None) -> tuple[Bar, ...]:
     last = len(ending.places) - 1
     if last < _MOST_BARS:
         nets = map(ending.net, range(last + 1))
@@ -30,14 +30,14 @@ def histogram(ending: Ending) -> tuple[Bar, ...]:
     least, most = ending.net(ending.near(_TAIL)), ending.net(ending.near(1 - _TAIL))
     width = _round_width(max((most - least) / (_MOST_BARS - 1), ending.unit))
     edges = [width * step for step in range(least // width, most // width + 2)]
-    closer = _zoomed(ending, edges)
+    closer = _zoomed(ending, edges, goal)
     ends: list[Fraction | None] = [*closer]
     if ending.net(0) < closer[0]:
         ends[0] = None
     if ending.net(last) >= closer[-1]:
         ends[-1] = None
     bars = [_bar(ending, low, high) for low, high in pairwise(ends)]
-    if closer != edges:
+    if closer != edges or goal is not None:
         bars = _thin_ones_joined(ending, bars)
     return tuple(_narrowed(ending, bar) for bar in bars)
 
@@ -46,12 +46,16 @@ def _bar(ending: Ending, low: Fraction | None, high: Fraction | None) -> Bar:
     return Bar(low, high, ending.chance(low, high, ends="[)"))
 
 
-def _zoomed(ending: Ending, edges: list[Fraction]) -> list[Fraction]:
-    """A system heaps most sessions in one range, which is divided so that its shape shows."""
+def _zoomed(ending: Ending, edges: list[Fraction], goal: Fraction | None) -> list[Fraction]:
+    """A system heaps most sessions in one range, which is divided so that its shape shows.
+
+    A heap at the goal has no shape to show, and in pieces it would look smaller than it is.
+    """
     for _ in range(_MOST_ZOOMS):
         low, high = max(pairwise(edges), key=lambda ends: _bar(ending, *ends).probability.value)
         width = _round_width((high - low) / 5)
-        if _bar(ending, low, high).probability.value <= _HEAP or width < ending.unit:
+        is_heap = _bar(ending, low, high).probability.value > _HEAP
+        if not is_heap or width < ending.unit or (goal is not None and goal < high):
             break
         edges = sorted({*edges, *(low + width * step for step in range((high - low) // width))})
     return edges

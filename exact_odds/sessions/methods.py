@@ -38,6 +38,7 @@ def ways_to_shrink(play: Play) -> str:
     elif play.bankroll is not None:
         ways.append("a --goal")
     if play.system.beyond in GROWTHS and not play.system.is_flat:
+        ways += ["a --bankroll"] * (play.bankroll is None)
         ways.append("a --table-limit" if play.table_limit is None else "a lower --table-limit")
     if play.swing > _MANY_UNITS * play.unit:
         ways.append("rounder amounts (100 with 0.50 costs far less than with 0.37)")

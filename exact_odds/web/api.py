@@ -116,14 +116,17 @@ SCREENS: dict[str, Callable[[Request], Any]] = {
 }
 
 
-def _request_of(body: bytes) -> Request:
+def _request_of(body: bytes, takes_log: bool) -> Request:
     def refuse(constant: str) -> None:
         raise ValueError(f"{constant} is no number")
 
     try:  # numbers stay decimal, so that none passes through a float
         request = json.loads(body.strip() or b"{}", parse_float=Decimal, parse_constant=refuse)
     except (ValueError, ArithmeticError) as error:
-        raise InputError(f"the request is not valid JSON ({quoted(error)}). Correct it.") from None
+        upload = ", or send a log with the Content-Type application/octet-stream" * takes_log
+        raise InputError(
+            f"the request is not valid JSON ({quoted(error)}). Correct it{upload}."
+        ) from None
     except RecursionError:
         raise too_deep() from None
     if not isinstance(request, dict):
@@ -134,14 +137,18 @@ def _request_of(body: bytes) -> Request:
 
 def answer(command: str, body: bytes, upload: Inline | None = None) -> Answer:
     """`upload` is a log that came as a file. One at a time in a process: warnings are global."""
+
+    def worded(message: OddsError | OddsWarning) -> str:
+        return message.with_flags if command in SCREENS else str(message)  # flags become labels
+
     try:
         with sealed(), warnings.catch_warnings(record=True, action="always") as caught:
-            request = _request_of(body) | ({"log": upload} if upload else {})
+            request = _request_of(body, command == "audit") | ({"log": upload} if upload else {})
             found = (COMMANDS | SCREENS)[command](request)
-            notes = tuple(str(w.message) for w in caught if w.category is OddsWarning)
+            notes = (worded(w.message) for w in caught if isinstance(w.message, OddsWarning))
             return _as_answer(found, tuple(dict.fromkeys(notes)))
     except OddsError as error:
-        return refusal(str(error))
+        return refusal(worded(error))
     except (TypeError, AttributeError, KeyError) as error:
         return refusal(f"a value has the wrong shape ({quoted(error)}). Check it against the docs.")
     except Exception as error:

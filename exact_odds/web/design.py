@@ -14,11 +14,24 @@ from exact_odds.output.document import Table
 from exact_odds.output.figures import Chance, Figure, Fine, Root
 from exact_odds.output.writers import document_of
 from exact_odds.web.calls import Request, bet_file, call
-from exact_odds.web.screens import STYLE, Screen, blocks_of, citation, paytable_screen, tiles
+from exact_odds.web.screens import (
+    STYLE,
+    Screen,
+    blocks_of,
+    citation,
+    paytable_screen,
+    tiles,
+    without_column,
+)
 
 _SOUND_LINE = {"when": "tie", "pays": 1}
 _SOUND_MULTIPLIERS = {"cards": {"1": 1}, "times": {"2": 1}}
 _PLACE = re.compile(r'^the bet(?:, line (\d+)(?: \(".*?"\))?|, offered)?: (?:\w+: )*')
+_REWORDED = {
+    "'' is not a payout": "it has no payout",
+    'pays = "lose", or loses = "1/2"': "lose, or fill in “Loses only”",
+    "^'(cards|times)' is missing.*": "both lists are needed. Fill this in, or clear the other.",
+}
 
 
 def _probes(fields: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -39,6 +52,12 @@ def _probes(fields: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
             yield f"line.{place}.{key}", {"line": [probe], **table}
 
 
+def _in_the_form(message: str) -> str:
+    for in_a_file, in_the_form in _REWORDED.items():
+        message = re.sub(in_a_file, in_the_form, message)
+    return message
+
+
 def _errors(fields: dict[str, Any]) -> dict[str, str]:
     try:
         load_bet(fields)
@@ -51,12 +70,11 @@ def _errors(fields: dict[str, Any]) -> dict[str, str]:
         try:
             load_bet(probe)
         except OddsError as error:
-            errors[path] = _PLACE.sub("", str(error)).replace(
-                "'' is not a payout", "it has no payout"
-            )
+            errors[path] = _in_the_form(_PLACE.sub("", str(error)))
     # Otherwise it lies between fields, as when two lines have one name.
-    number = (place := _PLACE.match(whole)) and place[1]
-    return errors or {f"line.{int(number) - 1}" if number else "": _PLACE.sub("", whole)}
+    number, reason = (place := _PLACE.match(whole)) and place[1], _PLACE.sub("", whole)
+    field = ".name" * reason.startswith("the name")
+    return errors or {f"line.{int(number) - 1}{field}" if number else "": reason}
 
 
 def priced(request: Request) -> Screen:
@@ -91,8 +109,9 @@ def search(request: Request) -> Screen:
     request = request | {"bets": bet_file(request["bets"]), "unknown": "paytable"}
     result: Paytables = call(solve, request)
     document = document_of(result, STYLE)
+    table = next(block for block in document.blocks if isinstance(block, Table))
     return {
-        "table": blocks_of(block for block in document.blocks if isinstance(block, Table))[0],
+        "table": blocks_of([without_column(table, "Hit frequency")])[0],  # no payout moves it
         "choices": [bet_fields(paytable.bet)["line"] for paytable in result.paytables],
         **citation(document.assumptions, "solve", request),
     }

@@ -59,7 +59,7 @@ def _commentary(dealing: Dealing) -> str:
     if dealing.ends and not dealing.in_play:
         if (won := winner(*totals)) == "tie":
             return f"Coup {len(dealing.ends)} is a tie on {totals[0]}."
-        return f"{won.title()} wins coup {len(dealing.ends)}, {max(totals)} to {min(totals)}."
+        return f"{won.title()} wins coup {len(dealing.ends)}, {max(totals)} over {min(totals)}."
     if len(banker) < 2:
         return f"Coup {len(dealing.ends) + 1}."
     if dealing.next_up.startswith("Player"):
@@ -74,22 +74,24 @@ class _Shoe:
     def __init__(self, request: Request) -> None:
         if unknown := request.keys() - _KEYWORDS:  # such as a condition, which could be costly
             raise InputError(f"there is no keyword {quoted(min(unknown))} here. Leave it out.")
-        with located("cards"):
+        with located("--cards"):
             self.cards = read_cards(request.pop("cards", ""))
         if len(self.cards) > MAX_CARDS:
-            raise LimitError(f"cards: the limit is {MAX_CARDS:,}. Start a new shoe.")
+            raise LimitError(f"--cards: the limit is {MAX_CARDS:,}. Start a new shoe.")
         self.tableau = catalog_tableau(str(request.get("tableau", "standard")))
         source = chosen_shoe(request.get("decks"), request.get("shoe"))
         self.full = Shoe.from_decks(8) if source is None else load_shoe(source)
-        with located("remove"):
+        with located("--remove"):
             self.burned = Counter(read_removed(request.get("remove", ())))
+            if self.burned:
+                without(self.full, self.burned)  # so that burning too many is this field's error
         self.dealing, self.request = follow(self.cards, self.tableau), request
 
     def after(self, dealt: int) -> tuple[Shoe, Request]:
         """The shoe once so many cards are out, and the options that say so."""
         out = self.burned + Counter(() if self.full.infinite else self.cards[:dealt])
         removed = labelled_text({str(card): count for card, count in out.items()})
-        with located("cards"):
+        with located("--cards"):
             left = without(self.full, out) if out else self.full
         return left, self.request | {"remove": removed or None}
 

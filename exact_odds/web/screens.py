@@ -11,7 +11,8 @@ from exact_odds.auditing import Audit, audit
 from exact_odds.auditing.view import verdict_of
 from exact_odds.catalog import bet_names, load_bet, load_tableau, system_names, tableau_names
 from exact_odds.catalog.betting_systems import load_system
-from exact_odds.errors import InputError
+from exact_odds.errors import InputError, located
+from exact_odds.inputs.numbers import read_amount
 from exact_odds.output.definitions import bet_fields
 from exact_odds.output.document import Block, Document, Facts, Heading, Items, Table
 from exact_odds.output.figures import Figure, Numeral, Share, Style
@@ -68,23 +69,23 @@ def catalog(_: Request) -> Screen:
     }
 
 
-def _ways_last(table: Table) -> Table:
-    """So that a narrow screen shows the probabilities without scrolling."""
-    order = sorted(range(len(table.columns)), key=lambda at: table.columns[at] == "Ways")
-    return Table([table.columns[at] for at in order], [[r[at] for at in order] for r in table.rows])
+def without_column(table: Table, name: str) -> Table:
+    kept = [at for at, column in enumerate(table.columns) if column != name]
+    return Table([table.columns[at] for at in kept], [[r[at] for at in kept] for r in table.rows])
 
 
 def paytable_screen(analysis: Analysis, request: Request) -> Screen:
     (odds,) = analysis.bets.values()
     document = paytable_document(analysis, STYLE)
     exact: list[list[Figure]] = [
-        [line.name, Numeral(line.probability), Numeral(line.contribution)] for line in odds.lines
+        [line.name, Numeral(line.probability), Numeral(line.contribution), line.ways]
+        for line in odds.lines
     ]
     fractions: list[Block] = [
         Heading("Exact fractions"),
-        Table(("Line", "Probability", "Contribution"), exact),
+        Table(("Line", "Probability", "Contribution", "Ways"), exact),
     ]
-    blocks = [_ways_last(b) if isinstance(b, Table) else b for b in document.blocks[1:]]
+    blocks = [without_column(b, "Ways") if isinstance(b, Table) else b for b in document.blocks[1:]]
     return {
         "blocks": blocks_of([*blocks, *fractions]),
         **citation(document.assumptions, "paytable", request),
@@ -99,6 +100,9 @@ def paytable(request: Request) -> Screen:
 
 
 def planned(request: Request) -> Screen:
+    for place, wager in enumerate(request["wagers"]):
+        with located(f"--amount-{place}"):  # each has a field of its own
+            read_amount(wager.partition("=")[2])
     result: Session = call(session, request)
     found, document = result.session, document_of(result, STYLE)
     figures: list[tuple[str, Figure]] = [("Ends ahead", Share(found.ahead))]
@@ -113,6 +117,7 @@ def planned(request: Request) -> Screen:
             "behind": bar.high is not None and (bar.high < 0 or bar.high == 0 != bar.low),
         }
         for bar in found.histogram
+        if bar.probability.value
     ]
     summary = document.data["summary"]
     return {

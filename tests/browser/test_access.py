@@ -10,8 +10,9 @@ SCREENS = {  # the address, and what shows once all is there
     "paytable": ("open=lucky-6", "#paytable .command"),
     "a bad rule": ("decks=many", ".error"),
     "design": ("view=design&edge=5%25", "#search-result .command"),
-    "design, with errors": ("view=design&from=nothing", ".error"),
-    "session": ("view=session&bankroll=200&wagers=banker%3D10|tie%3D1", ".bars"),
+    "design, with errors": ('view=design&bet={"line":[{"when":"ty"}]}', ".error"),
+    "a damaged link": ("view=design&bet={", ".notice.bad button:visible"),
+    "session": ("view=session&wagers=banker%3D10|tie%3D1", ".bars"),
     "audit": ("view=audit", ".verdict"),
 }
 

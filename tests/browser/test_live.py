@@ -40,7 +40,7 @@ def test_it_follows_a_coup(visit, expect, run):
         page.get_by_role("button", name=key, exact=True).click()
     expect(page.locator("#commentary")).to_contain_text("Banker draws on 6.")
     page.keyboard.type("3c")
-    expect(page.locator("#commentary")).to_contain_text("Banker wins coup 1, 9 to 1.")
+    expect(page.locator("#commentary")).to_contain_text("Banker wins coup 1, 9 over 1.")
     assert edges_shown(page) == edges_of(analyze(remove="Kh 2c 5d 4s 6h 3c", bets="all"))
     page.get_by_role("button", name="Undo").click()
     page.keyboard.press("Backspace")

@@ -96,9 +96,10 @@ def test_planning_a_session(visit, expect, run):
     ruin, ahead = (percent(each.value) for each in (result.session.ruin, result.session.ahead))
     for shown in (page, visit(page.url.partition("#")[2])):
         expect(tile(shown, "Ruin")).to_have_text(ruin)
-        expect(shown.locator("#session-result")).to_contain_text(f"the money runs out {ruin}")
+        expect(shown.locator("#session-result")).to_contain_text(f"cannot be covered {ruin}")
         expect(shown.locator("#session-result")).to_contain_text(f"ends ahead {ahead}")
-    bars = [percent(bar.probability.value) for bar in result.session.histogram]
+    chances = (bar.probability.value for bar in result.session.histogram)
+    bars = [percent(chance) for chance in chances if chance]
     expect(page.locator(".bars td.number")).to_have_text(bars)
     assert run.json(command_in(page, "session-result")) == result.to_dict()
     page.get_by_label("Bankroll").fill("-5")

@@ -126,7 +126,9 @@ def in_words(result: Session, style: Style) -> Iterator[str]:
     if play.goal is not None:
         ends.append(f"the goal is reached {style.text(Share(found.goal))} of the time")
     if play.bankroll is not None:
-        ends.append(f"the money runs out {style.text(Share(found.ruin))} of the time")
+        # A system can ask for more than is left, long before all is lost.
+        ruin = "the money runs out" if play.system.is_flat else "the next stake cannot be covered"
+        ends.append(f"{ruin} {style.text(Share(found.ruin))} of the time")
     if ends:
         lasts = f"Play lasts {style.money(found.expected_coups)} coups on average."
         yield f"{', and '.join(ends).capitalize()}. {lasts}"

@@ -1,6 +1,7 @@
 // Asks the server. Of a panel's questions, only the last one is ever answered on screen.
 
-import { byId, el, fill, markInvalid, markValid, sentence } from "./dom.js";
+import { byId, el, fill, markInvalid, markValid } from "./dom.js";
+import { atField, inLabels } from "./messages.js";
 
 /** @typedef {{kind: string, text?: string, columns?: string[], rows?: string[][], numeric?: boolean[]}} Block */
 /** @typedef {{assumptions: Block, command: string}} Cited */
@@ -81,6 +82,12 @@ export class Panel {
     setUnanswered(this);
   }
 
+  /** Drop any question, and say why there is no answer. @param {Node} notice */
+  withhold(notice) {
+    this.clear();
+    this.#withdraw(notice);
+  }
+
   /**
    * Does nothing if that is already the question.
    * @param {string} path
@@ -118,7 +125,7 @@ export class Panel {
     // The table's rules are shared by all the tools, so some are often idle.
     const warnings = /** @type {string[]} */ (answer.warnings ?? []);
     const worthSaying = warnings.filter((text) => !text.includes(" has no effect on "));
-    this.#say(...worthSaying.map((text) => el("p", { class: "notice" }, sentence(text))));
+    this.#say(...worthSaying.map((text) => el("p", { class: "notice" }, inLabels(text))));
     this.result.hidden = false;
     setUnanswered(this);
     retry();
@@ -159,11 +166,8 @@ export class Panel {
     const isRefusal = error instanceof Refusal;
     setUnanswered(this, isRefusal ? undefined : again);
     if (!isRefusal) return this.#withdraw(el("p", { class: "hint" }, "Waiting for the server."));
-    const [, key, reason] = error.message.match(/^(\w+): (.*)/s) ?? [];
-    const field = key ? document.querySelector(`[data-state="${key}"]`) : null;
-    const label = field?.closest("label")?.firstChild?.textContent;
-    const text = label ? `${label}: ${reason}` : sentence(error.message);
-    this.#withdraw(el("p", { class: "notice bad" }, text));
+    const { field, reason } = atField(error.message);
+    this.#withdraw(el("p", { class: "notice bad" }, inLabels(error.message)));
     if (field && !field.hasAttribute("aria-invalid")) markInvalid((this.#invalid = field), reason);
   }
 }

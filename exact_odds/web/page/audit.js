@@ -2,7 +2,7 @@
 
 import { Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
-import { byId, el, fill, inputOf } from "./dom.js";
+import { byId, el, fill, focusHeadingOf, inputOf } from "./dom.js";
 import { get, given, rules, set } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
@@ -78,7 +78,10 @@ export function draw() {
 function show(answer) {
   if ("refusal" in answer) {
     const { columns, card_order: order } = answer.suggested;
-    const click = () => set({ columns: columns.join("; "), card_order: order });
+    const click = () => {
+      focusHeadingOf(panel.result);
+      set({ columns: columns.join("; "), card_order: order });
+    };
     const guess = el(
       "p",
       {},
@@ -103,5 +106,17 @@ function show(answer) {
     el("span", { "aria-hidden": "true" }, `${mark} `),
     answer.verdict,
   );
-  fill(panel.result, verdict, ...answer.blocks.map(drawn), citation(answer));
+  fill(panel.result, verdict, ...folded(answer.blocks), citation(answer));
+}
+
+/** What was checked and found comes first. Each later section opens from its heading. @param {Block[]} blocks */
+function folded(blocks) {
+  /** @type {HTMLElement[]} */
+  const sections = [el("div", { class: "findings" })];
+  for (const block of blocks) {
+    if (block.kind === "heading")
+      sections.push(el("details", { class: "more" }, el("summary", {}, block.text)));
+    else sections.at(-1)?.append(drawn(block));
+  }
+  return sections;
 }

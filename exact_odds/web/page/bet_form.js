@@ -6,19 +6,20 @@ import { get, set } from "./state.js";
 /** @import { Fields } from "./api.js" */
 
 export const NEW_BET = { name: "My bet", line: [{ name: "Win", when: "", pays: "" }] };
+const MULTIPLIERS =
+  "Before the deal, some of the 52 cards are struck, and each gets a multiplier. A weight says how often, against the rest of its list.";
 
 let drawnFrom = "";
 
-/** @param {Fields} fallback @returns {Fields} */
-export function currentBet(fallback) {
+/** @returns {Fields | undefined} Nothing if the address holds no bet, or a broken one. */
+export function storedBet() {
   try {
     const bet = JSON.parse(get("bet"));
-    if (bet.line.length && bet.line.every((/** @type {unknown} */ line) => line instanceof Object))
-      return bet;
+    const hasLines = bet.line.every((/** @type {unknown} */ line) => line instanceof Object);
+    return hasLines && bet.line.length ? bet : undefined;
   } catch {
-    // The address holds no bet, or a broken one.
+    return undefined;
   }
-  return structuredClone(fallback);
 }
 
 /** @param {Fields} bet @param {string} typedIn */
@@ -54,22 +55,23 @@ export function asFile({ multipliers, ...rest }) {
  * @param {Fields} bet
  * @param {string} path Such as line.0.when.
  * @param {string} label
- * @param {string} hint
+ * @param {string} [example]
  */
-function field(bet, path, label, hint = "") {
+function field(bet, path, label, example) {
   const steps = path.split(".");
   const key = steps.pop() ?? "";
   const isCode = ["when", "offered"].includes(key);
   const input = el(isCode ? "textarea" : "input", {
     id: `bet-${path}`,
     class: isCode && "code",
-    placeholder: hint || undefined,
+    placeholder: example && `such as ${example}`,
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
     input: (event) => {
       const owner = steps.reduce((part, step) => (part[step] ??= {}), bet);
       owner[key] = inputOf(event).value;
+      input.dataset.edited = "";
       if (!owner[key].trim()) delete owner[key];
       delete bet.source; // it is no longer the published bet
       if (path !== "name") delete bet.rule;
@@ -133,16 +135,18 @@ function lineForm(bet, place) {
       "div",
       { class: "fields" },
       field(bet, `${path}.name`, "Name"),
-      field(bet, `${path}.pays`, "Pays", "8 to 1, or push"),
-      field(bet, `${path}.when`, "When", "banker.wins and banker.total == 6"),
+      field(bet, `${path}.pays`, "Pays", "8 to 1"),
+      field(bet, `${path}.when`, "When", "banker.total == 6"),
     ),
+    line.pays === "tie_pays" &&
+      el("p", { class: "hint" }, "tie_pays stands for “Tie pays” under Table rules."),
     el("div", { id: `bet-${path}`, "aria-live": "polite" }),
     more(
       "Commission, jackpot and more",
       ["commission", "loses", "jackpot", "envy", "multiplied_by"].some((key) => line[key]),
       field(bet, `${path}.loses`, "Loses only", "1/2"),
       field(bet, `${path}.jackpot`, "Share of the jackpot", "100%"),
-      field(bet, `${path}.envy`, "Envy", "50"),
+      field(bet, `${path}.envy`, "Envy, to each other bettor", "50"),
       field(bet, `${path}.multiplied_by`, "Multiplied by", "player"),
       el("label", { class: "check" }, commission, "Takes commission"),
     ),
@@ -161,7 +165,11 @@ export function drawForm(bet) {
   fill(
     byId("bet-form"),
     el("div", { class: "fields" }, field(bet, "name", "Name of the bet")),
-    el("p", { class: "hint" }, "The first line that matches pays. If none does, the bet loses."),
+    el(
+      "p",
+      { class: "hint" },
+      "The first line that matches pays. If none does, the bet loses. Write push to return the stake.",
+    ),
     ...bet.line.map((/** @type {Fields} */ _, /** @type {number} */ place) => lineForm(bet, place)),
     el("div", { class: "actions" }, el("button", { click: add }, "Add a line")),
     el("div", { id: "bet-", "aria-live": "polite" }),
@@ -171,6 +179,7 @@ export function drawForm(bet) {
       field(bet, "fee", "Fee", "20%"),
       field(bet, "multipliers.cards", "Cards struck = weight", "1=1 2=1 3=1"),
       field(bet, "multipliers.times", "Multiplier = weight", "2=50 3=25 8=5"),
+      el("p", { class: "hint" }, MULTIPLIERS),
       field(bet, "offered", "Offered only when", "player.initial == 5"),
     ),
   );
@@ -183,6 +192,9 @@ export function showErrors(errors, notes = {}) {
   for (const slot of form.querySelectorAll("[aria-live]")) fill(slot);
   for (const [path, message] of Object.entries({ ...notes, ...errors })) {
     const place = document.getElementById(`bet-${path}`) ?? byId("bet-");
+    const isStillToFill =
+      /\.(when|pays)$/.test(path) && place.matches(":placeholder-shown:not([data-edited])");
+    if (isStillToFill) continue;
     if (place.matches("input, textarea")) markInvalid(place, message);
     else fill(place, el("p", { class: path in errors ? "error" : "notice" }, sentence(message)));
   }

@@ -6,17 +6,21 @@ import { el } from "./dom.js";
 
 const LONGEST_FIGURE = 30;
 
-/** @param {Block} block @param {(row: number) => Node} [action] Ends each row. */
+/** @param {Block} block @param {(row: number) => Node} [action] Heads each row, in place of its name. */
 export function table({ columns = [], rows = [], numeric = [] }, action) {
   const heads = columns.map((name, at) =>
     el("th", { scope: "col", class: numeric[at] && "number" }, name),
   );
-  if (action) heads.push(el("th", { scope: "col" }, el("span", { class: "unseen" }, "Action")));
+  if (action) heads[0].replaceChildren(el("span", { class: "unseen" }, "Choice"));
   const body = rows.map(([name, ...cells], row) =>
     el(
       "tr",
       {},
-      el("th", { scope: "row", class: name.length > LONGEST_FIGURE && "prose" }, name),
+      el(
+        "th",
+        { scope: "row", class: name.length > LONGEST_FIGURE && "prose" },
+        action?.(row) ?? name,
+      ),
       ...cells.map((text, at) =>
         el(
           "td",
@@ -24,7 +28,6 @@ export function table({ columns = [], rows = [], numeric = [] }, action) {
           text,
         ),
       ),
-      action && el("td", {}, action(row)),
     ),
   );
   const whole = el("table", {}, el("thead", {}, el("tr", {}, ...heads)), el("tbody", {}, ...body));
@@ -62,7 +65,8 @@ export function tiles(pairs) {
 
 /** @param {Cited} result @param {string} [note] What else the command needs. */
 export function citation({ assumptions, command }, note) {
-  const code = el("code", {}, command);
+  // In pieces, so that no line ends inside an option.
+  const code = el("code", {}, ...command.split(/(?<= )/).map((word) => el("span", {}, word)));
   const copy = el("button", { class: "slim", "aria-live": "polite" }, "Copy");
   copy.addEventListener("click", async () => {
     getSelection()?.selectAllChildren(code);

@@ -1,9 +1,9 @@
 // Design a bet: its figures as it is typed, a search for its paytable, and its files.
 
 import { Panel, TYPING_MS } from "./api.js";
-import { asFile, currentBet, drawForm, NEW_BET, showErrors, storeBet } from "./bet_form.js";
+import { asFile, drawForm, NEW_BET, showErrors, storeBet, storedBet } from "./bet_form.js";
 import { citation, drawn, table, tiles } from "./blocks.js";
-import { byId, download, el, fill, inputOf, offer } from "./dom.js";
+import { byId, download, el, fill, focusHeadingOf, inputOf, offer } from "./dom.js";
 import { get, given, rules, set } from "./state.js";
 
 /** @import { Block, Catalog, Cited, Fields } from "./api.js" */
@@ -29,6 +29,7 @@ let reportName = "";
 
 const figures = new Panel("design", showFigures, () => {
   showErrors({});
+  fill(byId("design-strip"));
   useFile(undefined);
 });
 const search = new Panel("search", showPaytables);
@@ -67,7 +68,7 @@ function startingBet(key) {
 }
 
 function bet() {
-  return currentBet(startingBet(get("from") || EXAMPLE));
+  return storedBet() ?? structuredClone(startingBet(get("from") || EXAMPLE));
 }
 
 export function draw() {
@@ -76,17 +77,45 @@ export function draw() {
     ? from
     : "";
   drawForm(bet());
+  const isKnown = from === "nothing" || Object.hasOwn(catalog.bets, from);
+  if (get("bet") ? !storedBet() : !isKnown) return refuseLink();
   figures.ask("page/design", { ...rules(), bet: asFile(bet()) }, TYPING_MS);
   useFile(figures.result.hasAttribute("aria-busy") ? undefined : file, true);
 }
 
+/** The figures of another bet must not pass for those of the one that was sent. */
+function refuseLink() {
+  const click = () => {
+    focusHeadingOf(figures.result);
+    set({ bet: "", from: "" });
+  };
+  const said = el(
+    "p",
+    {},
+    "The bet in this link is damaged, as when a link is cut short. Ask for the link again.",
+  );
+  figures.withhold(
+    el("div", { class: "notice bad" }, said, el("button", { click }, "Start afresh")),
+  );
+}
+
 /** @param {Priced & Cited} answer */
 function showFigures(answer) {
+  fill(
+    byId("design-strip"),
+    answer.file &&
+      answer.tiles
+        .slice(0, 2)
+        .map((pair) => pair.join(" "))
+        .join(" · "),
+  );
   showErrors(answer.errors, answer.notes);
   useFile(answer.file);
   fill(byId("design-citation"), answer.file && citation(answer, WITH_THE_FILE));
   if (!answer.file) {
-    const hint = "The figures appear once the marked fields are right.";
+    const hint = byId("bet-form").querySelector(".error")
+      ? "The figures appear once the marked fields are right."
+      : "The figures appear once each line says what it pays, and when.";
     return fill(byId("design-figures"), el("p", { class: "hint" }, hint));
   }
   const summary = el("summary", {}, "All statistics, and exact fractions");
@@ -133,7 +162,7 @@ function showPaytables(answer) {
   const button = (/** @type {number} */ row) => {
     const click = () => {
       storeBet({ ...bet(), source: undefined, line: answer.choices[row] });
-      byId("start-from").focus();
+      focusHeadingOf(figures.result);
     };
     return el("button", { class: "slim", "aria-label": `Use paytable ${row + 1}`, click }, "Use");
   };

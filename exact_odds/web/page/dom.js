@@ -63,9 +63,16 @@ export function offer(select, choices) {
   fill(select, ...choices.map(([value, label]) => el("option", { value }, label)));
 }
 
-/** @param {string} text */
+/** With a capital, unless it starts with a file's name. @param {string} text */
 export function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return /^[^:']*\.[a-z]\w*[:,] /.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** For a control that is about to go: the keyboard carries on from its result. @param {Element} result */
+export function focusHeadingOf(result) {
+  const heading = result.closest(".panel")?.querySelector("h2");
+  heading?.setAttribute("tabindex", "-1");
+  heading?.focus();
 }
 
 let errors = 0;

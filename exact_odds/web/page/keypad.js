@@ -38,14 +38,21 @@ function store(cards) {
 /** @param {string} rank */
 function deal(rank) {
   if (byId(`key-${rank}`).getAttribute("aria-disabled") !== "true")
-    store([...words("cards"), rank]);
+    return store([...words("cards"), rank]);
+  say(`No ${SPOKEN[rank] ?? rank} is left in the shoe, so that card was not dealt.`);
+}
+
+/** Until the next change. @param {string} [text] */
+export function say(text) {
+  fill(byId("keypad-note"), text && el("p", { class: "notice" }, text));
 }
 
 /** @param {string} suit */
 function addSuit(suit) {
   const cards = words("cards");
   const rank = cards.pop()?.replace(/[cdhs]$/, "") ?? "";
-  if (lacksSuit(rank)) store([...cards, rank + suit]);
+  // After a refused rank, the suit would go to the card before it.
+  if (lacksSuit(rank) && !byId("keypad-note").hasChildNodes()) store([...cards, rank + suit]);
 }
 
 function undo() {

@@ -4,7 +4,7 @@ import { Panel, TYPING_MS } from "./api.js";
 import { citation, drawn, tiles } from "./blocks.js";
 import { trendChart } from "./charts.js";
 import { byId, el, fill, inputOf, markInvalid, markValid } from "./dom.js";
-import { awaitingSuit, showGone, startKeypad, SUITS } from "./keypad.js";
+import { awaitingSuit, say, showGone, startKeypad, SUITS } from "./keypad.js";
 import { get, given, rules, set, words } from "./state.js";
 
 /** @import { Block, Catalog, Cited } from "./api.js" */
@@ -26,6 +26,8 @@ import { get, given, rules, set, words } from "./state.js";
  */
 
 const MOST_CHARTED = 4;
+const RECALLED = 6;
+const TREND_NOTE = `Up to ${MOST_CHARTED} bets, on the same assumptions as the list. Undo to a coup for its command line.`;
 
 /** @type {Catalog} */
 let catalog;
@@ -39,7 +41,9 @@ let lastCounts = [];
 const table = new Panel("live", showTable, () => {
   shown = undefined;
   fill(byId("outcomes"));
-  fill(byId("commentary"));
+  fill(byId("best"));
+  const last = words("cards").slice(-RECALLED).join(" ");
+  fill(byId("commentary"), last && `The last cards entered: ${last}`);
   showGone([]);
   trend.clear();
   byId("trend").hidden = true;
@@ -62,6 +66,7 @@ export function start(known) {
 }
 
 export function draw() {
+  say();
   const cards = words("cards").slice(0, awaitingSuit() ? -1 : undefined);
   const isTyped = document.activeElement?.matches("[data-state], #counts input");
   table.ask(
@@ -81,11 +86,12 @@ function showTable(answer) {
   shown = answer;
   drawCoup(answer);
   fill(byId("outcomes"), ...tiles(answer.outcomes));
-  const note = answer.in_play
-    ? "In mid-coup, these are the odds of bets already placed."
-    : "For the next coup.";
-  byId("bets-note").textContent =
-    `${note} A negative edge favors the bettor. Open a bet for its paytable.`;
+  byId("bets-title").textContent = answer.in_play
+    ? "Bets already placed on this coup, best first"
+    : "Every bet on the next coup, best first";
+  const [{ name, edge, favors }] = answer.bets;
+  const best = `Best bet: ${name}, house edge ${edge}${favors ? ", which favors the bettor" : ""}.`;
+  fill(byId("best"), !answer.in_play && best);
   fill(byId("bets"), ...answer.bets.map(betRow));
   const unpriced = answer.unpriced.map(([name, reason]) => `${name} (${reason})`);
   byId("unpriced").textContent = unpriced.length ? `Not priced: ${unpriced.join(", ")}.` : "";
@@ -99,11 +105,13 @@ function showTable(answer) {
 function drawCoup({ hands, commentary, next, in_play: inPlay }) {
   const waiting = awaitingSuit();
   const isFresh = !hands[1].cards.length;
+  const startsCoup = Boolean(waiting) && !inPlay; // so the last coup makes way for it
   const drawnHands = ["Player", "Banker"].map((name, place) => {
-    const { cards, total } = hands[place];
+    const { cards, total } = startsCoup ? { cards: [], total: null } : hands[place];
     const places = [0, 1, 2].map((at) => {
       if (cards[at]) return cardFace(cards[at]);
-      const isNext = (inPlay || isFresh) && at === cards.length && next.startsWith(name);
+      const isNext =
+        (inPlay || isFresh || startsCoup) && at === cards.length && next.startsWith(name);
       return el(
         "span",
         { class: isNext ? "card next" : "card empty", "aria-hidden": "true" },
@@ -145,10 +153,11 @@ function betRow({ key, name, pays, wins, edge, favors }) {
     id: `chart-${key}`,
     type: "checkbox",
     checked: charted().includes(key),
+    disabled: others.length >= MOST_CHARTED,
     "aria-label": `Chart ${name}`,
     change: (event) =>
       set({
-        chart: (inputOf(event).checked ? [...others, key].slice(-MOST_CHARTED) : others).join(" "),
+        chart: (inputOf(event).checked ? [...others, key] : others).join(" "),
       }),
   });
   const opener = el(
@@ -242,7 +251,8 @@ function askTrend({ finished }) {
 
 function drawTrend() {
   const width = byId("keypad").clientWidth;
-  if (series[0]?.points.length && width) fill(trend.result, ...trendChart(series, width));
+  if (series[0]?.points.length && width)
+    fill(trend.result, ...trendChart(series, width), el("p", { class: "hint" }, TREND_NOTE));
 }
 
 /** @param {Table} answer */

@@ -64,5 +64,13 @@ async function start() {
   watch(draw);
 }
 
-byId("retry").addEventListener("click", retry);
+byId("restart").textContent = `baccarat-odds serve --port ${location.port || 80}`;
+byId("retry").addEventListener("click", () => {
+  [...links].find((link) => link.ariaCurrent)?.focus({ preventScroll: true }); // the button will go
+  retry();
+});
+// Once a rule is entered, the next keys are cards.
+byId("rules").addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target instanceof HTMLInputElement) target.blur();
+});
 start();

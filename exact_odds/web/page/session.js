@@ -58,6 +58,7 @@ function wagerRow([key, amount], place) {
   bet.value = key;
   const money = el("input", {
     value: amount,
+    "data-flag": `amount-${place}`,
     inputmode: "decimal",
     autocomplete: "off",
     input: (event) => change(1, event),
@@ -80,6 +81,7 @@ export function draw() {
   drawnFrom = get("wagers");
   byId("system-rule").textContent = catalog.systems[get("system")]?.[1] ?? "";
   const limits = given("coups", "bankroll", "goal", "table_limit", "system");
+  byId("coups").setAttribute("placeholder", limits.bankroll || limits.goal ? "no limit" : "1");
   if (limits.system === "flat") delete limits.system;
   panel.ask("page/session", { ...rules(), wagers: get("wagers").split("|"), ...limits }, TYPING_MS);
 }

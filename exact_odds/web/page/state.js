@@ -9,6 +9,7 @@ const DEFAULTS = {
   chart: "banker player",
   wagers: "banker=10",
   coups: "100",
+  bankroll: "200",
   system: "flat",
 };
 // Browsers drop changes to the address that come too fast, so the last of a burst is made again.
