@@ -123,6 +123,8 @@ def count_of(shoe: Shoe, card: Card) -> int:
 @cache
 def places_of(card: Card) -> tuple[int, ...]:
     """The places in DECK of the cards that this one could be."""
+    if card in _PLACE_IN_DECK:
+        return (_PLACE_IN_DECK[card],)
     return tuple(place for place, each in enumerate(DECK) if card.covers(each))
 
 
@@ -150,6 +152,9 @@ def remaining(shoe: Shoe, taken: Mapping[Card, int], verb: str) -> dict[Card, in
     # The best-known cards go first, while the shoe can still check them.
     for card in sorted(wanted, key=lambda card: (card.rank == ANY_TEN, card.suit is None)):
         count = wanted[card]
+        if card.detail == BY_CARD and count <= left[card]:  # the usual case, which loses no detail
+            left[card] -= count
+            continue
         pool = [held for held in left if card.covers(held) or held.covers(card)]
         if card.rank == ANY_TEN and card.suit:
             pool = [held for held in left if held.value == 0 and held.suit in (card.suit, None)]

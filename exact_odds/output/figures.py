@@ -81,16 +81,17 @@ def numeral(value: int | None) -> Numeral | None:
 
 def rounded(value: Fraction, digits: int) -> str:
     """The decimal nearest to the exact value, halves away from zero."""
-    units = int(abs(value) * 10**digits + Fraction(1, 2))
+    top, bottom = value.as_integer_ratio()
+    units = (2 * abs(top) * 10**digits + bottom) // (2 * bottom)
     whole, decimals = divmod(units, 10**digits)
-    sign = "-" if value < 0 and units else ""
+    sign = "-" if top < 0 and units else ""
     return f"{sign}{whole}.{decimals:0{digits}}" if digits else f"{sign}{whole}"
 
 
 def in_full(value: Fraction) -> str:
     """The value with nothing lost: a short decimal if it has one, else a fraction."""
     for digits in range(9):
-        if (value * 10**digits).denominator == 1:
+        if 10**digits % value.denominator == 0:
             # Three decimals would not read back: 1.125 could be a thousand and more.
             return rounded(value, digits + (digits == 3 and abs(value) >= 1))
     return exact_text(value)
@@ -140,11 +141,13 @@ class Style(NamedTuple):
 
     def is_slight(self, part: Fraction | float) -> bool:
         """Whether it is under 1%, and as a percentage would not show two digits."""
-        return bool(0 < abs(part) * 10 ** max(self.digits + 1, 2) < 1)
+        top, bottom = part.as_integer_ratio()
+        return bool(0 < abs(top) * 10 ** max(self.digits + 1, 2) < bottom)
 
     def decimals(self, part: Fraction | float) -> int:
         """How many a percentage needs so as not to pass for 0% or 100%."""
-        gap = min(abs(Fraction(part)), abs(1 - abs(Fraction(part))))
+        top, bottom = part.as_integer_ratio()
+        gap = Fraction(min(abs(top), abs(bottom - abs(top))), bottom)
         digits = self.digits
         while self.is_slight(gap) and gap * 10 ** (digits + 1) < 1:
             digits += 1

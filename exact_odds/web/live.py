@@ -153,12 +153,13 @@ def _counts(state: _Shoe) -> list[Screen]:
     """By rank: the shoe as it started, and what is still in it."""
     if state.full.infinite:
         return []
-    out = [*state.burned.items(), *((card, 1) for card in state.cards)]
+    out = Counter(card.rank for card in state.cards)
+    for card, count in state.burned.items():
+        out[card.rank] += count
     found = []
     for label, kind in BY_RANK.labels().items() if state.full.detail.ranks else ():
         start = count_of(state.full, kind)
-        left = start - sum(count for card, count in out if card.rank == kind.rank)
-        found.append({"rank": label, "start": start, "left": left})
+        found.append({"rank": label, "start": start, "left": start - out[kind.rank]})
     return found
 
 

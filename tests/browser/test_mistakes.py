@@ -1,7 +1,6 @@
 """What the page says of wrong input, in its own words and at the right field."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -22,7 +21,7 @@ from tests.helpers import ROOT
 def test_an_error_stands_at_its_field(visit, expect, state, label, text, said):
     page = settled(visit(state))
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    field = page.get_by_label(label).filter(visible=True).last
+    field = page.get_by_label(label).and_(page.locator("input:visible, textarea:visible")).last
     field.fill(text)
     expect(field).to_have_accessible_description(re.compile(said))
     expect(page.locator("[aria-invalid]")).to_have_count(1)
@@ -38,14 +37,14 @@ def test_a_bad_option_for_a_log(visit, expect, label):
     expect(page.locator("#audit-status")).to_contain_text(f"“{label}")
 
 
-def test_a_message_names_fields_and_keeps_the_users_words(visit, expect):
+def test_a_message_names_fields_and_keeps_the_users_words(visit, expect, tmp_path):
     page = visit("view=design&from=dragon-dragon")
     expect(page.locator("#design-status")).to_contain_text("meter with “Jackpot meter”.")
     page.get_by_label("Decks").fill("--jackpot")
     expect(page.locator("#design-status")).to_contain_text("'--jackpot'")
-    Path("empty.csv").touch()
+    (tmp_path / "empty.csv").touch()
     page = visit("view=audit")
-    page.locator("#log-file").set_input_files("empty.csv")
+    page.locator("#log-file").set_input_files(tmp_path / "empty.csv")
     expect(page.locator("#audit-status")).to_have_text(re.compile(r"^empty\.csv"))
 
 
