@@ -45,7 +45,6 @@ PURPOSES = {
     },
 }
 COMMANDS = [name for group in PURPOSES.values() for name in group]
-_HELP = ["-h", "--help"]
 _OTHER_WORDS_FOR_OUT = ("--seen", "--dealt", "--out", "--used", "--burn", "--discard", "--played")
 # For each option, what people type in its place, and the hint for a command that takes it.
 _OTHER_WORDS = {
@@ -74,7 +73,7 @@ def _first_word(arguments: Sequence[str], command: click.Command) -> int:
     flags = [name for p in command.params if getattr(p, "is_flag", False) for name in p.opts]
     place = 0
     while place < len(arguments) and arguments[place].startswith("-"):
-        place += 1 if arguments[place] in (*flags, *_HELP) or "=" in arguments[place] else 2
+        place += 1 if arguments[place] in flags or "=" in arguments[place] else 2
     return place
 
 
@@ -102,7 +101,7 @@ def invoke(arguments: Sequence[str], *, in_marker: bool = False) -> int:
     line = f"{PROGRAM} {name}".strip()
     options = [option for parameter in command.params for option in parameter.opts]
     try:
-        with guarded(), command.make_context(line, rest, help_option_names=_HELP) as context:
+        with guarded(), command.make_context(line, rest) as context:
             if in_marker:
                 _check_marker(name, context)
             return int(command.invoke(context) or 0)

@@ -80,11 +80,31 @@ VALUE = option("--value", "PATH", "One figure, by its path in the JSON: banker.h
 OUTPUT = [FORMAT, DIGITS, EXACT, VALUE, OUTPUT_FILE]
 
 
+def _printing(names: list[str], help: str, text: Callable[[click.Context], str]) -> click.Option:
+    """Click's own --help and --version search the disk for translations on every run."""
+
+    def show(context: click.Context, _: click.Parameter, asked: bool) -> None:
+        if asked:
+            click.echo(text(context))
+            context.exit()
+
+    return click.Option(
+        names, help=help, is_flag=True, is_eager=True, expose_value=False, callback=show
+    )
+
+
+_ABOUT = [
+    _printing(
+        ["--version"], "Show the version and exit.", lambda _: f"baccarat-odds {__version__}"
+    ),
+    _printing(["-h", "--help"], "Show this message and exit.", click.Context.get_help),
+]
+
+
 def takes(*groups: Sequence[click.Parameter], **settings: Any) -> Callable[[Any], click.Command]:
     """Make a function a command with these parameters."""
-    version = click.version_option(__version__, message="baccarat-odds %(version)s")
-    parameters = [parameter for group in groups for parameter in group]
-    return lambda function: version(click.command(params=parameters, **settings)(function))
+    parameters = [parameter for group in (*groups, _ABOUT) for parameter in group]
+    return click.command(params=parameters, add_help_option=False, **settings)
 
 
 def pop_shoe(options: dict[str, Any]) -> ShoeSource | None:

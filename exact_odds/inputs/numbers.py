@@ -33,7 +33,13 @@ def _too_long() -> LimitError:
     return LimitError(f"a number may have {MAX_DIGITS} digits, exponent counted. Use fewer.")
 
 
+def _is_plain_integer(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) <= MAX_DIGITS
+
+
 def _decimal(text: str, point_is_certain: bool) -> Fraction | None:
+    if _is_plain_integer(text):
+        return Fraction(int(text))
     if re.fullmatch(_THOUSANDS_OR_DECIMALS, text):
         if not point_is_certain:
             decimals = text[:-4] if text.endswith("000") else f"{text[:-4]}.{text[-3:]}0"
@@ -78,7 +84,7 @@ def read_amount(value: object) -> Fraction:
 
 def read_integer(value: object, least: int | None = None, most: int | None = None) -> int:
     text = text_of(value)
-    plain = text.isascii() and text.isdigit() and len(text) <= MAX_DIGITS
+    plain = _is_plain_integer(text)
     number = int(text) if plain else _number(text, point_is_certain=isinstance(value, float))
     if number is None or number.denominator != 1:
         raise InputError(f"{quoted(value)} is not a whole number. Write one like 8.")
