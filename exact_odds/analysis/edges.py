@@ -116,6 +116,8 @@ class BetOdds:
 
 @dataclass(frozen=True)
 class Analysis(Result):
+    """The odds of one coup. `outcomes` has "player", "banker" and "tie"; `bets` has each key."""
+
     assumptions: Assumptions
     total_ways: int | None
     outcomes: Mapping[str, Odds]

@@ -37,8 +37,11 @@ class Totals:
         self.values = dict(zip(distinct, values_on(expressions, coups, len(distinct)), strict=True))
 
     def ways(self, shoe: Shoe) -> Ways:
-        found = dict.fromkeys(self.values.values(), 0)
+        by_reading = dict.fromkeys(self.values, 0)
         for reading, ways in zip(self.readings, _ways_by_case(shoe, self.tableau), strict=True):
+            by_reading[reading] += ways
+        found = dict.fromkeys(self.values.values(), 0)
+        for reading, ways in by_reading.items():
             found[self.values[reading]] += ways
         return found
 
