@@ -95,7 +95,7 @@ def sessions(_):
     commands = {"the main command": PLAIN}
     for coups in (100, 1_000, 10_000):
         commands[f"{coups:,} coups"] = [*line, "dragon-7=25", "--coups", coups]
-    commands["1,000 coups, with 0.37 for the 25"] = [*line, "dragon-7=0.37", "--coups", 1_000]
+    commands["100 coups, with 0.37 for the 25"] = [*line, "dragon-7=0.37", "--coups", 100]
     commands["1,000 coups, bankroll 5,000"] = [*commands["1,000 coups"], "--bankroll", 5_000]
     ours = compare(commands, rounds=5)
     others = {

@@ -85,7 +85,7 @@ function legend(series) {
   const entries = series.map(({ name, points }, place) => {
     const stroke = svg("path", { class: `series series-${place}`, d: "M0,4H28" });
     const sample = svg("svg", { width: 28, height: 8, "aria-hidden": "true" }, stroke);
-    return el("li", {}, sample, `${name} ${points.at(-1)?.[1] ?? "(not priced)"}`);
+    return el("li", {}, sample, `${name}: ${points.at(-1)?.[1] ?? "(not priced)"}`);
   });
   return el("ul", { class: "legend" }, ...entries);
 }
