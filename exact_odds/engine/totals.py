@@ -1,16 +1,18 @@
 """Expressions that read no single card, only totals and draws: most bets are such."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import count
 
 from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.expression import Expression, HandFact, apply, lookup
 from exact_odds.bets.traversal import card_facts, nodes
-from exact_odds.engine.walk import Case, walk
+from exact_odds.engine.walk import walk
 from exact_odds.game.cards import VALUES
 from exact_odds.game.coup import HANDS
 from exact_odds.game.shoe import Shoe
-from exact_odds.game.tableau import Tableau, third_card_choices
+from exact_odds.game.tableau import Tableau, choices_by_totals
 
 Values = tuple[int, ...]  # one for each of some expressions
 Ways = dict[Values, int]
@@ -28,21 +30,17 @@ class Totals:
         self.tableau = tableau
         leaves = (node for node in nodes(*expressions) if isinstance(node, HandFact))
         self.facts = sorted(leaves, key=lambda leaf: (leaf.hand, leaf.fact))
-        cases = _cases(tableau)
-        columns = [_column(leaf, cases, tableau) for leaf in self.facts]
-        self.readings = list(zip(*columns, strict=True)) or [()] * len(cases)  # one for each case
-        distinct = list(dict.fromkeys(self.readings))
+        self._cases_of = _cases_by_reading(tuple(self.facts), tableau)
+        distinct = list(self._cases_of)
         keys = [(leaf.hand, leaf.fact) for leaf in self.facts]
         coups = dict(zip(keys, zip(*distinct, strict=True), strict=True))
         self.values = dict(zip(distinct, values_on(expressions, coups, len(distinct)), strict=True))
 
     def ways(self, shoe: Shoe) -> Ways:
-        by_reading = dict.fromkeys(self.values, 0)
-        for reading, ways in zip(self.readings, _ways_by_case(shoe, self.tableau), strict=True):
-            by_reading[reading] += ways
+        ways_of = _ways_by_case(shoe, self.tableau).__getitem__
         found = dict.fromkeys(self.values.values(), 0)
-        for reading, ways in by_reading.items():
-            found[self.values[reading]] += ways
+        for reading, cases in self._cases_of.items():
+            found[self.values[reading]] += sum(map(ways_of, cases))
         return found
 
     @cached_property
@@ -65,32 +63,39 @@ class Totals:
         return lookup(table, apply("add", 0, *digits))
 
 
-def _cases(tableau: Tableau) -> list[Case]:
-    """The cases, in the order in which `walk` yields them."""
-    return [
-        (player, banker, third, last)
-        for player in VALUES
-        for banker in VALUES
-        for third, banker_draws in third_card_choices(tableau, player, banker)
-        for last in (VALUES if banker_draws else (None,))
-    ]
+@lru_cache(maxsize=16)
+def _cases_by_reading(facts: tuple[HandFact, ...], tableau: Tableau) -> dict[Values, list[int]]:
+    """The places in `walk` of the cases in which these facts, Banker's first, have each value."""
+    of_player, of_banker = (_readings(hand, facts, tableau) for hand in HANDS)
+    found = defaultdict(list)
+    places = count()
+    for (player, banker), choices in choices_by_totals(tableau).items():
+        bankers = of_banker[banker]
+        for third, banker_draws in choices:
+            players = of_player[player][third]
+            for last in VALUES if banker_draws else (None,):
+                found[bankers[last] + players].append(next(places))
+    return found
 
 
-def _column(leaf: HandFact, cases: list[Case], tableau: Tableau) -> list[int]:
-    initial = HANDS.index(leaf.hand)
-    third = initial + len(HANDS)
-    if leaf.fact == "suited":
-        return [not tableau.printed] * len(cases)
-    if leaf.fact == "drew":
-        return [case[third] is not None for case in cases]
-    if leaf.fact == "natural":
-        return [case[initial] in tableau.naturals for case in cases]
-    totals = [case[initial] or 0 for case in cases]
-    if leaf.fact == "initial":
-        return totals
-    return [(two + (case[third] or 0)) % 10 for two, case in zip(totals, cases, strict=True)]
+def _readings(
+    hand: str, facts: Sequence[HandFact], tableau: Tableau
+) -> list[dict[int | None, Values]]:
+    """The values of one hand's facts, by its two-card total and its third value."""
+    own = [leaf.fact for leaf in facts if leaf.hand == hand]
+    suited = not tableau.printed
+
+    def reading(initial: int, third: int | None) -> Values:
+        known = {
+            "initial": initial,
+            "natural": initial in tableau.naturals,
+            "drew": third is not None,
+            "total": (initial + (third or 0)) % 10,
+            "suited": suited,
+        }
+        return tuple(map(known.__getitem__, own))
+
+    return [{third: reading(initial, third) for third in (*VALUES, None)} for initial in VALUES]
 
 
-@lru_cache(maxsize=2)
-def _ways_by_case(shoe: Shoe, tableau: Tableau) -> list[int]:
-    return [ways for _, ways in walk(shoe, tableau)]
+_ways_by_case = lru_cache(maxsize=2)(walk)

@@ -1,7 +1,7 @@
 """The drawing rules. Everything that deals or counts a coup asks this module."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from exact_odds.game.cards import VALUES, Card
@@ -63,9 +63,14 @@ def chart(tableau: Tableau) -> dict[Cell, bool]:
     return cells
 
 
-def third_card_choices(
-    tableau: Tableau, player: int, banker: int
-) -> Iterator[tuple[int | None, bool]]:
-    """After these two-card totals: each third value for Player (or None), and if Banker draws."""
-    for third in VALUES if tableau.player_draws(player, banker) else (None,):
-        yield third, tableau.banker_draws(player, banker, third)
+@lru_cache(maxsize=8)
+def choices_by_totals(tableau: Tableau) -> dict[tuple[int, int], list[tuple[int | None, bool]]]:
+    """By both two-card totals: each third value for Player (or None), and if Banker then draws."""
+    return {
+        (player, banker): [
+            (third, tableau.banker_draws(player, banker, third))
+            for third in (VALUES if tableau.player_draws(player, banker) else (None,))
+        ]
+        for player in VALUES
+        for banker in VALUES
+    }

@@ -6,7 +6,7 @@ from exact_odds.errors import InputError, located
 from exact_odds.game.cards import VALUES, Card, total_of
 from exact_odds.game.coup import HANDS, Coup
 from exact_odds.game.shoe import Shoe, remaining
-from exact_odds.game.tableau import Tableau, third_card_choices
+from exact_odds.game.tableau import Tableau, choices_by_totals
 from exact_odds.inputs.cards import Cards, read_cards
 
 
@@ -53,7 +53,7 @@ def _why_no_third(hand: str, start: Coup, tableau: Tableau) -> str | None:
         draws = any(tableau.player_draws(*opening) for opening in openings)
         return None if draws else f"Player stands on {players[0]}"
     known = start.player[2].value if start.player[2:] else None
-    choices = [choice for opening in openings for choice in third_card_choices(tableau, *opening)]
+    choices = [choice for opening in openings for choice in choices_by_totals(tableau)[opening]]
     if any(draws and known in (None, third) for third, draws in choices):
         return None
     if known is not None:
