@@ -6,6 +6,7 @@ from itertools import product
 from math import perm
 from random import Random
 
+import numpy as np
 import pytest
 
 from exact_odds import (
@@ -20,11 +21,12 @@ from exact_odds import (
     scores,
 )
 from exact_odds.bets.condition import parse_condition
-from exact_odds.bets.expression import TRUE, first_match
+from exact_odds.bets.expression import TRUE, apply, first_match, hand_fact
+from exact_odds.engine.arrays import program
 from exact_odds.engine.joint import Coups, all_ways
 from exact_odds.engine.plans import Plan
 from exact_odds.engine.suits import SuitSplit
-from exact_odds.game.coup import NO_CARDS
+from exact_odds.game.coup import HANDS, NO_CARDS
 from tests import naive
 from tests.helpers import write_tableau
 
@@ -94,6 +96,17 @@ def test_random_conditions_by_every_method(seed, tmp_path):
         expression = first_match([parse_condition(text).expression for text in texts])
         expected = by_line(naive.line_ways(texts, coups))
         assert all(found == expected for found in by_every_method([expression], shoe, drawing))
+
+
+@pytest.mark.parametrize("divisor", [10, -10, 127, -127, -1])
+@pytest.mark.parametrize("offset", [-127, 109, -32_767])
+def test_remainders_on_arrays_are_those_of_python_at_the_edge_of_a_type(offset, divisor):
+    left = apply("add", *(hand_fact(hand, "total") for hand in HANDS), offset)
+    player, banker = np.indices((10, 10), np.int8).reshape(2, -1)
+    coups = {("player", "total"): player, ("banker", "total"): banker}
+    (found,) = program([apply("mod", left, divisor)])(coups)
+    expected = [(p + b + offset) % divisor for p in range(10) for b in range(10)]
+    assert np.broadcast_to(found, 100).tolist() == expected
 
 
 @pytest.mark.parametrize("seed", range(20))
