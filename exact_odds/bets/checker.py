@@ -43,7 +43,8 @@ class Checker:
     def __init__(self, text: str) -> None:
         self.text = text
         self.names = dict(facts.COUP_FACTS)
-        self.parts, self.sides_are_known = 0, False
+        self.parts = 0
+        self.sides_are_known = not any(side in text for side in facts.SIDES)  # if it names none
 
     def source(self, node: ast.expr) -> str:
         return self.text[node.col_offset : node.end_col_offset]

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from itertools import accumulate, repeat
 from threading import Lock
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from exact_odds.game.coup import Position
 
 MAX_CHARACTERS = 2_000
 MAX_LEVELS = 50
+_BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _FILTERS_IN_USE = Lock()  # threads that swap the warning filters at once can leave them swapped
 
 
@@ -59,32 +61,37 @@ def syntax_tree(source: object) -> tuple[str, ast.expr]:
     return text, _parsed(text)
 
 
+def _too_deep() -> LimitError:
+    return LimitError(f"a condition may nest {MAX_LEVELS} levels deep. Flatten this one.")
+
+
 def _parsed(text: str) -> ast.expr:
-    too_deep = LimitError(f"a condition may nest {MAX_LEVELS} levels deep. Flatten this one.")
-    depth = 0
-    for column, character in enumerate(text, 1):
-        depth += (character in "([{") - (character in ")]}")
-        if depth > MAX_LEVELS:
-            raise too_deep
-        # With line ends gone, a comment would silently swallow the rest of the condition.
-        if character == "#" or not (character.isascii() and character.isprintable()):
-            raise ConditionError(
-                f"{quoted(character)} at column {column} cannot be part of a condition."
-                " Use plain letters and straight quotes, and no comments."
-            )
+    # With line ends gone, a comment would silently swallow the rest of the condition.
+    if odd := [each for each in set(text) if each == "#" or not " " <= each <= "~"]:
+        place = min(map(text.index, odd))
+        raise ConditionError(
+            f"{quoted(text[place])} at column {place + 1} cannot be part of a condition."
+            " Use plain letters and straight quotes, and no comments."
+        )
+    if max(accumulate(map(_BRACKETS.get, text, repeat(0)))) > MAX_LEVELS:
+        raise _too_deep()
     try:
         with _FILTERS_IN_USE, warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text, mode="eval").body
     except SyntaxError as error:
         raise ConditionError(_syntax_message(text, error)) from None
     except (RecursionError, MemoryError):
-        raise too_deep from None
+        raise _too_deep() from None
+    if len(text) > MAX_LEVELS and _nests_too_deeply(tree):  # each level takes a character
+        raise _too_deep()
+    return tree
+
+
+def _nests_too_deeply(tree: ast.expr) -> bool:
     level: list[ast.AST] = [tree]
     for _ in range(MAX_LEVELS + 1):
         level = [child for parent in level for child in ast.iter_child_nodes(parent)]
-    if any(isinstance(part, ast.expr) for part in level):
-        raise too_deep
-    return tree
+    return any(isinstance(part, ast.expr) for part in level)
 
 
 def _syntax_message(text: str, error: SyntaxError) -> str:

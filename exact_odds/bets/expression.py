@@ -183,7 +183,8 @@ def _folded(name: Operator, parts: list[Expression]) -> Expression | None:
     if len(positions) > 1:
         return None
     tables = [p.table if isinstance(p, CardFact) else (p.low,) * len(DECK) for p in parts]
-    return card_fact(positions.pop(), (reduce(operation, row) for row in zip(*tables, strict=True)))
+    folded = reduce(lambda one, other: tuple(map(operation, one, other)), tables)
+    return card_fact(positions.pop(), folded)
 
 
 def _bounds(name: Operator, parts: Sequence[Expression]) -> tuple[int, int]:

@@ -30,9 +30,11 @@ _WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
 
 def names_a_file(source: Source) -> bool:
     """Whether a bet or tableau argument is a file, and not a name in the catalog."""
-    if not isinstance(source, str | os.PathLike):
+    if isinstance(source, str):
+        return source == "-" or "." in source or "/" in source or "\\" in source
+    if not isinstance(source, os.PathLike):
         raise InputError(f"{quoted(source)} is neither a name nor a path. Give one of those.")
-    return not isinstance(source, str) or source == "-" or any(mark in source for mark in "/\\.")
+    return True
 
 
 def shown_name(source: Source) -> str:
