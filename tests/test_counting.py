@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, product
+from math import comb, prod
 from random import Random
 
 import numpy as np
@@ -50,6 +51,24 @@ def test_suggested_tags_are_the_best_balanced_ones():
 
 def test_equal_effects_suggest_no_tags(run):
     assert "no tags can follow" in run.out("removal --bet player-pair --tags K=1")
+
+
+@pytest.mark.parametrize("dealt", [5, 12, 13, 16, 18])
+@pytest.mark.parametrize("held", [(9, 8, 7), (17, 2, 5)])
+def test_counts_at_any_depth_equal_a_sum_over_the_cards_seen(held, dealt):
+    tags, ways, edges = {"K": -2, "4": 1, "7": 3}, Counter(), Counter()
+    for seen in product(*(range(each + 1) for each in held)):
+        if sum(seen) == dealt:
+            running = sum(tag * n for tag, n in zip(tags.values(), seen, strict=True))
+            left = {rank: had - n for rank, had, n in zip(tags, held, seen, strict=True)}
+            deals = prod(map(comb, held, seen))
+            ways[running] += deals
+            edges[running] += deals * analyze(left, bets="banker").bets["banker"].house_edge
+    shoe = dict(zip(tags, held, strict=True))
+    found = count(shoe, bets="banker", tags=tags, dealt=dealt).bets["banker"].counts
+    assert [(c.running, c.probability, c.expectation) for c in found] == [
+        (r, Fraction(ways[r], comb(24, dealt)), -edges[r] / ways[r]) for r in sorted(ways)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Mapping
 from itertools import zip_longest
 from math import comb, gcd
+from operator import mul
 
 from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE
@@ -62,17 +63,17 @@ class RunningCounts:
         return recurrence + sums * per_card + products // 8
 
     def _unreserved_terms(self) -> list[int]:
-        """The terms in x^dealt, x^(dealt - 1) and so on, of the product over unreserved cards.
-
-        Differentiating the product gives each term from the last, however many cards there are.
-        """
+        """The terms in x^dealt, x^(dealt - 1) and so on, of the product over unreserved cards."""
         rest = [held - kept for held, kept in zip(self.cards.values(), self._reserved, strict=True)]
-        terms = deque([1], maxlen=sum(self._reserved) + 1)
-        parts = [0] * len(rest)
-        for power in range(1, self.dealt + 1):
-            parts = [(terms[0] - part) << by for part, by in zip(parts, self._shifts, strict=True)]
-            terms.appendleft(sum(n * part for n, part in zip(rest, parts, strict=True)) // power)
-        return list(terms)
+        wanted, undealt = sum(self._reserved) + 1, sum(self.cards.values()) - self.dealt
+        if self.dealt <= undealt:
+            return _last_terms(rest, self._shifts, self.dealt, wanted)[::-1]
+        # Deep in a shoe it is quicker to choose the cards left, and take their tags off the total.
+        most, total = max(self._shifts), sum(map(mul, rest, self._shifts))
+        terms = _last_terms(rest, [most - shift for shift in self._shifts], undealt, wanted)
+        numbered = enumerate(terms, undealt + 1 - len(terms))
+        mirrored = [(term << total) >> (left * most) for left, term in numbered]
+        return [0] * (wanted - len(terms)) + mirrored
 
     def _reserved_terms(self, weights: Mapping[Taken, int], tag: int) -> list[int]:
         """The weighted sum of products over the reserved cards that coups leave, by powers of x."""
@@ -99,6 +100,19 @@ class RunningCounts:
         )
         lowest = self.dealt * self._lowest
         return {lowest + power * self._step: ways for power, ways in enumerate(slots) if ways}
+
+
+def _last_terms(held: list[int], shifts: list[int], power: int, wanted: int) -> list[int]:
+    """The last few terms of the product, up to x^power.
+
+    Differentiating the product gives each term from the one before, however many cards there are.
+    """
+    terms = deque([1], maxlen=wanted)
+    parts = [0] * len(held)
+    for reached in range(1, power + 1):
+        parts = [(terms[-1] - part) << by for part, by in zip(parts, shifts, strict=True)]
+        terms.append(sum(map(mul, held, parts)) // reached)
+    return list(terms)
 
 
 def _added(one: list[int], other: list[int]) -> list[int]:
