@@ -1,13 +1,16 @@
 """Tests of the deal see crooked games, and leave fair ones alone."""
 
+from collections import Counter
 from fractions import Fraction
 from math import comb, sqrt
 
 import pytest
 
-from exact_odds import audit
+from exact_odds import analyze, audit
+from exact_odds.auditing.fairness.cards import third_values
 from exact_odds.auditing.fairness.evidence import at_least, at_most
-from tests import deals, logs
+from exact_odds.game.coup import Position
+from tests import deals, logs, naive
 
 
 def suspects(rows, **options):
@@ -87,6 +90,16 @@ def test_tails_are_binomial_sums(hits):
     terms = [comb(30, k) * Fraction(1, 13) ** k * Fraction(12, 13) ** (30 - k) for k in range(31)]
     assert at_least(hits, 30, 1 / 13) == pytest.approx(float(sum(terms[hits:])), rel=1e-9)
     assert at_most(hits, 30, 1 / 13) == pytest.approx(float(sum(terms[: hits + 1])), rel=1e-9)
+
+
+@pytest.mark.parametrize(("side", "hand"), list(enumerate(["player", "banker"])))
+def test_third_cards_are_held_against_the_naive_dealer(side, hand):
+    cards, ways = ["Kc", "Qd", "2h", "3s", "3c", "6d", "7h", "9s"], Counter()
+    for coup, each in naive.every_coup(cards).items():
+        if coup[side][2:]:
+            ways[naive.total(coup[side][2:])] += each
+    found = third_values(Position(hand, 2), analyze(Counter(cards)).assumptions)
+    assert found.tolist() == pytest.approx([ways[value] / ways.total() for value in range(10)])
 
 
 def test_copies_are_held_against_the_stated_shoe():

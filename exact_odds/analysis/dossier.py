@@ -7,7 +7,8 @@ from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
-from exact_odds.analysis.edges import Analysis, BetOdds, LineOdds, analysis_of, bet_odds
+from exact_odds.analysis.awards import FEWEST_HITS, rarest_award
+from exact_odds.analysis.edges import Analysis, BetOdds, analysis_of, bet_odds
 from exact_odds.analysis.events import Scores, scores_of
 from exact_odds.analysis.removal import can_lose_a_card, detail_for, effects_of
 from exact_odds.assumptions import Assumptions
@@ -19,7 +20,6 @@ from exact_odds.sessions.doubling import summed
 
 DECKS_COMPARED = (1, 2, 4, 6, 8, "inf")
 SAMPLE_SIZES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
-FEWEST_HITS = 10  # the usual rule of thumb for a normal approximation
 _WORK_A_BAND, _WORK_WHERE_POOR = 30_000_000, 1_000_000_000  # about 30 ms, and a second
 
 
@@ -54,17 +54,6 @@ class Dossier(NamedTuple):
 def z_score(confidence: Fraction) -> float:
     """The two-sided z: this share of a normal distribution lies within z of its mean."""
     return NormalDist().inv_cdf(float((1 + confidence) / 2))
-
-
-def top_award(odds: BetOdds) -> tuple[Fraction, Fraction] | None:
-    """The greatest win to 1, multipliers included, and its probability."""
-    top = max(odds.before_fee.weights)
-    return (top, odds.before_fee.chance(lambda win: win == top)) if top > 0 else None
-
-
-def rarest_award(odds: BetOdds) -> LineOdds | None:
-    awards = (line for line in odds.lines if line.pays > 0 and line.probability)
-    return min(awards, key=lambda line: line.probability, default=None)
 
 
 def bands(odds: BetOdds, confidence: Fraction) -> list[Band]:

@@ -6,7 +6,7 @@ from math import sqrt
 
 import numpy as np
 
-from exact_odds.analysis.dossier import FEWEST_HITS, rarest_award
+from exact_odds.analysis.awards import FEWEST_HITS, rarest_award
 from exact_odds.analysis.edges import Analysis, BetOdds
 from exact_odds.auditing.coups import Coups
 from exact_odds.auditing.reading.cells import NO_AMOUNT

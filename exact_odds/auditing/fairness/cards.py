@@ -12,8 +12,8 @@ from exact_odds.auditing.grouping import like_above
 from exact_odds.auditing.reading.cells import BLANK
 from exact_odds.auditing.reading.hands import KINDS, LOGGED_CARDS
 from exact_odds.auditing.reading.log import Log
-from exact_odds.bets.expression import apply
-from exact_odds.bets.facts import THIRDS, of_card
+from exact_odds.bets.expression import apply, hand_fact
+from exact_odds.bets.facts import THIRDS, was_dealt
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.joint import joint
 from exact_odds.game.cards import DECK, FACES, SUITS, VALUES, Detail
@@ -67,6 +67,16 @@ def _by_shoe(log: Log, rows: Array) -> tuple[Array | slice, Array]:
     return order, np.cumsum(new, dtype=np.int32) - 1
 
 
+def third_values(position: Position, assumptions: Assumptions) -> Array:
+    """A draw hints at the cards already out, so third cards differ slightly from the shoe."""
+    # Totals tell the value too, and they are much quicker to count than cards.
+    gain = apply("sub", hand_fact(position.hand, "total"), hand_fact(position.hand, "initial"))
+    asked = [was_dealt(position), apply("mod", gain, len(VALUES))]
+    ways = joint(asked, assumptions.shoe, assumptions.coups)
+    drawn = np.array([float(ways.get((1, value), 0)) for value in VALUES])
+    return np.asarray(drawn / max(drawn.sum(), 1))
+
+
 class Cards:
     """The cards that came from the shoe, once for each coup."""
 
@@ -92,20 +102,12 @@ class Cards:
         among_its_value = shoe / np.bincount(_VALUE_OF, shoe).clip(min=1)[_VALUE_OF]
         return np.array(
             [
-                self._third_values(at)[_VALUE_OF] * among_its_value
+                third_values(at, self.assumptions)[_VALUE_OF] * among_its_value
                 if at in THIRDS
                 else shoe / shoe.sum()
                 for at in self.digits
             ]
         )
-
-    def _third_values(self, position: Position) -> Array:
-        """A draw hints at the cards already out, so third cards differ slightly from the shoe."""
-        card = of_card(position, "value")
-        value = apply("max", card.expression, apply("mul", apply("eq", card.dealt, 0), len(VALUES)))
-        ways = joint([value], self.assumptions.shoe, self.assumptions.coups)
-        drawn = np.array([float(ways.get((each,), 0)) for each in VALUES])
-        return np.asarray(drawn / max(drawn.sum(), 1))
 
     def frequencies(self, of: str, *, by_position: bool = False) -> Evidence | NotRun:
         """`of` is "ranks", "suits" or "cards"."""

@@ -2,14 +2,8 @@
 
 from fractions import Fraction
 
-from exact_odds.analysis.dossier import (
-    FEWEST_HITS,
-    BetDossier,
-    Dossier,
-    rarest_award,
-    top_award,
-    z_score,
-)
+from exact_odds.analysis.awards import FEWEST_HITS, rarest_award, top_award
+from exact_odds.analysis.dossier import BetDossier, Dossier, z_score
 from exact_odds.analysis.edges import BetOdds
 from exact_odds.bets.bet import Bet, pays_amounts
 from exact_odds.bets.settlement import Terms

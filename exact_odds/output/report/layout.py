@@ -1,8 +1,6 @@
 """What the report says, and in what order."""
 
-from exact_odds.analysis.dossier import (
-    Dossier,
-)
+from exact_odds.analysis.dossier import Dossier
 from exact_odds.analysis.edges import Analysis
 from exact_odds.assumptions import Assumptions
 from exact_odds.game.cards import VALUES
