@@ -1,5 +1,6 @@
 """The command line. Each command is a module here that parses, calls the library and writes."""
 
+import atexit
 import gc
 import os
 import signal
@@ -24,7 +25,20 @@ def _terminate(number: int, _: object) -> None:
     raise _Terminated(number)
 
 
+def script() -> None:
+    """`main`, for a process that ends with it, and so need not free its objects one by one."""
+    ended: list[int] = []
+    # The first handler runs last, once threads are joined and the others have cleaned up.
+    atexit.register(lambda: os._exit(ended[0]) if ended else None)
+    ended.append(_run())
+    sys.exit(ended[0])
+
+
 def main() -> None:
+    sys.exit(_run())
+
+
+def _run() -> int:
     # Otherwise numpy starts a thread per core as it loads, and no command uses them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
@@ -41,7 +55,7 @@ def main() -> None:
             stream.flush()
         except OSError:  # already reported; Python would try again, and change the status
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    sys.exit(status)
+    return status
 
 
 def exit_status(arguments: Sequence[str]) -> int:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from tests.benchmarks import live
-from tests.benchmarks.measure import compare, once
+from tests.benchmarks.measure import compare, once, python
 from tests.helpers import ROOT
 
 RELEASE = "397fe04"
@@ -53,6 +53,8 @@ ONE_OFFS = [
     "--bet all",
     "--bet all --player Kh --banker 5",
     "--player K --banker 5",
+    "--decks inf --bet all",
+    "bets",
     "scores",
     "removal --bet dragon-7",
     "count --bet dragon-7 --tags 4=-1,5=-1,6=-1,7=-1,8=2,9=2 --dealt 312",
@@ -67,9 +69,15 @@ ONE_OFFS = [
 def cold(folder):
     """one-off commands, against the first release"""
     for line in ONE_OFFS:
-        start = "import sys; sys.path.insert(0, {!r}); from exact_odds.cli import main; main()"
         commands = {
-            f"{name}: {line[:30]}": [sys.executable, "-c", start.format(str(home)), *line.split()]
-            for name, home in (("release", unpacked(folder)), ("checkout", ROOT))
+            f"release: {line[:30]}": [*_installed(unpacked(folder), "main"), *line.split()],
+            f"checkout: {line[:30]}": [*_installed(ROOT, "script"), *line.split()],
         }
-        compare(commands, rounds=5)
+        compare(commands, rounds=11)
+
+
+def _installed(home, entry):
+    """What the baccarat-odds of the package in this folder runs."""
+    return python(
+        f"import sys; sys.path.insert(0, {str(home)!r}); from exact_odds import cli; cli.{entry}()"
+    )
