@@ -20,6 +20,7 @@ MAX_COMBINATIONS = 500_000
 _MAX_VALUES = 5_000_000  # combinations times expressions
 _DENSE = 1 << 22  # up to this, counting in an array of every code beats sorting
 _NARROW = 1_000  # a range of values short enough to take whole
+_MOST_TAKEN = 1 << 20  # `take` beats indexing, but first copies its index as 64-bit integers
 _MOST_AXES = 30  # numpy allows 64
 
 _UFUNCS: dict[str, np.ufunc] = {
@@ -41,7 +42,7 @@ def _on_arrays(node: Expression) -> Step:
     if isinstance(node, CardFact | Lookup):
         table = np.array(node.table, _narrowest(min(node.table), max(node.table)))
         if isinstance(node, Lookup):
-            return table.take
+            return lambda at: table.take(at) if at.size <= _MOST_TAKEN else table[at]
         return lambda coups: table[coups[node.position]]
     if isinstance(node, HandFact):
         return lambda coups: coups[node.hand, node.fact]
