@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from itertools import accumulate, repeat
+from itertools import accumulate
 from threading import Lock
 from typing import NamedTuple
 
@@ -73,7 +73,7 @@ def _parsed(text: str) -> ast.expr:
             f"{quoted(text[place])} at column {place + 1} cannot be part of a condition."
             " Use plain letters and straight quotes, and no comments."
         )
-    if max(accumulate(map(_BRACKETS.get, text, repeat(0)))) > MAX_LEVELS:
+    if max(accumulate(_BRACKETS.get(each, 0) for each in text)) > MAX_LEVELS:
         raise _too_deep()
     try:
         with _FILTERS_IN_USE, warnings.catch_warnings(action="ignore"):

@@ -53,7 +53,8 @@ def _why_no_third(hand: str, start: Coup, tableau: Tableau) -> str | None:
         draws = any(tableau.player_draws(*opening) for opening in openings)
         return None if draws else f"Player stands on {players[0]}"
     known = start.player[2].value if start.player[2:] else None
-    choices = [choice for opening in openings for choice in choices_by_totals(tableau)[opening]]
+    by_totals = choices_by_totals(tableau)
+    choices = [choice for opening in openings for choice in by_totals[opening]]
     if any(draws and known in (None, third) for third, draws in choices):
         return None
     if known is not None:

@@ -106,7 +106,7 @@ def read_count(cell: object, most: int | None = None) -> int:
 
 def read_payout(value: object) -> Fraction:
     """What a win pays to 1."""
-    if _is_plain_integer(text := text_of(value)):
+    if _is_plain_integer(text := text_of(value)):  # spares start-up compiling the pattern below
         return Fraction(int(text))
     # A number from a file is certain of its point, but nobody writes 1.000 to mean 1.
     certain = isinstance(value, float) or (isinstance(value, Decimal) and text[-4:] != ".000")

@@ -36,7 +36,7 @@ def _as_in_toml(value: Any, depth: int = 0) -> Any:
 def parse_toml(text: str) -> Fields:
     # Pasting from a web page or from Markdown brings these, and neither can change a figure.
     text = text.replace("\xa0", " ")
-    if "```" in text:
+    if "```" in text:  # spares start-up compiling the pattern
         text = re.sub(r"(?m)^```\w*$", "", text)
     # tomllib takes quadratic time over the parts of a dotted key.
     if text.count(".") >= MAX_LEVELS and (
