@@ -14,7 +14,7 @@ import exact_odds
 import exact_odds.batch
 
 SAMPLES = Path(__file__).parent / "samples"
-WORDING = {"message", "details", "description", "rule"}  # for people, so free to improve
+WORDING = {"message", "details", "description", "rule", "summary"}  # for people, so free to improve
 DOCUMENTED = """
     total_ways outcomes bets lines name pays ways probability one_in odds_against contribution
     house_edge house_edge_resolved rtp hit_frequency push_frequency offer_frequency variance
@@ -24,6 +24,11 @@ DOCUMENTED = """
     units_per_shoe estimate standard_error limit solution practical value coups faults line kind
     causes reading header_line columns follows observations observed exact tolerance verdict
     file command found current stale
+    coup session nets covariance ahead even behind ruin goal expected_coups expected_staked at_least
+    at_most rebate_cost break_even_rebate bankroll_needed percentiles histogram low high decimal
+    error_bound expected_runs free_bet match_play dead_chips rebate break_even_rolling quit_loss
+    quit_win cases known expectations best kelly player banker proof total cards draws lower upper
+    round paytables passed replayed fairness suspect player_total banker_total winner used
 """
 TABLEAU_KEYS = """
     name naturals two_card_tie_ends_coup player_draws_on banker_draws_on banker_draws_against
@@ -33,7 +38,9 @@ SHORTEST_SHARED = 120
 
 
 def answer(kind, case, run):
-    """`run` takes a command line, and returns its exit status and its output."""
+    """`run` takes a command line, and returns its exit status and its output; or is a server."""
+    if kind == "http":
+        return served(case, run)
     if kind == "call":
         return plain(eval(case, vocabulary()))
     status, out, *_ = run(case + " --format json" * (kind == "json"))
@@ -44,6 +51,21 @@ def answer(kind, case, run):
     if kind == "cite":
         out = Path(case.split()[-1]).read_text(encoding="utf-8")
     return {"status": status, "out": out.splitlines()}
+
+
+def served(case, server):
+    """A case is a route, and then a JSON body or "@" and a file to upload."""
+    route, body = case.split(" ", 1)
+    headers = {"Content-Type": "application/json"}
+    if body.startswith("@"):
+        body, headers = Path(body[1:]).read_bytes(), {"Content-Type": "application/octet-stream"}
+    reply = server.send("POST", f"/api/{route}", body, headers)
+    found = {"status": reply.status, "type": reply.headers["Content-Type"]}
+    if reply.status != 200:
+        return found | {"keys": dict.fromkeys(reply.json, True)}
+    if found["type"] != "application/json":
+        return found | {"file": reply.headers["Content-Disposition"]}
+    return found | {"out": json.loads(reply.body, object_hook=without_wording)}
 
 
 def without_wording(mapping):
@@ -90,6 +112,8 @@ def plain(value):
         case sympy.Basic():  # by its value at a point, since equal expressions print differently
             at = {symbol: SYMBOLS[symbol.name] for symbol in value.free_symbols}
             return {"symbols": sorted(map(str, at)), "value": str(value.subs(at))}
+        case _ if type(value).__name__ == "Card":
+            return str(value)
         case exact_odds.Bet():
             return "Bet"
         case exact_odds.Shoe():
@@ -97,7 +121,7 @@ def plain(value):
         case exact_odds.Tableau():
             return attributes(value, TABLEAU_KEYS)
         case Mapping():
-            return {str(key): plain(each) for key, each in value.items()}
+            return {str(key): plain(each) for key, each in value.items() if key not in WORDING}
         case Set():
             return sorted(value)
         case Sequence() if not hasattr(value, "_fields"):

@@ -1,10 +1,13 @@
 """Records what a release answers to the cases of cases.py.
 
-Run it once, from the repository's root, with a Python that has that release installed:
+Run it once, from the repository's root, with a Python that has that release installed. `-P` keeps
+the checkout's own package off the path:
 
-    python tests/compatibility/record.py tests/compatibility/release_1.jsonl
+    python -P tests/compatibility/record.py tests/compatibility/release_2.jsonl
 
-Never record an old release's file with newer code: the test would then prove nothing.
+Never record an old release's file with newer code: the test would then prove nothing. The one
+exception is an answer that CHANGELOG.md corrects. Name its case after the file, and only that
+case is asked again.
 """
 
 import contextlib
@@ -15,13 +18,17 @@ import shlex
 import shutil
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 from unittest.mock import patch
 
-from answers import SAMPLES, answer, shuffle_sample, write_recording
-from cases import CASES
-
 import exact_odds
+
+sys.path.append(str(Path(__file__).parents[2]))  # last, so that the installed package is asked
+
+from tests.compatibility import answers
+from tests.compatibility.cases import CASES
+from tests.serving import serving
 
 
 def run(line):
@@ -35,16 +42,22 @@ def run(line):
     return status, out.read()
 
 
-def main(target):
-    found = {}
-    for kind, cases in CASES.items():
-        for case in cases:
+def main(target, corrected):
+    if corrected:
+        about, found = answers.read_recording(target)
+        asked = [(kind, case) for kind, case in found if case in corrected]
+    else:
+        about, found = {"version": exact_odds.__version__, "shuffle": answers.shuffle_sample()}, {}
+        asked = [(kind, case) for kind, cases in CASES.items() for case in cases]
+    warnings.simplefilter("ignore")
+    with serving(folder=answers.SAMPLES) as server:
+        for kind, case in asked:
             with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-                shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
-                found[kind, case] = json.loads(json.dumps(answer(kind, case, run)))
-    about = {"version": exact_odds.__version__, "shuffle": shuffle_sample()}
-    write_recording(target, about, found)
+                shutil.copytree(answers.SAMPLES, ".", dirs_exist_ok=True)
+                given = answers.answer(kind, case, server if kind == "http" else run)
+                found[kind, case] = json.loads(json.dumps(given))
+    answers.write_recording(target, about, found)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]).resolve(), sys.argv[2:])

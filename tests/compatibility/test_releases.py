@@ -1,4 +1,4 @@
-"""Every later release must answer as the first did. It may add keys, bets and keywords."""
+"""Every later release must answer as the recorded ones did. It may add keys, bets and keywords."""
 
 import shutil
 from math import isclose
@@ -7,13 +7,25 @@ from pathlib import Path
 import pytest
 
 from tests.compatibility.answers import SAMPLES, answer, read_recording, shuffle_sample
+from tests.serving import serving
 
-ABOUT, RECORDED = read_recording(Path(__file__).with_name("release_1.jsonl"))
+RELEASES = {path.stem: read_recording(path) for path in Path(__file__).parent.glob("*.jsonl")}
+CASES = [(release, *case) for release in sorted(RELEASES) for case in RELEASES[release][1]]
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving() as running:
+        yield running
 
 
 def differences(old, new, path=""):
     if type(old) is not type(new):
         yield f"{path}: was {old!r}, is {new!r}"
+    elif isinstance(old, dict) and old.get("error_bound"):  # another method may bound it otherwise
+        apart, bound = abs(old["decimal"] - new["decimal"]), new["error_bound"]
+        if apart > old["error_bound"] + bound or bound > 1e-8 * max(abs(new["decimal"]), 1):
+            yield f"{path}: was {old}, is {new}"
     elif isinstance(old, dict):
         for key, value in old.items():
             if key in new:
@@ -29,13 +41,15 @@ def differences(old, new, path=""):
         yield f"{path}: was {old!r}, is {new!r}"
 
 
-@pytest.mark.filterwarnings("ignore:.*Check that reading")
-@pytest.mark.parametrize(("kind", "case"), RECORDED)
-def test_the_answer_stands(run, kind, case):
-    if case.startswith("simulate") and shuffle_sample() != ABOUT["shuffle"]:
+@pytest.mark.filterwarnings("ignore::exact_odds.OddsWarning")
+@pytest.mark.parametrize(("release", "kind", "case"), CASES, ids=lambda text: text[:80])
+def test_the_answer_stands(run, request, release, kind, case):
+    about, recorded = RELEASES[release]
+    if case.startswith("simulate") and shuffle_sample() != about["shuffle"]:
         pytest.skip("this numpy shuffles differently, so a seed deals other shoes")
     shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
-    found = list(differences(RECORDED[kind, case], answer(kind, case, run)))
+    asked = request.getfixturevalue("server") if kind == "http" else run
+    found = list(differences(recorded[kind, case], answer(kind, case, asked)))
     assert not found, "\n".join(found[:20])
 
 
@@ -49,6 +63,9 @@ def test_the_answer_stands(run, kind, case):
         ({"a": ["1/2"]}, {"a": ["2/4"]}, False),
         ([1], [1, 2], False),
         (1, True, False),
+        ({"decimal": 0.5, "error_bound": 1e-9}, {"decimal": 0.5 + 1e-10, "error_bound": 0.0}, True),
+        ({"decimal": 0.5, "error_bound": 1e-9}, {"decimal": 0.5 + 1e-8, "error_bound": 0.0}, False),
+        ({"decimal": 0.5, "error_bound": 1e-9}, {"decimal": 0.5, "error_bound": 1e-7}, False),
     ],
 )
 def test_only_additions_and_rounding_are_allowed(old, new, allowed):
