@@ -55,6 +55,7 @@ Removed = Cards | Mapping[str, int]
 
 
 class GameOptions(TypedDict, total=False):
+    sheet: str | None
     remove: Removed | None
     tableau: TableauSource | None
 
@@ -120,7 +121,8 @@ def assume(
     if unknown := options.keys() - accepted.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     chosen = {name: value for name, value in options.items() if value is not None}
-    full_shoe = Shoe.from_decks(DEFAULT_DECKS) if shoe is None else load_shoe(shoe)
+    source = Shoe.from_decks(DEFAULT_DECKS) if shoe is None else shoe
+    full_shoe = load_shoe(source, sheet=chosen.get("sheet"))
     with located("--remove"):
         removed = read_removed(chosen.get("remove", ()))
         left = without(full_shoe, removed) if removed else full_shoe

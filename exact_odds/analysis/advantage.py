@@ -127,8 +127,10 @@ def kelly_stake(payoff: Payoff) -> float:
         return high
     if len(chances) == 2:
         return min(high, float(payoff.mean) / (-worst * best * sum(p for _, p in chances)))
-    for _ in range(50):  # the slope of the growth falls as the stake rises
+    # The slope of the growth is the mean, less a sum of positive terms, so no digits cancel.
+    mean = float(payoff.mean)
+    while high - low > 1e-15 * high:
         stake = (low + high) / 2
-        rising = sum(chance * net / (1 + stake * net) for net, chance in chances) > 0
+        rising = mean > stake * sum(chance * net**2 / (1 + stake * net) for net, chance in chances)
         low, high = (stake, high) if rising else (low, stake)
     return (low + high) / 2

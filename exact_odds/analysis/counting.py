@@ -127,7 +127,8 @@ def counting_of(assumptions: Assumptions, tags: Labelled, dealt: int | str) -> C
     coups = {key: _coups(key, assumptions, read, [*cards]) for key in assumptions.bets}
     running = RunningCounts(cards, seen, max(each.heaviest for each in coups.values()))
     bets = {
-        key: _bet(assumptions.bets[key], assumptions.shoe, running, coups[key]) for key in coups
+        key: _bet(assumptions.bets[key], assumptions.shoe, read, running, coups[key])
+        for key in coups
     }
     return Counting(assumptions, read.labelled, seen, bets)
 
@@ -181,7 +182,7 @@ def _tags_taken(
     return list(map(bearing, distinct))
 
 
-def _bet(bet: Bet, shoe: Shoe, running: RunningCounts, found: _Coups) -> BetCounts:
+def _bet(bet: Bet, shoe: Shoe, tags: Tags, running: RunningCounts, found: _Coups) -> BetCounts:
     # Cards are exchangeable, so draw the coup first and the dealt cards from the rest.
     size = sum(shoe.counts)
     unseen = size - running.dealt
@@ -198,10 +199,11 @@ def _bet(bet: Bet, shoe: Shoe, running: RunningCounts, found: _Coups) -> BetCoun
     coups = {total: ways * per_deal for total, ways in running.deals.items()}
     bets = by_count(found.placed) if bet.offered else coups
     paid, all_deals = by_count(found.returned), comb(size, running.dealt)
+    drift = tags.mean(shoe) * running.dealt
     counts = (
         CountOdds(
             running=total,
-            true=Fraction(total * len(DECK), unseen),
+            true=(total - drift) * len(DECK) / unseen,
             probability=Fraction(ways, all_deals),
             expectation=Fraction(paid.get(total, 0), bets[total] * found.stake) - 1 - bet.fee
             if total in bets

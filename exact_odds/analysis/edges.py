@@ -127,6 +127,7 @@ class Analysis(Result):
 def analyze(
     shoe: ShoeSource | None = None,
     *,
+    sheet: str | None = None,
     remove: Removed | None = None,
     tableau: TableauSource | None = None,
     bets: Bets | None = None,

@@ -28,7 +28,10 @@ class DeadChips:
 
 @dataclass(frozen=True)
 class Rebate:
-    """In money. Leave when down `quit_loss` or more, or up `quit_win` or more."""
+    """In money. Leave when down `quit_loss` or more, or up `quit_win` or more.
+
+    The limits are on the net before rolling; `expectation` includes the rolling.
+    """
 
     quit_loss: Fraction
     quit_win: Fraction
@@ -74,22 +77,28 @@ def promotion(
     lost = won + odds.house_edge
     chips = DeadChips(won / lost, 1 - won / lost - cash_back, 1 - won / lost) if lost else None
     play = Play(odds.payoff.map(lambda net: net * amount), amount, fees(assumptions))
-    best = None if rate is None else _best_play(play, rate, exact)
+    best = None if rate is None else _best_play(play, rate, cash_back * lost * amount, exact)
     free_bet = won / resolved
     return Promotion(
         assumptions, cash_back, rate, free_bet, free_bet - odds.house_edge / resolved, chips, best
     )
 
 
-def _best_play(play: Play, rate: Fraction, exact: bool) -> Rebate:
+def _best_play(play: Play, rate: Fraction, rolling: Fraction, exact: bool) -> Rebate:
+    """`rolling` is what that earns on a coup, on average and in money."""
     if play.payoff.mean >= 0 or rate == 1:
         cause = "all of a loss comes back" if rate == 1 else "this bet does not lose on average"
         raise InputError(f"--rebate: {cause}, so it is never best to stop. Use other terms.")
-    quit_loss, quit_win = best_limits(play, rate)
+    if play.payoff.mean * (1 - rate) + rolling >= 0:
+        raise InputError(
+            "--rolling and --rebate together give back all of the edge, so this deal favors the"
+            " bettor without end: once behind, it is never best to stop. Lower one of them."
+        )
+    quit_loss, quit_win = best_limits(play, rate, rolling)
     if not quit_win:
         return Rebate(quit_loss, quit_win, Enclosed(0), Enclosed(0))
     # The bankroll that just fails to cover a coup at that loss.
     bankroll = quit_loss + play.wagered + play.fee - play.unit
     ending = ending_of(replace(play, bankroll=bankroll, goal=quit_win), exact=exact)
-    expectation = ending.coups * play.payoff.mean + ending.expected_loss * rate
+    expectation = ending.coups * (play.payoff.mean + rolling) + ending.expected_loss * rate
     return Rebate(quit_loss, quit_win, expectation, ending.coups)

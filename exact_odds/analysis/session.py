@@ -16,7 +16,7 @@ from exact_odds.inputs.numbers import Number, read_amount, read_integer, read_nu
 from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.result import Result
 from exact_odds.sessions.bankroll import bankroll_for
-from exact_odds.sessions.ending import Ending
+from exact_odds.sessions.ending import ZERO, Ending
 from exact_odds.sessions.histogram import Bar, histogram
 from exact_odds.sessions.methods import ending_of, in_fractions, ways_to_shrink
 from exact_odds.sessions.play import Play, Progress
@@ -115,6 +115,9 @@ def session(
             raise LimitError(
                 f"the error bound of {name} is over the limit of 1e-8. Try {ways_to_shrink(play)}."
             )
+    if limit is not None and limit < wagered:  # then no coup is played at the wagers as given
+        scaled = {key: amount * limit / wagered for key, amount in assumptions.wagers.items()}
+        coup = coup_nets(replace(assumptions, wagers=scaled))
     return Session(assumptions, play, tolerated, observed, share, coup, figures)
 
 
@@ -183,9 +186,9 @@ def _figures(
     at_least, at_most = (None, None) if result is None else _tails(ending, play, result)
     return SessionFigures(
         expectation=expectation,
-        ahead=ending.chance(low=zero, ends="(]"),
-        even=ending.chance(zero, zero),
-        behind=ending.chance(high=zero, ends="[)"),
+        ahead=ending.chance(low=zero, ends="(]") if max(coup.nets) > 0 else ZERO,
+        even=ZERO if ending.origin % ending.unit else ending.chance(zero, zero),
+        behind=ending.chance(high=zero, ends="[)") if min(coup.nets) < 0 else ZERO,
         ruin=ending.ruin,
         goal=ending.goal,
         expected_coups=ending.coups,

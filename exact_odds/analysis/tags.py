@@ -10,7 +10,7 @@ import numpy as np
 from exact_odds.game.cards import DECK, Card
 
 LEVELS = (1, 2, 3)
-# A true count means most when tags are balanced, so they may give up this much correlation.
+# Balanced tags have no drift to allow for at the table, so they may give up this much correlation.
 _BALANCE_IS_WORTH = 0.9
 
 

@@ -12,6 +12,7 @@ from exact_odds.engine.batches import sizes_of
 from exact_odds.errors import InputError, located
 from exact_odds.game.cards import BY_CARD, BY_RANK, BY_VALUE, Detail
 from exact_odds.game.shoe import DRAW_SIZE, MAX_CARDS, check_size, shoe_of
+from exact_odds.inputs.tables import refuse_sheet
 
 LABEL_SETS = {len(detail.labels()): detail for detail in (BY_VALUE, BY_RANK, BY_CARD)}
 
@@ -49,6 +50,7 @@ def first_misfit(rows: Array) -> int | None:
 
 def assume_for(detail: Detail, options: Mapping[str, Any]) -> Assumptions:
     """The assumptions shared by every shoe known in this detail; their own shoe is a stand-in."""
+    refuse_sheet(options.get("sheet"))
     if options.get("remove") is not None:
         raise InputError("a batch cannot remove cards. Take them off the counts instead.")
     return assume(shoe_of(dict.fromkeys(detail.labels().values(), DRAW_SIZE)), options)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -37,8 +37,8 @@ def _labels_in(row: list[str]) -> int:
 
 
 class ShoeTable:
-    def __init__(self, stream: BinaryIO) -> None:
-        blocks = headed_blocks(stream, _labels_in)
+    def __init__(self, stream: BinaryIO, sheet: str | None = None) -> None:
+        blocks = headed_blocks(stream, _labels_in, sheet)
         first = next(blocks)
         self._blocks = chain([first], blocks)
         self.header = first.header
@@ -128,7 +128,7 @@ class ShoeTable:
                     counts.append([self._count(cells, at) for at in self.count_columns])
                     check_size(sum(counts[-1]))
                     if sorted(counts[-1]) == self._labels_as_counts:
-                        self._doubt_shoe(line, cells)
+                        self._refuse_a_header(cells)
                     rows.append(cells)
         return Shoes(rows, np.array(counts, np.int64).reshape(-1, len(self.count_columns)))
 
@@ -139,12 +139,15 @@ class ShoeTable:
         )
         return whole and all(row[at].strip().isdecimal() for at in self.count_columns)
 
-    def _doubt_shoe(self, line: int, cells: list[str]) -> None:
-        if self.other_columns and sorted(filled_cells(cells)) == sorted(self._asides.headings):
+    def _refuse_a_header(self, cells: list[str]) -> None:
+        """A shoe may hold 0 to 9 of its values by chance, but hardly in the order of labels."""
+        written = [self._count(cells, at) for at in sorted(self.count_columns)]
+        in_order = {(b - a) % 10 for a, b in pairwise(written)} in ({1}, {9})
+        same_cells = sorted(filled_cells(cells)) == sorted(self._asides.headings)
+        if in_order or (self.other_columns and same_cells):
             raise InputError(
                 "it repeats the header in another order. Give each table its own file."
             )
-        warn(f"line {line} is priced as a shoe, but it could be a header. If so, take it out.")
 
     def _count(self, cells: list[str], column: int) -> int:
         try:

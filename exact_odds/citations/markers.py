@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
+from mdit_py_plugins.footnote.index import footnote_def
 
 from exact_odds.errors import InputError, LimitError
 
@@ -37,7 +38,8 @@ def _check_depth(state: StateBlock, *_: object) -> bool:
 
 def _note_prose(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Reads a heading or paragraph, and notes its offsets and indent."""
-    quotes = state.src[state.eMarks[line - 1] + 1 if line else 0 : state.bMarks[line]]
+    before = state.src[state.eMarks[line - 1] + 1 if line else 0 : state.bMarks[line]]
+    quotes = before.partition("[^")[0]  # a footnote's label is not part of its indent
     indent = re.sub(r"[^>\t]", " ", quotes) + " " * state.blkIndent
     # A paragraph may outrun its quote, up to a line that starts another block.
     state.lineMax, state.sCount[end] = len(state.bMarks) - 1, max(state.sCount[end], 0)
@@ -55,6 +57,7 @@ def _starts_row_or_comment(state: StateBlock, line: int, *_: object) -> bool:
 _PARSER = MarkdownIt("zero", {"maxNesting": 3 * MAX_DEPTH})
 _PARSER.enable(["code", "fence", "blockquote", "hr", "list", "heading"])
 _PARSER.block.ruler.before("code", "depth", _check_depth)
+_PARSER.block.ruler.before("heading", "footnote", footnote_def, {"alt": ["paragraph"]})
 _PARSER.block.ruler.before("heading", "prose", _note_prose)
 _PARSER.block.ruler.push("row_or_comment", _starts_row_or_comment, {"alt": ["paragraph"]})
 # A quote stops at its first line without ">": looking further ahead takes quadratic time.

@@ -5,14 +5,14 @@ import click
 from exact_odds.batch.counts import assume_for
 from exact_odds.batch.pricing import Pricer
 from exact_odds.batch.shoe_tables import ShoeTable
-from exact_odds.cli.options import BETS, COUP, OUTPUT, ROUNDING, TABLEAU, takes
+from exact_odds.cli.options import BETS, COUP, OUTPUT, ROUNDING, SHEET, TABLEAU, takes
 from exact_odds.cli.printer import Printer
 from exact_odds.errors import located
 from exact_odds.inputs.files import open_bytes, shown_name
 from exact_odds.output.views.batch import batch_csv, batch_document
 
 
-@takes([click.Argument(["file"]), TABLEAU], BETS, ROUNDING, COUP, OUTPUT)
+@takes([click.Argument(["file"]), SHEET, TABLEAU], BETS, ROUNDING, COUP, OUTPUT)
 def command(file: str, **options: Any) -> None:
     """Add each bet's house edge to a table of shoes; CSV by default.
 
@@ -22,7 +22,7 @@ def command(file: str, **options: Any) -> None:
     printer = Printer(options, default_format="csv")
     with open_bytes(file) as stream:
         with located(shown_name(file)):
-            table = ShoeTable(stream)
+            table = ShoeTable(stream, options.pop("sheet"))
         assumptions = assume_for(table.detail, options)
         pricer = Pricer(assumptions, table.detail)
         with located(shown_name(file)):

@@ -46,9 +46,11 @@ TABLEAU = option(
 )
 DECKS = option("--decks", "N", "Fresh decks, 8 by default; 'inf' draws with replacement.")
 SHOE = option("--shoe", "SPEC|FILE", "Any shoe, as labelled counts: '0=96 1=24 ... 9=24'.")
+SHEET = option("--sheet", "NAME", "Which sheet of a workbook to read.")
 CARDS = [
     DECKS,
     SHOE,
+    SHEET,
     repeatable("--remove", "CARDS", "Cards already out: 'K 5 9h' or '5=12 K=3'.", "remove"),
 ]
 GAME = [*CARDS, TABLEAU]

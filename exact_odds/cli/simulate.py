@@ -3,6 +3,7 @@ from typing import Any
 from exact_odds.cli.options import BETS, GAME, OUTPUT, ROUNDING, TAGS_HELP, option, pop_shoe, takes
 from exact_odds.cli.printer import Printer
 from exact_odds.cli.progress import progress_bar
+from exact_odds.errors import InputError
 from exact_odds.simulation import simulate
 
 _OWN = [
@@ -25,6 +26,8 @@ def command(**options: Any) -> None:
         --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"
     """
     printer, shoe = Printer(options), pop_shoe(options)
+    if printer.style.exact:
+        raise InputError("--exact: simulated figures have no fractions. Drop it, or use count.")
     given = {name: value for name, value in options.items() if value is not None}
     with progress_bar("Dealing") as progress:
         result = simulate(shoe, progress=progress, **given)

@@ -2,11 +2,12 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TextIO
 
-from exact_odds.errors import InputError, LimitError
+from exact_odds.errors import InputError, LimitError, quoted
 from exact_odds.inputs.blocks import BLOCK_ROWS, BrokenRow, Rows
 from exact_odds.inputs.files import lines_of
 from exact_odds.inputs.limits import (
@@ -24,8 +25,26 @@ from exact_odds.inputs.limits import (
 _NOT_DATA = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
 _GROUP_KEYS = ("shoes", "coups", "rounds")
 _CARD_RANK_KEYS = ("rank", "face", "name", "code", "card", "value")
+
+
+class RepeatedKeyError(InputError):
+    """It refuses the whole file, where a line that is merely broken would be one bad row."""
+
+
+def object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left to itself, `json` would keep a repeated key's last value and ignore the others."""
+    if len(found := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise RepeatedKeyError(
+            f"the key {quoted(key)} is repeated in one JSON object. Keep one, or merge them."
+        )
+    return found
+
+
 # Numbers stay text, so that none passes through a float.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+_DECODER = json.JSONDecoder(
+    parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=object_of
+)
 
 
 def looks_like_json(start: str) -> bool:
@@ -106,8 +125,8 @@ def is_json_lines(opening: str) -> bool:
 def _is_record(line: str) -> bool:
     try:
         return isinstance(parse_json(line.rstrip(",")), dict)
-    except InputError:
-        return False
+    except InputError as error:
+        return isinstance(error, RepeatedKeyError)
 
 
 def _are_records(value: Any) -> bool:
@@ -144,10 +163,10 @@ def _lines(text: Iterable[str]) -> Iterator[tuple[int, Any]]:
     for number, line in _data_lines(text):
         try:
             yield number, parse_json(line.rstrip(","))
+        except (LimitError, RepeatedKeyError) as error:
+            raise error.at(f"line {number}") from None
         except InputError as error:
             yield number, BrokenRow(str(error))
-        except LimitError as error:
-            raise error.at(f"line {number}") from None
 
 
 def _flattened(record: Any) -> dict[str, str] | list[str]:

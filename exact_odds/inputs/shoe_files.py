@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+from warnings import catch_warnings
 
-from exact_odds.errors import InputError, listed, located, quoted, warn
+from exact_odds.errors import InputError, OddsError, listed, located, quoted, warn
 from exact_odds.inputs.blocks import BrokenRow, Rows, Uncomputed, check_computed
 from exact_odds.inputs.card_lists import counted_cards, start_of_list, without_numbering
 from exact_odds.inputs.cards import card_or_none, read_card, read_suit
@@ -13,7 +14,15 @@ from exact_odds.inputs.labelled import Pairs, unlabelled
 from exact_odds.inputs.limits import MAX_SHOE_ROWS, over_limit
 from exact_odds.inputs.numbers import plain_forms, read_count
 from exact_odds.inputs.shoe_mappings import check_total, checked_against_total, mapping_pairs
-from exact_odds.inputs.tables import is_comment, is_total, is_workbook, raw_blocks, words_of
+from exact_odds.inputs.tables import (
+    is_comment,
+    is_total,
+    is_workbook,
+    raw_blocks,
+    refuse_sheet,
+    words_of,
+)
+from exact_odds.inputs.workbooks import Workbook
 
 _LABELS = ("card", "rank", "label", "denomination", "face", "value", "cards", "ranks", "values")
 _ROW_NAMES = {"id", "shoe", "table", "row", "index", "date", "name"}
@@ -24,7 +33,7 @@ _OUT = re.compile(
     r"|exposed|revealed|observed|appeared|missing|depleted|consumed|pulled|mucked|out(?! of \d)"
     r"|ausgeteilt|gezogen|gespielt|sorti(e?s)?|tirées|distribuées|uscite|repartidas)\b"
 )
-_FILLER = {"card", "cards", "of", "the", "times", "so", "far", "already", *_COUNT_WORDS}
+_AFTER = re.compile(r"\b(after|before|with|without|less|minus)\b", re.IGNORECASE)
 _LAYOUTS = "Use a label column and a count column, labels over one row, or a rank by suit grid."
 
 
@@ -34,24 +43,41 @@ class _Row(NamedTuple):
     width: int  # as it was written
 
 
-def read_shoe_file(source: Source) -> Pairs:
+def read_shoe_file(source: Source, sheet: str | None) -> Pairs:
     stream = read_small_file(source)
     with located(shown_name(source)):
-        if not (in_workbook := is_workbook(stream)):
-            wrapper = as_text(stream)
-            text = wrapper.read()
-            wrapper.detach()
-            stream.seek(0)
-            if (pairs := mapping_pairs(text, extension(source))) is not None:
-                return checked_against_total(pairs)
-        rows, uncomputed = _filled_rows(raw_blocks(stream, _score), in_workbook)
-        texts = without_numbering([" ".join(filter(None, row.cells)) for row in rows])
-        if (start := start_of_list(texts)) is None:
-            return _table_pairs(rows, uncomputed)
-        check_computed(uncomputed)
-        _check_titles(rows[:start])
-        lines = [(row.line, text) for row, text in zip(rows, texts, strict=True)]
-        return counted_cards(lines[start:], texts[:start])
+        if is_workbook(stream):
+            return _workbook_pairs(Workbook(stream), sheet)
+        refuse_sheet(sheet)
+        wrapper = as_text(stream)
+        text = wrapper.read()
+        wrapper.detach()
+        stream.seek(0)
+        if (pairs := mapping_pairs(text, extension(source))) is not None:
+            return checked_against_total(pairs)
+        return _pairs(raw_blocks(stream, _score), in_workbook=False)
+
+
+def _workbook_pairs(book: Workbook, sheet: str | None) -> Pairs:
+    def holds_a_shoe(title: str) -> bool:
+        try:
+            with catch_warnings(action="ignore"):
+                return bool(_pairs(book.blocks(title), in_workbook=True))
+        except OddsError:
+            return False
+
+    return _pairs(book.blocks(book.choose(sheet, _score, holds_a_shoe)), in_workbook=True)
+
+
+def _pairs(blocks: Iterable[Rows], in_workbook: bool) -> Pairs:
+    rows, uncomputed = _filled_rows(blocks, in_workbook)
+    texts = without_numbering([" ".join(filter(None, row.cells)) for row in rows])
+    if (start := start_of_list(texts)) is None:
+        return _table_pairs(rows, uncomputed)
+    check_computed(uncomputed)
+    _check_titles(rows[:start])
+    lines = [(row.line, text) for row, text in zip(rows, texts, strict=True)]
+    return counted_cards(lines[start:], texts[:start])
 
 
 def _filled_rows(blocks: Iterable[Rows], in_workbook: bool) -> tuple[list[_Row], list[Uncomputed]]:
@@ -99,7 +125,9 @@ def _table_pairs(rows: list[_Row], uncomputed: list[Uncomputed]) -> Pairs:
         if columns := _named_columns(row.cells):
             labels, count = columns
             check_computed((c for c in uncomputed if c.line > row.line), [*labels, count])
-            _check_titles(rows[:place])
+            if not _LEFT_WORDS & set(words_of(row.cells[count])):
+                _check_titles(rows[:place])
+                _check_titles([row._replace(cells=[cell]) for cell in row.cells])
             _check_cards_left(row.cells[at] for at in labels)
             pairs = _down(row, below, labels, count)
             _warn_of_unused(row, below, [*labels, count])
@@ -130,12 +158,14 @@ def _check_cards_left(headings: Iterable[str]) -> None:
 
 
 def _check_titles(rows: list[_Row]) -> None:
-    """Prose may speak of dealing without meaning the counts. A bare "Cards dealt" means them."""
+    """The counts under "Cards dealt at table 3" may be those; under "After 90 dealt", never."""
     for row in rows:
-        if _means_out(title := " ".join(filter(None, row.cells))):
-            if all(word in _FILLER or _OUT.match(word) for word in words_of(title)):
-                _check_cards_left([title])
-            warn(f"line {row.line} says {quoted(title)}, but the counts are read as cards left.")
+        title = " ".join(filter(None, row.cells))
+        if _means_out(_AFTER.split(title)[0]) and _means_out(title):
+            raise InputError(
+                f"line {row.line} says {quoted(title)}, so the counts may not be the cards left."
+                " If they are, add the word 'remaining' there; if not, use --decks with --remove."
+            )
 
 
 def _warn_of_unused(header: _Row, below: list[_Row], used: Iterable[int]) -> None:

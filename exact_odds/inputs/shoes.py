@@ -13,20 +13,25 @@ from exact_odds.inputs.numbers import read_number, text_of
 ShoeSource = Shoe | Source | Labelled
 
 
-def load_shoe(source: ShoeSource) -> Shoe:
+def load_shoe(source: ShoeSource, *, sheet: str | None = None) -> Shoe:
     """A shoe from labelled counts ("0=96 1=24 ..."), a mapping of them, or a file.
+
+    `sheet` chooses among a workbook's sheets.
 
     >>> load_shoe({"K": 4, "5": 3})
     <Shoe: 7 cards, known by rank>
     """
+    is_file = isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file(source))
+    if sheet is not None and not is_file:
+        raise InputError("--sheet chooses a workbook's sheet, and no workbook is given. Drop it.")
     if isinstance(source, Shoe):
         return source
     if isinstance(source, int | float) or source == "inf":
         raise InputError(f"{source} is not a shoe. For decks, use --decks or Shoe.from_decks.")
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file(source)):
+    if is_file and isinstance(source, str | os.PathLike):
         from exact_odds.inputs.shoe_files import read_shoe_file
 
-        pairs = read_shoe_file(source)
+        pairs = read_shoe_file(source, sheet)
         with located(shown_name(source)):
             return shoe_of(by_card(pairs, least=0))
     with located("--shoe"):

@@ -84,12 +84,19 @@ def is_workbook(stream: BinaryIO) -> bool:
     return head.startswith(b"PK\x03\x04")
 
 
-def raw_blocks(stream: BinaryIO, score: Score) -> Iterator[Rows]:
+def refuse_sheet(sheet: str | None) -> None:
+    if sheet is not None:
+        raise InputError("--sheet chooses a workbook's sheet, and no workbook is given. Drop it.")
+
+
+def raw_blocks(stream: BinaryIO, score: Score, sheet: str | None = None) -> Iterator[Rows]:
     """Every row, titles and all. `score` rates a sample, to choose the delimiter or the sheet."""
     if is_workbook(stream):
-        from exact_odds.inputs.workbooks import workbook_blocks
+        from exact_odds.inputs.workbooks import Workbook
 
-        return workbook_blocks(stream, score)
+        book = Workbook(stream)
+        return book.blocks(book.choose(sheet, score))
+    refuse_sheet(sheet)
     text = as_text(stream)
     start = text.read(4096)
     text.seek(0)
@@ -107,8 +114,10 @@ def _stacked(upper: list[str], lower: list[str]) -> list[str]:
     return merged
 
 
-def headed_blocks(stream: BinaryIO, recognized: Callable[[list[str]], int]) -> Iterator[Rows]:
-    blocks = raw_blocks(stream, lambda rows: max(map(recognized, rows), default=0))
+def headed_blocks(
+    stream: BinaryIO, recognized: Callable[[list[str]], int], sheet: str | None
+) -> Iterator[Rows]:
+    blocks = raw_blocks(stream, lambda rows: max(map(recognized, rows), default=0), sheet)
     return under_header(blocks, recognized)
 
 

@@ -1,6 +1,8 @@
 """Count tags: an integer for each card."""
 
 from collections.abc import Mapping
+from fractions import Fraction
+from operator import mul
 from typing import NamedTuple
 
 from exact_odds.bets.traversal import table_detail
@@ -15,6 +17,10 @@ MAX_TAG = 1_000
 class Tags(NamedTuple):
     labelled: dict[str, int]
     table: tuple[int, ...]  # follows DECK
+
+    def mean(self, shoe: Shoe) -> Fraction:
+        """How far the running count drifts, on average, with each card seen."""
+        return Fraction(sum(map(mul, self.table, shoe.counts)), sum(shoe.counts))
 
 
 def tags_from(tags: Mapping[Card, int]) -> Tags:

@@ -2,13 +2,13 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice, repeat
 from typing import Any, BinaryIO
 from zipfile import ZipFile
 
-from exact_odds.errors import InputError, extra, quoted, warn
+from exact_odds.errors import InputError, extra, listed, quoted, suggestion
 from exact_odds.inputs.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score, Uncomputed
 from exact_odds.inputs.limits import MAX_UNPACKED_BYTES, over_limit
 
@@ -44,19 +44,34 @@ class Workbook:
             best = max(scores, key=scores.__getitem__)
         return best, [t for t, own in scores.items() if t != best and 2 * own > scores[best]]
 
+    def choose(
+        self, name: str | None, score: Score, reads: Callable[[str], bool] = lambda title: False
+    ) -> str:
+        """The sheet named, or else the one visible sheet that `reads` or scores near the best."""
+        if name is not None:
+            for title in self.titles:
+                if title.strip().casefold() == str(name).strip().casefold():
+                    return title
+            fix = suggestion(str(name), self.titles)
+            raise InputError(f"--sheet: there is no sheet {quoted(name)}. {fix}")
+        with _reading():
+            scores = {
+                title: score(_sample(sheet, twin))
+                for title, (sheet, twin) in self._sheets.items()
+                if sheet.sheet_state == "visible"
+            }
+        if not scores:
+            raise InputError("all of its sheets are hidden. Choose one with --sheet NAME.")
+        fitting = [t for t, own in scores.items() if 2 * own > max(scores.values()) or reads(t)]
+        if len(fitting) > 1:
+            raise InputError(
+                f"the sheets {listed(map(quoted, fitting))} could each be the one to read."
+                " Choose with --sheet NAME."
+            )
+        return (fitting or list(scores))[0]
+
     def blocks(self, title: str) -> Iterator[Rows]:
         return _blocks(*self._sheets[title], self._zero_is_unset)
-
-
-def workbook_blocks(stream: BinaryIO, score: Score) -> Iterator[Rows]:
-    book = Workbook(stream)
-    best, rivals = book.best(score)
-    if rivals:
-        warn(
-            f"read the sheet {quoted(best)} and not {', '.join(map(quoted, rivals))}."
-            " To read another, save it as a file of its own."
-        )
-    return book.blocks(best)
 
 
 def _holds(archive: ZipFile, part_name: str, pattern: re.Pattern[bytes]) -> bool:

@@ -9,6 +9,7 @@ from exact_odds.enclosed import Enclosed
 
 DEFAULT_DIGITS = 4
 MAX_DIGITS = 100
+FLOAT_DIGITS = 12  # significant ones: a double holds 15, and arithmetic wears away the last
 LARGE_ODDS = 1_000  # from here up, odds have thousands marks and no decimals
 
 
@@ -169,6 +170,12 @@ class Style(NamedTuple):
                 return low
         return f"about {Style(0).text(middle)}"
 
+    def _rounded(self, number: Fraction | float, scale: int = 1) -> str:
+        digits = self.digits
+        if isinstance(number, float) and number:
+            digits = min(digits, max(FLOAT_DIGITS - 1 - Decimal(number * scale).adjusted(), 0))
+        return rounded(Fraction(number) * scale, digits)
+
     def text(self, figure: Figure) -> str:
         if isinstance(figure, Enclosed):
             if figure.exact is not None:
@@ -194,7 +201,7 @@ class Style(NamedTuple):
                 )
             if self.exact and isinstance(inner, Fraction):
                 return exact_text(inner)
-            return rounded(Fraction(inner) * 100, self.digits) + figure.percent_sign
+            return self._rounded(inner, scale=100) + figure.percent_sign
         if isinstance(figure, InFull):
             return in_full(figure)
         if isinstance(figure, Fraction) and self.exact:
@@ -202,5 +209,5 @@ class Style(NamedTuple):
         if isinstance(figure, Against):
             return _grouped(rounded(figure, figure.decimals(self.digits)))
         if isinstance(figure, Fraction | float):
-            return rounded(Fraction(figure), self.digits)
+            return self._rounded(figure)
         return "" if figure is None else str(figure)

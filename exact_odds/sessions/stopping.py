@@ -17,9 +17,10 @@ _MAX_WORK = 2_000_000  # states times nets, over all rounds: two seconds or so
 _LEAST_GAIN = 2**-70  # in units: far above the solver's error, and anything less is a tie
 
 
-def best_limits(play: Play, rate: Fraction) -> tuple[Fraction, Fraction]:
+def best_limits(play: Play, rate: Fraction, reward: Fraction) -> tuple[Fraction, Fraction]:
     """The loss and the win at which to quit a losing game; both 0 if it is best not to start.
 
+    Each coup played also earns `reward`, which does not move the net.
     By policy iteration: widen the interval to wherever one more coup now gains, until it holds.
     """
     steps = [(shift, weight) for shift, _, weight in play.steps(0)]
@@ -35,7 +36,9 @@ def best_limits(play: Play, rate: Fraction) -> tuple[Fraction, Fraction]:
         if work > _MAX_WORK:
             raise _too_wide()
         nets = np.arange(low - up, high + down + 1)
-        one_coup = _gain_of_one_coup(nets, steps, total, rate)
+        one_coup = _gain_of_one_coup(nets, steps, total, rate) + int(
+            reward / play.unit * banded.SCALE
+        )
         padded = np.concatenate([[0] * (up + down), extra, [0] * (up + down + 1)]).astype(object)
         later = sum(weight * padded[down + shift :][: len(nets)] for shift, weight in steps)
         gaining = nets[one_coup + later // total > _LEAST_GAIN * banded.SCALE].tolist()

@@ -21,7 +21,7 @@ from exact_odds.inputs.shoes import ShoeSource
 from exact_odds.inputs.tags import read_tags
 from exact_odds.result import Result
 from exact_odds.simulation.dealing import burn_for
-from exact_odds.simulation.estimates import BETS, COUPS, GAIN, SHOES, Estimate, ratio
+from exact_odds.simulation.estimates import BETS, COUPS, GAIN, SHOES, SHOES_BET_ON, Estimate, ratio
 from exact_odds.simulation.scoring import Job
 from exact_odds.simulation.workers import MAX_JOBS, played
 
@@ -36,6 +36,7 @@ class BetSimulation:
     average_expectation: Estimate
     units_per_100_coups: Estimate
     units_per_shoe: Estimate
+    shoes_bet_on: int
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def simulate(
         true_count = _break_even(assumptions, tags)
     job = Job(assumptions, read, true_count, cut, total, seed)
     _check_cost(job)
-    sums = np.zeros((len(assumptions.bets), 4, 4))
+    sums = np.zeros((len(assumptions.bets), 5, 5))
     with closing(played(job, jobs, scheduler)) as chunks:  # closing stops the workers
         for chunk in chunks:
             for part in chunk:
@@ -116,6 +117,7 @@ def simulate(
             ratio(moments, GAIN, BETS),
             ratio(moments, GAIN, COUPS, scale=100),
             ratio(moments, GAIN, SHOES),
+            int(moments[SHOES, SHOES_BET_ON]),
         )
         for key, moments in zip(assumptions.bets, sums, strict=True)
     }
@@ -132,9 +134,11 @@ def _break_even(assumptions: Assumptions, tags: Labelled) -> Fraction:
         counting = counting_of(assumptions, tags, min(size * 3 // 4, size - DRAW_SIZE))
     ((key, counts),) = counting.bets.items()
     if counts.break_even is None:
+        cause = "turns favorable at no rising count of these tags"
+        if not counts.favorable:
+            cause = "has no trigger: with these tags no count favors the bettor"
         raise InputError(
-            f"{key} turns favorable at no rising count of these tags, {counting.dealt} cards in."
-            " Give a --trigger, or other tags."
+            f"{key} {cause}, {counting.dealt} cards in. Give a --trigger, or other tags."
         )
     return round(counts.break_even, 2)
 

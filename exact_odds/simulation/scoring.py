@@ -106,7 +106,10 @@ class _Counter:
         )
         self.whole_shoe = sum(tag * held for tag, held in zip(tags.table, counts, strict=True))
         # The least running count for each number of unseen cards: no true count is ever rounded.
-        least = (ceil(trigger * unseen / len(DECK)) for unseen in range(sum(counts)))
+        size, mean = sum(counts), tags.mean(job.assumptions.shoe)
+        least = (
+            ceil(trigger * unseen / len(DECK) + mean * (size - unseen)) for unseen in range(size)
+        )
         self.least = np.array([max(-(2**62), min(each, 2**62)) for each in least], np.int64)
 
     def bets_on(self, unseen: Array) -> Array:

@@ -23,6 +23,7 @@ from exact_odds.catalog import bet_names, bet_text, key_of, load_bet
 from exact_odds.errors import InputError, OddsError, OddsWarning, quoted
 from exact_odds.inputs.inline import Inline, sealed
 from exact_odds.inputs.limits import check_nesting, too_deep
+from exact_odds.inputs.records import object_of
 from exact_odds.output.document import Document
 from exact_odds.output.figures import Style
 from exact_odds.output.report import report
@@ -121,7 +122,14 @@ def _request_of(body: bytes, takes_log: bool) -> Request:
         raise ValueError(f"{constant} is no number")
 
     try:  # numbers stay decimal, so that none passes through a float
-        request = json.loads(body.strip() or b"{}", parse_float=Decimal, parse_constant=refuse)
+        request = json.loads(
+            body.strip() or b"{}",
+            parse_float=Decimal,
+            parse_constant=refuse,
+            object_pairs_hook=object_of,
+        )
+    except InputError:
+        raise
     except (ValueError, ArithmeticError) as error:
         upload = ", or send a log with the Content-Type application/octet-stream" * takes_log
         raise InputError(

@@ -50,6 +50,7 @@ def chemin(
     *,
     rules: str | None = None,
     sees: str | None = None,
+    sheet: str | None = None,
     remove: Removed | None = None,
 ) -> Chemin:
     """The game's value and an optimal strategy for each side, with the proof that they are.
@@ -61,7 +62,7 @@ def chemin(
     """
     played = read_option("rules", rules, lambda text: _one_of(text, RULES)) or RULES[0]
     sight = read_option("sees", sees, lambda text: _one_of(text, SIGHTS)) or SIGHTS[0]
-    assumptions = assume(shoe, {"remove": remove}, GameOptions)
+    assumptions = assume(shoe, {"sheet": sheet, "remove": remove}, GameOptions)
     model = Model(assumptions.shoe, assumptions.tableau, played, sight)
     player, banker = equilibrium(model.game)
     proof = Proof(model.game.against_best_banker(player), model.game.against_best_player(banker))

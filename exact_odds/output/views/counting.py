@@ -33,6 +33,8 @@ def _count_blocks(key: str, result: BetCounts, style: Style) -> list[Block]:
             f" {style.text(Share(result.bet_frequency))} of coups at this depth, and wins"
             f" {style.text(result.units_per_100_coups)} units per 100 coups."
         )
+        if others := sum((c.expectation or 0) > 0 for c in result.counts) - len(favorable):
+            blocks.append(f"Favorable counts outside that range: {others}. They are not included.")
         if result.break_even is not None:
             blocks.append(
                 f"It breaks even at a true count of {style.text(result.break_even)}, interpolated"

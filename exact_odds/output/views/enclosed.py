@@ -25,9 +25,23 @@ BOUNDS_NOTE = "Nothing is sampled: every digit shown is proved. The JSON gives e
 _LONGEST_ODDS = 12  # digits, before a power of ten takes over
 
 
+def chance_text(chance: Enclosed | Fraction, style: Style) -> Numeral:
+    """A percentage that reads as 0% or 100% only if it is just that."""
+    text = style.text(Share(chance))
+    exact = chance.exact if isinstance(chance, Enclosed) else chance
+    if exact in (0, 1):
+        return Numeral(text if style.exact else f"{100 * exact}%")
+    if ends := re.fullmatch(r"(0|100)\.?(0*)%", text):
+        step, shown = Fraction(1, 10 ** (len(ends[2]) + 2)), Style(len(ends[2]))
+        if ends[1] == "0":
+            return Numeral(f"under {shown.text(Share(step))}")
+        return Numeral(f"over {shown.text(Share(1 - step))}")
+    return Numeral(text)
+
+
 def how_likely(chance: Enclosed, style: Style) -> str:
     """A percentage, and for a rare event the odds too."""
-    text = style.text(Share(chance))
+    text = chance_text(chance, style)
     return f"{text} ({_odds(chance)})" if 20 * chance.high < 1 else text
 
 

@@ -1,5 +1,6 @@
 """What promotions are worth."""
 
+from fractions import Fraction
 from typing import Any
 
 from exact_odds.analysis.promotion import Promotion, Rebate
@@ -9,13 +10,14 @@ from exact_odds.output.views.assumed import AFRESH, document
 from exact_odds.output.views.enclosed import fee_stated, figure_records, positive_money
 
 
-def _rebate_in_words(rebate: Rebate, style: Style) -> str:
+def _rebate_in_words(rebate: Rebate, rolling: Fraction, style: Style) -> str:
     if not rebate.quit_win:
         return "The rebate is too small to overcome the edge: it is best not to play."
+    included = ", rolling included" if rolling else ""
     return (
         f"The best play of the rebate is to leave when down {amount_text(rebate.quit_loss)} or"
         f" more, or up {amount_text(rebate.quit_win)} or more. That is worth"
-        f" {positive_money(rebate.expectation, style)} to the bettor, and takes"
+        f" {positive_money(rebate.expectation, style)} to the bettor{included}, and takes"
         f" {style.money(rebate.expected_coups)} coups on average."
     )
 
@@ -34,7 +36,9 @@ def promotion_document(result: Promotion, style: Style) -> Document:
         ("Free bet", Share(result.free_bet)),
         ("Match play, riding with equal cash", Share(result.match_play)),
     ]
-    blocks: list[Block] = [_rebate_in_words(result.rebate, style)] if result.rebate else []
+    blocks: list[Block] = (
+        [_rebate_in_words(result.rebate, result.rolling, style)] if result.rebate else []
+    )
     blocks += [
         Heading("One-use chips"),
         "Worth to the bettor, as a share of face value. A chip is kept on a push.",

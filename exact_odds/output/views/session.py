@@ -20,6 +20,7 @@ from exact_odds.output.figures import (
 from exact_odds.output.views.assumed import AFRESH, document
 from exact_odds.output.views.enclosed import (
     BOUNDS_NOTE,
+    chance_text,
     fee_stated,
     figure_records,
     how_likely,
@@ -124,18 +125,18 @@ def in_words(result: Session, style: Style) -> Iterator[str]:
         yield _rebate_in_words(result, found.rebate_cost, result.rebate, style)
     ends = []
     if play.goal is not None:
-        ends.append(f"the goal is reached {style.text(Share(found.goal))} of the time")
+        ends.append(f"the goal is reached {chance_text(found.goal, style)} of the time")
     if play.bankroll is not None:
         # A system can ask for more than is left, long before all is lost.
         ruin = "the money runs out" if play.system.is_flat else "the next stake cannot be covered"
-        ends.append(f"{ruin} {style.text(Share(found.ruin))} of the time")
+        ends.append(f"{ruin} {chance_text(found.ruin, style)} of the time")
     if ends:
         lasts = f"Play lasts {style.money(found.expected_coups)} coups on average."
         yield f"{', and '.join(ends).capitalize()}. {lasts}"
     span = "the session" if ends else "one coup" if play.coups == 1 else f"{play.coups:,} coups"
     yield (
         f"Over {span} the bettor {_gain_or_loss(result, style)} on average, and ends ahead"
-        f" {style.text(Share(found.ahead))} of the time."
+        f" {chance_text(found.ahead, style)} of the time."
     )
     yield _edge_in_words(result, style)
 
@@ -149,13 +150,13 @@ def range_text(bar: Bar) -> Numeral:
     return Numeral(low if low == high else f"{low} to under {high}")
 
 
-def _chart(bars: tuple[Bar, ...], heading: str) -> Table:
+def _chart(bars: tuple[Bar, ...], heading: str, style: Style) -> Table:
     tallest = max(bar.probability.value for bar in bars)
     rows: list[list[Figure]] = []
     for bar in bars:
         length = round(_LONGEST_BAR * bar.probability.value / tallest)
         if bar.probability.value:
-            rows.append([range_text(bar), Share(bar.probability), "#" * length])
+            rows.append([range_text(bar), chance_text(bar.probability, style), "#" * length])
         elif rows and rows[-1][1] is not None:  # one row stands for a gap of any width
             rows.append([Numeral("..."), None, ""])
     return Table((heading, "Chance", ""), rows[:-1] if rows[-1][1] is None else rows)
@@ -177,7 +178,10 @@ def _coup_blocks(result: Session, style: Style) -> list[Block]:
         blocks.append(f"One coup has {len(nets):,} nets, which JSON and CSV list.")
     elif not only_one or len(result.session.histogram) != len(nets):
         blocks.append(
-            Table(("Net", "Chance"), [[Numeral(amount_text(n)), Share(p)] for n, p in nets.items()])
+            Table(
+                ("Net", "Chance"),
+                [[Numeral(amount_text(n)), chance_text(p, style)] for n, p in nets.items()],
+            )
         )
     if len(coup.covariance) > 1:
         rows: list[list[Figure]] = [[key, *row.values()] for key, row in coup.covariance.items()]
@@ -202,15 +206,18 @@ def _stated(result: Session) -> Iterator[tuple[str, str | None, Any]]:
     yield AFRESH
 
 
+def _shown(figure: Any, style: Style) -> Numeral:
+    is_chance = isinstance(figure, Share) and isinstance(figure.value, Enclosed)
+    return chance_text(figure.value, style) if is_chance else money(figure, style)
+
+
 def session_document(result: Session, style: Style) -> Document:
     found, coup, play = result.session, result.coup, result.play
     figures = _session_data(result)
     idle = {"ruin": play.bankroll is None, "goal": play.goal is None}
     idle["expected_coups"] = all(idle.values())
     facts = [
-        (label, figure if isinstance(figure := figures[key], Share) else money(figure, style))
-        for key, label in _LABELS.items()
-        if not idle.get(key)
+        (label, _shown(figures[key], style)) for key, label in _LABELS.items() if not idle.get(key)
     ]
     percentiles: Mapping[str, Fraction | None] = found.percentiles
     nets = [
@@ -219,7 +226,7 @@ def session_document(result: Session, style: Style) -> Document:
     words = list(in_words(result, style))
     blocks: list[Block] = [
         *words,
-        _chart(found.histogram, "Final net"),
+        _chart(found.histogram, "Final net", style),
         Facts(facts),
         Table(("Percentile", *percentiles), [["Final net", *nets]]),
         *([BOUNDS_NOTE] if found.ahead.bound else []),

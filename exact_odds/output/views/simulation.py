@@ -7,7 +7,7 @@ from exact_odds.output.document import Block, Document, Table
 from exact_odds.output.figures import Figure, Style, in_full, share
 from exact_odds.output.views.assumed import document, labelled_text
 from exact_odds.simulation import Simulation
-from exact_odds.simulation.estimates import Estimate
+from exact_odds.simulation.estimates import LEAST_SHOES, Estimate
 
 _SIMULATED = {  # key: its label, and whether it is a share
     "bet_frequency": ("Coups bet on", True),
@@ -37,8 +37,13 @@ def simulation_document(result: Simulation, style: Style) -> Document:
     for key, figures in bets.items():
         rows = [[_SIMULATED[name][0], *figure.values()] for name, figure in figures.items()]
         blocks.append(Table((key, "Estimate", "Standard error"), rows))
-        if result.bets[key].average_expectation.estimate is None:
-            blocks.append(f"The {key} bet was never placed.")
+        if not (held := result.bets[key].shoes_bet_on):
+            blocks.append(f"The {key} bet was never placed, so there is no standard error.")
+        elif held < LEAST_SHOES:
+            blocks.append(
+                f"Only {held} of the shoes held a bet, and a standard error needs {LEAST_SHOES}:"
+                " these estimates may be far off. Deal more shoes."
+            )
     more: list[tuple[str, str, Any]] = [
         ("Play", "perfect: bet when the exact expectation is positive", "perfect")
     ]
