@@ -189,6 +189,23 @@ def _read_multiplier(text: str) -> Multiple:
     return int(times) if times.denominator == 1 else times
 
 
+def read_weights(text: str) -> dict[str, str]:
+    """Choices with their weights, as typed: "2=50 3=25", or "2 3" for equal ones."""
+    words = re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text))
+    pairs = [word.split("=") for word in words]
+    widths = set(map(len, pairs))
+    has_number_with_comma = any(re.fullmatch(r"\d+,\d+[,;]?", word) for word in text.split())
+    if len(widths) > 1 or widths - {1, 2} or (widths == {1} and has_number_with_comma):
+        raise InputError(
+            f"{quoted(text)} is not clear. Write each choice = its weight, with no comma inside a"
+            " number, as in 2=1250 2.5=500."
+        )
+    weights = {choice: weight[0] if weight else "1" for choice, *weight in pairs}
+    if len(weights) < len(pairs):
+        raise InputError("a choice stands twice. Give each once.")
+    return weights
+
+
 def _weighted(fields: Fields, key: str, read: Callable[[str], Value]) -> dict[Value, int]:
     """Choices with their weights, which are scaled to whole numbers."""
     entries = required(fields, key, f"{key} = {{ 2 = 50, 3 = 25 }}")

@@ -107,6 +107,7 @@ COMMANDS = {name: _calling(each) for name, each in _LIBRARY.items()} | {
 # The page's own: results already worded and rounded. They may change with any release.
 SCREENS: dict[str, Callable[[Request], Any]] = {
     "page/catalog": screens.catalog,
+    "page/cards": live.split,
     "page/live": live.table,
     "page/trend": live.trend,
     "page/paytable": screens.paytable,

@@ -9,6 +9,7 @@ from exact_odds.analysis.edges import Analysis, analyze
 from exact_odds.analysis.solving import Paytables, solve
 from exact_odds.catalog import load_bet
 from exact_odds.errors import OddsError
+from exact_odds.inputs.bets import read_weights
 from exact_odds.output.definitions import as_toml, bet_fields
 from exact_odds.output.document import Table
 from exact_odds.output.figures import Chance, Figure, Fine, Root
@@ -79,7 +80,15 @@ def _errors(fields: dict[str, Any]) -> dict[str, str]:
 
 def priced(request: Request) -> Screen:
     fields = request.pop("bet")
-    if errors := _errors(fields):
+    errors = {}
+    for part, typed in fields.get("multipliers", {}).items():
+        try:
+            fields["multipliers"][part] = read_weights(typed) if isinstance(typed, str) else typed
+        except OddsError as error:
+            errors[f"multipliers.{part}"] = str(error)
+    if fields.get("multipliers") == {}:  # both fields were cleared
+        del fields["multipliers"]
+    if errors := errors or _errors(fields):
         return {"errors": errors}
     text = as_toml(bet_fields(load_bet(fields)))
     request["bets"] = file = bet_file(text)

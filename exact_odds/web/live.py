@@ -102,6 +102,11 @@ def _why_not(bet: Bet, shoe: Shoe, request: Request) -> str | None:
     return "needs a jackpot" if has_jackpot(bet) and request.get("jackpot") is None else None
 
 
+def split(request: Request) -> Screen:
+    """Cards as they were typed or pasted, one by one."""
+    return {"cards": list(map(str, read_cards(request["cards"])))}
+
+
 def table(request: Request) -> Screen:
     state = _Shoe(request)
     dealing = state.dealing

@@ -1,4 +1,4 @@
-// Check a log: a file in, and the verdict.
+// Check a log: files in, and a verdict on each.
 
 import { Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
@@ -10,6 +10,11 @@ import { get, given, rules, set } from "./state.js";
 /** @typedef {{verdict: string, level: string, blocks: Block[]} & Cited} Audited */
 
 const MOST_BYTES = 100_000_000;
+const MOST_FILES = 20;
+/** These describe one file, and must not carry over to the next. */
+const NO_READING = { columns: "", rows: "", card_order: "", pattern: "", chip: "" };
+const WHAT_IS_CHECKED =
+  "Each coup is replayed against the table rules, its bets are settled again, and the shuffle is tested.";
 /** A mark and a look, by level. @type {Record<string, string[]>} */
 const LOOKS = {
   clean: ["✓", "good"],
@@ -18,13 +23,14 @@ const LOOKS = {
   faulty: ["✕", "bad"],
 };
 
-/** A file cannot go in the address; only its name does. @type {Map<string, File>} */
-const files = new Map();
-const panel = new Panel("audit", show);
+/** Files cannot go in the address; only their names do. @type {Map<string, File[]>} */
+const chosen = new Map();
+/** One for each file, made when it is first needed. @type {Panel<Refused | Audited>[]} */
+const panels = [];
 
 export function start() {
   byId("log-file").addEventListener("change", (event) => {
-    take(inputOf(event).files?.[0]);
+    take([...(inputOf(event).files ?? [])]);
     inputOf(event).value = ""; // so that the same file, once mended, can be chosen again
   });
   for (const name of ["dragover", "dragleave", "drop"]) {
@@ -33,54 +39,84 @@ export function start() {
       if (!dataTransfer?.types.includes("Files")) return;
       event.preventDefault(); // or the browser would leave the page to show the file
       byId("drop").classList.toggle("over", name === "dragover");
-      if (name === "drop") take(dataTransfer.files[0]);
+      if (name === "drop") take([...dataTransfer.files]);
     });
   }
 }
 
-/** @param {File | undefined} file */
-function take(file) {
-  if (!file) return;
-  const isAnother = get("log") !== "" && get("log") !== file.name;
-  files.set(file.name, file);
-  set({
-    view: "audit",
-    log: file.name,
-    ...(isAnother && { columns: "", rows: "", card_order: "", pattern: "" }),
-  });
+/** @param {File[]} files @param {Record<string, string>} reading */
+function take(files, reading = {}) {
+  if (!files.length) return;
+  const names = files.map((file) => file.name).join(", ");
+  const isAnother = get("log") !== "" && get("log") !== names;
+  chosen.set(names, files);
+  set({ view: "audit", log: names, ...(isAnother && NO_READING), ...reading });
   draw();
 }
 
-export function draw() {
-  const [name, file] = [get("log"), files.get(get("log"))];
-  byId("drop-name").textContent = file
-    ? `${name}: drop or choose another`
-    : "Drop a log here, or choose a file";
-  const options = given("rows", "card_order", "pattern", "chip");
-  if (get("columns") || Object.keys(options).length) byId("reading").setAttribute("open", "");
-  if (!file || file.size > MOST_BYTES) {
-    let hint =
-      "Each coup is replayed against the table rules, its bets are settled again, and the shuffle is tested.";
-    if (name)
-      hint = file
-        ? `${name} is over 100 MB. Use baccarat-odds audit for it.`
-        : `An address cannot hold a file. Choose ${name} again.`;
-    panel.clear();
-    return fill(panel.result, el("p", { class: name ? "notice" : "hint" }, hint));
+/** @param {number} place */
+function panelAt(place) {
+  const name = place ? `audit-${place + 1}` : "audit";
+  if (!panels[place]) {
+    const parts = ["status", "result"].map((part) => el("div", { id: `${name}-${part}` }));
+    byId("verdicts").append(el("div", {}, el("h3"), ...parts));
+    panels[place] = new Panel(name, (answer) => show(answer, place));
   }
-  const query = new URLSearchParams({ name, ...rules(), ...options });
-  for (const column of get("columns").split(";"))
-    if (column.trim()) query.append("columns", column.trim());
-  panel.ask(`page/audit?${query}`, file, TYPING_MS);
+  return panels[place];
 }
 
-/** @param {Refused | Audited} answer */
-function show(answer) {
+function files() {
+  return chosen.get(get("log")) ?? [];
+}
+
+export function draw() {
+  const names = get("log");
+  byId("drop-name").textContent = files().length
+    ? `${names}: drop or choose another`
+    : "Drop a log here, or choose a file";
+  if (Object.keys(given(...Object.keys(NO_READING))).length)
+    byId("reading").setAttribute("open", "");
+  if (files().length > MOST_FILES)
+    decline(0, `That is ${files().length} files, and none was read. Give up to ${MOST_FILES}.`);
+  else if (files().length) files().forEach(check);
+  else if (names) decline(0, `An address cannot hold a file. Choose ${names} again.`);
+  else decline(0, WHAT_IS_CHECKED, "hint");
+  const shown = files().length > MOST_FILES ? 1 : Math.max(files().length, 1);
+  for (const [place, panel] of panels.entries()) {
+    const box = /** @type {HTMLElement} */ (panel.result.parentElement);
+    const heading = /** @type {HTMLElement} */ (box.firstElementChild);
+    box.hidden = place >= shown;
+    heading.hidden = shown === 1;
+    heading.textContent = files()[place]?.name ?? "";
+    if (box.hidden) decline(place, "");
+  }
+}
+
+/** @param {number} place @param {string} reason */
+function decline(place, reason, look = "notice") {
+  panelAt(place).clear();
+  fill(panelAt(place).result, reason && el("p", { class: look }, reason));
+}
+
+/** @param {File} file @param {number} place */
+function check(file, place) {
+  if (file.size > MOST_BYTES)
+    return decline(place, `${file.name} is over 100 MB. Use baccarat-odds audit for it.`);
+  const options = given("rows", "card_order", "pattern", "chip");
+  const query = new URLSearchParams({ name: file.name, ...rules(), ...options });
+  for (const column of get("columns").split(";"))
+    if (column.trim()) query.append("columns", column.trim());
+  panelAt(place).ask(`page/audit?${query}`, file, TYPING_MS);
+}
+
+/** @param {Refused | Audited} answer @param {number} place */
+function show(answer, place) {
+  const panel = panelAt(place);
   if ("refusal" in answer) {
     const { columns, card_order: order } = answer.suggested;
     const click = () => {
       focusHeadingOf(panel.result);
-      set({ columns: columns.join("; "), card_order: order });
+      take([files()[place]], { columns: columns.join("; "), card_order: order });
     };
     const guess = el(
       "p",
@@ -88,6 +124,7 @@ function show(answer) {
       "This fits the first rows: ",
       el("code", {}, [...columns, order].filter(Boolean).join("; ")),
     );
+    const label = files().length > 1 ? "Read it that way, alone" : "Read it that way";
     return fill(
       panel.result,
       el(
@@ -95,7 +132,7 @@ function show(answer) {
         { class: "notice" },
         el("p", {}, answer.refusal),
         guess,
-        el("button", { click }, "Read it that way"),
+        el("button", { click }, label),
       ),
     );
   }

@@ -8,6 +8,7 @@ import { get, set } from "./state.js";
 export const NEW_BET = { name: "My bet", line: [{ name: "Win", when: "", pays: "" }] };
 const MULTIPLIERS =
   "Before the deal, some of the 52 cards are struck, and each gets a multiplier. A weight says how often, against the rest of its list.";
+const ABOUT = ["rule", "source"];
 
 let drawnFrom = "";
 
@@ -24,6 +25,11 @@ export function storedBet() {
 
 /** @param {Fields} bet @param {string} typedIn */
 export function storeBet(bet, typedIn = "") {
+  // A rule and a source are true only of the bet as it was.
+  for (const key of ABOUT.includes(typedIn) ? [] : ABOUT) {
+    delete bet[key];
+    /** @type {HTMLInputElement} */ (byId(`bet-${key}`)).value = "";
+  }
   if (typedIn) drawnFrom = JSON.stringify(bet); // the form already shows it
   set({ bet: JSON.stringify(bet) }, typedIn);
 }
@@ -36,21 +42,6 @@ function asText(value) {
     .join(" ");
 }
 
-/** The bet as the server reads it. @param {Fields} bet @returns {Fields} */
-export function asFile({ multipliers, ...rest }) {
-  const tables = Object.entries(multipliers ?? {}).map(([key, value]) => {
-    const pairs = asText(value)
-      .replace(/\s*=\s*/g, "=")
-      .split(/[\s,;]+/)
-      .filter(Boolean);
-    return [
-      key,
-      Object.fromEntries(pairs.map((pair) => [pair.split("=")[0], pair.split("=")[1] ?? "1"])),
-    ];
-  });
-  return tables.length ? { ...rest, multipliers: Object.fromEntries(tables) } : rest;
-}
-
 /**
  * @param {Fields} bet
  * @param {string} path Such as line.0.when.
@@ -61,7 +52,8 @@ function field(bet, path, label, example) {
   const steps = path.split(".");
   const key = steps.pop() ?? "";
   const isCode = ["when", "offered"].includes(key);
-  const input = el(isCode ? "textarea" : "input", {
+  const isLong = isCode || ABOUT.includes(key);
+  const input = el(isLong ? "textarea" : "input", {
     id: `bet-${path}`,
     class: isCode && "code",
     placeholder: example && `such as ${example}`,
@@ -73,13 +65,11 @@ function field(bet, path, label, example) {
       owner[key] = inputOf(event).value;
       input.dataset.edited = "";
       if (!owner[key].trim()) delete owner[key];
-      delete bet.source; // it is no longer the published bet
-      if (path !== "name") delete bet.rule;
       storeBet(bet, path);
     },
   });
   input.value = asText(steps.reduce((part, step) => part?.[step], bet)?.[key]);
-  return el("label", { class: isCode ? "field wide" : "field" }, label, input);
+  return el("label", { class: isLong ? "field wide" : "field" }, label, input);
 }
 
 /** @param {string} title @param {boolean} open @param {Node[]} fields */
@@ -165,6 +155,8 @@ export function drawForm(bet) {
   fill(
     byId("bet-form"),
     el("div", { class: "fields" }, field(bet, "name", "Name of the bet")),
+    bet.tableau &&
+      el("p", { class: "hint" }, `This bet is always priced on the ${bet.tableau} drawing rules.`),
     el(
       "p",
       { class: "hint" },
@@ -181,6 +173,17 @@ export function drawForm(bet) {
       field(bet, "multipliers.times", "Multiplier = weight", "2=50 3=25 8=5"),
       el("p", { class: "hint" }, MULTIPLIERS),
       field(bet, "offered", "Offered only when", "player.initial == 5"),
+    ),
+    more(
+      "Its rule in words, and its source",
+      true,
+      field(bet, "rule", "Rule"),
+      field(bet, "source", "Source"),
+      el(
+        "p",
+        { class: "hint" },
+        "The report quotes these. Write them last: any change to the bet clears both.",
+      ),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // Design a bet: its figures as it is typed, a search for its paytable, and its files.
 
 import { Panel, TYPING_MS } from "./api.js";
-import { asFile, drawForm, NEW_BET, showErrors, storeBet, storedBet } from "./bet_form.js";
+import { drawForm, NEW_BET, showErrors, storeBet, storedBet } from "./bet_form.js";
 import { citation, drawn, table, tiles } from "./blocks.js";
 import { byId, download, el, fill, focusHeadingOf, inputOf, offer } from "./dom.js";
 import { get, given, rules, set } from "./state.js";
@@ -40,14 +40,9 @@ export function start(known) {
   catalog = known;
   const bets = Object.entries(known.bets).map(([key, { name }]) => [key, name]);
   offer(byId("start-from"), [["", "Nothing"], ...bets]);
-  byId("start-from").addEventListener("change", (event) => {
-    const key = inputOf(event).value;
-    set({
-      from: key || "nothing",
-      bet: "",
-      ...(startingBet(key).tableau && { tableau: startingBet(key).tableau }),
-    });
-  });
+  byId("start-from").addEventListener("change", (event) =>
+    set({ from: inputOf(event).value || "nothing", bet: "" }),
+  );
   byId("save-bet").addEventListener(
     "click",
     () => file && download(new Blob([file.text]), file.name),
@@ -57,7 +52,7 @@ export function start(known) {
       if (!file) return;
       reportName = file.name.replace(/toml$/, format);
       report.clear();
-      report.ask("report", { ...rules(), bets: file.text, format });
+      report.ask("report", { ...rulesOfBet(), bets: file.text, format });
     });
   }
 }
@@ -71,6 +66,12 @@ function bet() {
   return storedBet() ?? structuredClone(startingBet(get("from") || EXAMPLE));
 }
 
+/** A bet that is made for certain drawing rules is priced on those; the table keeps its own. */
+function rulesOfBet() {
+  const { tableau } = bet();
+  return tableau ? { ...rules(), tableau } : rules();
+}
+
 export function draw() {
   const from = get("from") || EXAMPLE;
   /** @type {HTMLSelectElement} */ (byId("start-from")).value = Object.hasOwn(catalog.bets, from)
@@ -79,7 +80,7 @@ export function draw() {
   drawForm(bet());
   const isKnown = from === "nothing" || Object.hasOwn(catalog.bets, from);
   if (get("bet") ? !storedBet() : !isKnown) return refuseLink();
-  figures.ask("page/design", { ...rules(), bet: asFile(bet()) }, TYPING_MS);
+  figures.ask("page/design", { ...rulesOfBet(), bet: bet() }, TYPING_MS);
   useFile(figures.result.hasAttribute("aria-busy") ? undefined : file, true);
 }
 
@@ -141,7 +142,7 @@ function useFile(priced, isComing = false) {
   if (file && get("edge").trim()) {
     search.ask(
       "page/search",
-      { ...rules(), ...given("edge", "within"), bets: file.text },
+      { ...rulesOfBet(), ...given("edge", "within"), bets: file.text },
       TYPING_MS,
     );
   } else if (file || !isComing) {
@@ -161,7 +162,7 @@ function useFile(priced, isComing = false) {
 function showPaytables(answer) {
   const button = (/** @type {number} */ row) => {
     const click = () => {
-      storeBet({ ...bet(), source: undefined, line: answer.choices[row] });
+      storeBet({ ...bet(), line: answer.choices[row] });
       focusHeadingOf(figures.result);
     };
     return el("button", { class: "slim", "aria-label": `Use paytable ${row + 1}`, click }, "Use");

@@ -1,5 +1,6 @@
 // Cards in, by touch or by keyboard. A suit follows its rank, and may be left out.
 
+import { post } from "./api.js";
 import { byId, el, fill } from "./dom.js";
 import { get, set, words } from "./state.js";
 
@@ -15,8 +16,15 @@ export const SUITS = {
 const OTHER_KEYS = { 1: "A", 0: "10", T: "10" };
 /** @type {Record<string, string>} */
 const SPOKEN = { A: "Ace", J: "Jack", Q: "Queen", K: "King" };
+const TEXT_FIELD = "input:not([type=checkbox]), textarea";
+const AS_STORED = /^(10|[02-9AJQK])[cdhs]?$/;
+const TEN_OR_TWO_CARDS =
+  "1 then 0 dealt an ace and a ten. If you meant one ten, undo both and press 0 or T.";
 
 let lastKey = "";
+let wasRefused = false;
+/** Key presses that wait for pasted cards to be split. @type {((cards: string[]) => void)[]} */
+const waiting = [];
 
 /** @param {string} card */
 function lacksSuit(card) {
@@ -30,59 +38,95 @@ export function awaitingSuit() {
   return cards.length && lacksSuit(last) && cards.every((card) => /[cdhs]$/.test(card)) ? last : "";
 }
 
+/** Text that was typed or pasted is first split by the library. @param {(cards: string[]) => void} change */
+async function withCards(change) {
+  if (!waiting.length && words("cards").every((card) => AS_STORED.test(card)))
+    return change(words("cards"));
+  if (waiting.push(change) > 1) return;
+  try {
+    const { cards } = await (await post("page/cards", { cards: get("cards") })).json();
+    set({ cards: cards.join(" ") });
+    for (const each of waiting) each(words("cards"));
+  } catch {
+    say("That key did nothing: the cards dealt, under The shoe, could not be read.");
+  }
+  waiting.length = 0;
+}
+
 /** @param {string[]} cards */
 function store(cards) {
   set({ cards: cards.join(" ") }, `card ${cards.length}`); // a rank and its suit are one step for Back
 }
 
-/** @param {string} rank */
-function deal(rank) {
-  if (byId(`key-${rank}`).getAttribute("aria-disabled") !== "true")
-    return store([...words("cards"), rank]);
-  say(`No ${SPOKEN[rank] ?? rank} is left in the shoe, so that card was not dealt.`);
+/** @param {string} rank @param {string} [notice] */
+function deal(rank, notice) {
+  withCards((cards) => {
+    const isGone = byId(`key-${rank}`).getAttribute("aria-disabled") === "true";
+    if (!isGone) store([...cards, rank]);
+    say(
+      isGone
+        ? `No ${SPOKEN[rank] ?? rank} is left in the shoe, so that card was not dealt.`
+        : notice,
+    );
+    wasRefused = isGone;
+  });
 }
 
 /** Until the next change. @param {string} [text] */
 export function say(text) {
+  wasRefused = false;
   fill(byId("keypad-note"), text && el("p", { class: "notice" }, text));
 }
 
 /** @param {string} suit */
 function addSuit(suit) {
-  const cards = words("cards");
-  const rank = cards.pop()?.replace(/[cdhs]$/, "") ?? "";
-  // After a refused rank, the suit would go to the card before it.
-  if (lacksSuit(rank) && !byId("keypad-note").hasChildNodes()) store([...cards, rank + suit]);
+  withCards((cards) => {
+    const rank = cards.pop()?.replace(/[cdhs]$/, "") ?? "";
+    // After a refused rank, the suit would go to the card before it.
+    if (!lacksSuit(rank) || wasRefused) return;
+    const notice = byId("keypad-note").textContent;
+    store([...cards, rank + suit]);
+    say(notice ?? "");
+  });
 }
 
 function undo() {
-  set({ cards: words("cards").slice(0, -1).join(" ") });
+  withCards((cards) => set({ cards: cards.slice(0, -1).join(" ") }));
+}
+
+function isDealing() {
+  return get("view") === "live" && !get("open");
+}
+
+/** A control that kept the focus would take a Space or an Enter between cards as a press. */
+function leaveControl() {
+  /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
 }
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  const inField = /** @type {Element} */ (event.target).closest(
-    "input:not([type=checkbox]), select, textarea",
-  );
-  if (
-    inField ||
-    get("view") !== "live" ||
-    get("open") ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey
-  )
-    return;
+  if (!isDealing() || event.ctrlKey || event.metaKey || event.altKey) return;
+  const target = /** @type {Element} */ (event.target);
   const key = event.key.toUpperCase();
   const rank = OTHER_KEYS[key] ?? key;
-  if (lastKey === "1" && key === "0" && words("cards").at(-1) === "A")
-    store([...words("cards").slice(0, -1), "10"]);
-  else if (RANKS.includes(rank)) deal(rank);
-  else if (Object.hasOwn(SUITS, key.toLowerCase())) addSuit(key.toLowerCase());
-  else if (event.key === "Backspace") undo();
-  else return void (lastKey = "");
+  const isLeaving = key === "ENTER" && target.matches(`${TEXT_FIELD}, select`);
+  const wouldScroll = key === " " && target === document.body && lastKey !== "";
+  if (target.matches(TEXT_FIELD) && !isLeaving) return;
+  if (RANKS.includes(rank)) {
+    const followsAce = lastKey === "1" && key === "0" && !wasRefused;
+    deal(rank, followsAce ? TEN_OR_TWO_CARDS : "");
+  } else if (Object.hasOwn(SUITS, key.toLowerCase())) addSuit(key.toLowerCase());
+  else if (key === "BACKSPACE") undo();
+  else if (!isLeaving && !wouldScroll) return void (lastKey &&= key);
   lastKey = key;
+  leaveControl();
   event.preventDefault();
+}
+
+/** @param {MouseEvent} event `detail` is 0 when the keyboard made the click. */
+function onClick({ detail }) {
+  if (detail && isDealing() && !document.activeElement?.matches(`${TEXT_FIELD}, select`))
+    leaveControl();
 }
 
 export function startKeypad() {
@@ -114,6 +158,7 @@ export function startKeypad() {
     ),
   );
   addEventListener("keydown", onKey);
+  addEventListener("click", onClick);
 }
 
 /** @param {string[]} gone The ranks of which none is left. */

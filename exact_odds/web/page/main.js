@@ -6,7 +6,7 @@ import * as design from "./design.js";
 import { byId, offer } from "./dom.js";
 import * as live from "./live.js";
 import * as session from "./session.js";
-import { addressWith, get, set, watch } from "./state.js";
+import { addressWith, get, rules, set, watch } from "./state.js";
 
 /** @import { Catalog } from "./api.js" */
 
@@ -17,7 +17,7 @@ const links = /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelect
 function rulesSummary() {
   const decks = get("decks").trim() || "8";
   const parts = [
-    get("shoe") ? "edited counts" : `${decks} deck${decks === "1" ? "" : "s"}`,
+    rules().shoe ? "edited counts" : `${decks} deck${decks === "1" ? "" : "s"}`,
     get("tableau"),
     get("tie_pays") && `Tie pays ${get("tie_pays")}`,
     get("commission") && `commission ${get("commission")}`,
@@ -68,9 +68,5 @@ byId("restart").textContent = `baccarat-odds serve --port ${location.port || 80}
 byId("retry").addEventListener("click", () => {
   [...links].find((link) => link.ariaCurrent)?.focus({ preventScroll: true }); // the button will go
   retry();
-});
-// Once a rule is entered, the next keys are cards.
-byId("rules").addEventListener("keydown", ({ key, target }) => {
-  if (key === "Enter" && target instanceof HTMLInputElement) target.blur();
 });
 start();

@@ -39,10 +39,10 @@ export function given(...keys) {
   return Object.fromEntries(keys.map((key) => [key, get(key).trim()]).filter(([, text]) => text));
 }
 
-/** The rules that every tool shares. Edited counts take the place of the decks. */
+/** The rules that every tool shares. Edited counts replace the decks, but a log has its own shoes. */
 export function rules() {
   const found = given(
-    get("shoe") ? "shoe" : "decks",
+    get("shoe") && get("view") !== "audit" ? "shoe" : "decks",
     "tableau",
     "tie_pays",
     "commission",
