@@ -153,3 +153,10 @@ def test_a_grid_in_slices_counts_the_same(monkeypatch):
         red and fifth > second for (_, red), (second, _), (fifth, _) in permutations(held, 3)
     )
     assert chance(Counter(cards), condition=condition).probability == Fraction(hits, 7 * 6 * 5)
+
+
+def test_a_kelly_stake_shows_only_digits_that_are_right(run):
+    odds = analyze(player="9", bets="player").bets["player"]
+    stake = -odds.house_edge_resolved  # at even money
+    line = "advantage --bet player --knowing player.first.value --digits 25"
+    assert f" {float(100 * stake):.10f}%\n" in run.out(line)

@@ -40,6 +40,7 @@ def test_only_the_figure_changes(run, start):
         "\n    {}",
         "> ```\n> {}\n> ```",
         "- a\n\n  ```\n  {}\n  ```",
+        "[^1]: a\n\n        {}",
     ],
 )
 def test_markers_in_code_are_examples(run, code):
@@ -50,7 +51,15 @@ def test_markers_in_code_are_examples(run, code):
 
 
 @pytest.mark.parametrize(
-    "prose", ["- a\n    - b {}", "1. a\n\n    b {}", "a ` b\n\nc {} ` d", "a\n    b {}"]
+    "prose",
+    [
+        "- a\n    - b {}",
+        "1. a\n\n    b {}",
+        "a ` b\n\nc {} ` d",
+        "a\n    b {}",
+        "a[^1]\n\n[^1]: b\n\n    c {}",
+        "a[^1]\n\n[^1]: b {}",
+    ],
 )
 def test_markers_in_prose_that_looks_like_code(run, prose):
     Path("a.md").write_text(prose.format(marker(EDGE)))

@@ -101,7 +101,7 @@ def test_counts_equal_a_direct_sum(seed, name, tmp_path):
     assert [(c.running, c.true, c.probability, c.expectation) for c in found] == [
         (
             r,
-            Fraction(52 * r, 9 - dealt),
+            52 * (r - Fraction(sum(map(tags.get, cards)), 9) * dealt) / (9 - dealt),
             Fraction(deals[r], deals.total()),
             won[r] / placed[r] if placed[r] else None,
         )

@@ -22,21 +22,34 @@ def test_chips_on_banker():
 
 
 @pytest.mark.parametrize(
-    ("bet", "rate"), [("banker", 0.2), ("player", 0.3), ("tie", 0.5), ("lucky-6", 0.4)]
+    ("bet", "rate", "rolling"),
+    [
+        ("banker", 0.2, 0),
+        ("player", 0.3, 0),
+        ("player", 0.2, 1),
+        ("tie", 0.5, 2),
+        ("lucky-6", 0.4, 0),
+    ],
 )
-def test_the_best_play_against_value_iteration(bet, rate):
+def test_the_best_play_against_value_iteration(bet, rate, rolling):
     lines = analyze(bets=bet).bets[bet].lines
     unit = Fraction(1, 20 if bet == "banker" else 1)
     nets = np.arange(-400, 401) * float(unit)
     leave = worth = np.where(nets < 0, nets * (1 - rate), nets)
     for _ in range(2_000):
         stay = sum(float(ln.probability) * np.roll(worth, -int(ln.pays / unit)) for ln in lines)
+        stay += sum(float(ln.probability) for ln in lines if ln.pays < 0) * rolling / 100
         worth = np.where(abs(nets) < 300 * float(unit), np.maximum(leave, stay), leave)
     playing = nets[worth > leave + 1e-9]
-    found = promotion(wager={bet: 100}, rebate=f"{100 * rate:.0f}%").rebate
+    found = promotion(wager={bet: 100}, rebate=f"{100 * rate:.0f}%", rolling=f"{rolling}%").rebate
     assert found.expectation.decimal == pytest.approx(100 * worth[400], rel=1e-9)
     assert float(found.quit_loss) == pytest.approx(100 * (float(unit) - playing[0]))
     assert float(found.quit_win) == pytest.approx(100 * (float(unit) + playing[-1]))
+
+
+def test_a_rebate_with_rolling(run):
+    line = "promotion --wager banker=10000 --rebate 20% --rolling 1.25%"
+    assert "worth 5,526.18 to the bettor" in " ".join(run.out(line).split())
 
 
 def test_a_small_rebate_is_not_worth_playing(run):
@@ -63,6 +76,7 @@ def test_an_error_names_the_keyword_that_was_used(run):
     [
         ("--rebate 100%", "never best to stop"),
         ("--rebate 5% --commission 0", "does not lose"),
+        ("--rebate 20% --rolling 2%", "without end"),
         ("--rebate 99.99%", "limit"),
         ("--wager banker=1 --wager tie=1", "Keep one"),
     ],

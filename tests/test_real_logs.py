@@ -336,7 +336,7 @@ def test_a_shoe_as_a_list_of_cards(tmp_path, text, shoe):
     [
         ("4\n" * 10, "without labels"),
         ("K\n" * 9 + "Z\nK", "line 10"),
-        ("Cards dealt\n" + "K\n" * 9, "are out"),
+        ("Cards dealt\n" + "K\n" * 9, "may not be the cards left"),
     ],
 )
 def test_a_list_of_cards_that_is_refused(run, text, reason):

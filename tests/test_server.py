@@ -103,6 +103,7 @@ def test_warnings_come_in_a_header(server):
         ("edges", '{"deks": 6}', "Did you mean 'decks'"),
         ("edges", '{"decks": 0}', "decks: "),
         ("edges", '{"decks": 6, "shoe": "A=9"}', "Keep one"),
+        ("edges", '{"decks": 6, "decks": 1}', "'decks' is repeated"),
         ("edges", '{"decks": NaN}', "not valid JSON"),
         ("edges", '{"stake": 1e999999999}', "50 digits"),
         ("edges", "[6]", "no JSON object"),

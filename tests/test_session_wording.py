@@ -107,3 +107,14 @@ def test_a_heap_at_the_goal_is_one_bar():
     found = session(wagers="banker=10", **plan).session
     tallest = max(bar.probability.decimal for bar in found.histogram)
     assert tallest == pytest.approx(found.goal.decimal)
+
+
+def test_the_impossible_and_the_rare_read_differently(run):
+    rare = " ".join(run.out("session --wager player=1 --coups 40 --bankroll 39").split())
+    never = " ".join(run.out("session --wager player=1 --coups 40 --bankroll 41").split())
+    assert "runs out under 0.0001% of the time" in rare
+    assert "runs out 0% of the time" in never
+
+
+def test_one_coup_is_stated_at_the_table_limit():
+    assert set(session(wagers="player=100", table_limit=10, coups=5).coup.nets) == {-10, 0, 10}

@@ -4,8 +4,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from exact_odds import Shoe, analyze, simulate
+from exact_odds import InputError, Shoe, analyze, bet_names, load_bet, removal, simulate
 from exact_odds.assumptions import assume
+from exact_odds.bets.bet import detail_needed, has_jackpot
+from exact_odds.game.cards import BY_VALUE
 from exact_odds.inputs.tags import read_tags
 from exact_odds.simulation.dealing import shuffled
 from exact_odds.simulation.estimates import BETS, COUPS, GAIN, SHOES, moments, ratio
@@ -49,6 +51,7 @@ def test_dealing_and_scoring_by_hand(bet, trigger):
         for unseen, seen in by_hand([naive.DECK[place] for place in row], cut_card=11):
             expectation = analyze(unseen, bets=bet).bets[bet].rtp - 1
             running = sum({5: 1, 6: 2, 0: -1}.get(naive.VALUE[card], 0) for card in seen)
+            running -= Fraction(1 + 2 - 4, 13) * len(seen)
             bets = running * 52 >= trigger * unseen.total() if tags else expectation > 0
             expected = np.add(expected, [1, bets, bets * float(expectation)])
     coups, (totals,) = score(Job(assume(shoe, {"bets": bet}), tags, trigger, 11, 12, 0), order)
@@ -58,10 +61,45 @@ def test_dealing_and_scoring_by_hand(bet, trigger):
 
 
 def test_standard_errors():
-    gain = np.array([1.0, 4.0, 2.0, 9.0])
-    found = ratio(moments(np.full(4, 80.0), np.ones(4), gain), GAIN, COUPS, scale=100)
+    gain = np.array([1.0, 4.0, 2.0, 9.0] * 25)
+    found = ratio(moments(np.full(100, 80.0), np.ones(100), gain), GAIN, COUPS, scale=100)
     assert found.estimate == pytest.approx(5)
-    assert found.standard_error == pytest.approx(gain.std(ddof=1) / 2 * 100 / 80)
+    assert found.standard_error == pytest.approx(gain.std(ddof=1) / 10 * 100 / 80)
+    one_without_a_bet = moments(np.full(100, 80.0), np.arange(100.0), gain)
+    assert ratio(one_without_a_bet, GAIN, COUPS).standard_error is None
+
+
+def test_a_few_shoes_get_no_standard_error(run):
+    line = "simulate --bet dragon-7 --shoes 2 --seed 1"
+    assert "a standard error needs 100" in run.out(line)
+    assert run.json(line)["bets"]["dragon-7"]["units_per_shoe"]["standard_error"] is None
+
+
+@pytest.mark.parametrize(
+    ("options", "won"),
+    [
+        ({"bets": "lucky-6", "tags": "6=-1 7=1 8=1 9=1"}, 0.137),
+        ({"bets": "dragon-7", "tags": ENTRY["tags"], "remove": "8=4 9=4"}, 1.08),
+    ],
+)
+def test_tags_that_drift_still_win(options, won):
+    (found,) = simulate(seed=1, **options).bets.values()
+    assert abs(found.units_per_shoe.estimate - won) < 3 * found.units_per_shoe.standard_error
+
+
+ON_VALUES = [name for name in bet_names(all=True) if detail_needed(load_bet(name)) == BY_VALUE]
+
+
+@pytest.mark.parametrize("bet", [name for name in ON_VALUES if not has_jackpot(load_bet(name))])
+def test_suggested_tags_do_not_lose(bet):
+    game = {"bets": bet, "tableau": load_bet(bet).tableau}
+    for suggested in removal(**game).bets[bet].suggested_tags:
+        try:
+            found = simulate(tags=suggested.tags, shoes=500, seed=1, **game).bets[bet]
+        except InputError as error:
+            assert "no count favors the bettor" in str(error)
+        else:
+            assert found.units_per_shoe.estimate > -(found.units_per_shoe.standard_error or 1e-3)
 
 
 def test_one_seed_gives_one_answer_whatever_the_workers():
@@ -102,7 +140,9 @@ def test_an_interrupt_stops_cleanly(run, monkeypatch):
         ("--decks inf", "up to 1,450"),
         ("--trigger 1", "needs --tags"),
         ("--tags 5=1", "Give one --bet"),
-        ("--tags 5=1 --bet tie", "no rising count"),
+        ("--tags 5=1 --bet tie", "no count favors"),
+        ("--tags '8=-1 9=-1' --bet dragon-7", "no rising count"),
+        ("--exact", "no fractions"),
         ("--shoes 0", "1 or more"),
         ("--jobs 2 --scheduler x", "Keep one"),
         (f"--bet {ROOT}/docs/examples/suited-win.toml", "Use --shoes"),

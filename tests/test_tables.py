@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import openpyxl
+import openpyxl
 import pytest
 
 from exact_odds import analyze, load_shoe
@@ -205,13 +206,62 @@ def test_cards_that_are_out_are_no_shoe(run, layout, heading):
         ("Karte,Anzahl\nA,4\nK,3\nCounted by the pit", "line 4"),
         ("count,value,rank\n4,1,A\n3,0,K", "column 'value'"),
         ("card,number dealt,number left\nA,28,4\nK,29,3", "column 'number dealt'"),
-        ("Dealt at table four\ncard,count\nA,4\nK,3", "read as cards left"),
     ],
 )
 def test_what_a_shoe_file_does_not_use_gets_a_word(tmp_path, text, word):
     (tmp_path / "s.csv").write_text(text)
     with pytest.warns(OddsWarning, match=word):
         assert load_shoe(tmp_path / "s.csv") == load_shoe("A=4 K=3")
+
+
+def test_a_title_that_speaks_of_cards_dealt(run):
+    counts = "\ncard,count\nA,4\nK,3"
+    assert "line 1 says" in run.error("--shoe -", stdin=f"Dealt at table four{counts}".encode())
+    after = run.out("--shoe -", stdin=f"After 90 cards were dealt{counts}".encode())
+    assert after == run.out("--shoe 'A=4 K=3'")
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "old" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.active = len(sheets) - 1
+    book.save("book.xlsx")
+
+
+@pytest.mark.parametrize("command", ["--shoe", "batch"])
+def test_one_visible_sheet_is_read_and_several_need_a_choice(run, command):
+    first, second = ([list(range(10)), [count] * 10] for count in (20, 30))
+    workbook(second=second)
+    right = run.out(f"{command} book.xlsx")
+    workbook(old=first, notes=[["Counted by the pit"]], second=second)
+    assert run.out(f"{command} book.xlsx") == right
+    workbook(first=first, second=second)
+    assert "'first' and 'second'" in run.error(f"{command} book.xlsx")
+    assert run.out(f"{command} book.xlsx --sheet Second") == right
+    assert "no sheet 'third'" in run.error(f"{command} book.xlsx --sheet third")
+
+
+def test_a_sheet_needs_a_workbook(run):
+    assert "no workbook" in run.error("--sheet first")
+    assert "no workbook" in run.error("batch - --sheet first", stdin=BATCH.encode())
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "key"),
+    [
+        ("audit -", '{"coups": [{"player": "4 5", "banker": "8 8"}], "coups": []}', "coups"),
+        ("audit -", '{"player": "4 5", "banker": "8 8"}\n{"player": "9", "player": "8"}', "player"),
+        ("batch -", '[{"0": 9, "0": 8}]', "0"),
+        ("--shoe -", '[{"card": "A", "count": 9, "count": 8}]', "count"),
+    ],
+)
+def test_a_repeated_json_key_is_refused(run, command, text, key):
+    assert f"the key '{key}' is repeated" in run.error(command, stdin=text.encode())
 
 
 BATCH = "table,0,1,2,3,4,5,6,7,8,9\nlate,30,8,7,9,4,5,3,4,12,11\n"
@@ -225,11 +275,11 @@ def test_a_batch_passes_over_a_repeated_header(run, encoding):
     assert "repeated headers: line 3" in twice.err
 
 
-def test_a_batch_doubts_a_row_that_looks_like_a_header(run):
+def test_a_batch_refuses_a_row_that_looks_like_a_header(run):
     reordered = BATCH + "table,1,2,3,4,5,6,7,8,9,0\n"
     assert "line 3: it repeats the header" in run.error("batch -", stdin=reordered.encode())
     renamed = BATCH + BATCH.replace("table", "shoe")
-    assert "line 3 is priced as a shoe" in run("batch -", stdin=renamed.encode()).err
+    assert "line 3: it repeats the header" in run.error("batch -", stdin=renamed.encode())
 
 
 def test_a_shoe_may_be_named_with_a_hash(run):

@@ -135,8 +135,10 @@ def _break_even(assumptions: Assumptions, tags: Labelled) -> Fraction:
     ((key, counts),) = counting.bets.items()
     if counts.break_even is None:
         cause = "turns favorable at no rising count of these tags"
-        if not counts.favorable:
+        chance = sum(c.probability for c in counts.counts if (c.expectation or 0) > 0)
+        if chance < Fraction(1, 10**9):
             cause = "has no trigger: with these tags no count favors the bettor"
+            cause += " as often as once in a billion coups" if chance else ""
         raise InputError(
             f"{key} {cause}, {counting.dealt} cards in. Give a --trigger, or other tags."
         )

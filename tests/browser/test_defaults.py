@@ -146,6 +146,6 @@ def test_each_file_gets_a_verdict(visit, expect):
     logs = [DATA / "logs" / "clean.csv", DATA / "logs" / "settlement.csv"]
     page.locator("#log-file").set_input_files(logs)
     expect(page.locator(".verdict")).to_contain_text(["No faults", "4 faults in 24 coups"])
-    expect(page.locator("#verdicts h3:visible")).to_have_text([log.name for log in logs])
+    expect(page.locator("#verdicts > div > h3")).to_have_text([log.name for log in logs])
     page.locator("#log-file").set_input_files(ROOT / "docs" / "examples" / "log.csv")
     expect(page.locator(".verdict")).to_have_count(1)

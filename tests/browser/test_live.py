@@ -138,6 +138,7 @@ def test_the_address_restores_everything(visit):
 def test_a_stale_answer_never_replaces_a_newer_one(visit, expect):
     page, held = settled(visit()), []
     page.route("**/api/page/live", lambda route: route.continue_() if held else held.append(route))
+    page.locator("#bets tr").first.wait_for()
     page.keyboard.type("9")
     expect(page.locator("#live-status")).to_contain_text("Working")
     page.keyboard.type("2")
