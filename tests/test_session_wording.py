@@ -116,5 +116,6 @@ def test_the_impossible_and_the_rare_read_differently(run):
     assert "runs out 0% of the time" in never
 
 
+@pytest.mark.filterwarnings("ignore:the wagers are over")
 def test_one_coup_is_stated_at_the_table_limit():
     assert set(session(wagers="player=100", table_limit=10, coups=5).coup.nets) == {-10, 0, 10}

@@ -6,7 +6,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import openpyxl
-import openpyxl
 import pytest
 
 from exact_odds import analyze, load_shoe
