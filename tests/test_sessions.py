@@ -16,13 +16,13 @@ from exact_odds.batch import outcome_ways
 from exact_odds.bets.payoff import Payoff
 from exact_odds.catalog.betting_systems import load_system
 from exact_odds.enclosed import Enclosed
+from exact_odds.errors import by_listing
 from exact_odds.output.figures import Root, Share, Style
 from exact_odds.sessions import unending
 from exact_odds.sessions.bankroll import bankroll_for
-from exact_odds.sessions.doubling import summed
-from exact_odds.sessions.listing import listed
+from exact_odds.sessions.doubling import by_doubling
 from exact_odds.sessions.play import Play
-from exact_odds.sessions.stepping import lowest_net, stepped
+from exact_odds.sessions.stepping import by_stepping, lowest_net
 from tests import naive
 from tests.helpers import PUBLISHED, matches
 
@@ -86,8 +86,8 @@ def test_each_method_against_every_path(name, seed):
     def mean(of):
         return sum(of(*key) * chance for key, chance in paths.items())
 
-    exact, expected = listed(play, play.coups, 10**9), mean(lambda net, *_: net)
-    for ending in (exact, stepped(play)):
+    exact, expected = by_listing(play, play.coups, 10**9), mean(lambda net, *_: net)
+    for ending in (exact, by_stepping(play)):
         figures = [
             (ending.ruin, lambda net, how, *_: how == "ruin"),
             (ending.goal, lambda net, how, *_: how == "goal"),
@@ -142,8 +142,8 @@ def test_bounds_hold_where_tails_are_dropped(nets):
         map(Fraction, nets), (10**7, 10**13, 3 * 10**13, 10**14)[-len(nets) :], strict=True
     )
     play = Play(Payoff(weights), Fraction(1), coups=45 if nets[3:] else 120)
-    exact = listed(play, play.coups, 10**10)
-    for ending in (summed(play.payoff, play.coups), stepped(play)):
+    exact = by_listing(play, play.coups, 10**10)
+    for ending in (by_doubling(play.payoff, play.coups), by_stepping(play)):
         assert len(ending.places) < len(exact.places)
         assert encloses(ending.expected_loss, exact.expected_loss.exact)
         for index in range(0, len(exact.places), len(exact.places) // 20):
@@ -160,8 +160,8 @@ def test_unending_play_by_three_methods(name):
     assert exact.goal.exact + exact.ruin.exact == 1
     for ending in (
         unending.solved(play, 0, or_enclosed=True),
-        stepped(play),
-        stepped(replace(play, coups=900)),
+        by_stepping(play),
+        by_stepping(replace(play, coups=900)),
     ):
         for figure in ("goal", "ruin", "coups", "multiples", "expected_loss"):
             assert encloses(getattr(ending, figure), getattr(exact, figure).exact)

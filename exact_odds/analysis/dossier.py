@@ -16,7 +16,7 @@ from exact_odds.engine.examples import example_coups
 from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.coup import Coup
 from exact_odds.game.shoe import Shoe
-from exact_odds.sessions.doubling import summed
+from exact_odds.sessions.doubling import by_doubling
 
 DECKS_COMPARED = (1, 2, 4, 6, 8, "inf")
 SAMPLE_SIZES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
@@ -79,7 +79,7 @@ def _true_band(
     odds: BetOdds, bets: int, confidence: Fraction, most_work: int
 ) -> tuple[Fraction, Fraction] | None:
     try:
-        ending = summed(odds.payoff, bets, most_work=most_work, rough=True)
+        ending = by_doubling(odds.payoff, bets, most_work=most_work, rough=True)
     except LimitError:
         return None
     low, high = (ending.percentile((1 + side * confidence) / 2) for side in (-1, 1))

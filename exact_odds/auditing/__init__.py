@@ -16,7 +16,7 @@ from exact_odds.assumptions import (
     read_terms,
 )
 from exact_odds.auditing import scoring
-from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.coups import LoggedCoups
 from exact_odds.auditing.coverage import Reading, coverage, reading_of
 from exact_odds.auditing.doubts import check_reading
 from exact_odds.auditing.drawing import Drawing
@@ -89,7 +89,7 @@ def audit(
     layout = Layout(choices, known_bets(assumptions), assumptions.tableau, rows, pattern, order)
     read = read_log(log, layout)
     with located(log_name(log)):
-        coups = Coups(read, assumptions.tableau)
+        coups = LoggedCoups(read, assumptions.tableau)
         drawing = Drawing(coups)
         _refuse_zero_for_no_card(read, coups, drawing)
         sound = ~drawing.stale  # a stale card spoils its row, which would only repeat the fault
@@ -167,7 +167,7 @@ def _priceable(assumptions: Assumptions) -> Assumptions:
     return replace(assumptions, bets=bets)
 
 
-def _refuse_zero_for_no_card(log: Log, coups: Coups, drawing: Drawing) -> None:
+def _refuse_zero_for_no_card(log: Log, coups: LoggedCoups, drawing: Drawing) -> None:
     hands, ended = coups.hands.values(), drawing.ended & coups.has_cards
     always_three = all(hand.drew[coups.has_cards].all() for hand in hands)
     if always_three and ended.sum() > 2 and not any(hand.values[2, ended].any() for hand in hands):

@@ -45,7 +45,7 @@ class Hand:
         return " ".join(_TEXTS[card] for card in self.cards[:, row].tolist()).strip()
 
 
-class Coups:
+class LoggedCoups:
     """A row without cards has the totals that it logs, or else any that give its winner."""
 
     def __init__(self, log: Log, tableau: Tableau) -> None:

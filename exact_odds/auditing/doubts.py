@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.coups import LoggedCoups
 from exact_odds.auditing.findings import Finding
 from exact_odds.auditing.reading import FEWEST_TO_DOUBT
 from exact_odds.auditing.reading.cells import BLANK
@@ -84,7 +84,7 @@ def _doubts(settlement: Settlement, explained: bool) -> Iterator[_Doubt]:
     yield _Doubt(["wrong-payout"], amounts, book.checked & settlement.lost, "losing bets")
 
 
-def _other_way(log: Log, coups: Coups) -> str:
+def _other_way(log: Log, coups: LoggedCoups) -> str:
     """Says so if the hands make more sense the other way round."""
     banker, player = coups.player, coups.banker
     if not coups.has_totals.any():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.auditing.coups import Coups, Hand
+from exact_odds.auditing.coups import Hand, LoggedCoups
 from exact_odds.auditing.findings import Finding, in_chances
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD, rules_of
@@ -39,7 +39,7 @@ def third_in_words(third: int) -> str:
 
 
 class Drawing:
-    def __init__(self, coups: Coups) -> None:
+    def __init__(self, coups: LoggedCoups) -> None:
         tableau = coups.tableau
         self.coups, self.rules = coups, rules_of(tableau)
         player, banker = coups.player, coups.banker

@@ -9,7 +9,7 @@ import numpy as np
 
 from exact_odds.analysis.comparison import Difference, differences, situations
 from exact_odds.analysis.edges import Analysis, analysis_of
-from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.coups import LoggedCoups
 from exact_odds.auditing.rates import STANDARD_ERRORS
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD
@@ -31,7 +31,7 @@ class Followed:
     power: Fraction = Fraction(1, 2)  # the chance that so many coups would show it
 
 
-def followed(coups: Coups, rows: Array, audited: Analysis) -> Followed | None:
+def followed(coups: LoggedCoups, rows: Array, audited: Analysis) -> Followed | None:
     player, banker, tableau = coups.player, coups.banker, audited.assumptions.tableau
     plays = (player.initial[rows], banker.initial[rows], player.third[rows], banker.drew[rows])
     distinct = np.flatnonzero(np.bincount(np.ravel_multi_index(plays, _SHAPE)))

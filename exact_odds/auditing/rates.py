@@ -8,7 +8,7 @@ import numpy as np
 
 from exact_odds.analysis.awards import FEWEST_HITS, rarest_award
 from exact_odds.analysis.edges import Analysis, BetOdds
-from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.coups import LoggedCoups
 from exact_odds.auditing.reading.cells import NO_AMOUNT
 from exact_odds.auditing.settlement import Settlement, profits
 from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit
@@ -44,7 +44,7 @@ def _rate(size: int, observed: Fraction, exact: Fraction, error: float, hits: fl
     return Rate(size, observed, exact, tolerance, verdict)
 
 
-def outcome_rates(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
+def outcome_rates(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
     winners = coups.logged_outcome[coups.is_new]
     size, rates = len(winners), {}
     for name, wins in zip(OUTCOMES, np.bincount(winners, minlength=3).tolist(), strict=True):
@@ -96,12 +96,12 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
     return rates
 
 
-def is_fair_sample(bet: Bet, coups: Coups) -> bool:
+def is_fair_sample(bet: Bet, coups: LoggedCoups) -> bool:
     """Not if it reads a card that only some coups show."""
     return max(turns_read(bet.selector), default=0) < 4 - bool(coups.tableau.printed)
 
 
-def flat_rtps(coups: Coups, analysis: Analysis) -> dict[str, Rate]:
+def flat_rtps(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
     """Per bet, had one unit been staked on every coup."""
     rates = {}
     for key, odds in analysis.bets.items():

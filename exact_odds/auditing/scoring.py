@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exact_odds.auditing.coups import Coups, Hand, winners
+from exact_odds.auditing.coups import Hand, LoggedCoups, winners
 from exact_odds.auditing.findings import Finding
 from exact_odds.auditing.reading.cells import BLANK
 from exact_odds.auditing.reading.hands import LOGGED_CARDS
@@ -18,7 +18,7 @@ def _unreduced(hand: Hand) -> list[Array]:
     return [whole, whole + tens, hand.initial + hand.values[2]]
 
 
-def _printed_card(coups: Coups) -> list[Finding]:
+def _printed_card(coups: LoggedCoups) -> list[Finding]:
     if not (printed := coups.tableau.printed):
         return []
     fits = np.array([True, *(c.covers(printed) or printed.covers(c) for c in LOGGED_CARDS)])
@@ -29,7 +29,7 @@ def _printed_card(coups: Coups) -> list[Finding]:
     return [Finding("wrong-printed-card", np.flatnonzero(~fits[coups.player.cards[0]]), message)]
 
 
-def findings(log: Log, coups: Coups, checked: Array) -> list[Finding]:
+def findings(log: Log, coups: LoggedCoups, checked: Array) -> list[Finding]:
     found, totals = _printed_card(coups), []
     checked = checked & coups.has_totals
     for name in HANDS:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact_odds.assumptions import Assumptions
-from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.coups import LoggedCoups
 from exact_odds.auditing.findings import Finding
 from exact_odds.auditing.grouping import like_above
 from exact_odds.auditing.reading.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT
@@ -77,7 +77,9 @@ class Book:
     `checked` has the rows whose settlement can be worked out.
     """
 
-    def __init__(self, log: Log, coups: Coups, assumptions: Assumptions, checked: Array) -> None:
+    def __init__(
+        self, log: Log, coups: LoggedCoups, assumptions: Assumptions, checked: Array
+    ) -> None:
         self.log, self.coups, self.assumptions = log, coups, assumptions
         self.findings: list[Finding] = []
         self.wagers: list[Wagers] = []

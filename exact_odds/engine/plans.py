@@ -11,7 +11,6 @@ The **rest** is the draws on which every expression has its highest value, as wh
 method may skip it or miscount it, since `joint` always finds it by subtraction.
 """
 
-import sys
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
     from exact_odds.engine.polynomial import Polynomial
     from exact_odds.engine.suits import SuitSplit
 
-_WALKS_WORTH_LOADING_NUMPY = 12
+_WALKS_WORTH_LOADING_NUMPY = 8
 
 
 class Plan:
@@ -46,10 +45,10 @@ class Plan:
     def ways(self, shoe: Shoe, showing: Coup = NO_CARDS) -> Ways:
         if showing == NO_CARDS:
             self._shoes_seen += 1
-            patience = 1 if "numpy" in sys.modules else _WALKS_WORTH_LOADING_NUMPY
+            patience = _WALKS_WORTH_LOADING_NUMPY if self._walkable else 1
             # Past int64, the polynomial's few terms beat the grid's many cells from the start.
-            vast = draws(shoe) >= 2**63 and not self._walkable and self.grid.turns > 4
-            if (self._shoes_seen > patience or vast) and self.polynomial:
+            is_huge = draws(shoe) >= 2**63 and not self._walkable and self.grid.turns > 4
+            if (self._shoes_seen > patience or is_huge) and self.polynomial:
                 return self._spelled_out(self.polynomial.ways(shoe))
             if self._walkable:
                 return {key[1:]: ways for key, ways in self._walk.ways(shoe).items() if key[0]}

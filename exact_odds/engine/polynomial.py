@@ -66,8 +66,8 @@ class Polynomial:
             return {}
         counts = np.bincount(self.classes.of_card, shoe.counts).astype(np.int64)
         # The last row is for a card that nothing reads.
-        gone = np.arange(DRAW_SIZE) * (not shoe.infinite)
-        factors = np.append(counts, sum(shoe.counts))[:, None] - gone
+        taken = np.arange(DRAW_SIZE) * (not shoe.infinite)
+        factors = np.append(counts, sum(shoe.counts))[:, None] - taken
         factors = factors.ravel().astype(np.int64 if draws(shoe) < 2**63 else object)
         halves, coefficients, starts = self._factored
         left, right = (factors[table].prod(axis=0).take(which) for table, which in halves)
@@ -94,8 +94,8 @@ class Polynomial:
         factors = np.empty((terms, DRAW_SIZE), np.int16)
         factors[:] = self.classes.size * DRAW_SIZE + np.arange(DRAW_SIZE)
         for turn in range(degree):
-            gone = (members[:, :turn] == members[:, turn, None]).sum(axis=1)
-            factors[:, turn] = members[:, turn].astype(np.int16) * DRAW_SIZE + gone
+            taken = (members[:, :turn] == members[:, turn, None]).sum(axis=1)
+            factors[:, turn] = members[:, turn].astype(np.int16) * DRAW_SIZE + taken
         return np.roll(factors, (DRAW_SIZE - degree) // 2, axis=1)  # as many classes in each half
 
     def coefficients(self, groups: Sequence[Sequence[int]]) -> Array:

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import product
 
 from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.expression import Expression, HandFact, apply, lookup
 from exact_odds.bets.traversal import card_facts, nodes
-from exact_odds.engine.walk import walk
+from exact_odds.engine.walk import Hand, walk
 from exact_odds.game.cards import VALUES
 from exact_odds.game.coup import HANDS
 from exact_odds.game.shoe import Shoe
-from exact_odds.game.tableau import Tableau, choices_by_totals
+from exact_odds.game.tableau import Tableau
 
 Values = tuple[int, ...]  # one for each of some expressions
 Ways = dict[Values, int]
@@ -27,21 +27,27 @@ class Totals:
     """Such expressions, evaluated once for each combination of the facts that they read."""
 
     def __init__(self, expressions: Sequence[Expression], tableau: Tableau) -> None:
-        self.tableau = tableau
+        self.expressions, self.tableau = expressions, tableau
         leaves = (node for node in nodes(*expressions) if isinstance(node, HandFact))
         self.facts = sorted(leaves, key=lambda leaf: (leaf.hand, leaf.fact))
-        self._cases_of = _cases_by_reading(tuple(self.facts), tableau)
-        distinct = list(self._cases_of)
-        keys = [(leaf.hand, leaf.fact) for leaf in self.facts]
-        coups = dict(zip(keys, zip(*distinct, strict=True), strict=True))
-        self.values = dict(zip(distinct, values_on(expressions, coups, len(distinct)), strict=True))
 
     def ways(self, shoe: Shoe) -> Ways:
-        ways_of = _ways_by_case(shoe, self.tableau).__getitem__
-        found = dict.fromkeys(self.values.values(), 0)
-        for reading, cases in self._cases_of.items():
-            found[self.values[reading]] += sum(map(ways_of, cases))
+        by_reading = _ways_by_reading(tuple(self.facts), shoe, self.tableau)
+        found: Ways = defaultdict(int)
+        for reading, values in self._values_on(list(by_reading)).items():
+            found[values] += by_reading[reading]
         return found
+
+    def _values_on(self, readings: list[Values]) -> dict[Values, Values]:
+        keys = [(leaf.hand, leaf.fact) for leaf in self.facts]
+        coups = dict(zip(keys, zip(*readings, strict=True), strict=True))
+        return dict(zip(readings, values_on(self.expressions, coups, len(readings)), strict=True))
+
+    @cached_property
+    def values(self) -> dict[Values, Values]:
+        """The expressions' values, for each reading of the facts that the tableau allows."""
+        any_shoe = Shoe.from_decks("inf")
+        return self._values_on(list(_ways_by_reading(tuple(self.facts), any_shoe, self.tableau)))
 
     @cached_property
     def outcomes(self) -> list[Values]:
@@ -63,26 +69,24 @@ class Totals:
         return lookup(table, apply("add", 0, *digits))
 
 
+@lru_cache(maxsize=4)
+def _walked(shoe: Shoe, tableau: Tableau) -> list[tuple[Hand, Hand, int]]:
+    return list(walk(shoe, tableau))
+
+
 @lru_cache(maxsize=16)
-def _cases_by_reading(facts: tuple[HandFact, ...], tableau: Tableau) -> dict[Values, list[int]]:
-    """The places in `walk` of the cases in which these facts, Banker's first, have each value."""
+def _ways_by_reading(facts: tuple[HandFact, ...], shoe: Shoe, tableau: Tableau) -> Ways:
+    """A reading is a value for each of these facts, Banker's first."""
     of_player, of_banker = (_readings(hand, facts, tableau) for hand in HANDS)
-    found = defaultdict(list)
-    places = count()
-    for (player, banker), choices in choices_by_totals(tableau).items():
-        bankers = of_banker[banker]
-        for third, banker_draws in choices:
-            players = of_player[player][third]
-            for last in VALUES if banker_draws else (None,):
-                found[bankers[last] + players].append(next(places))
+    found: Ways = defaultdict(int)
+    for player, banker, ways in _walked(shoe, tableau):
+        found[of_banker[banker] + of_player[player]] += ways
     return found
 
 
-def _readings(
-    hand: str, facts: Sequence[HandFact], tableau: Tableau
-) -> list[dict[int | None, Values]]:
-    """The values of one hand's facts, by its two-card total and its third value."""
-    own = [leaf.fact for leaf in facts if leaf.hand == hand]
+def _readings(side: str, facts: Sequence[HandFact], tableau: Tableau) -> dict[Hand, Values]:
+    """The values of one side's facts, for each hand that it could hold."""
+    own = [leaf.fact for leaf in facts if leaf.hand == side]
     suited = not tableau.printed
 
     def reading(initial: int, third: int | None) -> Values:
@@ -95,7 +99,4 @@ def _readings(
         }
         return tuple(map(known.__getitem__, own))
 
-    return [{third: reading(initial, third) for third in (*VALUES, None)} for initial in VALUES]
-
-
-_ways_by_case = lru_cache(maxsize=2)(walk)
+    return {hand: reading(*hand) for hand in product(VALUES, (*VALUES, None))}

@@ -1,78 +1,59 @@
-"""The enumerator in plain integers: every ordered draw of six cards, by value.
+"""The enumerator: it deals every ordered draw of six cards by the rules, and counts the ways."""
 
-Draws with the same two-card totals and the same third values cannot differ in any total, so they
-are counted together as one case. The standard tableau has 3,394.
-"""
+from collections.abc import Iterator
+from operator import mul
 
-from functools import cache, cached_property, partial
-from itertools import combinations
-
-from exact_odds.game.cards import VALUES
+from exact_odds.game.cards import VALUES, Card
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, counts_by_value, draws
-from exact_odds.game.tableau import Tableau, choices_by_totals
+from exact_odds.game.tableau import Tableau
 
-Hands = tuple[tuple[int, int, int], ...]  # each is two values, and how many orders they have
-
-_PAIRS = [(a, b, 1 if a == b else 2) for a in VALUES for b in VALUES[a:]]
-_HANDS = [tuple((a, b, n) for a, b, n in _PAIRS if (a + b) % 10 == total) for total in VALUES]
-_PRINTED = 10  # a card printed on the table is dealt as an eleventh value, of which there is one
+Hand = tuple[int, int | None]  # the total of its first two cards, and the value of any third
 
 
-def walk(shoe: Shoe, tableau: Tableau) -> list[int]:
-    """The six-card draws that give each case: by both totals, then by both third values."""
-    opened = 3 if (printed := tableau.printed) else 4
-    # By the number of third cards: the ways to fill the places that the coup leaves unused.
-    unused = [draws(shoe, DRAW_SIZE - used, after=used) for used in range(opened, opened + 3)]
-    deal = cache(partial(_Openings, [*counts_by_value(shoe), 1], 0 if shoe.infinite else 1))
-    found = []
-    for (player, banker), choices in choices_by_totals(tableau).items():
-        hands = (((player - printed.value) % 10, _PRINTED, 1),) if printed else _HANDS[player]
-        openings = deal(*sorted([hands, _HANDS[banker]]))  # who holds which changes no count
-        for third, banker_draws in choices:
-            if third is None:
-                lasts = openings.fifth if banker_draws else [openings.ways]
-            else:
-                lasts = openings.sixth(third) if banker_draws else [openings.fifth[third]]
-            fillings = unused[(third is not None) + banker_draws]
-            found += lasts if fillings == 1 else [ways * fillings for ways in lasts]
-    return found
+def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
+    """Each Player hand against each Banker hand, with the number of draws that deal them."""
+    # A draw is always of six cards. Those that its coup does not use may be any.
+    opening = 3 if tableau.printed else 4
+    unused = [draws(shoe, DRAW_SIZE - used, after=used) for used in range(opening, opening + 3)]
+    start = Deals([1], [[count] for count in counts_by_value(shoe)], 0 if shoe.infinite else 1)
+    for player in VALUES:
+        player_dealt = start.then_hand(player, printed=tableau.printed)
+        for banker in VALUES:
+            both_dealt = player_dealt.then_hand(banker)
+            for player_third in VALUES if tableau.player_draws(player, banker) else [None]:
+                deals = both_dealt.then_card(player_third)
+                banker_draws = tableau.banker_draws(player, banker, player_third)
+                for banker_third in VALUES if banker_draws else [None]:
+                    thirds = (player_third is not None) + banker_draws
+                    ways = deals.ways_with(banker_third) * unused[thirds]
+                    yield (player, player_third), (banker, banker_third), ways
 
 
-class _Openings:
-    """The ways to deal one of `hands` and one of `others`, and to go on with each value."""
+class Deals:
+    """Several deals of the first few cards, side by side."""
 
-    def __init__(self, counts: list[int], gone: int, hands: Hands, others: Hands) -> None:
-        self.counts, self.gone = counts, gone  # `gone` is what dealing a card takes off its count
-        deals = {}
-        for a, b, orders in hands:
-            left = counts.copy()
-            left[a] -= gone
-            first_hand = orders * counts[a] * left[b]
-            left[b] -= gone
-            for c, d, more in others:
-                deals[a, b, c, d] = first_hand * more * left[c] * (left[d] - gone * (c == d))
-        self.ways = sum(deals.values())
-        self.taken = deals if gone else {}  # the ways in which each four values are out
-        self.out = out = [0] * len(counts)  # the cards out of each value, summed over those ways
-        for cards, ways in self.taken.items():
-            for value in cards:
-                out[value] += ways
-        self.fifth = [self.ways * counts[v] - out[v] for v in VALUES]
+    def __init__(self, ways: list[int], left: list[list[int]], taken: int) -> None:
+        self.ways = ways  # of each deal
+        self.left = left  # by value: how many such cards each deal leaves in the shoe
+        self.taken = taken  # what dealing a card takes off its count: 0 from the infinite shoe
 
-    @cached_property
-    def both_out(self) -> list[list[int]]:
-        """The same sum, of a card of one value with a later card of another."""
-        both = [[0] * len(self.counts) for _ in self.counts]
-        for cards, ways in self.taken.items():
-            for one, other in combinations(cards, 2):
-                both[one][other] += ways
-        return both
+    def ways_with(self, value: int | None) -> int:
+        """The ways of all the deals together, each followed by a card of this value, if any."""
+        return sum(self.ways if value is None else map(mul, self.ways, self.left[value]))
 
-    def sixth(self, fifth: int) -> list[int]:
-        """By value: the sum of (count - out) of the fifth times (count - out) of the sixth."""
-        before, counts, out, both = self.fifth[fifth], self.counts, self.out, self.both_out
-        held, beside = counts[fifth], both[fifth]
-        ways = [before * counts[v] - held * out[v] + beside[v] + both[v][fifth] for v in VALUES]
-        ways[fifth] += out[fifth]  # each card paired with itself, which `both` leaves out
-        ways[fifth] -= self.gone * before  # the fifth card is out too
-        return ways
+    def then_card(self, value: int | None, orders: int = 1) -> "Deals":
+        if value is None:
+            return self
+        left = self.left.copy()
+        left[value] = [count - self.taken for count in left[value]]
+        ways = [orders * each for each in map(mul, self.ways, self.left[value])]
+        return Deals(ways, left, self.taken)
+
+    def then_hand(self, total: int, printed: Card | None = None) -> "Deals":
+        """Each deal, followed by each two cards that make this total."""
+        if printed:  # that card is on the table, and only the other comes from the shoe
+            return self.then_card((total - printed.value) % 10)
+        pairs = [(first, (total - first) % 10) for first in VALUES]
+        hands = [self.then_card(a).then_card(b, 1 if a == b else 2) for a, b in pairs if a <= b]
+        left = [[count for hand in hands for count in hand.left[value]] for value in VALUES]
+        return Deals([ways for hand in hands for ways in hand.ways], left, self.taken)

@@ -37,7 +37,7 @@ _MOST_OPERATIONS = 10**7  # deep, from any one doubling: that keeps rounding nea
 _MOST_SET_APART = 64
 
 
-def summed(
+def by_doubling(
     payoff: Payoff,
     coups: int,
     *,

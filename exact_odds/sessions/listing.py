@@ -12,7 +12,7 @@ from exact_odds.sessions.play import Play
 _BITS_PER_UNIT_OF_WORK = 2_000
 
 
-def listed(play: Play, coups: int, most_work: int) -> Ending | None:
+def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
     """None, and soon, if it would take more than so many multiplications."""
     total = play.payoff.total
     playing: dict[int, Counter[int]] = {0: Counter({0: 1})}

@@ -4,15 +4,14 @@ from dataclasses import replace
 from fractions import Fraction
 from math import ceil, log10
 
-from exact_odds.errors import InputError, LimitError
-from exact_odds.errors import listed as in_a_list
+from exact_odds.errors import InputError, LimitError, listed
 from exact_odds.sessions import unending
 from exact_odds.sessions.blocks import MAX_WORK, TooLargeError
-from exact_odds.sessions.doubling import summed
+from exact_odds.sessions.doubling import by_doubling
 from exact_odds.sessions.ending import Ending
-from exact_odds.sessions.listing import listed
+from exact_odds.sessions.listing import by_listing
 from exact_odds.sessions.play import Play, Progress
-from exact_odds.sessions.stepping import stepped
+from exact_odds.sessions.stepping import by_stepping
 from exact_odds.sessions.systems import GROWTHS
 
 ALWAYS_EXACT_COUPS = 20
@@ -24,10 +23,10 @@ _SHORT_COUPS = 50  # a fraction grows by about 14 digits a coup
 
 def in_fractions(play: Play, most_work: int = MAX_EXACT_WORK) -> Ending | None:
     if play.bankroll is not None and (play.floor(0) or 0) > 0:
-        return listed(play, 0, most_work)  # not even the first coup is covered
+        return by_listing(play, 0, most_work)  # not even the first coup is covered
     if play.coups is None:
         return unending.solved(play, most_work, or_enclosed=False)
-    return listed(play, play.coups, most_work)
+    return by_listing(play, play.coups, most_work)
 
 
 def ways_to_shrink(play: Play) -> str:
@@ -42,7 +41,7 @@ def ways_to_shrink(play: Play) -> str:
         ways.append("a --table-limit" if play.table_limit is None else "a lower --table-limit")
     if play.swing > _MANY_UNITS * play.unit:
         ways.append("rounder amounts (100 with 0.50 costs far less than with 0.37)")
-    return in_a_list(ways, "or")
+    return listed(ways, "or")
 
 
 def ending_of(
@@ -71,14 +70,14 @@ def _by_best_method(play: Play, exact: bool, progress: Progress | None, most_wor
             raise _climbs_too_high(play)
     elif play.coups <= _SHORT_COUPS:
         always = play.coups <= ALWAYS_EXACT_COUPS and play.system.is_flat
-        if found := listed(play, play.coups, MAX_EXACT_WORK if always else CHEAP_WORK):
+        if found := by_listing(play, play.coups, MAX_EXACT_WORK if always else CHEAP_WORK):
             return found
     if play.coups and play.system.is_flat and play.bankroll is None and play.goal is None:
         multiple = play.multiple(0)
         payoff = play.payoff.map(lambda net: net * multiple)
-        found = summed(payoff, play.coups, progress=progress, most_work=most_work)
+        found = by_doubling(payoff, play.coups, progress=progress, most_work=most_work)
         return replace(found, multiples=found.coups * multiple)
-    return stepped(play, progress, most_work)
+    return by_stepping(play, progress, most_work)
 
 
 def without_idle_barriers(play: Play) -> Play:

@@ -28,7 +28,7 @@ _COUPS_BETWEEN_TRIMS = 8
 _WORK_BEFORE_JUDGING = MAX_WORK // 100  # enough to see how the cost grows, and how fast play ends
 
 
-def stepped(play: Play, progress: Progress | None = None, most_work: int = MAX_WORK) -> Ending:
+def by_stepping(play: Play, progress: Progress | None = None, most_work: int = MAX_WORK) -> Ending:
     return _played_out(_Run(play), progress, most_work)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact_odds.assumptions import Assumptions
-from exact_odds.auditing.coups import HAS_RANK, HAS_SUIT, Coups
+from exact_odds.auditing.coups import HAS_RANK, HAS_SUIT, LoggedCoups
 from exact_odds.auditing.fairness.evidence import Evidence, NotRun, seen, strangest_count
 from exact_odds.auditing.grouping import like_above
 from exact_odds.auditing.reading.cells import BLANK
@@ -80,7 +80,7 @@ def third_values(position: Position, assumptions: Assumptions) -> Array:
 class Cards:
     """The cards that came from the shoe, once for each coup."""
 
-    def __init__(self, coups: Coups, rows: Array, assumptions: Assumptions) -> None:
+    def __init__(self, coups: LoggedCoups, rows: Array, assumptions: Assumptions) -> None:
         self.rows, self.assumptions = rows & coups.has_cards, assumptions
         self.digits = coups.from_shoe(self.rows)
         self.counts = np.array(

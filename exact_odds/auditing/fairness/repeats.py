@@ -4,7 +4,7 @@ from math import ceil, exp, log
 
 import numpy as np
 
-from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.coups import LoggedCoups
 from exact_odds.auditing.fairness.cards import Cards
 from exact_odds.auditing.fairness.evidence import Evidence, NotRun
 from exact_odds.auditing.grouping import mixed
@@ -13,7 +13,7 @@ from exact_odds.game.shoe import count_of
 
 
 def repeats(
-    coups: Coups, rows: Array, cards: Cards, likeliest: float, level: float
+    coups: LoggedCoups, rows: Array, cards: Cards, likeliest: float, level: float
 ) -> Evidence | NotRun:
     """`likeliest` is the chance of the likeliest outcome, and `level` the false alarms allowed.
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from exact_odds.analysis.edges import Analysis
 from exact_odds.analysis.events import scores_of
-from exact_odds.auditing.coups import Coups
+from exact_odds.auditing.coups import LoggedCoups
 from exact_odds.auditing.fairness.evidence import (
     Evidence,
     NotRun,
@@ -28,7 +28,7 @@ _FOR_THE_JUMP = 0.6
 _FEWEST_STAKES = 12  # with fewer, even losing all is no evidence
 
 
-def outcomes(coups: Coups, rows: Array, analysis: Analysis) -> Evidence:
+def outcomes(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence:
     hits = np.bincount(coups.outcome[rows], minlength=len(OUTCOMES))
     chances = [float(analysis.outcomes[name].probability) for name in OUTCOMES]
     place, p_value = strangest_count(hits, hits.sum(), chances)
@@ -38,7 +38,7 @@ def outcomes(coups: Coups, rows: Array, analysis: Analysis) -> Evidence:
     return Evidence(p_value, strangest, "No outcome is too common or too rare.")
 
 
-def totals(coups: Coups, rows: Array, analysis: Analysis) -> Evidence | NotRun:
+def totals(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence | NotRun:
     if not (rows := rows & coups.has_totals).any():
         return NotRun("the log has no totals")
     scores = scores_of(analysis.assumptions).scores
@@ -52,7 +52,7 @@ def totals(coups: Coups, rows: Array, analysis: Analysis) -> Evidence | NotRun:
     return Evidence(p_value, strangest, "No final total is too common or too rare.")
 
 
-def dependence(coups: Coups, rows: Array) -> Evidence | NotRun:
+def dependence(coups: LoggedCoups, rows: Array) -> Evidence | NotRun:
     """Against the log's own rates, so that a wrong rate is not reported twice."""
     ends, size = coups.outcome[rows], len(OUTCOMES)
     if len(ends) <= max(_LAGS):

@@ -99,8 +99,8 @@ def read_both(cell: str, order: Sequence[str], tableau: Tableau) -> int:
         raise InputError(f"a coup has four to six cards, and {quoted(cell)} has {len(cards)}.")
     absent = _ABSENT[len(cards)]
     placings = []
-    for gone in absent:
-        by_name = dict(zip([name for name in order if name not in gone], cards, strict=True))
+    for undealt in absent:
+        by_name = dict(zip([name for name in order if name not in undealt], cards, strict=True))
         player, banker = (tuple(by_name.get(hand + n, "") for n in "123") for hand in "PB")
         if len(absent) == 1 or _player_drew_rightly(player, banker, tableau):
             placings.append(read_hand(player) + (read_hand(banker) << HAND_BITS))

@@ -1,4 +1,4 @@
-"""Coups anywhere in JSON, with a row for each of their bets."""
+"""LoggedCoups anywhere in JSON, with a row for each of their bets."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count, islice
@@ -20,7 +20,7 @@ _MOST_PATHS = 200
 
 
 def json_blocks(text: TextIO, layout: Layout, log: Log) -> Iterator[Rows]:
-    """Coups are numbered by line, or by item if the file is one document."""
+    """LoggedCoups are numbered by line, or by item if the file is one document."""
     by_line, values = json_values(text)
     opening = list(islice(values, SAMPLE_ROWS))
     paths = dict.fromkeys([(), *islice(_paths([value for _, value in opening]), _MOST_PATHS)])
