@@ -1,107 +1,60 @@
 """Exact baccarat odds for any shoe, tableau and bet.
 
->>> from exact_odds import Shoe, analyze
->>> analyze(Shoe.from_decks(6), tie_pays=8).bets["banker"].house_edge
+>>> from exact_odds import analyze
+>>> analyze(decks=6, tie_pays=8).bets["banker"].house_edge
 Fraction(460294100, 43594702723)
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from exact_odds.version import __version__
+from exact_odds.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from exact_odds.analysis.advantage import advantage
-    from exact_odds.analysis.chemin import chemin
-    from exact_odds.analysis.comparison import compare_tableaux
-    from exact_odds.analysis.counting import count
-    from exact_odds.analysis.dealing import deal, settle
-    from exact_odds.analysis.edges import Analysis, BetOdds, analyze
-    from exact_odds.analysis.events import chance, scores
-    from exact_odds.analysis.formula import formula
-    from exact_odds.analysis.promotion import promotion
-    from exact_odds.analysis.removal import removal
-    from exact_odds.analysis.session import session
-    from exact_odds.analysis.solving import solve
-    from exact_odds.analysis.streak import streak
-    from exact_odds.analysis.together import joint
-    from exact_odds.auditing import audit
-    from exact_odds.bets.bet import Bet
-    from exact_odds.catalog import bet_names, load_bet, load_tableau
-    from exact_odds.cli.cite import cite
-    from exact_odds.errors import (
-        ConditionError,
-        DetailError,
-        InputError,
-        LimitError,
-        OddsError,
-        OddsWarning,
+    from exact_odds.bets.bet import Bet as Bet
+    from exact_odds.catalog import (
+        bet_names as bet_names,
+        load_bet as load_bet,
+        load_tableau as load_tableau,
     )
-    from exact_odds.game.shoe import Shoe
-    from exact_odds.game.tableau import Tableau
-    from exact_odds.inputs.shoes import load_shoe
-    from exact_odds.output.report import report
-    from exact_odds.simulation import simulate
-
-__all__ = [
-    "Analysis",
-    "Bet",
-    "BetOdds",
-    "ConditionError",
-    "DetailError",
-    "InputError",
-    "LimitError",
-    "OddsError",
-    "OddsWarning",
-    "Shoe",
-    "Tableau",
-    "__version__",
-    "advantage",
-    "analyze",
-    "audit",
-    "bet_names",
-    "chance",
-    "chemin",
-    "cite",
-    "compare_tableaux",
-    "count",
-    "deal",
-    "formula",
-    "joint",
-    "load_bet",
-    "load_shoe",
-    "load_tableau",
-    "promotion",
-    "removal",
-    "report",
-    "scores",
-    "session",
-    "settle",
-    "simulate",
-    "solve",
-    "streak",
-]
+    from exact_odds.errors import (
+        ConditionError as ConditionError,
+        DetailError as DetailError,
+        InputError as InputError,
+        LimitError as LimitError,
+        OddsError as OddsError,
+        OddsWarning as OddsWarning,
+    )
+    from exact_odds.fronts.cli.cite import cite as cite
+    from exact_odds.game.shoe import Shoe as Shoe
+    from exact_odds.game.tableau import Tableau as Tableau
+    from exact_odds.pricing.dealing import deal as deal, settle as settle
+    from exact_odds.pricing.odds import BetOdds as BetOdds
+    from exact_odds.pricing.together import joint as joint
+    from exact_odds.questions.advantage import advantage as advantage
+    from exact_odds.questions.audit import audit as audit
+    from exact_odds.questions.chance import chance as chance
+    from exact_odds.questions.chemin import chemin as chemin
+    from exact_odds.questions.count import count as count
+    from exact_odds.questions.edges import analyze as analyze
+    from exact_odds.questions.edges.result import Analysis as Analysis
+    from exact_odds.questions.formula import formula as formula
+    from exact_odds.questions.promotion import promotion as promotion
+    from exact_odds.questions.removal import removal as removal
+    from exact_odds.questions.report import report as report
+    from exact_odds.questions.scores import scores as scores
+    from exact_odds.questions.session import session as session
+    from exact_odds.questions.simulate import simulate as simulate
+    from exact_odds.questions.solve import solve as solve
+    from exact_odds.questions.streak import streak as streak
+    from exact_odds.questions.tableau import compare_tableaux as compare_tableaux
+    from exact_odds.reading.shoes import load_shoe as load_shoe
 
 # Each name loads on first use, so that a command pays only for what it needs.
+# A question's call is found by the question's name, and the other names here.
 _HOMES = {
-    "auditing": ("audit",),
-    "analysis.comparison": ("compare_tableaux",),
-    "analysis.counting": ("count",),
-    "analysis.dealing": ("deal", "settle"),
-    "analysis.together": ("joint",),
-    "analysis.session": ("session",),
-    "analysis.streak": ("streak",),
-    "analysis.promotion": ("promotion",),
-    "analysis.advantage": ("advantage",),
-    "analysis.chemin": ("chemin",),
-    "analysis.edges": ("Analysis", "BetOdds", "analyze"),
-    "analysis.events": ("chance", "scores"),
-    "analysis.formula": ("formula",),
-    "analysis.removal": ("removal",),
-    "analysis.solving": ("solve",),
-    "bets.bet": ("Bet",),
     "catalog": ("bet_names", "load_bet", "load_tableau"),
-    "cli.cite": ("cite",),
+    "bets.bet": ("Bet",),
     "errors": (
         "ConditionError",
         "DetailError",
@@ -110,22 +63,35 @@ _HOMES = {
         "OddsError",
         "OddsWarning",
     ),
+    "fronts.cli.cite": ("cite",),
     "game.shoe": ("Shoe",),
     "game.tableau": ("Tableau",),
-    "inputs.shoes": ("load_shoe",),
-    "output.report": ("report",),
-    "simulation": ("simulate",),
+    "pricing.dealing": ("deal", "settle"),
+    "pricing.odds": ("BetOdds",),
+    "pricing.together": ("joint",),
+    "questions.edges": ("Analysis", "analyze"),
+    "questions.tableau": ("compare_tableaux",),
+    "reading.shoes": ("load_shoe",),
 }
+_CALLED_OTHERWISE = ("batch", "bets", "edges", "paytable", "tableau")
+
+
+def _homes() -> dict[str, str]:
+    questions = import_module(f"{__name__}.questions").question_names()
+    own = {name: f"questions.{name}" for name in questions if name not in _CALLED_OTHERWISE}
+    return own | {name: home for home, names in _HOMES.items() for name in names}
+
+
+def __dir__() -> list[str]:
+    return sorted([*_homes(), "__version__"])
+
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names:
-                found = globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
-                return found
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+        if name == "__all__":
+            return __dir__()
+        if name not in _homes():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        found = globals()[name] = getattr(import_module(f"{__name__}.{_homes()[name]}"), name)
+        return found

@@ -1,47 +1,55 @@
-"""What bad input raises, and the helpers that word its message."""
+"""What bad input raises. The problem is data, which each front words in its own terms."""
 
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Self
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NamedTuple, Self
 from warnings import warn as _warn
 
-KEYWORDS = {  # by flag, where the library has another word
-    "bet": "bets",
-    "column": "columns",
-    "wager": "wagers",
-    "for": "unknown",
-    "in": "symbols",
-}
-# A user's own text, in quotes; or a flag, with any value after it.
-_QUOTED_OR_FLAG = (
-    r"""(?<!\w)(?:'[^']*'|"[^"]*")|(?<![^\s(])--([a-z][a-z-]*)( (?=[A-Z\d'][^a-z]|\d))?"""
-)
+from exact_odds.wording import Naming, Phrase, Text, as_keyword, named
+
+Suggested = tuple[
+    tuple[str, str], ...
+]  # keywords, with values that would settle a problem; its text leads up to them
 
 
-def in_keywords(message: str) -> str:
-    """A message about the command line's flags, as a caller of the library should read it."""
+class Problem(NamedTuple):
+    text: Text  # the cause, and then the fix
+    places: tuple[Text, ...] = ()  # outermost first: an option, a file, a line
+    blamed: str | None = None  # the option at fault, where the words do not name it first
+    key: tuple[str | int, ...] = ()  # the part of that option's value, such as a bet's line
+    suggested: Suggested = ()
 
-    def keyword(match: re.Match[str]) -> str:
-        if not match[1]:
-            return match[0]
-        return KEYWORDS.get(match[1], match[1].replace("-", "_")) + ("=" if match[2] else "")
+    @property
+    def field(self) -> str | None:
+        """The keyword at fault."""
+        phrases = (part for part in (*self.places, self.text) if isinstance(part, Phrase))
+        return self.blamed or next((name for each in phrases for name in each.options()), None)
 
-    return re.sub(_QUOTED_OR_FLAG, keyword, message)
-
-
-class _Message(Exception):  # noqa: N818 - a warning is one too
-    """Written in the command line's flags, which `with_flags` keeps; its text names keywords."""
-
-    def __init__(self, message: str = "") -> None:
-        super().__init__(in_keywords(str(message)))
-        self.with_flags = message
-
-    def at(self, place: str) -> Self:
-        return type(self)(f"{place}: {self.with_flags}")
+    def worded(self, naming: Naming, key_naming: Naming | None = None) -> str:
+        parts = (*self.places, self.text)
+        message = Phrase(": ".join(["{}"] * len(parts)), *parts).worded(naming, key_naming)
+        return " ".join([message, *(naming(*option) for option in self.suggested)])
 
 
-class OddsError(_Message, ValueError):
+class _Raised(Exception):  # noqa: N818 - a warning is one too
+    """Its text names options as the library does."""
+
+    def __init__(self, problem: Text | Problem = "") -> None:
+        self.problem = problem if isinstance(problem, Problem) else Problem(problem)
+        super().__init__(self.problem.worded(as_keyword))
+
+    @property
+    def field(self) -> str | None:
+        return self.problem.field
+
+    def but(self, **changes: Any) -> Self:
+        return type(self)(self.problem._replace(**changes))
+
+    def at(self, place: Text) -> Self:
+        return self.but(places=(place, *self.problem.places))
+
+
+class OddsError(_Raised, ValueError):
     """Bad input. The message is one line that names the place, the cause and the fix."""
 
 
@@ -64,20 +72,24 @@ class LimitError(OddsError):
 class WriteError(InputError):
     """An output that could not be written. Whichever input was being read is not to blame."""
 
-    def at(self, place: str) -> Self:
+    def at(self, place: Text) -> Self:
         return self
 
 
-class OddsWarning(_Message, UserWarning):
+class OddsWarning(_Raised, UserWarning):
     """The figures are right, but part of the input had no effect on them."""
 
 
-def warn(message: str) -> None:
-    _warn(message, OddsWarning, stacklevel=2)
+class NoEffectWarning(OddsWarning):
+    """An option reaches none of the chosen bets."""
+
+
+def warn(problem: Text | Problem, kind: type[OddsWarning] = OddsWarning) -> None:
+    _warn(kind(problem), stacklevel=2)
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
+def located(place: Text) -> Iterator[None]:
     """Put `place` in front of any error raised inside."""
     try:
         yield
@@ -85,37 +97,41 @@ def located(place: str) -> Iterator[None]:
         raise error.at(place) from None
 
 
-def quoted(text: object, limit: int = 60) -> str:
-    """A user's text, made short and safe for a one-line message."""
-    shown = str(text)
-    return repr(shown if len(shown) <= limit else shown[: limit - 3] + "...")
-
-
-def suggestion(
-    word: str, choices: Iterable[str], otherwise: str = "", likeness: float = 0.6
-) -> str:
-    """A sentence that offers the nearest choice, or else `otherwise`, or else every choice."""
-    from difflib import get_close_matches
-
-    by_lowercase = {choice.lower(): choice for choice in choices}
-    if nearest := get_close_matches(word.lower()[:100], by_lowercase, n=1, cutoff=likeness):
-        return f"Did you mean {by_lowercase[nearest[0]]!r}?"
-    return otherwise or f"Use one of: {', '.join(by_lowercase.values())}."
-
-
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    """Items as a sentence lists them: "a, b and c"."""
-    words = [str(item) for item in items]
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
+def about(keyword: str) -> AbstractContextManager[None]:
+    """Put an option's name in front of any error raised inside."""
+    return located(named(keyword))
 
 
 @contextmanager
-def extra(name: str, purpose: str) -> Iterator[None]:
+def blaming(keyword: str) -> Iterator[None]:
+    """Lay any error inside on an option, where a file or a name already says the place."""
+    try:
+        yield
+    except OddsError as error:
+        raise error.but(blamed=keyword) from None
+
+
+@contextmanager
+def under(*key: str | int) -> Iterator[None]:
+    """Note the part of a value in which any error inside lies."""
+    try:
+        yield
+    except OddsError as error:
+        raise error.but(key=(*key, *error.problem.key)) from None
+
+
+@contextmanager
+def extra(name: str, purpose: Text) -> Iterator[None]:
     """Turn a failed import of an optional dependency into the command that installs it."""
     try:
         yield
     except ImportError as error:
         raise InputError(
-            f"{purpose} needs the '{name}' extra ({error.name} is missing). Run: pip install"
-            f' "baccarat-odds[{name}]" (or, in a clone: pip install ".[{name}]")'
+            Phrase(
+                "{0} needs the '{1}' extra ({2} is missing). Run: pip install"
+                ' "baccarat-odds[{1}]" (or, in a clone: pip install ".[{1}]")',
+                purpose,
+                name,
+                error.name,
+            )
         ) from None

@@ -8,10 +8,10 @@ from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
-from exact_odds.cli.cite import run
-from exact_odds.cli.dispatch import invoke
-from exact_odds.output.as_json import pieces
-from exact_odds.output.as_markdown import table_head, table_row
+from exact_odds.document.as_json import pieces
+from exact_odds.document.as_markdown import table_head, table_row
+from exact_odds.fronts.cli.cite import run
+from exact_odds.fronts.cli.dispatch import Line
 
 MAIN_BETS = ("player", "banker", "tie")
 EDGES = {f"{bet.title()} edge": f"{bet}.house_edge" for bet in MAIN_BETS}
@@ -190,7 +190,7 @@ def regenerate(folder: Path) -> None:
     for name, text in files.items():
         (folder / name).write_bytes(f"{text.rstrip()}\n".encode())
     with chdir(folder):
-        invoke(shlex.split(REPORT))
+        Line(shlex.split(REPORT)).run()
 
 
 if __name__ == "__main__":

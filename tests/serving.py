@@ -46,7 +46,7 @@ class Server(NamedTuple):
 @contextmanager
 def serving(*options, port=0, folder=None, before=""):
     """`before` is Python that runs first, in the server's process."""
-    code = f"{before}\nfrom exact_odds.cli import main\nmain()"
+    code = f"{before}\nfrom exact_odds.fronts.cli import main\nmain()"
     line = [sys.executable, "-c", code, "serve", "--no-browser", "--port", str(port), *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(line, cwd=folder, text=True, **pipes) as process:

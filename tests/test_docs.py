@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from exact_odds import cite
-from exact_odds.auditing.findings import KINDS
-from exact_odds.cli.dispatch import COMMANDS
+from exact_odds.fronts.cli.dispatch import command_names
+from exact_odds.questions.audit.findings import KINDS
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,7 +56,7 @@ def test_files_shown_are_the_example_files():
 
 
 def test_every_command_and_kind_of_fault_is_documented():
-    assert all(f"`{name}" in PAGES[0].read_text("utf-8") for name in COMMANDS)
+    assert all(f"`{name}" in PAGES[0].read_text("utf-8") for name in command_names())
     assert all(f"`{kind}`" in (ROOT / "docs" / "audit.md").read_text("utf-8") for kind in KINDS)
 
 

@@ -82,8 +82,7 @@ def pays_amounts(bet: Bet) -> bool:
     return has_jackpot(bet) or has_envy(bet)
 
 
-def options_needed(bet: Bet) -> list[str]:
-    return [
-        *([f"--tableau {bet.tableau}"] if bet.tableau else []),
-        *["--jackpot"] * has_jackpot(bet),
-    ]
+def options_needed(bet: Bet) -> dict[str, str]:
+    """By keyword: the value that it must have, or "" for any."""
+    needed = {"tableau": bet.tableau} if bet.tableau else {}
+    return needed | {"jackpot": ""} if has_jackpot(bet) else needed

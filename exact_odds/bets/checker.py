@@ -19,8 +19,9 @@ from exact_odds.bets.expression import (
     negation,
 )
 from exact_odds.bets.facts import CARD, HAND, NUMBER, TRUTH, WORDS, Term
-from exact_odds.errors import ConditionError, LimitError, listed, quoted, suggestion
+from exact_odds.errors import ConditionError, LimitError
 from exact_odds.game.coup import HANDS, SHOE, Position
+from exact_odds.wording import listed, quoted, suggestion
 
 MAX_NUMBER = 1_000_000_000
 MAX_RESULT = 10**18  # of any arithmetic, which then fits 64 bits

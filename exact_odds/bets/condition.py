@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from exact_odds.bets.checker import Checker
 from exact_odds.bets.expression import Expression
-from exact_odds.errors import ConditionError, LimitError, quoted
+from exact_odds.errors import ConditionError, LimitError
 from exact_odds.game.coup import Position
+from exact_odds.wording import quoted
 
 MAX_CHARACTERS = 2_000
 MAX_LEVELS = 50

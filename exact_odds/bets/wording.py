@@ -5,8 +5,8 @@ import re
 from itertools import pairwise
 
 from exact_odds.bets.condition import Condition
-from exact_odds.errors import listed
 from exact_odds.game.coup import HANDS
+from exact_odds.wording import listed
 
 _ENCLOSED = r"\([^()]*\)"
 _NAMES = {

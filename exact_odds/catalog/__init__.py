@@ -7,13 +7,14 @@ from functools import cache
 from typing import Any
 
 from exact_odds.bets.bet import Bet, options_needed
-from exact_odds.errors import InputError, listed, located, quoted, suggestion
+from exact_odds.errors import InputError, located
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.game.tableau import Tableau
-from exact_odds.inputs.bets import parse_bet
-from exact_odds.inputs.files import Source, as_text, names_a_file, read_small_file, shown_name
-from exact_odds.inputs.inline import is_sealed
-from exact_odds.inputs.tableaux import parse_tableau
+from exact_odds.reading.bets import parse_bet
+from exact_odds.reading.files import Source, as_text, names_a_file, read_small_file, shown_name
+from exact_odds.reading.inline import Inline, is_content, is_sealed
+from exact_odds.reading.tableaux import parse_tableau
+from exact_odds.wording import Phrase, listed, quoted, suggestion
 
 BetSource = Bet | Source | Mapping[str, Any]
 TableauSource = Tableau | Source | Mapping[str, Any]
@@ -83,7 +84,9 @@ def catalog_text(folder: str, name: str, kind: str) -> str:
 def bet_text(name: str) -> str:
     """The file of a catalog bet."""
     if names_a_file(name):
-        raise InputError(f"{quoted(name)} is a file, not a catalog name. Use paytable --bet FILE.")
+        raise InputError(
+            Phrase("{} is a file, not a catalog name. Use paytable {bets:FILE}.", quoted(name))
+        )
     return catalog_text("bets", key_of(name), "bet")
 
 
@@ -141,3 +144,12 @@ def load_tableau(source: TableauSource) -> Tableau:
     text = file_text(source)
     with located(shown_name(source)):
         return parse_tableau(text, key_of(source))
+
+
+def sent_bet(source: Any) -> Any:
+    """A bet file's text becomes a file that is named after the bet, which is then its key too."""
+    if not is_content(source):
+        return source
+    name = load_bet(Inline.of("bet.toml", source)).name
+    stem = "-".join(re.findall(r"\w+", name.lower()))[:60] or "bet"
+    return Inline.of(f"{stem}.toml", source)

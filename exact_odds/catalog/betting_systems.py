@@ -5,8 +5,8 @@ from typing import Any
 
 from exact_odds.catalog import catalog_text, file_text, key_of
 from exact_odds.errors import located
-from exact_odds.inputs.files import Source, names_a_file, shown_name
-from exact_odds.inputs.systems import parse_system
+from exact_odds.reading.files import Source, names_a_file, shown_name
+from exact_odds.reading.systems import parse_system
 from exact_odds.sessions.systems import System
 
 SystemSource = Source | Mapping[str, Any]

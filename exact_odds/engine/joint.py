@@ -6,7 +6,7 @@ no draw gives are left out.
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from exact_odds.bets.expression import TRUE, Expression, all_of
 from exact_odds.bets.facts import starts_with, thirds_drawn
@@ -17,6 +17,8 @@ from exact_odds.errors import located
 from exact_odds.game.coup import NO_CARDS, Coup
 from exact_odds.game.shoe import Shoe, draws
 from exact_odds.game.tableau import Tableau
+
+Name = TypeVar("Name")
 
 
 class Coups(NamedTuple):
@@ -58,7 +60,7 @@ def all_ways(shoe: Shoe, coups: Coups) -> int:
     return sum(_without_the_rest((), shoe, coups).values())
 
 
-def bundles(expressions: Mapping[str, Expression]) -> list[list[str]]:
+def bundles(expressions: Mapping[Name, Expression]) -> list[list[Name]]:
     """The names, in groups that are no dearer to count together than one of them alone."""
     on_totals = [name for name, each in expressions.items() if reads_only_totals(each)]
     others = [[name] for name, each in expressions.items() if not reads_only_totals(each)]
@@ -66,12 +68,12 @@ def bundles(expressions: Mapping[str, Expression]) -> list[list[str]]:
 
 
 def marginals(
-    expressions: Mapping[str, Expression], shoe: Shoe, coups: Coups
-) -> dict[str, dict[int, int]]:
+    expressions: Mapping[Name, Expression], shoe: Shoe, coups: Coups
+) -> dict[Name, dict[int, int]]:
     """For each named expression alone, the ways of each value."""
-    found: dict[str, dict[int, int]] = {name: {} for name in expressions}
+    found: dict[Name, dict[int, int]] = {name: {} for name in expressions}
     for names in bundles(expressions):
-        with located(f"cannot price {names[-1]}"):
+        with located(f"cannot price {names[-1] or 'the outcomes'}"):
             together = joint([expressions[name] for name in names], shoe, coups)
         for name, values in zip(names, zip(*together, strict=True), strict=False):
             own = found[name] = dict.fromkeys(values, 0)

@@ -37,11 +37,15 @@ class Card(NamedTuple):
         same_rank = other.value == 0 if self.rank == ANY_TEN else other.rank == self.rank
         return same_rank and self.suit in (None, other.suit)
 
-    def in_words(self, count: int) -> str:
-        """A number of such cards: "33 fives", "1 king of hearts"."""
+    def noun(self, *, plural: bool = False) -> str:
+        """Such as "fives" or "king of hearts"."""
         word = RANK_WORDS.get(self.rank, "ten-value card")
-        plural = "" if count == 1 else "es" if word == "six" else "s"
-        return f"{count:,} {word}{plural}" + (f" of {self.suit}" if self.suit else "")
+        if plural:
+            word = "sixes" if word == "six" else f"{word}s"
+        return f"{word} of {self.suit}" if self.suit else word
+
+    def in_words(self, count: int) -> str:
+        return f"{count:,} {self.noun(plural=count != 1)}"
 
 
 DECK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from math import inf, perm
 
-from exact_odds.errors import InputError, LimitError, quoted
+from exact_odds.errors import InputError, LimitError
 from exact_odds.game.cards import ANY_TEN, BY_CARD, DECK, SUITS, VALUES, Card, Detail
+from exact_odds.wording import quoted
 
 DRAW_SIZE = 6
 MAX_DECKS = 1_000_000

@@ -17,6 +17,7 @@ from exact_odds.sessions.methods import (
 )
 from exact_odds.sessions.play import Play, Progress
 from exact_odds.sessions.stepping import lowest_net
+from exact_odds.wording import Phrase
 
 _SMALLEST_GAIN = Fraction(1, 10**7)  # in the risk, from doubling the bankroll
 _WORK_FOR_A_TIE = 20 * CHEAP_WORK  # as when a fair game's risk is just 50%
@@ -26,7 +27,10 @@ def bankroll_for(play: Play, risk: Fraction, progress: Progress | None = None) -
     """The least multiple of the wagers whose chance of ruin is at most `risk`."""
     if play.coups is None and risk < 1 and max(play.payoff.weights) <= 0 > play.payoff.mean:
         raise InputError(
-            "--risk: these wagers never win, so the risk is 100% with any bankroll. Add --coups."
+            Phrase(
+                "{risk}: these wagers never win, so the risk is 100% with any bankroll. Add"
+                " {coups}."
+            )
         )
     search = _Search(without_idle_barriers(play), risk, progress)
     try:
@@ -54,9 +58,12 @@ class _Search:
                 gain = self.risks[low] - self.risks[high]
                 if 0 < gain < _SMALLEST_GAIN * self.risks[high]:
                     raise InputError(
-                        "--risk: these wagers may never reach the goal, and more money no longer"
-                        f" lowers the risk. The lowest is {self._best()}. Ask for a higher --risk"
-                        " or a smaller --goal."
+                        Phrase(
+                            "{risk}: these wagers may never reach the goal, and more money no"
+                            " longer lowers the risk. The lowest is {}. Ask for a higher {risk} or"
+                            " a smaller {goal}.",
+                            self._best(),
+                        )
                     )
             low, high = high, 2 * high
         while high - low > 1:
@@ -69,8 +76,10 @@ class _Search:
         # For a risk of 0, only a bankroll that cannot be lost will do, and its figure is exact.
         if 0 < self.risk < 1 and self._is_in_doubt(ruin):
             raise InputError(
-                "--risk: the chance of ruin is too near this rate for its error bound to tell them"
-                " apart. Ask for a higher one."
+                Phrase(
+                    "{risk}: the chance of ruin is too near this rate for its error bound to tell"
+                    " them apart. Ask for a higher one."
+                )
             )
         self.risks[multiple] = ruin.high
         if self.progress and not self.lowest:
@@ -99,10 +108,14 @@ class _Search:
         return f"{shown}, with {multiple:,} times the wagers"
 
     def over_the_limit(self, play: Play) -> LimitError:
-        fix = f"Try {ways_to_shrink(play)}."
+        fix = Phrase("Try {}.", ways_to_shrink(play))
         if self.risks and min(self.risks.values()) > self.risk:
-            fix = (
-                f"A larger bankroll may still do; the lowest risk within reach is {self._best()}."
-                f" Try a higher --risk, {ways_to_shrink(play)}."
+            fix = Phrase(
+                "A larger bankroll may still do; the lowest risk within reach is {}. Try a"
+                " higher {risk}, {}.",
+                self._best(),
+                ways_to_shrink(play),
             )
-        return LimitError(f"--risk: the search for a bankroll is over the limit of work. {fix}")
+        return LimitError(
+            Phrase("{risk}: the search for a bankroll is over the limit of work. {}", fix)
+        )

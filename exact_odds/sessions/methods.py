@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import ceil, log10
 
-from exact_odds.errors import InputError, LimitError, listed
+from exact_odds.errors import InputError, LimitError
 from exact_odds.sessions import unending
 from exact_odds.sessions.blocks import MAX_WORK, TooLargeError
 from exact_odds.sessions.doubling import by_doubling
@@ -13,6 +13,7 @@ from exact_odds.sessions.listing import by_listing
 from exact_odds.sessions.play import Play, Progress
 from exact_odds.sessions.stepping import by_stepping
 from exact_odds.sessions.systems import GROWTHS
+from exact_odds.wording import Phrase, Text, listed_phrases
 
 ALWAYS_EXACT_COUPS = 20
 MAX_EXACT_WORK = 40_000_000  # multiplications of long integers: about 20 seconds
@@ -29,19 +30,24 @@ def in_fractions(play: Play, most_work: int = MAX_EXACT_WORK) -> Ending | None:
     return by_listing(play, play.coups, most_work)
 
 
-def ways_to_shrink(play: Play) -> str:
+def ways_to_shrink(play: Play) -> Phrase:
     """What to change in a session that is too large, to follow "Try"."""
-    ways = ["fewer --coups" if play.coups else "a limit on --coups"]
+    ways: list[Text] = [Phrase("fewer {coups}") if play.coups else Phrase("a limit on {coups}")]
     if play.goal is not None:
-        ways.append("a smaller --goal")
+        ways.append(Phrase("a smaller {goal}"))
     elif play.bankroll is not None:
-        ways.append("a --goal")
+        ways.append(Phrase("a {goal}"))
     if play.system.beyond in GROWTHS and not play.system.is_flat:
-        ways += ["a --bankroll"] * (play.bankroll is None)
-        ways.append("a --table-limit" if play.table_limit is None else "a lower --table-limit")
+        if play.bankroll is None:
+            ways.append(Phrase("a {bankroll}"))
+        ways.append(
+            Phrase("a {table_limit}")
+            if play.table_limit is None
+            else Phrase("a lower {table_limit}")
+        )
     if play.swing > _MANY_UNITS * play.unit:
         ways.append("rounder amounts (100 with 0.50 costs far less than with 0.37)")
-    return listed(ways, "or")
+    return listed_phrases(ways, "or")
 
 
 def ending_of(
@@ -50,12 +56,12 @@ def ending_of(
     try:
         return _by_best_method(play, exact, progress, most_work)
     except TooLargeError as error:
-        raise LimitError(f"{error.with_flags} Try {ways_to_shrink(play)}.") from None
+        raise LimitError(Phrase("{} Try {}.", error.problem.text, ways_to_shrink(play))) from None
 
 
 def _by_best_method(play: Play, exact: bool, progress: Progress | None, most_work: int) -> Ending:
     if play.coups is None and not any(play.payoff.weights):
-        raise InputError("these wagers always push, so play would never end. Give --coups.")
+        raise InputError(Phrase("these wagers always push, so play would never end. Give {coups}."))
     play = without_idle_barriers(play)
     if exact:
         if found := in_fractions(play):
@@ -100,17 +106,26 @@ def _climbs_too_high(play: Play) -> LimitError:
         else "this system's stakes have no limit, and so neither has a lucky bettor's climb"
     )
     return LimitError(
-        f"with a bankroll alone, {cause}. The money runs out in the end. For the other figures, add"
-        " --coups (the most to play) or --goal (the win at which to stop)."
+        Phrase(
+            "with a bankroll alone, {}. The money runs out in the end. For the other figures, add"
+            " {coups} (the most to play) or {goal} (the win at which to stop).",
+            cause,
+        )
     )
 
 
 def _too_long(play: Play) -> LimitError:
     if play.coups is None and play.goal is None:
-        return LimitError("--exact: with no goal there are endless states. Add --goal, or drop it.")
+        return LimitError(
+            Phrase("{exact}: with no goal there are endless states. Add {goal}, or drop it.")
+        )
     span = ((play.bankroll or 0) + (play.goal or 0)) / play.unit
     digits = ceil((play.coups or span) * Fraction(log10(play.payoff.total)))
     return LimitError(
-        f"--exact: each net would need a fraction of about {digits:,} digits, and working them out"
-        f" is over the limit of {MAX_EXACT_WORK:,} steps. Drop it: the bounds are proved."
+        Phrase(
+            "{exact}: each net would need a fraction of about {:,} digits, and working them out is"
+            " over the limit of {:,} steps. Drop it: the bounds are proved.",
+            digits,
+            MAX_EXACT_WORK,
+        )
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from exact_odds.bets.payoff import Payoff
 from exact_odds.errors import LimitError
 from exact_odds.sessions.systems import FLAT, GROWTHS, System
+from exact_odds.wording import Phrase
 
 Progress = Callable[[int, int], None]  # is told the work done, and the work in all
 
@@ -55,8 +56,10 @@ class Play:
             ladder.append(self.system.next_stake(*ladder[-2:]))
             if ladder[-1] > MAX_MULTIPLE:
                 raise LimitError(
-                    "this system's stakes would pass 10^100 times the wagers, which is the limit."
-                    " Add --table-limit or --bankroll, or play fewer coups."
+                    Phrase(
+                        "this system's stakes would pass 10^100 times the wagers, which is the"
+                        " limit. Add {table_limit} or {bankroll}, or play fewer coups."
+                    )
                 )
         return Fraction(ladder[rung]) if cap is None else min(Fraction(ladder[rung]), cap)
 

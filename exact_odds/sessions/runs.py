@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import LimitError
+from exact_odds.wording import Phrase
 
 MAX_COUPS = 1_000_000
 MAX_EXACT_COUPS = 400
@@ -32,8 +33,12 @@ def runs(
     if exact and coups > MAX_EXACT_COUPS:
         digits = round(coups * log10(extends.denominator))
         raise LimitError(
-            f"--exact: the fractions would have about {digits:,} digits, and the limit for them is"
-            f" {MAX_EXACT_COUPS} coups. Drop it: the bounds are proved."
+            Phrase(
+                "{exact}: the fractions would have about {:,} digits, and the limit for them is {}"
+                " coups. Drop it: the bounds are proved.",
+                digits,
+                MAX_EXACT_COUPS,
+            )
         )
     if exact or coups <= _SHORT_COUPS:
         chance, expected = _runs(extends, ignored, length, coups, Fraction)

@@ -12,6 +12,7 @@ from exact_odds.engine.arrays import Array
 from exact_odds.errors import LimitError
 from exact_odds.sessions import banded
 from exact_odds.sessions.play import Play
+from exact_odds.wording import Phrase
 
 _MAX_WORK = 2_000_000  # states times nets, over all rounds: two seconds or so
 _LEAST_GAIN = 2**-70  # in units: far above the solver's error, and anything less is a tie
@@ -71,6 +72,8 @@ def _gain_of_one_coup(
 
 def _too_wide() -> LimitError:
     return LimitError(
-        "--rebate: the best play ranges over more nets than the limit allows. Use a smaller rebate,"
-        " or a bet with rounder or smaller payouts."
+        Phrase(
+            "{rebate}: the best play ranges over more nets than the limit allows. Use a smaller"
+            " rebate, or a bet with rounder or smaller payouts."
+        )
     )

@@ -47,8 +47,9 @@ def expect(browser):
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, tmp_path, monkeypatch):
     """Opens a page, which must raise no error, break no policy and ask no other host."""
+    monkeypatch.chdir(tmp_path)
     contexts, troubles = [], []
 
     def opened(state="", address=server.address, **looks):

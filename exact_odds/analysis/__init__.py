@@ -1,1 +1,0 @@
-"""From ways to answers: edges, statistics, effects of removal, counts and formulas."""

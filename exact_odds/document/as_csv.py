@@ -1,0 +1,39 @@
+"""CSV: one table, in which every row also states the assumptions."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from types import SimpleNamespace
+
+from exact_odds.document.blocks import Document
+from exact_odds.document.figures import Numeral, Style
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_SIGNED_NUMBER = re.compile(r"[+-]\d*([.,]\d*)?([eE][+-]?\d+)?%?")
+
+
+def as_literal(text: str) -> str:
+    """A user's text, marked so that no spreadsheet runs it as a formula."""
+    return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    lines: list[str] = []
+    # The writer quotes a cell that holds "\r" only if its own lines end in one.
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(rows)
+    return "".join([line[:-2] + "\n" for line in lines])
+
+
+def write(document: Document, style: Style) -> Iterator[str]:
+    assumed = {fact.key: fact.text for fact in document.assumptions if fact.text is not None}
+    records = iter(document.records)
+    first = [record] if (record := next(records, None)) else []
+    columns = list(record or document.columns)
+    assumed = {name: value for name, value in assumed.items() if name not in columns}
+    yield csv_text([list(map(as_literal, [*columns, *assumed]))])
+    for record in chain(first, records):
+        cells = [*(record.get(column) for column in columns), *assumed.values()]
+        is_text = [isinstance(cell, str) and not isinstance(cell, Numeral) for cell in cells]
+        texts = zip(map(style.text, cells), is_text, strict=True)
+        yield csv_text([[as_literal(text) if guard else text for text, guard in texts]])

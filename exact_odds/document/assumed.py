@@ -1,0 +1,121 @@
+"""The assumptions, as every result states them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from exact_odds.bets.bet import (
+    follows_tie_pays,
+    has_envy,
+    has_jackpot,
+    pays_amounts,
+    takes_commission,
+)
+from exact_odds.document.blocks import Block, Document, Fact, data_of
+from exact_odds.document.definitions import bet_data, tableau_data
+from exact_odds.document.figures import Figure, Share, amount_text, in_full, percent_in_full, share
+from exact_odds.game.cards import Card
+from exact_odds.game.coup import HANDS
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.wording import listed
+
+AFRESH = Fact("dealing", "Dealing", "afresh", "each coup afresh from this shoe")
+
+
+def document_on(
+    assumptions: Assumptions,
+    data: dict[str, Any],
+    blocks: Iterable[Block],
+    records: Iterable[dict[str, Figure]],
+    *,
+    leave_out: Sequence[str] = (),
+    more: Sequence[Fact] = (),
+) -> Document:
+    """`leave_out` has the keys of assumptions that the result varies; `more` are its own."""
+    stated = [fact for fact in assumed_facts(assumptions) if fact.key not in leave_out]
+    recorded = assumed_data(assumptions) | dict.fromkeys(leave_out) | data_of(more)
+    return Document({"assumptions": recorded, **data}, [*stated, *more], blocks, records)
+
+
+def amount_fact(key: str, label: str, amount: Fraction | None) -> Fact:
+    return Fact(key, label, amount, None if amount is None else amount_text(amount))
+
+
+def rate_fact(key: str, label: str, rate: Fraction | None) -> Fact:
+    return Fact(key, label, share(rate), None if rate is None else percent_in_full(rate))
+
+
+def tags_fact(tags: Mapping[str, int]) -> Fact:
+    return Fact("tags", "Tags", tags, labelled_text(tags))
+
+
+def removed_counts(assumptions: Assumptions) -> dict[str, int]:
+    return {str(card): count for card, count in assumptions.removed.items()}
+
+
+def cards_text(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def labelled_text(numbers: Mapping[str, int]) -> str:
+    return " ".join(f"{label}={number}" for label, number in numbers.items())
+
+
+def assumed_facts(assumptions: Assumptions) -> list[Fact]:
+    shoe, terms, bets = assumptions.full_shoe, assumptions.terms, assumptions.bets.values()
+    facts = [Fact("shoe", "Shoe", str(shoe))]
+    if not shoe.decks and not shoe.infinite:
+        facts = [Fact("shoe", "Shoe", f"{shoe}: {labelled_text(shoe.composition)}")]
+    if assumptions.removed:
+        removed = labelled_text(removed_counts(assumptions))
+        facts.append(Fact("removed", "Removed", f"{removed}, leaving {assumptions.shoe}"))
+    facts.append(Fact("tableau", "Tableau", assumptions.tableau.name))
+    if any(map(follows_tie_pays, bets)):
+        facts.append(Fact("tie_pays", "Tie pays", f"{in_full(terms.tie_pays)} to 1"))
+    if any(map(takes_commission, bets)):
+        facts.append(Fact("commission", "Commission", percent_in_full(terms.commission)))
+    if terms.jackpot is not None and any(map(has_jackpot, bets)):
+        facts.append(Fact("jackpot", "Jackpot", amount_text(terms.jackpot)))
+    if any(map(has_envy, bets)):
+        facts.append(Fact("seats", "Seats", str(terms.seats)))
+    way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
+    rounding = f"; wins are rounded {way} multiple of {in_full(terms.chip)}" if terms.chip else ""
+    if terms.stake or (any(map(pays_amounts, bets)) and not assumptions.wagers):
+        facts.append(Fact("stake", "Stake", in_full(terms.stake or Fraction(1)) + rounding))
+    if wagers := [f"{amount_text(amount)} on {key}" for key, amount in assumptions.wagers.items()]:
+        facts.append(Fact("wagers", "Wagers", listed(wagers) + rounding))
+    if assumptions.given:
+        facts.append(Fact("given", "Given", assumptions.given.text))
+    for hand, cards in zip(HANDS, assumptions.start, strict=True):
+        if cards:
+            facts.append(Fact(f"{hand}_starts", f"{hand.title()} starts", cards_text(cards)))
+    return facts
+
+
+def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
+    shoe, terms = assumptions.shoe, assumptions.terms
+    data = {
+        "shoe": {
+            "decks": "inf" if shoe.infinite else assumptions.full_shoe.decks,
+            "removed": removed_counts(assumptions),
+            "cards": shoe.size,
+            "counts": None if shoe.infinite else shoe.composition,
+        },
+        "tableau": tableau_data(assumptions.tableau),
+        "given": assumptions.given.text if assumptions.given else None,
+        "player": [str(card) for card in assumptions.start.player],
+        "banker": [str(card) for card in assumptions.start.banker],
+    }
+    if not assumptions.bets:
+        return data
+    return data | {
+        "tie_pays": terms.tie_pays,
+        "commission": Share(terms.commission),
+        "stake": terms.stake,
+        "chip": terms.chip,
+        "rounding": terms.rounding if terms.chip else None,
+        "jackpot": terms.jackpot,
+        "seats": terms.seats,
+        **({"wagers": assumptions.wagers} if assumptions.wagers else {}),
+        "bets": {key: bet_data(bet) for key, bet in assumptions.bets.items()},
+    }

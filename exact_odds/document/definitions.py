@@ -1,0 +1,113 @@
+"""A bet or a tableau written out again: as data, as a file, and as a digest."""
+
+from fractions import Fraction
+from typing import Any
+
+from exact_odds.bets.bet import LOSE, Bet, Line
+from exact_odds.document.figures import in_full, percent_in_full
+from exact_odds.game.cards import VALUES
+from exact_odds.game.tableau import Tableau
+
+
+def tableau_data(tableau: Tableau) -> dict[str, Any]:
+    return {
+        "name": tableau.name,
+        **({"player_first_card": tableau.player_first_card} if tableau.printed else {}),
+        "naturals": sorted(tableau.naturals),
+        "two_card_tie_ends_coup": tableau.two_card_tie_ends_coup,
+        "player_draws_on": sorted(tableau.player_draws_on),
+        "banker_draws_on": sorted(tableau.banker_draws_on),
+        "banker_draws_against": {
+            str(total): sorted(tableau.banker_draws_against[total])
+            for total in VALUES
+            if total not in tableau.naturals
+        },
+    }
+
+
+def _present(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}
+
+
+def _line_extras(line: Line) -> dict[str, Any]:
+    partly = line.pays is not None and LOSE < line.pays < 0
+    return _present(
+        {
+            "loses": partly and line.pays and percent_in_full(-line.pays),
+            "jackpot": line.jackpot and percent_in_full(line.jackpot),
+            "envy": line.envy and in_full(line.envy),
+            "multiplied_by": line.multiplied_by and line.multiplied_by.text,
+        }
+    )
+
+
+def _bet_extras(bet: Bet) -> dict[str, Any]:
+    tables = bet.multipliers._asdict().items() if bet.multipliers else ()
+    multipliers = {key: {in_full(Fraction(each)): n for each, n in pairs} for key, pairs in tables}
+    fee = bet.fee and percent_in_full(bet.fee)
+    return _present({"tableau": bet.tableau, "fee": fee, "multipliers": multipliers})
+
+
+def bet_data(bet: Bet) -> dict[str, Any]:
+    lines = [
+        {
+            "name": line.name,
+            "when": line.when.text,
+            "pays": "tie_pays"
+            if line.pays is None
+            else "lose"
+            if line.pays < 0
+            else str(line.pays),
+            "commission": line.commission,
+            **_line_extras(line),
+        }
+        for line in bet.lines
+    ]
+    offered = bet.offered.text if bet.offered else None
+    return {"name": bet.name, "offered": offered, **_bet_extras(bet), "lines": lines}
+
+
+def digest(bet: Bet) -> str:
+    """The SHA-256 of `bet_data` as compact JSON with sorted keys: comments have no say."""
+    import hashlib
+    import json
+
+    text = json.dumps(bet_data(bet), sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _typed_payout(line: Line) -> str | None:
+    if line.pays is None:
+        return "tie_pays"
+    if line.pays < 0:
+        return "lose" if line.pays == LOSE and not line.jackpot else None
+    if line.for_one:
+        return f"{in_full(line.pays + 1)} for 1"
+    return f"{in_full(line.pays)} to 1" if line.pays else "push"
+
+
+def bet_fields(bet: Bet) -> dict[str, Any]:
+    """A mapping shaped like the bet's file."""
+    lines = [
+        _present(
+            {
+                "name": ln.name,
+                "when": ln.when.text,
+                "pays": _typed_payout(ln),
+                "commission": ln.commission,
+            }
+        )
+        | _line_extras(ln)
+        for ln in bet.lines
+    ]
+    about = {"name": bet.name, "rule": bet.rule, "source": bet.source}
+    offered = bet.offered.text if bet.offered else None
+    return _present({**about, "offered": offered, **_bet_extras(bet), "line": lines})
+
+
+def as_toml(fields: dict[str, Any]) -> str:
+    from tomli_w import dumps
+
+    # Written one by one, so that each is a [[line]] as in the catalog, however short.
+    lines = (f"\n[[line]]\n{dumps(line)}" for line in fields.get("line", ()))
+    return dumps({key: value for key, value in fields.items() if key != "line"}) + "".join(lines)

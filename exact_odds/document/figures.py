@@ -1,0 +1,223 @@
+"""Figures, kept exact until they are written."""
+
+from collections.abc import Container
+from decimal import Decimal
+from fractions import Fraction
+from math import isqrt
+from typing import NamedTuple
+
+from exact_odds.enclosed import Enclosed
+from exact_odds.wording import Naming, Phrase, as_keyword
+
+DEFAULT_DIGITS = 4
+FLOAT_DIGITS = 12  # significant ones: a double holds 15, and arithmetic wears away the last
+LARGE_ODDS = 1_000  # from here up, odds have thousands marks and no decimals
+
+
+class Share(NamedTuple):
+    """A part of 1, shown as a percentage. Only an estimate or a correlation is a float."""
+
+    value: Fraction | Enclosed | float
+    percent_sign: str = "%"
+
+
+class Fine(Share):
+    """A share that takes more decimals where it is slight, so that only zero reads as zero."""
+
+
+class Chance(Fine):
+    """A probability: "1 in 2,353,183" where it is slight, and "never" where it is zero."""
+
+
+class Root(NamedTuple):
+    """A square root, such as a standard deviation."""
+
+    square: Fraction | Enclosed
+
+
+class InFull(Fraction):
+    """A number that is never rounded, such as a payout."""
+
+
+class Against(Fraction):
+    """Odds, to 1."""
+
+    def decimals(self, digits: int) -> int:
+        """None for long odds, and for a near certainty enough that they do not read as 0."""
+        while 0 < self * 10**digits < 1:
+            digits += 1
+        return 0 if self >= LARGE_ODDS else digits
+
+
+class Numeral(str):
+    """A figure that is already text, such as ways or a payout."""
+
+    def __new__(cls, value: object) -> "Numeral":
+        return super().__new__(cls, exact_text(value) if isinstance(value, Fraction) else value)
+
+
+Figure = Share | Root | Enclosed | Fraction | float | int | str | None
+
+
+def exact_text(value: Fraction) -> str:
+    """The fraction, however long: `str` refuses an integer of over 4,300 digits."""
+    top, bottom = (format(Decimal(part), "f") for part in value.as_integer_ratio())
+    return top if bottom == "1" else f"{top}/{bottom}"
+
+
+def is_number(figure: Figure) -> bool:
+    return isinstance(figure, Numeral) or not (figure is None or isinstance(figure, str))
+
+
+def share(value: Fraction | Enclosed | float | None) -> Share | None:
+    return None if value is None else Share(value)
+
+
+def fine(value: Fraction | float | None) -> Fine | None:
+    return None if value is None else Fine(value)
+
+
+def numeral(value: int | None) -> Numeral | None:
+    return None if value is None else Numeral(value)
+
+
+def rounded(value: Fraction, digits: int) -> str:
+    """The decimal nearest to the exact value, halves away from zero."""
+    top, bottom = value.as_integer_ratio()
+    units = (2 * abs(top) * 10**digits + bottom) // (2 * bottom)
+    whole, decimals = divmod(units, 10**digits)
+    sign = "-" if top < 0 and units else ""
+    return f"{sign}{whole}.{decimals:0{digits}}" if digits else f"{sign}{whole}"
+
+
+def in_full(value: Fraction) -> str:
+    """The value with nothing lost: a short decimal if it has one, else a fraction."""
+    for digits in range(9):
+        if 10**digits % value.denominator == 0:
+            # Three decimals would not read back: 1.125 could be a thousand and more.
+            return rounded(value, digits + (digits == 3 and abs(value) >= 1))
+    return exact_text(value)
+
+
+def _grouped(number: str) -> str:
+    whole, point, decimals = number.partition(".")
+    sign, digits = ("-", whole[1:]) if whole.startswith("-") else ("", whole)
+    return f"{sign}{int(digits):,}{point}{decimals}" if digits.isdigit() else number
+
+
+def amount_text(value: Fraction) -> str:
+    """An amount of money with nothing lost, for a sentence or a label."""
+    text = _grouped(in_full(value))
+    return text + "0" if text[-2:-1] == "." else text
+
+
+def one_in(chance: Fraction) -> str:
+    return f"1 in {round(1 / chance):,}"
+
+
+def percent_in_full(value: Fraction) -> str:
+    text = in_full(value * 100)
+    return str(value) if "/" in text else f"{text}%"
+
+
+def payout_text(pays: Fraction, for_one: bool = False) -> Numeral:
+    """One that was typed "for 1" is shown that way too."""
+    if pays <= 0:
+        # "lose 0.25" would read as an amount, beside an envy or a stake.
+        part = "" if pays == -1 else f" {percent_in_full(-pays)}"
+        return Numeral(f"lose{part}" if pays else "push")
+    return Numeral(f"{in_full(pays)} to 1" + (f" ({in_full(pays + 1)} for 1)" if for_one else ""))
+
+
+class Style(NamedTuple):
+    digits: int = DEFAULT_DIGITS
+    exact: bool = False
+    typeset: bool = False  # whether equations are shown as mathematics
+    naming: Naming = as_keyword
+    lacks: Container[str] = ()  # options that the reader has no way to give
+
+    def hint(self, template: str, *values: object) -> list[str]:
+        """A paragraph that points to some options, if the reader can give them."""
+        phrase = Phrase(template, *values)
+        is_idle = any(keyword in self.lacks for keyword in phrase.options())
+        return [] if is_idle else [phrase.worded(self.naming)]
+
+    def money(self, amount: Fraction | Enclosed) -> str:
+        """For a sentence: with thousands marked, and then two decimals at most."""
+        exact = amount.exact if isinstance(amount, Enclosed) else amount
+        if exact is not None and (100 * exact).denominator == 1:
+            return amount_text(exact)
+        large = abs(float(amount)) >= 1_000
+        return _grouped(Style(min(self.digits, 2) if large else self.digits).text(amount))
+
+    def is_slight(self, part: Fraction | float) -> bool:
+        """Whether it is under 1%, and as a percentage would not show two digits."""
+        top, bottom = part.as_integer_ratio()
+        return bool(0 < abs(top) * 10 ** max(self.digits + 1, 2) < bottom)
+
+    def decimals(self, part: Fraction | float) -> int:
+        """How many a percentage needs so as not to pass for 0% or 100%."""
+        top, bottom = part.as_integer_ratio()
+        gap = Fraction(min(abs(top), abs(bottom - abs(top))), bottom)
+        digits = self.digits
+        while self.is_slight(gap) and gap * 10 ** (digits + 1) < 1:
+            digits += 1
+        return digits
+
+    def one_in(self, chance: Fraction) -> Numeral:
+        return Numeral(f"1 in {self.text(Against(1 / chance))}" if chance else "never")
+
+    def _fine(self, figure: Fine, part: Fraction) -> str:
+        if isinstance(figure, Chance) and (not part or (self.is_slight(part) and not self.exact)):
+            return self.one_in(part)
+        return self._replace(digits=self.decimals(part) if part else 0).text(Share(*figure))
+
+    def _certain(self, ends: list[Figure], middle: Figure) -> str:
+        """With no digit on which the two ends of an enclosure differ."""
+        for digits in range(self.digits, -1, -1):
+            low, high = map(Style(digits).text, ends)
+            if low == high:
+                return low
+        return f"about {Style(0).text(middle)}"
+
+    def _rounded(self, number: Fraction | float, scale: int = 1) -> str:
+        digits = self.digits
+        if isinstance(number, float) and number:
+            digits = min(digits, max(FLOAT_DIGITS - 1 - Decimal(number * scale).adjusted(), 0))
+        return rounded(Fraction(number) * scale, digits)
+
+    def text(self, figure: Figure) -> str:
+        if isinstance(figure, Enclosed):
+            if figure.exact is not None:
+                return self.text(figure.exact)
+            return self._certain([figure.low, figure.high], figure.value)
+        if isinstance(figure, Root):
+            if isinstance(square := figure.square, Enclosed):
+                low, high, middle = (
+                    max(x, Fraction(0)) for x in (square.low, square.high, square.value)
+                )
+                return self._certain([Root(low), Root(high)], Root(middle))
+            scale = 10 ** (self.digits + 1)  # one more digit decides the rounding exactly
+            return rounded(Fraction(isqrt(int(square * scale**2)), scale), self.digits)
+        if isinstance(figure, Fine) and not isinstance(figure.value, Enclosed):
+            return self._fine(figure, Fraction(figure.value))
+        if isinstance(figure, Share):
+            if isinstance(inner := figure.value, Enclosed):
+                low_end, high_end, value = (
+                    figure._replace(value=x) for x in (inner.low, inner.high, inner.value)
+                )
+                return (
+                    self._certain([low_end, high_end], value) if inner.bound else self.text(value)
+                )
+            if self.exact and isinstance(inner, Fraction):
+                return exact_text(inner)
+            return self._rounded(inner, scale=100) + figure.percent_sign
+        if isinstance(figure, InFull):
+            return in_full(figure)
+        if isinstance(figure, Fraction) and self.exact:
+            return exact_text(figure)
+        if isinstance(figure, Against):
+            return _grouped(rounded(figure, figure.decimals(self.digits)))
+        if isinstance(figure, Fraction | float):
+            return self._rounded(figure)
+        return "" if figure is None else str(figure)

@@ -1,0 +1,73 @@
+"""Writes a file whole, or not at all."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, NamedTuple
+
+from exact_odds.errors import WriteError
+from exact_odds.reading.files import Source, shown_name
+from exact_odds.reading.guard import STANDARD_OUTPUT
+
+
+class Download(NamedTuple):
+    name: str
+    media_type: str
+    content: bytes
+
+
+@contextmanager
+def writing(path: Source) -> Iterator[None]:
+    """Report a failure inside as one to write `path`."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        name = "standard output" if path == "-" else shown_name(path)
+        raise WriteError(f"cannot write {name}: {error.strerror}. Choose another place.") from None
+
+
+@contextmanager
+def whole_file(path: Source) -> Iterator[IO[bytes]]:
+    """A stream whose bytes reach `path`, or standard output for "-", only if nothing fails."""
+    import tempfile
+
+    # If standard output is redirected to a file, these names must not replace that file.
+    path = "-" if path in STANDARD_OUTPUT else path
+    with writing(path):
+        if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+            with tempfile.TemporaryFile() as spool:
+                yield spool
+                spool.seek(0)
+                _copy_out(spool, path)
+        else:
+            with _replacing(os.path.realpath(path)) as stream:
+                yield stream
+
+
+def _copy_out(spool: IO[bytes], path: Source) -> None:
+    import shutil
+
+    if path == "-":
+        sys.stdout.flush()
+        shutil.copyfileobj(spool, sys.stdout.buffer)
+        sys.stdout.flush()
+    else:
+        with open(path, "wb") as device:
+            shutil.copyfileobj(spool, device)
+
+
+@contextmanager
+def _replacing(target: str) -> Iterator[IO[bytes]]:
+    draft = os.path.join(os.path.dirname(target), f".baccarat-odds-{os.urandom(6).hex()}.part")
+    try:
+        with open(draft, "xb") as stream:
+            yield stream
+        if os.path.exists(target):
+            os.chmod(draft, os.stat(target).st_mode)
+        os.replace(draft, target)
+    finally:
+        if os.path.exists(draft):
+            os.unlink(draft)

@@ -1,0 +1,134 @@
+"""Keeps the figures cited in Markdown files current."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import chdir
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+from exact_odds.document.files import whole_file
+from exact_odds.errors import InputError, LimitError, located
+from exact_odds.fronts.cli.citations.markers import CLOSING, Marker, markers_in
+from exact_odds.reading.files import Source, open_bytes, shown_name
+
+Run = Callable[[list[str]], str]
+
+MAX_BYTES = 5_000_000
+MAX_COMMAND = 100_000  # characters
+_OPTION = re.compile(r"([a-z][a-z-]*)=(?!=)(.*)", re.DOTALL)
+_UTF16_MARKS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A marker: what stood in it, and what its command gives now."""
+
+    file: str
+    line: int
+    command: str
+    found: str
+    current: str
+
+    @property
+    def stale(self) -> bool:
+        return self.found != self.current
+
+
+def refresh(files: Iterable[Source], run: Run, *, check: bool) -> list[Citation]:
+    """Run every marker; unless `check`, write the files once all of them have succeeded."""
+    citations: list[Citation] = []
+    rewritten = []
+    for file in files:
+        with open_bytes(file) as stream:
+            content = stream.read(MAX_BYTES + 1)
+        _check_size(len(content), file)
+        # Bytes that are not UTF-8 pass through untouched, and so do line ends and the mark.
+        encoding = _UTF16_MARKS.get(content[:2], "utf-8")
+        errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+        try:
+            text = content.decode(encoding, errors)
+        except UnicodeError:
+            raise InputError(f"{shown_name(file)} is not text. Save it as UTF-8.") from None
+        pieces, end, size = [], 0, 0
+        for marker, citation in _cited(text, file, run):
+            citations.append(citation)
+            pieces += [text[end : marker.start], citation.current]
+            size += marker.start - end + len(citation.current)
+            _check_size(size, file)  # before many long outputs fill the memory
+            end = marker.end
+        fresh = "".join([*pieces, text[end:]]).encode(encoding, errors)
+        _check_size(len(fresh), file)
+        if not check and (fresh != content or file == "-"):
+            rewritten.append((file, fresh))
+    for file, fresh in rewritten:
+        with whole_file(file) as output:
+            output.write(fresh)
+    return citations
+
+
+def _check_size(size: int, file: Source) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(
+            f"{shown_name(file)}: a document with its figures may be up to {MAX_BYTES // 10**6} MB."
+            " Check that this is the right file, or split it."
+        )
+
+
+def _cited(text: str, file: Source, run: Run) -> Iterator[tuple[Marker, Citation]]:
+    name = shown_name(file)
+    line_end = found[0] if (found := re.search(r"\r\n|\n|\r", text)) else "\n"
+
+    @cache
+    def output_of(command: str, indent: str) -> str:
+        with chdir(os.path.dirname(file) or "."):
+            arguments = _with_dashes(_words(command))
+            return _fitted(run(arguments), arguments, indent).replace("\n", line_end)
+
+    for marker in markers_in(text, name):
+        with located(f"{name}, line {marker.line}"):
+            current = output_of(marker.command, marker.indent)
+        command = f"baccarat-odds {marker.command}".strip()
+        yield marker, Citation(name, marker.line, command, text[marker.start : marker.end], current)
+
+
+def _words(command: str) -> list[str]:
+    if len(command) > MAX_COMMAND:
+        raise LimitError(f"a marker may hold up to {MAX_COMMAND:,} characters. Shorten it.")
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""  # for Windows paths
+    try:
+        return list(lexer)
+    except ValueError:
+        raise InputError("a quote in the marker is never closed. Close it.") from None
+
+
+def _with_dashes(words: list[str]) -> list[str]:
+    """Reads `decks=6` as `--decks=6`, and `exact=true` as `--exact`."""
+    arguments = []
+    for before, word in pairwise(["", *words]):
+        option = _OPTION.fullmatch(word)
+        is_value = before.startswith("-") and "=" not in before  # as in --bet k=f.toml
+        if not option or is_value or os.path.isfile(word):
+            arguments.append(word)
+        elif option[2].lower() in ("true", "yes"):
+            arguments.append(f"--{option[1]}")
+        elif option[2].lower() not in ("false", "no"):
+            arguments.append(f"--{word}")
+    return arguments
+
+
+def _fitted(output: str, arguments: list[str], indent: str) -> str:
+    """A figure stays in its sentence; more than a line stands apart, fenced unless Markdown."""
+    output = output.rstrip("\n")
+    if CLOSING.search(output):
+        raise InputError("the output holds a closing marker. Add --format markdown.")
+    if "\n" not in output:
+        return output.replace("<", "&lt;")
+    if "--format markdown" not in " ".join(arguments).lower().replace("=", " "):
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", output))])
+        output = f"{fence}\n{output}\n{fence}"
+    lines = [(indent + line).rstrip() for line in ("", *output.split("\n"), "")]
+    return "\n".join(["", *lines, indent])

@@ -1,0 +1,179 @@
+// Asks the server. Of a panel's questions, only the last one is ever answered on screen.
+
+import { byId, el, fill, markInvalid, markValid, sentence } from "./dom.js";
+
+/** @typedef {{kind: string, text?: string, columns?: string[], rows?: string[][], numeric?: boolean[]}} Block */
+/** @typedef {{assumptions: Block, command: string}} Cited */
+/** @typedef {Record<string, any>} Fields A bet, or one of its lines, shaped like the file. */
+/**
+ * @typedef {object} Catalog
+ * @property {string} version
+ * @property {Record<string, {name: string, fields: Fields}>} bets
+ * @property {Record<string, string>} tableaux
+ * @property {Record<string, string[]>} systems A name and a rule.
+ */
+
+export const TYPING_MS = 200;
+const SLOW_MS = 300;
+
+/** The questions that met a stopped server. @type {Map<object, () => void>} */
+const unanswered = new Map();
+
+/** @param {object} asker @param {() => void} [again] Left out, it has been answered. */
+export function setUnanswered(asker, again) {
+  if (again) unanswered.set(asker, again);
+  else unanswered.delete(asker);
+  byId("offline").hidden = !unanswered.size;
+}
+
+export function retry() {
+  for (const again of [...unanswered.values()]) again();
+}
+
+class Refusal extends Error {
+  /** @param {{error: string, field: string | null, key?: unknown[], reason?: string}} problem */
+  constructor({ error, field, key = [], reason = error }) {
+    super(error);
+    this.reason = reason;
+    this.field = document.querySelector(
+      `[data-field="${[field, ...key].join(".")}"], [data-state="${field}"]`,
+    );
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {object} request
+ * @param {AbortSignal} [signal]
+ */
+export async function post(path, request, signal) {
+  const isFile = request instanceof Blob;
+  const response = await fetch(`api/${path}`, {
+    method: "POST",
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? request : JSON.stringify(request),
+    signal,
+  });
+  if (response.status === 503) throw new Error("the server is stopping");
+  if (!response.ok) throw new Refusal(await response.json());
+  return response;
+}
+
+/** @template Answer */
+export class Panel {
+  /** @type {AbortController | undefined} */
+  #current;
+  /** @type {unknown[]} */
+  #asked = [];
+  /** @type {Element | null} */
+  #invalid = null;
+
+  /**
+   * @param {string} name Of the elements NAME-status and NAME-result, which need not be there.
+   * @param {(answer: Answer) => void} show
+   * @param {() => void} [onFailure]
+   */
+  constructor(name, show, onFailure = () => {}) {
+    this.status = byId(`${name}-status`);
+    this.result = document.getElementById(`${name}-result`) ?? el("div");
+    this.status.setAttribute("aria-live", "polite");
+    this.show = show;
+    this.onFailure = onFailure;
+  }
+
+  /** Drop any question, and what was said of it. */
+  clear() {
+    this.#current?.abort();
+    this.#asked = [];
+    this.#say();
+    this.result.hidden = false;
+    setUnanswered(this);
+  }
+
+  /** Drop any question, and say why there is no answer. @param {Node} notice */
+  withhold(notice) {
+    this.clear();
+    this.#withdraw(notice);
+  }
+
+  /**
+   * Does nothing if that is already the question.
+   * @param {string} path
+   * @param {object} request
+   * @param {number} delay For typing to pause.
+   */
+  ask(path, request, delay = 0) {
+    const asked = [path, request instanceof Blob ? request : JSON.stringify(request)];
+    if (asked.every((part, at) => part === this.#asked[at])) return;
+    const isFirst = !this.#asked.length;
+    this.#asked = asked;
+    this.#run(path, request, isFirst ? 0 : delay);
+  }
+
+  /** @param {string} path @param {object} request @param {number} delay */
+  async #run(path, request, delay) {
+    this.#current?.abort();
+    const { signal } = (this.#current = new AbortController());
+    const again = () => this.#run(path, request, 0);
+    const slow = setTimeout(() => signal.aborted || this.#working(again), delay + SLOW_MS);
+    this.result.setAttribute("aria-busy", "true");
+    let answer;
+    try {
+      if (delay) await new Promise((resume) => setTimeout(resume, delay));
+      const response = await post(path, request, signal);
+      const isJson = response.headers.get("Content-Type") === "application/json";
+      answer = await (isJson ? response.json() : response.blob());
+    } catch (error) {
+      if (!signal.aborted) this.#fail(error, again);
+      return;
+    } finally {
+      clearTimeout(slow);
+    }
+    if (signal.aborted) return;
+    const warnings = /** @type {string[]} */ (answer.warnings ?? []);
+    this.#say(...warnings.map((text) => el("p", { class: "notice" }, sentence(text))));
+    this.result.hidden = false;
+    setUnanswered(this);
+    retry();
+    this.show(answer);
+  }
+
+  /** @param {Node[]} notices */
+  #say(...notices) {
+    if (this.#invalid) markValid(this.#invalid);
+    this.#invalid = null;
+    this.result.classList.remove("stale");
+    this.result.removeAttribute("aria-busy");
+    fill(this.status, ...notices);
+  }
+
+  /** @param {() => void} again */
+  #working(again) {
+    const id = `${this.status.id}-button`;
+    const stop = () => {
+      this.#current?.abort();
+      const resume = el("button", { id, class: "slim", click: again }, "Start again");
+      this.#withdraw(el("p", { class: "notice" }, "Stopped. ", resume));
+    };
+    const button = el("button", { id, class: "slim", click: stop }, "Stop");
+    fill(this.status, el("p", { class: "working" }, "Working…", button));
+    this.result.classList.add("stale");
+  }
+
+  /** Figures for an earlier question must not pass for this one's. @param {Node} notice */
+  #withdraw(notice) {
+    this.#say(notice);
+    this.result.hidden = true;
+    this.onFailure();
+  }
+
+  /** @param {unknown} error @param {() => void} again */
+  #fail(error, again) {
+    const isRefusal = error instanceof Refusal;
+    setUnanswered(this, isRefusal ? undefined : again);
+    if (!isRefusal) return this.#withdraw(el("p", { class: "hint" }, "Waiting for the server."));
+    const { field, reason } = error;
+    this.#withdraw(el("p", { class: "notice bad" }, sentence(error.message)));
+    if (field && !field.hasAttribute("aria-invalid")) markInvalid((this.#invalid = field), reason);
+  }
+}

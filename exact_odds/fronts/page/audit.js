@@ -1,0 +1,154 @@
+// Check a log: files in, and a verdict on each.
+
+import { Panel, TYPING_MS } from "./api.js";
+import { citation, drawn } from "./blocks.js";
+import { byId, el, fill, focusHeadingOf, inputOf } from "./dom.js";
+import { get, given, rules, set } from "./state.js";
+
+/** @import { Block, Cited } from "./api.js" */
+/** @typedef {{refusal: string, suggested: {columns: string[], card_order: string}}} Refused */
+/** @typedef {{verdict: string, level: string, blocks: Block[]} & Cited} Audited */
+
+const MOST_BYTES = 100_000_000;
+const MOST_FILES = 20;
+/** These describe one file, and must not carry over to the next. */
+const NO_READING = { columns: "", rows: "", card_order: "", pattern: "", chip: "" };
+const WHAT_IS_CHECKED =
+  "Each coup is replayed against the table rules, its bets are settled again, and the shuffle is tested.";
+/** A mark and a look, by level. @type {Record<string, string[]>} */
+const LOOKS = {
+  clean: ["✓", "good"],
+  partial: ["?", ""],
+  suspect: ["!", ""],
+  faulty: ["✕", "bad"],
+};
+
+/** Files cannot go in the address; only their names do. @type {Map<string, File[]>} */
+const chosen = new Map();
+/** One for each file, made when it is first needed. @type {Panel<Refused | Audited>[]} */
+const panels = [];
+
+export function start() {
+  byId("log-file").addEventListener("change", (event) => {
+    take([...(inputOf(event).files ?? [])]);
+    inputOf(event).value = ""; // so that the same file, once mended, can be chosen again
+  });
+  for (const name of ["dragover", "dragleave", "drop"]) {
+    addEventListener(name, (event) => {
+      const { dataTransfer } = /** @type {DragEvent} */ (event);
+      if (!dataTransfer?.types.includes("Files")) return;
+      event.preventDefault(); // or the browser would leave the page to show the file
+      byId("drop").classList.toggle("over", name === "dragover");
+      if (name === "drop") take([...dataTransfer.files]);
+    });
+  }
+}
+
+/** @param {File[]} files @param {Record<string, string>} reading */
+function take(files, reading = {}) {
+  if (!files.length) return;
+  const names = files.map((file) => file.name).join(", ");
+  const isAnother = get("log") !== "" && get("log") !== names;
+  chosen.set(names, files);
+  set({ view: "audit", log: names, ...(isAnother && NO_READING), ...reading });
+  draw();
+}
+
+/** @param {number} place */
+function panelAt(place) {
+  const name = place ? `audit-${place + 1}` : "audit";
+  if (!panels[place]) {
+    const parts = ["status", "result"].map((part) => el("div", { id: `${name}-${part}` }));
+    byId("verdicts").append(el("div", {}, el("h3"), ...parts));
+    panels[place] = new Panel(name, (answer) => show(answer, place));
+  }
+  return panels[place];
+}
+
+function files() {
+  return chosen.get(get("log")) ?? [];
+}
+
+export function draw() {
+  const names = get("log");
+  byId("drop-name").textContent = files().length
+    ? `${names}: drop or choose another`
+    : "Drop a log here, or choose a file";
+  if (Object.keys(given(...Object.keys(NO_READING))).length)
+    byId("reading").setAttribute("open", "");
+  if (files().length > MOST_FILES)
+    decline(0, `That is ${files().length} files, and none was read. Give up to ${MOST_FILES}.`);
+  else if (files().length) files().forEach(check);
+  else if (names) decline(0, `An address cannot hold a file. Choose ${names} again.`);
+  else decline(0, WHAT_IS_CHECKED, "hint");
+  const shown = files().length > MOST_FILES ? 1 : Math.max(files().length, 1);
+  for (const [place, panel] of panels.entries()) {
+    const box = /** @type {HTMLElement} */ (panel.result.parentElement);
+    const heading = /** @type {HTMLElement} */ (box.firstElementChild);
+    box.hidden = place >= shown;
+    heading.hidden = shown === 1;
+    heading.textContent = files()[place]?.name ?? "";
+    if (box.hidden) decline(place, "");
+  }
+}
+
+/** @param {number} place @param {string} reason */
+function decline(place, reason, look = "notice") {
+  panelAt(place).clear();
+  fill(panelAt(place).result, reason && el("p", { class: look }, reason));
+}
+
+/** @param {File} file @param {number} place */
+function check(file, place) {
+  if (file.size > MOST_BYTES)
+    return decline(place, `${file.name} is over 100 MB. Use baccarat-odds audit for it.`);
+  const options = given("rows", "card_order", "pattern", "chip");
+  const query = new URLSearchParams({ name: file.name, ...rules(), ...options });
+  for (const column of get("columns").split(";"))
+    if (column.trim()) query.append("columns", column.trim());
+  panelAt(place).ask(`page/audit?${query}`, file, TYPING_MS);
+}
+
+/** @param {Refused | Audited} answer @param {number} place */
+function show(answer, place) {
+  const panel = panelAt(place);
+  if ("refusal" in answer) {
+    const { columns, card_order: order } = answer.suggested;
+    const click = () => {
+      focusHeadingOf(panel.result);
+      take([files()[place]], { columns: columns.join("; "), card_order: order });
+    };
+    const guess = el("p", {}, el("code", {}, [...columns, order].filter(Boolean).join("; ")));
+    const label = files().length > 1 ? "Read it that way, alone" : "Read it that way";
+    return fill(
+      panel.result,
+      el(
+        "div",
+        { class: "notice" },
+        el("p", {}, answer.refusal),
+        guess,
+        el("button", { click }, label),
+      ),
+    );
+  }
+  const [mark, look] = LOOKS[answer.level];
+  const verdict = el(
+    "p",
+    { class: `notice verdict ${look}`, role: "status" },
+    el("span", { "aria-hidden": "true" }, `${mark} `),
+    answer.verdict,
+  );
+  fill(panel.result, verdict, ...folded(answer.blocks), citation(answer));
+}
+
+/** What was checked and found comes first. Each later section opens from its heading. @param {Block[]} blocks */
+function folded(blocks) {
+  /** @type {HTMLElement[]} */
+  const sections = [el("div", { class: "findings" })];
+  for (const block of blocks) {
+    if (block.kind === "heading")
+      sections.push(el("details", { class: "more" }, el("summary", {}, block.text)));
+    else sections.at(-1)?.append(drawn(block));
+  }
+  return sections;
+}

@@ -1,0 +1,176 @@
+// Design a bet: its figures as it is typed, a search for its paytable, and its files.
+
+import { Panel, TYPING_MS } from "./api.js";
+import { drawForm, NEW_BET, showErrors, storeBet, storedBet } from "./bet_form.js";
+import { citation, drawn, table, tiles } from "./blocks.js";
+import { byId, download, el, fill, focusHeadingOf, inputOf, offer } from "./dom.js";
+import { get, given, rules, set } from "./state.js";
+
+/** @import { Block, Catalog, Cited, Fields } from "./api.js" */
+/**
+ * @typedef {object} Priced
+ * @property {Record<string, string>} errors
+ * @property {Record<string, string>} notes
+ * @property {string[][]} tiles
+ * @property {Block} lines
+ * @property {Block[]} blocks
+ * @property {boolean} favors
+ * @property {{name: string, text: string}} [file] If there are no errors.
+ */
+
+const EXAMPLE = "lucky-6";
+const WITH_THE_FILE = "Download the bet file first.";
+
+/** @type {Catalog} */
+let catalog;
+/** @type {Priced["file"]} */
+let file;
+let reportName = "";
+
+const figures = new Panel("design", showFigures, () => {
+  showErrors({});
+  fill(byId("design-strip"));
+  useFile(undefined);
+});
+const search = new Panel("search", showPaytables);
+const report = new Panel("report", (/** @type {Blob} */ content) => download(content, reportName));
+
+/** @param {Catalog} known */
+export function start(known) {
+  catalog = known;
+  const bets = Object.entries(known.bets).map(([key, { name }]) => [key, name]);
+  offer(byId("start-from"), [["", "Nothing"], ...bets]);
+  byId("start-from").addEventListener("change", (event) =>
+    set({ from: inputOf(event).value || "nothing", bet: "" }),
+  );
+  byId("save-bet").addEventListener(
+    "click",
+    () => file && download(new Blob([file.text]), file.name),
+  );
+  for (const format of ["html", "xlsx"]) {
+    byId(`save-${format}`).addEventListener("click", () => {
+      if (!file) return;
+      reportName = file.name.replace(/toml$/, format);
+      report.clear();
+      report.ask("page/report", { ...rulesOfBet(), bets: file.text, format });
+    });
+  }
+}
+
+/** @param {string} key @returns {Fields} */
+function startingBet(key) {
+  return Object.hasOwn(catalog.bets, key) ? catalog.bets[key].fields : NEW_BET;
+}
+
+function bet() {
+  return storedBet() ?? structuredClone(startingBet(get("from") || EXAMPLE));
+}
+
+/** A bet that is made for certain drawing rules is priced on those; the table keeps its own. */
+function rulesOfBet() {
+  const { tableau } = bet();
+  return tableau ? { ...rules(), tableau } : rules();
+}
+
+export function draw() {
+  const from = get("from") || EXAMPLE;
+  /** @type {HTMLSelectElement} */ (byId("start-from")).value = Object.hasOwn(catalog.bets, from)
+    ? from
+    : "";
+  drawForm(bet());
+  const isKnown = from === "nothing" || Object.hasOwn(catalog.bets, from);
+  if (get("bet") ? !storedBet() : !isKnown) return refuseLink();
+  figures.ask("page/design", { ...rulesOfBet(), bet: bet() }, TYPING_MS);
+  useFile(figures.result.hasAttribute("aria-busy") ? undefined : file, true);
+}
+
+/** The figures of another bet must not pass for those of the one that was sent. */
+function refuseLink() {
+  const click = () => {
+    focusHeadingOf(figures.result);
+    set({ bet: "", from: "" });
+  };
+  const said = el(
+    "p",
+    {},
+    "The bet in this link is damaged, as when a link is cut short. Ask for the link again.",
+  );
+  figures.withhold(
+    el("div", { class: "notice bad" }, said, el("button", { click }, "Start afresh")),
+  );
+}
+
+/** @param {Priced & Cited} answer */
+function showFigures(answer) {
+  fill(
+    byId("design-strip"),
+    answer.file &&
+      answer.tiles
+        .slice(0, 2)
+        .map((pair) => pair.join(" "))
+        .join(" · "),
+  );
+  showErrors(answer.errors, answer.notes);
+  useFile(answer.file);
+  fill(byId("design-citation"), answer.file && citation(answer, WITH_THE_FILE));
+  if (!answer.file) {
+    const hint = byId("bet-form").querySelector(".error")
+      ? "The figures appear once the marked fields are right."
+      : "The figures appear once each line says what it pays, and when.";
+    return fill(byId("design-figures"), el("p", { class: "hint" }, hint));
+  }
+  const summary = el("summary", {}, "All statistics, and exact fractions");
+  fill(
+    byId("design-figures"),
+    el("dl", { class: "tiles" }, ...tiles(answer.tiles)),
+    answer.favors && el("p", { class: "notice" }, "▲ This bet favors the bettor."),
+    drawn(answer.lines),
+    el("details", { class: "more" }, summary, ...answer.blocks.map(drawn)),
+  );
+}
+
+/**
+ * The downloads and the search are of the bet as last priced, so they wait while it changes.
+ * @param {Priced["file"]} priced
+ * @param {boolean} isComing
+ */
+function useFile(priced, isComing = false) {
+  file = priced;
+  for (const kind of ["bet", "html", "xlsx"])
+    byId(`save-${kind}`).setAttribute("aria-disabled", String(!file));
+  search.result.inert = !file;
+  if (file && get("edge").trim()) {
+    search.ask(
+      "page/search",
+      { ...rulesOfBet(), ...given("edge", "within"), bets: file.text },
+      TYPING_MS,
+    );
+  } else if (file || !isComing) {
+    search.clear();
+    fill(
+      search.result,
+      el(
+        "p",
+        { class: "hint" },
+        "Give a target, and this lists paytables in round numbers that come near it.",
+      ),
+    );
+  }
+}
+
+/** @param {{table: Block, choices: Fields[][]} & Cited} answer */
+function showPaytables(answer) {
+  const button = (/** @type {number} */ row) => {
+    const click = () => {
+      storeBet({ ...bet(), line: answer.choices[row] });
+      focusHeadingOf(figures.result);
+    };
+    return el("button", { class: "slim", "aria-label": `Use paytable ${row + 1}`, click }, "Use");
+  };
+  fill(
+    search.result,
+    table(answer.table, button),
+    el("p", { class: "hint" }, "Payouts are to 1 unless marked."),
+    citation(answer, WITH_THE_FILE),
+  );
+}

@@ -1,0 +1,73 @@
+"""From a request's JSON object to a question's call."""
+
+from decimal import Decimal
+from typing import Any
+
+from exact_odds.errors import InputError, blaming
+from exact_odds.options import OptionList
+from exact_odds.questions import Question, load_question, question_names
+from exact_odds.reading.inline import Inline
+from exact_odds.wording import Phrase, listed, named, quoted, suggestion
+
+Request = dict[str, Any]
+
+_JSON_TYPES = {
+    bool: "boolean",
+    str: "string",
+    int: "number",
+    Decimal: "number",
+    list: "array",
+    dict: "object",
+}
+_IN_WORDS = {
+    "boolean": "true or false",
+    "string": "text",
+    "number": "a number",
+    "array": "a list",
+    "object": "an object",
+}
+
+
+def served(name: str) -> Question | None:
+    """The question that answers this route, if any."""
+    if name not in question_names():
+        return None
+    question = load_question(name)
+    if isinstance(question.served, Question):
+        return question.served
+    return question if question.served else None
+
+
+def served_names() -> list[str]:
+    return [name for name in question_names() if served(name)]
+
+
+def call(question: Question, request: Request) -> Any:
+    return question.call(**checked(question.options, request))
+
+
+def checked(options: OptionList, request: Request) -> Request:
+    """By keyword, and as the library takes them. A request may also spell one as its flag."""
+    by_name = {each.flag.removeprefix("--"): each for each in options}
+    by_name |= {each.keyword: each for each in options}
+    values: Request = {}
+    for name, value in request.items():
+        if not (option := by_name.get(name)):
+            choices = [each.keyword for each in options if not each.local]
+            raise InputError(f"there is no keyword {quoted(name)}. {suggestion(name, choices)}")
+        keyword = named(option.keyword)
+        if option.local:
+            raise InputError(Phrase("{} names a file, a process or a host. Leave it out.", keyword))
+        if option.keyword in values:
+            raise InputError(Phrase("{} is given twice. Keep one.", keyword))
+        if value is None:
+            continue
+        if not isinstance(value, Inline) and _JSON_TYPES[type(value)] not in option.types:
+            wanted = listed(map(_IN_WORDS.get, option.types), "or")
+            raise InputError(Phrase("{} cannot be {}. Give {}.", keyword, quoted(value), wanted))
+        with blaming(option.keyword):
+            values[option.keyword] = option.sent(value)
+    for option in options:
+        if option.required and option.keyword not in values:
+            raise InputError(Phrase("{} is missing. Add it to the request.", named(option.keyword)))
+    return values

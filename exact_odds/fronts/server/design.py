@@ -1,0 +1,87 @@
+"""A bet as a form: each field's own error, the bet's figures, and a search for its paytable."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from exact_odds.catalog import load_bet, sent_bet
+from exact_odds.document.blocks import Table
+from exact_odds.document.definitions import as_toml, bet_fields
+from exact_odds.document.figures import Chance, Figure, Fine, Root
+from exact_odds.errors import OddsError, OddsWarning
+from exact_odds.fronts.server.calls import Request, call, served
+from exact_odds.fronts.server.screens import (
+    STYLE,
+    Screen,
+    ask,
+    blocks_of,
+    citation,
+    paytable_screen,
+    problem_screen,
+    tiles,
+)
+from exact_odds.questions.edges.result import Analysis
+from exact_odds.questions.solve.result import Paytables
+from exact_odds.reading.bets import field_problems
+
+
+def _path(key: Iterable[str | int]) -> str:
+    return ".".join(map(str, key))
+
+
+def _errors(fields: dict[str, Any]) -> dict[str, str]:
+    """By each field's path. If each is sound alone, the fault lies between some."""
+    problems = list(field_problems(fields))
+    if not problems:
+        try:
+            load_bet(fields)
+        except OddsError as error:
+            problems = [error.problem]
+    bare = (problem._replace(places=()) for problem in problems)
+    return {_path(each.key): problem_screen(each, "paytable")["reason"] for each in bare}
+
+
+def priced(request: Request) -> Screen:
+    fields = request.pop("bet")
+    if fields.get("multipliers") == {}:  # both fields were cleared
+        del fields["multipliers"]
+    if errors := _errors(fields):
+        return {"errors": errors}
+    text = as_toml(bet_fields(load_bet(fields)))
+    request["bets"] = file = sent_bet(text)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        analysis: Analysis = ask("paytable", request)
+    (odds,) = analysis.bets.values()
+    problems = (each.message.problem for each in caught if isinstance(each.message, OddsWarning))
+    figures: list[tuple[str, Figure]] = [
+        ("House edge", Fine(odds.house_edge)),
+        ("Hit frequency", Chance(odds.hit_frequency)),
+        ("Volatility (std. dev.)", Root(odds.variance)),
+    ]
+    lines: list[list[Figure]] = [
+        [line.name, Chance(line.probability), Fine(line.contribution)] for line in odds.lines
+    ]
+    return paytable_screen(analysis, request) | {
+        "errors": {},
+        "notes": {_path(each.key): each.text for each in problems if each.key},
+        "tiles": tiles(figures),
+        "lines": blocks_of([Table(("Line", "Probability", "Contribution"), lines)])[0],
+        "favors": odds.house_edge < 0,
+        "file": {"name": file.name, "text": text},
+    }
+
+
+def search(request: Request) -> Screen:
+    request = request | {"bets": sent_bet(request["bets"]), "unknown": "paytable"}
+    result: Paytables = ask("solve", request)
+    return {
+        "table": blocks_of([result.table(without="hit_frequency")])[0],  # no payout moves it
+        "choices": [bet_fields(paytable.bet)["line"] for paytable in result.paytables],
+        **citation(result.document(STYLE).assumptions, "solve", request),
+    }
+
+
+def report(request: Request) -> Any:
+    question = served("report")
+    assert question
+    return call(question, request)

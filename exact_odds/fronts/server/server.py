@@ -1,0 +1,99 @@
+"""Listens, and serves the page's files and the API."""
+
+import gc
+import json
+import mimetypes
+import socket
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from exact_odds.errors import InputError, warn
+from exact_odds.fronts.server.api import answer
+from exact_odds.fronts.server.guards import Guard, is_everywhere, is_loopback
+from exact_odds.fronts.server.routes import Api
+from exact_odds.wording import Phrase, quoted
+
+# So that each gets an error in JSON.
+_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+
+
+def _application(host: str, api: Api) -> ASGIApp:
+    # Windows may say otherwise, and then a browser refuses the file.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    routes = [
+        Route("/api/{command:path}", api.respond, methods=_METHODS),
+        Mount("/", StaticFiles(directory=Path(__file__).parents[1] / "page", html=True)),
+    ]
+    return Guard(Starlette(routes=routes), host)
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address[:2], family=family)
+    except (OSError, UnicodeError) as error:
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise InputError(
+            Phrase(
+                "cannot listen on {}, port {}: {}. Check {host}, or choose another {port}; 0 picks"
+                " a free one.",
+                quoted(host),
+                port,
+                reason,
+            )
+        ) from None
+    # asyncio sets this only on sockets of its own. Without it, each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, host: str, on_ready: Callable[[], None]) -> None:
+        self.api, self.on_ready = Api(), on_ready
+        app = _application(host, self.api)
+        super().__init__(
+            uvicorn.Config(
+                app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=5
+            )
+        )
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.api.stop_all()
+        await super().shutdown(sockets)
+
+
+def serve(host: str, port: int, opens_browser: bool) -> None:
+    listener = _listener(host, port)
+    if not is_loopback(listener.getsockname()[0]):
+        warn(
+            Phrase(
+                "{host:{}} lets other machines use this one, with no password or encryption.", host
+            )
+        )
+    name = "127.0.0.1" if host == "0.0.0.0" else "::1" if is_everywhere(host) else host
+    address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
+
+    def announce() -> None:
+        print(address, flush=True)
+        if opens_browser:  # in a thread, since a browser in the terminal would not return
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    for cards in ("", "", "Kh 5d"):  # so that the first key press finds the catalog compiled
+        answer("page/live", json.dumps({"cards": cards}).encode())
+    gc.freeze()
+    with suppress(KeyboardInterrupt):
+        _Server(host, announce).run([listener])

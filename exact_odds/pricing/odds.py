@@ -1,0 +1,194 @@
+"""A bet's edge and statistics, from the ways of its lines."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import compress
+from math import sqrt
+
+from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit, line_names
+from exact_odds.bets.expression import Expression
+from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Terms
+from exact_odds.engine.joint import joint, marginals
+from exact_odds.engine.totals import Ways
+from exact_odds.errors import InputError
+from exact_odds.game.coup import HANDS
+from exact_odds.game.shoe import Shoe
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.pricing.line_weights import Weights, hits_of, hits_together
+from exact_odds.wording import Phrase, listed_phrases, named, quoted
+
+
+@dataclass(frozen=True)
+class Odds:
+    """How likely an event is. The infinite shoe has no ways."""
+
+    ways: int | None
+    probability: Fraction
+
+
+@dataclass(frozen=True)
+class LineOdds:
+    """A line of a paytable. `pays` is the win to 1, after commission and rounding and before `fee`.
+
+    Where multipliers apply, it is the average win.
+    """
+
+    name: str
+    pays: Fraction
+    ways: int | None
+    probability: Fraction
+    fee: Fraction = Fraction(0)
+
+    @property
+    def contribution(self) -> Fraction:
+        return self.probability * (self.pays - self.fee)
+
+    @property
+    def odds_against(self) -> Fraction | None:
+        """The true odds, to 1; None if the line never matches."""
+        return 1 / self.probability - 1 if self.probability else None
+
+
+@dataclass(frozen=True)
+class BetOdds:
+    """A bet's figures, per unit staked and per bet placed. The last line is the losing rest."""
+
+    lines: tuple[LineOdds, ...]
+    offer_frequency: Fraction
+    fee: Fraction = Fraction(0)
+    multiplied: Payoff | None = field(default=None, compare=False, repr=False)  # before the fee
+
+    @cached_property
+    def before_fee(self) -> Payoff:
+        chances = ((line.pays, line.probability) for line in self.lines)
+        return self.multiplied or Payoff.from_chances(chances)
+
+    @cached_property
+    def payoff(self) -> Payoff:
+        return self.before_fee.map(lambda net: net - self.fee) if self.fee else self.before_fee
+
+    @cached_property
+    def house_edge(self) -> Fraction:
+        """The house's expected win; negative if the bet favors the bettor."""
+        return -self.payoff.mean
+
+    @property
+    def house_edge_resolved(self) -> Fraction | None:
+        """The house's expected win on coups that do not push; None if all do."""
+        resolved = 1 - self.push_frequency
+        return self.house_edge / resolved if resolved else None
+
+    @property
+    def rtp(self) -> Fraction:
+        return self.rtp_of(-self.house_edge)
+
+    def rtp_of(self, net: Fraction) -> Fraction:
+        """What comes back per unit paid, fee included, at this net per unit staked."""
+        return 1 + net / (1 + self.fee)
+
+    @property
+    def hit_frequency(self) -> Fraction:
+        return self.before_fee.chance(lambda net: net > 0)
+
+    @property
+    def push_frequency(self) -> Fraction:
+        return self.before_fee.chance(lambda net: net == 0)
+
+    @property
+    def variance(self) -> Fraction:
+        """The variance of the net win, pushes included."""
+        return self.payoff.variance
+
+    @property
+    def standard_deviation(self) -> float:
+        return sqrt(self.variance)
+
+
+def ways_of(expressions: Sequence[Expression], assumptions: Assumptions) -> Ways:
+    """The ways of each tuple of values on the assumed coups, of which there must be some."""
+    if not (ways := joint(expressions, assumptions.shoe, assumptions.coups)):
+        raise no_such_coup(assumptions)
+    return ways
+
+
+def counted_hits(
+    keys: Sequence[str], assumptions: Assumptions, known: Sequence[Expression] = ()
+) -> Weights:
+    """The same for the hits of some bets, beside the values of `known`."""
+    bets = [assumptions.bets[key] for key in keys]
+    if not (weights := hits_together(bets, assumptions, assumptions.shoe, known)):
+        raise no_such_coup(assumptions)
+    return weights
+
+
+def no_such_coup(assumptions: Assumptions) -> InputError:
+    parts = [named(hand) for hand in compress(HANDS, assumptions.start)]
+    if assumptions.given:
+        parts.insert(0, Phrase("{given} {}", quoted(assumptions.given.text)))
+    return InputError(
+        Phrase(
+            "{} cannot occur: no coup from this shoe, under this tableau, fits. Loosen the"
+            " condition.",
+            listed_phrases(parts),
+        )
+    )
+
+
+def shown_ways(ways: int, shoe: Shoe) -> int | None:
+    return None if shoe.infinite else ways
+
+
+def odds_of(ways: int, total: int, shoe: Shoe) -> Odds:
+    return Odds(shown_ways(ways, shoe), Fraction(ways, total))
+
+
+def bet_odds(key: str, assumptions: Assumptions) -> BetOdds:
+    selector = assumptions.bets[key].selector
+    (ways,) = marginals({key: selector}, assumptions.shoe, assumptions.coups).values()
+    return odds_by_line(key, assumptions, ways)
+
+
+def odds_by_line(key: str, assumptions: Assumptions, ways: Mapping[int, int]) -> BetOdds:
+    bet, shoe = assumptions.bets[key], assumptions.shoe
+    if not ways:
+        raise no_such_coup(assumptions)
+    if ways.keys() == {NOT_OFFERED}:
+        raise InputError(f"{key} is never offered: no coup here meets its 'offered'. Loosen it.")
+    hits: dict[Hit, int] = {(line, 1): each for line, each in ways.items()}
+    if bet.multipliers:
+        hits = hits_of(key, assumptions, shoe)
+    return odds_from(hits, bet, assumptions.terms_for(key), None if shoe.infinite else ways)
+
+
+def odds_from(
+    hits: Mapping[Hit, int], bet: Bet, terms: Terms, ways: Mapping[int, int] | None = None
+) -> BetOdds:
+    """The bet's figures from the weight of each hit. `ways`, by line, are only passed on."""
+    payouts, multiplied = terms.payouts(bet), None
+    weights = [0] * (len(payouts) + 1)  # the last is that of NOT_OFFERED
+    for (line, _), weight in hits.items():
+        weights[line] += weight
+    if bet.multipliers:
+        wins: dict[int, list[tuple[Fraction, int]]] = {}
+        for (line, multiple), weight in hits.items():
+            if line != NOT_OFFERED:
+                win = payouts[line] if multiple == 1 else terms.pays(bet.lines[line], multiple)
+                wins.setdefault(line, []).append((win, weight))
+        multiplied = Payoff(each for own in wins.values() for each in own)
+        for line, own in wins.items():
+            payouts[line] = Payoff(own).mean
+    placed = sum(weights[:NOT_OFFERED])
+    lines = (
+        LineOdds(
+            name,
+            payouts[at],
+            ways.get(at, 0) if ways else None,
+            Fraction(weights[at], placed),
+            bet.fee,
+        )
+        for at, name in enumerate(line_names(bet))
+    )
+    return BetOdds(tuple(lines), Fraction(placed, sum(weights)), bet.fee, multiplied)

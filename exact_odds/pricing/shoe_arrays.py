@@ -1,0 +1,59 @@
+"""Checks an array of shoes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.batches import sizes_of
+from exact_odds.errors import InputError, located
+from exact_odds.game.cards import BY_CARD, BY_RANK, BY_VALUE, Detail
+from exact_odds.game.shoe import DRAW_SIZE, MAX_CARDS, check_size, shoe_of
+from exact_odds.pricing.assumptions import Assumptions, assume
+from exact_odds.reading.tables import refuse_sheet
+from exact_odds.wording import Phrase
+
+LABEL_SETS = {len(detail.labels()): detail for detail in (BY_VALUE, BY_RANK, BY_CARD)}
+
+
+def checked_counts(counts: ArrayLike) -> tuple[Array, Detail]:
+    """The counts as int64, and what their columns tell apart."""
+    try:
+        given = np.asarray(counts)
+        given = given.reshape(0, len(BY_VALUE.labels())) if given.shape == (0,) else given
+        with np.errstate(invalid="ignore"):
+            rows = given.astype(np.int64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        given = rows = np.zeros(0, np.int64)
+    if rows.ndim != 2 or rows.shape[1] not in LABEL_SETS or given.dtype.kind not in "iufO":
+        raise InputError(
+            "counts must be whole numbers, with a row per shoe and 10, 13 or 52 columns."
+            " Put a single shoe in a list of its own."
+        )
+    whole = given is rows or np.array_equal(given, rows)
+    if not whole or rows.min(initial=0) < 0 or rows.max(initial=0) > MAX_CARDS:
+        row = np.argwhere((given != rows) | (rows < 0) | (rows > MAX_CARDS))[0, 0]
+        raise InputError(f"row {row}: each count must be a whole number from 0 to {MAX_CARDS:,}.")
+    if (row := first_misfit(rows)) is not None:
+        with located(f"row {row}"):
+            check_size(int(rows[row].sum()))
+    return rows, LABEL_SETS[rows.shape[1]]
+
+
+def first_misfit(rows: Array) -> int | None:
+    """The first row that holds too few cards for a shoe, or too many."""
+    sizes = sizes_of(rows)
+    misfits = np.flatnonzero((sizes < DRAW_SIZE) | (sizes > MAX_CARDS))
+    return int(misfits[0]) if len(misfits) else None
+
+
+def assume_for(detail: Detail, options: Mapping[str, Any]) -> Assumptions:
+    """The assumptions shared by every shoe known in this detail; their own shoe is a stand-in."""
+    refuse_sheet(options.get("sheet"))
+    if options.get("decks") is not None:
+        raise InputError(Phrase("the counts are the shoes, so {decks} has no use. Drop it."))
+    if options.get("remove") is not None:
+        raise InputError("a batch cannot remove cards. Take them off the counts instead.")
+    return assume(shoe_of(dict.fromkeys(detail.labels().values(), DRAW_SIZE)), options)

@@ -1,0 +1,148 @@
+"""Amounts on bets, all riding on the same coup."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import sqrt
+from numbers import Rational
+from operator import mul
+from typing import Any
+
+from exact_odds.bets.payoff import Payoff
+from exact_odds.catalog import BetSource
+from exact_odds.errors import InputError, LimitError, about, blaming, under
+from exact_odds.game.shoe import Shoe
+from exact_odds.pricing.assumptions import Assumptions, CoupOptions, assume, keyed, read_bets
+from exact_odds.pricing.odds import bet_odds
+from exact_odds.pricing.together import joint_nets
+from exact_odds.reading.numbers import Number, read_amount
+from exact_odds.reading.shoes import ShoeSource
+from exact_odds.wording import Phrase, quoted
+
+MAX_WAGERS = 20
+
+Wager = str | tuple[BetSource, Number]
+Wagers = str | Iterable[Wager] | Mapping[Any, Number]
+
+
+class WagerOptions(CoupOptions, total=False):
+    wagers: Wagers | None
+    wager: Wagers | None  # the same, as the command line spells it
+    tie_pays: Number | None
+    commission: Number | None
+    chip: Number | None
+    rounding: str | None
+    jackpot: Number | None
+    seats: int | str | None
+
+
+@dataclass(frozen=True)
+class CoupNets:
+    """One coup at the wagers, in money. `covariance` is per unit staked on each bet."""
+
+    payoff: Payoff
+    covariance: Mapping[str, Mapping[str, Fraction]]
+    staked: Fraction  # on average, since a bet that is not offered takes no stake
+
+    @property
+    def nets(self) -> dict[Fraction, Fraction]:
+        """The probability of each net, from the worst to the best."""
+        return dict(self.payoff)
+
+    @property
+    def expectation(self) -> Fraction:
+        return self.payoff.mean
+
+    @property
+    def variance(self) -> Fraction:
+        return self.payoff.variance
+
+    @property
+    def standard_deviation(self) -> float:
+        return sqrt(self.variance)
+
+
+def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assumptions:
+    if unknown := options.keys() - WagerOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    options = dict(options)
+    given = {
+        key: each for key in ("wagers", "wager") if (each := options.pop(key, None)) is not None
+    }
+    keyword = next(iter(given), "wagers")
+    pairs = (pair for each in given.values() or ["banker=1"] for pair in _pairs(each))
+    bets: dict[str, BetSource] = {}
+    amounts: dict[str, Fraction] = {}
+    with about(keyword):
+        for place, (source, amount) in enumerate(pairs):
+            key, bet = keyed(source)
+            if key == "all" or bets.setdefault(key, bet) != bet:
+                raise InputError(
+                    f"{quoted(key)} is not one bet. Name each, or use KEY=FILE=AMOUNT."
+                )
+            with under(place):
+                amounts[key] = amounts.get(key, 0) + read_amount(amount)
+        if len(bets) > MAX_WAGERS:
+            raise LimitError(f"the limit is {MAX_WAGERS} wagers on one coup. Use fewer.")
+    if options.get("rounding") is not None and options.get("chip") is None:
+        raise InputError(
+            Phrase("{rounding} needs {chip}, the smallest amount that the table pays.")
+        )
+    # Each bet has a stake of its own; 1 stands in while the other options are read.
+    with blaming(keyword):
+        read = read_bets(bets, Shoe.from_decks(1))
+    assumptions = assume(shoe, {**options, "bets": read, "stake": 1}, in_money=True)
+    staked = dict(zip(assumptions.bets, amounts.values(), strict=True))
+    return replace(assumptions, terms=assumptions.terms._replace(stake=None), wagers=staked)
+
+
+def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:
+    if isinstance(wagers, Mapping):
+        yield from wagers.items()
+        return
+    if isinstance(wagers, tuple) and len(wagers) == 2 and isinstance(wagers[1], Rational | float):
+        wagers = [wagers]
+    for each in (
+        wagers if isinstance(wagers, Iterable) and not isinstance(wagers, str) else [wagers]
+    ):
+        if isinstance(each, str) and re.search(r"=\s*[\d.]+[\s,;]+[a-z][\w-]*=", each):
+            raise InputError(f"{quoted(each)} is more than one wager. Give each on its own.")
+        if isinstance(each, str) and "=" in each:
+            bet, _, amount = each.rpartition("=")
+            yield bet.strip(), amount
+        elif isinstance(each, tuple | list) and len(each) == 2:
+            yield each[0], each[1]
+        else:
+            raise InputError(f"{quoted(each)} is not BET=AMOUNT. Write one like banker=100.")
+
+
+def fees(assumptions: Assumptions) -> Fraction:
+    """On one coup, if every bet is offered."""
+    each = (amount * assumptions.bets[key].fee for key, amount in assumptions.wagers.items())
+    return sum(each, Fraction(0))
+
+
+def coup_nets(assumptions: Assumptions) -> CoupNets:
+    amounts = assumptions.wagers
+    staked = sum(
+        amount * bet_odds(key, assumptions).offer_frequency for key, amount in amounts.items()
+    )
+    found = joint_nets(assumptions)
+    weights = [weight for _, weight in found]
+    columns = dict(zip(amounts, zip(*(nets for nets, _ in found), strict=True), strict=True))
+    alone = {key: Payoff(zip(nets, weights, strict=True)) for key, nets in columns.items()}
+    whole = {key: [int(net * alone[key].scale) for net in nets] for key, nets in columns.items()}
+
+    def covariance(one: str, other: str) -> Fraction:
+        first, second = alone[one], alone[other]
+        products = sum(map(mul, map(mul, whole[one], whole[other]), weights))
+        return (
+            Fraction(products, first.total * first.scale * second.scale) - first.mean * second.mean
+        )
+
+    return CoupNets(
+        Payoff((sum(map(mul, nets, amounts.values())), weight) for nets, weight in found),
+        {one: {other: covariance(one, other) for other in amounts} for one in amounts},
+        Fraction(staked),
+    )

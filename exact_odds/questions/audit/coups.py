@@ -1,0 +1,125 @@
+"""The logged coups as arrays, with the cards as they lie."""
+
+from itertools import product
+
+import numpy as np
+
+from exact_odds.bets.bet import Bet, detail_needed
+from exact_odds.bets.expression import CardFact, Expression, HandFact
+from exact_odds.bets.facts import NEXT_CARDS, OUTCOME, TOTALS, turns_read
+from exact_odds.bets.traversal import nodes
+from exact_odds.engine.arrays import Array, program
+from exact_odds.engine.rules import STOOD
+from exact_odds.game.cards import ANY_TEN, Detail
+from exact_odds.game.coup import HANDS, OUTCOMES, Position, dealing_order
+from exact_odds.game.shoe import filing_place
+from exact_odds.game.tableau import Tableau
+from exact_odds.questions.audit.grouping import first_rows
+from exact_odds.questions.audit.logs.cells import BLANK
+from exact_odds.questions.audit.logs.hands import KINDS, LOGGED_CARDS, NO_HAND
+from exact_odds.questions.audit.logs.log import Log
+
+# By a card's digit; the first entry is for no card.
+_VALUES = np.array([0, *(card.value for card in LOGGED_CARDS)], np.int8)
+PLACES = np.array([0, *map(filing_place, LOGGED_CARDS)], np.int8)
+HAS_RANK = np.array([True, *(card.rank != ANY_TEN for card in LOGGED_CARDS)])
+HAS_SUIT = np.array([True, *(card.suit is not None for card in LOGGED_CARDS)])
+_TEXTS = ["", *map(str, LOGGED_CARDS)]
+
+
+def winners(player: Array, banker: Array) -> Array:
+    """Places in OUTCOMES, for any totals, even unreduced ones."""
+    return np.select([player > banker, banker > player], [np.int8(0), np.int8(1)], np.int8(2))
+
+
+class Hand:
+    def __init__(self, numbers: Array) -> None:
+        self.cards = np.array([(numbers // KINDS**at % KINDS).astype(np.int8) for at in range(3)])
+        self.values = _VALUES[self.cards]
+        self.drew = self.cards[2] > 0
+        self.third = np.where(self.drew, self.values[2], np.int8(STOOD))
+        self.initial = (self.values[0] + self.values[1]) % 10
+        self.total = (self.initial + self.values[2]) % 10
+
+    def text(self, row: int) -> str:
+        return " ".join(_TEXTS[card] for card in self.cards[:, row].tolist()).strip()
+
+
+class LoggedCoups:
+    """A row without cards has the totals that it logs, or else any that give its winner."""
+
+    def __init__(self, log: Log, tableau: Tableau) -> None:
+        self.tableau, self.lines = tableau, log.fields["line"]
+        self.hands = {hand: Hand(log.fields[hand]) for hand in HANDS}
+        self.player, self.banker = self.hands.values()
+        self.has_cards = log.fields["player"] != NO_HAND
+        blank = np.full(len(self.lines), BLANK, np.int8)
+        winner = log.fields.get("winner", blank)
+        totals = [log.fields.get(f"{hand}_total", blank) for hand in HANDS]
+        self.has_totals = self.has_cards | np.all(np.not_equal(totals, BLANK), axis=0)
+        for place, (hand, logged) in enumerate(zip(self.hands.values(), totals, strict=True)):
+            stand_in = np.where(self.has_totals, logged % 10, winner == place)
+            hand.total = np.where(self.has_cards, hand.total, stand_in)
+        self.outcome = winners(self.player.total, self.banker.total)
+        self.logged_outcome = np.where(winner == BLANK, self.outcome, winner)
+        self.starts_record = log.fields.get("continues", np.zeros_like(blank)) == 0
+        self.first_row = first_rows(log)
+        self.is_new = self.first_row == np.arange(len(self.lines))
+
+    def text(self, row: int) -> str:
+        if self.has_cards[row]:
+            return f"Player {self.player.text(row)}, Banker {self.banker.text(row)}"
+        if self.has_totals[row]:
+            return f"totals of {self.player.total[row]} and {self.banker.total[row]}, no cards"
+        return f"result {OUTCOMES[self.outcome[row]].title()}, no cards"
+
+    def from_shoe(self, rows: Array) -> dict[Position, Array]:
+        """The digit of each card in these rows, or 0. A printed card is not among them."""
+        return {
+            at: self.hands[at.hand].cards[at.order, rows]
+            for at in dealing_order(self.tableau, True, True)
+        }
+
+    def known_to(self, detail: Detail) -> Array:
+        """The rows whose cards are all logged in this much detail."""
+        enough = (HAS_RANK | (not detail.ranks)) & (HAS_SUIT | (not detail.suits))
+        cards = [*self.player.cards[bool(self.tableau.printed) :], *self.banker.cards]
+        return np.asarray(np.all([enough[each] for each in cards], axis=0) & self.has_cards)
+
+    def can_settle(self, bet: Bet) -> Array:
+        """The rows that show all that the bet reads. No log shows an unused card."""
+        if _reads_only_final_totals(bet.selector):
+            return np.asarray(self.has_totals | _reads_only_the_winner(bet.selector))
+        cards = 4 - bool(self.tableau.printed) + self.player.drew.astype(np.int8) + self.banker.drew
+        return np.asarray(
+            self.known_to(detail_needed(bet)) & (cards > max(turns_read(bet.selector), default=0))
+        )
+
+    def values_of(self, expression: Expression, rows: Array) -> Array:
+        columns: dict[object, Array] = {}
+        for name, hand in self.hands.items():
+            columns[name, "total"] = hand.total[rows]
+            if _reads_only_final_totals(expression):
+                continue
+            columns |= {Position(name, at): PLACES[hand.cards[at, rows]] for at in range(3)}
+            columns[name, "initial"] = hand.initial[rows]
+            columns[name, "drew"] = hand.drew[rows].view(np.int8)
+            natural = np.isin(hand.initial[rows], sorted(self.tableau.naturals))
+            columns[name, "natural"] = natural.view(np.int8)
+            columns[name, "suited"] = np.array(not self.tableau.printed, np.int8)
+        if turns_read(expression):
+            dealt = [columns[at] for at in dealing_order(self.tableau, True, True)]
+            dealt[-2] = np.where(self.player.drew[rows], dealt[-2], dealt[-1])
+            columns |= dict(zip(NEXT_CARDS, [*dealt, dealt[-1]], strict=False))
+        return np.broadcast_to(program([expression])(columns)[0], len(rows))
+
+
+def _reads_only_final_totals(expression: Expression) -> bool:
+    leaves = (node for node in nodes(expression) if isinstance(node, CardFact | HandFact))
+    return all(leaf in TOTALS for leaf in leaves)
+
+
+def _reads_only_the_winner(expression: Expression) -> bool:
+    totals = dict(zip(product(HANDS, ["total"]), np.indices((10, 10)), strict=True))
+    values, outcomes = np.broadcast_arrays(*program([expression, OUTCOME])(totals))
+    return all(np.ptp(values[outcomes == place]) == 0 for place in range(len(OUTCOMES)))

@@ -1,0 +1,90 @@
+"""How a log was read, and so what the audit could check and what it could not."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from exact_odds.errors import warn
+from exact_odds.questions.audit.logs.cells import BLANK
+from exact_odds.questions.audit.logs.headings import compact
+from exact_odds.questions.audit.logs.rows import NO_RESULT
+from exact_odds.questions.audit.settlement import Settlement
+from exact_odds.wording import listed, quoted
+
+_WINNER_HEADINGS = ("winner", "result", "outcome")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the log was read."""
+
+    header_line: int | None
+    columns: Mapping[str, str]  # heading, by role
+    unused_columns: tuple[str, ...]
+    passed_over: Mapping[str, Sequence[int]]  # lines that are no coups, by what they are
+    blank_cells: Mapping[str, int]  # totals and winners that were left empty, by role
+    settlement_checked: bool
+    format: str
+    rows: int  # more than the coups, if each bet has its own
+    no_card: str | None  # "x" or "0", if that stands for a card that was not drawn
+    balance: str | None  # when it is logged
+
+
+def reading_of(settlement: Settlement) -> Reading:
+    log = settlement.book.log
+    columns = {
+        settlement.payout_is if role == "payout" and settlement.payout_is else role: heading
+        for role, heading in reversed(log.columns.items())
+    }
+    optional = (role for role in ("player_total", "banker_total", "winner") if role in log.fields)
+    blanks = {role: int((log.fields[role] == BLANK).sum()) for role in optional}
+    return Reading(
+        header_line=log.header_line or None,
+        columns=dict(reversed(columns.items())),
+        unused_columns=tuple(log.unused),
+        passed_over=log.passed_over,
+        blank_cells={role: count for role, count in blanks.items() if count},
+        settlement_checked=bool(settlement.roles_checked),
+        format=log.format,
+        rows=len(log.fields["line"]),
+        no_card=log.no_card,
+        balance=settlement.balance_is,
+    )
+
+
+def coverage(settlement: Settlement, choices: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """What was checked; and what was not, each with its reason."""
+    book, roles = settlement.book, settlement.roles_checked
+    log, coups = book.log, book.coups
+    cardless = int((coups.is_new & ~coups.has_cards).sum())
+    has_cards, has_winners = bool(coups.has_cards.any()), "winner" in log.fields
+    has_totals = any(role.endswith("_total") for role in log.fields)
+    done = {
+        "the drawing rules": has_cards,
+        "totals": has_cards and has_totals,
+        "winners": has_winners and bool(coups.has_totals.any()),
+        "settlement": bool(roles),
+        "the balance": "balance" in roles,
+    }
+    missed = []
+    if not has_cards:
+        missed.append("the drawing rules, since the log has no cards")
+    elif cardless:
+        missed.append(f"the drawing rules on {cardless:,} coups that have no cards")
+    if not has_winners:
+        unread = [name for name in log.unused if compact(name) in _WINNER_HEADINGS]
+        reason = f"column {quoted(unread[0])} names no Player, Banker or Tie" if unread else ""
+        if unread and compact(unread[0]) == "winner" and "winner" not in choices:
+            warn(f"winners are not checked: {reason}.")
+        missed.append(f"winners, since {reason or 'no column names them'}")
+    elif not done["winners"]:
+        missed.append("winners, since there are no totals to hold them against")
+    if book.missing:
+        missed.append(f"settlement, since there is no {listed(book.missing, 'or')} column")
+    elif roles == ["winnings"]:
+        missed.append("what losses and pushes cost, since the amounts show only wins")
+    if "balance" in log.fields and not done["the balance"]:
+        reason = "it does not follow the bets" if book.is_logged else "the bets are not all logged"
+        missed.append(f"the balance, since {reason}")
+    if empty := log.passed_over.get(NO_RESULT):
+        missed.append(f"{len(empty):,} of the rows, which have no cards and no result")
+    return [name for name, is_done in done.items() if is_done], missed + log.unread

@@ -1,0 +1,103 @@
+"""Which rows are of one coup. Each bet on a coup may have its own row."""
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+
+import numpy as np
+
+from exact_odds.engine.arrays import Array
+from exact_odds.game.coup import HANDS
+from exact_odds.questions.audit.logs.headings import STAKE_ON
+from exact_odds.questions.audit.logs.log import Log
+
+_MOST_ROWS_A_COUP = 500
+_AGREEMENT = 0.9  # of rows with one id, if it is a coup's and not a shoe's or a day's
+_OVER_CHANCE = 0.05  # two fair coups in a row show the same totals about once in 80
+
+
+def like_above(column: Array) -> Array:
+    return np.append(False, column[1:] == column[:-1])
+
+
+def first_rows(log: Log) -> Array:
+    """For each row, the first row of its coup."""
+    fields, size = log.fields, len(log.fields["line"])
+    shown = [fields[role] for role in (*HANDS, "player_total", "banker_total") if role in fields]
+    has_detail = bool(fields["player"].any()) or len(shown) == 4
+    shown += [fields["winner"]] if not has_detail else []
+    alike = np.all([like_above(column) for column in shown], axis=0)
+    joined = _joined(fields, alike, has_detail)
+    firsts = np.maximum.accumulate(np.arange(size, dtype=np.int32) * ~joined)
+    if "seat" in fields and not like_above(fields["seat"])[1:].all():
+        return _across_seats(firsts, fields, shown)
+    return firsts
+
+
+def _joined(fields: Mapping[str, Array], alike: Array, has_detail: bool) -> Array:
+    """Whether each row is of the coup above it. `alike` is whether it shows the same."""
+    nowhere, ids = np.zeros(len(alike), bool), fields.get("coup")
+    has_bets = any(role in ("bet", "seat") or role.startswith(STAKE_ON) for role in fields)
+    joined = fields.get("continues", nowhere).astype(bool)
+    same_id = nowhere if ids is None else like_above(ids) & (ids != 0) & ~joined
+    if _agree(alike[same_id]) or (has_bets and fields["player"].all()):
+        joined |= same_id & alike
+    # Where there are seats, an id that never repeats is a bet's.
+    if not has_bets or same_id.any() or (ids is not None and "seat" not in fields):
+        return joined
+    if has_detail:
+        return np.asarray(joined | _by_content(alike & ~joined))
+    if "seat" in fields:  # winners alone repeat too often to go by, but seats come round in turn
+        _, first_seen, seat = np.unique(fields["seat"], return_index=True, return_inverse=True)
+        next_seat = np.append(False, np.diff(first_seen[seat]) > 0)
+        joined |= next_seat & alike & _agree(alike[next_seat])
+    return joined
+
+
+def _agree(alike: Array) -> bool:
+    return bool(alike.sum() >= _AGREEMENT * len(alike))
+
+
+def _by_content(alike: Array) -> Array:
+    """With no id to go by: like rows, if they are too many for chance and too few for a jam."""
+    longest = np.diff(np.flatnonzero(np.append(~alike, True))).max()
+    joins = alike.mean() > _OVER_CHANCE and longest <= _MOST_ROWS_A_COUP
+    return np.asarray(alike & joins)
+
+
+def _across_seats(firsts: Array, fields: Mapping[str, Array], shown: list[Array]) -> Array:
+    """A log may list one seat's coups after another's. No seat sees one coup twice."""
+    starts = np.flatnonzero(firsts == np.arange(len(firsts)))
+    seats = fields["seat"][starts]
+    ids = fields["coup"][starts] if "coup" in fields else _numbered_within(seats)
+    place = _digest([ids, fields["shoe"][starts] if "shoe" in fields else ids])
+    coup = _digest([place, *(column[starts] for column in shown)])
+    if len(np.unique(mixed(coup, seats))) < len(starts):
+        return firsts
+    if not fields["player"].all():  # then seats at different tables often agree by chance
+        first = _first_equal(place)
+        if not _agree((coup == coup[first])[first != np.arange(len(starts))]):
+            return firsts
+    merged = firsts.copy()
+    merged[starts] = starts[_first_equal(coup)]
+    return np.asarray(merged[firsts])
+
+
+def _first_equal(keys: Array) -> Array:
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    return np.asarray(first[group])
+
+
+def _numbered_within(groups: Array) -> Array:
+    order, numbers = np.argsort(groups, kind="stable"), np.arange(len(groups))
+    numbers[order] = numbers - np.searchsorted(groups[order], groups[order])
+    return numbers
+
+
+def _digest(columns: Iterable[Array]) -> Array:
+    return reduce(mixed, columns, np.zeros(1, np.uint64))
+
+
+def mixed(key: Array, more: Array) -> Array:
+    """A 64-bit digest of both, by the multiply-and-shift of SplitMix64."""
+    digest = (key + more.astype(np.uint64) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
+    return np.asarray((digest ^ digest >> np.uint64(31)) * np.uint64(0x94D049BB133111EB))

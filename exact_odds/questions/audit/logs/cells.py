@@ -1,0 +1,68 @@
+"""The cells of a log, other than cards, each read into one integer."""
+
+import re
+from collections.abc import Sequence
+
+from exact_odds.errors import InputError
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.questions.audit.logs.sides import winner_named
+from exact_odds.reading.numbers import read_integer, read_number
+from exact_odds.wording import quoted
+
+BLANK = -1  # an empty cell
+NO_AMOUNT = -(2**62)  # the same, where a value may be negative
+UNIT = 10**8  # amounts are whole numbers of this part of 1, which also absorbs a program's floats
+MAX_AMOUNT = 10**10
+FLOAT_NOISE = 1_000  # UNITs by which a program's sums and products of doubles may be off
+
+_NOTHING = {"", "-", "--", "\u2013", "\u2014", "none", "null", "nan", "n/a", "na", "[]"}
+_PLAIN_AMOUNT = re.compile(r"(-?\d{1,10})(?:\.(\d{1,2}))?", re.ASCII)
+_CURRENCY = re.compile(r"[$€£¥₹₱₩\s']|^[A-Z]{2,3}(?![A-Za-z])|(?<![A-Za-z])[A-Z]{3}$")
+
+
+def is_blank(cell: str) -> bool:
+    return cell.strip().lower() in _NOTHING
+
+
+def read_total(cell: str) -> int:
+    return BLANK if is_blank(cell) else read_integer(cell, 0, 99)
+
+
+def read_winner(cell: str) -> int:
+    """The winner's place in OUTCOMES."""
+    if is_blank(cell):
+        return BLANK
+    if (side := winner_named(cell)) is None:
+        raise InputError(f"{quoted(cell)} is no winner. Write Player, Banker or Tie, or P, B or T.")
+    return OUTCOMES.index(side)
+
+
+def decimal_mark(cells: Sequence[str]) -> str | None:
+    """The mark that these amounts show to be the decimal one, if they show just one."""
+    found = (re.search(r"([.,])(\d{1,2}|\d{4,})\D*$", cell) for cell in cells)
+    marks = {match[1] for match in found if match}
+    if any(re.search(r"[$£¥]-?\d+,\d{3}", cell) for cell in cells):  # these never take a comma
+        marks.add(".")
+    return marks.pop() if len(marks) == 1 else None
+
+
+def read_money(cell: str, mark: str | None = None) -> int:
+    """An amount in UNITs. `mark` settles whether 1,000 or 1.000 is a thousand."""
+    if plain := _PLAIN_AMOUNT.fullmatch(cell):
+        return int(plain[1] + (plain[2] or "").ljust(8, "0"))
+    if is_blank(cell):
+        return NO_AMOUNT
+    text = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", _CURRENCY.sub("", cell.strip()))
+    if mark:
+        text = re.sub(rf"(?<=\d)[{'.,'.replace(mark, '')}](?=\d{{3}}(?!\d))", "", text)
+    amount = read_number(text or cell, point_is_certain=bool(mark))
+    if abs(amount) > MAX_AMOUNT:
+        raise InputError(f"{quoted(cell)} is over the limit of {MAX_AMOUNT:,}. Use larger units.")
+    return round(amount * UNIT)
+
+
+def read_stake(cell: str, mark: str | None) -> int:
+    stake = read_money(cell, mark)
+    if NO_AMOUNT < stake < 0:
+        raise InputError(f"the stake {quoted(cell)} is negative. Log what was put down.")
+    return max(stake, BLANK)

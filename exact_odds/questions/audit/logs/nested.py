@@ -1,0 +1,114 @@
+"""LoggedCoups anywhere in JSON, with a row for each of their bets."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count, islice
+from typing import Any, TextIO
+
+from exact_odds.questions.audit.logs.headings import compact
+from exact_odds.questions.audit.logs.log import Layout, Log
+from exact_odds.questions.audit.logs.parts import best_part
+from exact_odds.reading.blocks import SAMPLE_ROWS, Rows
+from exact_odds.reading.records import is_card, json_values, rows_of_records
+from exact_odds.wording import quoted
+
+Path = tuple[str, ...]
+
+_BET_KEYS = ("bets", "wagers", "sidebets")
+_BETTOR_KEYS = ("participants", "players", "seats", "bettors", "users", "customers")
+_SHOE_KEYS = {"shoe", "shoeid", "shoenumber", "shoeno", "shoeindex"}
+_MOST_PATHS = 200
+
+
+def json_blocks(text: TextIO, layout: Layout, log: Log) -> Iterator[Rows]:
+    """LoggedCoups are numbered by line, or by item if the file is one document."""
+    by_line, values = json_values(text)
+    opening = list(islice(values, SAMPLE_ROWS))
+    paths = dict.fromkeys([(), *islice(_paths([value for _, value in opening]), _MOST_PATHS)])
+    named = {".".join(path): path for path in paths}
+    samples = {
+        name: next(blocks_of_coups(islice(_coups(opening, path), SAMPLE_ROWS)), Rows([], []))
+        for name, path in named.items()
+    }
+    log.part = best_part(samples, layout, "JSON path") or None
+    log.format = ("JSON Lines" if by_line else "JSON") + (
+        f" (at {quoted(log.part)})" if log.part else ""
+    )
+    coups = _coups(chain(opening, values), named[log.part or ""])
+    return blocks_of_coups(coups if by_line else enumerate((coup for _, coup in coups), 1))
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, dict) and not is_card(value)
+
+
+def _members(value: Any) -> Iterator[Any]:
+    """The records in a list, through any lists within it. Anything else stands for itself."""
+    if type(value) is list and (not value or any(isinstance(v, dict | list) for v in value[:9])):
+        for item in value:
+            yield from _members(item)
+    else:
+        yield value
+
+
+def _paths(parents: list[Any], path: Path = ()) -> Iterator[Path]:
+    """The keys that lead to lists of records."""
+    children: dict[str, list[Any]] = {}
+    for record in islice(filter(_is_record, _members(parents)), SAMPLE_ROWS):
+        for key, value in record.items():
+            if isinstance(value, dict | list) and compact(key) not in _BET_KEYS:
+                children.setdefault(key, []).append(value)
+    for key, values in children.items():
+        if any(map(_holds_records, values)):
+            yield (*path, key)
+        yield from _paths(values, (*path, key))
+
+
+def _holds_records(value: Any) -> bool:
+    return type(value) is list and _is_record(next(_members(value), None))
+
+
+def _coups(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple[int, Any]]:
+    """The records at a path. Those inside a shoe's record gain its number."""
+    shoes = count(1)
+
+    def under(value: Any, depth: int, shoe: int | None) -> Iterator[Any]:
+        for record in _members(value):
+            if depth == len(path) or not isinstance(record, dict):
+                if depth in (0, len(path)):  # a broken line is reported, whatever the path
+                    yield _in_shoe(record, shoe)
+            elif (inner := record.get(path[depth])) is not None:
+                is_shoe = path[depth - 1 : depth] == ("shoes",) or _names_a_shoe(record)
+                yield from under(inner, depth + 1, next(shoes) if is_shoe else shoe)
+
+    return ((line, coup) for line, value in values for coup in under(value, 0, None))
+
+
+def _names_a_shoe(record: Mapping[str, Any]) -> bool:
+    return any(compact(key) in _SHOE_KEYS and isinstance(v, str) for key, v in record.items())
+
+
+def _in_shoe(record: Any, shoe: int | None) -> Any:
+    if shoe is None or not isinstance(record, dict) or _names_a_shoe(record):
+        return record
+    return {"shoe": str(shoe)} | record
+
+
+def blocks_of_coups(coups: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
+    return rows_of_records(coups, _per_bet)
+
+
+def _per_bet(record: Any) -> list[Any]:
+    """A record for each bet in its lists of bets, which may be those of several bettors."""
+    for key, value in record.items() if isinstance(record, dict) else ():
+        if type(value) is list and (not value or type(value[0]) is dict):
+            if compact(str(key)) in _BET_KEYS:
+                return _each_bet(record)
+            if compact(str(key)) in _BETTOR_KEYS and value:
+                return [record | {key: each} for bettor in value for each in _per_bet(bettor)]
+    return [record]
+
+
+def _each_bet(record: dict[str, Any]) -> list[Any]:
+    keys = [k for k, v in record.items() if compact(str(k)) in _BET_KEYS and type(v) is list]
+    rest = {key: value for key, value in record.items() if key not in keys}
+    return [rest | {keys[0]: bet} for key in keys for bet in record[key]] or [rest]

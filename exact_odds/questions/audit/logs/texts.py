@@ -1,0 +1,147 @@
+"""Logs as text: tables with or without a header, a shoe to a line, and lines that fit a pattern."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
+
+from exact_odds.errors import InputError, about
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.questions.audit.logs.columns import header_score, is_data
+from exact_odds.questions.audit.logs.headings import role_named
+from exact_odds.questions.audit.logs.log import Layout, Log
+from exact_odds.questions.audit.logs.sides import meanings
+from exact_odds.reading.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score
+from exact_odds.reading.tables import under_header
+from exact_odds.wording import Phrase
+
+OTHER_TEXT = "other text"
+_FEWEST_IN_A_SEQUENCE = 5
+_FEWEST_HEADINGS = 2
+_LONGEST_TALLY = 60
+_MAX_PATTERN = 2_000
+_TALLY = re.compile(r"\b[BPT][\s=:]{0,3}\d[\d.%]*(?:\W{1,5}[BPT][\s=:]{0,3}\d[\d.%]*){1,2}\W*$")
+
+
+def table_score(layout: Layout) -> Score:
+    """A delimiter is right if it shows a header, or else if it splits most rows."""
+    recognized = header_score(layout.choices)
+    width = max([2, *(int(each) for each in layout.choices.values() if each.isdecimal())])
+
+    def score(rows: list[list[str]]) -> int:
+        headings = max(map(recognized, rows), default=0)
+        split = sum(len(row) >= width for row in rows)
+        return headings * SAMPLE_ROWS * (headings >= _FEWEST_HEADINGS) + split
+
+    return score
+
+
+def table_blocks(blocks: Iterator[Rows], layout: Layout, log: Log) -> Iterator[Rows]:
+    first = next(blocks, Rows([], []))
+    sample = list(islice((row for row in first.rows if "".join(row).strip()), SAMPLE_ROWS))
+    recognized, everything = header_score(layout.choices), chain([first], blocks)
+    if sample and not layout.choices and _are_sequences(sample):
+        log.format = "a shoe to a line"
+        return _sequence_blocks(everything, log)
+    table = [row for row in sample if row[1:]]
+    if table and is_data(table[0]) and max(map(recognized, table)) < _FEWEST_HEADINGS:
+        log.format += " with no header"
+        return _numbered_blocks(everything, max(map(len, table)), log)
+    return under_header(everything, recognized)
+
+
+def _numbered_blocks(blocks: Iterable[Rows], width: int, log: Log) -> Iterator[Rows]:
+    """Columns go by their numbers. A line that is not split at all is a banner or a summary."""
+    header = tuple(map(str, range(1, width + 1)))
+    for block in blocks:
+        kept = []
+        for line, row in zip(block.lines, block.rows, strict=True):
+            if len(row) == 1 and row[0].strip():
+                log.pass_over(OTHER_TEXT, line)
+            else:
+                kept.append((line, row))
+        yield Rows(
+            [line for line, _ in kept], [row for _, row in kept], header, 0, block.uncomputed
+        )
+
+
+@cache
+def _as_letters() -> dict[int, str]:
+    words = meanings().items()
+    return {ord(word): side[0] for word, side in words if len(word) == 1 and side in OUTCOMES}
+
+
+def _runs(row: list[str]) -> list[str]:
+    """The winners on a line, in the groups in which they are written, less any label and tally."""
+    line = " ".join(row).translate(_as_letters()).upper()
+    tally = _TALLY.search(line, max(len(line) - _LONGEST_TALLY, 0))
+    words = re.findall(r"[^\W_]+", line[: tally.start()] if tally else line)
+    places = [at for at, word in enumerate(words) if _is_mostly_winners(word)]
+    if not places or not _is_mostly_winners("".join(runs := words[places[0] : places[-1] + 1])):
+        return []
+    is_bare = places[-1] == len(words) - 1 and all(
+        word.isdigit() or word == "SHOE" for word in words[: places[0]]
+    )
+    return runs if is_bare or len("".join(runs)) >= _FEWEST_IN_A_SEQUENCE else []
+
+
+def _is_mostly_winners(letters: str) -> bool:
+    return 5 * sum(map(letters.count, "BPT")) >= 4 * len(letters)
+
+
+def _are_sequences(sample: list[list[str]]) -> bool:
+    found = list(map(_runs, sample))
+    if any(runs[1:] and len(runs[0]) == 1 < len(runs[1]) for runs in found):
+        return False  # one coup's winner, and beside it the history
+    letters = "".join(each for each in map("".join, found) if len(each) >= _FEWEST_IN_A_SEQUENCE)
+    # A table has such lines too: headings like P, B and PT, or a hand with T for each ten.
+    return all(found) or (len(letters) > found.count([]) and 2 * letters.count("T") < len(letters))
+
+
+def _sequence_blocks(blocks: Iterable[Rows], log: Log) -> Iterator[Rows]:
+    for block in blocks:
+        lines: list[int] = []
+        rows: list[list[str]] = []
+        for line, row in zip(block.lines, block.rows, strict=True):
+            winners = "".join(_runs(row))
+            lines += [line] * len(winners)
+            rows += map(list, winners)
+            if not winners and "".join(row).strip():
+                log.pass_over(OTHER_TEXT, line)
+        yield Rows(lines, rows, ("winner",))
+
+
+def matched_blocks(lines: Iterator[str], pattern: str, log: Log) -> Iterator[Rows]:
+    with about("pattern"):
+        expression, header = _compiled(pattern)
+    log.format, numbered, matched = "text, by a pattern", enumerate(lines, 1), False
+    while batch := list(islice(numbered, BLOCK_ROWS)):
+        numbers, rows = [], []
+        for number, line in batch:
+            if found := expression.search(line.rstrip("\n")):
+                numbers.append(number)
+                rows.append([*found.groupdict("").values()])
+            elif line.strip():
+                log.pass_over("lines that do not match", number)
+        if rows:
+            matched = True
+            yield Rows(numbers, rows, header)
+    if not matched:
+        raise InputError(Phrase("{pattern} matches no line. Check it against a line of the log."))
+
+
+def _compiled(pattern: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
+    """The expression, and the names of its groups."""
+    example = "Write one like 'P: (?P<player>.+) B: (?P<banker>.+)'."
+    if len(pattern) > _MAX_PATTERN:
+        raise InputError(f"it is over the limit of {_MAX_PATTERN:,} characters. Shorten it.")
+    try:
+        # Most other languages leave the P out of a named group.
+        expression = re.compile(re.sub(r"(?<!\\)\(\?<(?=\w)", "(?P<", pattern))
+    except (re.error, RecursionError, OverflowError) as error:
+        raise InputError(f"it is no regular expression ({error}). {example}") from None
+    if not expression.groupindex:
+        raise InputError(f"it has no named group. {example}")
+    for name in expression.groupindex:
+        role_named(name)
+    return expression, tuple(expression.groupindex)

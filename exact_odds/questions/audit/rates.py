@@ -1,0 +1,118 @@
+"""Observed outcome rates and RTP, beside the exact ones."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import sqrt
+
+import numpy as np
+
+from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit
+from exact_odds.bets.facts import turns_read
+from exact_odds.bets.payoff import Payoff
+from exact_odds.engine.arrays import Array
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.pricing.awards import FEWEST_HITS, rarest_award
+from exact_odds.pricing.odds import BetOdds
+from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.questions.audit.logs.cells import NO_AMOUNT
+from exact_odds.questions.audit.settlement import Settlement, profits
+from exact_odds.questions.edges.result import Analysis
+
+STANDARD_ERRORS = 3
+WIDEST_TELLING = 0.01  # a tolerance wider than this hides errors as large as the main edges
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`verdict` is "within", "outside" or "too short to tell"."""
+
+    observations: int
+    observed: Fraction
+    exact: Fraction
+    tolerance: float
+    verdict: str
+
+
+def _rate(size: int, observed: Fraction, exact: Fraction, error: float, hits: float) -> Rate:
+    """`hits` is how often the rarest result is expected."""
+    tolerance = STANDARD_ERRORS * error
+    verdict = "too short to tell"
+    if hits >= FEWEST_HITS:  # or the normal approximation cannot be trusted either way
+        if abs(observed - exact) > tolerance:
+            verdict = "outside"
+        elif tolerance <= WIDEST_TELLING:
+            verdict = "within"
+    return Rate(size, observed, exact, tolerance, verdict)
+
+
+def outcome_rates(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
+    winners = coups.logged_outcome[coups.is_new]
+    size, rates = len(winners), {}
+    for name, wins in zip(OUTCOMES, np.bincount(winners, minlength=3).tolist(), strict=True):
+        exact = analysis.outcomes[name].probability
+        error = sqrt(exact * (1 - exact) / size)
+        rates[name] = _rate(
+            size, Fraction(wins, size), exact, error, size * float(min(exact, 1 - exact))
+        )
+    return rates
+
+
+def _rtp(odds: BetOdds, stakes: Array, observed: Fraction, exact: Fraction) -> Rate:
+    """`stakes` has one for each coup. Unequal ones count as fewer: one huge stake, as one coup."""
+    effective = 1 / np.square(stakes / stakes.sum(dtype=float)).sum()
+    error = odds.standard_deviation / sqrt(effective) / float(1 + odds.fee)
+    rarest = rarest_award(odds)
+    hits = round(effective) * float(rarest.probability if rarest else 1)
+    return _rate(len(stakes), observed, exact, error, hits)
+
+
+def _total(amounts: Array) -> int:
+    """A sum that may not fit int64."""
+    return (int((amounts >> 32).sum()) << 32) + int((amounts & (2**32 - 1)).sum())
+
+
+def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
+    """Per bet, from the rows where it alone was staked."""
+    rates = {}
+    for key, rows, all_stakes, _ in settlement.book.wagers:
+        alone = (settlement.staked[rows] == all_stakes) & (settlement.profit[rows] != NO_AMOUNT)
+        if key not in analysis.bets or not alone.any():
+            continue
+        stakes, odds = all_stakes[alone], analysis.bets[key]
+        exact, terms = odds.rtp, analysis.assumptions.terms
+        if terms.chip:  # then each stake has an RTP of its own
+            bet = analysis.assumptions.bets[key]
+            wins = (
+                profits(bet, terms, stakes, np.full(len(stakes), at))
+                for at in range(len(odds.lines))
+            )
+            nets = (Fraction(_total(each), _total(stakes)) for each in wins)
+            chances = (line.probability for line in odds.lines)
+            exact = odds.rtp_of(
+                Payoff.from_chances(zip(nets, chances, strict=True)).mean - odds.fee
+            )
+        observed = odds.rtp_of(Fraction(_total(settlement.profit[rows[alone]]), _total(stakes)))
+        by_coup = np.bincount(settlement.book.coups.first_row[rows[alone]], stakes)
+        rates[key] = _rtp(odds, by_coup[by_coup > 0], observed, exact)
+    return rates
+
+
+def is_fair_sample(bet: Bet, coups: LoggedCoups) -> bool:
+    """Not if it reads a card that only some coups show."""
+    return max(turns_read(bet.selector), default=0) < 4 - bool(coups.tableau.printed)
+
+
+def flat_rtps(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
+    """Per bet, had one unit been staked on every coup."""
+    rates = {}
+    for key, odds in analysis.bets.items():
+        bet = analysis.assumptions.bets[key]
+        if not is_fair_sample(bet, coups):
+            continue
+        rows = np.flatnonzero(coups.is_new & coups.can_settle(bet))
+        lines = coups.values_of(bet.selector, rows)
+        counts = np.bincount(lines[lines != NOT_OFFERED]).tolist()
+        hits: dict[Hit, int] = {(line, 1): count for line, count in enumerate(counts)}
+        if (seen := analysis.assumptions.terms.payoff(bet, hits)).total:
+            rates[key] = _rtp(odds, np.ones(seen.total), odds.rtp_of(seen.mean), odds.rtp)
+    return rates

@@ -1,0 +1,253 @@
+"""An audit's verdict."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import chain
+from typing import Any
+
+from exact_odds.document.assumed import document_on
+from exact_odds.document.blocks import Block, Document, Fact, Facts, Heading, Items, Table
+from exact_odds.document.definitions import tableau_data
+from exact_odds.document.figures import (
+    Figure,
+    Numeral,
+    Share,
+    Style,
+    in_full,
+    one_in,
+    percent_in_full,
+)
+from exact_odds.document.result import Result
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.questions.audit.coverage import Reading
+from exact_odds.questions.audit.fairness import DealTest, Fairness
+from exact_odds.questions.audit.findings import FIRST_LINES, Cause, Fault
+from exact_odds.questions.audit.followed import Followed
+from exact_odds.questions.audit.logs.rows import NO_RESULT
+from exact_odds.questions.audit.rates import STANDARD_ERRORS, Rate
+from exact_odds.questions.edges.result import OUTCOME_LABELS, Analysis, analysis_data
+from exact_odds.wording import counted, listed, quoted
+
+_MOST_DETAILS = 6
+_FEW_FAULTS = 10
+_HINTS = {  # by kind of fault
+    "commission-rounded": "If the table rounds on purpose, say so with {chip}.",
+    "unchecked-bet": "A paytable is given with {bets:KEY=FILE}, and a meter with {jackpot}.",
+}
+_WITHOUT_LINES = ("JSON", "SQLite", "Parquet")
+
+
+@dataclass(frozen=True)
+class Audit(Result):
+    """`replayed` counts the `coups` that had cards. `passed` is what the exit status says."""
+
+    assumptions: Assumptions
+    reading: Reading
+    coups: int
+    faults: Sequence[Fault]
+    causes: tuple[Cause, ...]
+    analysis: Analysis  # of the game as it should be
+    follows: Followed | None
+    outcomes: Mapping[str, Rate]
+    rtp: Mapping[str, Rate]
+    replayed: int
+    fairness: Fairness
+    checked: Sequence[str]
+    not_checked: Sequence[str]
+    strict: bool
+    saved_tableau: str | None = None
+
+    @property
+    def passed(self) -> bool:
+        whole = self.replayed == self.coups and NO_RESULT not in self.reading.passed_over
+        return not self.faults and (not self.strict or (whole and not self.fairness.suspect))
+
+    def document(self, style: Style) -> Document:
+        follows: dict[str, Any] | None = None
+        if other := self.follows:
+            follows = {
+                "tableau": tableau_data(other.tableau),
+                "differences": list(map(asdict, other.differences)),
+                "unseen": other.unseen,
+                "coups_to_show_in_rates": other.coups_to_show_in_rates,
+                "power": Share(other.power),
+                **analysis_data(other.analysis),
+            }
+        data = {
+            "verdict": verdict_of(self),
+            "passed": self.passed,
+            "checked": self.checked,
+            "not_checked": self.not_checked,
+            "reading": asdict(self.reading),
+            "coups": self.coups,
+            "replayed": self.replayed,
+            "fault_count": len(self.faults),
+            "causes": list(map(asdict, self.causes)),
+            "follows": follows,
+            "fairness": asdict(self.fairness),
+            "outcomes": {name: _rate_data(rate) for name, rate in self.outcomes.items()},
+            "rtp": {key: _rate_data(rate) for key, rate in self.rtp.items()},
+            "faults": map(vars, self.faults),
+        }
+        terms = self.assumptions.terms
+        more = []
+        if terms.chip and not terms.stake:
+            more.append(Fact("chip", "Chip", terms.chip, in_full(terms.chip)))
+            more.append(Fact("rounding", "Rounding", terms.rounding))
+        # CSV has one table, so a suspect deal is a row of it, with no line.
+        doubts: list[dict[str, Figure]] = [
+            {"line": None, "kind": f"suspect-{test.name}", "message": test.message}
+            for test in self.fairness.tests
+            if test.suspect
+        ]
+        records = chain(map(vars, self.faults), doubts)
+        blocks = [Heading(verdict_of(self)), *finding_blocks(self, style)]
+        made = document_on(self.assumptions, data, blocks, records, more=more)
+        return made._replace(columns=("line", "kind", "message"), passed=self.passed)
+
+
+def _lines(lines: Sequence[int], count: int) -> str:
+    shown = ", ".join(map(str, lines[:FIRST_LINES]))
+    more = ", ..." if count > FIRST_LINES else ""
+    return f"lines {shown}{more}" if lines[1:] else f"line {shown}{more}"
+
+
+def verdict_of(result: Audit) -> str:
+    """The headline. It is a bare "No faults" only if all was replayed and nothing is suspect."""
+    coups = counted(result.coups, "coup")
+    if result.faults:
+        suspect = ", and the deal is suspect" if result.fairness.suspect else ""
+        return f"{counted(len(result.faults), 'fault')} in {coups}{suspect}"
+    if result.fairness.suspect:
+        return f"The deal is suspect, though none of {coups} was found to break a rule"
+    if not result.replayed:
+        return f"No faults in {coups}, but no cards: the drawing rules were not checked"
+    if result.replayed < result.coups:
+        return f"No faults in {coups}, but only {result.replayed:,} had cards to replay"
+    return f"No faults in {coups}"
+
+
+def _coverage_facts(result: Audit) -> Facts:
+    tests = result.fairness.tests
+    ran = f"the deal ({sum(test.run for test in tests)} of {len(tests)} tests)"
+    facts = [("Checked", listed([*result.checked, ran]))]
+    facts += [("Not checked", what) for what in result.not_checked]
+    return Facts(facts + [("Suspect", test.message) for test in tests if test.suspect])
+
+
+def _reading_facts(result: Audit) -> Facts:
+    reading = result.reading
+    facts: list[tuple[str, Figure]] = [("Read as", reading.format)]
+    if reading.format.startswith(_WITHOUT_LINES) and not reading.format.startswith("JSON Lines"):
+        facts.append(("Lines", "each item or row counts as a line, from 1"))
+    if reading.header_line:
+        above = "; the lines above it are taken as titles" if reading.header_line > 1 else ""
+        facts.append(("Header", f"line {reading.header_line}{above}"))
+    facts.append(
+        ("Columns", ", ".join(f"{r}={quoted(name)}" for r, name in reading.columns.items()))
+    )
+    if reading.unused_columns:
+        facts.append(("Not used", listed(map(quoted, reading.unused_columns))))
+    if reading.rows > result.coups:
+        facts.append(("Rows", f"{reading.rows:,}; those of one coup count as one"))
+    if reading.no_card:
+        facts.append(("No card", f"{reading.no_card}, since tens are written another way"))
+    if reading.balance:
+        facts.append(("Balance", f"logged {reading.balance}"))
+    facts += [
+        ("Passed over", f"{what} ({len(at):,}): {_lines(at, len(at))}")
+        for what, at in reading.passed_over.items()
+    ]
+    empty = (f"{counted(n, 'cell')} of {role}" for role, n in reading.blank_cells.items())
+    return Facts([*facts, *(("Empty", each) for each in empty)])
+
+
+def _p_value(test: DealTest) -> Numeral | None:
+    if test.p_value is None:
+        return None
+    return Numeral(
+        "< 1e-300" if 0 <= test.p_value < 1e-300 and test.threshold else f"{test.p_value:.2g}"
+    )
+
+
+def _fairness_blocks(fairness: Fairness, style: Style) -> list[Block]:
+    rows: list[list[Figure]] = [
+        [test.name, _p_value(test), f"SUSPECT. {test.message}" if test.suspect else test.message]
+        for test in fairness.tests
+    ]
+    return [
+        Heading("Tests of the deal"),
+        Table(("Test", "p-value", "Finding"), rows),
+        f"All together, they call a fair log suspect at most {one_in(fairness.false_alarm_rate)}"
+        " times. A short log can hide a bad shuffle.",
+        *style.hint("{strict} fails an audit on a suspect deal."),
+    ]
+
+
+def _cause_blocks(cause: Cause, style: Style) -> list[Block]:
+    details = list(cause.details[:_MOST_DETAILS])
+    if more := len(cause.details) - len(details):
+        details.append(f"And so on, in {counted(more, 'more situation')}.")
+    where = f"{counted(cause.count, 'fault')}, on {_lines(cause.first_lines, cause.count)}"
+    hint = style.hint(_HINTS[cause.kind]) if cause.kind in _HINTS else []
+    return [f"{cause.description} ({cause.kind}): {where}", Items(details), *hint]
+
+
+def _followed_blocks(result: Audit, follows: Followed, style: Style) -> list[Block]:
+    name = result.assumptions.tableau.name
+    edges: list[list[Figure]] = [
+        [key, Share(odds.house_edge), Share(follows.analysis.bets[key].house_edge)]
+        for key, odds in result.analysis.bets.items()
+    ]
+    blocks: list[Block] = [
+        Heading("The log is consistent with another tableau"),
+        Table(
+            ("Situation", name, "as logged"), [[*asdict(d).values()] for d in follows.differences]
+        ),
+        Table(("House edge", name, "as logged"), edges),
+    ]
+    unseen = f"Never seen, and so taken from {name}: {'; '.join(follows.unseen)}."
+    blocks.append(unseen if follows.unseen else "Every cell of the chart was seen.")
+    if len(result.faults) < _FEW_FAULTS:
+        blocks.append("So few faults could also be chance slips; a longer log would tell.")
+    if follows.coups_to_show_in_rates:
+        rough = int(float(f"{follows.coups_to_show_in_rates:.2g}"))
+        blocks.append(
+            f"Outcome rates alone would need about {rough:,} coups to show this, with a power of"
+            f" {percent_in_full(follows.power)}: half of such logs would still hide it."
+        )
+    if result.saved_tableau:
+        return [*blocks, f"Saved as {result.saved_tableau}."]
+    return [*blocks, *style.hint("{save_tableau:FILE} writes it as a file.")]
+
+
+def _rate_data(rate: Rate) -> dict[str, Figure]:
+    return asdict(rate) | {
+        key: Share(getattr(rate, key)) for key in ("observed", "exact", "tolerance")
+    }
+
+
+def _rate_blocks(result: Audit) -> list[Block]:
+    rates = {OUTCOME_LABELS[name]: rate for name, rate in result.outcomes.items()}
+    rates |= {f"RTP of {key}": rate for key, rate in result.rtp.items()}
+    rows = [[label, *_rate_data(rate).values()] for label, rate in rates.items()]
+    note = f"A tolerance is {STANDARD_ERRORS} standard errors either way."
+    if not result.reading.settlement_checked:
+        note += " Each RTP is that of one unit staked on every coup."
+    if any(rate.verdict.startswith("too short") for rate in rates.values()):
+        note += " Where the log is too short, a rate could be a point off and not show it."
+    table = Table(("Rate", "Coups", "Observed", "Exact", "Tolerance", "Verdict"), rows)
+    return [Heading("Rates"), table, f"{note} Rates never fail an audit."]
+
+
+def finding_blocks(result: Audit, style: Style) -> list[Block]:
+    """All that follows the verdict."""
+    return [
+        _coverage_facts(result),
+        *(block for cause in result.causes for block in _cause_blocks(cause, style)),
+        *(_followed_blocks(result, result.follows, style) if result.follows else []),
+        *_fairness_blocks(result.fairness, style),
+        *_rate_blocks(result),
+        Heading("How the log was read"),
+        _reading_facts(result),
+    ]

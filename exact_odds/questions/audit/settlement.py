@@ -1,0 +1,225 @@
+"""Checks what each bet was paid against its paytable."""
+
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+
+from exact_odds.bets.bet import Bet
+from exact_odds.bets.settlement import ROUNDINGS, Terms
+from exact_odds.engine.arrays import Array
+from exact_odds.errors import warn
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.questions.audit.balances import best_reading
+from exact_odds.questions.audit.findings import Finding, in_chances
+from exact_odds.questions.audit.logs.cells import FLOAT_NOISE, NO_AMOUNT, UNIT
+from exact_odds.questions.audit.logs.headings import AMOUNTS
+from exact_odds.questions.audit.wagers import BEYOND_ANY_LOG, Book, or_zero
+from exact_odds.wording import Phrase, listed, quoted
+
+
+def _times(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Array:
+    top, bottom = factor.as_integer_ratio()
+    if (int(amounts.max(initial=0)) + 1) * abs(top) + bottom >= 2**61:
+        amounts = amounts.astype(object)
+    return np.asarray(ROUNDINGS[rounding](amounts * top, bottom))
+
+
+def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array) -> Array:
+    """The right win on each stake, before any fee, in UNITs."""
+    found = -stakes
+    in_proportion = terms._replace(chip=None, jackpot=None, seats=1)
+    for place, line in enumerate(bet.lines):
+        staked, pays = stakes[lines == place], in_proportion.pays(line)
+        amount = line.jackpot * (terms.jackpot or 0) + line.envy * (terms.seats - 1)
+        if amount:
+            staked, pays = (
+                _times(staked, pays) + min(round(amount * UNIT), BEYOND_ANY_LOG),
+                Fraction(1),
+            )
+        if terms.chip and pays > 0:
+            chip = terms.chip * UNIT
+            wins = _times(_times(staked, pays / chip, terms.rounding), chip)
+        else:
+            wins = _times(staked, pays)
+        found[lines == place] = wins.clip(max=BEYOND_ANY_LOG)
+    return found
+
+
+def _errors(logged: Array, due: Array, starts: Array | None) -> Array:
+    """By row. An amount for the several bets from each of `starts` has its error on the first."""
+    if starts is None:
+        errors = logged - due
+    else:
+        errors = np.zeros_like(due)
+        errors[starts] = logged[starts] - np.add.reduceat(due, starts)
+    errors[(errors >= -FLOAT_NOISE) & (errors <= FLOAT_NOISE)] = 0
+    return np.asarray(errors)
+
+
+def money(units: int) -> str:
+    whole, part = divmod(abs(units), UNIT)
+    return f"{'-' if units < 0 else ''}{whole}.{part:08}".rstrip("0").rstrip(".")
+
+
+class Settlement:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.findings = list(book.findings)
+        self.payout_is: str | None = None
+        self.profit = np.zeros(0, np.int64)  # as logged, after fees
+        self.roles_checked: list[str] = []
+        self.balance_is: str | None = None  # when it is logged
+        self.lost = np.zeros(len(book.checked), bool)  # rows with a losing bet
+        if book.is_logged:
+            self._check()
+
+    def _summed(self, amounts: list[Array]) -> Array:
+        """By row, the sum over its bets of an amount for each wager."""
+        total = np.zeros(len(self.book.checked), np.int64)
+        for wagers, each in zip(self.book.wagers, amounts, strict=True):
+            total[wagers.rows] += each
+        return total
+
+    def _profits(self, terms: Terms) -> list[Array]:
+        return [
+            profits(self.book.assumptions.bets[w.key], terms, w.stakes, w.lines)
+            for w in self.book.wagers
+        ]
+
+    def _as_logged(self, role: str, wins: list[Array]) -> Array:
+        """What a column of this role would show for these net wins."""
+        if role == "winnings":
+            return self._summed([each.clip(min=0) for each in wins])
+        return self._summed(wins) + (self.staked if role == "returned" else -self.fees)
+
+    def _check(self) -> None:
+        self.staked = self._summed([wagers.stakes for wagers in self.book.wagers])
+        rates = [self.book.assumptions.bets[wagers.key].fee for wagers in self.book.wagers]
+        self.fees: Array | int = 0
+        if any(rates):
+            self.fees = self._summed(list(map(_times, (w.stakes for w in self.book.wagers), rates)))
+        right = self._profits(self.book.assumptions.terms)
+        for wagers, won in zip(self.book.wagers, right, strict=True):
+            self.lost[wagers.rows[won < 0]] = True
+        left = self.book.checked.copy()
+        # A wrong winner is already reported; the bets on that row would only repeat the fault.
+        winner_is_right = self.book.coups.logged_outcome == self.book.coups.outcome
+        for column, logged in self.book.amounts.items():
+            there = self.book.checked & (logged != NO_AMOUNT)
+            if (starts := self.book.summed_from(column)) is not None:
+                whole = np.logical_and.reduceat(there, starts)
+                there = np.repeat(whole, np.diff(starts, append=len(there)))
+            role, logged = self._best_reading(column, logged, there, right)
+            if not len(self.profit):
+                # Winnings alone do not tell a loss from a push, so there the paytable must.
+                losses = self._summed([each.clip(max=0) for each in right])
+                shift = {"profit": self.fees, "returned": -self.staked, "winnings": losses}[role]
+                shift = shift - self.fees
+                self.profit = np.where(there, logged + shift, NO_AMOUNT)
+            wrong = left & there & (logged != self._as_logged(role, right))
+            self._diagnose(wrong & winner_is_right, role, logged, right)
+            left &= ~wrong
+            self.roles_checked.append(role)
+        if "balance" in self.book.log.fields:
+            self._check_balance(left & winner_is_right, right)
+
+    def _check_balance(self, left: Array, right: list[Array]) -> None:
+        log, logged = self.book.log, self._as_logged("profit", right)
+        paid = self.staked + self.fees if np.any(self.fees) else self.staked
+        if not (reading := best_reading(self.book, paid, logged)):
+            warn(
+                Phrase(
+                    "the balance is not checked: column {} does not follow most of the bets. If it"
+                    " is several bettors', add {columns:seat=HEADING}.",
+                    quoted(log.columns["balance"]),
+                )
+            )
+            return
+        balances, timing = reading
+        self.balance_is = timing
+        self.roles_checked.append("balance")
+        told, wrong = np.zeros((2, len(logged)), bool)
+        for rows, errors, _, restarts in list(balances.changes(timing)):
+            logged[rows] += errors
+            told[rows], wrong[rows] = True, errors != 0
+            for line in log.fields["line"][restarts].tolist():
+                log.pass_over("balances that start again", line)
+        if not len(self.profit):
+            self.profit = np.where(told, logged, NO_AMOUNT)
+        # A balance that follows a fault already found, in any row of its coup, is no new one.
+        first_row, reported = self.book.coups.first_row, np.zeros(len(logged), bool)
+        reported[first_row[~left]] = True
+        self._diagnose(wrong & ~reported[first_row], "balance", logged, right)
+
+    def _best_reading(
+        self, column: str, logged: Array, rows: Array, right: list[Array]
+    ) -> tuple[str, Array]:
+        """A column's role, and its amounts net of any commission column, as fits most rows."""
+        amounts = [logged]
+        if "commission" in self.book.log.fields:
+            amounts.append(logged - abs(or_zero(self.book.log.fields["commission"])))
+        readings = product(AMOUNTS[:3] if column == "payout" else [column], amounts)
+        starts = self.book.summed_from(column)
+
+        def errors(role: str, net: Array) -> Array:
+            return _errors(net, self._as_logged(role, right), starts)
+
+        role, net = min(readings, key=lambda each: np.count_nonzero(errors(*each)[rows]))
+        if column == "payout":
+            self.payout_is = role
+            pairs = zip(self.book.wagers, right, strict=True)
+            unsure = role == "winnings" and "balance" not in self.book.log.fields
+            if unsure and all((won > w.stakes)[won > 0].all() for w, won in pairs):
+                warn(
+                    Phrase(
+                        "the payouts are read as winnings. If they include the stake, wins are paid"
+                        " 'for 1': say so with {columns:returned=HEADING}."
+                    )
+                )
+        return role, errors(role, net) + self._as_logged(role, right)
+
+    def _diagnose(self, wrong: Array, role: str, logged: Array, right: list[Array]) -> None:
+        if not wrong.any():
+            return
+        due = self._as_logged(role, right)
+
+        def message(row: int) -> str:
+            places = ((w, int(np.searchsorted(w.rows, row))) for w in self.book.wagers)
+            bets = [
+                f"{money(int(w.stakes[at]))} on {w.key}"
+                for w, at in places
+                if row in w.rows[at : at + 1]
+            ]
+            what = "the change in the balance" if role == "balance" else role
+            return (
+                f"For {listed(bets) or 'no bet'}, {what} should be {money(int(due[row]))},"
+                f" not {money(int(logged[row]))} ({self.book.coups.text(row)})."
+            )
+
+        def settle(kind: str, matches: Array, chances: Array) -> None:
+            if (rows := wrong & matches & chances).any():
+                how_often = in_chances(rows.sum(), (chances & self.book.checked).sum())
+                details = [f"It happened {how_often}. The first: {message(int(rows.argmax()))}"]
+                self.findings.append(Finding(kind, np.flatnonzero(rows), message, details))
+                wrong[rows] = False
+
+        tie = self.book.coups.outcome == OUTCOMES.index("tie")
+        pairs = list(zip(self.book.wagers, right, strict=True))
+        mistakes = {
+            "lost-on-tie": [np.where((won == 0) & tie[w.rows], -w.stakes, won) for w, won in pairs],
+            "paid-for-1": [np.where(won > w.stakes, won - w.stakes, won) for w, won in pairs],
+        }
+        for kind, wins in mistakes.items():
+            shown = self._as_logged(role, wins)
+            settle(kind, abs(logged - shown) <= FLOAT_NOISE, shown != due)
+        untaxed = self._as_logged(
+            role, self._profits(self.book.assumptions.terms._replace(commission=Fraction(0)))
+        )
+        near = (logged == untaxed) | (abs(logged - due) < UNIT)
+        taxed = self._as_logged(
+            role, self._profits(self.book.assumptions.terms._replace(chip=None))
+        )
+        settle("commission-rounded", near, untaxed != taxed)
+        kind = "wrong-balance" if role == "balance" else "wrong-payout"
+        self.findings.append(Finding(kind, np.flatnonzero(wrong), message))

@@ -1,0 +1,166 @@
+"""Reads a table with a shoe in each row, a block at a time."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from exact_odds.engine.arrays import Array
+from exact_odds.errors import InputError, OddsError, located, warn
+from exact_odds.game.shoe import MAX_CARDS, check_size
+from exact_odds.pricing.shoe_arrays import LABEL_SETS, first_misfit
+from exact_odds.reading.blocks import BrokenRow, Memo, Rows, check_computed
+from exact_odds.reading.cards import card_or_none, read_labels
+from exact_odds.reading.numbers import read_count
+from exact_odds.reading.tables import (
+    TOTAL_WORDS,
+    Asides,
+    filled_cells,
+    headed_blocks,
+    is_comment,
+    is_total,
+)
+from exact_odds.wording import listed, quoted
+
+_MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
+
+
+class Shoes(NamedTuple):
+    rows: list[list[str]]  # every cell, as it was written
+    counts: Array
+
+
+def _labels_in(row: list[str]) -> int:
+    """Small counts are labels too, so a row of data must never outscore a whole header."""
+    return min(len(set(filter(None, map(card_or_none, set(row))))), min(LABEL_SETS))
+
+
+class ShoeTable:
+    def __init__(self, stream: BinaryIO, sheet: str | None = None) -> None:
+        blocks = headed_blocks(stream, _labels_in, sheet)
+        first = next(blocks)
+        self._blocks = chain([first], blocks)
+        self.header = first.header
+        self._find_labels()
+        self._count_in: Memo[str, int] = Memo(lambda cell: read_count(cell, MAX_CARDS))
+        self._sums = np.zeros(len(self.count_columns), np.int64)
+        self._asides = Asides(first, {})
+        # Labels such as 0 to 9 read as counts too, so a second header can pass for a shoe.
+        labels = [self.header[at] for at in self.count_columns]
+        self._labels_as_counts = sorted(int(label) if label.isdecimal() else -1 for label in labels)
+
+    def _find_labels(self) -> None:
+        places = [place for place, cell in enumerate(self.header) if card_or_none(cell)]
+        with located("the header"):
+            found = dict(zip(read_labels(self.header[at] for at in places), places, strict=True))
+        self.detail = min(
+            LABEL_SETS.values(), key=lambda d: len(found.keys() ^ d.labels().values())
+        )
+        labels = self.detail.labels()
+        missing = [label for label, card in labels.items() if card not in found]
+        surplus = [
+            quoted(self.header[at]) for card, at in found.items() if card not in labels.values()
+        ]
+        if missing or surplus:
+            cause = f"lacks {listed(missing)}" if missing else f"also has {listed(surplus)}"
+            raise InputError(
+                f"the header {cause if found else 'labels no cards'}. It must name the 10 values"
+                " (0 to 9), the 13 ranks (A to K) or the 52 cards, above a row per shoe."
+            )
+        self.count_columns = [found[card] for card in labels.values()]
+        self.other_columns = [at for at in range(len(self.header)) if at not in places]
+
+    def __iter__(self) -> Iterator[Shoes]:
+        left_empty = None
+        for block in self._blocks:
+            if block.header != self.header:
+                raise InputError(f"new keys appear after line {block.lines[0] - 1}. Use one set.")
+            check_computed(block.uncomputed, self.count_columns)
+            left_empty = left_empty or next(iter(block.uncomputed), None)
+            shoes = self._all_at_once(block) or self._row_by_row(block)
+            self._sums += shoes.counts.sum(axis=0)
+            if shoes.rows:
+                yield shoes
+        if left_empty:
+            warn(f"formulas that were never computed are left empty, from cell {left_empty.name}.")
+        for what in ("repeated headers", "units rows"):
+            if lines := self._asides.lines.get(what):
+                more = f" and {len(lines) - 1} more" if lines[1:] else ""
+                warn(f"passed over {what}: line {lines[0]}{more}.")
+
+    def _all_at_once(self, block: Rows) -> Shoes | None:
+        """The block, if every row of it is a plain shoe."""
+        if set(map(len, block.rows)) != {len(self.header)}:
+            return None
+        columns = list(zip(*block.rows, strict=True))
+        if any(_MAYBE_A_TOTAL.search(" ".join(columns[at]).lower()) for at in self.other_columns):
+            return None
+        cells = chain.from_iterable(columns[at] for at in self.count_columns)
+        try:
+            flat = np.fromiter(map(self._count_in.__getitem__, cells), np.int64)
+        except OddsError:
+            return None
+        counts = flat.reshape(len(self.count_columns), -1).T
+        alike = counts[counts.sum(axis=1) == sum(self._labels_as_counts)]
+        if (np.sort(alike) == self._labels_as_counts).all(axis=1).any():
+            return None
+        return Shoes(block.rows, counts) if first_misfit(counts) is None else None
+
+    def _row_by_row(self, block: Rows) -> Shoes:
+        width = len(self.header)
+        rows: list[list[str]] = []
+        counts: list[list[int]] = []
+        for line, row in zip(block.lines, block.rows, strict=True):
+            with located(f"line {line}"):
+                if isinstance(row, BrokenRow):
+                    raise InputError(row.reason)
+                if not self._is_named_with_hash(row) and self._asides.take(line, row):
+                    continue
+                if "".join(row[width:]).strip():
+                    raise InputError(
+                        f"it has {len(row)} cells under {width} headings. Remove the extra ones."
+                    )
+                cells = [*row, *[""] * width][:width]
+                if any(map(is_total, cells)):
+                    self._check_totals(cells, self._sums + np.sum(counts, axis=0, dtype=np.int64))
+                else:
+                    counts.append([self._count(cells, at) for at in self.count_columns])
+                    check_size(sum(counts[-1]))
+                    if sorted(counts[-1]) == self._labels_as_counts:
+                        self._refuse_a_header(cells)
+                    rows.append(cells)
+        return Shoes(rows, np.array(counts, np.int64).reshape(-1, len(self.count_columns)))
+
+    def _is_named_with_hash(self, row: list[str]) -> bool:
+        """Whether a row that starts like a comment is a whole shoe, such as table "#A"."""
+        whole = (
+            is_comment(row) and len(row) == len(self.header) and row[0].strip() != self.header[0]
+        )
+        return whole and all(row[at].strip().isdecimal() for at in self.count_columns)
+
+    def _refuse_a_header(self, cells: list[str]) -> None:
+        """A shoe may hold 0 to 9 of its values by chance, but hardly in the order of labels."""
+        written = [self._count(cells, at) for at in sorted(self.count_columns)]
+        in_order = {(b - a) % 10 for a, b in pairwise(written)} in ({1}, {9})
+        same_cells = sorted(filled_cells(cells)) == sorted(self._asides.headings)
+        if in_order or (self.other_columns and same_cells):
+            raise InputError(
+                "it repeats the header in another order. Give each table its own file."
+            )
+
+    def _count(self, cells: list[str], column: int) -> int:
+        try:
+            return self._count_in[cells[column]]
+        except OddsError as error:
+            raise error.at(f"column {quoted(self.header[column])}") from None
+
+    def _check_totals(self, cells: list[str], sums: Array) -> None:
+        for column, added in zip(self.count_columns, sums.tolist(), strict=True):
+            cell = cells[column].strip()
+            if cell and not is_total(cell) and re.sub(r"[.,]0{1,2}$|\D", "", cell) != str(added):
+                raise InputError(
+                    f"the total row says {quoted(cell)} under {quoted(self.header[column])}, and"
+                    f" the counts add up to {added}. Correct them, or take the row out."
+                )

@@ -1,0 +1,236 @@
+"""An edge in closed form.
+
+The ways of any line are a polynomial of degree six at most in the number of decks, so the
+enumerator's counts on seven shoes determine it exactly.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise, product
+from math import lcm, prod
+from typing import Any, Unpack
+
+import sympy
+
+from exact_odds.bets.bet import NOT_OFFERED, Hit
+from exact_odds.document.assumed import document_on, labelled_text, removed_counts
+from exact_odds.document.blocks import Block, Document, Equation, Fact
+from exact_odds.document.figures import Figure, Numeral, Style
+from exact_odds.document.result import Result
+from exact_odds.errors import InputError, LimitError, warn
+from exact_odds.game.shoe import DRAW_SIZE, Shoe, without
+from exact_odds.options import BETS, COUP, FORMAT, GAME, LIST, MONEY, OUTPUT_FILE, VALUE, Option
+from exact_odds.pricing.assumptions import Assumptions, Options, assume
+from exact_odds.pricing.line_weights import hits_of
+from exact_odds.pricing.odds import bet_odds
+from exact_odds.questions import Question
+from exact_odds.reading.shoes import ShoeSource
+from exact_odds.wording import Phrase, listed, named, quoted, suggestion
+
+TOPIC = "Design a bet"
+
+SYMBOLS = ("decks", "commission", "tie_pays")
+MAX_DIGITS = 4_000  # sympy prints no integer much longer
+_STAND_IN_DECKS = 1_000  # enough for the options to be checked against
+
+_RING, _DECKS, *_TERMS = sympy.ring(",".join(SYMBOLS), sympy.QQ)
+
+Weights = dict[Hit, int]
+_MEANINGS = {  # its letter in LaTeX, its meaning, and the assumption that it replaces
+    "decks": ("d", "the number of decks", "shoe"),
+    "commission": ("c", "the commission as a share", "commission"),
+    "tie_pays": ("t", "what Tie pays to 1", "tie_pays"),
+}
+
+
+@dataclass(frozen=True)
+class BetFormula:
+    """Sympy expressions. `limit` is for infinite decks; None if `decks` is not a symbol."""
+
+    house_edge: Any
+    limit: Any
+
+
+@dataclass(frozen=True)
+class Formulas(Result):
+    assumptions: Assumptions
+    symbols: tuple[str, ...]
+    bets: Mapping[str, BetFormula]
+
+    def document(self, style: Style) -> Document:
+        meanings = (
+            f"{_MEANINGS[name][0] if style.typeset else name} is {_MEANINGS[name][1]}"
+            for name in self.symbols
+        )
+        blocks: list[Block] = [f"Edges are shares of the stake; {listed(meanings)}."]
+        bets: dict[str, dict[str, Figure]] = {}
+        for key, bet in self.bets.items():
+            fraction = tuple(map(_latex, sympy.fraction(bet.house_edge)))
+            edge = Equation(
+                f"House edge of {key}", str(bet.house_edge), _latex(bet.house_edge), fraction
+            )
+            bets[key] = {"house_edge": Numeral(edge.text), "limit": None, "latex": edge.latex}
+            blocks.append(edge)
+            if bet.limit is not None:
+                bets[key]["limit"] = Numeral(bet.limit)
+                blocks.append(Equation("With infinite decks", str(bet.limit), _latex(bet.limit)))
+        leave_out = [_MEANINGS[name][2] for name in self.symbols]
+        more = [Fact("symbols", "Symbols", self.symbols, ", ".join(self.symbols))]
+        if "decks" in self.symbols and self.assumptions.removed:
+            removed = removed_counts(self.assumptions)
+            leave_out.append("removed")
+            more.append(Fact("removed", "Removed", removed, labelled_text(removed)))
+        # To a spreadsheet a formula with a leading minus is one of its own, so CSV gets plain text.
+        records: list[dict[str, Figure]] = [
+            {"bet": key, **{name: str(text or "") for name, text in bet.items()}}
+            for key, bet in bets.items()
+        ]
+        return document_on(
+            self.assumptions, {"bets": bets}, blocks, records, leave_out=leave_out, more=more
+        )
+
+
+def formula(
+    shoe: ShoeSource | None = None,
+    *,
+    symbols: str | Iterable[str] = "decks",
+    **options: Unpack[Options],
+) -> Formulas:
+    """Each bet's house edge as a reduced rational function of `symbols`.
+
+    They are any of decks, commission (a share) and tie_pays; the others keep their values.
+
+    >>> formula(bets="player-pair").bets["player-pair"].house_edge
+    (4*decks + 11)/(52*decks - 1)
+    """
+    chosen = _IN.read(symbols)
+    for name in chosen:
+        if options.get(name) is not None or (name == "decks" and shoe is not None):
+            fixed = Phrase("{decks} or {shoe}") if name == "decks" else named(name)
+            raise InputError(
+                Phrase("{} is a symbol of {symbols}, so {} cannot fix it. Drop one.", name, fixed)
+            )
+    assumptions = assume(Shoe.from_decks(_STAND_IN_DECKS) if "decks" in chosen else shoe, options)
+    if assumptions.terms.chip and chosen != ("decks",):
+        raise InputError(
+            Phrase("rounding to chips has no closed form in a payout. Drop {stake} and {chip}.")
+        )
+    bets = {key: _bet(key, assumptions, chosen) for key in assumptions.bets}
+    used = {str(symbol) for bet in bets.values() for symbol in bet.house_edge.free_symbols}
+    if unused := [name for name in chosen if name not in used]:
+        warn(f"no edge here depends on {listed(unused, 'or')}.")
+    return Formulas(assumptions, chosen, bets)
+
+
+def _read_symbols(symbols: str | Iterable[str]) -> tuple[str, ...]:
+    text = ",".join(map(str, symbols)) if isinstance(symbols, list | tuple | set) else str(symbols)
+    names = text.lower().replace("-", "_").replace(",", " ").split() or [""]
+    for name in names:
+        if name not in SYMBOLS:
+            raise InputError(f"there is no symbol {quoted(name)}. {suggestion(name, SYMBOLS)}")
+    return tuple(name for name in SYMBOLS if name in names)
+
+
+_IN = Option(
+    "symbols",
+    "Symbols",
+    "SYMBOLS",
+    "Any of decks (the default), commission, tie-pays.",
+    _read_symbols,
+    types=LIST,
+    flag="--in",
+)
+
+
+def _through(first: int, values: Sequence[int]) -> Any:
+    """The polynomial with these values at `first` decks, one more, and so on (Newton's form)."""
+    polynomial, binomial = _RING(0), _RING(1)
+    for order in range(len(values)):
+        polynomial += values[0] * binomial
+        binomial = binomial * (_DECKS - first - order) / (order + 1)
+        values = [after - before for before, after in pairwise(values)]
+    return polynomial
+
+
+def _weights(key: str, assumptions: Assumptions, in_decks: bool) -> tuple[int, list[Weights]]:
+    """The fewest decks, and from there on the weight of each hit on which the bet is offered."""
+    first, shoes = 1 + sum(assumptions.removed.values()), [assumptions.shoe]
+    if in_decks:
+        fresh = (Shoe.from_decks(first + more) for more in range(DRAW_SIZE + 1))
+        shoes = [without(shoe, assumptions.removed) for shoe in fresh]
+    found = (hits_of(key, assumptions, shoe).items() for shoe in shoes)
+    return first, [{hit: n for hit, n in own if hit[0] != NOT_OFFERED} for own in found]
+
+
+def _lost(
+    key: str, assumptions: Assumptions, first: int, weights: list[Weights], symbols: Sequence[str]
+) -> Any:
+    """A payout is linear in the commission and in the Tie payout, so 0 and 1 determine it."""
+    bet, lost = assumptions.bets[key], _RING(0)
+    hits = {hit for own in weights for hit in own}
+    unknowns = {name: s for name, s in zip(SYMBOLS[1:], _TERMS, strict=True) if name in symbols}
+    for corner in product((0, 1), repeat=len(unknowns)):
+        share = prod(s if at else 1 - s for s, at in zip(unknowns.values(), corner, strict=True))
+        values: dict[str, Any] = dict(zip(unknowns, map(Fraction, corner), strict=True))
+        terms = assumptions.terms._replace(**values)
+        nets = {hit: terms.net(bet, *hit) for hit in hits}
+        scale = lcm(*(net.denominator for net in nets.values()))
+        whole = {hit: int(net * scale) for hit, net in nets.items()}
+        won = [sum(whole[hit] * n for hit, n in own.items()) for own in weights]
+        lost -= share * _through(first, won) / scale
+    return lost
+
+
+def _bet(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormula:
+    odds = bet_odds(key, assumptions)  # also refuses a bet that can never be placed
+    in_decks = "decks" in symbols
+    if odds.payoff.scale > 10**MAX_DIGITS:
+        raise LimitError(
+            f"{key}: its payouts' common denominator has over {MAX_DIGITS:,} digits, the limit for"
+            " a formula. Use rounder payouts."
+        )
+    first, weights = _weights(key, assumptions, in_decks)
+    placed = _through(first, [sum(own.values()) for own in weights])
+    top, bottom = _lost(key, assumptions, first, weights, symbols).cancel(placed)
+    if not in_decks:
+        return BetFormula(_tidy(top, bottom), None)
+    highest = bottom.degree(_DECKS)
+    leading = (
+        _RING({(0, *m[1:]): c for m, c in p.items() if m[0] == highest}) for p in (top, bottom)
+    )
+    return BetFormula(_tidy(top, bottom), _tidy(*leading))
+
+
+def _tidy(top: Any, bottom: Any) -> Any:
+    """Whole coefficients, a factored denominator, and the numerator grouped by payout symbol."""
+    if not top:
+        return sympy.S.Zero
+    content, top = top.primitive()
+    scale, factors = bottom.factor_list()
+    groups: dict[tuple[int, ...], Any] = {}
+    for powers, coefficient in top.items():
+        groups[powers[1:]] = groups.get(powers[1:], 0) + coefficient * _DECKS ** powers[0]
+    numerator = sympy.Add(
+        *(_RING({(0, *powers): 1}).as_expr() * part.as_expr() for powers, part in groups.items())
+    )
+    below = [factor.as_expr() ** -power for factor, power in factors]
+    number = sympy.QQ.to_sympy(content / scale)
+    if not below and numerator.is_Add and number != 1:  # Mul would hand `number` to each term
+        return sympy.Mul(number, numerator, evaluate=False)
+    return sympy.Mul(number, numerator, *below)
+
+
+def _latex(expression: Any) -> str:
+    letters = {sympy.Symbol(name): letter for name, (letter, *_) in _MEANINGS.items()}
+    return str(sympy.latex(expression, symbol_names=letters))
+
+
+QUESTION = Question(
+    "formula",
+    formula,
+    [_IN, *GAME, *BETS, *MONEY, *COUP],
+    help="Each bet's house edge as a formula, with its limit for infinite decks.",
+    examples=["--in decks,commission,tie-pays"],
+    shown_with=[FORMAT, VALUE, OUTPUT_FILE],
+)

@@ -1,0 +1,150 @@
+"""A math report, as HTML or a workbook."""
+
+import os
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Unpack
+
+from exact_odds.document.assumed import cards_text, labelled_text, removed_counts
+from exact_odds.document.figures import DEFAULT_DIGITS, Style
+from exact_odds.document.files import Download, whole_file
+from exact_odds.errors import InputError, extra
+from exact_odds.options import (
+    BETS,
+    COUP,
+    DIGITS,
+    FORMAT,
+    GAME,
+    MONEY,
+    OUTPUT_FILE,
+    TEXT,
+    Option,
+    OptionList,
+    one_of,
+    whole,
+)
+from exact_odds.pricing.assumptions import Assumptions, Options, assume
+from exact_odds.questions import Question
+from exact_odds.questions.report.dossier import dossier_of
+from exact_odds.questions.report.layout import sections_of
+from exact_odds.reading.files import Source, extension
+from exact_odds.reading.guard import claim, guarded
+from exact_odds.reading.numbers import Number, read_rate
+from exact_odds.reading.shoes import ShoeSource
+from exact_odds.wording import Phrase, quoted
+
+TOPIC = "Design a bet"
+_MEDIA_TYPES = {
+    "html": "text/html; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def _read_confidence(value: object) -> Fraction:
+    if not Fraction(1, 2) <= (level := read_rate(value)) <= Fraction(999_999, 1_000_000):
+        raise InputError(f"{quoted(value)} is no confidence level. Use 50% to 99.9999%.")
+    return level
+
+
+_OUTPUT = OUTPUT_FILE.but(help="The report: an .html or .xlsx file.", required=True)
+_FORMAT = FORMAT.but(help="html (the default) or xlsx.", reader=one_of(_MEDIA_TYPES), types=TEXT)
+_CONFIDENCE = Option(
+    "confidence",
+    "Confidence",
+    "RATE",
+    "For the volatility index and RTP bands; 95% by default.",
+    _read_confidence,
+)
+# A workbook's numbers are doubles; the exact fractions are there as text.
+_DIGITS = DIGITS.but(reader=whole(0, 12))
+_OPTIONS: OptionList = [_CONFIDENCE, *GAME, *BETS, *MONEY, *COUP, _DIGITS]
+
+
+def report(
+    shoe: ShoeSource | None = None,
+    *,
+    output: Source,
+    confidence: Number | None = None,
+    digits: int | str | None = None,
+    **options: Unpack[Options],
+) -> None:
+    """Write the math report on the bets to `output`, an .html or .xlsx file.
+
+    `confidence`, 95% by default, is the level of the volatility index and of the RTP bands.
+
+    >>> report(bets="dragon-7", output="dragon-7.html")
+    """
+    if extension(output) == ".xlsx":
+        with extra("report", "writing a workbook"):
+            from exact_odds.questions.report.workbook import render
+    elif extension(output) in (".html", ".htm") or output == "-":
+        from exact_odds.questions.report.page import render
+    else:
+        raise InputError(
+            Phrase("{output}: {} is no kind of report. End it in .html or .xlsx.", quoted(output))
+        )
+    level = _CONFIDENCE.read("95%" if confidence is None else confidence)
+    style = Style(DEFAULT_DIGITS if digits is None else _DIGITS.read(digits))
+    with guarded():
+        claim("output", output)
+        assumptions = assume(shoe, options)
+    given = {**options, "confidence": confidence, "digits": digits}
+    command = _command(assumptions, given, os.path.basename(output))
+    content = render(sections_of(dossier_of(assumptions, level), command, style), style)
+    with whole_file(output) as stream:
+        stream.write(content)
+
+
+def _command(assumptions: Assumptions, options: Mapping[str, Any], output: str) -> str:
+    """The command line that makes this report again. A shoe file's counts are written out."""
+    shoe = assumptions.full_shoe
+    decks = "inf" if shoe.infinite else shoe.decks
+    values: dict[str, Any] = (
+        {"decks": decks} if decks else {"shoe": labelled_text(shoe.composition)}
+    )
+    player, banker = map(cards_text, assumptions.start)
+    read = {
+        "remove": labelled_text(removed_counts(assumptions)),
+        "player": player,
+        "banker": banker,
+    }
+    given = {**options, **{keyword: text or None for keyword, text in read.items()}}
+    for name in sorted(given.keys() - {"decks", "sheet"}):
+        if isinstance(value := given[name], Mapping):
+            is_a_file = name != "bets" or isinstance(value.get("line"), list | tuple)
+            value = [value] if is_a_file else [f"{k}={_argument(v)}" for k, v in value.items()]
+        several = isinstance(value, Iterable) and not isinstance(value, str)
+        values[name] = [
+            _argument(each) for each in (value if several else [value]) if each is not None
+        ]
+    return QUESTION.command_line(values | {"output": output})
+
+
+def _argument(value: object) -> str:
+    if isinstance(value, Mapping):  # shaped like a file, which the reader must supply
+        return str(value.get("name", "FILE"))
+    if isinstance(value, Fraction):  # with its slash, a fraction reads as a share
+        return f"{value.numerator}/{value.denominator}"
+    return (
+        os.fspath(value) if isinstance(value, os.PathLike) else str(getattr(value, "name", value))
+    )
+
+
+def _download(format: str = "html", **options: Any) -> Download:
+    kind = _FORMAT.read(format)
+    with TemporaryDirectory() as folder:
+        report(output=(path := Path(folder, f"report.{kind}")), **options)
+        return Download(path.name, _MEDIA_TYPES[kind], path.read_bytes())
+
+
+QUESTION = Question(
+    "report",
+    report,
+    [_OUTPUT, *_OPTIONS],
+    help="It has what a test lab or a regulator asks for.",
+    examples=["--bet banker --bet lucky-6 --output report.html"],
+    shown_with=(),
+    served=Question("report", _download, [_FORMAT, *_OPTIONS], shown_with=()),
+)

@@ -1,0 +1,219 @@
+"""What the report says of one bet."""
+
+from fractions import Fraction
+
+from exact_odds.bets.bet import Bet, pays_amounts
+from exact_odds.bets.settlement import Terms
+from exact_odds.bets.wording import in_words
+from exact_odds.document.blocks import Facts, Heading, Table
+from exact_odds.document.figures import (
+    Against,
+    Figure,
+    Fine,
+    Numeral,
+    Share,
+    Style,
+    exact_text,
+    fine,
+    numeral,
+    payout_text,
+    percent_in_full,
+)
+from exact_odds.document.payouts import line_payouts, payout_notes
+from exact_odds.game.cards import SUITS, total_of
+from exact_odds.game.coup import HANDS, Coup
+from exact_odds.pricing.awards import FEWEST_HITS, rarest_award, top_award
+from exact_odds.pricing.odds import BetOdds
+from exact_odds.questions.edges.result import bet_title, without_empty_columns
+from exact_odds.questions.paytable import net_win, statistics_facts
+from exact_odds.questions.report.dossier import BetDossier, Dossier, z_score
+from exact_odds.questions.report.parts import (
+    PAYS,
+    VOLATILITY,
+    Chart,
+    Code,
+    Live,
+    Part,
+    Section,
+)
+
+_METHODS = {"exact": "true distribution", "normal": "normal curve", "poor": "normal curve (poor)"}
+_PAYTABLE_COLUMNS = (
+    "Line",
+    "Ways",
+    "Probability",
+    "Chance",
+    "True odds against (to 1)",
+    PAYS,
+    "Contribution",
+)
+_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+
+
+def _coup_text(coup: Coup | None) -> str:
+    if coup is None:
+        return "None: no coup reaches this line"
+    return "\n".join(
+        f"{hand.title()} {' '.join(c.rank + _SYMBOLS.get(c.suit or '', '') for c in cards)}"
+        f" = {total_of(cards)}"
+        for hand, cards in zip(HANDS, coup, strict=True)
+    )
+
+
+def _rules(bet: Bet, odds: BetOdds, extras: BetDossier, terms: Terms, style: Style) -> list[Part]:
+    payouts = line_payouts(bet, odds, terms, style)
+    conditions = [*(in_words(line.when) for line in bet.lines), "No line above matches"]
+    rows: list[list[Figure]] = [
+        [line.name, words, pays, _coup_text(coup)]
+        for line, words, pays, coup in zip(
+            odds.lines, conditions, payouts, extras.examples, strict=True
+        )
+    ]
+    notes = [bet.rule] if bet.rule else []
+    if bet.offered:
+        notes.append(
+            f"Offered only on these coups, with figures per bet placed: {in_words(bet.offered)}."
+        )
+    notes.append(
+        "The first line that matches pays; payouts are net of any commission and rounding."
+    )
+    blocks: list[Part] = [
+        " ".join(notes),
+        *payout_notes(bet, terms),
+        Table(("Line", "When", "Pays", "Example coup"), rows),
+    ]
+    return [*blocks, f"Source of the paytable: {bet.source}"] if bet.source else blocks
+
+
+def _paytable(bet: Bet, odds: BetOdds, style: Style) -> list[Part]:
+    rows: list[list[Figure]] = [
+        [
+            line.name,
+            numeral(line.ways),
+            Fine(line.probability),
+            style.one_in(line.probability),
+            None if line.odds_against is None else Against(line.odds_against),
+            net_win(bet, line),
+            Fine(line.contribution),
+        ]
+        for line in odds.lines
+    ]
+    ways = sum(line.ways or 0 for line in odds.lines)
+    total = numeral(ways or None), Share(Fraction(1)), None, None, None, Fine(-odds.house_edge)
+    table = without_empty_columns(Table(_PAYTABLE_COLUMNS, [*rows, ["Total", *total]]))
+    title = "Contribution to the bettor's expectation: probability times payout"
+    blocks: list[Part] = [Heading("Paytable")]
+    if bet.multipliers:
+        blocks.append("A multiplied line's payout is its average.")
+    if pays_amounts(bet):
+        blocks.append("Payouts here are net wins per unit staked, with any jackpot and envy.")
+    if bet.fee:
+        title = title.replace("payout", "(payout less fee)")
+        blocks.append(Live("fee", Facts([("Fee", Fine(bet.fee))])))
+    return [*blocks, Live("paytable", Chart("bars", table, title, "Contribution"))]
+
+
+def _top_award(bet: Bet, odds: BetOdds, style: Style) -> list[tuple[str, Figure]]:
+    if not (award := top_award(odds)):
+        return []
+    top, chance = award
+    paying = [ln for ln, priced in zip(bet.lines, odds.lines, strict=False) if priced.pays == top]
+    pays = payout_text(top, any(line.for_one for line in paying))
+    return [(f"Odds of the top award, {pays}", style.one_in(chance))]
+
+
+def _statistics(
+    bet: Bet, odds: BetOdds, extras: BetDossier, confidence: Fraction, style: Style
+) -> list[Part]:
+    z = z_score(confidence)
+    facts = [
+        *statistics_facts(odds)[:-1],
+        (f"{VOLATILITY} at {percent_in_full(confidence)} (z = {z:.4f})", extras.volatility_index),
+        *_top_award(bet, odds, style),
+    ]
+    return [Heading("Statistics"), Live("statistics", Facts(facts), odds, z)]
+
+
+def _bands(odds: BetOdds, extras: BetDossier, confidence: Fraction) -> list[Part]:
+    level = percent_in_full(confidence)
+    rows: list[list[Figure]] = [
+        [band.bets, *map(Fine, (band.low, odds.rtp, band.high)), _METHODS[band.method]]
+        for band in extras.bands
+    ]
+    per_unit_paid = " and by (1 + fee)" if odds.fee else ""
+    note = (
+        f"With {level} confidence, the RTP observed over n independent coups bet lies in"
+        " this band. Where it can be worked out, the band runs between percentiles of the true"
+        " distribution. Elsewhere it follows the normal curve: the exact RTP, give or take the"
+        f" volatility index (z times the standard deviation) divided by √n{per_unit_paid}."
+    )
+    poor = [band.bets for band in extras.bands if band.method == "poor"]
+    if poor and (rarest := rarest_award(odds)):
+        note += (
+            f" That is poor at {poor[-1]:,} coups or fewer, where the rare award “{rarest.name}”"
+            f" is expected under {FEWEST_HITS} times: real results are skewed there."
+        )
+    table = Table(("Coups", "Low", "Exact RTP", "High", "Method"), rows)
+    return [
+        Heading("Observed RTP"),
+        note,
+        Chart("band", table, f"The {level} band"),
+    ]
+
+
+def _sensitivity(extras: BetDossier) -> list[Part]:
+    decks = [name.replace("inf", "Infinite") for name in extras.edges_by_decks]
+    blocks: list[Part] = [
+        Heading("House edge by number of fresh decks"),
+        Table(["Decks", *decks], [["House edge", *map(fine, extras.edges_by_decks.values())]]),
+        Heading("Effects of removal"),
+    ]
+    if extras.effects is None:
+        return [*blocks, "These need a finite shoe of more than six cards."]
+    rows: list[list[Figure]] = [[label, fine(e)] for label, e in _merged(extras.effects).items()]
+    title = "Change in the bettor's expectation when one card is removed"
+    card = "Value" if "0" in extras.effects else "Card"
+    return [*blocks, Chart("bars", Table((card, "Effect"), rows), title, "Effect")]
+
+
+def _merged(effects: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
+    """Effects by card, with the suits of a rank in one row wherever they agree."""
+    by_rank: dict[str, dict[str, Fraction | None]] = {}
+    for label, effect in effects.items():
+        by_rank.setdefault(label.rstrip("cdhs"), {})[label] = effect
+    merged: dict[str, Fraction | None] = {}
+    for rank, suits in by_rank.items():
+        first, *others = suits.values()
+        merged |= {f"{rank}, any suit": first} if set(others) == {first} else suits
+    return merged
+
+
+def _exact(bet: Bet, odds: BetOdds) -> list[Part]:
+    figures = {"House edge": odds.house_edge, "RTP": odds.rtp, "Variance": odds.variance}
+    conditions = [*(Code(line.when.text) for line in bet.lines), ""]
+    rows = [
+        [ln.name, when, Numeral(ln.probability)]
+        for ln, when in zip(odds.lines, conditions, strict=True)
+    ]
+    offered = [("Offered when", Code(bet.offered.text))] if bet.offered else []
+    return [
+        Heading("Exact fractions"),
+        Facts([*((label, exact_text(value)) for label, value in figures.items()), *offered]),
+        Table(("Line", "Condition", "Probability"), rows),
+    ]
+
+
+def bet_section(key: str, dossier: Dossier, style: Style) -> Section:
+    bet, odds = dossier.analysis.assumptions.bets[key], dossier.analysis.bets[key]
+    extras = dossier.bets[key]
+    return Section(
+        bet_title(key, bet),
+        [
+            *_rules(bet, odds, extras, dossier.analysis.assumptions.terms_for(key), style),
+            *_paytable(bet, odds, style),
+            *_statistics(bet, odds, extras, dossier.confidence, style),
+            *_bands(odds, extras, dossier.confidence),
+            *_sensitivity(extras),
+            *_exact(bet, odds),
+        ],
+    )

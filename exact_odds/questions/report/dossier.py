@@ -1,0 +1,123 @@
+"""The figures of a math report that the paytables do not already hold."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from math import sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+from exact_odds.engine.examples import example_coups
+from exact_odds.errors import InputError, LimitError, located
+from exact_odds.game.coup import Coup
+from exact_odds.game.shoe import Shoe
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.pricing.awards import FEWEST_HITS, rarest_award
+from exact_odds.pricing.odds import BetOdds, bet_odds
+from exact_odds.questions.edges import analysis_of
+from exact_odds.questions.edges.result import Analysis
+from exact_odds.questions.removal import can_lose_a_card, detail_for, effects_of
+from exact_odds.questions.scores import Scores, scores_of
+from exact_odds.sessions.doubling import by_doubling
+
+DECKS_COMPARED = (1, 2, 4, 6, 8, "inf")
+SAMPLE_SIZES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
+_WORK_A_BAND, _WORK_WHERE_POOR = 30_000_000, 1_000_000_000  # about 30 ms, and a second
+
+
+class Band(NamedTuple):
+    """Where the RTP observed over so many bets should fall.
+
+    `method` is "exact", from the true distribution; or "normal", or "poor" for a normal
+    approximation that expects too few of the rarest award.
+    """
+
+    bets: int
+    low: Fraction | float
+    high: Fraction | float
+    method: str
+
+
+class BetDossier(NamedTuple):
+    examples: list[Coup | None]  # by line
+    volatility_index: float
+    bands: list[Band]
+    edges_by_decks: dict[str, Fraction | None]
+    effects: dict[str, Fraction | None] | None
+
+
+class Dossier(NamedTuple):
+    analysis: Analysis
+    scores: Scores
+    confidence: Fraction
+    bets: Mapping[str, BetDossier]
+
+
+def z_score(confidence: Fraction) -> float:
+    """The two-sided z: this share of a normal distribution lies within z of its mean."""
+    return NormalDist().inv_cdf(float((1 + confidence) / 2))
+
+
+def bands(odds: BetOdds, confidence: Fraction) -> list[Band]:
+    rarest = rarest_award(odds)
+    found: list[Band] = []
+    for bets in SAMPLE_SIZES:
+        poor = rarest is not None and bets * rarest.probability < FEWEST_HITS
+        ends = None
+        if not found or found[-1].method == "exact":
+            ends = _true_band(odds, bets, confidence, _WORK_WHERE_POOR if poor else _WORK_A_BAND)
+        if ends:
+            found.append(Band(bets, *ends, "exact"))
+        else:
+            # The deviation is per unit staked, and the RTP per unit paid.
+            reach = z_score(confidence) * odds.standard_deviation / sqrt(bets) / (1 + odds.fee)
+            least, most = (float(odds.rtp_of(pick(odds.payoff.weights))) for pick in (min, max))
+            low, high = max(odds.rtp - reach, least), min(odds.rtp + reach, most)
+            found.append(Band(bets, low, high, "poor" if poor else "normal"))
+    return found
+
+
+def _true_band(
+    odds: BetOdds, bets: int, confidence: Fraction, most_work: int
+) -> tuple[Fraction, Fraction] | None:
+    try:
+        ending = by_doubling(odds.payoff, bets, most_work=most_work, rough=True)
+    except LimitError:
+        return None
+    low, high = (ending.percentile((1 + side * confidence) / 2) for side in (-1, 1))
+    if low is None or high is None:
+        return None
+    return odds.rtp_of(low / bets), odds.rtp_of(high / bets)
+
+
+def dossier_of(assumptions: Assumptions, confidence: Fraction) -> Dossier:
+    analysis = analysis_of(assumptions)
+    bets = {
+        key: BetDossier(
+            examples=_examples(key, assumptions),
+            volatility_index=z_score(confidence) * odds.standard_deviation,
+            bands=bands(odds, confidence),
+            edges_by_decks={str(n): _edge_on(n, key, assumptions) for n in DECKS_COMPARED},
+            effects=effects_of(key, assumptions, odds.house_edge)
+            if can_lose_a_card(assumptions)
+            else None,
+        )
+        for key, odds in analysis.bets.items()
+    }
+    return Dossier(analysis, scores_of(assumptions), confidence, bets)
+
+
+def _edge_on(decks: int | str, key: str, assumptions: Assumptions) -> Fraction | None:
+    try:
+        return bet_odds(key, replace(assumptions, shoe=Shoe.from_decks(decks))).house_edge
+    except InputError:  # the bet cannot be placed on so few cards
+        return None
+
+
+def _examples(key: str, assumptions: Assumptions) -> list[Coup | None]:
+    bet, shoe = assumptions.bets[key], assumptions.shoe
+    with located(f"cannot find example coups for {key}"):
+        found = example_coups(bet.selector, shoe, assumptions.coups)
+    shown = shoe.detail._replace(suits=detail_for(key, assumptions).suits)
+    coups = (found.get(place) for place in range(len(bet.lines) + 1))
+    return [Coup(*(tuple(map(shown.blur, hand)) for hand in c)) if c else None for c in coups]

@@ -1,0 +1,115 @@
+"""The workbook's formulas, from ways to edge."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from exact_odds.document.blocks import Facts
+from exact_odds.document.figures import LARGE_ODDS, Style, exact_text
+from exact_odds.pricing.odds import BetOdds
+from exact_odds.questions.edges.result import statistics
+from exact_odds.questions.report.parts import PAYS, SUMMARY_COLUMNS, VOLATILITY, Chart, Live
+
+Address = tuple[int, int]  # row and column
+
+
+class Placed(NamedTuple):
+    """A live block, and where its first row of figures is."""
+
+    live: Live
+    sheet: str
+    first: int
+
+    def address(self, label: str, row: int = 0) -> Address:
+        block = self.live.block
+        if isinstance(block, Facts):
+            return self.first + [name for name, _ in block.pairs].index(label), 1
+        table = block.table if isinstance(block, Chart) else block
+        return self.first + row, table.columns.index(label)
+
+    def cell(self, label: str, row: int = 0) -> str:
+        return str(xl_rowcol_to_cell(*self.address(label, row)))
+
+    def cells(self, label: str, rows: int) -> str:
+        return f"{self.cell(label)}:{self.cell(label, rows - 1)}"
+
+
+Blocks = Mapping[str, Placed]  # of one sheet, by role
+Formulas = Iterator[tuple[Address, str]]
+
+
+def one_in_formula(chance: str, style: Style) -> str:
+    digits = f"IF({chance}*{LARGE_ODDS}<=1,0,{style.digits})"
+    return f'IF({chance}=0,"never","1 in "&FIXED(1/{chance},{digits}))'
+
+
+def _labels(odds: BetOdds) -> dict[str, str]:
+    return {fact.key: fact.label for fact in statistics(odds)}
+
+
+def summary_formulas(summary: Placed, bets: Sequence[Blocks]) -> Formulas:
+    for row, blocks in enumerate(bets):
+        own = blocks["statistics"]
+        assert own.live.odds
+        labels = _labels(own.live.odds)
+        for key, column in SUMMARY_COLUMNS.items():
+            yield summary.address(column, row), f"'{own.sheet}'!{own.cell(labels[key])}"
+
+
+def bet_formulas(blocks: Blocks, style: Style) -> Formulas:
+    odds = blocks["statistics"].live.odds
+    assert odds
+    fee = blocks["fee"].cell("Fee") if odds.fee else None
+    yield from _paytable(blocks["paytable"], odds, fee, style)
+    yield from _statistics(blocks["statistics"], blocks["paytable"], odds, fee, style)
+
+
+def _paytable(table: Placed, odds: BetOdds, fee: str | None, style: Style) -> Formulas:
+    total = len(odds.lines)
+    for row, line in enumerate(odds.lines):
+        chance, pays = table.cell("Probability", row), table.cell(PAYS, row)
+        if line.ways is None:
+            quotient = exact_text(line.probability)
+        else:  # over the stated total, so that a sum of 100% checks the ways
+            quotient = f"VALUE({table.cell('Ways', row)})/VALUE({table.cell('Ways', total)})"
+        yield table.address("Probability", row), quotient
+        yield table.address("Chance", row), one_in_formula(chance, style)
+        yield table.address("True odds against (to 1)", row), f"1/{chance}-1"
+        net = f"({pays}-{fee})" if fee else pays
+        yield table.address("Contribution", row), f"{chance}*{net}"
+    for column in ("Probability", "Contribution"):
+        yield table.address(column, total), f"SUM({table.cells(column, total)})"
+
+
+def _statistics(
+    facts: Placed, table: Placed, odds: BetOdds, fee: str | None, style: Style
+) -> Formulas:
+    total, labels = len(odds.lines), _labels(odds)
+    chances, pays = table.cells("Probability", total), table.cells(PAYS, total)
+    edge, variance, deviation = (
+        facts.cell(labels[key]) for key in ("house_edge", "variance", "standard_deviation")
+    )
+    pushes = f"SUMIF({pays},0,{chances})"
+    nets = f"{pays}-{fee}" if fee else pays
+    formulas = {
+        "house_edge": f"-{table.cell('Contribution', total)}",
+        "house_edge_resolved": f"{edge}/(1-{pushes})",
+        "rtp": f"1-{edge}/(1+{fee})" if fee else f"1-{edge}",
+        "hit_frequency": f'SUMIF({pays},">0",{chances})',
+        "push_frequency": pushes,
+        "variance": f"SUMPRODUCT({chances},({nets}+{edge})^2)",
+        "standard_deviation": f"SQRT({variance})",
+    }
+    # A multiplied line has one row, for its average win, and that does not give every statistic.
+    from_rows = replace(odds, multiplied=None)
+    for key, formula in formulas.items():
+        if (value := getattr(odds, key)) is not None and value == getattr(from_rows, key):
+            is_text = key.endswith("frequency") and style.is_slight(value)
+            shown = one_in_formula(formula, style) if is_text else formula
+            yield facts.address(labels[key]), shown
+    block = facts.live.block
+    assert isinstance(block, Facts)
+    (index,) = (label for label, _ in block.pairs if label.startswith(VOLATILITY))
+    yield facts.address(index), f"{facts.live.z!r}*{deviation}"

@@ -1,0 +1,295 @@
+"""The report as a workbook. Ways and fractions are text, since a cell keeps only 15 digits."""
+
+import io
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from math import ceil, sqrt
+from typing import Any
+
+import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from exact_odds.document.blocks import Facts, Heading, Table
+from exact_odds.document.figures import (
+    Against,
+    Chance,
+    Figure,
+    Fine,
+    InFull,
+    Numeral,
+    Root,
+    Share,
+    Style,
+    is_number,
+)
+from exact_odds.questions.report.formulas import (
+    Address,
+    Formulas,
+    Placed,
+    bet_formulas,
+    summary_formulas,
+)
+from exact_odds.questions.report.parts import PAYS, TITLE, Chart, Live, Part, Section
+from exact_odds.wording import visible
+
+_BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
+_INPUT = {"bg_color": "#FFF6D6"}
+_MOST_DECIMALS = 30  # in one of Excel's number formats
+_LINE_HEIGHT = 15  # points, and 20 pixels
+_PAGE_WIDTH = 140  # characters
+_PAGE_HEIGHT = 1_000  # points that fit on A4 or Letter, once that width is scaled to fit
+# Excel's limits on text, which it counts in UTF-16 units: an emoji is two.
+_SHEET_NAME, _SHORT_TEXT, _CELL_TEXT = 31, 255, 32_767
+_HOW_TO_CHANGE = (
+    "Change a shaded cell, and the contributions, the statistics and the Summary's figures follow."
+    " Payouts in words, the top award, the variance of a multiplied bet and all that comes after"
+    " the statistics keep their values."
+)
+
+
+def _cut(text: str, units: int) -> str:
+    """As much of the text as fits, in whole characters."""
+    return text.encode("utf-16-le", "replace")[: 2 * units].decode("utf-16-le", "ignore")
+
+
+def _decimals(digits: int) -> str:
+    return "." * bool(digits) + "0" * digits
+
+
+def render(sections: Sequence[Section], style: Style) -> bytes:
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        book.set_properties({"title": TITLE})
+        sheets = []
+        for number, (title, blocks) in enumerate(sections, 1):
+            # The number keeps names apart after they lose what a sheet's name cannot hold.
+            name = re.sub(r"[\[\]:*?/\\'\"<>=]", "", visible(f"{number} {title}"))
+            # XlsxWriter would rewrite "SORT(" as a function, even in a reference to the sheet.
+            name = re.sub(r"(?<=\S)\(", " (", name)
+            sheet = _Sheet(book, _cut(name, _SHEET_NAME).strip(), blocks, style)
+            sheet.line(f"{TITLE}: {title}", bold=True, font_size=15, font_color=_NAVY)
+            for block in blocks:
+                sheet.add(block)
+            sheet.paginate()
+            sheets.append(sheet)
+        bets = [sheet for sheet in sheets if "paytable" in sheet.placed]
+        for sheet in bets:
+            sheet.link(bet_formulas(sheet.placed, style))
+        if summary := sheets[0].placed.get("summary"):
+            sheets[0].link(summary_formulas(summary, [sheet.placed for sheet in bets]))
+    return content.getvalue()
+
+
+class _Sheet:
+    def __init__(self, book: Any, name: str, blocks: Sequence[Part], style: Style) -> None:
+        self.book, self.style, self.row = book, style, 0
+        self.sheet = book.add_worksheet(name)
+        self.heights: dict[int, float] = {}
+        self.headings: list[int] = []
+        self.placed: dict[str, Placed] = {}
+        self.figures: dict[Address, tuple[float | str, dict[str, Any]]] = {}  # value and format
+        shown = (b.block if isinstance(b, Live) else b for b in blocks)
+        tables = [
+            b.table if isinstance(b, Chart) else b for b in shown if isinstance(b, Chart | Table)
+        ]
+        columns = max(len(table.columns) for table in tables)
+        self.widths = [30, 34, *[(_PAGE_WIDTH - 64) / (columns - 2)] * (columns - 2)]
+        if columns > 7:  # the wide, even tables of the game
+            self.widths = [14, 20, *[max(106 / (columns - 2), style.digits + 7)] * (columns - 2)]
+        for column, width in enumerate(self.widths):
+            self.sheet.set_column(column, column, width)
+        self.sheet.hide_gridlines(2)
+        self.sheet.fit_to_pages(1, 0)
+
+    def add(self, block: Part) -> None:
+        if isinstance(block, Live):
+            self._live(block)
+        elif isinstance(block, Heading):
+            self.row += 1
+            self.headings.append(self.row)
+            self.line(block.text, bold=True, font_size=12, font_color=_NAVY)
+        elif isinstance(block, Facts):
+            for label, value in block.pairs:
+                self._cells(
+                    [label, value], stretch=type(value) is not Numeral and isinstance(value, str)
+                )
+        elif isinstance(block, Table):
+            self._table(block)
+        elif isinstance(block, Chart):
+            self._chart(block)
+        else:
+            self.line(block)
+
+    def _live(self, live: Live) -> None:
+        if live.role == "paytable":
+            self.line(_HOW_TO_CHANGE, italic=True)
+        first = self.row + (not isinstance(live.block, Facts))  # a table has a row of headings
+        placed = self.placed[live.role] = Placed(live, self.sheet.name, first)
+        self.add(live.block)
+        inputs = [placed.address("Fee")] if live.role == "fee" else []
+        if isinstance(live.block, Chart):
+            inputs = [placed.address(PAYS, row) for row in range(len(live.block.table.rows) - 1)]
+        for address in inputs:
+            value, look = self.figures[address]
+            self.sheet.write_number(*address, value, self.book.add_format(look | _INPUT))
+
+    def link(self, formulas: Formulas) -> None:
+        """Puts formulas behind figures. Their values stay, for readers that do not calculate."""
+        for address, formula in formulas:
+            if address in self.figures:
+                value, look = self.figures[address]
+                if isinstance(value, str):  # in a cell formatted as text, an edit would kill it
+                    look = look | {"num_format": "General"}
+                self.sheet.write_formula(*address, formula, self.book.add_format(look), value)
+
+    def paginate(self) -> None:
+        """Break printed pages at headings, so that no chart is cut in two."""
+        breaks = [0]
+        for start, end in pairwise([*self.headings, self.row]):
+            if (
+                sum(self.heights.get(r, _LINE_HEIGHT) for r in range(breaks[-1], end))
+                > _PAGE_HEIGHT
+            ):
+                breaks.append(start)
+        self.sheet.set_h_pagebreaks(breaks[1:])
+
+    def line(self, text: str, **look: Any) -> None:
+        self._cells([text], stretch=True, **{"bottom": 0, **look})
+
+    def _cells(
+        self,
+        values: Sequence[Figure],
+        *,
+        stretch: bool = False,
+        right: Sequence[bool] = (),
+        **look: Any,
+    ) -> None:
+        """One row. With `stretch`, its last cell runs to the edge of the page."""
+        lines, last = 1, len(values) - 1
+        self.spare_column = len(self.widths)
+        for column, value in enumerate(values):
+            number, number_format = self._number(value)
+            to_right = right[column] if right else is_number(value)
+            own_look = (
+                {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#DDE2E8"}
+                | {"num_format": number_format, "align": "right" if to_right else "left"}
+                | {"indent": int(column > 0 and not to_right), **look}
+            )
+            cell_format = self.book.add_format(own_look)
+            width = self.widths[column]
+            if stretch and column == last:
+                self.sheet.merge_range(
+                    self.row, column, self.row, len(self.widths) - 1, "", cell_format
+                )
+                width = sum(self.widths[column:])
+            if is_number(value):
+                stored = self.style.text(value) if number is None else number
+                self.figures[self.row, column] = stored, own_look
+            if number is None:
+                text = self.style.text(value)
+                self._write_text(column, text, cell_format)
+                lines = max(lines, sum(ceil((len(part) + 1) / width) for part in text.split("\n")))
+            else:
+                self.sheet.write_number(self.row, column, number, cell_format)
+        self.heights[self.row] = min(409, lines * max(_LINE_HEIGHT, look.get("font_size", 0) * 1.4))
+        self.sheet.set_row(self.row, self.heights[self.row])
+        self.row += 1
+
+    def _write_text(self, column: int, text: str, cell_format: Any) -> None:
+        """Never a formula. What a cell cannot hold goes on in cells to the right of the page."""
+        text = "\n".join(map(visible, text.split("\n")))
+        while len(_cut(text, _CELL_TEXT)) < len(text):
+            note = f" [continued in {xl_rowcol_to_cell(self.row, self.spare_column)}]"
+            piece = _cut(text, _CELL_TEXT - len(note))
+            self.sheet.write_string(self.row, column, piece + note, cell_format)
+            text, column = text[len(piece) :], self.spare_column
+            self.spare_column += 1
+        if text.startswith("<r>"):  # XlsxWriter would take it for its own XML
+            self.sheet.write_rich_string(self.row, column, "<", "r", text[2:], cell_format)
+        else:
+            self.sheet.write_string(self.row, column, text, cell_format)
+
+    def _number(self, value: Figure) -> tuple[float | None, str]:
+        decimals = _decimals(self.style.digits)
+        if isinstance(value, Fine) and isinstance(part := value.value, Fraction | float):
+            if isinstance(value, Chance) and self.style.is_slight(part):
+                return None, "@"  # no number format shows a reciprocal
+            digits = self.style.decimals(part)
+            percent = f"0{_decimals(digits)}%" if digits <= _MOST_DECIMALS else "0.0E+00"
+            zero = '"never"' if isinstance(value, Chance) else "0%"
+            return float(part), f"{percent};-{percent};{zero}"
+        if isinstance(value, Share):
+            return float(value.value), f"0{decimals}%"
+        if isinstance(value, Against):
+            decimals = _decimals(min(value.decimals(self.style.digits), _MOST_DECIMALS))
+        if isinstance(value, Root):
+            return sqrt(value.square), f"0{decimals}"
+        if isinstance(value, InFull):
+            return float(value), "General"
+        if isinstance(value, int):
+            return value, "#,##0"
+        if isinstance(value, Fraction | float):
+            return float(value), f"#,##0{decimals}"
+        text = visible(self.style.text(value))
+        is_short = _cut(text, _SHORT_TEXT - 1) == text
+        return None, "@" if is_short else "General"  # Excel shows longer text as ###
+
+    def _table(self, table: Table) -> tuple[int, int]:
+        """Writes the table, and returns its first and last rows of data."""
+        right = table.numeric_columns()
+        last = len(right) - 1
+        longest = max(len(self.style.text(row[last])) for row in table.rows)
+        stretch = longest >= self.widths[last] and last < len(self.widths) - 1
+        self._cells(table.columns, stretch=stretch, right=right, bold=True, bottom_color="#7D8896")
+        first = self.row
+        for row in table.rows:
+            self._cells(row, stretch=stretch, right=right)
+        self.row += 1
+        return first, self.row - 2
+
+    def _chart(self, chart: Chart) -> None:
+        first, last = self._table(chart.table)
+        columns = chart.table.columns
+        if chart.kind in ("grid", "heat"):
+            draws = {
+                "type": "cell",
+                "criteria": "==",
+                "value": '"D"',
+                "format": self.book.add_format({"bg_color": _PALE}),
+            }
+            heat = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#8AAED2"}
+            self.sheet.conditional_format(
+                first, 1, last, len(columns) - 1, heat if chart.kind == "heat" else draws
+            )
+            return
+
+        def series(name: str, **look: Any) -> dict[str, Any]:
+            column, sheet = columns.index(name), self.sheet.name
+            cells = {
+                "categories": [sheet, first, 0, last, 0],
+                "values": [sheet, first, column, last, column],
+            }
+            return {"name": name, **cells, **look}
+
+        grid = {"major_gridlines": {"visible": True, "line": {"color": "#DDE2E8"}}}
+        if chart.kind == "band":
+            picture, rows = self.book.add_chart({"type": "line"}), 14
+            for name, color in (("High", _BLUE), ("Exact RTP", "#1C2430"), ("Low", _ORANGE)):
+                picture.add_series(series(name, line={"color": color, "width": 1.75}))
+            picture.set_x_axis({"name": "Coups", "num_format": "#,##0", "label_position": "low"})
+            picture.set_y_axis({"num_format": "0.0%", **grid})
+        else:
+            picture, rows = self.book.add_chart({"type": "bar"}), 6 + len(chart.table.rows)
+            picture.add_series(series(chart.column, fill={"color": _BLUE}, gap=40))
+            picture.set_legend({"none": True})
+            picture.set_y_axis({"reverse": True, "label_position": "low"})
+            small = chart.column == "Effect"
+            picture.set_x_axis(
+                {"label_position": "high", "num_format": "0.000%" if small else "0%", **grid}
+            )
+        picture.set_title({"name": chart.title, "name_font": {"size": 11}})
+        picture.set_size({"width": 860, "height": rows * 20})
+        self.sheet.insert_chart(self.row, 0, picture)
+        self.row += rows + 1

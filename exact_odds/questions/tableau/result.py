@@ -1,0 +1,116 @@
+"""Drawing charts, alone and against each other."""
+
+from dataclasses import asdict, dataclass
+
+from exact_odds.document.assumed import document_on
+from exact_odds.document.blocks import Block, Document, Fact, Table
+from exact_odds.document.definitions import tableau_data
+from exact_odds.document.figures import Figure, Share, Style
+from exact_odds.document.result import Result
+from exact_odds.game.cards import VALUES
+from exact_odds.game.tableau import Cell, Tableau, chart
+from exact_odds.questions.edges.result import Analysis, analysis_data, edges_blocks, favor_notes
+from exact_odds.wording import listed
+
+CHART_LEGEND = (
+    "Banker draws (D) or stands (-), by Banker's two-card total (down) and the value of Player's"
+    " third card (across)."
+)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A situation, and what each of two tableaux does in it, in words."""
+
+    situation: str
+    tableau: str
+    against: str
+
+
+@dataclass(frozen=True)
+class Comparison(Result):
+    differences: tuple[Difference, ...]
+    tableau: Analysis
+    against: Analysis
+
+    def document(self, style: Style) -> Document:
+        ours, theirs = self.tableau, self.against
+        names = [side.assumptions.tableau.name for side in (ours, theirs)]
+        differences = [[*asdict(difference).values()] for difference in self.differences]
+        edges = {key: (ours.bets[key].house_edge, theirs.bets[key].house_edge) for key in ours.bets}
+        edge_rows: list[list[Figure]] = [
+            [key, Share(one), Share(other), Share(other - one)]
+            for key, (one, other) in edges.items()
+        ]
+        blocks: list[Block] = [
+            Table(("Situation", *names), differences)
+            if differences
+            else "The charts are the same.",
+            Table(("House edge", *names, "Change"), edge_rows),
+        ]
+        for name, side in zip(names, (ours, theirs), strict=True):
+            blocks += [f"Under {name}, t{note[1:]}" for note in favor_notes(side.bets, style)]
+        data = {
+            "tableau": tableau_data(ours.assumptions.tableau),
+            "differences": list(map(asdict, self.differences)),
+            **analysis_data(ours),
+            "against": analysis_data(theirs),
+            "change": {row[0]: row[-1] for row in edge_rows},
+        }
+        columns = ("item", "under_tableau", "under_against", "change")
+        rows = [[*row, None] for row in differences] + [
+            [f"{k} house edge", *r] for k, *r in edge_rows
+        ]
+        stated = [Fact("against", "Against", tableau_data(theirs.assumptions.tableau), names[1])]
+        records = (dict(zip(columns, row, strict=True)) for row in rows)
+        return document_on(ours.assumptions, data, blocks, records, more=stated)
+
+
+def opening_rules(tableau: Tableau) -> str:
+    """The rules that come before Banker's chart, in words."""
+    naturals = listed(sorted(tableau.naturals), "or")
+    sentences = [
+        f"A two-card {naturals} in either hand is a natural and ends the coup."
+        if naturals
+        else "No total is a natural."
+    ]
+    if tableau.printed:
+        sentences.insert(0, f"Player's first card is a {tableau.printed} printed on the table.")
+    if tableau.two_card_tie_ends_coup:
+        sentences.append("Equal two-card totals end the coup.")
+    drawing = listed(sorted(tableau.player_draws_on), "or")
+    sentences.append(f"Player draws on {drawing}." if drawing else "Player never draws.")
+    return " ".join(sentences)
+
+
+def chart_table(tableau: Tableau) -> Table:
+    cells = chart(tableau)
+    rows = [
+        [str(total), *("D" if cells[Cell("banker", total, at)] else "-" for at in (None, *VALUES))]
+        for total in VALUES
+        if total not in tableau.naturals
+    ]
+    return Table(("Banker", "Player stood", *map(str, VALUES)), rows)
+
+
+def tableau_document(analysis: Analysis, style: Style) -> Document:
+    tableau = analysis.assumptions.tableau
+    blocks: list[Block] = [tableau.rule] if tableau.rule else []
+    blocks += [opening_rules(tableau), CHART_LEGEND, chart_table(tableau)]
+    whole_coup: dict[str, Figure] = {
+        **({"player_first_card": tableau.player_first_card} if tableau.printed else {}),
+        "naturals": " ".join(map(str, sorted(tableau.naturals))),
+        "two_card_tie_ends_coup": str(tableau.two_card_tie_ends_coup).lower(),
+    }
+    records: list[dict[str, Figure]] = [
+        {
+            "hand": hand,
+            "total": total,
+            "player_third": third,
+            "action": "draws" if draws else "stands",
+            **whole_coup,
+        }
+        for (hand, total, third), draws in chart(tableau).items()
+    ]
+    data = {"tableau": tableau_data(tableau), **analysis_data(analysis)}
+    return document_on(analysis.assumptions, data, blocks + edges_blocks(analysis, style), records)

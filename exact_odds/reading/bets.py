@@ -1,0 +1,303 @@
+"""Bet files."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import partial
+from math import lcm
+from typing import Any, TypeVar
+
+from exact_odds.bets.bet import LOSE, REMAINDER, Bet, Line
+from exact_odds.bets.condition import parse_cards, parse_condition
+from exact_odds.bets.multipliers import Multiple, Multipliers
+from exact_odds.errors import InputError, LimitError, OddsError, Problem, located, under
+from exact_odds.game.cards import DECK
+from exact_odds.reading.numbers import (
+    read_amount,
+    read_integer,
+    read_number,
+    read_payout,
+    read_rate,
+    read_share,
+    text_of,
+)
+from exact_odds.reading.toml_files import (
+    SHARED_KEYS,
+    Fields,
+    check_keys,
+    fields_of,
+    flag_field,
+    required,
+    text_field,
+)
+from exact_odds.wording import FileKey, Phrase, quoted
+
+MAX_LINES = 500
+MAX_MULTIPLIERS = 12
+MAX_MULTIPLIER = 1_000_000  # so that a variance fits a double
+
+_NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays": None}
+_BET_KEYS = (*SHARED_KEYS, "offered", "tableau", "fee", "multipliers")
+_LINE_KEYS = ("name", "when", "pays", "commission", "loses", "jackpot", "envy", "multiplied_by")
+# Keys that a designer expects at the top of a bet, and where each goes.
+_ELSEWHERE = {
+    "jackpot": Phrase(
+        'Give a line its share, as in jackpot = "100%", and the meter with {jackpot}.'
+    ),
+    "envy": "Put it under each [[line]] that pays it.",
+    "multiplied_by": "Put it under each [[line]] that is multiplied.",
+    "commission": Phrase(
+        "Put commission = true under a [[line]], and give the rate with {commission}."
+    ),
+    "seats": Phrase("Give it with {seats}."),
+    "stake": Phrase("Give it with {stake}."),
+}
+
+Value = TypeVar("Value")
+
+
+def parse_bet(written: str | Mapping[str, Any], place: str, default_name: str) -> Bet:
+    """The bet in a file's text, or in a mapping like it. `place` names the file in errors."""
+    with located(place):
+        fields = fields_of(written)
+        if stray := min(fields.keys() & _ELSEWHERE.keys(), default=None):
+            raise InputError(
+                Phrase("'{}' is not a key of the whole bet. {}", stray, _ELSEWHERE[stray])
+            )
+        check_keys(fields, (*_BET_KEYS, "line"))
+        entries = _line_entries(fields)
+        name = text_field(fields, "name") or default_name
+        rule, source, tableau = (text_field(fields, key) for key in ("rule", "source", "tableau"))
+        fee = _optional(fields, "fee", _read_fee) or Fraction(0)
+        multipliers = _optional(fields, "multipliers", _multipliers)
+    with located(f"{place}, offered"):
+        offered = parse_condition(fields["offered"]) if "offered" in fields else None
+    lines: list[Line] = []
+    taken = {REMAINDER.casefold()}
+    for number, entry in enumerate(entries, 1):
+        title = entry.get("name")
+        shown = f' ("{quoted(title)[1:-1]}")' if isinstance(title, str) else ""
+        with located(f"{place}, line {number}{shown}"), under("line", number - 1):
+            line = _line(entry, default_name="Win" if len(entries) == 1 else f"Line {number}")
+            if line.name.casefold() in taken:
+                raise InputError(
+                    f"the name {quoted(line.name)} is taken. Give this line its own."
+                ).but(key=("name",))
+            if line.multiplied_by and not multipliers:
+                raise InputError(
+                    Phrase(
+                        "{} needs the bet's multipliers. Add the cards struck, and the times that"
+                        " they pay.",
+                        FileKey("multiplied_by"),
+                    )
+                )
+            taken.add(line.name.casefold())
+            lines.append(line)
+    if multipliers and not any(line.multiplied_by for line in lines):
+        raise InputError(
+            Phrase(
+                'no line uses the multipliers. Add {:"player"} to one.', FileKey("multiplied_by")
+            )
+        ).at(place)
+    return Bet(name, tuple(lines), offered, rule, source, fee, multipliers, tableau)
+
+
+def field_problems(fields: Fields) -> Iterator[Problem]:
+    """What is wrong with each field of a bet's form, taken alone."""
+    readings: list[tuple[tuple[str | int, ...], Callable[[Any], object], Any]] = [
+        ((key,), read, fields[key])
+        for key, read in (("fee", _read_fee), ("offered", parse_condition))
+        if key in fields
+    ]
+    if tables := fields.get("multipliers"):
+        for key, read in (("cards", _read_struck), ("times", _read_multiplier)):
+            readings.append(
+                (("multipliers", key), partial(_weighted, key=key, read=read), {key: ""} | tables)
+            )
+    readers = {
+        "when": parse_condition,
+        "pays": _read_pays,
+        "loses": _read_part,
+        "jackpot": _read_jackpot,
+        "envy": read_amount,
+        "multiplied_by": parse_cards,
+    }
+    for place, line in enumerate(fields["line"]):
+        needed = {"when": ""} if line.keys() & {"loses", "jackpot"} else {"when": "", "pays": ""}
+        typed = needed | line
+        readings += [
+            (("line", place, key), readers[key], typed[key]) for key in readers if key in typed
+        ]
+    for path, reader, value in readings:
+        try:
+            reader(value)
+        except OddsError as error:
+            yield error.problem._replace(key=path)
+
+
+def _optional(fields: Fields, key: str, read: Callable[[Any], Value]) -> Value | None:
+    if key not in fields:
+        return None
+    with located(key), under(key):
+        return read(fields[key])
+
+
+def _line_entries(fields: Fields) -> list[Fields]:
+    entries = fields.get("line")
+    if not (isinstance(entries, list) and entries and all(isinstance(e, dict) for e in entries)):
+        raise InputError("the bet has no lines. Start each with [[line]], then 'when' and 'pays'.")
+    if len(entries) > MAX_LINES:
+        raise LimitError(f"a bet may have {MAX_LINES} lines, not {len(entries):,}. Merge some.")
+    return entries
+
+
+def _line(entry: Fields, default_name: str) -> Line:
+    if misplaced := entry.keys() & {*_BET_KEYS} - {"name"}:
+        raise InputError(
+            f"'{min(misplaced)}' belongs to the bet. Move it above the first [[line]]."
+        )
+    check_keys(entry, _LINE_KEYS)
+    line = Line(
+        name=text_field(entry, "name") or default_name,
+        when=parse_condition(required(entry, "when", 'when = "banker.wins"')),
+        pays=_pays(entry),
+        commission=flag_field(entry, "commission"),
+        jackpot=_optional(entry, "jackpot", _read_jackpot) or Fraction(0),
+        envy=_optional(entry, "envy", read_amount) or Fraction(0),
+        multiplied_by=_optional(entry, "multiplied_by", parse_cards),
+        for_one="for" in text_of(entry.get("pays")),
+    )
+    if line.multiplied_by and line.pays is not None and line.pays <= 0:
+        raise InputError(
+            Phrase(
+                "{} multiplies a win, and this line pays none. Take it out.",
+                FileKey("multiplied_by"),
+            )
+        )
+    return line
+
+
+def _pays(entry: Fields) -> Fraction | None:
+    if (lost := _optional(entry, "loses", _read_part)) is not None:
+        if other := entry.keys() & {"pays", "jackpot"}:
+            raise InputError(
+                Phrase("{} takes the place of {}. Keep one.", FileKey("loses"), FileKey(min(other)))
+            )
+        return -lost
+    if "jackpot" in entry and "pays" not in entry:
+        return LOSE  # the stake is not returned
+    return _read_pays(required(entry, "pays", 'pays = "8 to 1"'))
+
+
+def _read_pays(pays: object) -> Fraction | None:
+    fix = Phrase('Write "lose", or for a part fill in {:"1/2"}.', FileKey("loses"))
+    if not (word := text_of(pays)):
+        raise InputError('it has no payout. Write one like "8 to 1".')
+    if word.startswith("-"):
+        raise InputError(Phrase("a payout cannot be negative. {}", fix))
+    if word in _NAMED_PAYOUTS:
+        return _NAMED_PAYOUTS[word]
+    if word.startswith("lose"):
+        raise InputError(Phrase("{} is not a payout. {}", quoted(pays), fix))
+    if "jackpot" in word or "progressive" in word:
+        raise InputError(
+            Phrase(
+                '{} is not a payout. Give the line a share, with {:"100%"}.',
+                quoted(pays),
+                FileKey("jackpot"),
+            )
+        )
+    return read_payout(pays)
+
+
+def _read_jackpot(value: object) -> Fraction:
+    # Over 100 it cannot be a percentage that lacks its sign, so it is the meter.
+    if re.fullmatch(r"\$?(?!100$)[1-9][\d,]{2,}", text_of(value)):
+        raise InputError(
+            Phrase(
+                '{} is an amount. Write the line\'s share, as in "100%", and give the meter with'
+                " {jackpot}.",
+                quoted(value),
+            )
+        )
+    return _read_part(value)
+
+
+def _read_part(value: object) -> Fraction:
+    if not (share := read_share(value)):
+        raise InputError("a share of 0 does nothing. Give more, or take it out.")
+    return share
+
+
+def _read_fee(value: object) -> Fraction:
+    if (rate := read_rate(value)) < 0:
+        raise InputError(f"{quoted(value)} is negative. Use 0% or more.")
+    return rate
+
+
+def _multipliers(table: object) -> Multipliers:
+    if not isinstance(table, dict):
+        raise InputError("it is not a table. Write [multipliers], then cards and times.")
+    if misplaced := table.keys() & {*_BET_KEYS} - {"multipliers"}:
+        raise InputError(f"'{min(misplaced)}' belongs to the bet. Move it above [multipliers].")
+    check_keys(table, ("cards", "times"))
+    cards = _weighted(table, "cards", _read_struck)
+    times = _weighted(table, "times", _read_multiplier)
+    if len(times) > MAX_MULTIPLIERS:
+        raise LimitError(f"times: the limit is {MAX_MULTIPLIERS} multipliers. Merge some.")
+    return Multipliers(tuple(sorted(cards.items())), tuple(sorted(times.items())))
+
+
+def _read_struck(text: str) -> int:
+    return read_integer(text, 0, len(DECK))
+
+
+def _read_multiplier(text: str) -> Multiple:
+    if (times := read_number(text, point_is_certain=True)) < 1:
+        raise InputError(f"{quoted(text)} would shrink a win. Use 1 or more.")
+    if times > MAX_MULTIPLIER:
+        raise LimitError(f"{quoted(text)} is over the limit of {MAX_MULTIPLIER:,}. Use less.")
+    return int(times) if times.denominator == 1 else times
+
+
+def _read_weights(text: str) -> dict[str, str]:
+    """Choices with their weights, as typed: "2=50 3=25", or "2 3" for equal ones."""
+    words = re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text))
+    if not words:
+        raise InputError("it is empty. Write each choice = its weight, as in 2=50 3=25.")
+    pairs = [word.split("=") for word in words]
+    widths = set(map(len, pairs))
+    has_number_with_comma = any(re.fullmatch(r"\d+,\d+[,;]?", word) for word in text.split())
+    if len(widths) > 1 or widths - {1, 2} or (widths == {1} and has_number_with_comma):
+        raise InputError(
+            f"{quoted(text)} is not clear. Write each choice = its weight, with no comma inside a"
+            " number, as in 2=1250 2.5=500."
+        )
+    weights = {choice: weight[0] if weight else "1" for choice, *weight in pairs}
+    if len(weights) < len(pairs):
+        raise InputError("a choice stands twice. Give each once.")
+    return weights
+
+
+def _weighted(fields: Fields, key: str, read: Callable[[str], Value]) -> dict[Value, int]:
+    """Choices with their weights, which are scaled to whole numbers."""
+    entries = required(fields, key, f"{key} = {{ 2 = 50, 3 = 25 }}")
+    with located(key):
+        if isinstance(entries, str):
+            entries = _read_weights(entries)
+        if type(entries) is int:
+            raise InputError(f"it needs a weight. For always the same, write {{ {entries} = 1 }}.")
+        if not isinstance(entries, dict) or any(isinstance(w, dict) for w in entries.values()):
+            raise InputError('write each choice = its weight, as in { 2 = 50, "2.5" = 25 }.')
+        # Weights are relative, so "50%" beside a plain 25 could mean either 50 or 1/2.
+        percents = {text_of(weight).endswith("%") for weight in entries.values()}
+        if len(percents) > 1:
+            raise InputError("only some weights are percentages. Give the % sign to all or none.")
+        weigh = read_rate if True in percents else read_number
+        weights = {read(choice): weigh(weight) for choice, weight in entries.items()}
+        if len(weights) < len(entries):
+            raise InputError("a choice stands twice. Give each once.")
+        if not any(weights.values()) or min(weights.values()) < 0:
+            raise InputError("weights cannot be negative, or all 0. Give some above 0.")
+    scale = lcm(*(weight.denominator for weight in weights.values()))
+    return {choice: int(weight * scale) for choice, weight in weights.items() if weight}

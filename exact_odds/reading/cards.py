@@ -1,0 +1,143 @@
+"""Cards as people write them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+
+from exact_odds.errors import InputError
+from exact_odds.game.cards import ANY_TEN, FACES, RANK_WORDS, RANKS, SUITS, Card
+from exact_odds.reading.numbers import plain_forms, read_integer, text_of
+from exact_odds.wording import quoted
+
+Cards = str | Iterable[str | int | Card]
+
+_RANKS = {
+    **{rank.lower(): rank for rank in RANKS},
+    **{word + ending: rank for rank, word in RANK_WORDS.items() for ending in ("", "s")},
+    **{"1": "A", "t": "10", "deuce": "2", "sixes": "6"},
+    **dict.fromkeys(("0", "x", "zero"), ANY_TEN),
+}
+_SUITS = {
+    spelling: suit
+    for suit, symbols in zip(SUITS, ("♣♧", "♦♢", "♥♡", "♠♤"), strict=True)
+    for spelling in (suit, suit[:-1], suit[0], *symbols)
+}
+# Hyphens separate cards; the last character is the invisible one that follows a suit emoji.
+_SEPARATORS = str.maketrans(dict.fromkeys(",;-_|/+[]()'\"\u2013\ufe0e\ufe0f", " "))
+_RUN_OF_CARDS = r"(10|[0-9atjqkx])([cdhs♣♧♦♢♥♡♠♤])"
+
+
+@cache
+def _spellings() -> dict[str, Card]:
+    suited = {
+        joined: Card(rank, suit)
+        for rank_text, rank in _RANKS.items()
+        for suit_text, suit in _SUITS.items()
+        for joined in (rank_text + suit_text, suit_text + rank_text)
+    }
+    return suited | {text: Card(rank) for text, rank in _RANKS.items()}
+
+
+def read_suit(text: str) -> str | None:
+    return _SUITS.get(text.lower().translate(_SEPARATORS).strip())
+
+
+def read_cards(written: Cards) -> tuple[Card, ...]:
+    if not isinstance(written, str):
+        items = written if isinstance(written, Iterable) else [written]
+        return tuple(card for item in items for card in read_cards(str(item)))
+    spellings = _spellings()
+    words = plain_forms(written).lower().translate(_SEPARATORS).split()
+    if all(map(spellings.__contains__, words)):  # the usual case, and a log has 140,000 hands
+        return tuple(map(spellings.__getitem__, words))
+    cards: list[Card] = []
+    waiting = None  # a suit written before its rank
+    for word in words:
+        last_lacks_suit = bool(cards) and cards[-1].suit is None
+        if card := spellings.get(word.removesuffix(".0")):
+            if waiting and card.suit:
+                break
+            cards.append(Card(card.rank, waiting) if waiting else card)
+            waiting = None
+        elif waiting:
+            break
+        elif word in _SUITS and last_lacks_suit:
+            cards[-1] = Card(cards[-1].rank, _SUITS[word])
+        elif word in _SUITS:
+            waiting = _SUITS[word]
+        elif re.fullmatch(f"(?:{_RUN_OF_CARDS})+", word):
+            cards += [spellings[rank + suit] for rank, suit in re.findall(_RUN_OF_CARDS, word)]
+        elif not (word == "of" and last_lacks_suit):
+            raise _not_a_card(word)
+    if waiting:
+        raise InputError(f"{quoted(written)} has a suit with no rank. Write cards like 9h or H9.")
+    return tuple(cards)
+
+
+def _not_a_card(text: str) -> InputError:
+    return InputError(
+        f"{quoted(text)} is not a card. Write a rank (A, 2 to 10, J, Q, K, or 0 for any ten-value"
+        " card), with or without a suit: K, 9h, 'king of clubs'."
+    )
+
+
+@lru_cache(maxsize=1_000)
+def read_card(text: str) -> Card:
+    """Exactly one card. A spreadsheet may have given it decimals or an exponent: "5,0"."""
+    if re.fullmatch(r"\s*\d([.,]0+)?e\+0[01]\s*", text, re.IGNORECASE):
+        text = str(read_integer(text))
+    cards = read_cards(re.sub(r"(?<=\d)[.,]0+$", "", text.strip()))
+    if cards == tuple(map(Card, ("10", *FACES))):  # "10/J/Q/K"
+        return Card(ANY_TEN)
+    if len(cards) != 1 or re.match(r"\s*-\d", text):
+        raise _not_a_card(text)
+    return cards[0]
+
+
+def card_or_none(text: str) -> Card | None:
+    try:
+        return read_card(text)
+    except InputError:
+        return None
+
+
+def split_labelled(text: str) -> tuple[list[tuple[str, str]], str]:
+    """The (label, number) pairs of "5=12, K=3", and whatever follows the last number."""
+    label, *pieces = re.split("[=:]", plain_forms(text))
+    pairs = []
+    for piece in pieces:
+        number = re.match(r"\s*(-?[^\s,;-]*(?:,0+(?=$|[\s;]))?)", piece)
+        assert number  # the pattern also matches nothing
+        pairs.append((label.strip(" \t\r\n,;-"), number[1]))
+        label = piece[number.end() :]
+    return pairs, label.strip(" \t\r\n,;-")
+
+
+def read_labels(labels: Iterable[str]) -> list[Card]:
+    """The labels of a shoe or of tags. With no J, Q or K among them, 10 is any ten-value card."""
+    cards = [read_card(label) for label in labels]
+    if not any(card.rank in FACES for card in cards):
+        cards = [Card(ANY_TEN) if card == Card("10") else card for card in cards]
+    if len(set(cards)) < len(cards):
+        twice = next(card for place, card in enumerate(cards) if card in cards[:place])
+        raise InputError(f"{twice.noun(plural=True)} are listed twice. Give each label once.")
+    return cards
+
+
+def read_removed(written: Cards | Mapping[str, int]) -> dict[Card, int]:
+    """Cards that are out: listed one by one, or counted, or both."""
+    if isinstance(written, Mapping):
+        parts = [f"{label}={text_of(count)}" for label, count in written.items()]
+    else:
+        several = isinstance(written, Iterable) and not isinstance(written, str)
+        parts = [str(part) for part in (written if several else [written])]
+    removed: dict[Card, int] = {}
+    for part in parts:
+        pairs, rest = split_labelled(part)
+        counted = [(card, 1) for card in read_cards(rest)]
+        for label, count in pairs:
+            *singles, last = read_cards(label) or (read_card(label),)
+            counted += [*((card, 1) for card in singles), (last, read_integer(count, least=0))]
+        for card, number in counted:
+            removed[card] = removed.get(card, 0) + number
+    return removed

@@ -1,0 +1,149 @@
+"""One reader for every table: delimited text, workbooks and JSON records, a block at a time."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, zip_longest
+from typing import BinaryIO
+
+from exact_odds.errors import InputError
+from exact_odds.reading.blocks import SAMPLE_ROWS, Rows, Score, check_computed
+from exact_odds.reading.cards import card_or_none
+from exact_odds.reading.delimited import delimited_blocks
+from exact_odds.reading.files import as_text, lines_of
+from exact_odds.reading.numbers import plain_forms
+from exact_odds.reading.records import looks_like_json, record_blocks
+from exact_odds.wording import Phrase
+
+TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
+_UNIT = re.compile(
+    r"^[(\[].*[)\]]$|[$€£¥%]|\b(cards?|counts?|units?|pcs|pieces|qty|number|points?|pts|chips"
+    r"|usd|eur|gbp|hkd|text|int(eger)?)\b",
+    re.IGNORECASE,
+)
+
+
+def words_of(heading: str) -> list[str]:
+    """A heading's words and numbers in lowercase: "playerCard_1" is player, card, 1."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain_forms(heading))
+    return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
+
+
+def is_total(cell: str) -> bool:
+    """Whether a cell labels a total row or column."""
+    words = set(words_of(cell))
+    return bool(words & TOTAL_WORDS) and words <= TOTAL_WORDS | {"grand", "cards", "of", "all"}
+
+
+def is_comment(row: list[str]) -> bool:
+    """A row that starts with #, but not with an error such as #REF! or a number such as #12."""
+    return bool(re.match(r"\s*#(?![A-Z/]{3}|\d)", row[0] if row else ""))
+
+
+class Asides:
+    """The rows under a header that are no data: their lines, by what they are."""
+
+    def __init__(self, block: Rows, lines: dict[str, list[int]]) -> None:
+        self.lines = lines
+        self.headings = filled_cells(block.header)
+        self._header_end = block.header_line
+
+    def take(self, line: int, row: list[str]) -> bool:
+        """Record the row, if it is one of these."""
+        filled = filled_cells(row)
+        under_header = line == self._header_end + 1
+        if not filled:
+            what = "empty rows"
+        elif filled == self.headings:
+            what, under_header = "repeated headers", True
+        elif under_header and _are_units(filled):
+            what = "units rows"
+        elif is_comment(row):
+            what = "comments"
+        else:
+            return False
+        if under_header:
+            self._header_end = line
+        self.lines.setdefault(what, []).append(line)
+        return True
+
+
+def filled_cells(row: Sequence[str]) -> list[str]:
+    """In lowercase, and without the marks that joining two files leaves between them."""
+    return [text for cell in row if (text := cell.lower().strip(' \t\x1a\ufeff"'))]
+
+
+def _are_units(cells: list[str]) -> bool:
+    has_data = any(re.search(r"\d", cell) or card_or_none(cell) for cell in cells)
+    return not has_data and (any(map(_UNIT.search, cells)) or set(cells) == {"-"})
+
+
+def is_workbook(stream: BinaryIO) -> bool:
+    head = stream.read(4)
+    stream.seek(0)
+    if head.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF")):
+        raise InputError("this kind of file cannot be read. Save it as CSV or xlsx, uncompressed.")
+    return head.startswith(b"PK\x03\x04")
+
+
+def refuse_sheet(sheet: str | None) -> None:
+    if sheet is not None:
+        raise InputError(
+            Phrase("{sheet} chooses a workbook's sheet, and no workbook is given. Drop it.")
+        )
+
+
+def raw_blocks(stream: BinaryIO, score: Score, sheet: str | None = None) -> Iterator[Rows]:
+    """Every row, titles and all. `score` rates a sample, to choose the delimiter or the sheet."""
+    if is_workbook(stream):
+        from exact_odds.reading.workbooks import Workbook
+
+        book = Workbook(stream)
+        return book.blocks(book.choose(sheet, score))
+    refuse_sheet(sheet)
+    text = as_text(stream)
+    start = text.read(4096)
+    text.seek(0)
+    return (
+        record_blocks(text) if looks_like_json(start) else delimited_blocks(lines_of(text), score)
+    )
+
+
+def _stacked(upper: list[str], lower: list[str]) -> list[str]:
+    """Two header rows as one. A merged cell above stands for the empty ones to its right."""
+    above, merged = "", []
+    for top, bottom in zip_longest(upper, lower, fillvalue=""):
+        above = top.strip() or above
+        merged.append(f"{above} {bottom}".strip() if bottom.strip() else top)
+    return merged
+
+
+def headed_blocks(
+    stream: BinaryIO, recognized: Callable[[list[str]], int], sheet: str | None
+) -> Iterator[Rows]:
+    blocks = raw_blocks(stream, lambda rows: max(map(recognized, rows), default=0), sheet)
+    return under_header(blocks, recognized)
+
+
+def under_header(blocks: Iterator[Rows], recognized: Callable[[list[str]], int]) -> Iterator[Rows]:
+    """The header is the row with most `recognized` cells near the top."""
+    first = next(blocks, None)
+    if first is not None and first.header:
+        yield from chain([first], blocks)
+        return
+    filled = [at for at, row in enumerate(first.rows if first else []) if "".join(row).strip()]
+    if first is None or not filled:
+        check_computed(first.uncomputed if first else ())
+        raise InputError("it is empty. Give a table with a header row.")
+    rows = first.rows
+    top = max(filled[:SAMPLE_ROWS], key=lambda at: (recognized(rows[at]), len(rows[at]) > 1, -at))
+    names = rows[top]
+    for upper in range(max(top - 1, 0), min(top + 1, len(rows) - 1)):
+        if recognized(stacked := _stacked(*rows[upper : upper + 2])) > recognized(names):
+            names, top = stacked, upper + 1
+    header = tuple(cell.strip() for cell in names)
+    header_line = first.lines[top]
+    check_computed(cell for cell in first.uncomputed if cell.line == header_line)
+    below = [cell for cell in first.uncomputed if cell.line > header_line]
+    yield Rows(first.lines[top + 1 :], rows[top + 1 :], header, header_line, below)
+    for block in blocks:
+        yield block._replace(header=header, header_line=header_line)

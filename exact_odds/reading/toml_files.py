@@ -1,0 +1,104 @@
+"""What bet and tableau files share: TOML, known keys, typed values and a format number."""
+
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from exact_odds.errors import InputError
+from exact_odds.reading.limits import MAX_LEVELS, check_nesting, too_deep
+from exact_odds.reading.numbers import MAX_DIGITS
+from exact_odds.wording import quoted, suggestion
+
+FORMAT = 1
+_DEEPEST = 8
+_DOTTED_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+SHARED_KEYS = ("format", "name", "rule", "source")
+
+Fields = dict[str, Any]
+
+
+def fields_of(source: str | Mapping[str, Any]) -> Fields:
+    return parse_toml(source) if isinstance(source, str) else dict(_as_in_toml(source))
+
+
+def _as_in_toml(value: Any, depth: int = 0) -> Any:
+    """Python's own ways to write a table or a list. A key set to None is left out."""
+    if depth > _DEEPEST:
+        raise InputError("it nests too deeply. Flatten it.")
+    if isinstance(value, Mapping):
+        return {str(k): _as_in_toml(v, depth + 1) for k, v in value.items() if v is not None}
+    if isinstance(value, list | tuple | set | frozenset | range):
+        return [_as_in_toml(item, depth + 1) for item in value]
+    return value
+
+
+def parse_toml(text: str) -> Fields:
+    # Pasting from a web page or from Markdown brings these, and neither can change a figure.
+    text = text.replace("\xa0", " ")
+    if "```" in text:  # spares start-up compiling the pattern
+        text = re.sub(r"(?m)^```\w*$", "", text)
+    # tomllib takes quadratic time over the parts of a dotted key.
+    if text.count(".") >= MAX_LEVELS and (
+        key := re.search(f"(?:{_DOTTED_PART}){{{MAX_LEVELS}}}", text)
+    ):
+        raise too_deep().at("line {}".format(text.count("\n", 0, key.start()) + 1))
+    try:
+        fields = tomllib.loads(text.rstrip("\x1a"), parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else ""
+        if set(line) & set("\u201c\u201d\u2018\u2019"):
+            fix = "Replace the curly quotes with straight ones."
+        else:
+            fix = "Check that text is in quotes, brackets close and no key is repeated."
+        raise InputError(f"not valid TOML: {error}. {fix}") from None
+    except (ValueError, InvalidOperation):
+        raise InputError(f"a number is too long. Use up to {MAX_DIGITS} digits.") from None
+    except RecursionError:
+        raise too_deep() from None
+    check_nesting(fields)
+    return fields
+
+
+def check_keys(fields: Fields, known: Collection[str]) -> None:
+    version = fields.get("format", FORMAT) if "format" in known else FORMAT
+    if version != FORMAT or isinstance(version, bool):
+        raise InputError(
+            f"this release reads format {FORMAT}, not {quoted(version)}."
+            f" Write format = {FORMAT}, or upgrade baccarat-odds."
+        )
+    for key in fields:
+        if key not in known:
+            raise InputError(f"unknown key {quoted(key)}. {suggestion(key, known)}")
+
+
+def required(fields: Fields, key: str, example: str) -> Any:
+    if key not in fields:
+        raise InputError(f"'{key}' is missing. Add it, as in: {example}")
+    return fields[key]
+
+
+def text_field(fields: Fields, key: str) -> str | None:
+    """Optional text, on one line, with nothing in it that a terminal would act on."""
+    value = fields.get(key)
+    if value is None:
+        return None
+    if not isinstance(value, str):
+        raise InputError(f"'{key}' is text. Put it in quotes.")
+    return plain_text(value, f"'{key}'") or None
+
+
+def plain_text(value: str, what: str) -> str:
+    text = " ".join(value.split())
+    if control := next((c for c in text if c < " " or "\x7f" <= c <= "\x9f"), None):
+        raise InputError(f"{what} holds the control character {control!r}. Take it out.")
+    return text
+
+
+def flag_field(fields: Fields, key: str) -> bool:
+    value = fields.get(key, False)
+    if not isinstance(value, bool):
+        raise InputError(f"'{key}' is {quoted(value)}. Write true or false, without quotes.")
+    return value
