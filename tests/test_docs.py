@@ -4,6 +4,8 @@ import doctest
 import re
 import runpy
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,3 +69,23 @@ def test_results_have_not_drifted(tmp_path):
     runpy.run_path(ROOT / "results" / "regenerate.py")["regenerate"](tmp_path)
     fresh, kept = contents(tmp_path), contents(ROOT / "results")
     assert [name for name in fresh | kept if fresh.get(name) != kept.get(name)] == []
+
+
+def test_the_reference_is_current():
+    fresh = runpy.run_path(ROOT / "docs" / "reference.py")["reference"]()
+    assert (ROOT / "docs" / "reference.md").read_text("utf-8") == fresh
+
+
+def test_the_contributors_example_works_on_every_front(tmp_path):
+    shutil.copytree(ROOT / "exact_odds", tmp_path / "exact_odds")
+    (source,) = blocks(ROOT / "docs" / "contributing.md", "python")
+    (tmp_path / "exact_odds" / "questions" / "wait.py").write_text(source)
+    script = """
+import json, exact_odds
+from exact_odds.fronts.cli import exit_status
+from exact_odds.fronts.server.api import answer
+served = json.loads(answer("wait", b'{"condition": "player.pair", "times": 31}').body)
+assert served == exact_odds.wait(condition="player.pair", times=31).to_dict()
+exit_status(["wait", "player.pair", "--times", "31", "--value", "coups.exact"])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"415"

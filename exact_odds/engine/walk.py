@@ -1,6 +1,6 @@
 """The enumerator: it deals every ordered draw of six cards by the rules, and counts the ways."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import mul
 
 from exact_odds.game.cards import VALUES, Card
@@ -12,7 +12,7 @@ Hand = tuple[int, int | None]  # the total of its first two cards, and the value
 
 def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
     """Each Player hand against each Banker hand, with the number of draws that deal them."""
-    # A draw is always of six cards. Those that its coup does not use may be any.
+    # A draw is always of six cards. By its third cards: the ways to draw those not used.
     opening = 3 if tableau.printed else 4
     unused = [draws(shoe, DRAW_SIZE - used, after=used) for used in range(opening, opening + 3)]
     start = Deals([1], [[count] for count in counts_by_value(shoe)], 0 if shoe.infinite else 1)
@@ -23,16 +23,16 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
             for player_third in VALUES if tableau.player_draws(player, banker) else [None]:
                 deals = both_dealt.then_card(player_third)
                 banker_draws = tableau.banker_draws(player, banker, player_third)
+                rest = unused[(player_third is not None) + banker_draws]
                 for banker_third in VALUES if banker_draws else [None]:
-                    thirds = (player_third is not None) + banker_draws
-                    ways = deals.ways_with(banker_third) * unused[thirds]
+                    ways = deals.ways_with(banker_third) * rest
                     yield (player, player_third), (banker, banker_third), ways
 
 
 class Deals:
     """Several deals of the first few cards, side by side."""
 
-    def __init__(self, ways: list[int], left: list[list[int]], taken: int) -> None:
+    def __init__(self, ways: list[int], left: list[Sequence[int]], taken: int) -> None:
         self.ways = ways  # of each deal
         self.left = left  # by value: how many such cards each deal leaves in the shoe
         self.taken = taken  # what dealing a card takes off its count: 0 from the infinite shoe
@@ -41,19 +41,24 @@ class Deals:
         """The ways of all the deals together, each followed by a card of this value, if any."""
         return sum(self.ways if value is None else map(mul, self.ways, self.left[value]))
 
-    def then_card(self, value: int | None, orders: int = 1) -> "Deals":
+    def then_card(self, value: int | None) -> "Deals":
         if value is None:
             return self
         left = self.left.copy()
         left[value] = [count - self.taken for count in left[value]]
-        ways = [orders * each for each in map(mul, self.ways, self.left[value])]
-        return Deals(ways, left, self.taken)
+        return Deals(list(map(mul, self.ways, self.left[value])), left, self.taken)
 
     def then_hand(self, total: int, printed: Card | None = None) -> "Deals":
-        """Each deal, followed by each two cards that make this total."""
+        """Each deal, followed by each two cards that make this total, in either order."""
         if printed:  # that card is on the table, and only the other comes from the shoe
             return self.then_card((total - printed.value) % 10)
-        pairs = [(first, (total - first) % 10) for first in VALUES]
-        hands = [self.then_card(a).then_card(b, 1 if a == b else 2) for a, b in pairs if a <= b]
-        left = [[count for hand in hands for count in hand.left[value]] for value in VALUES]
-        return Deals([ways for hand in hands for ways in hand.ways], left, self.taken)
+        pairs = [(low, high) for low in VALUES if low <= (high := (total - low) % 10)]
+        all_ways, shoes = [], []
+        for ways, shoe in zip(self.ways, zip(*self.left, strict=True), strict=True):
+            for low, high in pairs:
+                left = list(shoe)
+                left[low] -= self.taken
+                all_ways.append(ways * shoe[low] * left[high] * (1 if low == high else 2))
+                left[high] -= self.taken
+                shoes.append(left)
+        return Deals(all_ways, list(zip(*shoes, strict=True)), self.taken)

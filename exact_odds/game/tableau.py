@@ -1,14 +1,12 @@
 """The drawing rules. Everything that deals or counts a coup asks this module."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from exact_odds.game.cards import VALUES, Card
 
 
-@dataclass(frozen=True)
-class Tableau:
+class Tableau(NamedTuple):
     """When each hand takes a third card. Make one with `load_tableau`."""
 
     name: str

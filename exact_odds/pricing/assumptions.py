@@ -1,9 +1,8 @@
 """Turns the options of a question into everything that its figures rest on."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from exact_odds.bets.bet import (
     Bet,
@@ -81,8 +80,7 @@ class Options(CoupOptions, BetOptions, total=False):
     pass
 
 
-@dataclass(frozen=True, eq=False)
-class Assumptions:
+class Assumptions(NamedTuple):
     """What a result rests on."""
 
     shoe: Shoe  # after `removed`
@@ -93,7 +91,7 @@ class Assumptions:
     terms: Terms
     given: Condition | None
     start: Coup
-    wagers: Mapping[str, Fraction] = field(default_factory=dict)  # where each bet has its own stake
+    wagers: Mapping[str, Fraction] = {}  # where each bet has its own stake
 
     def terms_for(self, key: str) -> Terms:
         return self.terms._replace(stake=self.wagers[key]) if self.wagers else self.terms
@@ -176,7 +174,7 @@ def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms) -> None:
     if bet.tableau:
         with located(f"{key}, tableau"):
             own = catalog_tableau(bet.tableau)
-        if replace(tableau, name=own.name, rule=own.rule, source=own.source) != own:
+        if tableau._replace(name=own.name, rule=own.rule, source=own.source) != own:
             raise InputError(
                 Phrase(
                     "{} belongs to another tableau. Add {tableau:{}}, or take 'tableau' out of a"

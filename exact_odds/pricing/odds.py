@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import compress
 from math import sqrt
+from typing import NamedTuple
 
 from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit, line_names
 from exact_odds.bets.expression import Expression
@@ -21,16 +22,14 @@ from exact_odds.pricing.line_weights import Weights, hits_of, hits_together
 from exact_odds.wording import Phrase, listed_phrases, named, quoted
 
 
-@dataclass(frozen=True)
-class Odds:
+class Odds(NamedTuple):
     """How likely an event is. The infinite shoe has no ways."""
 
     ways: int | None
     probability: Fraction
 
 
-@dataclass(frozen=True)
-class LineOdds:
+class LineOdds(NamedTuple):
     """A line of a paytable. `pays` is the win to 1, after commission and rounding and before `fee`.
 
     Where multipliers apply, it is the average win.

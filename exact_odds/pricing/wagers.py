@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
 from numbers import Rational
@@ -94,7 +94,7 @@ def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assump
         read = read_bets(bets, Shoe.from_decks(1))
     assumptions = assume(shoe, {**options, "bets": read, "stake": 1}, in_money=True)
     staked = dict(zip(assumptions.bets, amounts.values(), strict=True))
-    return replace(assumptions, terms=assumptions.terms._replace(stake=None), wagers=staked)
+    return assumptions._replace(terms=assumptions.terms._replace(stake=None), wagers=staked)
 
 
 def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:

@@ -47,6 +47,10 @@ class Question(NamedTuple):
     served: "bool | Question" = True  # over HTTP; or the question that stands for it there
 
     @property
+    def command(self) -> str:
+        return PROGRAM if self.name == MAIN else f"{PROGRAM} {self.name}"
+
+    @property
     def all_options(self) -> OptionList:
         """With those that say how to show the result."""
         own = [option for option in self.options if option not in self.shown_with]
@@ -58,11 +62,11 @@ class Question(NamedTuple):
     def command_line(self, values: Mapping[str, Any]) -> str:
         """The command that asks this with these values, which are text, paths or lists of them."""
         options = {option.keyword: option for option in self.options}
-        words = [PROGRAM] if self.name == MAIN else [PROGRAM, self.name]
+        words = []
         for keyword, value in values.items():
             for each in value if isinstance(value, list) else [value]:
                 words += _arguments(options[keyword], each)
-        return " ".join(map(shell_word, words))
+        return " ".join([self.command, *map(shell_word, words)])
 
 
 def _arguments(option: Option[Any], value: Any) -> list[str]:

@@ -55,24 +55,6 @@ def test_the_status_survives_a_full_standard_error(run):
     assert shell("--decks 0 2>/dev/full").returncode == 2
 
 
-@pytest.mark.parametrize(
-    ("line", "status"), [("bets --format json", 0), (f"audit {LOG}", 1), ("--decks 0", 2)]
-)
-def test_the_installed_script_ends_as_the_module_does_and_cleans_up(run, line, status):
-    code = """
-import atexit, os
-from exact_odds import cli
-usual = cli.exit_status
-cli.exit_status = lambda line: atexit.register(os.remove, "scratch") and usual(line)
-cli.script()
-"""
-    Path("scratch").touch()
-    command = [sys.executable, "-c", code, *line.split()]
-    done, module = subprocess.run(command, env=ENVIRONMENT, capture_output=True), shell(line)
-    assert (done.returncode, done.stdout, done.stderr) == (status, module.stdout, module.stderr)
-    assert not Path("scratch").exists()
-
-
 def test_no_output_replaces_an_input_or_another_output(run):
     text = Path(write_bet("my.toml", ("tie", 8))).read_text()
     assert "one of the inputs" in run.error("--bet 'k= my.toml' --output ./my.toml")

@@ -247,7 +247,7 @@ def test_only_the_page_and_the_api_are_served(server):
     assert server.send("GET", "/main.js").headers["Content-Type"].startswith("text/javascript")
     for path in ("/../server.py", "/%2e%2e/server.py", "/secret.toml"):
         assert server.send("GET", path).status == 404
-    assert server.post("simulate").status == 404
+    assert server.post("batch").status == 404
     assert server.send("GET", "/api/edges").status == 405
 
 

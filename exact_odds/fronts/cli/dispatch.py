@@ -119,8 +119,7 @@ class Line:
         """What stands above the options, and what below."""
         question = self.question
         summary = listing_of(module_of(question.name)).summary
-        lead = question.command_line({})
-        examples = "".join(f"\n  {lead} {example}" for example in question.examples)
+        examples = "".join(f"\n  {question.command} {example}" for example in question.examples)
         arguments = [f"{each.metavar}: {each.help}" for each in question.options if each.positional]
         paragraphs = [f"{summary} {question.help}", *arguments, examples and f"\b{examples}"]
         above = "\n\n".join(filter(None, paragraphs))

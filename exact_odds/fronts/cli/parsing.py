@@ -23,7 +23,7 @@ def parsed(question: Question, arguments: list[str], help_texts: Help) -> dict[s
     command = click.Command(
         question.name, params=parameters, add_help_option=False, options_metavar=usage
     )
-    line = question.command_line({})
+    line = question.command
     try:
         values = command.make_context(line, list(arguments)).params
     except click.exceptions.Exit:

@@ -1,7 +1,6 @@
 """Replays a log of dealt coups, and tests the shuffle."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -201,7 +200,7 @@ def _assume(shoe: ShoeSource | None, options: dict[str, Any]) -> Assumptions:
     stand_ins = {"bets": {name: name for name in OUTCOMES}, "jackpot": None, "seats": None}
     assumptions = assume(shoe, options | stand_ins, BetOptions)
     terms = read_terms(options)._replace(stake=stake)
-    return replace(assumptions, bets={**assumptions.bets, **bets}, terms=terms)
+    return assumptions._replace(bets={**assumptions.bets, **bets}, terms=terms)
 
 
 def _warn_of_idle_options(assumptions: Assumptions, options: Mapping[str, object]) -> None:
@@ -220,7 +219,7 @@ def _priceable(assumptions: Assumptions) -> Assumptions:
         for key, bet in assumptions.bets.items()
         if not (known.lacks(detail_needed(bet)) or pays_amounts(bet))
     }
-    return replace(assumptions, bets=bets)
+    return assumptions._replace(bets=bets)
 
 
 def _refuse_zero_for_no_card(log: Log, coups: LoggedCoups, drawing: Drawing) -> None:

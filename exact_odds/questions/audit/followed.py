@@ -1,7 +1,7 @@
 """The other tableau, if there is one, that a faulty log follows throughout."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
@@ -44,7 +44,7 @@ def followed(coups: LoggedCoups, rows: Array, audited: Analysis) -> Followed | N
             if not (changes := differences(tableau, other)):
                 return None
             unseen = situations([cell for cell in chart(other) if cell not in decisions])
-            priced = analysis_of(replace(audited.assumptions, tableau=other))
+            priced = analysis_of(audited.assumptions._replace(tableau=other))
             return Followed(other, changes, tuple(unseen), priced, _coups_to_show(audited, priced))
     return None
 
@@ -53,7 +53,7 @@ def _ways_to_end_a_coup(tableau: Tableau) -> Iterator[Tableau]:
     """The tableau, and then its variants that end coups otherwise, nearest first."""
     for naturals in dict.fromkeys(map(frozenset, (tableau.naturals, (8, 9), (), (9,), (8,)))):
         for tie_ends in (tableau.two_card_tie_ends_coup, not tableau.two_card_tie_ends_coup):
-            yield replace(tableau, naturals=naturals, two_card_tie_ends_coup=tie_ends)
+            yield tableau._replace(naturals=naturals, two_card_tie_ends_coup=tie_ends)
 
 
 def _decisions(candidate: Tableau, seen: list[list[int]]) -> dict[Cell, bool] | None:

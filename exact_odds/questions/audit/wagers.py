@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -158,7 +157,7 @@ class Book:
         readable = self.checked.copy()
         for key, stakes in self._stakes_by_bet().items():
             bet, staked = self.assumptions.bets.get(key) or load_bet(key), stakes > 0
-            self.assumptions = replace(self.assumptions, bets={**self.assumptions.bets, key: bet})
+            self.assumptions = self.assumptions._replace(bets={**self.assumptions.bets, key: bet})
             needed = BY_VALUE.lacks(detail_needed(bet)) or "more of the cards"
             shown = self.coups.can_settle(bet)
             self._leave_out(staked & ~shown, f"The {key} bet needs {needed}, which this row lacks.")

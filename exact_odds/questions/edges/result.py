@@ -30,7 +30,7 @@ from exact_odds.pricing.odds import BetOdds, LineOdds, Odds
 OUTCOME_LABELS = {"player": "Player wins", "banker": "Banker wins", "tie": "Tie"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Analysis(Result):
     """The odds of one coup. `outcomes` has "player", "banker" and "tie"; `bets` has each key."""
 

@@ -11,6 +11,7 @@ from exact_odds.document.assumed import cards_text, labelled_text, removed_count
 from exact_odds.document.figures import DEFAULT_DIGITS, Style
 from exact_odds.document.files import Download, whole_file
 from exact_odds.errors import InputError, extra
+from exact_odds.game.tableau import Tableau
 from exact_odds.options import (
     BETS,
     COUP,
@@ -115,7 +116,7 @@ def _command(assumptions: Assumptions, options: Mapping[str, Any], output: str) 
         if isinstance(value := given[name], Mapping):
             is_a_file = name != "bets" or isinstance(value.get("line"), list | tuple)
             value = [value] if is_a_file else [f"{k}={_argument(v)}" for k, v in value.items()]
-        several = isinstance(value, Iterable) and not isinstance(value, str)
+        several = isinstance(value, Iterable) and not isinstance(value, str | Tableau)
         values[name] = [
             _argument(each) for each in (value if several else [value]) if each is not None
         ]

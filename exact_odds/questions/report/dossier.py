@@ -1,7 +1,6 @@
 """The figures of a math report that the paytables do not already hold."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
 from math import sqrt
 from statistics import NormalDist
@@ -109,7 +108,7 @@ def dossier_of(assumptions: Assumptions, confidence: Fraction) -> Dossier:
 
 def _edge_on(decks: int | str, key: str, assumptions: Assumptions) -> Fraction | None:
     try:
-        return bet_odds(key, replace(assumptions, shoe=Shoe.from_decks(decks))).house_edge
+        return bet_odds(key, assumptions._replace(shoe=Shoe.from_decks(decks))).house_edge
     except InputError:  # the bet cannot be placed on so few cards
         return None
 

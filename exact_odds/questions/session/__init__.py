@@ -138,7 +138,7 @@ def session(
             )
     if limit is not None and limit < wagered:  # then no coup is played at the wagers as given
         scaled = {key: amount * limit / wagered for key, amount in assumptions.wagers.items()}
-        coup = coup_nets(replace(assumptions, wagers=scaled))
+        coup = coup_nets(assumptions._replace(wagers=scaled))
     return Session(assumptions, play, tolerated, observed, share, coup, figures)
 
 

@@ -1,6 +1,5 @@
 """The drawing chart, alone or against another."""
 
-from dataclasses import replace
 from typing import Any, Unpack
 
 from exact_odds.catalog import TableauSource, load_tableau
@@ -40,7 +39,7 @@ def compare_tableaux(
     """
     ours = assume(shoe, options, BetOptions)
     with blaming("against"):
-        theirs = replace(ours, tableau=load_tableau(against))
+        theirs = ours._replace(tableau=load_tableau(against))
     found = differences(ours.tableau, theirs.tableau)
     return Comparison(found, analysis_of(ours), analysis_of(theirs))
 
