@@ -6,6 +6,7 @@ from random import Random
 from tests import naive
 from tests.naive import VALUE, total
 
+SHOE = naive.DECK * 8
 AGAINST = naive.STANDARD["banker_draws_against"]
 FAULTS = {  # the mistake, and the kind that the audit should call it
     "draws after a natural": "draw-after-natural",
@@ -85,7 +86,7 @@ def generate(coups, fault=None, seed=0):
     """Each row, and whether it differs from what a sound dealer would have logged."""
     random, previous, last_third = Random(seed), [], None
     for _ in range(coups):
-        cards = random.choices(naive.DECK, k=6)
+        cards = random.sample(SHOE, 6)
         wager = random.choice(["Player", "Banker", "Tie"]), random.choice([10, 20, 25, 100])
         player, banker = hands(cards, fault, previous, last_third)
         row = row_for(player, banker, *wager, fault)

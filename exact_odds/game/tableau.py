@@ -1,5 +1,6 @@
 """The drawing rules. Everything that deals or counts a coup asks this module."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -71,4 +72,14 @@ def choices_by_totals(tableau: Tableau) -> dict[tuple[int, int], list[tuple[int 
         ]
         for player in VALUES
         for banker in VALUES
+    }
+
+
+def cells_reached(tableau: Tableau, plays: Iterable[tuple[int, int, int | None]]) -> set[Cell]:
+    """By coups with these two-card totals, and this third value for Player."""
+    return {
+        cell
+        for player, banker, third in plays
+        if not tableau.ends_coup(player, banker)
+        for cell in (Cell("player", player), Cell("banker", banker, third))
     }

@@ -205,4 +205,6 @@ def cell_text(value: Any) -> str:
         if rank := next((parts[key] for key in _CARD_RANK_KEYS if parts.get(key)), None):
             return f"{rank} {parts.get('suit') or ''}".strip()
         return json.dumps(value, default=str)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     return "" if value is None else str(value)

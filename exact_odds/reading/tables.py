@@ -20,6 +20,16 @@ _UNIT = re.compile(
     r"|usd|eur|gbp|hkd|text|int(eger)?)\b",
     re.IGNORECASE,
 )
+_OTHER_KINDS = {  # by how the file starts
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp": (
+        "a picture",
+        "Give the figures as text.",
+    ),
+    rb"%PDF": ("a PDF", "Save the table as CSV or xlsx."),
+    rb"\xd0\xcf\x11\xe0": ("an old Office file", "Save it as CSV or xlsx."),
+    rb".{257}ustar": ("a tar archive", "Unpack it."),
+    rb"\x1f\x8b|\xfd7zXZ|BZh.1AY|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd": ("a packed file", "Unpack it."),
+}
 
 
 def words_of(heading: str) -> list[str]:
@@ -78,10 +88,12 @@ def _are_units(cells: list[str]) -> bool:
 
 
 def is_workbook(stream: BinaryIO) -> bool:
-    head = stream.read(4)
+    """Any other kind of file that is no text is refused."""
+    head = stream.read(512)
     stream.seek(0)
-    if head.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF")):
-        raise InputError("this kind of file cannot be read. Save it as CSV or xlsx, uncompressed.")
+    for start, (kind, fix) in _OTHER_KINDS.items():
+        if re.match(start, head, re.DOTALL):
+            raise InputError(f"it is {kind}, which cannot be read. {fix}")
     return head.startswith(b"PK\x03\x04")
 
 

@@ -24,6 +24,10 @@ class Workbook:
             from openpyxl import load_workbook
         with _reading():
             archive = ZipFile(stream)
+        if "[Content_Types].xml" not in archive.namelist():
+            raise InputError(
+                "it is a zip archive, and no xlsx workbook. Unpack it, or save it as xlsx or CSV."
+            )
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise over_limit(
                 "the unpacked workbook", MAX_UNPACKED_BYTES, "bytes", "Save it as CSV."
@@ -37,13 +41,6 @@ class Workbook:
             self._zero_is_unset = _holds(archive, "workbook", _COMPUTE_ON_OPENING)
         self._sheets = {pair[0].title: pair for pair in zip(sheets, twins, strict=True)}
         self.titles = list(self._sheets)
-
-    def best(self, score: Score) -> tuple[str, list[str]]:
-        """The title of the sheet that scores highest, and of any that come near it."""
-        with _reading():
-            scores = {title: score(_sample(*pair)) for title, pair in self._sheets.items()}
-            best = max(scores, key=scores.__getitem__)
-        return best, [t for t, own in scores.items() if t != best and 2 * own > scores[best]]
 
     def choose(
         self, name: str | None, score: Score, reads: Callable[[str], bool] = lambda title: False

@@ -122,7 +122,7 @@ async def _content(request: Request, *, may_be_a_log: bool) -> tuple[bytes, Inli
     keywords: dict[str, object] = {
         key: values if (values := query.getlist(key))[1:] else values[0] for key in query
     }
-    if "strict" in keywords:
-        keywords["strict"] = {"true": True, "false": False}.get(query["strict"], query["strict"])
+    for name in keywords.keys() & {"strict", "no_header", "no-header"}:
+        keywords[name] = {"true": True, "false": False}.get(query[name], query[name])
     name = re.sub(r"[/\\]|^-$", "_", str(keywords.pop("name", ""))) or "the log"
     return json.dumps(keywords).encode(), Inline(name, bytes(body))

@@ -1,14 +1,13 @@
 """Replays a log of dealt coups, and tests the shuffle."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Unpack
 
-import numpy as np
-
-from exact_odds.bets.bet import detail_needed, has_envy, has_jackpot, pays_amounts
+from exact_odds.bets.bet import has_envy, has_jackpot
 from exact_odds.document.definitions import as_toml, tableau_data
 from exact_odds.document.files import whole_file
-from exact_odds.errors import InputError, NoEffectWarning, located, warn
+from exact_odds.errors import InputError, NoEffectWarning, warn
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.game.shoe import Shoe
 from exact_odds.options import (
@@ -25,23 +24,15 @@ from exact_odds.options import (
 )
 from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume, read_bets, read_terms
 from exact_odds.questions import Question
-from exact_odds.questions.audit import scoring
-from exact_odds.questions.audit.coups import LoggedCoups
-from exact_odds.questions.audit.coverage import coverage, reading_of
-from exact_odds.questions.audit.doubts import check_reading
-from exact_odds.questions.audit.drawing import Drawing
-from exact_odds.questions.audit.fairness import fairness_of
-from exact_odds.questions.audit.findings import Faults, Finding
-from exact_odds.questions.audit.followed import Followed, followed
-from exact_odds.questions.audit.logs import LogSource, log_name, read_log
-from exact_odds.questions.audit.logs.hands import read_order
+from exact_odds.questions.audit.followed import Followed
+from exact_odds.questions.audit.logs import LogSource, opened_log
+from exact_odds.questions.audit.logs.cells import read_codes
+from exact_odds.questions.audit.logs.hands import read_order, read_suit_order
 from exact_odds.questions.audit.logs.headings import ROLES, Columns, read_choices
-from exact_odds.questions.audit.logs.log import Layout, Log
-from exact_odds.questions.audit.rates import flat_rtps, logged_rtps, outcome_rates
+from exact_odds.questions.audit.logs.log import Layout
 from exact_odds.questions.audit.result import Audit
-from exact_odds.questions.audit.settlement import Settlement
-from exact_odds.questions.audit.wagers import Book, known_bets
-from exact_odds.questions.edges import analysis_of
+from exact_odds.questions.audit.trials import audited
+from exact_odds.questions.audit.wagers import known_bets
 from exact_odds.reading.files import Source, shown_name
 from exact_odds.reading.guard import claim, guarded
 from exact_odds.reading.inline import Inline
@@ -88,6 +79,31 @@ _CARD_ORDER = Option(
 _PATTERN: Option[str] = Option(
     "pattern", "Pattern", "REGEX", "For free text. Its named groups are roles.", types=TEXT
 )
+_WINNERS = Option(
+    "winners",
+    "Codes for winners",
+    "CODES",
+    'What the log\'s codes or words mean: "0=player 1=banker 2=tie".',
+    read_codes,
+    types=("string", "object"),
+)
+_CARD_NUMBERS = Option(
+    "card_numbers",
+    "Numbered cards",
+    "SUITS",
+    "Cards are 1 to 52: ace to king within each suit, in an order such as cdhs.",
+    read_suit_order,
+    types=TEXT,
+)
+_SKIP: Option[Any] = Option(
+    "skip",
+    "Set aside",
+    "NAME",
+    "Sets a column, sheet, table or JSON path aside.",
+    types=LIST,
+    repeatable=True,
+)
+_NO_HEADER = switch("no_header", "No header", "The first row is a coup.")
 _STRICT = switch("strict", "Strict", "Also fail on a suspect deal or missing cards.")
 _SAVE_TABLEAU: Option[str] = Option(
     "save_tableau",
@@ -97,7 +113,16 @@ _SAVE_TABLEAU: Option[str] = Option(
     local=True,
 )
 _CHIP = CHIP.but(label="Wins are rounded down to")
-_READING: OptionList = [_COLUMNS, _ROWS, _CARD_ORDER, _PATTERN]
+READING: OptionList = [
+    _COLUMNS,
+    _ROWS,
+    _CARD_ORDER,
+    _PATTERN,
+    _WINNERS,
+    _CARD_NUMBERS,
+    _SKIP,
+    _NO_HEADER,
+]
 
 
 def audit(
@@ -108,6 +133,10 @@ def audit(
     rows: str | None = None,
     pattern: str | None = None,
     card_order: str | Iterable[str] | None = None,
+    winners: str | Mapping[Any, str] | None = None,
+    card_numbers: str | None = None,
+    skip: str | Iterable[str] | None = None,
+    no_header: bool = False,
     strict: bool = False,
     save_tableau: Source | None = None,
     **options: Unpack[BetOptions],
@@ -122,45 +151,26 @@ def audit(
     """
     with guarded():
         claim("save_tableau", save_tableau)
-        assumptions, choices = _assume(shoe, dict(options)), read_choices(columns)
-        order = _CARD_ORDER.optional(card_order)
-        layout = Layout(choices, known_bets(assumptions), assumptions.tableau, rows, pattern, order)
-        read = read_log(log, layout)
-    with located(log_name(log)):
-        coups = LoggedCoups(read, assumptions.tableau)
-        drawing = Drawing(coups)
-        _refuse_zero_for_no_card(read, coups, drawing)
-        sound = ~drawing.stale  # a stale card spoils its row, which would only repeat the fault
-        about_cards = [*drawing.findings(), *scoring.findings(read, coups, sound)]
-        book = Book(read, coups, assumptions, sound)
-        settlement = Settlement(book)
-        # A JSON record with several bets has a row for each, but its cards are at fault only once.
-        found = [f._replace(rows=f.rows[coups.starts_record[f.rows]]) for f in about_cards]
-        found += settlement.findings
-        analysis = analysis_of(_priceable(book.assumptions))
-        follows = followed(coups, sound & coups.has_cards, analysis)
-        check_reading(settlement, found, layout, explained=follows is not None)
-    _warn_of_idle_options(book.assumptions, options)
-    faults, (checked, not_checked) = _faults(read, found), coverage(settlement, choices)
-    return Audit(
-        assumptions=book.assumptions,
-        reading=reading_of(settlement),
-        coups=int(coups.is_new.sum()),
-        faults=faults,
-        causes=faults.causes(),
-        analysis=analysis,
-        follows=follows,
-        outcomes=outcome_rates(coups, analysis),
-        rtp=logged_rtps(settlement, analysis)
-        if settlement.roles_checked
-        else flat_rtps(coups, analysis),
-        replayed=int((coups.is_new & coups.has_cards).sum()),
-        fairness=fairness_of(book, sound, analysis),
-        checked=checked,
-        not_checked=not_checked,
-        strict=bool(strict),
-        saved_tableau=None if save_tableau is None else _saved(follows, save_tableau),
-    )
+        assumptions = _assume(shoe, dict(options))
+        layout = Layout(
+            choices=read_choices(columns),
+            bets=known_bets(assumptions),
+            tableau=assumptions.tableau,
+            rows=rows,
+            pattern=pattern,
+            order=_CARD_ORDER.optional(card_order),
+            winners=_WINNERS.optional(winners) or {},
+            suits=_CARD_NUMBERS.optional(card_numbers),
+            skip=tuple(map(str, [skip] if isinstance(skip, str | int) else skip or ())),
+            no_header=bool(no_header),
+        )
+        with opened_log(log) as read:
+            result = audited(read, layout, assumptions, can_reread=not isinstance(log, Iterator))
+    for warning in result.warnings:
+        warn(warning.problem, type(warning))
+    _warn_of_idle_options(result.assumptions, options)
+    saved = None if save_tableau is None else _saved(result.follows, save_tableau)
+    return replace(result, strict=bool(strict), saved_tableau=saved)
 
 
 def _saved(follows: Followed | None, path: Source) -> str | None:
@@ -170,13 +180,6 @@ def _saved(follows: Followed | None, path: Source) -> str | None:
     with whole_file(path) as stream:
         stream.write(as_toml(tableau_data(follows.tableau)).encode())
     return shown_name(path)
-
-
-def _faults(log: Log, found: Sequence[Finding]) -> Faults:
-    lines, reasons = zip(*log.unreadable, strict=True) if log.unreadable else ((), ())
-    unreadable = Finding("unreadable-row", np.arange(len(lines)), reasons.__getitem__)
-    located_findings = [(finding, log.fields["line"][finding.rows]) for finding in found]
-    return Faults([*located_findings, (unreadable, np.array(lines, np.int64))])
 
 
 def _assume(shoe: ShoeSource | None, options: dict[str, Any]) -> Assumptions:
@@ -211,32 +214,10 @@ def _warn_of_idle_options(assumptions: Assumptions, options: Mapping[str, object
             )
 
 
-def _priceable(assumptions: Assumptions) -> Assumptions:
-    """A bet that pays fixed amounts has a return of its own for each stake."""
-    known = assumptions.shoe.detail
-    bets = {
-        key: bet
-        for key, bet in assumptions.bets.items()
-        if not (known.lacks(detail_needed(bet)) or pays_amounts(bet))
-    }
-    return assumptions._replace(bets=bets)
-
-
-def _refuse_zero_for_no_card(log: Log, coups: LoggedCoups, drawing: Drawing) -> None:
-    hands, ended = coups.hands.values(), drawing.ended & coups.has_cards
-    always_three = all(hand.drew[coups.has_cards].all() for hand in hands)
-    if always_three and ended.sum() > 2 and not any(hand.values[2, ended].any() for hand in hands):
-        raise log.refusal(
-            "every hand has a third card, and after each natural it is worth 0, so one spelling"
-            " seems to mean both a ten-value card and no card.",
-            "Leave the third card out when a hand stands.",
-        )
-
-
 QUESTION = Question(
     "audit",
     audit,
-    [LOG, *_READING, _STRICT, _SAVE_TABLEAU, *GAME, *BETS, STAKE, _CHIP, ROUNDING],
+    [LOG, *READING, _STRICT, _SAVE_TABLEAU, *GAME, *BETS, STAKE, _CHIP, ROUNDING],
     help=f"It exits with 1 on any fault. The roles that a column can have are {listed(ROLES)}.",
     examples=["coups.csv --decks 6 --strict"],
 )

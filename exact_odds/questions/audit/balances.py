@@ -9,6 +9,7 @@ import numpy as np
 from exact_odds.engine.arrays import Array
 from exact_odds.questions.audit.grouping import like_above
 from exact_odds.questions.audit.logs.cells import FLOAT_NOISE, NO_AMOUNT
+from exact_odds.questions.audit.logs.log import Log
 from exact_odds.questions.audit.wagers import Book
 
 TIMINGS = _AFTER, _BEFORE, _STAKED = (
@@ -49,6 +50,24 @@ def _owners(book: Book) -> list[list[Array]]:
     return [seats, [*seats, fields["table"]]] if "table" in fields else [seats]
 
 
+def _deposited(log: Log, newest_first: bool) -> Array | None:
+    """By row: what its bettor paid in since the row before, or on the row itself."""
+    if not log.deposits:
+        return None
+    lines, found = log.fields["line"], np.zeros(len(log.fields["line"]) + 1, np.int64)
+    made_at, made_by, amounts = np.array(log.deposits).T
+    for seat in np.unique(made_by):
+        rows = np.flatnonzero(log.fields.get("seat", np.zeros_like(lines)) == seat)
+        at = made_at[made_by == seat]
+        places = (
+            np.searchsorted(lines[rows], at, "right") - 1
+            if newest_first
+            else np.searchsorted(lines[rows], at)
+        )
+        np.add.at(found, np.append(rows, -1)[places], amounts[made_by == seat])
+    return found
+
+
 class Balances:
     """A turn is one bettor's rows on one coup.
 
@@ -63,6 +82,7 @@ class Balances:
         new_owner = ~np.all([like_above(each[order]) for each in owners], axis=0)
         starts = new_owner | ~like_above(book.coups.first_row[order])
         self.opens = new_owner[starts]  # by turn: whether it is the bettor's first
+        self.deposited = _deposited(book.log, newest_first)
         self.first, self.last = order[starts], order[np.roll(starts, -1)]
         if not starts.all():
             self.paid, self.due, self.known = paid.copy(), due.copy(), self.known.copy()
@@ -78,6 +98,16 @@ class Balances:
             return np.asarray(shown)
         rows = self.first[turns]
         return np.where(self.known[rows] & (shown != NO_AMOUNT), shown + self.paid[rows], NO_AMOUNT)
+
+    def _starts_a_run(self, turns: Array, openers: Array) -> Array:
+        """Whether the log says so, by another shoe or JSON list, or by counting coups afresh."""
+        found = np.zeros(len(turns), bool)
+        for role in self.fields.keys() & {"coup", "shoe", "list"}:
+            now, before, at_start = (
+                self.fields[role][self.first[at]] for at in (turns, turns - 1, openers)
+            )
+            found |= (now != before) & ((now == at_start) | (role != "coup"))
+        return found
 
     def changes(self, timing: str) -> Iterator[Changes]:
         size, openers = len(self.first), np.flatnonzero(self.opens)
@@ -96,13 +126,10 @@ class Balances:
                     opening = self.fields["balance_before"][rows]
             told = self.known[rows] & (opening != NO_AMOUNT) & (ending != NO_AMOUNT)
             errors = ending - opening - self.due[rows]
+            if self.deposited is not None:
+                errors -= np.where(told, self.deposited[self.first[later]], 0)
             errors[abs(errors) <= FLOAT_NOISE] = 0
-            # An error of one stake may be a fault that only happens to restore that amount.
-            no_slip = abs(errors) != self.paid[rows]
-            if (ids := self.fields.get("coup")) is not None:  # unless the coups count afresh too
-                now, before, at_start = (ids[self.first[at]] for at in (later, later - 1, opener))
-                no_slip |= (now == at_start) & (now != before)
-            restarts = told & as_at_first & no_slip & (errors != 0)
+            restarts = told & as_at_first & self._starts_a_run(later, opener) & (errors != 0)
             told &= ~restarts
             # A commission that is not taken is a fault of the game, not of the reading.
             fitting = int((told & (abs(errors) <= self.paid[rows] // 16)).sum())

@@ -62,6 +62,8 @@ class LoggedCoups:
             hand.total = np.where(self.has_cards, hand.total, stand_in)
         self.outcome = winners(self.player.total, self.banker.total)
         self.logged_outcome = np.where(winner == BLANK, self.outcome, winner)
+        # Without cards the winner has the last word, since some logs put 0 for unknown totals.
+        self.dealt_outcome = np.where(self.has_cards, self.outcome, self.logged_outcome)
         self.starts_record = log.fields.get("continues", np.zeros_like(blank)) == 0
         self.first_row = first_rows(log)
         self.is_new = self.first_row == np.arange(len(self.lines))

@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from exact_odds.errors import warn
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.rules import STOOD
+from exact_odds.game.tableau import cells_reached, chart, choices_by_totals
+from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.questions.audit.followed import plays_in
 from exact_odds.questions.audit.logs.cells import BLANK
-from exact_odds.questions.audit.logs.headings import compact
 from exact_odds.questions.audit.logs.rows import NO_RESULT
 from exact_odds.questions.audit.settlement import Settlement
-from exact_odds.wording import listed, quoted
-
-_WINNER_HEADINGS = ("winner", "result", "outcome")
+from exact_odds.questions.tableau import situations
+from exact_odds.wording import listed
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,14 @@ def reading_of(settlement: Settlement) -> Reading:
     columns = {
         settlement.payout_is if role == "payout" and settlement.payout_is else role: heading
         for role, heading in reversed(log.columns.items())
+        if role != "list"
     }
     optional = (role for role in ("player_total", "banker_total", "winner") if role in log.fields)
     blanks = {role: int((log.fields[role] == BLANK).sum()) for role in optional}
     return Reading(
         header_line=log.header_line or None,
         columns=dict(reversed(columns.items())),
-        unused_columns=tuple(log.unused),
+        unused_columns=tuple(name for name in log.unused if name in log.header),
         passed_over=log.passed_over,
         blank_cells={role: count for role, count in blanks.items() if count},
         settlement_checked=bool(settlement.roles_checked),
@@ -51,7 +54,7 @@ def reading_of(settlement: Settlement) -> Reading:
     )
 
 
-def coverage(settlement: Settlement, choices: Mapping[str, str]) -> tuple[list[str], list[str]]:
+def checks_made(settlement: Settlement) -> tuple[list[str], list[str]]:
     """What was checked; and what was not, each with its reason."""
     book, roles = settlement.book, settlement.roles_checked
     log, coups = book.log, book.coups
@@ -71,11 +74,7 @@ def coverage(settlement: Settlement, choices: Mapping[str, str]) -> tuple[list[s
     elif cardless:
         missed.append(f"the drawing rules on {cardless:,} coups that have no cards")
     if not has_winners:
-        unread = [name for name in log.unused if compact(name) in _WINNER_HEADINGS]
-        reason = f"column {quoted(unread[0])} names no Player, Banker or Tie" if unread else ""
-        if unread and compact(unread[0]) == "winner" and "winner" not in choices:
-            warn(f"winners are not checked: {reason}.")
-        missed.append(f"winners, since {reason or 'no column names them'}")
+        missed.append("winners, since no column names them")
     elif not done["winners"]:
         missed.append("winners, since there are no totals to hold them against")
     if book.missing:
@@ -87,4 +86,32 @@ def coverage(settlement: Settlement, choices: Mapping[str, str]) -> tuple[list[s
         missed.append(f"the balance, since {reason}")
     if empty := log.passed_over.get(NO_RESULT):
         missed.append(f"{len(empty):,} of the rows, which have no cards and no result")
-    return [name for name, is_done in done.items() if is_done], missed + log.unread
+    return [name for name, is_done in done.items() if is_done], missed
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of the drawing chart came up. A wrong rule cannot show in a cell that did not."""
+
+    cells: int
+    seen: int
+    unseen: tuple[str, ...]
+
+
+def coverage_of(coups: LoggedCoups, rows: Array) -> Coverage:
+    tableau = coups.tableau
+    possible = cells_reached(
+        tableau,
+        (
+            (*totals, third)
+            for totals, own in choices_by_totals(tableau).items()
+            for third, _ in own
+        ),
+    )
+    played = (
+        (player, banker, None if third == STOOD else third)
+        for player, banker, third, _ in plays_in(coups, rows)
+    )
+    seen = cells_reached(tableau, played) & possible
+    unseen = (situations([cell])[0] for cell in chart(tableau) if cell in possible - seen)
+    return Coverage(len(possible), len(seen), tuple(unseen))

@@ -7,7 +7,6 @@ import numpy as np
 
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import rules_of
-from exact_odds.errors import warn
 from exact_odds.game.coup import HANDS
 from exact_odds.questions.audit.coups import LoggedCoups
 from exact_odds.questions.audit.findings import Finding
@@ -46,7 +45,7 @@ def check_reading(
         named = {*roles, *(("bet", "stake") if kinds[0] == "wrong-payout" else ())}
         if layout.pattern or named & layout.choices.keys():
             if kinds[0] not in warned:
-                warn(f"{cause} Check that reading{_other_way(log, coups)}.")
+                settlement.book.warn(f"{cause} Check that reading{_other_way(log, coups)}.")
             warned.add(kinds[0])
             continue
         role = "payout" if roles[0].startswith(PAYOUT_ON) else roles[0]

@@ -97,6 +97,8 @@ class Drawing:
             reading("rule-from-player-total", after_draw, player.total),
             reading("rule-from-player-total", after_draw, player.initial),
             reading("rule-from-player-total", ~self.ended, player.total),
+            reading("rule-from-own-card", after_draw, banker.values[1]),
+            reading("rule-from-own-card", after_draw, banker.values[0]),
             reading("stale-third-card", after_stand, player.third[last_drawn]),
             _Theory("two-card-tie", tied, tied & ~player.drew & ~banker.drew),
         ]
@@ -109,6 +111,11 @@ class Drawing:
             found.append(Finding(kind, np.flatnonzero(rows), self._message, details))
             left[rows] = False
 
+        if (
+            left.sum() > _FEWEST_TO_BELIEVE
+            and not (self.coups.player.drew | self.coups.banker.drew).any()
+        ):
+            settle("no-third-cards", left.copy(), self._overall(left, left))
         tied = self.ended & ~self.natural & self.coups.has_cards
         endings = {"draw-after-natural": self.natural, "two-card-tie": tied}
         for kind, ended in endings.items():

@@ -13,6 +13,8 @@ KINDS = {
     "draw-after-natural": "A card was drawn after a natural",
     "three-card-natural": "Player's three-card 8 or 9 was taken for a natural",
     "rule-from-player-total": "Banker's rule was read from Player's total, not the third card",
+    "rule-from-own-card": "Banker's rule was read from one of Banker's own cards",
+    "no-third-cards": "No third card is ever dealt, or none is logged",
     "ten-as-10": "Banker's rule went wrong on a ten-value card, as if it were worth 10",
     "banker-stood-on-6": "Banker did not draw on 6",
     "banker-stood-after-stand": "Banker did not draw when Player stood",

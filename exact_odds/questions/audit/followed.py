@@ -12,6 +12,7 @@ from exact_odds.engine.rules import STOOD
 from exact_odds.game.cards import VALUES
 from exact_odds.game.tableau import Cell, Tableau, chart
 from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.questions.audit.logs import FEWEST_TO_DOUBT
 from exact_odds.questions.audit.rates import STANDARD_ERRORS
 from exact_odds.questions.edges import analysis_of
 from exact_odds.questions.edges.result import Analysis
@@ -33,11 +34,18 @@ class Followed:
     power: Fraction = Fraction(1, 2)  # the chance that so many coups would show it
 
 
-def followed(coups: LoggedCoups, rows: Array, audited: Analysis) -> Followed | None:
-    player, banker, tableau = coups.player, coups.banker, audited.assumptions.tableau
+def plays_in(coups: LoggedCoups, rows: Array) -> list[list[int]]:
+    """The distinct ones: both two-card totals, Player's third value, and whether Banker drew."""
+    player, banker = coups.player, coups.banker
     plays = (player.initial[rows], banker.initial[rows], player.third[rows], banker.drew[rows])
     distinct = np.flatnonzero(np.bincount(np.ravel_multi_index(plays, _SHAPE)))
-    seen = np.transpose(np.unravel_index(distinct, _SHAPE)).tolist()
+    return list(np.transpose(np.unravel_index(distinct, _SHAPE)).tolist())
+
+
+def followed(coups: LoggedCoups, rows: Array, audited: Analysis) -> Followed | None:
+    if not (coups.player.drew | coups.banker.drew).any() and rows.sum() >= FEWEST_TO_DOUBT:
+        return None  # the third cards were not logged
+    tableau, seen = audited.assumptions.tableau, plays_in(coups, rows)
     for candidate in _ways_to_end_a_coup(tableau):
         if (decisions := _decisions(candidate, seen)) is not None:
             other = _with_decisions(candidate, decisions)

@@ -14,7 +14,7 @@ from exact_odds.game.coup import OUTCOMES
 from exact_odds.pricing.awards import FEWEST_HITS, rarest_award
 from exact_odds.pricing.odds import BetOdds
 from exact_odds.questions.audit.coups import LoggedCoups
-from exact_odds.questions.audit.logs.cells import NO_AMOUNT
+from exact_odds.questions.audit.logs.cells import NO_AMOUNT, UNIT
 from exact_odds.questions.audit.settlement import Settlement, profits
 from exact_odds.questions.edges.result import Analysis
 
@@ -116,3 +116,30 @@ def flat_rtps(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
         if (seen := analysis.assumptions.terms.payoff(bet, hits)).total:
             rates[key] = _rtp(odds, np.ones(seen.total), odds.rtp_of(seen.mean), odds.rtp)
     return rates
+
+
+@dataclass(frozen=True)
+class Net:
+    """What all the bettors won. The last two are None if some bet has no fixed odds."""
+
+    staked: Fraction
+    net: Fraction
+    expectation: Fraction | None
+    standard_deviation: float | None  # with the stakes as given, and bets on one coup added up
+
+
+def bettors_net(settlement: Settlement, analysis: Analysis) -> Net | None:
+    if not settlement.roles_checked:
+        return None
+    book, told = settlement.book, settlement.profit != NO_AMOUNT
+    staked, net = (
+        Fraction(_total(each[told]), UNIT) for each in (settlement.staked, settlement.profit)
+    )
+    if not staked or any(wagers.key not in analysis.bets for wagers in book.wagers):
+        return Net(staked, net, None, None) if staked else None
+    expectation, spread = Fraction(0), np.zeros(len(told))
+    for key, rows, stakes, _ in book.wagers:
+        expectation -= analysis.bets[key].house_edge * Fraction(_total(stakes[told[rows]]), UNIT)
+        own = stakes * told[rows] * (analysis.bets[key].standard_deviation / UNIT)
+        spread += np.bincount(book.coups.first_row[rows], own, len(told))
+    return Net(staked, net, expectation, sqrt(np.square(spread).sum()))

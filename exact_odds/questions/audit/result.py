@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from fractions import Fraction
 from itertools import chain
 from typing import Any
 
@@ -13,18 +14,21 @@ from exact_odds.document.figures import (
     Numeral,
     Share,
     Style,
+    amount_text,
     in_full,
     one_in,
     percent_in_full,
 )
 from exact_odds.document.result import Result
+from exact_odds.errors import OddsWarning
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.questions.audit.coverage import Reading
+from exact_odds.questions.audit.account import SET_ASIDE, Unread
+from exact_odds.questions.audit.coverage import Coverage, Reading
 from exact_odds.questions.audit.fairness import DealTest, Fairness
 from exact_odds.questions.audit.findings import FIRST_LINES, Cause, Fault
 from exact_odds.questions.audit.followed import Followed
 from exact_odds.questions.audit.logs.rows import NO_RESULT
-from exact_odds.questions.audit.rates import STANDARD_ERRORS, Rate
+from exact_odds.questions.audit.rates import STANDARD_ERRORS, Net, Rate
 from exact_odds.questions.edges.result import OUTCOME_LABELS, Analysis, analysis_data
 from exact_odds.wording import counted, listed, quoted
 
@@ -54,7 +58,11 @@ class Audit(Result):
     fairness: Fairness
     checked: Sequence[str]
     not_checked: Sequence[str]
-    strict: bool
+    unread: Sequence[Unread]
+    coverage: Coverage
+    net: Net | None
+    warnings: Sequence[OddsWarning]
+    strict: bool = False
     saved_tableau: str | None = None
 
     @property
@@ -78,6 +86,9 @@ class Audit(Result):
             "passed": self.passed,
             "checked": self.checked,
             "not_checked": self.not_checked,
+            "unread": list(map(asdict, self.unread)),
+            "coverage": asdict(self.coverage),
+            "net": asdict(self.net) if self.net else None,
             "reading": asdict(self.reading),
             "coups": self.coups,
             "replayed": self.replayed,
@@ -127,11 +138,39 @@ def verdict_of(result: Audit) -> str:
     return f"No faults in {coups}"
 
 
+def _chart_in_words(coverage: Coverage) -> str:
+    if not (unseen := coverage.unseen):
+        return f"all {coverage.cells} cells of the drawing chart came up"
+    more = f"; and {len(unseen) - _MOST_DETAILS} more" if unseen[_MOST_DETAILS:] else ""
+    return (
+        f"{coverage.seen} of the drawing chart's {coverage.cells} cells came up. A wrong rule would"
+        f" not show in the others: {'; '.join(unseen[:_MOST_DETAILS])}{more}"
+    )
+
+
+def _net_in_words(net: Net) -> str:
+    def change(amount: Fraction) -> str:
+        return f"{'a loss' if amount < 0 else 'a win'} of {amount_text(abs(round(amount, 2)))}"
+
+    words = f"{change(net.net)} on {amount_text(round(net.staked, 2))} staked"
+    if net.expectation is None or not net.standard_deviation:
+        return words
+    words += f", where {change(net.expectation)} is expected"
+    gap = float(net.net - net.expectation) / net.standard_deviation
+    way = "better" if gap > 0 else "worse"
+    return f"{words}. That is {abs(gap):.1f} standard deviations {way} for them"
+
+
 def _coverage_facts(result: Audit) -> Facts:
     tests = result.fairness.tests
     ran = f"the deal ({sum(test.run for test in tests)} of {len(tests)} tests)"
     facts = [("Checked", listed([*result.checked, ran]))]
+    if result.replayed:
+        facts.append(("Chart", _chart_in_words(result.coverage)))
+    if result.net:
+        facts.append(("Bettors", _net_in_words(result.net)))
     facts += [("Not checked", what) for what in result.not_checked]
+    facts += [("Set aside", each.what) for each in result.unread if each.why == SET_ASIDE]
     return Facts(facts + [("Suspect", test.message) for test in tests if test.suspect])
 
 
@@ -146,8 +185,8 @@ def _reading_facts(result: Audit) -> Facts:
     facts.append(
         ("Columns", ", ".join(f"{r}={quoted(name)}" for r, name in reading.columns.items()))
     )
-    if reading.unused_columns:
-        facts.append(("Not used", listed(map(quoted, reading.unused_columns))))
+    if idle := [each.what for each in result.unread if each.why != SET_ASIDE]:
+        facts.append(("Not read", f"{listed(idle)}: no game data of their own"))
     if reading.rows > result.coups:
         facts.append(("Rows", f"{reading.rows:,}; those of one coup count as one"))
     if reading.no_card:
@@ -178,8 +217,9 @@ def _fairness_blocks(fairness: Fairness, style: Style) -> list[Block]:
     return [
         Heading("Tests of the deal"),
         Table(("Test", "p-value", "Finding"), rows),
-        f"All together, they call a fair log suspect at most {one_in(fairness.false_alarm_rate)}"
-        " times. A short log can hide a bad shuffle.",
+        "Each gives the count that is farthest from what is expected. All together, they call a"
+        f" fair log suspect at most {one_in(fairness.false_alarm_rate)} times. To pass them is no"
+        " proof: a short log can hide a bad shuffle.",
         *style.hint("{strict} fails an audit on a suspect deal."),
     ]
 

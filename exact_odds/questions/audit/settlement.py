@@ -8,14 +8,13 @@ import numpy as np
 from exact_odds.bets.bet import Bet
 from exact_odds.bets.settlement import ROUNDINGS, Terms
 from exact_odds.engine.arrays import Array
-from exact_odds.errors import warn
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.questions.audit.balances import best_reading
 from exact_odds.questions.audit.findings import Finding, in_chances
 from exact_odds.questions.audit.logs.cells import FLOAT_NOISE, NO_AMOUNT, UNIT
 from exact_odds.questions.audit.logs.headings import AMOUNTS
 from exact_odds.questions.audit.wagers import BEYOND_ANY_LOG, Book, or_zero
-from exact_odds.wording import Phrase, listed, quoted
+from exact_odds.wording import Phrase, listed
 
 
 def _times(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Array:
@@ -74,7 +73,7 @@ class Settlement:
         if book.is_logged:
             self._check()
 
-    def _summed(self, amounts: list[Array]) -> Array:
+    def summed(self, amounts: list[Array]) -> Array:
         """By row, the sum over its bets of an amount for each wager."""
         total = np.zeros(len(self.book.checked), np.int64)
         for wagers, each in zip(self.book.wagers, amounts, strict=True):
@@ -90,15 +89,15 @@ class Settlement:
     def _as_logged(self, role: str, wins: list[Array]) -> Array:
         """What a column of this role would show for these net wins."""
         if role == "winnings":
-            return self._summed([each.clip(min=0) for each in wins])
-        return self._summed(wins) + (self.staked if role == "returned" else -self.fees)
+            return self.summed([each.clip(min=0) for each in wins])
+        return self.summed(wins) + (self.staked if role == "returned" else -self.fees)
 
     def _check(self) -> None:
-        self.staked = self._summed([wagers.stakes for wagers in self.book.wagers])
+        self.staked = self.summed([wagers.stakes for wagers in self.book.wagers])
         rates = [self.book.assumptions.bets[wagers.key].fee for wagers in self.book.wagers]
         self.fees: Array | int = 0
         if any(rates):
-            self.fees = self._summed(list(map(_times, (w.stakes for w in self.book.wagers), rates)))
+            self.fees = self.summed(list(map(_times, (w.stakes for w in self.book.wagers), rates)))
         right = self._profits(self.book.assumptions.terms)
         for wagers, won in zip(self.book.wagers, right, strict=True):
             self.lost[wagers.rows[won < 0]] = True
@@ -113,7 +112,7 @@ class Settlement:
             role, logged = self._best_reading(column, logged, there, right)
             if not len(self.profit):
                 # Winnings alone do not tell a loss from a push, so there the paytable must.
-                losses = self._summed([each.clip(max=0) for each in right])
+                losses = self.summed([each.clip(max=0) for each in right])
                 shift = {"profit": self.fees, "returned": -self.staked, "winnings": losses}[role]
                 shift = shift - self.fees
                 self.profit = np.where(there, logged + shift, NO_AMOUNT)
@@ -128,13 +127,6 @@ class Settlement:
         log, logged = self.book.log, self._as_logged("profit", right)
         paid = self.staked + self.fees if np.any(self.fees) else self.staked
         if not (reading := best_reading(self.book, paid, logged)):
-            warn(
-                Phrase(
-                    "the balance is not checked: column {} does not follow most of the bets. If it"
-                    " is several bettors', add {columns:seat=HEADING}.",
-                    quoted(log.columns["balance"]),
-                )
-            )
             return
         balances, timing = reading
         self.balance_is = timing
@@ -171,7 +163,7 @@ class Settlement:
             pairs = zip(self.book.wagers, right, strict=True)
             unsure = role == "winnings" and "balance" not in self.book.log.fields
             if unsure and all((won > w.stakes)[won > 0].all() for w, won in pairs):
-                warn(
+                self.book.warn(
                     Phrase(
                         "the payouts are read as winnings. If they include the stake, wins are paid"
                         " 'for 1': say so with {columns:returned=HEADING}."

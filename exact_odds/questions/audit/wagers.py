@@ -9,7 +9,7 @@ import numpy as np
 from exact_odds.bets.bet import NOT_OFFERED, Bet, detail_needed
 from exact_odds.catalog import bet_names, load_bet
 from exact_odds.engine.arrays import Array
-from exact_odds.errors import NoEffectWarning, warn
+from exact_odds.errors import NoEffectWarning, OddsWarning
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.audit.coups import LoggedCoups
@@ -19,7 +19,7 @@ from exact_odds.questions.audit.logs.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, 
 from exact_odds.questions.audit.logs.headings import AMOUNTS, PAYOUT_ON, STAKE_ON, compact
 from exact_odds.questions.audit.logs.log import Log
 from exact_odds.questions.audit.logs.sides import side_named
-from exact_odds.wording import Phrase, listed, quoted
+from exact_odds.wording import Phrase, Text, listed, quoted
 
 BEYOND_ANY_LOG = 2 * MAX_AMOUNT * UNIT
 _PREFIXES = {"bac", "bacc", "baccarat", "bet", "main", "side", "sidebet"}
@@ -52,7 +52,12 @@ def _keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]
     shared = len(heads) == 1 < len(set(names)) and not heads & known.keys()
     keys = []
     for name, (head, *rest) in zip(names, parts, strict=True):
-        forms = [name, name.rpartition(".")[2], *rest * (shared or compact(head) in _PREFIXES)]
+        forms = [
+            name,
+            name.rpartition(".")[2],
+            re.sub(r"\s+\d[\d,.]{2,}$", "", name),
+            *rest * (shared or compact(head) in _PREFIXES),
+        ]
         keys.append(
             next(filter(None, (known.get(compact(f)) or side_named(f) for f in forms)), None)
         )
@@ -62,7 +67,7 @@ def _keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]
 def _amounts_in(log: Log) -> dict[str, Array]:
     amounts = {role: log.fields[role] for role in AMOUNTS if role in log.fields}
     per_bet = [each for role, each in log.fields.items() if role.startswith(PAYOUT_ON)]
-    if per_bet and not amounts:
+    if per_bet and "payout" not in amounts:
         amounts["payout"] = np.sum([or_zero(each) for each in per_bet], axis=0)
     return amounts
 
@@ -90,6 +95,9 @@ class Book:
         if not {"bet", "stake"} & {*self.missing}:
             self._gather()
 
+    def warn(self, text: Text, kind: type[OddsWarning] = OddsWarning) -> None:
+        self.log.warnings.append(kind(text))
+
     def _missing_columns(self) -> list[str]:
         fields, flat = self.log.fields, self.assumptions.terms.stake
         by_column = any(role.startswith(STAKE_ON) for role in fields)
@@ -99,10 +107,10 @@ class Book:
             "profit": bool(self.amounts) or "balance" in fields,
         }
         if flat and ("stake" in fields or by_column):
-            warn(Phrase("{stake} has no effect: the log has its own stakes."), NoEffectWarning)
+            self.warn(Phrase("{stake} has no effect: the log has its own stakes."), NoEffectWarning)
         missing = [role for role, there in parts.items() if not there]
         if missing and (parts["bet"] or parts["stake"] or self.amounts):
-            warn(
+            self.warn(
                 Phrase(
                     "settlement is not checked: the log has no {} column. Name one with"
                     " {columns:ROLE=HEADING}.",

@@ -1,5 +1,6 @@
 """Tests of the deal see crooked games, and leave fair ones alone."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 from math import comb, sqrt
@@ -53,7 +54,7 @@ def test_stakes_are_tested_without_cards_or_payouts():
 def test_rare_big_bets_show_among_seven_seats():
     rows = deals.dealt(100, "big wins dealt again", wagers=deals.seven_seats_and_a_rare_big_bet)
     (test,) = (test for test in audit(rows).fairness.tests if test.suspect)
-    assert "where it is 1000 or more" in test.message
+    assert re.search(r"typically 10\d\d, win", test.message)
 
 
 @pytest.mark.parametrize(("way", "found"), [(None, set()), ("with replacement", {"copies"})])

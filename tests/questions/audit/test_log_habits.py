@@ -1,7 +1,9 @@
 """Habits of programs that could make a fair log look faulty, or hide a fault."""
 
+import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pyarrow as pa
@@ -101,7 +103,9 @@ def test_bets_in_another_table_are_named(run):
             "create table rounds (id, player, banker); insert into rounds values (1, 'K 9', 'K 7');"
             "create table bets (round_id, side, amount); insert into bets values (1, 'P', 10);"
         )
-    assert "the bets in the table 'bets'" in run.json("audit log.db")["not_checked"][-1]
+    assert "the table 'bets'" in run.error("audit log.db")
+    unread = run.json("audit log.db --skip bets")["unread"]
+    assert {"what": "the table 'bets'", "why": "it was set aside"} in unread
 
 
 def short_by_3(rows, coup):
@@ -126,14 +130,17 @@ def test_each_table_may_have_its_own_balance():
 
 
 @pytest.mark.parametrize(("gaps", "stakes"), [((), (10, 10, 10)), (("coup",), (50, 10, 37))])
-def test_a_run_that_ends_near_its_opening_balance(gaps, stakes):
+def test_a_run_that_ends_near_its_opening_balance(run, gaps, stakes):
     won = {"player": "K 9", "banker": "K 7", "bet": "Player"}
     rows = [
         won | {"coup": at, "stake": stake, "profit": stake} for at, stake in enumerate(stakes, 1)
     ]
     rows[1] |= {"banker": "K 9", "profit": 0}
     rows[2] |= {"banker": "Q 7", "bet": "Tie", "profit": -37} if gaps else rows[1] | {"coup": 3}
-    assert faults(audit(deals.without(with_balances("after", rows) * 2, *gaps))) == []
+    twice = deals.without(with_balances("after", rows) * 2, *gaps)
+    assert faults(audit(twice)) == ([(4, "wrong-balance")] if gaps else [])
+    Path("runs.json").write_text(json.dumps([twice[:3], twice[3:]]))
+    assert faults(audit("runs.json")) == []
 
 
 def dealt_with(draws):

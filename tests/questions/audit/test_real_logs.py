@@ -192,8 +192,9 @@ def test_each_seat_has_its_own_balance():
     rows = [row for coup in zip(*seats, strict=True) for row in coup]
     result = audit(rows)
     assert (faults(result), "the balance" in result.checked) == ([], True)
-    with pytest.warns(match="balance is not checked"):
-        assert faults(audit(deals.without(rows, "seat"))) == []
+    with pytest.raises(OddsError, match="name the seat"):
+        audit(deals.without(rows, "seat"))
+    assert faults(audit(deals.without(rows, "seat"), skip="balance")) == []
 
 
 @pytest.mark.parametrize(
@@ -262,7 +263,7 @@ def test_rows_chooses_among_tables_sheets_and_paths(run):
     before = Path("log.db").read_bytes()
     assert "--rows day" in run.error("audit log.db")
     assert "--rows data.day" in run.error("audit log.json")
-    assert "Not checked  the sheet 'night'" in run("audit log.xlsx").out
+    assert "the sheet 'night'" in run.error("audit log.xlsx")
     for line in ("log.db --rows night", "log.xlsx --rows NIGHT", "log.json --rows data.night"):
         assert run.json(f"audit {line}")["coups"] == 5
     assert "'day' or 'night'" in run.error("audit log.db --rows dusk")

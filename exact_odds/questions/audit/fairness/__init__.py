@@ -7,7 +7,9 @@ from exact_odds.engine.arrays import Array
 from exact_odds.questions.audit.fairness import results
 from exact_odds.questions.audit.fairness.cards import Cards
 from exact_odds.questions.audit.fairness.evidence import Evidence, NotRun
+from exact_odds.questions.audit.fairness.pairs import neighbors, replacement
 from exact_odds.questions.audit.fairness.repeats import repeats
+from exact_odds.questions.audit.fairness.stakes import stakes
 from exact_odds.questions.audit.wagers import Book
 from exact_odds.questions.edges.result import Analysis
 
@@ -15,17 +17,19 @@ FALSE_ALARMS = Fraction(1, 1_000)
 # Each test's percent of them. A shoe that deals more than it holds needs none: no fair one can.
 # Stakes get most, since a log has many cards and few big bets.
 _SHARES = {
-    "ranks": 9,
-    "suits": 3,
-    "cards": 3,
-    "ranks-by-position": 5,
-    "suits-by-position": 2,
+    "ranks": 6,
+    "suits": 2,
+    "cards": 2,
+    "ranks-by-position": 3,
+    "suits-by-position": 1,
     "copies": 0,
     "repeats": 1,
-    "outcomes": 9,
-    "totals": 3,
-    "dependence": 5,
-    "stakes": 60,
+    "outcomes": 6,
+    "totals": 2,
+    "dependence": 3,
+    "stakes": 70,
+    "neighbors": 2,
+    "replacement": 2,
 }
 
 
@@ -64,7 +68,9 @@ def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
         "outcomes": results.outcomes(coups, rows, analysis),
         "totals": results.totals(coups, rows, analysis),
         "dependence": results.dependence(coups, rows),
-        "stakes": results.stakes(book, analysis),
+        "stakes": stakes(book, analysis),
+        "neighbors": neighbors(cards),
+        "replacement": replacement(cards),
     }
     tests = tuple(_judged(*each) for each in found.items())
     return Fairness(any(test.suspect for test in tests), tests)
@@ -79,5 +85,4 @@ def _judged(name: str, found: Evidence | NotRun) -> DealTest:
     if isinstance(found, NotRun):
         return DealTest(name, None, False, f"Not run: {found.reason}.", False, threshold)
     suspect = found.p_value is not None and found.p_value <= threshold
-    message = found.strangest if suspect else found.otherwise
-    return DealTest(name, found.p_value, suspect, message, True, threshold)
+    return DealTest(name, found.p_value, suspect, found.finding, True, threshold)

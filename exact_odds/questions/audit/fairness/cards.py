@@ -36,7 +36,7 @@ class Kinds(NamedTuple):
     of_digit: Array  # by a logged card's digit; it may be of none
 
 
-def _by_label(detail: Detail) -> Kinds:
+def by_label(detail: Detail) -> Kinds:
     kinds = list(detail.labels().values())
     return Kinds(
         [kind.noun(plural=True) for kind in kinds],
@@ -45,7 +45,7 @@ def _by_label(detail: Detail) -> Kinds:
     )
 
 
-def _by_suit() -> Kinds:
+def by_suit() -> Kinds:
     return Kinds(
         list(SUITS),
         np.array([[card.suit == suit for card in DECK] for suit in SUITS]),
@@ -116,7 +116,7 @@ class Cards:
         if of != "rank" and not self.detail.suits:
             return NotRun("the log or the shoe does not show every suit")
         detail = self.detail._replace(suits=of == "card")
-        kinds = _by_suit() if of == "suit" else _by_label(detail)
+        kinds = by_suit() if of == "suit" else by_label(detail)
         hits = self.counts @ kinds.of_digit.T
         trials = hits.sum(axis=1, keepdims=True)
         expected = trials * (self._chances @ kinds.of_deck.T)
@@ -128,13 +128,7 @@ class Cards:
         row, kind = divmod(cell, len(kinds.names))
         where = f" {places[row]}" if by_position else ""
         count = seen(hits[row, kind], trials[row, 0], chances[row, kind], "cards")
-        what = "value" if of == "rank" and not detail.ranks else of
-        anywhere = " in any position" if by_position else ""
-        return Evidence(
-            p_value,
-            f"{kinds.names[kind].capitalize()}{where}: {count}.",
-            f"No {what} is too common or too rare{anywhere}.",
-        )
+        return Evidence(p_value, f"{kinds.names[kind].capitalize()}{where}: {count}.")
 
     def copies(self, log: Log) -> Evidence | NotRun:
         """Within each run of one shoe id; with no ids, within each coup."""
@@ -150,7 +144,7 @@ class Cards:
             return NotRun("no column says which shoe each coup is from")
         order, shoes = _by_shoe(log, self.rows)
         dealt = [each[order] for each in self.digits.values()]
-        kind_of = _by_label(self.detail).of_digit.argmax(axis=0)
+        kind_of = by_label(self.detail).of_digit.argmax(axis=0)
         worst: tuple[int, int, int] = (0, 0, 0)  # the excess, the shoe and the kind
         overfull, step = 0, _CELLS_AT_ONCE // len(kinds)
         for first in range(0, int(shoes[-1]) + 1, step):
@@ -162,13 +156,14 @@ class Cards:
             overfull += int((excess.reshape(-1, len(kinds)) > 0).any(axis=1).sum())
             number, kind = divmod(int(excess.argmax()), len(kinds))
             worst = max(worst, (int(excess.max()), first + number, kind), key=lambda each: each[0])
+        if not overfull:
+            return Evidence(None, "No shoe dealt more of a card than it holds.")
         too_many, number, kind = worst
         line = log.fields["line"][self.rows][order][np.searchsorted(shoes, number)]
         return Evidence(
-            0.0 if overfull else None,
+            0.0,
             f"{overfull:,} of {shoes[-1] + 1:,} shoes dealt more of a card than they hold. From"
             f" line {line}, one dealt {kinds[kind].in_words(most[kind] + too_many)}, and it holds"
             f" {most[kind]:,}. If that is wrong, correct the number of decks, or the columns read"
             " as shoe and table.",
-            "No shoe dealt more of a card than it holds.",
         )

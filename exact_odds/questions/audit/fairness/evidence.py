@@ -12,12 +12,11 @@ from exact_odds.engine.arrays import Array
 class Evidence(NamedTuple):
     """`p_value` bounds the chance that a fair deal strays so far, in any of the ways tested.
 
-    `strangest` is what to say if that is too far, and `otherwise` if it is not.
+    `finding` sets what strayed farthest beside what was expected, however far that is.
     """
 
     p_value: float | None
-    strangest: str
-    otherwise: str
+    finding: str
 
 
 class NotRun(NamedTuple):
@@ -45,4 +44,6 @@ def strangest_count(hits: Array, trials: ArrayLike, chances: ArrayLike) -> tuple
 
 
 def seen(hits: int, trials: int, chance: float, what: str) -> str:
-    return f"{hits:,} of {trials:,} {what}, where about {round(trials * chance):,} are expected"
+    mean = trials * chance
+    expected = f"{mean:,.0f}" if mean >= 10 else f"{mean:.2g}"
+    return f"{hits:,} of {trials:,} {what}, where about {expected} are expected"

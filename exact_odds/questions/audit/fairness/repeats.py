@@ -20,7 +20,7 @@ def repeats(
     A given run comes again at a given place with a chance of at most the likeliest coup's, to the
     power of its length. That, times the pairs of places, bounds the chance of any repeat.
     """
-    symbols = coups.outcome[rows]
+    symbols = coups.dealt_outcome[rows]
     if cards.any and 2 * cards.rows.sum() > rows.sum():
         rows, symbols = cards.rows, np.zeros(int(cards.rows.sum()), np.uint64)
         for digits in cards.digits.values():
@@ -37,7 +37,7 @@ def repeats(
     quiet = f"No run of {length} coups comes twice."
     ordered = np.sort(digests)
     if not len(twice := ordered[1:][ordered[1:] == ordered[:-1]]):
-        return Evidence(None, "", quiet)
+        return Evidence(None, quiet)
     again = twice[np.searchsorted(twice, digests).clip(max=len(twice) - 1)] == digests
     first, second = np.flatnonzero(digests == digests[again.argmax()])[:2]
     run = int(np.append(symbols[first : first + size - second] == symbols[second:], False).argmin())
@@ -46,7 +46,6 @@ def repeats(
         exp(log_pairs + run * log(likeliest)),
         f"The {run:,} coups from line {lines[first]} come again from line {lines[second]}. In all,"
         f" {len(twice):,} of the log's {size:,} coups start a run of {length} that came before.",
-        quiet,
     )
 
 

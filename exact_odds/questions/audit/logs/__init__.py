@@ -1,16 +1,19 @@
 """Reads a log into arrays, with an entry for each row that can be read."""
 
 import os
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from exact_odds.errors import InputError, located
 from exact_odds.game.coup import HANDS
 from exact_odds.questions.audit.logs.advice import NAME_THEM
-from exact_odds.questions.audit.logs.containers import blocks_in
+from exact_odds.questions.audit.logs.containers import blocks_in, unpacked
 from exact_odds.questions.audit.logs.hands import settle_spellings
+from exact_odds.questions.audit.logs.headings import compact
 from exact_odds.questions.audit.logs.log import Layout, Log
 from exact_odds.questions.audit.logs.nested import blocks_of_coups
 from exact_odds.questions.audit.logs.rows import Reader, blank_for, type_of
@@ -23,27 +26,31 @@ LogSource = Source | Iterable[Mapping[str, Any]]
 FEWEST_TO_DOUBT = 8  # rows; in fewer, a majority of faults says little about the reading
 
 
-def log_name(source: LogSource) -> str:
-    return shown_name(source) if isinstance(source, str | os.PathLike) else "the log"
+@contextmanager
+def opened_log(source: LogSource) -> Iterator[Callable[[Layout], Log]]:
+    """A function that reads the log, which may be asked again with another layout."""
 
-
-def read_log(source: LogSource, layout: Layout) -> Log:
-    log = Log()
-    if isinstance(source, str | os.PathLike):
-        with (
-            open_bytes(source) as stream,
-            located(log_name(source)),
-            blocks_in(stream, layout, log) as blocks,
-        ):
+    def from_file(stream: BinaryIO, layout: Layout) -> Log:
+        with closing(blocks_in(stream, layout, log := Log())) as blocks:
             return _filled(log, blocks, layout)
-    with located(log_name(source)):
+
+    def from_rows(layout: Layout) -> Log:
         if isinstance(source, Mapping) or not isinstance(source, Iterable):
             raise InputError("it is neither a path nor rows. Give a list with a mapping per coup.")
-        if layout.rows or layout.pattern:
+        if layout.rows or layout.pattern or layout.no_header:
             raise InputError(
-                Phrase("{rows} and {pattern} are for files. Drop them, or give a path.")
+                Phrase(
+                    "{rows}, {pattern} and {no_header} are for files. Drop them, or give a path."
+                )
             )
-        return _filled(log, blocks_of_coups(enumerate(source, 1)), layout)
+        return _filled(Log(), blocks_of_coups(enumerate(source, 1)), layout)
+
+    if not isinstance(source, str | os.PathLike):
+        with located("the log"):
+            yield from_rows
+        return
+    with open_bytes(source) as packed, located(shown_name(source)), unpacked(packed) as stream:
+        yield partial(from_file, stream)
 
 
 def _filled(log: Log, blocks: Iterable[Rows], layout: Layout) -> Log:
@@ -51,8 +58,9 @@ def _filled(log: Log, blocks: Iterable[Rows], layout: Layout) -> Log:
     reader, rows = None, 0
     for block in blocks:
         if reader is None or block.header != reader.header:
+            _refuse_another_game(block)
             reader = Reader(log, block, layout)
-        fields = reader.fields_of(block)
+        fields = reader.fields_of(block, rows)
         size = len(fields["line"])
         for role in dict.fromkeys([*fields, *stored]):
             blank = np.array(blank_for(role), type_of(role)).tobytes()
@@ -74,3 +82,13 @@ def _filled(log: Log, blocks: Iterable[Rows], layout: Layout) -> Log:
         raise log.refusal(f"{cause}; line {line}: {reason}", NAME_THEM, reader.advice())
     log.no_card = settle_spellings([log.fields[hand] for hand in HANDS])
     return log
+
+
+def _refuse_another_game(block: Rows) -> None:
+    """Baccarat has bets called Dragon and Tiger, but no such hands."""
+    texts = {
+        compact(cell) for row in [block.header, *block.rows[:SAMPLE_ROWS]] for cell in row[:100]
+    }
+    are_hands = all(texts & {hand, f"{hand}card", f"{hand}hand"} for hand in ("dragon", "tiger"))
+    if are_hands and not any("banker" in text for text in texts):
+        raise InputError("it is a log of Dragon Tiger, and only baccarat can be audited.")

@@ -1,104 +1,95 @@
-"""Options that would read a log whose headings are no help, found by trying them on its rows."""
+"""Guesses at the cards or the winners of a log whose headings are no help."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from itertools import permutations
-from operator import itemgetter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, permutations, product
+from statistics import median_low
 
 from exact_odds.errors import OddsError, Suggested
 from exact_odds.game.cards import total_of
 from exact_odds.game.coup import HANDS
 from exact_odds.game.tableau import Tableau
-from exact_odds.questions.audit.logs.cells import is_blank
-from exact_odds.questions.audit.logs.columns import card_count, filled_cells
-from exact_odds.questions.audit.logs.hands import cards_in
-from exact_odds.questions.audit.logs.sides import winner_named
+from exact_odds.questions.audit.logs.contents import card_count, content_of
+from exact_odds.questions.audit.logs.hands import (
+    HAND_BITS,
+    POSITIONS,
+    cards_in,
+    cards_of,
+    read_both,
+)
 from exact_odds.reading.blocks import SAMPLE_ROWS, Rows
 from exact_odds.wording import Phrase
 
-Hands = Callable[[list[str]], Sequence[str]]  # a row's cells for Player and for Banker
-
+NAME_THEM = Phrase(
+    "Name them with {columns:player=HEADING} and so on (or a column's number). For codes there are"
+    " {winners} and {card_numbers}, and for free text {pattern}."
+)
 _ORDERS = ("P1 B1 P2 B2 P3 B3", "P1 P2 P3 B1 B2 B3", "B1 B2 B3 P1 P2 P3", "P1 P2 B1 B2 P3 B3")
 _MOST_COLUMNS = 60
-NAME_THEM = Phrase(
-    "Name them with {columns:player=HEADING} and so on (or a column's number), or use {pattern}."
-)
+_FIT = 0.85
+
+Samples = Mapping[str, Sequence[str]]  # the first cells, by heading
 
 
-def card_columns(block: Rows) -> dict[int, int]:
-    """The columns that hold cards, with the fewest that most of their cells have."""
-    found = {}
-    for place in range(min(len(block.header), _MOST_COLUMNS)):
-        counts = sorted(map(card_count, filled_cells(block, place)))
-        if counts and counts[len(counts) // 4]:
-            found[place] = counts[len(counts) // 4]
-    return found
-
-
-def fitting_options(block: Rows, tableau: Tableau) -> Suggested:
-    """Those under which most rows keep to the tableau, if nearly all do."""
-    rows = [row for row in block.rows if len(row) == len(block.header)][:SAMPLE_ROWS]
-    fits = {
-        options: sum(_keeps_to(tableau, *hands(row)) for row in rows)
-        for options, hands in _candidates(block)
-    }
-    best = max(fits, key=fits.__getitem__, default=None)
-    return best if best and fits[best] >= 0.85 * len(rows) else ()
-
-
-def advice(block: Rows, tableau: Tableau) -> Suggested:
-    options = fitting_options(block, tableau)
-    for place, heading in enumerate(block.header[:_MOST_COLUMNS]):
-        cells = filled_cells(block, place)
-        if cells and all(map(winner_named, cells)) and len(set(map(winner_named, cells))) > 1:
-            return (*options, _column("winner", heading))
-    return options
-
-
-def _column(role: str, heading: str) -> tuple[str, str]:
+def column(role: str, heading: str) -> tuple[str, str]:
     return "columns", f"{role}={heading}"
 
 
-def _candidates(block: Rows) -> Iterator[tuple[Suggested, Hands]]:
-    header, sizes = block.header, card_columns(block)
-    for pair in permutations([place for place, size in sizes.items() if size in (2, 3)][:6], 2):
-        options = (_column(hand, header[at]) for hand, at in zip(HANDS, pair, strict=True))
-        yield tuple(options), itemgetter(*pair)
-    for place, size in sizes.items():
-        for order in _ORDERS:
-            names = order.split()
-            if size >= 4:
-                yield (
-                    (_column("cards", header[place]), ("card_order", order)),
-                    partial(_in_one_cell, place, names),
-                )
-            elif all(sizes.get(place + at) == 1 for at in range(len(names))):
-                roles = (f"{HANDS[name[0] == 'B']}_{name[1]}" for name in names)
-                yield (
-                    tuple(map(_column, roles, header[place:])),
-                    partial(_in_a_row, place, names),
-                )
+def card_options(columns: Samples, tableau: Tableau) -> Suggested:
+    """The one reading under which nearly all rows keep to the tableau."""
+    fits = {}
+    for options, order, rows in _candidates(dict(islice(columns.items(), _MOST_COLUMNS))):
+        fits[options] = sum(_keeps_to(tableau, order, row) for row in rows) / len(rows)
+    best = [options for options, fit in fits.items() if fit == max(fits.values()) >= _FIT]
+    return best[0] if len(best) == 1 else ()
 
 
-def _in_one_cell(place: int, order: list[str], row: list[str]) -> list[str]:
-    cell = row[place].strip("[] ")
-    return _in_a_row(
-        0, order, re.split("[,;|]", cell) if re.search("[,;|]", cell) else cell.split()
-    )
+def guess(block: Rows, tableau: Tableau) -> Suggested:
+    rows = [row for row in block.rows if len(row) == len(block.header)][:SAMPLE_ROWS]
+    columns = dict(zip(block.header, zip(*rows, strict=True), strict=False))
+    if cards := card_options(columns, tableau):
+        return cards  # the account of the log will then find the rest
+    for role, kind in (("winner", "sides"), ("winners", "sequences")):
+        if len(found := [name for name in columns if content_of(columns[name]) == kind]) == 1:
+            return (column(role, found[0]),)
+    return ()
 
 
-def _in_a_row(start: int, order: list[str], row: list[str]) -> list[str]:
-    cells = dict(zip(order, row[start:], strict=False))
-    hands = [[cells.get(hand + n, "") for n in "123"] for hand in "PB"]
-    return [" ".join(own[:2] if is_blank(own[2]) or own[2] == "x" else own) for own in hands]
+def _candidates(columns: Samples) -> Iterator[tuple[Suggested, Sequence[str], list[list[str]]]]:
+    """Options; the position of each card in a row; and the rows, with a cell for each card."""
+    sizes = {name: median_low(map(card_count, cells)) for name, cells in columns.items() if cells}
+    names = list(sizes)
+    for pair in permutations([name for name in names if sizes[name] in (2, 3)][:6], 2):
+        hands = zip(*(map(_three_cells, columns[name]) for name in pair), strict=False)
+        yield tuple(map(column, HANDS, pair)), POSITIONS, [one + other for one, other in hands]
+    for (at, name), order in product(enumerate(names), _ORDERS):
+        places, six = order.split(), names[at : at + 6]
+        if sizes[name] >= 4:
+            yield (
+                (column("cards", name), ("card_order", order)),
+                places,
+                [[cell] for cell in columns[name]],
+            )
+        elif six[5:] and all(
+            sizes[each] == 1 or place[1] == "3" for each, place in zip(six, places, strict=True)
+        ):
+            roles = (f"{HANDS[place[0] == 'B']}_{place[1]}" for place in places)
+            yield (
+                tuple(map(column, roles, six)),
+                places,
+                [*map(list, zip(*map(columns.__getitem__, six), strict=False))],
+            )
 
 
-def _keeps_to(tableau: Tableau, *cells: str) -> bool:
+def _three_cells(hand: str) -> list[str]:
+    return [*map(str, cards_in(hand) if card_count(hand) else ()), "", "", ""][:3]
+
+
+def _keeps_to(tableau: Tableau, order: Sequence[str], cells: list[str]) -> bool:
     try:
-        player, banker = map(cards_in, cells)
+        both = read_both(",".join(cells).replace("x", ""), order, tableau)
     except OddsError:
         return False
+    player, banker = cards_of(both % (1 << HAND_BITS)), cards_of(both >> HAND_BITS)
     opening = total_of(player[:2]), total_of(banker[:2])
     third = player[2].value if player[2:] else None
     due = 2 + tableau.player_draws(*opening), 2 + tableau.banker_draws(*opening, third)

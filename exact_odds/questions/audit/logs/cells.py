@@ -1,11 +1,11 @@
 """The cells of a log, other than cards, each read into one integer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from exact_odds.errors import InputError
 from exact_odds.game.coup import OUTCOMES
-from exact_odds.questions.audit.logs.sides import winner_named
+from exact_odds.questions.audit.logs.sides import side_named, winner_named
 from exact_odds.reading.numbers import read_integer, read_number
 from exact_odds.wording import quoted
 
@@ -15,6 +15,8 @@ UNIT = 10**8  # amounts are whole numbers of this part of 1, which also absorbs 
 MAX_AMOUNT = 10**10
 FLOAT_NOISE = 1_000  # UNITs by which a program's sums and products of doubles may be off
 
+TRUTHS = dict.fromkeys(("true", "yes", "y", "1", "1.0"), True)
+TRUTHS |= dict.fromkeys(("false", "no", "n", "0", "0.0"), False)
 _NOTHING = {"", "-", "--", "\u2013", "\u2014", "none", "null", "nan", "n/a", "na", "[]"}
 _PLAIN_AMOUNT = re.compile(r"(-?\d{1,10})(?:\.(\d{1,2}))?", re.ASCII)
 _CURRENCY = re.compile(r"[$€£¥₹₱₩\s']|^[A-Z]{2,3}(?![A-Za-z])|(?<![A-Za-z])[A-Z]{3}$")
@@ -28,13 +30,42 @@ def read_total(cell: str) -> int:
     return BLANK if is_blank(cell) else read_integer(cell, 0, 99)
 
 
-def read_winner(cell: str) -> int:
+def read_winner(cell: str, codes: Mapping[str, str]) -> int:
     """The winner's place in OUTCOMES."""
+    if side := codes.get(cell.strip().lower()) or (not is_blank(cell) and winner_named(cell)):
+        return OUTCOMES.index(side)
     if is_blank(cell):
         return BLANK
-    if (side := winner_named(cell)) is None:
-        raise InputError(f"{quoted(cell)} is no winner. Write Player, Banker or Tie, or P, B or T.")
-    return OUTCOMES.index(side)
+    raise InputError(f"{quoted(cell)} is no winner. Write Player, Banker or Tie, or P, B or T.")
+
+
+def read_flags(cells: tuple[str, ...]) -> int:
+    """The winner, from a cell for each hand and perhaps one for a tie."""
+    if all(map(is_blank, cells)):
+        return BLANK
+    flags = [not is_blank(cell) and TRUTHS.get(cell.strip().lower()) for cell in cells]
+    flags += [] if flags[2:] else [not any(flags)]
+    if None in flags or flags.count(True) != 1:
+        raise InputError("exactly one of the winner's flags must be true. Correct the row.")
+    return flags.index(True)
+
+
+def read_codes(written: object) -> dict[str, str]:
+    """What each of a log's codes means, from "0=player 1=banker" or a mapping."""
+    pairs = (
+        written.items()
+        if isinstance(written, Mapping)
+        else re.findall(r"[\s,;]*(.+?)\s*=\s*([^\s,;]*)|(.+)", str(written).strip())
+    )
+    codes: dict[str, str] = {}
+    for code, meaning, *_ in pairs or [("", "")]:
+        side = side_named(str(meaning))
+        if not side or codes.setdefault(str(code).lower(), side) != side:
+            raise InputError(
+                f'{quoted(written)} does not give each code one side. Write "0=player 1=banker'
+                ' 2=tie".'
+            )
+    return codes
 
 
 def decimal_mark(cells: Sequence[str]) -> str | None:

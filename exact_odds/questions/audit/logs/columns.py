@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
 
-from exact_odds.errors import InputError, OddsError
+from exact_odds.errors import InputError
 from exact_odds.game.coup import HANDS
-from exact_odds.questions.audit.logs.cells import is_blank, read_money
-from exact_odds.questions.audit.logs.hands import cards_in
+from exact_odds.questions.audit.logs.cells import TRUTHS
+from exact_odds.questions.audit.logs.contents import card_count, filled_column, is_amount, most
 from exact_odds.questions.audit.logs.headings import (
     AMOUNTS,
     BALANCES,
+    FLAGS,
     IDS,
     PAYOUT_ON,
     STAKE_ON,
@@ -19,8 +19,8 @@ from exact_odds.questions.audit.logs.headings import (
     matches,
 )
 from exact_odds.questions.audit.logs.log import Layout
-from exact_odds.questions.audit.logs.sides import meanings, side_named, winner_named
-from exact_odds.reading.blocks import SAMPLE_ROWS, Rows
+from exact_odds.questions.audit.logs.sides import meanings, winner_named
+from exact_odds.reading.blocks import Rows
 from exact_odds.wording import Phrase, listed, quoted, suggestion
 
 Places = dict[str, int]  # of each role's column
@@ -30,67 +30,36 @@ _TOTALS = {f"{hand}_total" for hand in HANDS}
 _ON_PLAYER = {STAKE_ON + "player", PAYOUT_ON + "player"}
 
 
-def card_count(cell: str) -> int:
-    try:
-        return len(cards_in(cell[:200]))
-    except OddsError:
-        return 0
-
-
-def _is_amount(cell: str) -> bool:
-    try:
-        read_money(cell, ".")
-    except OddsError:
-        return False
-    return True
-
-
-def is_data(row: list[str]) -> bool:
-    """Whether most cells are cards, numbers or winners, and some are no winner."""
-    filled = [cell for cell in row[:100] if not is_blank(cell)]
-    values = sum(bool(card_count(cell) or _is_amount(cell)) for cell in filled)
-    return values > 1 and 2 * (values + sum(bool(side_named(c)) for c in filled)) > len(filled)
-
-
 def header_score(choices: Mapping[str, str]) -> Callable[[list[str]], int]:
-    """How much a row looks like the header. In data, "Player" and "B" are winners and bets."""
+    """How much a row looks like the header."""
     named = {
         compact(heading) for heading in choices.values() if heading and not heading.isdecimal()
     }
 
     def score(row: list[str]) -> int:
-        if sum(bool(card_count(cell)) for cell in row[:100]) > 1:
-            return 0
         roles = {found[0][1] for found in map(matches, row[:100]) if found}
         return len(roles) + 3 * len(named & set(map(compact, row))) + (len(roles) > 2)
 
     return score
 
 
-def filled_cells(block: Rows, place: int) -> list[str]:
-    """The first few in a column."""
-    cells = (row[place] for row in block.rows if place < len(row))
-    return list(islice((cell for cell in cells if not is_blank(cell)), SAMPLE_ROWS))
-
-
-def _most(test: Callable[[str], object], cells: list[str]) -> bool:
-    return 2 * sum(bool(test(cell)) for cell in cells) >= len(cells)
-
-
-def _as_filled(role: str, cells: list[str]) -> str | None:
+def _as_filled(role: str, cells: list[str], layout: Layout) -> str | None:
     """The role, if the cells suit it. "Bet" may be a name or a sum, and "player" a total."""
     if not cells:
         return role
-    if role in HANDS and _most(lambda cell: re.fullmatch(r"\s*\d([.,]0+)?\s*", cell), cells):
-        # A column of only 0 and 1 marks who won.
-        return f"{role}_total" if {cell.strip()[0] for cell in cells} - {"0", "1"} else None
+    if role in (*HANDS, *FLAGS) and all(cell.strip().lower() in TRUTHS for cell in cells):
+        return f"{role}_wins" if role in HANDS else role
+    if role in FLAGS:
+        return None
+    if role in HANDS and most(lambda cell: re.fullmatch(r"\s*\d([.,]0+)?\s*", cell), cells):
+        return f"{role}_total"
     if role == "winner":
         # Among a bare "win" and "lose", a "tie" is the bettor's result.
-        named = set(map(winner_named, cells))
+        named = {layout.winners.get(cell.strip().lower()) or winner_named(cell) for cell in cells}
         of_the_bettor = any(meanings().get(compact(cell)) in ("wins", "loses") for cell in cells)
         return role if named & {*HANDS} or ("tie" in named and not of_the_bettor) else None
     if role == "bet" or is_money(role):
-        return role if _most(_is_amount, cells) == (role != "bet") else None
+        return role if most(is_amount, cells) == (role != "bet") else None
     return role
 
 
@@ -101,16 +70,17 @@ def find_columns(block: Rows, layout: Layout) -> Places:
         found["cards"] = _place_of("cards", header)
     fitting: dict[int, list[tuple[int, str]]] = {}
     for place, heading in enumerate(header):
-        if place not in found.values() and (candidates := matches(heading, layout.bets)):
-            cells = filled_cells(block, place)
+        is_free = place not in found.values() and not layout.skips(heading)
+        if is_free and (candidates := matches(heading, layout.bets)):
+            cells = filled_column(block.rows, place)
             fitting[place] = [
-                (rank, r) for rank, each in candidates if (r := _as_filled(each, cells))
+                (rank, r) for rank, each in candidates if (r := _as_filled(each, cells, layout))
             ]
     ranked = _by_role(fitting, names_bets="bet" in found)
     if (bet := found.get("bet", min(ranked.get("bet", ()), default=(0, None))[1])) is not None:
         _keep_to_the_bet(ranked, header, header[bet])
     for role, own in ranked.items():
-        if not own or role in choices or (role in AMOUNTS and choices.keys() & AMOUNTS):
+        if not own or role in choices or is_left_out(role, choices):
             continue
         best = [place for rank, place in own if rank == min(own)[0]]
         if best[1:] and role not in (*IDS, *BALANCES):
@@ -121,7 +91,16 @@ def find_columns(block: Rows, layout: Layout) -> Places:
                 )
             )
         found[role] = best[0]
+    # A flag for one side, or flags beside the winner, merely follow from it.
+    if "winner" in found or not found.keys() >= {*FLAGS[:2]}:
+        found = {role: at for role, at in found.items() if role not in FLAGS or role in choices}
     return _one_source_a_hand(found, choices)
+
+
+def is_left_out(role: str, choices: Mapping[str, str]) -> bool:
+    """To leave out one kind of amount, or one hand, is to leave out all."""
+    family = next((each for each in (AMOUNTS, (*HANDS, "cards")) if role in each), [role])
+    return any(choices.get(each) == "" for each in family)
 
 
 def _keep_to_the_bet(ranked: Ranked, header: Sequence[str], bet: str) -> None:
@@ -190,11 +169,7 @@ def has_cards(places: Places) -> bool:
 
 
 def has_results(places: Places) -> bool:
-    return "winner" in places or places.keys() >= _TOTALS
-
-
-def has_stakes(header: Sequence[str]) -> bool:
-    return any(role == "stake" for heading in header for _, role in matches(heading))
+    return bool(places.keys() & {"winner", "winners", *FLAGS}) or places.keys() >= _TOTALS
 
 
 def evidence(sample: Rows, layout: Layout) -> int:
@@ -205,5 +180,5 @@ def evidence(sample: Rows, layout: Layout) -> int:
         return 0
     if has_cards(places):
         cards = (at for role, at in places.items() if role in ("cards", "banker", "banker_1"))
-        return 2 if any(map(card_count, filled_cells(sample, next(cards)))) else 0
+        return 2 if any(map(card_count, filled_column(sample.rows, next(cards)))) else 0
     return int(has_results(places) and bool(sample.rows))

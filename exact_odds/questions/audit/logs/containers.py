@@ -6,14 +6,13 @@ import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
-from exact_odds.errors import InputError, warn
-from exact_odds.questions.audit.logs.columns import header_score
+from exact_odds.errors import InputError
 from exact_odds.questions.audit.logs.databases import parquet_blocks, sqlite_blocks
 from exact_odds.questions.audit.logs.log import Layout, Log
 from exact_odds.questions.audit.logs.nested import json_blocks
-from exact_odds.questions.audit.logs.parts import part_named
+from exact_odds.questions.audit.logs.parts import chosen_part
 from exact_odds.questions.audit.logs.texts import matched_blocks, table_blocks, table_score
 from exact_odds.reading.blocks import Rows
 from exact_odds.reading.delimited import delimited_blocks
@@ -21,7 +20,8 @@ from exact_odds.reading.files import as_text, lines_of
 from exact_odds.reading.limits import MAX_UNPACKED_BYTES, over_limit
 from exact_odds.reading.records import looks_like_json
 from exact_odds.reading.tables import is_workbook
-from exact_odds.wording import Phrase, listed, quoted
+from exact_odds.reading.workbooks import Workbook
+from exact_odds.wording import Phrase
 
 _PACKINGS = {b"\x1f\x8b": ("gzip", gzip), b"\xfd7zXZ\0": ("xz", lzma)}
 _SQLITE, _PARQUET = b"SQLite format 3\0", b"PAR1"
@@ -34,15 +34,13 @@ def _head(stream: BinaryIO) -> bytes:
 
 
 @contextmanager
-def blocks_in(stream: BinaryIO, layout: Layout, log: Log) -> Iterator[Iterator[Rows]]:
+def unpacked(stream: BinaryIO) -> Iterator[BinaryIO]:
     with ExitStack() as stack:
         for magic, (name, module) in _PACKINGS.items():
             if _head(stream).startswith(magic):
                 packed, stream = module.open(stream), stack.enter_context(TemporaryFile())
                 _unpack(packed, stream, name)
-        blocks = _blocks(stream, layout, log)
-        stack.callback(blocks.close)
-        yield blocks
+        yield stream
 
 
 def _unpack(packed: BinaryIO, spool: BinaryIO, name: str) -> None:
@@ -59,7 +57,8 @@ def _unpack(packed: BinaryIO, spool: BinaryIO, name: str) -> None:
             raise over_limit("unpacked, it", MAX_UNPACKED_BYTES, "bytes", "Unpack it first.")
 
 
-def _blocks(stream: BinaryIO, layout: Layout, log: Log) -> Generator[Rows, None, None]:
+def blocks_in(stream: BinaryIO, layout: Layout, log: Log) -> Generator[Rows, None, None]:
+    stream.seek(0)
     head = _head(stream)
     if head == _SQLITE:
         _read_as("SQLite", layout, log, has_parts=True)
@@ -72,19 +71,24 @@ def _blocks(stream: BinaryIO, layout: Layout, log: Log) -> Generator[Rows, None,
         yield from table_blocks(_sheet_blocks(stream, layout, log), layout, log)
     else:
         text = as_text(stream)
-        start = text.read(4_096)
-        text.seek(0)
-        if layout.pattern is not None:
-            _read_as("text", layout, log)
-            yield from matched_blocks(lines_of(text), layout.pattern, log)
-        elif looks_like_json(start):
-            _read_as("JSON", layout, log, has_parts=True)
-            yield from json_blocks(text, layout, log)
-        else:
-            _read_as("delimited text", layout, log)
-            yield from table_blocks(
-                delimited_blocks(lines_of(text), table_score(layout)), layout, log
-            )
+        try:
+            yield from _text_blocks(text, layout, log)
+        finally:
+            text.detach()  # or it would close the stream, which may be read again
+
+
+def _text_blocks(text: TextIO, layout: Layout, log: Log) -> Iterator[Rows]:
+    start = text.read(4_096)
+    text.seek(0)
+    if layout.pattern is not None:
+        _read_as("text", layout, log)
+        yield from matched_blocks(lines_of(text), layout.pattern, log)
+    elif looks_like_json(start):
+        _read_as("JSON", layout, log, has_parts=True)
+        yield from json_blocks(text, layout, log)
+    else:
+        _read_as("delimited text", layout, log)
+        yield from table_blocks(delimited_blocks(lines_of(text), table_score(layout)), layout, log)
 
 
 def _read_as(name: str, layout: Layout, log: Log, *, has_parts: bool = False) -> None:
@@ -98,21 +102,13 @@ def _read_as(name: str, layout: Layout, log: Log, *, has_parts: bool = False) ->
 
 
 def _sheet_blocks(stream: BinaryIO, layout: Layout, log: Log) -> Iterator[Rows]:
-    from exact_odds.reading.workbooks import Workbook
-
-    book, recognized = Workbook(stream), header_score(layout.choices)
-    if layout.rows is None:
-        log.part, rivals = book.best(lambda rows: max(map(recognized, rows), default=0))
-    else:
-        log.part, rivals = part_named(layout.rows, book.titles, "sheet"), []
-    log.unread = [f"the sheet {quoted(name)}" for name in rivals]
-    if rivals:
-        others = listed(map(quoted, rivals))
-        warn(
-            Phrase(
-                "read the sheet {} and not {}. Choose another with {rows:NAME}.",
-                quoted(log.part),
-                others,
-            )
-        )
-    return book.blocks(log.part)
+    book, samples = Workbook(stream), {}
+    for title in book.titles:
+        raw = next(book.blocks(title), Rows([], []))
+        try:
+            sample = next(table_blocks(iter([raw]), layout, Log()))
+        except InputError:
+            sample = raw
+        # Its header may be a coup, and so is judged with the rest.
+        samples[title] = sample._replace(rows=sample.rows or raw.rows)
+    return book.blocks(chosen_part(samples, layout, "sheet", log))

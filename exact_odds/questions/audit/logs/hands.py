@@ -1,13 +1,14 @@
 """A hand as one integer: a number in base KINDS, with a digit per card and 0 for none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError
-from exact_odds.game.cards import ANY_TEN, FACES, RANKS, SUITS, Card, total_of
+from exact_odds.game.cards import ANY_TEN, DECK, FACES, RANKS, SUITS, Card, total_of
 from exact_odds.game.tableau import Tableau
 from exact_odds.questions.audit.logs.cells import is_blank
 from exact_odds.reading.cards import read_card, read_cards
@@ -79,6 +80,32 @@ def _number(cards: tuple[Card, ...]) -> int:
         raise InputError(f"a hand has two or three cards, and this one has {len(cards)}.")
     first, second, *third = map(_DIGITS.__getitem__, cards)
     return first + KINDS * (second + KINDS * sum(third))
+
+
+def cards_of(hand: int) -> list[Card]:
+    digits = (hand % _X_LAST // KINDS**at % KINDS for at in range(3))
+    return [LOGGED_CARDS[digit - 1] for digit in digits if digit]
+
+
+def read_suit_order(text: object) -> str:
+    if sorted(order := re.sub(r"\W", "", str(text).lower())) != sorted("cdhs"):
+        raise InputError(f"{quoted(text)} does not name each suit once. Write it like cdhs.")
+    return order
+
+
+def numbered(read: Callable[[Any], int], suits: str, cells: str | tuple[str, ...]) -> int:
+    """Reads cards that are numbered from 1 to 52. With 0 or -1 there is no card."""
+
+    def card(found: re.Match[str]) -> str:
+        if (number := int(found[1])) > len(DECK):
+            raise InputError(f"{number} is no card. They are numbered from 1 to 52.")
+        suit, rank = divmod(number - 1, len(RANKS))
+        return RANKS[rank] + suits[suit] if number > 0 else ""
+
+    def spelled(cell: str) -> str:
+        return re.sub(r"((?:(?<!\d)-)?\d{1,9})(?:\.0\b)?", card, cell)
+
+    return read(spelled(cells) if isinstance(cells, str) else tuple(map(spelled, cells)))
 
 
 def read_order(text: object) -> tuple[str, ...]:

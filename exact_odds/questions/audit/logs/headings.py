@@ -6,27 +6,30 @@ from functools import lru_cache
 
 from exact_odds.errors import InputError, about
 from exact_odds.game.coup import HANDS
+from exact_odds.questions.audit.logs.sides import in_english
 from exact_odds.reading.tables import words_of
 from exact_odds.wording import quoted, suggestion
 
 AMOUNTS = ("profit", "returned", "winnings", "payout")  # a payout is any one of the other three
 BALANCES = ("balance", "balance_before")
-IDS = ("coup", "shoe", "table", "seat")
+IDS = ("coup", "shoe", "table", "seat", "list")
+FLAGS = ("player_wins", "banker_wins", "tie")
 ROLES = (
     *(hand + part for hand in HANDS for part in ("", "_1", "_2", "_3", "_total")),
-    *("cards", "winner", *IDS, "bet", "stake", "commission", *AMOUNTS, *BALANCES),
+    *("cards", "winner", *FLAGS, "winners", *IDS[:-1]),
+    *("bet", "stake", "commission", *AMOUNTS, *BALANCES, "deposit"),
 )
 STAKE_ON = "stake on "  # starts the role of a column that holds the stakes on one bet
 PAYOUT_ON = "payout on "
 
 Columns = str | Iterable[str] | Mapping[str, str]
 
-_SIDES = {"player": "(?:players?|punto|ply|p)", "banker": "(?:bankers?|banco|bank|dealer|bnk|b)"}
+_SIDES = {"player": "(?:players?|punto|ply|p)", "banker": "(?:bankers?|ban[ck]o|bank|dealer|bnk|b)"}
 _ORDINALS = {"0": "0", "1": "1|1st|first|one", "2": "2|2nd|second|two"}
 _ORDINALS["3"] = "3|3rd|third|three|draw|drawn|hit|extra"
 # The best heading for a role is the one that matches earliest.
 _OF_A_HAND = [
-    ("", "(?:final|hand)?cards"),
+    ("", "(?:final|hand)?(?:cards|cardids)"),
     ("", "(?:final)?hands?"),
     *(
         (f"_{n}", f"(?:cards?|c|hand)?(?:{words})(?:card)?(?:rank)?")
@@ -45,8 +48,13 @@ _PATTERNS = [
         for hand, side in _SIDES.items()
     ),
     *((f"{h}_{n}", f"card{side}{n}") for h, side in _SIDES.items() for n in "123"),
-    ("winner", "(?:coup|round|hand|game)?winner|winning(?:hand|side)|whowon|wonby"),
-    ("winner", "(?:coup|round|hand|game|actual|final)?(?:outcome|result|decision)|wins?"),
+    *((f"{hand}_wins", f"(?:is)?{side}(?:wins?|won)") for hand, side in _SIDES.items()),
+    ("tie", "(?:is)?tied?"),
+    (
+        "winner",
+        "(?:coup|round|hand|game|current)?winner(?:name|side)?|winning(?:hand|side)|whowon|wonby",
+    ),
+    ("winner", "(?:coup|round|hand|game|actual|final|next)?(?:outcome|result|decision)|wins?"),
     ("winner", "res|actual|winside"),
     ("coup", f"(?:coup|round){_ID}"),
     ("coup", f"hand{_ID}"),
@@ -69,6 +77,8 @@ _PATTERNS = [
     ("returned", "(?:amount|total|gross)?return(?:ed|s)?(?:amount)?"),
     ("payout", "(?:amount|total)?(?:payout|payoff|paid(?:out)?|winnings|win|won)(?:amount)?"),
     ("payout", "result|outcome|(?:balance)?(?:change|delta)"),
+    ("deposit", "deposit(?:s|ed)?(?:amount)?"),
+    ("list", "jsonlist"),
     ("commission", "commission(?:paid|amount)?"),
     ("balance", f"(?:new|final|closing|end(?:ing)?){_BALANCE}|{_BALANCE}(?:after|end)"),
     ("balance", f"(?:current|running)?{_BALANCE}"),
@@ -87,7 +97,7 @@ def compact(heading: str) -> str:
 
 
 def is_money(role: str) -> bool:
-    return role in ("stake", "commission", *AMOUNTS, *BALANCES) or role.startswith(
+    return role in ("stake", "commission", "deposit", *AMOUNTS, *BALANCES) or role.startswith(
         (STAKE_ON, PAYOUT_ON)
     )
 
@@ -115,7 +125,7 @@ def matches(heading: str, bets: Mapping[str, str] = {}) -> list[tuple[int, str]]
     """The roles that a heading could have, each with its rank. A JSON key may have parents."""
     steps = re.sub(r"\(\D*\)|\[\D*\]", "", heading[:200]).split(".")
     for start in range(len(steps)):
-        name = _UNIT.sub("", compact(" ".join(steps[start:])))
+        name = _UNIT.sub("", in_english(" ".join(steps[start:])))
         if found := _by_pattern(name) or _for_one_bet(name, bets) + _of_the_bettor(name):
             return found
     return []

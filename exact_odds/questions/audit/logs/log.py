@@ -5,18 +5,37 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from exact_odds.engine.arrays import Array
-from exact_odds.errors import InputError, Problem, Suggested
+from exact_odds.errors import InputError, OddsWarning, Problem, Suggested
 from exact_odds.game.tableau import Tableau
 from exact_odds.wording import Phrase, Text, listed, quoted
 
 
 class Layout(NamedTuple):
+    """A reading of a file, as options give it."""
+
     choices: Mapping[str, str]  # headings, by role
     bets: Mapping[str, str]  # each known bet's key, by its compact names
     tableau: Tableau
     rows: str | None = None
     pattern: str | None = None
     order: tuple[str, ...] | None = None
+    winners: Mapping[str, str] = {}  # outcomes, by the log's code in lowercase
+    suits: str | None = None  # in the order that cards are numbered
+    skip: tuple[str, ...] = ()
+    no_header: bool = False
+
+    def skips(self, name: str) -> set[str]:
+        """The user's names that set this aside. That of a JSON key covers what is under it."""
+        own = f"{name.strip().casefold()}."
+        return {each for each in self.skip if own.startswith(f"{each.strip().casefold()}.")}
+
+
+class Leftover(NamedTuple):
+    """Some rows, or a sheet, table or JSON path, that the reading did not take in."""
+
+    kind: str
+    name: str
+    is_game_data: bool
 
 
 @dataclass
@@ -25,23 +44,26 @@ class Log:
 
     format: str = "rows"
     part: str | None = None  # the sheet, table or JSON path
-    unread: list[str] = field(default_factory=list)  # other parts that matter, each in a phrase
     header: tuple[str, ...] = ()
     header_line: int = 0
     columns: dict[str, str] = field(default_factory=dict)  # heading, by role
-    unused: list[str] = field(default_factory=list)
+    unused: dict[str, dict[int, str]] = field(default_factory=dict)  # the first cells, by row
+    leftovers: dict[Leftover, int] = field(default_factory=dict)  # with the first line, if any
     fields: dict[str, Array] = field(default_factory=dict)
+    deposits: list[tuple[int, int, int]] = field(default_factory=list)  # line, seat and amount
     bet_names: list[str] = field(default_factory=list)  # what the "bet" field numbers
     no_card: str | None = None  # the spelling, if one that could be a ten means no card
     unreadable: list[tuple[int, str]] = field(default_factory=list)
     passed_over: dict[str, list[int]] = field(default_factory=dict)  # lines, by what they are
+    warnings: list[OddsWarning] = field(default_factory=list)  # given once the reading stands
 
-    def pass_over(self, what: str, line: int) -> None:
+    def pass_over(self, what: str, line: int, is_game_data: bool = False) -> None:
         self.passed_over.setdefault(what, []).append(line)
+        if is_game_data:
+            self.leftovers.setdefault(Leftover("rows", what, True), line)
 
-    def refusal(self, cause: str, fix: Text, suggested: Suggested = ()) -> InputError:
+    def refusal(self, cause: Text, fix: Text, suggested: Suggested = ()) -> InputError:
+        """What is `suggested` is only a guess, until the audit has tried it."""
         columns = listed(quoted(name) for name in self.header if name) or "unnamed"
         text = Phrase("{} Read as {}, its columns are {}. {}", cause, self.format, columns, fix)
-        if suggested:
-            text = Phrase("{} This fits the first rows:", text)
         return InputError(Problem(text, suggested=suggested))

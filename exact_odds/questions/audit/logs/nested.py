@@ -1,12 +1,13 @@
 """LoggedCoups anywhere in JSON, with a row for each of their bets."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count, islice
 from typing import Any, TextIO
 
 from exact_odds.questions.audit.logs.headings import compact
 from exact_odds.questions.audit.logs.log import Layout, Log
-from exact_odds.questions.audit.logs.parts import best_part
+from exact_odds.questions.audit.logs.parts import chosen_part
 from exact_odds.reading.blocks import SAMPLE_ROWS, Rows
 from exact_odds.reading.records import is_card, json_values, rows_of_records
 from exact_odds.wording import quoted
@@ -17,10 +18,11 @@ _BET_KEYS = ("bets", "wagers", "sidebets")
 _BETTOR_KEYS = ("participants", "players", "seats", "bettors", "users", "customers")
 _SHOE_KEYS = {"shoe", "shoeid", "shoenumber", "shoeno", "shoeindex"}
 _MOST_PATHS = 200
+_RECENT_LISTS = 50  # a feed may take turns among so many tables
 
 
 def json_blocks(text: TextIO, layout: Layout, log: Log) -> Iterator[Rows]:
-    """LoggedCoups are numbered by line, or by item if the file is one document."""
+    """Coups are numbered by line, or by item if the file is one document."""
     by_line, values = json_values(text)
     opening = list(islice(values, SAMPLE_ROWS))
     paths = dict.fromkeys([(), *islice(_paths([value for _, value in opening]), _MOST_PATHS)])
@@ -29,11 +31,15 @@ def json_blocks(text: TextIO, layout: Layout, log: Log) -> Iterator[Rows]:
         name: next(blocks_of_coups(islice(_coups(opening, path), SAMPLE_ROWS)), Rows([], []))
         for name, path in named.items()
     }
-    log.part = best_part(samples, layout, "JSON path") or None
+    path = named[chosen_part(samples, layout, "JSON path", log)]
+    for other in list(log.leftovers):  # the bets within the coups are read with them
+        steps = named[other.name]
+        if steps[: len(path)] == path and compact(steps[-1]) in (*_BET_KEYS, *_BETTOR_KEYS):
+            del log.leftovers[other]
     log.format = ("JSON Lines" if by_line else "JSON") + (
-        f" (at {quoted(log.part)})" if log.part else ""
+        f" (at {quoted(log.part)})" if path else ""
     )
-    coups = _coups(chain(opening, values), named[log.part or ""])
+    coups = _coups(chain(opening, values), path)
     return blocks_of_coups(coups if by_line else enumerate((coup for _, coup in coups), 1))
 
 
@@ -55,7 +61,7 @@ def _paths(parents: list[Any], path: Path = ()) -> Iterator[Path]:
     children: dict[str, list[Any]] = {}
     for record in islice(filter(_is_record, _members(parents)), SAMPLE_ROWS):
         for key, value in record.items():
-            if isinstance(value, dict | list) and compact(key) not in _BET_KEYS:
+            if isinstance(value, dict | list):
                 children.setdefault(key, []).append(value)
     for key, values in children.items():
         if any(map(_holds_records, values)):
@@ -69,18 +75,38 @@ def _holds_records(value: Any) -> bool:
 
 def _coups(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple[int, Any]]:
     """The records at a path. Those inside a shoe's record gain its number."""
-    shoes = count(1)
+    shoes, lists = count(1), count()
+    recent: deque[list[Any]] = deque(maxlen=_RECENT_LISTS)
 
     def under(value: Any, depth: int, shoe: int | None) -> Iterator[Any]:
+        if type(value) is list and value and type(value[0]) is list and _holds_records(value):
+            for each in value:
+                yield from under(each, depth, shoe)
+            return
+        marks = {}
+        if depth == len(path) and type(value) is list:
+            if repeated := _repeated(value, recent):
+                value = value[repeated:]
+            elif number := next(lists):
+                marks["JSON list"] = str(number)
         for record in _members(value):
             if depth == len(path) or not isinstance(record, dict):
                 if depth in (0, len(path)):  # a broken line is reported, whatever the path
-                    yield _in_shoe(record, shoe)
+                    yield _in_shoe(record | marks if isinstance(record, dict) else record, shoe)
             elif (inner := record.get(path[depth])) is not None:
                 is_shoe = path[depth - 1 : depth] == ("shoes",) or _names_a_shoe(record)
                 yield from under(inner, depth + 1, next(shoes) if is_shoe else shoe)
 
     return ((line, coup) for line, value in values for coup in under(value, 0, None))
+
+
+def _repeated(coups: list[Any], recent: deque[list[Any]]) -> int:
+    """In a feed, each list may be the shoe so far. This is how many of its coups came before."""
+    earlier = next((each for each in recent if coups[: len(each)] == each != coups), None)
+    if earlier:
+        recent.remove(earlier)
+    recent.appendleft(coups)
+    return len(earlier or ())
 
 
 def _names_a_shoe(record: Mapping[str, Any]) -> bool:
@@ -99,7 +125,13 @@ def blocks_of_coups(coups: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
 
 def _per_bet(record: Any) -> list[Any]:
     """A record for each bet in its lists of bets, which may be those of several bettors."""
-    for key, value in record.items() if isinstance(record, dict) else ():
+    if not isinstance(record, dict):
+        return [record]
+    if "schema" in record:  # our own JSON, whose assumptions are no part of the coup
+        record = {key: value for key, value in record.items() if key != "assumptions"}
+    for key, value in record.items():
+        if type(value) is dict and (inner := _per_bet(value))[0] is not value:
+            return [record | {key: each} for each in inner]
         if type(value) is list and (not value or type(value[0]) is dict):
             if compact(str(key)) in _BET_KEYS:
                 return _each_bet(record)

@@ -9,7 +9,7 @@ from importlib.resources import files
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.reading.tables import words_of
 
-_LETTERS = {outcome[0]: outcome for outcome in OUTCOMES}
+_LETTERS = {outcome[0]: outcome for outcome in OUTCOMES} | {"e": "tie"}  # empate
 _FILLER = {"hand", "bet", "game", "natural", "result", "outcome"}
 _LONGEST = 200
 
@@ -23,6 +23,7 @@ def _plain(text: str) -> str:
 def meanings() -> dict[str, str]:
     """Each word of the table, with its key there."""
     table = tomllib.loads(files(__package__).joinpath("sides.toml").read_text("utf-8"))
+    table |= table.pop("headings")
     return {_plain(word): key for key, words in table.items() for word in words}
 
 
@@ -38,6 +39,12 @@ def _words(cell: str) -> list[str]:
     words = words_of(_unspaced().sub(r" \1 ", _plain(cell[:_LONGEST])))
     split = (re.sub(r"(?<=.)(wins?)$", r" \1", word) for word in words)  # as in BANKERWIN
     return [meanings().get(part, part) for word in split for part in word.split()]
+
+
+@lru_cache(maxsize=4_096)
+def in_english(heading: str) -> str:
+    """In lowercase, and with no spaces."""
+    return "".join(words_of(heading) if heading.isascii() else _words(heading))
 
 
 @lru_cache(maxsize=4_096)

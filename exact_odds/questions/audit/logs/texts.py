@@ -1,13 +1,20 @@
 """Logs as text: tables with or without a header, a shoe to a line, and lines that fit a pattern."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import chain, islice
 
 from exact_odds.errors import InputError, about
 from exact_odds.game.coup import OUTCOMES
-from exact_odds.questions.audit.logs.columns import header_score, is_data
+from exact_odds.questions.audit.logs.columns import header_score
+from exact_odds.questions.audit.logs.contents import (
+    FEWEST_IN_A_SEQUENCE,
+    are_alike,
+    holds_a_coup,
+    is_amount,
+    shape_of,
+)
 from exact_odds.questions.audit.logs.headings import role_named
 from exact_odds.questions.audit.logs.log import Layout, Log
 from exact_odds.questions.audit.logs.sides import meanings
@@ -16,10 +23,10 @@ from exact_odds.reading.tables import under_header
 from exact_odds.wording import Phrase
 
 OTHER_TEXT = "other text"
-_FEWEST_IN_A_SEQUENCE = 5
 _FEWEST_HEADINGS = 2
 _LONGEST_TALLY = 60
 _MAX_PATTERN = 2_000
+_TOO_LONG_FOR_CHANCE = 20  # results that two shoes share at the start
 _TALLY = re.compile(r"\b[BPT][\s=:]{0,3}\d[\d.%]*(?:\W{1,5}[BPT][\s=:]{0,3}\d[\d.%]*){1,2}\W*$")
 
 
@@ -39,15 +46,40 @@ def table_score(layout: Layout) -> Score:
 def table_blocks(blocks: Iterator[Rows], layout: Layout, log: Log) -> Iterator[Rows]:
     first = next(blocks, Rows([], []))
     sample = list(islice((row for row in first.rows if "".join(row).strip()), SAMPLE_ROWS))
-    recognized, everything = header_score(layout.choices), chain([first], blocks)
-    if sample and not layout.choices and _are_sequences(sample):
+    everything = chain([first], blocks)
+    if sample and not layout.choices and _are_sequences(sample, layout):
         log.format = "a shoe to a line"
-        return _sequence_blocks(everything, log)
-    table = [row for row in sample if row[1:]]
-    if table and is_data(table[0]) and max(map(recognized, table)) < _FEWEST_HEADINGS:
+        return _sequence_blocks(everything, layout, log)
+    table = [row for row in sample if row[1:]] or sample
+    body = [shape_of(row) for row in table[len(table) // 2 :]]
+    width = max(map(len, body), default=0)
+
+    def is_coup(row: list[str]) -> bool:
+        """Like the rows below; or, with none below, like no header."""
+        shape = shape_of(row)
+        alike = sum(are_alike(shape, each) for each in body)
+        return (
+            2 * alike > len(body) and 2 * len(row) > width and (bool(table[1:]) or "value" in shape)
+        )
+
+    if layout.no_header or (table and is_coup(table[0])):
         log.format += " with no header"
-        return _numbered_blocks(everything, max(map(len, table)), log)
-    return under_header(everything, recognized)
+        return _numbered_blocks(everything, max(map(len, table), default=0), log)
+    recognized = header_score(layout.choices)
+
+    def merit(row: list[str]) -> int:
+        """As a header. A title may hold a heading's word, but it does not span the table."""
+        if is_coup(row):
+            return -1
+        spans = 2 * sum(map(bool, row)) > width and not any(map(is_amount, row[:3]))
+        return 2 * recognized(row) + spans if spans or recognized(row) > 1 else 0
+
+    headed = under_header(everything, merit)
+    top = next(headed)
+    for line, row in zip(first.lines, first.rows, strict=True):
+        if line < top.header_line and (is_coup(row) or holds_a_coup(row)):
+            log.pass_over("rows above the header", line, is_game_data=True)
+    return chain([top], headed)
 
 
 def _numbered_blocks(blocks: Iterable[Rows], width: int, log: Log) -> Iterator[Rows]:
@@ -56,8 +88,8 @@ def _numbered_blocks(blocks: Iterable[Rows], width: int, log: Log) -> Iterator[R
     for block in blocks:
         kept = []
         for line, row in zip(block.lines, block.rows, strict=True):
-            if len(row) == 1 and row[0].strip():
-                log.pass_over(OTHER_TEXT, line)
+            if len(row) == 1 < width and row[0].strip():
+                log.pass_over(OTHER_TEXT, line, holds_a_coup(row))
             else:
                 kept.append((line, row))
         yield Rows(
@@ -71,9 +103,13 @@ def _as_letters() -> dict[int, str]:
     return {ord(word): side[0] for word, side in words if len(word) == 1 and side in OUTCOMES}
 
 
-def _runs(row: list[str]) -> list[str]:
+def runs_in(row: list[str], codes: Mapping[str, str]) -> list[str]:
     """The winners on a line, in the groups in which they are written, less any label and tally."""
-    line = " ".join(row).translate(_as_letters()).upper()
+    line = re.sub(r"\]\s*\d+\s*\[", " ", " ".join(row))  # a number between two lists is a label
+    if codes:
+        letters = {code: side[0] for code, side in codes.items()}
+        line = re.sub(r"[^\W_]+", lambda word: _decoded(word[0].lower(), letters), line)
+    line = line.translate(_as_letters()).upper()
     tally = _TALLY.search(line, max(len(line) - _LONGEST_TALLY, 0))
     words = re.findall(r"[^\W_]+", line[: tally.start()] if tally else line)
     places = [at for at, word in enumerate(words) if _is_mostly_winners(word)]
@@ -82,32 +118,43 @@ def _runs(row: list[str]) -> list[str]:
     is_bare = places[-1] == len(words) - 1 and all(
         word.isdigit() or word == "SHOE" for word in words[: places[0]]
     )
-    return runs if is_bare or len("".join(runs)) >= _FEWEST_IN_A_SEQUENCE else []
+    return runs if is_bare or len("".join(runs)) >= FEWEST_IN_A_SEQUENCE else []
+
+
+def _decoded(word: str, letters: Mapping[str, str]) -> str:
+    parts = [word] if word in letters else word
+    return "".join(map(letters.__getitem__, parts)) if letters.keys() >= set(parts) else word
 
 
 def _is_mostly_winners(letters: str) -> bool:
     return 5 * sum(map(letters.count, "BPT")) >= 4 * len(letters)
 
 
-def _are_sequences(sample: list[list[str]]) -> bool:
-    found = list(map(_runs, sample))
-    if any(runs[1:] and len(runs[0]) == 1 < len(runs[1]) for runs in found):
+def _are_sequences(sample: list[list[str]], layout: Layout) -> bool:
+    found = [runs_in(row, layout.winners) for row in sample]
+    if any(runs[1:] and len(runs[0]) != len(runs[1]) and 1 in map(len, runs[:2]) for runs in found):
         return False  # one coup's winner, and beside it the history
-    letters = "".join(each for each in map("".join, found) if len(each) >= _FEWEST_IN_A_SEQUENCE)
+    if (
+        found[3:]
+        and len({len(runs) for runs in found[1:]}) == 1
+        and 1 < len(found[1]) < FEWEST_IN_A_SEQUENCE
+    ):
+        return False  # a few columns, such as the bet and the winner
+    letters = "".join(each for each in map("".join, found) if len(each) >= FEWEST_IN_A_SEQUENCE)
     # A table has such lines too: headings like P, B and PT, or a hand with T for each ten.
     return all(found) or (len(letters) > found.count([]) and 2 * letters.count("T") < len(letters))
 
 
-def _sequence_blocks(blocks: Iterable[Rows], log: Log) -> Iterator[Rows]:
+def _sequence_blocks(blocks: Iterable[Rows], layout: Layout, log: Log) -> Iterator[Rows]:
     for block in blocks:
         lines: list[int] = []
         rows: list[list[str]] = []
         for line, row in zip(block.lines, block.rows, strict=True):
-            winners = "".join(_runs(row))
+            winners = "".join(runs_in(row, layout.winners))
             lines += [line] * len(winners)
             rows += map(list, winners)
             if not winners and "".join(row).strip():
-                log.pass_over(OTHER_TEXT, line)
+                log.pass_over(OTHER_TEXT, line, holds_a_coup(row))
         yield Rows(lines, rows, ("winner",))
 
 
@@ -115,19 +162,31 @@ def matched_blocks(lines: Iterator[str], pattern: str, log: Log) -> Iterator[Row
     with about("pattern"):
         expression, header = _compiled(pattern)
     log.format, numbered, matched = "text, by a pattern", enumerate(lines, 1), False
+    shapes: set[str] = set()
     while batch := list(islice(numbered, BLOCK_ROWS)):
         numbers, rows = [], []
         for number, line in batch:
             if found := expression.search(line.rstrip("\n")):
                 numbers.append(number)
+                if len(shapes) < SAMPLE_ROWS:
+                    shapes.add(_shape(line))
                 rows.append([*found.groupdict("").values()])
             elif line.strip():
-                log.pass_over("lines that do not match", number)
+                log.pass_over(
+                    "lines that do not match",
+                    number,
+                    holds_a_coup([line]) or _shape(line) in shapes - {""},
+                )
         if rows:
             matched = True
             yield Rows(numbers, rows, header)
     if not matched:
         raise InputError(Phrase("{pattern} matches no line. Check it against a line of the log."))
+
+
+def _shape(line: str) -> str:
+    """Its punctuation. A line that differs from a coup's only in its words may be one too."""
+    return "".join(re.findall(r"[^\w\s]", line[:500]))
 
 
 def _compiled(pattern: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
@@ -145,3 +204,25 @@ def _compiled(pattern: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
     for name in expression.groupindex:
         role_named(name)
     return expression, tuple(expression.groupindex)
+
+
+def with_a_row_a_winner(block: Rows, layout: Layout, place: int, last: list[str]) -> Rows:
+    """For a column that holds a shoe's results in each cell. `last` keeps the cell before."""
+    lines, rows = [], []
+    for line, row in zip(block.lines, block.rows, strict=True):
+        cell = row[place] if place < len(row) else ""
+        winners = "".join(runs_in([cell], layout.winners))
+        if (
+            len(last[0]) >= _TOO_LONG_FOR_CHANCE
+            and winners.startswith((last[0], last[0][1:]))
+            and winners != last[0]
+        ):
+            raise InputError(
+                f"line {line} repeats the results above it, so the column is a history. Keep the"
+                " last row of each shoe."
+            )
+        last[0] = winners
+        for each in winners or [cell]:
+            lines.append(line)
+            rows.append([*row[:place], each, *row[place + 1 :]])
+    return block._replace(lines=lines, rows=rows, continues=())

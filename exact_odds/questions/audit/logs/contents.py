@@ -1,0 +1,110 @@
+"""What cells hold, whatever their heading says."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import islice
+
+from exact_odds.errors import OddsError
+from exact_odds.questions.audit.logs.cells import is_blank, read_money
+from exact_odds.questions.audit.logs.hands import cards_in
+from exact_odds.questions.audit.logs.sides import winner_named
+from exact_odds.reading.blocks import SAMPLE_ROWS
+
+FEWEST_IN_A_SEQUENCE = 5
+_LONGEST_PHRASE = 80
+_DATE_OR_SCORE = re.compile(r"\s*\d+(\s*[-/:]\s*\d+)+\s*")
+_NUMBERED_HAND = re.compile(r"\W*[0-5]?\d([ ,;|]+-?[0-5]?\d){1,5}\W*")
+
+
+def card_count(cell: str) -> int:
+    try:
+        return len(cards_in(cell[:200]))
+    except OddsError:
+        return 0
+
+
+def is_amount(cell: str) -> bool:
+    try:
+        return not is_blank(cell) and read_money(cell, ".") is not None
+    except OddsError:
+        return False
+
+
+def is_hand(cell: str) -> bool:
+    if _DATE_OR_SCORE.fullmatch(cell) or re.fullmatch(r"-?\d+,\d{2,3}", cell):
+        return False
+    return card_count(cell) > 1 or bool(_NUMBERED_HAND.fullmatch(cell))
+
+
+def is_side(cell: str) -> bool:
+    return len(cell) <= _LONGEST_PHRASE and "{" not in cell and bool(winner_named(cell))
+
+
+def is_sequence(cell: str) -> bool:
+    letters = re.sub(r"[\W_]", "", cell.upper())
+    return len(letters) >= FEWEST_IN_A_SEQUENCE and {"B", "P", "T"} >= set(letters) != {"T"}
+
+
+def most(test: Callable[[str], object], cells: Collection[str]) -> bool:
+    return 2 * sum(bool(test(cell)) for cell in cells) >= len(cells)
+
+
+def filled_column(rows: Iterable[list[str]], place: int) -> list[str]:
+    """Its first few cells."""
+    cells = (row[place] for row in rows if place < len(row))
+    return list(islice((cell for cell in cells if not is_blank(cell)), SAMPLE_ROWS))
+
+
+def content_of(cells: Collection[str]) -> str | None:
+    """One of "sequences", "sides", "cards" and "numbers"."""
+    single = [cell for cell in cells if card_count(cell) == 1 and not cell.strip().isdecimal()]
+    are_cards = len(set(single)) > 3 or any(cell.strip()[1:] for cell in single)
+    tests = {"sequences": is_sequence, "sides": is_side, "cards": is_hand}
+    if found := next((kind for kind, test in tests.items() if cells and most(test, cells)), None):
+        return found
+    if are_cards and most(card_count, cells) and not most(is_amount, single):
+        return "cards"
+    return "numbers" if cells and most(is_amount, cells) else None
+
+
+def is_tally(sides: list[str | None]) -> bool:
+    """Whether each outcome has one row, or one in each group."""
+    counts = Counter(filter(None, sides))
+    return set(counts.values()) == {1} or (len(counts) == 3 and len(set(counts.values())) == 1)
+
+
+def holds_coups(rows: list[list[str]]) -> bool:
+    """Whether some column of a table holds cards, winners or bets."""
+    for place in range(max(map(len, rows), default=0)):
+        kind = content_of(cells := filled_column(rows, place))
+        if kind in ("cards", "sequences") or (
+            kind == "sides" and not is_tally([*map(winner_named, cells)])
+        ):
+            return True
+    return False
+
+
+def holds_a_coup(row: Sequence[str]) -> bool:
+    """Whether a row, or a line of text, shows the cards of a coup or a run of winners."""
+    words = re.findall(r"[^\s,;|:=()#]+", " ".join(row)[:500])
+    named = [word for word in words if word[1:] and not is_amount(word) and card_count(word)]
+    return len(named) > 3 or sum(map(is_hand, row[:100])) > 1 or any(map(is_sequence, row[:100]))
+
+
+def shape_of(row: list[str]) -> list[str]:
+    def kind(place: int, cell: str) -> str:
+        if cell[:1].isalpha() and cell[1:] in (str(place), str(place + 1)):
+            return "text"  # C3 is likelier the third column's name than a card
+        if is_amount(cell) or card_count(cell) or cell.strip()[:1].isdigit():
+            return "value"
+        return "side" if is_side(cell) else "text"
+
+    return ["" if is_blank(cell) else kind(at, cell) for at, cell in enumerate(row[:100])]
+
+
+def are_alike(one: list[str], other: list[str]) -> bool:
+    """Whether two shapes could be of rows of one table. T is a ten, and also a tie."""
+    pairs = [{a, b} for a, b in zip(one, other, strict=False) if a and b]
+    values = sum(pair == {"value"} or pair == {"side"} for pair in pairs)
+    return values > 0 and values > 3 * sum("text" in pair and len(pair) > 1 for pair in pairs)
