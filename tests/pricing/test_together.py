@@ -1,7 +1,8 @@
 """Bets counted together, and single coups dealt and settled."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
+from math import lcm
 from random import Random
 
 import pytest
@@ -46,12 +47,16 @@ def test_joint_agrees_with_the_naive_dealer(seed):
 def test_the_marginals_of_thirty_bets_are_their_own():
     names = bet_names()[:30]
     found = joint(bets=names)
-    for place, odds in enumerate(analyze(bets=names).bets.values()):
-        own, alone = Counter(), Counter()
-        for nets, chance in found.items():
-            own[nets[place]] += chance
+    # Fractions are slow to add and to hash, so the 900,000 sums are of whole numbers.
+    scale = lcm(*(chance.denominator for chance in found.values()))
+    weights = [chance.numerator * (scale // chance.denominator) for chance in found.values()]
+    columns = zip(*found, strict=True)
+    for nets, odds in zip(columns, analyze(bets=names).bets.values(), strict=True):
+        own, alone = defaultdict(int), defaultdict(int)
+        for net, weight in zip(nets, weights, strict=True):
+            own[net.as_integer_ratio()] += weight
         for line in odds.lines:
-            alone[line.pays] += line.probability
+            alone[line.pays.as_integer_ratio()] += line.probability * scale
         assert own == alone
 
 

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, product
+from functools import cache
+from itertools import combinations, permutations, product
 from math import comb, prod
 from random import Random
 
@@ -89,11 +90,22 @@ def test_counts_equal_a_direct_sum(seed, name, tmp_path):
         source = write_bet(tmp_path / "offered.toml", ("player.wins", 3), offered=offered)
     conditions = [f"not ({offered})", *(line.when.text for line in load_bet(source).lines)]
     pays = [line.pays for line in analyze(bets=source).bets[name].lines]
+
+    @cache
+    def line_of(coup):
+        return naive.line_ways(conditions, [(naive.facts(coup), 1)]).index(1)
+
+    @cache
+    def lines_of(six):
+        """The line of each order of six cards. Many of the shoes that are left share them."""
+        return Counter(map(line_of, map(naive.deal, permutations(six))))
+
     deals, won, placed = Counter(), Counter(), Counter()
     for seen in combinations(range(9), dealt):
         running = sum(tags[cards[at]] for at in seen)
-        rest = [card for at, card in enumerate(cards) if at not in seen]
-        _, *ways = naive.line_ways(conditions, naive.weighted_facts(rest))
+        rest = sorted(card for at, card in enumerate(cards) if at not in seen)
+        lines = sum(map(lines_of, combinations(rest, 6)), Counter())
+        ways = [lines[place] for place in range(1, len(conditions) + 1)]
         deals[running] += 1
         won[running] += sum(each * payout for each, payout in zip(ways, pays, strict=True))
         placed[running] += sum(ways)
