@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from exact_odds import Shoe, count, simulate
+from exact_odds import Shoe, count, session, simulate
 from tests import naive
 from tests.helpers import write_bet
 
@@ -73,3 +73,10 @@ def test_perfect_play_goes_by_the_exact_sign(tmp_path, extra, frequency):
     )
     found = simulate(Shoe.from_decks(2), bets=bet, shoes=20, seed=1).bets["b"]
     assert found.bet_frequency.estimate == frequency
+
+
+def test_a_session_stakes_only_where_the_bet_is_offered():
+    # On one deck, 3 of the other 51 cards pair the first.
+    bet = {"offered": "player.pair", "line": [{"when": "player.wins", "pays": 1}]}
+    found = session(decks=1, wagers=[("banker", 10), (bet, 34)], coups=5).session
+    assert found.expected_staked.exact == 5 * (10 + 34 * Fraction(3, 51))

@@ -85,6 +85,15 @@ def test_random_knowledge_against_the_naive_dealer(seed):
     assert found.expectation == Fraction(sum(gains)) / 5_040
 
 
+def test_a_best_bet_is_placed_only_where_it_is_offered():
+    # One deck has 26 red cards, and 3 of the other 51 pair the first. The bet loses on black.
+    red = "player.first.color == 'red'"
+    bet = {"offered": "player.pair", "line": [{"when": red, "pays": 2}]}
+    found = advantage(decks=1, bets=bet, knowing=red)
+    assert found.bet_frequency == Fraction(26, 52) * Fraction(3, 51)
+    assert found.expectation == 2 * found.bet_frequency
+
+
 def test_published_figures():
     one_card, sorting = PUBLISHED["known"]
     for name in ("card1", "card5"):

@@ -83,3 +83,18 @@ def test_an_error_names_the_keyword_that_was_used(run):
 )
 def test_refusals(run, line, reason):
     assert reason in run.error(f"promotion {line}")
+
+
+def test_the_best_play_with_a_fee_against_value_iteration():
+    bet = {"fee": "5%", "line": [{"when": "player.wins", "pays": 1}, {"when": "tie", "pays": 0}]}
+    ways = [int(PUBLISHED["outcomes"][0][name]) for name in ("player", "tie", "banker")]
+    moves = dict(zip((19, -1, -21), ways, strict=True))  # the nets of a wager of 20
+    nets = np.arange(-400, 401)
+    leave = worth = np.where(nets < 0, nets / 2, nets)
+    for _ in range(1_000):
+        stay = sum(each / sum(ways) * np.roll(worth, -net) for net, each in moves.items())
+        worth = np.where(abs(nets) < 300, np.maximum(leave, stay), leave)
+    playing = nets[worth > leave + 1e-9]
+    found = promotion(wager=[(bet, 20)], rebate="50%").rebate
+    assert (found.quit_loss, found.quit_win) == (1 - playing[0], 1 + playing[-1])
+    assert found.expectation.decimal == pytest.approx(worth[400], rel=1e-11)

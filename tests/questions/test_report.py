@@ -23,7 +23,7 @@ from exact_odds.bets.wording import in_words
 from exact_odds.engine.examples import example_coups
 from exact_odds.engine.joint import Coups
 from tests import naive
-from tests.helpers import write_bet
+from tests.helpers import PUBLISHED, write_bet
 
 
 @pytest.mark.parametrize(
@@ -227,6 +227,17 @@ def test_a_fee_and_multipliers_are_stated(run, command):
         reach = NormalDist().inv_cdf(0.975) * sqrt(1.475213 / 10**7) / 1.2
         low, high = re.search(r"10,000,000 (\S+)% 88.5501% (\S+)%", shown).groups()
         assert (float(high) - float(low)) / 200 == pytest.approx(reach, rel=0.01)
+
+
+def test_the_edges_on_other_decks_keep_the_tables_terms(run):
+    run.out("report --decks 1 --bet banker --commission 4% --output r.html")
+    texts = [text for text in Page("r.html").texts if text.strip()]
+    table = texts[texts.index("House edge by number of fresh decks") + 1 :]
+    edges = dict(zip(table[:7], table[7:14], strict=True))
+    for entry in PUBLISHED["outcomes"]:
+        player, banker, tie = (int(entry[name]) for name in ("player", "banker", "tie"))
+        edge = (player - 0.96 * banker) / (player + banker + tie)
+        assert edges[str(entry["decks"])] == f"{edge:.4%}"
 
 
 def test_a_printed_card_changes_the_dealing_order(run):

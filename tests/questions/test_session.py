@@ -178,6 +178,14 @@ def test_the_gamblers_ruin(size):
     assert alone.ruin.exact == 1 and alone.percentiles["99"] == -size
 
 
+def test_a_table_limit_scales_the_variance_by_its_square():
+    ways = (int(PUBLISHED["outcomes"][0][side]) for side in ("player", "banker"))
+    win, loss = (Fraction(each, 4998398275503360) for each in ways)
+    with pytest.warns(match="scaled down"):
+        found = session(wagers="player=100", table_limit=10, coups=5).session
+    assert found.variance.exact == 5 * 10**2 * (win + loss - (win - loss) ** 2)
+
+
 def test_a_million_coups_of_one_payout_are_binomial():
     found = session(wagers="dragon-7=1", coups=10**6, result=-70_000).session
     hits, chance = -(-930_000 // 41), 112633011329024 / 4998398275503360

@@ -147,6 +147,14 @@ def test_lines_that_stay_bound_those_that_move(run):
     assert max(pays["Two cards"]["decimal"] for pays in found) == 20  # what three cards pay
 
 
+def test_a_rarer_line_may_pay_the_same_as_one_that_stays(run):
+    # Of 51 second cards, 12 are suited, 3 pair and 36 lose: at 2 to 1 each, the edge is 6 in 51.
+    suited = "same_suit(player.first, player.second)"
+    write_bet("two.toml", (suited, 2, "Suited"), ("player.pair", 5, "Pair"))
+    found = solve(unknown="paytable", decks=1, bets="two.toml", line="Pair", edge="6/51", within=0)
+    assert [each.pays for each in found.paytables] == [{"Pair": 2}]
+
+
 @pytest.mark.parametrize(
     ("bet", "terms", "edge"),
     [

@@ -1,0 +1,63 @@
+"""What the page is sent, without a browser."""
+
+import json
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from exact_odds.fronts.server.api import answer
+from tests import naive
+from tests.helpers import matches
+
+
+def screen(route, **request):
+    found = answer(f"page/{route}", json.dumps(request).encode())
+    assert found.status == 200, found.body
+    return json.loads(found.body)
+
+
+def test_burned_and_dealt_cards_leave_the_counts_by_rank():
+    counts = screen("live", decks=1, remove="Kc Kd 5h", cards="9s Kh")["counts"]
+    assert [row["start"] for row in counts] == [4] * 13
+    gone = {row["rank"]: 4 - row["left"] for row in counts if row["left"] != 4}
+    assert gone == {"K": 3, "5": 1, "9": 1}
+
+
+LEFT = ["5c", "5d", "9h", "9h", "Ks", "2c", "4d"]
+BURNED = ["5c", "5c", "7s"]
+COUP = ["9s", "Kh", "Kd", "3c"]  # a natural, so it is over
+
+
+def shoe_before(dealt):
+    shoe = Counter(LEFT + BURNED + dealt)
+    return {"shoe": shoe, "remove": " ".join(BURNED), "cards": " ".join(dealt)}
+
+
+def player_edge(cards):
+    won, lost, tied = naive.line_ways(["player.wins", "banker.wins"], naive.weighted_facts(cards))
+    return Fraction(lost - won, won + lost + tied)
+
+
+@pytest.mark.parametrize("dealt", [[], COUP], ids=["before a coup", "after one"])
+def test_burned_cards_leave_the_priced_shoe(dealt):
+    edges = {row["key"]: row["edge"] for row in screen("live", **shoe_before(dealt))["bets"]}
+    assert matches(player_edge(LEFT), edges["player"])
+
+
+def test_burned_cards_leave_the_charted_shoe():
+    (series,) = screen("trend", bets=["player"], **shoe_before(COUP))["series"]
+    _, (after, _) = series["points"]
+    assert after == float(player_edge(LEFT))
+
+
+def test_a_session_that_ends_even_is_not_drawn_as_behind():
+    bars = screen("session", wagers="player=1", coups=2)["bars"]
+    behind = {bar["range"]: bar["behind"] for bar in bars}
+    assert behind == {"-2": True, "-1": True, "0": False, "1": False, "2": False}
+
+
+def test_a_range_that_stops_short_of_even_is_drawn_as_behind():
+    bars = screen("session", wagers="player=1", coups=100)["bars"]
+    assert any(bar["range"].endswith(" to under 0") for bar in bars)
+    assert all(bar["behind"] == bar["range"].startswith(("-", "under -")) for bar in bars)
