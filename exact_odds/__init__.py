@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from exact_odds.fronts.cli.cite import cite as cite
     from exact_odds.game.shoe import Shoe as Shoe
     from exact_odds.game.tableau import Tableau as Tableau
-    from exact_odds.pricing.dealing import deal as deal, settle as settle
     from exact_odds.pricing.odds import BetOdds as BetOdds
     from exact_odds.pricing.together import joint as joint
     from exact_odds.questions.advantage import advantage as advantage
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
     from exact_odds.questions.chance import chance as chance
     from exact_odds.questions.chemin import chemin as chemin
     from exact_odds.questions.count import count as count
+    from exact_odds.questions.deal import deal as deal, settle as settle
     from exact_odds.questions.edges import analyze as analyze
     from exact_odds.questions.edges.result import Analysis as Analysis
     from exact_odds.questions.formula import formula as formula
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from exact_odds.questions.solve import solve as solve
     from exact_odds.questions.streak import streak as streak
     from exact_odds.questions.tableau import compare_tableaux as compare_tableaux
+    from exact_odds.questions.vectors import vectors as vectors
     from exact_odds.reading.shoes import load_shoe as load_shoe
 
 # Each name loads on first use, so that a command pays only for what it needs.
@@ -66,7 +67,7 @@ _HOMES = {
     "fronts.cli.cite": ("cite",),
     "game.shoe": ("Shoe",),
     "game.tableau": ("Tableau",),
-    "pricing.dealing": ("deal", "settle"),
+    "questions.deal": ("settle",),
     "pricing.odds": ("BetOdds",),
     "pricing.together": ("joint",),
     "questions.edges": ("Analysis", "analyze"),

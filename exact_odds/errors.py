@@ -1,5 +1,6 @@
 """What bad input raises. The problem is data, which each front words in its own terms."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, Self
@@ -85,7 +86,10 @@ class NoEffectWarning(OddsWarning):
 
 
 def warn(problem: Text | Problem, kind: type[OddsWarning] = OddsWarning) -> None:
-    _warn(kind(problem), stacklevel=2)
+    frame, level = sys._getframe(), 1  # it is told of the caller's line, not of one of ours
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
+        frame, level = frame.f_back, level + 1
+    _warn(kind(problem), stacklevel=level)
 
 
 @contextmanager

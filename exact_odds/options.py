@@ -278,7 +278,7 @@ FORMAT = Option(
 DIGITS = Option("digits", "Decimals", "N", "Decimals shown; 4 by default.", whole(0, MAX_DECIMALS))
 EXACT = switch("exact", "Exact fractions", "Fractions in place of decimals.")
 VALUE: Option[str] = Option(
-    "value", "Figure", "PATH", "One figure, by its path in the JSON: banker.house_edge."
+    "value", "Figure", "PATH", "One figure, by its dotted path in the JSON."
 )
 OUTPUT_FILE: Option[str] = Option(
     "output", "Output", "FILE", "Write here, whole or not at all.", local=True

@@ -101,8 +101,15 @@ def shell_word(text: str) -> str:
 
 def quoted(text: object, limit: int = 60) -> str:
     """A user's text, made short and safe for a one-line message."""
-    shown = str(text)
+    shown = _as_typed(text)
     return repr(shown if len(shown) <= limit else shown[: limit - 3] + "...")
+
+
+def _as_typed(value: object) -> str:
+    """Within a list, `str` would show a number as Python writes its class."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_typed, value[:20]))}]"
+    return str(value)
 
 
 def suggestion(

@@ -16,7 +16,16 @@ CROOKED = {  # the way, and a test that must see it
     "all hearts": "suits",
     "Banker follows Banker": "dependence",
     "Player seldom opens with a 9": "ranks-by-position",
+    "sorted by suit": "neighbors",
+    "three riffles": "neighbors",
 }
+
+
+def riffled(random, cards):
+    """By the Gilbert-Shannon-Reeds model."""
+    hands = [random.getrandbits(1) for _ in cards]
+    packets = iter(cards[: hands.count(0)]), iter(cards[hands.count(0) :])
+    return [next(packets[hand]) for hand in hands]
 
 
 def shuffled(random, way):
@@ -25,6 +34,11 @@ def shuffled(random, way):
     if way == "with replacement":
         return random.choices(SHOE, k=len(SHOE))
     cards = random.sample(SHOE, len(SHOE))
+    if way == "sorted by suit":
+        return sorted(cards, key=lambda card: card[-1])
+    if way == "three riffles":
+        new = sorted(naive.DECK, key=lambda card: card[-1]) * 8
+        return riffled(random, riffled(random, riffled(random, new)))
     if way in ("kings short by a fifth", "no kings"):
         share = 1 if way == "no kings" else 0.2
         return [card for card in cards if card[0] != "K" or random.random() >= share]
@@ -60,6 +74,33 @@ def martingale(_, rows):
     if not rows or float(rows[-1]["profit"]) > 0:
         return [("Banker", 1)]
     return [("Banker", min(rows[-1]["stake"] * (2 if float(rows[-1]["profit"]) else 1), 2**20))]
+
+
+def share_of_the_bankroll(_, rows):
+    bankroll = 50 * rows[-1]["stake"] + float(rows[-1]["profit"]) if rows else 10**6
+    return [("Player", min(max(round(bankroll / 50), 1), 10**8))]
+
+
+def following(stakes, on_win, on_loss):
+    """A bettor on a ladder of stakes. A move of None goes back to the foot, as does its top."""
+
+    def wagers(_, rows):
+        if not rows or not (net := float(rows[-1]["profit"])):
+            return [("Banker", rows[-1]["stake"] if rows else stakes[0])]
+        move = on_win if net > 0 else on_loss
+        rung = 0 if move is None else max(stakes.index(rows[-1]["stake"]) + move, 0)
+        return [("Banker", stakes[rung if rung < len(stakes) else 0])]
+
+    return wagers
+
+
+SYSTEMS = [
+    martingale,
+    following([1, 2, 4], 1, None),
+    following([1, 3, 2, 6], 1, None),
+    following(list(range(1, 500)), -1, 1),
+    following([1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610], -2, 1),
+]
 
 
 def dealt(shoes, way=None, *, wagers=usual_wagers, every_coup=False, seed=0):
@@ -99,7 +140,9 @@ def by_value(rows):
 def fair_log(seed):
     """One of many shapes."""
     random = Random(seed)
-    wagers = random.choice([usual_wagers, seven_seats, one_huge_stake, martingale])
+    wagers = random.choice(
+        [usual_wagers, seven_seats, one_huge_stake, share_of_the_bankroll, *SYSTEMS]
+    )
     shoes = random.choice([1, 3, 10, 30] + [100] * (wagers is not seven_seats))
     rows = dealt(shoes, wagers=wagers, every_coup=random.random() < 0.4, seed=seed)
     rows = by_value(rows) if random.random() < 0.3 else rows
@@ -112,4 +155,4 @@ def fair_log(seed):
         cardless,
         (*cardless, "player_total", "banker_total"),
     ]
-    return without(rows, *random.choice(gaps))
+    return without(rows, *random.choice(gaps))[:: random.choice([1, 1, -1])]

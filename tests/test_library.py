@@ -14,7 +14,7 @@ from tests.helpers import ROOT
 
 FUNCTIONS = "analyze audit bet_names chance cite compare_tableaux count formula load_bet load_shoe"
 FUNCTIONS += " load_tableau removal report scores simulate solve deal joint settle"
-FUNCTIONS += " advantage chemin promotion session streak"
+FUNCTIONS += " advantage chemin promotion session streak vectors"
 ERRORS = ["ConditionError", "DetailError", "InputError", "LimitError", "OddsError"]
 CLASSES = ["Analysis", "Bet", "BetOdds", "OddsWarning", "Shoe", "Tableau"]
 
@@ -83,6 +83,7 @@ TWINS = {
     "promotion --rebate 9%": lambda: exact_odds.promotion(rebate="9%"),
     "advantage --knowing card1.rank": lambda: exact_odds.advantage(knowing="card1.rank"),
     "chemin --sees both-cards": lambda: exact_odds.chemin(sees="both-cards"),
+    "vectors --bet tie": lambda: exact_odds.vectors(bets="tie"),
     "formula": exact_odds.formula,
     "solve --for tie-pays --edge 0": lambda: exact_odds.solve(unknown="tie-pays", edge=0),
     "solve --for paytable --edge 5% --bet lucky-6": lambda: exact_odds.solve(

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from exact_odds.bets.condition import CardList, Condition
 from exact_odds.bets.expression import TRUE, Expression, first_match, negation
+from exact_odds.bets.facts import turns_read
 from exact_odds.bets.multipliers import Multiple, Multipliers
 from exact_odds.bets.traversal import detail_read
 from exact_odds.game.cards import BY_CARD, Detail
+from exact_odds.game.tableau import Tableau
 
 LOSE = Fraction(-1)
 REMAINDER = "Anything else"
@@ -86,3 +88,8 @@ def options_needed(bet: Bet) -> dict[str, str]:
     """By keyword: the value that it must have, or "" for any."""
     needed = {"tableau": bet.tableau} if bet.tableau else {}
     return needed | {"jackpot": ""} if has_jackpot(bet) else needed
+
+
+def is_shown_by_every_coup(bet: Bet, tableau: Tableau) -> bool:
+    """Whether every coup shows all that the bet reads. None shows a card that it does not use."""
+    return max(turns_read(bet.selector), default=0) < 4 - bool(tableau.printed)

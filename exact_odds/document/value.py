@@ -85,6 +85,7 @@ def _find(data: dict[str, Any], path: str) -> Any:
                 hint = f"Did you mean {listed(map(repr, deeper), 'or')}?"
             fix: Text = hint
             is_unchosen_bet = step.lower() in bet_names(all=True) and "bets" in data
+            is_unchosen_bet &= step.lower() not in data["assumptions"].get("bets", ())
             if is_unchosen_bet and not deeper and not nearest(step, parts):
                 fix = Phrase("Add {bets:{}}.", step.lower())
             raise InputError(

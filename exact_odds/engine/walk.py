@@ -12,10 +12,11 @@ Hand = tuple[int, int | None]  # the total of its first two cards, and the value
 
 def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
     """Each Player hand against each Banker hand, with the number of draws that deal them."""
-    # A draw is always of six cards. By its third cards: the ways to draw those not used.
-    opening = 3 if tableau.printed else 4
+    opening = 3 if tableau.printed else 4  # some games print Player's first card on the table
+    # A draw is six cards. After no third card, one or two, these are the ways to draw the rest.
     unused = [draws(shoe, DRAW_SIZE - used, after=used) for used in range(opening, opening + 3)]
     start = Deals([1], [[count] for count in counts_by_value(shoe)], 0 if shoe.infinite else 1)
+    # The ways to deal some cards are the same in any order, so each hand is dealt whole.
     for player in VALUES:
         player_dealt = start.then_hand(player, printed=tableau.printed)
         for banker in VALUES:
@@ -23,9 +24,9 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
             for player_third in VALUES if tableau.player_draws(player, banker) else [None]:
                 deals = both_dealt.then_card(player_third)
                 banker_draws = tableau.banker_draws(player, banker, player_third)
-                rest = unused[(player_third is not None) + banker_draws]
+                thirds = [player_third is not None, banker_draws].count(True)
                 for banker_third in VALUES if banker_draws else [None]:
-                    ways = deals.ways_with(banker_third) * rest
+                    ways = deals.ways_with(banker_third) * unused[thirds]
                     yield (player, player_third), (banker, banker_third), ways
 
 
@@ -50,7 +51,7 @@ class Deals:
 
     def then_hand(self, total: int, printed: Card | None = None) -> "Deals":
         """Each deal, followed by each two cards that make this total, in either order."""
-        if printed:  # that card is on the table, and only the other comes from the shoe
+        if printed:
             return self.then_card((total - printed.value) % 10)
         pairs = [(low, high) for low in VALUES if low <= (high := (total - low) % 10)]
         all_ways, shoes = [], []

@@ -41,7 +41,7 @@ from exact_odds.reading.numbers import (
 )
 from exact_odds.reading.shoes import ShoeSource, load_shoe
 from exact_odds.reading.toml_files import plain_text
-from exact_odds.wording import Phrase, listed, listed_phrases, named, quoted
+from exact_odds.wording import Phrase, listed, listed_phrases, named, quoted, suggestion
 
 DEFAULT_DECKS = 8
 
@@ -113,8 +113,7 @@ def assume(
 
     A caller that answers `in_money` has a use for a stake even where no win is rounded.
     """
-    if unknown := options.keys() - accepted.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    check_keywords(options, accepted)
     chosen = {name: value for name, value in options.items() if value is not None}
     full_shoe = chosen_shoe(shoe, chosen)
     with about("remove"):
@@ -146,6 +145,12 @@ def assume(
     return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start)
 
 
+def check_keywords(options: Mapping[str, Any], accepted: type[Any]) -> None:
+    if unknown := min(options.keys() - accepted.__annotations__.keys(), default=None):
+        hint = suggestion(unknown, accepted.__annotations__, "See its docstring.")
+        raise TypeError(f"unexpected keyword argument {unknown!r}. {hint}")
+
+
 def chosen_shoe(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Shoe:
     """The whole shoe, before any cards are removed."""
     if shoe is not None and options.get("decks") is not None:
@@ -154,7 +159,7 @@ def chosen_shoe(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Shoe:
         )
     if shoe is None:
         shoe = DECKS.optional(options.get("decks")) or Shoe.from_decks(DEFAULT_DECKS)
-    with blaming("shoe"):
+    with blaming("sheet" if isinstance(shoe, Shoe) else "shoe"):
         return load_shoe(shoe, sheet=options.get("sheet"))
 
 

@@ -51,7 +51,7 @@ class LineOdds(NamedTuple):
         return 1 / self.probability - 1 if self.probability else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class BetOdds:
     """A bet's figures, per unit staked and per bet placed. The last line is the losing rest."""
 
@@ -59,6 +59,9 @@ class BetOdds:
     offer_frequency: Fraction
     fee: Fraction = Fraction(0)
     multiplied: Payoff | None = field(default=None, compare=False, repr=False)  # before the fee
+
+    def __repr__(self) -> str:
+        return f"<BetOdds: house edge {float(self.house_edge):.4%}, {len(self.lines)} lines>"
 
     @cached_property
     def before_fee(self) -> Payoff:

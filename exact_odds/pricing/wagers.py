@@ -13,7 +13,14 @@ from exact_odds.bets.payoff import Payoff
 from exact_odds.catalog import BetSource
 from exact_odds.errors import InputError, LimitError, about, blaming, under
 from exact_odds.game.shoe import Shoe
-from exact_odds.pricing.assumptions import Assumptions, CoupOptions, assume, keyed, read_bets
+from exact_odds.pricing.assumptions import (
+    Assumptions,
+    CoupOptions,
+    assume,
+    check_keywords,
+    keyed,
+    read_bets,
+)
 from exact_odds.pricing.odds import bet_odds
 from exact_odds.pricing.together import joint_nets
 from exact_odds.reading.numbers import Number, read_amount
@@ -64,8 +71,7 @@ class CoupNets:
 
 
 def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assumptions:
-    if unknown := options.keys() - WagerOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    check_keywords(options, WagerOptions)
     options = dict(options)
     given = {
         key: each for key in ("wagers", "wager") if (each := options.pop(key, None)) is not None

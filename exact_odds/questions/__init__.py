@@ -104,5 +104,7 @@ def listing_of(module: str) -> Listing:
     with open(spec.origin, "rb") as file:
         tree = ast.parse(file.read())
     constants = (node for node in tree.body if isinstance(node, ast.Assign))
-    topic = next(node.value for node in constants if ast.unparse(node.targets[0]) == "TOPIC")
-    return Listing(ast.literal_eval(topic), (ast.get_docstring(tree) or "").partition("\n")[0])
+    topics = [node.value for node in constants if ast.unparse(node.targets[0]) == "TOPIC"]
+    if not topics or (topic := ast.literal_eval(topics[0])) not in TOPICS:
+        raise LookupError(f"{module} needs a TOPIC that is one of TOPICS")
+    return Listing(topic, (ast.get_docstring(tree) or "").partition("\n")[0])

@@ -155,6 +155,13 @@ def _best_play(play: Play, rate: Fraction, rolling: Fraction, exact: bool) -> Re
         raise InputError(
             Phrase("{rebate}: {}, so it is never best to stop. Use other terms.", cause)
         )
+    if play.payoff.mean + rolling >= 0:
+        raise InputError(
+            Phrase(
+                "{rolling} alone gives back all of the edge, so this deal favors the bettor without"
+                " end. Lower it."
+            )
+        )
     if play.payoff.mean * (1 - rate) + rolling >= 0:
         raise InputError(
             Phrase(

@@ -34,7 +34,7 @@ def names_a_file(source: Source) -> bool:
     if isinstance(source, str):
         return source == "-" or "." in source or "/" in source or "\\" in source
     if not isinstance(source, os.PathLike):
-        raise InputError(f"{quoted(source)} is neither a name nor a path. Give one of those.")
+        raise InputError(f"{quoted(source)} is no name. Give a name, or a file.")
     return True
 
 

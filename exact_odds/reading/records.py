@@ -38,7 +38,7 @@ def object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
         raise RepeatedKeyError(
             f"the key {quoted(key)} is repeated in one JSON object. Keep one, or merge them."
-        )
+        ).but(key=(key,))
     return found
 
 

@@ -30,7 +30,7 @@ def load_shoe(source: ShoeSource, *, sheet: str | None = None) -> Shoe:
     if isinstance(source, Shoe):
         return source
     if isinstance(source, int | float) or source == "inf":
-        raise InputError(Phrase("{} is not a shoe. For decks, use {decks}.", source))
+        raise InputError(Phrase("{} is not a shoe. Give a number of decks with {decks:N}.", source))
     if is_file and isinstance(source, str | os.PathLike):
         from exact_odds.reading.shoe_files import read_shoe_file
 
@@ -44,7 +44,10 @@ def load_shoe(source: ShoeSource, *, sheet: str | None = None) -> Shoe:
 def read_decks(decks: object) -> Shoe:
     if text_of(decks) in ("inf", "infinite", "infinity", "∞"):
         return Shoe.from_decks("inf")
-    number = read_number(decks)
+    try:
+        number = read_number(decks)
+    except InputError:
+        return Shoe.from_decks(str(decks))  # whose refusal says what decks can be
     return Shoe.from_decks(int(number) if number.denominator == 1 else str(decks))
 
 

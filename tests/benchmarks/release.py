@@ -1,4 +1,4 @@
-"""This checkout beside the first release, which is unpacked from git."""
+"""This checkout beside the last release, which is unpacked from git."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from tests.benchmarks import live
 from tests.benchmarks.measure import compare, once, python
 from tests.helpers import ROOT
 
-RELEASE = "397fe04"
+RELEASE = "6c1abd2"
 
 
 def unpacked(folder):
@@ -23,11 +23,13 @@ def unpacked(folder):
 
 
 def released_bets(folder):
-    return " ".join(path.stem for path in unpacked(folder).glob("exact_odds/catalog/bets/*.toml"))
+    """The 44 that need no further option."""
+    code = "import exact_odds; print(*exact_odds.bet_names())"
+    return subprocess.check_output(python(code), cwd=unpacked(folder), text=True).strip()
 
 
 def warm(folder):
-    """library calls on a new depleted suited shoe each time, against the first release"""
+    """library calls on a new depleted suited shoe each time, against the last release"""
     (bet := folder / "wide.toml").write_text(live.WIDE_BET)
     times = []
     for which, home in (("release", unpacked(folder)), ("checkout", ROOT)):
@@ -67,17 +69,19 @@ ONE_OFFS = [
 
 
 def cold(folder):
-    """one-off commands, against the first release"""
+    """one-off commands, against the last release"""
     for line in ONE_OFFS:
         commands = {
-            f"release: {line[:30]}": [*_installed(unpacked(folder), "main"), *line.split()],
-            f"checkout: {line[:30]}": [*_installed(ROOT, "script"), *line.split()],
+            f"release: {line[:30]}": [
+                *_installed(unpacked(folder), "cli", "script"),
+                *line.split(),
+            ],
+            f"checkout: {line[:30]}": [*_installed(ROOT, "fronts.cli", "main"), *line.split()],
         }
         compare(commands, rounds=11)
 
 
-def _installed(home, entry):
+def _installed(home, module, entry):
     """What the baccarat-odds of the package in this folder runs."""
-    return python(
-        f"import sys; sys.path.insert(0, {str(home)!r}); from exact_odds import cli; cli.{entry}()"
-    )
+    start = f"import sys; sys.path.insert(0, {str(home)!r})"
+    return python(f"{start}; from exact_odds.{module} import {entry}; {entry}()")

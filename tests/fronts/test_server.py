@@ -53,6 +53,8 @@ SAME = [
     ("count", {"tags": {"5": 1}, "dealt": 9}, "count --tags 5=1 --dealt 9"),
     ("simulate", {"shoes": 9, "seed": 1}, "simulate --shoes 9 --seed 1"),
     ("formula", {"in": ["decks", "commission"]}, "formula --in decks,commission"),
+    ("deal", {"cards": [9, "K", "K", 7], "bets": "tie"}, "deal '9 K K 7' --bet tie"),
+    ("vectors", {"bets": "tie"}, "vectors --bet tie"),
     ("chemin", {"decks": "inf"}, "chemin --decks inf"),
     ("audit", {"log": LOG.read_text(), "strict": True}, f"audit --strict {shlex.quote(str(LOG))}"),
 ]

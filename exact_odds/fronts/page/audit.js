@@ -6,13 +6,22 @@ import { byId, el, fill, focusHeadingOf, inputOf } from "./dom.js";
 import { get, given, rules, set } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
-/** @typedef {{refusal: string, suggested: {columns: string[], card_order: string}}} Refused */
+/** @typedef {{refusal: string, suggested: Record<string, string>}} Refused */
 /** @typedef {{verdict: string, level: string, blocks: Block[]} & Cited} Audited */
 
 const MOST_BYTES = 100_000_000;
 const MOST_FILES = 20;
 /** These describe one file, and must not carry over to the next. */
-const NO_READING = { columns: "", rows: "", card_order: "", pattern: "", chip: "" };
+const NO_READING = {
+  columns: "",
+  skip: "",
+  rows: "",
+  card_order: "",
+  pattern: "",
+  winners: "",
+  card_numbers: "",
+  chip: "",
+};
 const WHAT_IS_CHECKED =
   "Each coup is replayed against the table rules, its bets are settled again, and the shuffle is tested.";
 /** A mark and a look, by level. @type {Record<string, string[]>} */
@@ -102,10 +111,10 @@ function decline(place, reason, look = "notice") {
 function check(file, place) {
   if (file.size > MOST_BYTES)
     return decline(place, `${file.name} is over 100 MB. Use baccarat-odds audit for it.`);
-  const options = given("rows", "card_order", "pattern", "chip");
+  const options = given("rows", "card_order", "pattern", "winners", "card_numbers", "chip");
   const query = new URLSearchParams({ name: file.name, ...rules(), ...options });
-  for (const column of get("columns").split(";"))
-    if (column.trim()) query.append("columns", column.trim());
+  for (const key of ["columns", "skip"])
+    for (const each of get(key).split(";")) if (each.trim()) query.append(key, each.trim());
   panelAt(place).ask(`page/audit?${query}`, file, TYPING_MS);
 }
 
@@ -113,12 +122,11 @@ function check(file, place) {
 function show(answer, place) {
   const panel = panelAt(place);
   if ("refusal" in answer) {
-    const { columns, card_order: order } = answer.suggested;
     const click = () => {
       focusHeadingOf(panel.result);
-      take([files()[place]], { columns: columns.join("; "), card_order: order });
+      take([files()[place]], answer.suggested);
     };
-    const guess = el("p", {}, el("code", {}, [...columns, order].filter(Boolean).join("; ")));
+    const guess = el("p", {}, el("code", {}, Object.values(answer.suggested).join("; ")));
     const label = files().length > 1 ? "Read it that way, alone" : "Read it that way";
     return fill(
       panel.result,

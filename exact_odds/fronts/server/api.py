@@ -60,14 +60,14 @@ def _request_of(body: bytes, may_be_a_log: bool) -> Request:
             parse_constant=refuse,
             object_pairs_hook=object_of,
         )
-    except InputError:
-        raise
+    except InputError as error:
+        raise error.but(blamed=str(error.problem.key[0])) from None
     except (ValueError, ArithmeticError) as error:
         upload = (
             ", or send a log with the Content-Type application/octet-stream" if may_be_a_log else ""
         )
         raise InputError(
-            f"the request is not valid JSON ({quoted(error)}). Correct it{upload}."
+            f"the request is not valid JSON ({quoted(error, limit=120)}). Correct it{upload}."
         ) from None
     except RecursionError:
         raise too_deep() from None

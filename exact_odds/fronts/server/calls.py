@@ -63,8 +63,9 @@ def checked(options: OptionList, request: Request) -> Request:
         if value is None:
             continue
         if not isinstance(value, Inline) and _JSON_TYPES[type(value)] not in option.types:
+            given = _IN_WORDS[_JSON_TYPES[type(value)]]
             wanted = listed(map(_IN_WORDS.get, option.types), "or")
-            raise InputError(Phrase("{} cannot be {}. Give {}.", keyword, quoted(value), wanted))
+            raise InputError(Phrase("{} cannot be {}. Give {}.", keyword, given, wanted))
         with blaming(option.keyword):
             values[option.keyword] = option.sent(value)
     for option in options:

@@ -27,7 +27,7 @@ from exact_odds.wording import Naming
 _FIELDS = {
     *("decks", "tableau", "tie_pays", "commission", "jackpot", "remove", "edge", "within"),
     *("wagers", "coups", "bankroll", "goal", "table_limit", "system"),
-    *("columns", "rows", "card_order", "pattern", "chip"),
+    *("columns", "rows", "card_order", "pattern", "winners", "card_numbers", "skip", "chip"),
 }
 CARDS_DEALT = Option("cards", "Cards dealt", "CARDS", "", read_cards, types=TEXT)
 _BET_FIELDS = {
@@ -184,10 +184,13 @@ def audited(request: Request) -> Screen:
     except InputError as error:
         if not (options := error.problem.suggested):
             raise
-        suggested = {
-            "columns": [value for keyword, value in options if keyword == "columns"],
-            "card_order": dict(options).get("card_order", ""),
-        }
+        columns = (
+            [*request.get("columns", ())]
+            if isinstance(request.get("columns"), list)
+            else [request.get("columns")]
+        )
+        columns += [value for keyword, value in options if keyword == "columns"]
+        suggested = dict(options) | {"columns": "; ".join(filter(None, columns))}
         return {"refusal": problem_screen(error.problem, "audit")["error"], "suggested": suggested}
     document = result.document(STYLE)
     whole = result.replayed == result.coups

@@ -1,6 +1,6 @@
 """Replays a log of dealt coups, and tests the shuffle."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -135,7 +135,7 @@ def audit(
     card_order: str | Iterable[str] | None = None,
     winners: str | Mapping[Any, str] | None = None,
     card_numbers: str | None = None,
-    skip: str | Iterable[str] | None = None,
+    skip: str | Sequence[str] | None = None,
     no_header: bool = False,
     strict: bool = False,
     save_tableau: Source | None = None,
@@ -161,7 +161,7 @@ def audit(
             order=_CARD_ORDER.optional(card_order),
             winners=_WINNERS.optional(winners) or {},
             suits=_CARD_NUMBERS.optional(card_numbers),
-            skip=tuple(map(str, [skip] if isinstance(skip, str | int) else skip or ())),
+            skip=tuple(map(str, skip if isinstance(skip, list | tuple) else filter(None, [skip]))),
             no_header=bool(no_header),
         )
         with opened_log(log) as read:

@@ -50,7 +50,7 @@ def account(settlement: Settlement, layout: Layout) -> list[Unread]:
             unread.append(Unread(what, SET_ASIDE if is_game_data else _NO_GAME_DATA))
     held = UnusedColumns(settlement, layout).doubts()
     for name, cells in log.unused.items():
-        if cells:
+        if cells or name in log.header:
             why = SET_ASIDE if name in held or layout.skips(name) else _NO_GAME_DATA
             unread.append(Unread(f"the column {quoted(name)}", why))
     doubts += [doubt for name, doubt in held.items() if not _is_set_aside(name, doubt, layout)]

@@ -6,8 +6,7 @@ from math import sqrt
 
 import numpy as np
 
-from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit
-from exact_odds.bets.facts import turns_read
+from exact_odds.bets.bet import NOT_OFFERED, Hit, is_shown_by_every_coup
 from exact_odds.bets.payoff import Payoff
 from exact_odds.engine.arrays import Array
 from exact_odds.game.coup import OUTCOMES
@@ -97,17 +96,12 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
     return rates
 
 
-def is_fair_sample(bet: Bet, coups: LoggedCoups) -> bool:
-    """Not if it reads a card that only some coups show."""
-    return max(turns_read(bet.selector), default=0) < 4 - bool(coups.tableau.printed)
-
-
 def flat_rtps(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
     """Per bet, had one unit been staked on every coup."""
     rates = {}
     for key, odds in analysis.bets.items():
         bet = analysis.assumptions.bets[key]
-        if not is_fair_sample(bet, coups):
+        if not is_shown_by_every_coup(bet, coups.tableau):
             continue
         rows = np.flatnonzero(coups.is_new & coups.can_settle(bet))
         lines = coups.values_of(bet.selector, rows)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from fractions import Fraction
 from math import comb, sqrt
+from random import Random
 
 import pytest
 
@@ -171,3 +172,20 @@ def test_only_strict_fails_a_suspect_log(run):
         out = run("audit crooked.csv --format", name).out
         assert "Kings: 0 of" in out
         assert "No faults" not in out
+
+
+def test_replacement_shows_with_no_shoe_column():
+    random = Random(1)
+    hands = (naive.deal(random.choices(naive.DECK, k=6)) for _ in range(20_000))
+    rows = [{"player": " ".join(player), "banker": " ".join(banker)} for player, banker in hands]
+    assert "replacement" in suspects(rows)
+    assert not suspects(rows, decks="inf")
+    (test,) = (test for test in audit(rows).fairness.tests if test.name == "replacement")
+    expected = 20_000 * (1 - 408 / 415 * 400 / 414 * 392 / 413)
+    assert f"where about {expected:,.0f} are expected" in test.message
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("wagers", [deals.share_of_the_bankroll, *deals.SYSTEMS])
+def test_no_way_of_staking_is_suspect(wagers, step):
+    assert not suspects(deals.dealt(20, wagers=wagers)[::step])

@@ -10,9 +10,9 @@ from math import exp, log
 
 import numpy as np
 
+from exact_odds.bets.bet import is_shown_by_every_coup
 from exact_odds.engine.arrays import Array
 from exact_odds.questions.audit.fairness.evidence import Evidence, NotRun, seen
-from exact_odds.questions.audit.rates import is_fair_sample
 from exact_odds.questions.audit.settlement import money
 from exact_odds.questions.audit.wagers import Book
 from exact_odds.questions.edges.result import Analysis
@@ -78,7 +78,12 @@ def _biggest_bets(book: Book, analysis: Analysis) -> tuple[Array, Array, Array]:
     for key, rows, amounts, lines in book.wagers:
         bet, odds = book.assumptions.bets[key], analysis.bets.get(key)
         # A bet that is offered in mid-coup is placed on more than its paytable knows.
-        if not odds or bet.offered or not odds.hit_frequency or not is_fair_sample(bet, book.coups):
+        if (
+            not odds
+            or bet.offered
+            or not odds.hit_frequency
+            or not is_shown_by_every_coup(bet, book.coups.tableau)
+        ):
             continue
         coup_rows = book.coups.first_row[rows]
         staked = np.bincount(coup_rows, amounts, size)[coup_rows]

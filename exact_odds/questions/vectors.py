@@ -1,0 +1,160 @@
+"""Coups that test another program: every rule, and every pay line."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import Unpack
+
+from exact_odds.bets.bet import NOT_OFFERED, is_shown_by_every_coup
+from exact_odds.document.assumed import cards_text, document_on
+from exact_odds.document.blocks import Block, Document, Table
+from exact_odds.document.figures import Figure, InFull, Style
+from exact_odds.document.result import Result
+from exact_odds.engine.examples import example_coups
+from exact_odds.errors import InputError, located
+from exact_odds.game.cards import DECK, VALUES, Card
+from exact_odds.game.coup import Coup, dealing_order, placed
+from exact_odds.game.shoe import Shoe
+from exact_odds.game.tableau import Tableau, cells_reached, choices_by_totals
+from exact_odds.options import BETS, GAME, MONEY
+from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume
+from exact_odds.questions import Question
+from exact_odds.questions.deal import DealtCoup, deal, line_of, with_nets
+from exact_odds.reading.shoes import ShoeSource
+from exact_odds.wording import Phrase
+
+TOPIC = "Check a game or a document"
+
+
+@dataclass(frozen=True)
+class Vectors(Result):
+    assumptions: Assumptions
+    vectors: tuple[DealtCoup, ...]
+
+    def document(self, style: Style) -> Document:
+        used = [each.cards[: each.used] for each in self.vectors]
+        data = [
+            {"cards": list(map(str, cards)), **each.as_data(), "nets": dict(each.nets)}
+            for each, cards in zip(self.vectors, used, strict=True)
+        ]
+        rows: list[list[Figure]] = [
+            [
+                cards_text(cards),
+                each.player_total,
+                each.banker_total,
+                each.winner,
+                *map(InFull, each.nets.values()),
+            ]
+            for each, cards in zip(self.vectors, used, strict=True)
+        ]
+        blocks: list[Block] = [
+            f"These {len(rows)} coups reach each cell of the drawing chart, each pair of two-card"
+            " totals, and each line of each bet that can come up. Under a bet is its net.",
+            Table(
+                ("Cards, in shoe order", "Player", "Banker", "Winner", *self.assumptions.bets), rows
+            ),
+        ]
+        return document_on(self.assumptions, {"vectors": data}, blocks, self._log())
+
+    def _log(self) -> Iterator[dict[str, Figure]]:
+        """A row for each bet that is offered. Each coup is from a shoe of its own."""
+        stake = InFull(self.assumptions.terms.stake or 1)
+        for number, coup in enumerate(self.vectors, 1):
+            row = {
+                "shoe": number,
+                "coup": number,
+                "cards": cards_text(coup.cards[: coup.used]),
+                **coup.as_text(),
+            }
+            offered = [
+                key
+                for key, bet in self.assumptions.bets.items()
+                if line_of(coup, bet) != NOT_OFFERED
+            ]
+            for key in offered:
+                yield row | {"bet": key, "stake": stake, "profit": InFull(coup.nets[key])}
+            if not offered:
+                yield row | {"bet": None, "stake": None, "profit": None}
+
+
+def vectors(shoe: ShoeSource | None = None, **options: Unpack[BetOptions]) -> Vectors:
+    """A coup for each cell of the chart, each pair of two-card totals and each line of each bet.
+
+    >>> {each.winner for each in vectors().vectors} == {"player", "banker", "tie"}
+    True
+    """
+    assumptions = assume(shoe, options, BetOptions, in_money=True)
+    shoe, tableau = assumptions.shoe, assumptions.tableau
+    orders = list(_for_the_rules(shoe, tableau))
+    for key, bet in assumptions.bets.items():
+        if not is_shown_by_every_coup(bet, tableau):
+            raise InputError(
+                Phrase("{bets}: {} reads a card that a coup may not use. Leave it out.", key)
+            )
+        with located(f"cannot find coups for {key}"):
+            examples = example_coups(bet.selector, shoe, assumptions.coups)
+        orders += [_in_shoe_order(examples[line], tableau) for line in sorted(examples)]
+    known = (tuple(map(shoe.detail.blur, cards)) for cards in orders)
+    coups = (with_nets(deal(cards, tableau=tableau), assumptions) for cards in dict.fromkeys(known))
+    return Vectors(assumptions, tuple(coups))
+
+
+def _in_shoe_order(coup: Coup, tableau: Tableau) -> list[Card]:
+    cards = dict(placed(coup))
+    return [cards[at] for at in dealing_order(tableau, len(coup.player) > 2, len(coup.banker) > 2)]
+
+
+def _for_the_rules(shoe: Shoe, tableau: Tableau) -> Iterator[list[Card]]:
+    """A coup is taken if it is the first with its totals, or the first to reach some cell."""
+    reached: set[object] = set()
+    for number, ((player, banker), choices) in enumerate(choices_by_totals(tableau).items()):
+        for third, banker_draws in choices:
+            shows = {(player, banker), *cells_reached(tableau, [(player, banker, third)])}
+            if shows <= reached:
+                continue
+            deals = (
+                _cards_of(values, shoe, number)
+                for values in _values(
+                    tableau, player, banker, third, banker_draws, number + (third or 0)
+                )
+            )
+            if cards := next(filter(None, deals), None):
+                reached |= shows
+                yield cards
+
+
+def _values(
+    tableau: Tableau, player: int, banker: int, third: int | None, banker_draws: bool, turn: int
+) -> Iterator[list[int]]:
+    """Each way to make these totals, in shoe order. `turn` varies which comes first."""
+    varied = [(turn * 3 + step) % 10 for step in VALUES]
+    firsts = [tableau.printed.value] if tableau.printed else varied
+    for first, second, last in product(
+        firsts, varied[::-1], varied[3:] + varied[:3] if banker_draws else [None]
+    ):
+        values = [first, second, (player - first) % 10, (banker - second) % 10, third, last]
+        yield [value for value in values[bool(tableau.printed) :] if value is not None]
+
+
+def _cards_of(values: list[int], shoe: Shoe, turn: int) -> list[Card] | None:
+    """Cards of these values, with ranks and suits varied; None if the shoe lacks them."""
+    taken: list[int] = []
+    for value in values:
+        held = [
+            at
+            for at in shoe.places_held
+            if DECK[at].value == value and (shoe.infinite or taken.count(at) < shoe.counts[at])
+        ]
+        if not held:
+            return None
+        taken.append(held[(turn + 5 * len(taken)) % len(held)])
+    return [DECK[at] for at in taken]
+
+
+QUESTION = Question(
+    "vectors",
+    vectors,
+    [*GAME, *BETS, *MONEY],
+    help="They are the same on every run. As CSV, they are a log that audit reads.",
+    examples=["--bet dragon-7 --format json"],
+)
