@@ -17,6 +17,7 @@ from exact_odds.reading.numbers import (
     read_commission,
     read_integer,
     read_payout,
+    read_share,
     text_of,
 )
 from exact_odds.reading.shoes import read_decks
@@ -270,6 +271,17 @@ COUPS: Option[int] = Option(
     "How many coups are dealt.",
     confused_with=("--hands", "--rounds", "--games"),
     hint="For the number of hands, use --coups.",
+)
+
+BANKROLL = Option(
+    "bankroll", "Bankroll", "AMOUNT", "Ruin is being unable to cover the next coup.", read_amount
+)
+RISK = Option(
+    "risk",
+    "Risk of ruin",
+    "RATE",
+    "In place of a bankroll: find the one with at most this risk of ruin.",
+    read_share,
 )
 
 FORMAT = Option(

@@ -78,6 +78,11 @@ class Batch:
         if coups.condition is not TRUE:
             self._unmet = _bundle((negation(coups.condition),), Coups(coups.tableau), detail)
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether all shoes are priced at once."""
+        return all(bundle.kernel for _, bundle in self._bundles)
+
     def steps(self, shoe: Shoe) -> int:
         """What a shoe like this one costs, if that is much."""
         return sum(bundle.plan.steps(shoe) for _, bundle in self._bundles)

@@ -108,10 +108,12 @@ def assume(
     default_bets: Iterable[str] = OUTCOMES,
     *,
     in_money: bool = False,
+    beside: Mapping[str, Bet] = {},
 ) -> Assumptions:
     """Read and check the options; `accepted` is the TypedDict of those that the caller takes.
 
     A caller that answers `in_money` has a use for a stake even where no win is rounded.
+    Bets that stand `beside` the chosen ones are played under the same options.
     """
     check_keywords(options, accepted)
     chosen = {name: value for name, value in options.items() if value is not None}
@@ -127,7 +129,7 @@ def assume(
     if "bets" in accepted.__annotations__:
         with blaming("bets"):
             bets = read_bets(chosen.get("bets", default_bets), left)
-    for key, bet in bets.items():
+    for key, bet in [*bets.items(), *read_bets(beside, left).items()] if beside else bets.items():
         check_playable(key, bet, tableau, terms)
     if terms.stake and not (terms.chip or in_money or any(map(pays_amounts, bets.values()))):
         raise InputError(
@@ -137,7 +139,7 @@ def assume(
             )
         )
     for option, reaches in _BETS_REACHED.items():
-        if option in chosen and not any(map(reaches, bets.values())):
+        if option in chosen and not any(map(reaches, [*bets.values(), *beside.values()])):
             warn(
                 Phrase("{} has no effect on {}.", named(option), listed(bets, "or")),
                 NoEffectWarning,

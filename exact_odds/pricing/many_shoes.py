@@ -1,18 +1,24 @@
 """Exact ways and edges of bets, for arrays of shoes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import lcm
 
 import numpy as np
 
-from exact_odds.bets.bet import LOSE
+from exact_odds.bets.bet import LOSE, NOT_OFFERED, Bet
+from exact_odds.bets.expression import apply, constant
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.batches import Batch
+from exact_odds.engine.joint import Coups
+from exact_odds.errors import LimitError
 from exact_odds.game.cards import Detail
 from exact_odds.game.shoe import Shoe
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.line_weights import hits_of
+from exact_odds.wording import Phrase
+
+_MOST_LINES_TOGETHER = 300
 
 
 class Payoffs:
@@ -77,3 +83,36 @@ class Pricer:
                 top, bottom = (-payoff.mean).as_integer_ratio()
                 lost[place], rest[place] = top, bottom - top
         return Payoffs({LOSE: lost, Fraction(0): rest})
+
+
+class Together:
+    """Some bets on the same coup, each with the money that it nets on each of its lines."""
+
+    def __init__(
+        self, bets: Sequence[tuple[Bet, Sequence[Fraction]]], coups: Coups, detail: Detail
+    ) -> None:
+        selector, self.net_of = constant(0), [Fraction(0)]
+        for bet, nets in bets:
+            lines = range(bet.selector.low, bet.selector.high + 1)
+            selector = apply("add", apply("mul", selector, len(lines)), bet.selector, -lines[0])
+            own = [0 if line == NOT_OFFERED else nets[line] for line in lines]
+            self.net_of = [net + more for net in self.net_of for more in own]
+            if len(self.net_of) > _MOST_LINES_TOGETHER:
+                raise _too_slow_together()
+        self.batch = Batch({"these bets together": selector}, coups, detail)
+        if not self.batch.is_quick:
+            raise _too_slow_together()
+
+    def ways(self, rows: Array) -> Iterator[tuple[Fraction, Array]]:
+        """A net may come more than once."""
+        (by_lines,) = self.batch.ways(rows).values()
+        return ((self.net_of[lines], ways) for lines, ways in by_lines.items())
+
+
+def _too_slow_together() -> LimitError:
+    return LimitError(
+        Phrase(
+            "{wagers}: these bets take too long to price together before every coup. Use fewer,"
+            " or ones that read less of the cards."
+        )
+    )

@@ -9,6 +9,7 @@ from numbers import Rational
 from operator import mul
 from typing import Any
 
+from exact_odds.bets.bet import Bet
 from exact_odds.bets.payoff import Payoff
 from exact_odds.catalog import BetSource
 from exact_odds.errors import InputError, LimitError, about, blaming, under
@@ -28,6 +29,7 @@ from exact_odds.reading.shoes import ShoeSource
 from exact_odds.wording import Phrase, quoted
 
 MAX_WAGERS = 20
+_SPELLINGS = ("wagers", "wager")
 
 Wager = str | tuple[BetSource, Number]
 Wagers = str | Iterable[Wager] | Mapping[Any, Number]
@@ -70,14 +72,13 @@ class CoupNets:
         return sqrt(self.variance)
 
 
-def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assumptions:
-    check_keywords(options, WagerOptions)
-    options = dict(options)
-    given = {
-        key: each for key in ("wagers", "wager") if (each := options.pop(key, None)) is not None
-    }
+def read_wagers(
+    options: Mapping[str, Any], default: Wagers = "banker=1"
+) -> tuple[dict[str, Bet], dict[str, Fraction]]:
+    """The bets of `wagers`, or of `wager` as the command line spells it; and the amount on each."""
+    given = {key: each for key in _SPELLINGS if (each := options.get(key)) is not None}
     keyword = next(iter(given), "wagers")
-    pairs = (pair for each in given.values() or ["banker=1"] for pair in _pairs(each))
+    pairs = (pair for each in given.values() or [default] for pair in _pairs(each))
     bets: dict[str, BetSource] = {}
     amounts: dict[str, Fraction] = {}
     with about(keyword):
@@ -91,16 +92,22 @@ def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assump
                 amounts[key] = amounts.get(key, 0) + read_amount(amount)
         if len(bets) > MAX_WAGERS:
             raise LimitError(f"the limit is {MAX_WAGERS} wagers on one coup. Use fewer.")
+    with blaming(keyword):
+        read = read_bets(bets, Shoe.from_decks(1)) if bets else {}
+    return read, dict(zip(read, amounts.values(), strict=True))
+
+
+def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assumptions:
+    check_keywords(options, WagerOptions)
+    bets, amounts = read_wagers(options)
     if options.get("rounding") is not None and options.get("chip") is None:
         raise InputError(
             Phrase("{rounding} needs {chip}, the smallest amount that the table pays.")
         )
+    others = {key: each for key, each in options.items() if key not in _SPELLINGS}
     # Each bet has a stake of its own; 1 stands in while the other options are read.
-    with blaming(keyword):
-        read = read_bets(bets, Shoe.from_decks(1))
-    assumptions = assume(shoe, {**options, "bets": read, "stake": 1}, in_money=True)
-    staked = dict(zip(assumptions.bets, amounts.values(), strict=True))
-    return assumptions._replace(terms=assumptions.terms._replace(stake=None), wagers=staked)
+    assumptions = assume(shoe, {**others, "bets": bets, "stake": 1}, in_money=True)
+    return assumptions._replace(terms=assumptions.terms._replace(stake=None), wagers=amounts)
 
 
 def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:

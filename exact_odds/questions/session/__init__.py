@@ -11,12 +11,14 @@ from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError, LimitError, blaming, warn
 from exact_odds.options import (
     ANY,
+    BANKROLL,
     CHIPS,
     COUP,
     COUPS,
     EXACT,
     GAME,
     PAYOUTS,
+    RISK,
     WAGERS,
     Option,
     OptionList,
@@ -46,16 +48,6 @@ _COUPS = COUPS.but(
     help="Play at most this many. Left out: until ruin or goal, or else one.",
     reader=whole(1, MAX_COUPS),
 )
-_BANKROLL = Option(
-    "bankroll", "Bankroll", "AMOUNT", "Ruin is being unable to cover the next coup.", read_amount
-)
-_RISK = Option(
-    "risk",
-    "Risk of ruin",
-    "RATE",
-    "In place of a bankroll: find the one with at most this risk of ruin.",
-    read_share,
-)
 _GOAL = Option("goal", "Leave when ahead by", "AMOUNT", "Stop once this far ahead.", read_amount)
 _SYSTEM: Option[Any] = Option(
     "system",
@@ -75,8 +67,8 @@ _REBATE = Option(
 _PLAN: OptionList = [
     WAGERS,
     _COUPS,
-    _BANKROLL,
-    _RISK,
+    BANKROLL,
+    RISK,
     _GOAL,
     _SYSTEM,
     _TABLE_LIMIT,
@@ -109,8 +101,8 @@ def session(
     ('41.5944%', True)
     """
     most, limit = _COUPS.optional(coups), _TABLE_LIMIT.optional(table_limit)
-    money, target = _BANKROLL.optional(bankroll), _GOAL.optional(goal)
-    tolerated, share = _RISK.optional(risk), _REBATE.optional(rebate)
+    money, target = BANKROLL.optional(bankroll), _GOAL.optional(goal)
+    tolerated, share = RISK.optional(risk), _REBATE.optional(rebate)
     observed = _RESULT.optional(result)
     with blaming("system"):
         ladder = load_system("flat" if system is None else system)

@@ -4,45 +4,54 @@ Shoes are dealt as a casino deals them, and each coup is scored by its exact exp
 """
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import closing
 from fractions import Fraction
-from typing import Unpack
+from itertools import accumulate
+from typing import Any, Unpack
 
-import numpy as np
-
+from exact_odds.document.figures import amount_text
 from exact_odds.engine.kernel import MOST_CARDS_IN_INT64
-from exact_odds.errors import InputError, LimitError, about, located
+from exact_odds.errors import InputError, LimitError, about
 from exact_odds.game.cards import DECK
 from exact_odds.game.shoe import DRAW_SIZE
 from exact_odds.options import (
+    BANKROLL,
     BETS,
+    CHIPS,
+    DECKS,
     DIGITS,
     FORMAT,
     GAME,
-    MONEY,
     OUTPUT_FILE,
+    RISK,
+    STAKE,
     TAGS,
     VALUE,
+    WAGERS,
     Option,
     whole,
 )
 from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume
+from exact_odds.pricing.wagers import Wagers, fees, read_wagers
 from exact_odds.questions import Question
-from exact_odds.questions.count import counting_of
+from exact_odds.questions.simulate.counter import counter_for
 from exact_odds.questions.simulate.dealing import burn_for
-from exact_odds.questions.simulate.estimates import COUPS, GAIN, PLACED, SHOES, SHOES_BET_ON, ratio
-from exact_odds.questions.simulate.result import BetSimulation, Simulation
-from exact_odds.questions.simulate.scoring import Job
+from exact_odds.questions.simulate.estimates import Purse
+from exact_odds.questions.simulate.result import Simulation, simulation_of
+from exact_odds.questions.simulate.scoring import Job, Tally
 from exact_odds.questions.simulate.workers import MAX_JOBS, played
 from exact_odds.reading.labelled import Labelled
 from exact_odds.reading.numbers import Number, read_number
 from exact_odds.reading.shoes import ShoeSource
 from exact_odds.reading.tags import read_tags
-from exact_odds.wording import Phrase
+from exact_odds.sessions.play import Progress
+from exact_odds.wording import Phrase, named
 
 TOPIC = "See what skill is worth"
 
+SHALLOWER_CUTS = (26, 52, 78, 104)
+MAX_START = 1_000_000
 MAX_SHOES = 1_000_000_000
 MAX_SUIT_STEPS = 2_000_000_000_000  # about half an hour on one core
 SHALLOWEST_CUT = 2 * DRAW_SIZE - 1  # a coup begun on the last card before it, and one more
@@ -55,6 +64,27 @@ _TRIGGER = Option(
     "Bet from this true count up; by default, where the bet breaks even.",
     read_number,
 )
+_RUNNING_TRIGGER = Option(
+    "running_trigger",
+    "Running trigger",
+    "R",
+    "In place of a true count: bet from this running count up.",
+    read_number,
+)
+_START = Option(
+    "start",
+    "Starting count",
+    "N",
+    "What the running count starts at; 0 by default.",
+    whole(-MAX_START, MAX_START),
+)
+_DECKS = DECKS.but(help="Fresh decks, 8 by default.")
+_STAKE = STAKE.but(help="The bet's size in money; 1 by default.")
+_WAGERS = WAGERS.but(
+    help="A bet that must be made on every coup, as tables demand.", confused_with=()
+)
+_BANKROLL = BANKROLL.but(help="Also give the chance of ever being ruined with this much.")
+_RISK = RISK.but(help="Also give the bankroll for this chance of ever being ruined.")
 _CUT_CARD = Option(
     "cut_card", "Cut card", "N", "Cards behind the cut card; 14 by default.", whole()
 )
@@ -81,15 +111,21 @@ def simulate(
     *,
     tags: Labelled | None = None,
     trigger: Number | None = None,
+    running_trigger: Number | None = None,
+    start: int | str | None = None,
+    wagers: Wagers | None = None,
+    wager: Wagers | None = None,
+    bankroll: Number | None = None,
+    risk: Number | None = None,
     cut_card: int | str = 14,
     shoes: int | str = 10_000,
     seed: int | str | None = None,
     jobs: int | str | None = None,
     scheduler: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **options: Unpack[BetOptions],
 ) -> Simulation:
-    """Estimate what a bettor wins who stakes one unit whenever the true count reaches `trigger`.
+    """Estimate what a bettor wins and risks, who bets whenever the true count reaches `trigger`.
 
     Left out, `trigger` is where the bet breaks even, three quarters of the way into the shoe.
     With no `tags`, the bettor stakes whenever the exact expectation is positive. A seed gives the
@@ -100,77 +136,95 @@ def simulate(
     >>> round(found.estimate), found.standard_error < 1
     (81, True)
     """
-    assumptions = assume(shoe, options, BetOptions)
-    if multiplied := [key for key, bet in assumptions.bets.items() if bet.multipliers]:
-        raise LimitError(
-            f"{multiplied[0]} has random multipliers, which take too long to price before every"
-            " coup. Use count or removal."
-        )
-    if tags is None and trigger is not None:
-        raise InputError(
-            Phrase(
-                "{trigger} needs {tags}: the bettor stakes when their true count reaches it. Give"
-                " both, or neither for perfect play."
-            )
-        )
     if jobs is not None and scheduler is not None:
         raise InputError(Phrase("{jobs} and {scheduler} each choose the workers. Keep one."))
-    true_count, total = _TRIGGER.optional(trigger), _SHOES.read(shoes)
+    total, jobs = _SHOES.read(shoes), _JOBS.optional(jobs) or 1
     seed = secrets.randbits(32) if seed is None else _SEED.read(seed)
-    jobs = _JOBS.optional(jobs) or 1
+    count, first = _trigger(tags, trigger, running_trigger, start)
+    assumptions, demanded = _assumed(shoe, options, {"wagers": wagers, "wager": wager})
+    purse = _purse(assumptions, demanded, _BANKROLL.optional(bankroll), _RISK.optional(risk))
     read = None if tags is None else read_tags(tags, assumptions.shoe)
-    cut = _checked_cut(cut_card, assumptions)
-    breaks_even = tags is not None and trigger is None
-    if tags is not None and breaks_even:
-        true_count = _break_even(assumptions, tags)
-    job = Job(assumptions, read, true_count, cut, total, seed)
+    cuts = cut_cards(cut_card, assumptions)
+    counter = counter_for(assumptions, read, count, first) if read else None
+    job = Job(assumptions, demanded, counter, cuts, total, seed)
+    return simulation_of(job, _tallied(job, jobs, scheduler, progress), purse, count is None)
+
+
+def _tallied(job: Job, jobs: int, scheduler: str | None, progress: Progress | None) -> Tally:
     _check_cost(job)
-    sums = np.zeros((len(assumptions.bets), 5, 5))
     with closing(played(job, jobs, scheduler)) as chunks:  # closing stops the workers
-        for chunk in chunks:
-            for part in chunk:
-                sums += part
+        for tally in accumulate(chunks, Tally.plus):
             if progress:
-                progress(int(sums[0, SHOES, SHOES]), total)
-    bets = {
-        key: BetSimulation(
-            ratio(moments, PLACED, COUPS),
-            ratio(moments, GAIN, PLACED),
-            ratio(moments, GAIN, COUPS, scale=100),
-            ratio(moments, GAIN, SHOES),
-            int(moments[SHOES, SHOES_BET_ON]),
-        )
-        for key, moments in zip(assumptions.bets, sums, strict=True)
-    }
-    labelled, coups = read.labelled if read else None, ratio(sums[0], COUPS, SHOES)
-    return Simulation(assumptions, labelled, true_count, cut, total, seed, coups, bets, breaks_even)
+                progress(int(tally.shoes_by_coups.sum()), job.shoes)
+    return tally
 
 
-def _break_even(assumptions: Assumptions, tags: Labelled) -> Fraction:
-    """To two decimals, so that it can be typed again."""
-    if len(assumptions.bets) > 1:
-        raise InputError(
-            Phrase("each bet breaks even at its own count. Give one {bets}, or a {trigger}.")
-        )
-    with located(Phrase("with no {trigger}, the break-even count is needed")):
-        size = sum(assumptions.shoe.counts)
-        counting = counting_of(assumptions, tags, min(size * 3 // 4, size - DRAW_SIZE))
-    ((key, counts),) = counting.bets.items()
-    if counts.break_even is None:
-        cause = "turns favorable at no rising count of these tags"
-        chance = sum(c.probability for c in counts.counts if (c.expectation or 0) > 0)
-        if chance < Fraction(1, 10**9):
-            cause = "has no trigger: with these tags no count favors the bettor"
-            cause += " as often as once in a billion coups" if chance else ""
+def _trigger(
+    tags: object, true: Number | None, running: Number | None, start: int | str | None
+) -> tuple[Fraction | None, int | None]:
+    """The count to bet from; and what it starts at, if it is a running count."""
+    if true is not None and running is not None:
+        raise InputError(Phrase("{trigger} and {running_trigger} each say when to bet. Keep one."))
+    if start is not None and running is None:
+        raise InputError(Phrase("{start} goes with {running_trigger}. Add that, or drop it."))
+    if tags is None and (true, running) != (None, None):
         raise InputError(
             Phrase(
-                "{} {}, {} cards in. Give a {trigger}, or other tags.", key, cause, counting.dealt
+                "{} needs {tags}: the bettor stakes when their count reaches it. Give both, or"
+                " neither for perfect play.",
+                named("trigger" if running is None else "running_trigger"),
             )
         )
-    return round(counts.break_even, 2)
+    if running is None:
+        return _TRIGGER.optional(true), None
+    return _RUNNING_TRIGGER.read(running), _START.optional(start) or 0
 
 
-def _checked_cut(cut_card: int | str, assumptions: Assumptions) -> int:
+def _assumed(
+    shoe: ShoeSource | None, options: Mapping[str, Any], wagers: Mapping[str, Wagers | None]
+) -> tuple[Assumptions, Assumptions | None]:
+    """Of the bets that are counted; and of the wagers, if there are any."""
+    bets, amounts = read_wagers(wagers, default=())
+    assumptions = assume(shoe, options, BetOptions, in_money=True, beside=bets)
+    for key, bet in [*assumptions.bets.items(), *bets.items()]:
+        if bet.multipliers:
+            raise LimitError(
+                f"{key} has random multipliers, which take too long to price before every coup."
+                " Use count or removal."
+            )
+    return assumptions, assumptions._replace(bets=bets, wagers=amounts) if bets else None
+
+
+def _purse(
+    assumptions: Assumptions,
+    wagers: Assumptions | None,
+    bankroll: Fraction | None,
+    risk: Fraction | None,
+) -> dict[str, Purse]:
+    """By bet."""
+    if risk == 0:
+        raise InputError(
+            Phrase("{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%.")
+        )
+    wagered = sum(wagers.wagers.values()) + fees(wagers) if wagers else 0
+    outlays = {
+        key: wagered + (assumptions.terms.stake or 1) * (1 + bet.fee)
+        for key, bet in assumptions.bets.items()
+    }
+    if bankroll is not None and bankroll < max(outlays.values()):
+        raise InputError(
+            Phrase(
+                "{bankroll}: {} does not cover one coup, which takes {}. Raise it, or lower"
+                " {stake}.",
+                amount_text(bankroll),
+                amount_text(max(outlays.values())),
+            )
+        )
+    return {key: Purse(outlay, bankroll, risk) for key, outlay in outlays.items()}
+
+
+def cut_cards(cut_card: int | str, assumptions: Assumptions) -> tuple[int, ...]:
+    """This one, and the shallower ones that the shoe allows."""
     shoe = assumptions.shoe
     if shoe.size is None or shoe.size > MOST_CARDS_IN_INT64:
         raise LimitError(
@@ -192,11 +246,13 @@ def _checked_cut(cut_card: int | str, assumptions: Assumptions) -> int:
             )
         if cut > deepest:
             raise InputError(f"{cut} could fall among the burned cards. Use {deepest} or less.")
-    return cut
+    return cut, *(each for each in SHALLOWER_CUTS if cut < each <= deepest)
 
 
 def _check_cost(job: Job) -> None:
     """Some bets on the ranks and suits of six cards are thousands of times slower than others."""
+    for key in job.assumptions.bets:
+        job.nets(key)  # which refuses wagers that are too slow, before any worker starts
     per_coup = job.pricer().batch.steps(job.assumptions.shoe)
     per_shoe = per_coup * sum(job.assumptions.shoe.counts) // 5
     if per_shoe * job.shoes > MAX_SUIT_STEPS:
@@ -214,9 +270,30 @@ def _check_cost(job: Job) -> None:
 QUESTION = Question(
     "simulate",
     simulate,
-    [_TAGS, _TRIGGER, _CUT_CARD, _SHOES, _SEED, _JOBS, _SCHEDULER, *GAME, *BETS, *MONEY],
-    help="Deals whole shoes, and estimates what a count, or perfect play, wins.",
-    examples=['--bet dragon-7 --trigger 4 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"'],
+    [
+        _TAGS,
+        _TRIGGER,
+        _RUNNING_TRIGGER,
+        _START,
+        _CUT_CARD,
+        _WAGERS,
+        _BANKROLL,
+        _RISK,
+        _SHOES,
+        _SEED,
+        _JOBS,
+        _SCHEDULER,
+        _DECKS,
+        *GAME[1:],
+        *BETS,
+        _STAKE,
+        *CHIPS,
+    ],
+    help="Deals whole shoes, and estimates what a count, or perfect play, wins and risks.",
+    examples=[
+        '--bet dragon-7 --trigger 4 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"',
+        "--bet dragon-7 --stake 25 --wager banker=25 --risk 5%",
+    ],
     shown_with=[FORMAT, DIGITS, VALUE, OUTPUT_FILE],
     progress="Dealing",
 )

@@ -1,14 +1,16 @@
-"""Deals many shuffled shoes side by side, a coup at a time."""
-
-from collections.abc import Iterator
+"""Deals many shuffled shoes side by side."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import rules_of
 from exact_odds.game.cards import DECK, Card, Detail
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
 from exact_odds.game.tableau import Tableau
+
+_COUNT_BITS = 12  # a shoe holds at most 1,450 cards
+_COUNTS_A_WORD = 5
 
 
 def burn_for(card: Card) -> int:
@@ -22,30 +24,59 @@ def shuffled(shoe: Shoe, shoes: int, random: np.random.Generator) -> Array:
     return random.permuted(np.tile(cards, (shoes, 1)), axis=1)
 
 
-def before_each_coup(
-    order: Array, tableau: Tableau, cut_card: int, detail: Detail
-) -> Iterator[tuple[Array, Array]]:
-    """Coup by coup: the shoes still in play, and the counts of their unseen cards, by label."""
-    shoes, size = order.shape
-    labels = list(detail.labels().values())
-    kinds = np.array([labels.index(detail.blur(card)) for card in DECK], np.int8)[order].ravel()
-    value_of = np.array([card.value for card in labels])
-    printed = tableau.printed
-    cards_used = (3 if printed else 4) + np.sum(rules_of(tableau).third_cards(), axis=0)
-    playing = np.arange(shoes, dtype=np.int64)
-    unseen = np.tile(np.bincount(kinds[:size], minlength=len(labels)), (shoes, 1))
-    unseen[playing, kinds[::size]] -= 1
-    dealt = 1 + np.array([burn_for(card) for card in DECK])[order[:, 0]]
-    places = np.arange(DRAW_SIZE)[:, None]
-    while len(playing):
-        yield playing, unseen
+class Dealt:
+    """Every coup of some shoes. `shoe`, `unseen` and `cut_after` have an entry for each coup.
+
+    The coup is still dealt if fewer than `cut_after` cards stand behind the cut card.
+    """
+
+    def __init__(self, order: Array, tableau: Tableau, cut_card: int) -> None:
+        self.order, (self.shoes, size) = order, order.shape
+        self._first = 1 + np.array([burn_for(card) for card in DECK])[order[:, 0]]
+        used, offsets = _cards_used(order, tableau), np.arange(self.shoes) * size
         # A coup that begins after the cut card is reached is the last.
-        if not (going_on := dealt < size - cut_card).all():
-            playing, unseen, dealt = playing[going_on], unseen[going_on], dealt[going_on]
-        cards = kinds[playing * size + dealt + places]
-        values = [printed.value, *value_of[cards]] if printed else value_of[cards]
-        first, second, third, fourth, fifth = values[:5]
-        used = cards_used[(first + third) % 10, (second + fourth) % 10, fifth]
-        cells = (np.arange(len(playing)) * len(labels) + cards)[places < used]
-        unseen = unseen - np.bincount(cells, minlength=unseen.size).reshape(unseen.shape)
-        dealt = dealt + used
+        starts = [np.zeros(self.shoes, np.int64), self._first]
+        while (going_on := starts[-1] < size - cut_card).any():
+            starts.append(starts[-1] + going_on * used[offsets + starts[-1]])
+        by_shoe = np.array(starts).T
+        is_dealt = by_shoe[:, :-1] < size - cut_card
+        self.shoe = np.repeat(np.arange(self.shoes), is_dealt.sum(axis=1))
+        self._start, self.cut_after = by_shoe[:, 1:][is_dealt], size - by_shoe[:, :-1][is_dealt]
+        self.unseen = size - 1 - self._start + self._first[self.shoe]
+
+    def running(self, table: ArrayLike, some: Array | slice = slice(None)) -> Array:
+        """Before each of these coups, the sum over the cards seen of a table that follows DECK."""
+        sums = np.take(table, self.order)
+        np.cumsum(sums, axis=1, out=sums)
+        burned = sums[np.arange(self.shoes), self._first - 1] - sums[:, 0]
+        shoe = self.shoe[some]
+        return np.asarray(sums[shoe, self._start[some] - 1] - burned[shoe])
+
+    def counts(self, some: Array, detail: Detail) -> Array:
+        """Before each of these coups, how many cards of each label are unseen."""
+        labels = list(detail.labels().values())
+        kinds = np.array([labels.index(detail.blur(card)) for card in DECK])
+        whole = np.bincount(kinds[self.order[0]], minlength=len(labels))
+        unseen = np.empty((len(labels), len(some)), np.int16)
+        for first in range(0, len(labels), _COUNTS_A_WORD):  # one running sum carries several
+            shifts = _COUNT_BITS * np.arange(min(_COUNTS_A_WORD, len(labels) - first))
+            table = np.zeros(len(labels), np.int64)
+            table[first : first + len(shifts)] = 1 << shifts
+            packed = self.running(table[kinds], some)
+            for label, shift in enumerate(shifts, first):
+                unseen[label] = whole[label] - (packed >> shift & 2**_COUNT_BITS - 1)
+        return unseen.T
+
+
+def _cards_used(order: Array, tableau: Tableau) -> Array:
+    """By a coup that began at each place, in one long row."""
+    values = np.array([card.value for card in DECK], np.int16).take(order).ravel()
+    cards = [values[turn : len(values) - DRAW_SIZE + turn] for turn in range(5)]
+    first, second, third, fourth, fifth = (
+        [tableau.printed.value, *cards[:4]] if tableau.printed else cards
+    )
+    by_totals = (3 if tableau.printed else 4) + np.sum(rules_of(tableau).third_cards(), axis=0)
+    by_sums = np.tile(by_totals, (2, 2, 1)).astype(np.int8)  # which saves taking each modulo 10
+    return np.pad(
+        by_sums.take((first + third) * 200 + (second + fourth) * 10 + fifth), (0, DRAW_SIZE)
+    )

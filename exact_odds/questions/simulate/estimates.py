@@ -1,13 +1,18 @@
 """Estimates and standard errors, with a shoe as one observation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import fsum, sqrt
+from fractions import Fraction
+from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from exact_odds.engine.arrays import Array
+from exact_odds.sessions.winning import WinningWalk
 
-SHOES, COUPS, PLACED, GAIN, SHOES_BET_ON = range(5)
+# What is summed over each shoe. From NETS on: how many of its coups should give each net.
+SHOES, COUPS, SHOES_BET_ON, PLACED, GAIN, NETS = range(6)
 # A few shoes hold most of the gain. A small sample lacks them, and so understates its error.
 LEAST_SHOES = 100
 
@@ -20,20 +25,93 @@ class Estimate:
     standard_error: float | None
 
 
-def moments(coups: Array, bets: Array, gain: Array) -> Array:
-    """Sums over shoes of the products of each two columns. Those of chunks add up."""
-    columns = (np.ones(len(coups)), coups, bets, gain, bets > 0)
-    return np.array([[fsum((one * other).tolist()) for one in columns] for other in columns])
+@dataclass(frozen=True)
+class PlayFigures:
+    """The first four are of the bet alone, in units; the rest are in money, with any wagers."""
+
+    bet_frequency: Estimate
+    average_expectation: Estimate
+    units_per_100_coups: Estimate
+    units_per_shoe: Estimate
+    net_per_shoe: Estimate
+    standard_deviation: Estimate
+    n0: Estimate | None
+    desirability_index: Estimate | None
+    score: Estimate | None
+    ruin: Estimate | None
+    bankroll_needed: Estimate | None
+    shoes_bet_on: int
+
+
+class Purse(NamedTuple):
+    outlay: Fraction  # what a coup with the bet takes
+    bankroll: Fraction | None = None
+    risk: Fraction | None = None
+
+
+def moments(columns: Array) -> Array:
+    """Sums over shoes, the last axis, of the products of each two columns. Those of chunks add up."""
+    return np.asarray(np.einsum("...is,...js->...ij", columns, columns))  # BLAS rounds by machine
+
+
+def _estimate(sums: Array, value: float, slopes: Array) -> Estimate:
+    """By the delta method, for a figure that is the same if every total is doubled."""
+    shoes = float(sums[SHOES, SHOES])
+    is_of_bets = slopes[PLACED:].any()
+    if sums[SHOES, SHOES_BET_ON if is_of_bets else SHOES] < LEAST_SHOES:
+        return Estimate(float(value), None)
+    scatter = float((slopes[:, None] * sums * slopes).sum())
+    return Estimate(float(value), sqrt(max(scatter, 0) * shoes / (shoes - 1)))
 
 
 def ratio(sums: Array, top: int, bottom: int, scale: int = 1) -> Estimate:
-    """The ratio of two totals, with its standard error by the delta method."""
-    shoes, total = float(sums[SHOES, SHOES]), float(sums[SHOES, bottom])
-    if not total:
+    """Of two totals."""
+    if not (total := sums[SHOES, bottom]):
         return Estimate(None, None)
-    value = float(sums[SHOES, top]) / total
-    if sums[SHOES, SHOES if top == COUPS else SHOES_BET_ON] < LEAST_SHOES:
-        return Estimate(scale * value, None)
-    scatter = sums[top, top] - 2 * value * sums[top, bottom] + value**2 * sums[bottom, bottom]
-    error = scale * sqrt(max(scatter, 0) * shoes / (shoes - 1)) / total
-    return Estimate(scale * value, error)
+    value, slopes = scale * sums[SHOES, top] / total, np.zeros(len(sums))
+    slopes[top], slopes[bottom] = scale / total, -value / total
+    return _estimate(sums, value, slopes)
+
+
+def figures_of(sums: Array, nets: Sequence[Fraction], purse: Purse) -> PlayFigures:
+    amounts, (shoes, coups) = np.array(nets, float), sums[SHOES, [SHOES, COUPS]]
+    chances = np.maximum(sums[SHOES, NETS:] / coups, 0)
+
+    def estimate(value: float, influence: Array) -> Estimate:
+        """`influence` is what one more coup with each net would add, times the coups."""
+        return _estimate(sums, value, np.concatenate([np.zeros(NETS), influence / coups]))
+
+    mean = float((chances * amounts).sum())
+    on_mean = amounts - mean
+    variance = float((chances * on_mean**2).sum())
+    on_deviation = (on_mean**2 / (variance or 1) - 1) / 2  # as a share of it
+    by_shoe = np.concatenate([[-mean * coups / shoes], np.zeros(NETS - 1), amounts]) / shoes
+    n0 = index = score = needed = None
+    ruin = None if purse.bankroll is None else Estimate(1.0 if variance else 0.0, None)
+    if mean > 0 and variance:
+        sharpe, on_sharpe = mean / sqrt(variance), on_mean / mean - on_deviation
+        n0, index, score = (
+            estimate(value, value * power * on_sharpe)
+            for value, power in ((sharpe**-2, -2), (1000 * sharpe, 1), (1e6 * sharpe**2, 2))
+        )
+        walk = WinningWalk(dict(zip(nets, chances.tolist(), strict=True)))
+        if purse.bankroll is not None:
+            chance = walk.ruin(purse.bankroll - purse.outlay)
+            ruin = estimate(chance, -chance * float(purse.bankroll) * walk.rate * walk.influence)
+        if purse.risk is not None:
+            money = float(purse.outlay + walk.cushion_for(float(purse.risk)))
+            needed = estimate(money, -money * walk.influence)
+    return PlayFigures(
+        bet_frequency=ratio(sums, PLACED, COUPS),
+        average_expectation=ratio(sums, GAIN, PLACED),
+        units_per_100_coups=ratio(sums, GAIN, COUPS, scale=100),
+        units_per_shoe=ratio(sums, GAIN, SHOES),
+        net_per_shoe=_estimate(sums, mean * coups / shoes, by_shoe),
+        standard_deviation=estimate(sqrt(variance), sqrt(variance) * on_deviation),
+        n0=n0,
+        desirability_index=index,
+        score=score,
+        ruin=ruin,
+        bankroll_needed=needed,
+        shoes_bet_on=int(sums[SHOES, SHOES_BET_ON]),
+    )

@@ -1,34 +1,68 @@
 """Simulated figures, each with its standard error."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
+from itertools import takewhile
+from math import sqrt
+from typing import Any
 
-from exact_odds.document.assumed import document_on, tags_fact
-from exact_odds.document.blocks import Block, Document, Fact, Table
-from exact_odds.document.figures import Figure, Style, in_full, share
+from exact_odds.document.assumed import amount_fact, document_on, rate_fact, tags_fact
+from exact_odds.document.blocks import Block, Document, Fact, Heading, Table
+from exact_odds.document.figures import (
+    Figure,
+    Numeral,
+    Style,
+    amount_text,
+    in_full,
+    percent_in_full,
+    share,
+)
 from exact_odds.document.result import Result
 from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.questions.simulate.counter import Counter
 from exact_odds.questions.simulate.estimates import (
+    COUPS,
     LEAST_SHOES,
+    SHOES,
     Estimate,
+    PlayFigures,
+    Purse,
+    figures_of,
+    ratio,
 )
+from exact_odds.questions.simulate.scoring import MAX_TRIGGERS, Job, Tally
+from exact_odds.wording import listed
 
-_SIMULATED = {  # key: its label, and whether it is a share
-    "bet_frequency": ("Coups bet on", True),
-    "average_expectation": ("Average expectation of a bet", True),
-    "units_per_100_coups": ("Units won per 100 coups", False),
-    "units_per_shoe": ("Units won per shoe", False),
+_FIGURES = {  # key: its label, and its heading in a table
+    "bet_frequency": ("Coups bet on", "Bet on"),
+    "average_expectation": ("Average expectation of a bet", ""),
+    "units_per_100_coups": ("Units won per 100 coups", ""),
+    "units_per_shoe": ("Units won per shoe", ""),
+    "net_per_shoe": ("Net per shoe, in money", "Net a shoe"),
+    "standard_deviation": ("Standard deviation of a coup", ""),
+    "n0": ("N0, in coups", "N0"),
+    "desirability_index": ("Desirability index", "Index"),
+    "score": ("SCORE", ""),
+    "ruin": ("Chance of ruin", "Ruin"),
+    "bankroll_needed": ("Bankroll needed", "Bankroll"),
 }
+_SHARES = ("bet_frequency", "average_expectation", "ruin")
 
 
 @dataclass(frozen=True)
-class BetSimulation:
-    bet_frequency: Estimate
-    average_expectation: Estimate
-    units_per_100_coups: Estimate
-    units_per_shoe: Estimate
-    shoes_bet_on: int
+class BetSimulation(PlayFigures):
+    """The play that was asked about; and others, on the same shoes."""
+
+    by_trigger: Mapping[int, PlayFigures]
+    by_cut_card: Mapping[int, PlayFigures]
+
+    @property
+    def best_trigger(self) -> int | None:
+        """The one with the highest desirability index."""
+        rated = {at: _number(row.desirability_index) for at, row in self.by_trigger.items()}
+        return max(filter(rated.get, rated), key=rated.__getitem__, default=None)
 
 
 @dataclass(frozen=True)
@@ -41,56 +75,253 @@ class Simulation(Result):
     seed: int
     coups_per_shoe: Estimate
     bets: Mapping[str, BetSimulation]
-    trigger_is_break_even: bool = False
+    shoes_by_coups: Mapping[int, int]  # how many shoes held each number of coups
+    job: Job
+    purse: Purse
+    trigger_is_break_even: bool
 
     def document(self, style: Style) -> Document:
-        coups = _estimate_data(self.coups_per_shoe, is_share=False)
-        bets = {
-            key: {
-                name: _estimate_data(getattr(each, name), kind)
-                for name, (_, kind) in _SIMULATED.items()
-            }
-            for key, each in self.bets.items()
-        }
-        blocks: list[Block] = [
-            "These figures are simulated, not exact. A shoe is one observation.",
-            Table(
-                ("All bets", "Estimate", "Standard error"), [["Coups per shoe", *coups.values()]]
-            ),
-        ]
-        for key, figures in bets.items():
-            rows = [[_SIMULATED[name][0], *figure.values()] for name, figure in figures.items()]
-            blocks.append(Table((key, "Estimate", "Standard error"), rows))
-            if not (held := self.bets[key].shoes_bet_on):
-                blocks.append(f"The {key} bet was never placed, so there is no standard error.")
-            elif held < LEAST_SHOES:
-                blocks.append(
-                    f"Only {held} of the shoes held a bet, and a standard error needs"
-                    f" {LEAST_SHOES}: these estimates may be far off. Deal more shoes."
-                )
-        more = [
-            *_play_facts(self),
-            Fact("cut_card", "Cut card", self.cut_card, f"{self.cut_card} cards from the end"),
-            Fact("shoes", "Shoes", self.shoes, f"{self.shoes:,}"),
-            Fact("seed", "Seed", self.seed, str(self.seed)),
-        ]
+        coups = _estimate_data(self.coups_per_shoe)
+        bets = {key: _bet_data(each) for key, each in self.bets.items()}
+        words = {key: list(in_words(self, key)) for key in self.bets}
+        blocks: list[Block] = []
+        for key, each in self.bets.items():
+            blocks += [Heading(key)] if len(self.bets) > 1 else []
+            blocks.append(" ".join(words[key]))
+            if each.shoes_bet_on:
+                blocks += [figures_table(key, each), *_comparisons(each)]
+        blocks.append(
+            f"These figures are simulated, not exact. A shoe is one observation, and held"
+            f" {min(self.shoes_by_coups)} to {max(self.shoes_by_coups)} coups:"
+            f" {style.text(coups['estimate'])} on average{_give_or_take(self.coups_per_shoe)}."
+        )
         records = (
             {"bet": key, "simulated_figure": name, **figure}
-            for key, figures in bets.items()
-            for name, figure in {"coups_per_shoe": coups, **figures}.items()
+            for key, each in self.bets.items()
+            for name, figure in [("coups_per_shoe", coups), *_named_figures(each)]
         )
-        data = {"simulated": True, "seed": self.seed, "coups_per_shoe": coups, "bets": bets}
-        return document_on(self.assumptions, data, blocks, records, more=more)
+        spread = [
+            {"coups": coups, "share": _estimate_data(_share_of(shoes, self.shoes), is_share=True)}
+            for coups, shoes in self.shoes_by_coups.items()
+        ]
+        data = {
+            "simulated": True,
+            "seed": self.seed,
+            "coups_per_shoe": coups,
+            "shoes_by_coups": spread,
+            "bets": {key: each | {"summary": words[key]} for key, each in bets.items()},
+        }
+        return document_on(self.assumptions, data, blocks, records, more=_stated(self))
 
 
-def _estimate_data(estimate: Estimate, is_share: bool) -> dict[str, Figure]:
-    return {key: share(part) if is_share else part for key, part in asdict(estimate).items()}
+def simulation_of(
+    job: Job, tally: Tally, purses: Mapping[str, Purse], breaks_even: bool
+) -> Simulation:
+    bets, counter, cuts = {}, job.counter, len(job.cut_cards)
+    for key, sums in tally.sums.items():
+        nets, lowest = job.nets(key), counter.lowest.get(key, 0) if counter else 0
+        by_cut = [figures_of(each, nets, purses[key]) for each in sums[:cuts]]
+        rows = (figures_of(each, nets, purses[key]) for each in sums[cuts:])
+        bets[key] = BetSimulation(
+            **vars(by_cut[0]),
+            by_trigger=dict(
+                enumerate(takewhile(lambda row: row.shoes_bet_on >= LEAST_SHOES, rows), lowest)
+            ),
+            by_cut_card=dict(zip(job.cut_cards, by_cut, strict=True)),
+        )
+    return Simulation(
+        job.assumptions,
+        counter.tags.labelled if counter else None,
+        counter.trigger if counter and counter.start is None else None,
+        job.cut_cards[0],
+        job.shoes,
+        job.seed,
+        ratio(sums[0], COUPS, SHOES),
+        bets,
+        {coups: shoes for coups, shoes in enumerate(tally.shoes_by_coups.tolist()) if shoes},
+        job,
+        purses[key],
+        breaks_even,
+    )
 
 
-def _play_facts(result: Simulation) -> list[Fact]:
-    if not result.tags or result.trigger is None:
+def _number(figure: Estimate | None) -> float:
+    return (figure and figure.estimate) or 0.0
+
+
+def _share_of(some: int, shoes: int) -> Estimate:
+    part = some / shoes
+    return Estimate(part, sqrt(part * (1 - part) / (shoes - 1)) if shoes >= LEAST_SHOES else None)
+
+
+def _estimate_data(estimate: Estimate, is_share: bool = False) -> dict[str, Figure]:
+    return {key: share(part) if is_share else part for key, part in vars(estimate).items()}
+
+
+def _play_data(play: PlayFigures) -> dict[str, Any]:
+    figures = {name: getattr(play, name) for name in _FIGURES}
+    return {name: each and _estimate_data(each, name in _SHARES) for name, each in figures.items()}
+
+
+def _bet_data(bet: BetSimulation) -> dict[str, Any]:
+    return _play_data(bet) | {
+        "best_trigger": bet.best_trigger,
+        "by_trigger": [{"trigger": at, **_play_data(row)} for at, row in bet.by_trigger.items()],
+        "by_cut_card": [{"cut_card": at, **_play_data(row)} for at, row in bet.by_cut_card.items()],
+    }
+
+
+def _named_figures(bet: BetSimulation) -> Iterator[tuple[str, dict[str, Figure]]]:
+    plays: dict[str, PlayFigures] = {"": bet}
+    plays |= {f"trigger_{at}.": row for at, row in bet.by_trigger.items()}
+    plays |= {f"cut_card_{at}.": row for at, row in bet.by_cut_card.items()}
+    for prefix, play in plays.items():
+        yield from ((prefix + name, each) for name, each in _play_data(play).items() if each)
+
+
+def _shown(name: str, figure: Any) -> Figure:
+    """An estimate in the thousands has no decimals worth reading."""
+    is_large = isinstance(figure, float) and (abs(figure) >= 1_000 or name == "n0")
+    return Numeral(f"{figure:,.0f}") if is_large else figure
+
+
+def figures_table(heading: str, play: PlayFigures) -> Table:
+    rows = [
+        [_FIGURES[name][0], *(_shown(name, part) for part in figure.values())]
+        for name, figure in _play_data(play).items()
+        if figure
+    ]
+    return Table((heading, "Estimate", "Standard error"), rows)
+
+
+def comparison(heading: str, plays: Mapping[int, PlayFigures], best: int | None = None) -> Table:
+    """A row for each play."""
+    data = {at: _play_data(play) for at, play in plays.items()}
+    names = [n for n, (_, short) in _FIGURES.items() if short and any(d[n] for d in data.values())]
+    rows: list[list[Figure]] = [
+        [
+            f"{at} (best)" if at == best else str(at),
+            *(figures[name] and _shown(name, figures[name]["estimate"]) for name in names),
+        ]
+        for at, figures in data.items()
+    ]
+    return Table((heading, *(_FIGURES[name][1] for name in names)), rows)
+
+
+def _comparisons(bet: BetSimulation) -> Iterator[Block]:
+    if bet.by_trigger:
+        yield comparison("Trigger", bet.by_trigger, bet.best_trigger)
+        if len(bet.by_trigger) == MAX_TRIGGERS:
+            yield f"The table stops at its limit of {MAX_TRIGGERS} triggers."
+    if len(bet.by_cut_card) > 1:
+        yield comparison("Cut card", bet.by_cut_card)
+
+
+def _rough(number: float) -> str:
+    """Three digits."""
+    return f"{Decimal(f'{number:.3g}'):,f}"
+
+
+def _give_or_take(figure: Estimate) -> str:
+    error = figure.standard_error
+    return "" if error is None else f" (standard error {Decimal(f'{error:.2g}'):,f})"
+
+
+def in_words(result: Simulation, key: str) -> Iterator[str]:
+    bet, counter, purse = result.bets[key], result.job.counter, result.purse
+    if counter and counter.trigger is None:
+        yield (
+            f"With these tags no count favors the bettor on {key} as often as once in a billion"
+            f" coups, {counter.depth} cards in, so it is never bet."
+        )
+        return
+    if not bet.shoes_bet_on:
+        cause = "the count never reached the trigger" if counter else "it never favored the bettor"
+        yield f"The {key} bet was never placed: in these shoes {cause}."
+        return
+    net, error = _number(bet.net_per_shoe), bet.net_per_shoe.standard_error
+    bets = _number(bet.bet_frequency) * _number(result.coups_per_shoe)
+    yield (
+        f"{'A counter' if counter else 'A perfect player'} who stakes"
+        f" {amount_text(result.assumptions.terms.stake or Fraction(1))} on {key}"
+        f" {'wins' if net > 0 else 'loses'} about {_rough(abs(net))} a shoe"
+        f"{_give_or_take(bet.net_per_shoe)}, on {_rough(bets)} bets"
+        f"{', counting the wagers on every coup' if result.job.wagers else ''}."
+    )
+    if error is None:
+        yield (
+            f"Only {bet.shoes_bet_on} of the shoes held a bet, and a standard error needs"
+            f" {LEAST_SHOES}: these estimates may be far off. Deal more shoes."
+        )
+    elif abs(net) < 2 * error:
+        yield "That is within two standard errors of 0: deal more shoes to tell a win from a loss."
+    elif net < 0:
+        if purse.bankroll is not None or purse.risk is not None:
+            yield "In endless play that ruins any bankroll."
+        if bet.best_trigger is not None:
+            won = _number(bet.by_trigger[bet.best_trigger].net_per_shoe)
+            yield f"A trigger of {bet.best_trigger} would win about {_rough(won)}."
+    else:
+        yield from _risks_in_words(bet, purse)
+
+
+def _risks_in_words(bet: BetSimulation, purse: Purse) -> Iterator[str]:
+    parts = [
+        f"It takes about {_rough(_number(bet.n0))} coups for the win to equal its own spread (N0)"
+    ]
+    if purse.bankroll is not None:
+        chance = _number(bet.ruin)
+        risk = f"about {_rough(100 * chance)}%" if chance >= 1e-6 else "under 0.0001%"
+        parts.append(f"a bankroll of {amount_text(purse.bankroll)} is lost {risk} of the time")
+    if purse.risk is not None:
+        needed = _rough(_number(bet.bankroll_needed))
+        parts.append(f"a {percent_in_full(purse.risk)} risk of ruin needs about {needed}")
+    yield f"{'; '.join(parts)}."
+    shallower = {at: _number(row.net_per_shoe) for at, row in [*bet.by_cut_card.items()][1:]}
+    if (ends := next((at for at, net in shallower.items() if net <= 0), None)) is not None:
+        yield f"A cut card {ends} cards from the end leaves this play no win."
+    elif shallower:
+        yield (
+            f"With the cut card {max(shallower)} cards from the end, this play still wins about"
+            f" {_rough(shallower[max(shallower)])} a shoe."
+        )
+
+
+def _stated(result: Simulation) -> list[Fact]:
+    wagers, purse = result.job.wagers, result.purse
+    amounts = [
+        f"{amount_text(amount)} on {key}"
+        for key, amount in (wagers.wagers if wagers else {}).items()
+    ]
+    return [
+        *_play_facts(result.job.counter, result.trigger_is_break_even),
+        Fact(
+            "wagers", "Every coup", wagers and wagers.wagers, listed(amounts) if amounts else None
+        ),
+        amount_fact("bankroll", "Bankroll", purse.bankroll),
+        rate_fact("risk", "Risk", purse.risk),
+        Fact("cut_card", "Cut card", result.cut_card, f"{result.cut_card} cards from the end"),
+        Fact("shoes", "Shoes", result.shoes, f"{result.shoes:,}"),
+        Fact("seed", "Seed", result.seed, str(result.seed)),
+    ]
+
+
+def _play_facts(counter: Counter | None, breaks_even: bool) -> list[Fact]:
+    if not counter:
         text = "perfect: bet when the exact expectation is positive"
         return [Fact("play", "Play", "perfect", text)]
-    why = ", where the bet breaks even (see count)" if result.trigger_is_break_even else ""
-    text = f"true count of {in_full(result.trigger)} or more{why}"
-    return [tags_fact(result.tags), Fact("trigger", "Trigger", result.trigger, text)]
+    tags, trigger = tags_fact(counter.tags.labelled), counter.trigger
+    if trigger is None:
+        return [tags, Fact("trigger", "Trigger", None)]
+    if counter.start is not None:
+        text = f"running count of {in_full(trigger)} or more, from a start of {counter.start}"
+        return [
+            tags,
+            Fact("running_trigger", "Trigger", trigger, text),
+            Fact("start", "", counter.start, None),
+        ]
+    why = ", where the bet breaks even (see count)" if breaks_even else ""
+    return [
+        tags,
+        Fact("trigger", "Trigger", trigger, f"true count of {in_full(trigger)} or more{why}"),
+    ]

@@ -1,45 +1,66 @@
 """Plays one chunk of shoes. A chunk has its own seed, so it does not matter who plays it."""
 
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.expression import TRUE
-from exact_odds.bets.traversal import table_detail
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.batches import all_draws, sizes_of
 from exact_odds.engine.plans import plan_for
-from exact_odds.game.cards import DECK, Detail, finest
-from exact_odds.game.shoe import filing_place
+from exact_odds.game.cards import Detail, finest
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.many_shoes import Payoffs, Pricer
-from exact_odds.questions.simulate.dealing import before_each_coup, shuffled
-from exact_odds.questions.simulate.estimates import moments
-from exact_odds.reading.tags import Tags
+from exact_odds.pricing.many_shoes import Payoffs, Pricer, Together
+from exact_odds.questions.simulate.counter import Counter
+from exact_odds.questions.simulate.dealing import Dealt, shuffled
+from exact_odds.questions.simulate.estimates import (
+    COUPS,
+    GAIN,
+    NETS,
+    PLACED,
+    SHOES,
+    SHOES_BET_ON,
+    moments,
+)
 
 _SHOES_A_CHUNK = 1_024
 _SHOES_A_SLOW_CHUNK = 32
 _COUPS_A_BATCH = 16_384
+MAX_TRIGGERS = 100
 
 
 class Job(NamedTuple):
     assumptions: Assumptions
-    tags: Tags | None
-    trigger: Fraction | None
-    cut_card: int
+    wagers: Assumptions | None  # of what is bet on every coup
+    counter: Counter | None  # None plays perfectly
+    cut_cards: tuple[int, ...]  # ascending; the first is the one asked about
     shoes: int
     seed: int
 
     @property
     def detail(self) -> Detail:
-        tagged = [table_detail(self.tags.table)] if self.tags else []
-        return finest([*map(detail_needed, self.assumptions.bets.values()), *tagged])
+        wagered = self.wagers.bets.values() if self.wagers else ()
+        return finest(map(detail_needed, [*self.assumptions.bets.values(), *wagered]))
 
     def pricer(self) -> Pricer:
         return Pricer(self.assumptions, self.detail)
+
+    def together(self, key: str | None) -> Together:
+        """The wagers, and with them this bet."""
+        assert self.wagers
+        staked = [(self.wagers, name) for name in self.wagers.bets]
+        staked += [(self.assumptions, key)] if key else []
+        bets = [(own.bets[name], _money(own, name)) for own, name in staked]
+        return Together(bets, self.assumptions.coups, self.detail)
+
+    def nets(self, key: str) -> list[Fraction]:
+        """What a coup can come to, in money, with this bet or without it."""
+        if self.wagers:
+            return sorted({*self.together(key).net_of, *self.together(None).net_of})
+        return sorted({Fraction(0), *_money(self.assumptions, key)})
 
     def has_a_seed_per_shoe(self) -> bool:
         """Whether some bet has a grid too wide for ranks. Seeds must keep to this rule for good."""
@@ -57,63 +78,136 @@ class Job(NamedTuple):
         return range(0, self.shoes, 1 if slow else _SHOES_A_SLOW_CHUNK)
 
 
-def play(job: Job, first_shoe: int) -> Array:
-    """For each seed of the chunk that starts at `first_shoe`, and each bet, the `moments`."""
+def _money(assumptions: Assumptions, key: str) -> list[Fraction]:
+    terms = assumptions.terms_for(key)
+    return [net * (terms.stake or 1) for net in terms.nets(assumptions.bets[key])]
+
+
+class Tally(NamedTuple):
+    """By bet: the `moments` for each cut card, and then for each trigger from the lowest."""
+
+    shoes_by_coups: Array
+    sums: dict[str, Array]
+
+    def plus(self, other: "Tally") -> "Tally":
+        sums = {key: each + other.sums[key] for key, each in self.sums.items()}
+        return Tally(self.shoes_by_coups + other.shoes_by_coups, sums)
+
+
+def play(job: Job, first_shoe: int) -> Tally:
     shoes = min(job.chunks().step, job.shoes - first_shoe)
     per_seed = 1 if job.has_a_seed_per_shoe() else shoes
-    firsts = range(0, shoes, per_seed)
-    seeds = (np.random.SeedSequence(job.seed, spawn_key=(first_shoe + at,)) for at in firsts)
+    firsts = range(first_shoe, first_shoe + shoes, per_seed)
+    seeds = (np.random.SeedSequence(job.seed, spawn_key=(first,)) for first in firsts)
     orders = [shuffled(job.assumptions.shoe, per_seed, np.random.default_rng(s)) for s in seeds]
-    coups, totals = score(job, np.vstack(orders))
-    parts = (slice(first, first + per_seed) for first in firsts)
-    return np.array([[moments(coups[p], bets[p], gain[p]) for bets, gain in totals] for p in parts])
+    return score(job, np.vstack(orders) if orders[1:] else orders[0])
 
 
-def score(job: Job, order: Array) -> tuple[Array, Array]:
-    """For each shoe: its coups; and for each bet, the stakes placed and the expected gain."""
-    shoes, pricer = len(order), job.pricer()
-    coups, totals = np.zeros(shoes), np.zeros((len(job.assumptions.bets), 2, shoes))
-    counter = _Counter(job, job.tags, job.trigger) if job.tags and job.trigger is not None else None
-    waiting: list[tuple[Array, Array]] = []
-
-    def settle() -> None:
-        owners, rows = map(np.concatenate, zip(*waiting, strict=True))
-        draws = all_draws(sizes_of(rows))
-        for payoffs, sums in zip(pricer.payoffs(rows).values(), totals, strict=True):
-            for total, each in zip(
-                sums, _stakes_and_gains(payoffs, draws, not counter), strict=True
-            ):
-                total += np.bincount(owners, each, shoes)
-        waiting.clear()
-
-    for playing, unseen in before_each_coup(
-        order, job.assumptions.tableau, job.cut_card, job.detail
-    ):
-        coups[playing] += 1
-        if sum(len(owners) for owners, _ in waiting) >= _COUPS_A_BATCH:
-            settle()
-        betting = counter.bets_on(unseen) if counter else slice(None)
-        waiting.append((playing[betting], unseen[betting]))
-    settle()
-    return coups, totals
+def score(job: Job, order: Array) -> Tally:
+    """Of shoes in these orders."""
+    dealt, counter = Dealt(order, job.assumptions.tableau, job.cut_cards[0]), job.counter
+    is_bet, counts = np.ones(len(dealt.shoe), bool), np.zeros(0)
+    is_priced = is_bet
+    if counter:
+        seen = dealt.running(counter.tags.table), dealt.unseen, job.assumptions.shoe
+        is_bet, counts = counter.bets_on(*seen), counter.whole_counts(*seen)
+        is_priced = is_bet | (counts >= min(counter.lowest.values(), default=np.inf))
+    # A coup's last row in a table is that of the shallowest cut, or highest trigger, that has it.
+    cut_rows = np.searchsorted(job.cut_cards, dealt.cut_after) - 1
+    cuts, sums = len(job.cut_cards), {}
+    priced = _Prices(job, dealt, np.flatnonzero(is_priced))
+    for key, (some, added) in priced.bets.items():
+        idle = _by_row(priced.idle(key), cut_rows, dealt.shoe, cuts, dealt.shoes)
+        rows = np.where(is_bet[some], cut_rows[some], -1)
+        tables = [_moments(idle, _by_row(added, rows, dealt.shoe[some], cuts, dealt.shoes))]
+        if counter and key in counter.lowest:
+            rows = np.minimum(counts[some] - counter.lowest[key], MAX_TRIGGERS - 1)
+            size = min(rows.max(initial=-1) + 2, MAX_TRIGGERS)  # one empty row stands for the rest
+            found = _moments(idle[:1], _by_row(added, rows, dealt.shoe[some], size, dealt.shoes))
+            tables += [found, found[-1:].repeat(MAX_TRIGGERS - size, axis=0)]
+        sums[key] = np.concatenate(tables)
+    return Tally(np.bincount(np.bincount(dealt.shoe), minlength=order.shape[1]), sums)
 
 
-class _Counter:
-    def __init__(self, job: Job, tags: Tags, trigger: Fraction) -> None:
-        counts = job.assumptions.shoe.counts
-        self.tags = np.array(
-            [tags.table[filing_place(c)] for c in job.detail.labels().values()], np.int64
-        )
-        self.whole_shoe = sum(tag * held for tag, held in zip(tags.table, counts, strict=True))
-        # The least running count for each number of unseen cards: no true count is ever rounded.
-        size, mean = sum(counts), tags.mean(job.assumptions.shoe)
-        least = (
-            ceil(trigger * unseen / len(DECK) + mean * (size - unseen)) for unseen in range(size)
-        )
-        self.least = np.array([max(-(2**62), min(each, 2**62)) for each in least], np.int64)
+def _by_row(
+    columns: Mapping[int, Array | None], rows: Array, owners: Array, size: int, shoes: int
+) -> Array:
+    """By row, column and shoe: the sum over coups of that row or a later one. None counts them."""
+    cells = np.maximum(rows + 1, 0) * shoes + owners
+    table = np.zeros((size, max(columns) + 1, shoes))
+    for column, values in columns.items():
+        table[:, column] = np.bincount(cells, values, (size + 1) * shoes)[shoes:].reshape(size, -1)
+    for row in reversed(range(size - 1)):
+        table[row] += table[row + 1]
+    return table
 
-    def bets_on(self, unseen: Array) -> Array:
-        return np.asarray(self.whole_shoe - unseen @ self.tags >= self.least[sizes_of(unseen)])
+
+def _moments(idle: Array, added: Array) -> Array:
+    added[:, : idle.shape[1]] += idle
+    added[:, SHOES], added[:, SHOES_BET_ON] = 1, added[:, PLACED] > 0
+    return moments(added)
+
+
+class _Prices:
+    """By bet: the coups that may be bet on, and what a bet on each adds to each column."""
+
+    def __init__(self, job: Job, dealt: Dealt, some: Array) -> None:
+        self.job, self.pricer = job, job.pricer()
+        self.columns = {
+            key: {net: column for column, net in enumerate(job.nets(key), NETS)}
+            for key in job.assumptions.bets
+        }
+        self.wagered: dict[Fraction, Array] = {}  # the chance of each net, on every coup
+        if job.wagers:
+            unseen = dealt.counts(np.arange(len(dealt.shoe)), job.detail)
+            parts = [_chances(job.together(None).ways(rows), rows) for rows in _batches(unseen)]
+            self.wagered = {net: np.concatenate([part[net] for part in parts]) for net in parts[0]}
+        unseen = unseen[some] if job.wagers else dealt.counts(some, job.detail)
+        found = [
+            self._added(*batch) for batch in zip(_batches(some), _batches(unseen), strict=True)
+        ]
+        self.bets = {}
+        for key in self.columns:
+            coups, added = (
+                np.concatenate(part, axis=-1)
+                for part in zip(*(each[key] for each in found), strict=True)
+            )
+            self.bets[key] = coups, dict(enumerate(added, PLACED))
+
+    def idle(self, key: str) -> dict[int, Array | None]:
+        """The columns of a coup without the bet."""
+        chances: Mapping[Fraction, Array | None] = self.wagered or {Fraction(0): None}
+        return {COUPS: None} | {self.columns[key][net]: each for net, each in chances.items()}
+
+    def _added(self, coups: Array, rows: Array) -> dict[str, tuple[Array, Array]]:
+        found, job = {}, self.job
+        for key, payoffs in self.pricer.payoffs(rows).items():
+            stakes, gains = _stakes_and_gains(payoffs, all_draws(sizes_of(rows)), not job.counter)
+            kept, stake = np.flatnonzero(stakes), job.assumptions.terms.stake or 1
+            if job.wagers:
+                chances = _chances(job.together(key).ways(rows[kept]), rows[kept])
+                replaced = {net: each[coups[kept]] for net, each in self.wagered.items()}
+            else:
+                ways = ((net * stake, each[kept]) for net, each in payoffs.weights.items())
+                chances, replaced = _chances(ways, rows[kept]), {Fraction(0): stakes[kept]}
+            added = np.zeros((NETS + len(self.columns[key]), len(kept)))
+            added[PLACED], added[GAIN] = stakes[kept], gains[kept]
+            for net, column in self.columns[key].items():
+                added[column] = chances.get(net, 0) - replaced.get(net, 0)
+            found[key] = coups[kept], added[PLACED:]
+        return found
+
+
+def _batches(rows: Array) -> list[Array]:
+    return np.split(rows, range(_COUPS_A_BATCH, len(rows), _COUPS_A_BATCH))
+
+
+def _chances(ways: Iterable[tuple[Fraction, Array]], rows: Array) -> dict[Fraction, Array]:
+    found: dict[Fraction, Array] = {}
+    for net, each in ways:
+        found[net] = found.get(net, 0) + each
+    draws = all_draws(sizes_of(rows))
+    return {net: each / draws for net, each in found.items()}
 
 
 def _stakes_and_gains(

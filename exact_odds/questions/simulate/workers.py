@@ -11,13 +11,10 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-import numpy as np
-
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError, OddsError, extra
-from exact_odds.questions.simulate.scoring import Job, play
+from exact_odds.questions.simulate.scoring import Job, Tally, play
 from exact_odds.version import __version__
 from exact_odds.wording import Phrase, quoted
 
@@ -26,7 +23,7 @@ _MOST_PROCESSES = 61 if sys.platform == "win32" else MAX_JOBS  # all that Window
 _PATIENCE = 10  # seconds
 
 
-def played(job: Job, jobs: int, scheduler: str | None) -> Generator[Array, None, None]:
+def played(job: Job, jobs: int, scheduler: str | None) -> Generator[Tally, None, None]:
     if scheduler is not None:
         return _on_cluster(job, scheduler)
     if (processes := min(jobs, len(job.chunks()), _MOST_PROCESSES)) > 1:
@@ -35,8 +32,8 @@ def played(job: Job, jobs: int, scheduler: str | None) -> Generator[Array, None,
 
 
 def _in_order(
-    job: Job, submit: Callable[[int], Any], result: Callable[[Any], Array], workers: int
-) -> Generator[Array, None, None]:
+    job: Job, submit: Callable[[int], Any], result: Callable[[Any], Tally], workers: int
+) -> Generator[Tally, None, None]:
     """Only a few chunks wait at a time, so memory does not grow with the run."""
     pending: deque[Any] = deque()
     for first_shoe in job.chunks():
@@ -60,7 +57,7 @@ def _follow_the_parent() -> None:
     threading.Thread(target=outlive_nobody, daemon=True).start()
 
 
-def _on_cores(job: Job, processes: int) -> Generator[Array, None, None]:
+def _on_cores(job: Job, processes: int) -> Generator[Tally, None, None]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     guard = 'A script must call simulate under `if __name__ == "__main__":`.'
@@ -75,7 +72,7 @@ def _on_cores(job: Job, processes: int) -> Generator[Array, None, None]:
         pool.shutdown(cancel_futures=True)
 
 
-def _on_cluster(job: Job, address: str) -> Generator[Array, None, None]:
+def _on_cluster(job: Job, address: str) -> Generator[Tally, None, None]:
     with extra("cluster", Phrase("{scheduler}")):
         from distributed import Client, KilledWorker
     if not address.strip():  # Dask would start a cluster of its own
@@ -125,10 +122,10 @@ def _quiet(name: str) -> Iterator[None]:
         logger.setLevel(before)
 
 
-def _awaited(client: Any, future: Any) -> Array:
+def _awaited(client: Any, future: Any) -> Tally:
     while True:
         try:
-            return np.asarray(future.result(timeout=1))
+            return cast(Tally, future.result(timeout=1))
         except TimeoutError:
             _wait_for_a_worker(client)
 
