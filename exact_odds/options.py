@@ -262,7 +262,11 @@ CONDITION: Option[str] = Option(
     positional=True,
 )
 TAGS: Option[Any] = Option(
-    "tags", "Tags", "TAGS", 'Count tags, labelled like a shoe: "4=-1 5=-1 8=2".', types=ANY
+    "tags",
+    "Tags",
+    "TAGS",
+    'Count tags: "4=-1 5=-1 8=2", or a row, "A-T: 0 0 0 -1 -1 -1 -1 2 2 0".',
+    types=ANY,
 )
 COUPS: Option[int] = Option(
     "coups",

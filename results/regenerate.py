@@ -1,4 +1,4 @@
-"""Writes every file of results/ again: python results/regenerate.py [FOLDER]"""
+"""Writes results/ again, but for counts.md: python results/regenerate.py [FOLDER]"""
 
 import json
 import shlex
@@ -178,6 +178,7 @@ def index() -> Iterator[str]:
     for name, page in PAGES.items():
         exact = f"[{name}.json]({name}.json) " * page.has_twin
         yield f"| [{page.title}]({name}.md) | {exact}|"
+    yield "| [The catalog's bets on values, by what a counter gets](counts.md), simulated | |"
     yield f"\nThe [sample report](report.html) comes from `baccarat-odds {REPORT}`."
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from exact_odds.document.blocks import (
     Block,
+    Command,
     Document,
     Equation,
     Facts,
@@ -170,4 +171,6 @@ def _block(block: Block, style: Style) -> str:
         return "\n".join([r"\begin{itemize}", *items, r"\end{itemize}"])
     if isinstance(block, Heading):
         return f"{{\\raggedright\\textbf{{{_breakable(block.text)}}}\\par}}"
+    if isinstance(block, Command):
+        return _prose(f"{block.purpose}: {block.line}")
     return _equation(block) if isinstance(block, Equation) else _prose(block)

@@ -3,7 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from exact_odds.document.blocks import Block, Document, Equation, Facts, Heading, Items, Table
+from exact_odds.document.blocks import (
+    Block,
+    Command,
+    Document,
+    Equation,
+    Facts,
+    Heading,
+    Items,
+    Table,
+)
 from exact_odds.document.figures import Style
 from exact_odds.wording import visible
 
@@ -38,6 +47,8 @@ def _block(block: Block, style: Style) -> str:
         return "\n".join(f"- {escaped(text)}" for text in block.texts)
     if isinstance(block, Heading):
         return f"### {escaped(block.text)}"
+    if isinstance(block, Command):
+        return f"{block.purpose}:\n\n    {' '.join(block.line.splitlines())}"
     if isinstance(block, Equation):
         return f"{escaped(block.label)}:\n\n```math\n{block.latex}\n```"
     # A paragraph that starts with a user's words must not become a list or a rule.

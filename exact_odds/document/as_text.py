@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from exact_odds.document.blocks import (
     Block,
+    Command,
     Document,
     Equation,
     Facts,
@@ -37,6 +38,8 @@ def _lines(block: Block, style: Style) -> list[str]:
         return [line for text in block.texts for line in _hanging("  - ", text)]
     if isinstance(block, Heading):
         return [*_wrapped(block.text, WIDTH), "=" * min(len(visible(block.text)), WIDTH)]
+    if isinstance(block, Command):
+        return [f"{block.purpose}:", f"    {visible(block.line)}"]
     if isinstance(block, Equation):
         return [f"{visible(block.label)} =", *_hanging("    ", block.text)]
     return _wrapped(block, WIDTH)

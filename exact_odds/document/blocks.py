@@ -66,6 +66,13 @@ class Heading(NamedTuple):
     text: str
 
 
+class Command(NamedTuple):
+    """A command line, which must stay on one line to be pasted."""
+
+    purpose: str
+    line: str
+
+
 class Equation(NamedTuple):
     label: str
     text: str
@@ -73,7 +80,7 @@ class Equation(NamedTuple):
     fraction: tuple[str, ...] = ()  # its numerator and denominator, in LaTeX
 
 
-Block = Table | Facts | Items | Heading | Equation | str  # a string is a paragraph
+Block = Table | Facts | Items | Heading | Equation | Command | str  # a string is a paragraph
 
 
 class Document(NamedTuple):

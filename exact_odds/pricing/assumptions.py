@@ -1,6 +1,6 @@
 """Turns the options of a question into everything that its figures rest on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypedDict
 
@@ -138,12 +138,8 @@ def assume(
                 " only if wins are rounded, as in {stake:10} {chip:0.25}."
             )
         )
-    for option, reaches in _BETS_REACHED.items():
-        if option in chosen and not any(map(reaches, [*bets.values(), *beside.values()])):
-            warn(
-                Phrase("{} has no effect on {}.", named(option), listed(bets, "or")),
-                NoEffectWarning,
-            )
+    for option in options_without_effect(chosen, [*bets.values(), *beside.values()]):
+        warn(Phrase("{} has no effect on {}.", named(option), listed(bets, "or")), NoEffectWarning)
     return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start)
 
 
@@ -171,6 +167,14 @@ _BETS_REACHED = {
     "jackpot": has_jackpot,
     "seats": has_envy,
 }
+
+
+def options_without_effect(chosen: Container[str], bets: Sequence[Bet]) -> list[str]:
+    return [
+        key
+        for key, reaches in _BETS_REACHED.items()
+        if key in chosen and not any(map(reaches, bets))
+    ]
 
 
 def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms) -> None:

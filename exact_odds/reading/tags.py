@@ -1,5 +1,6 @@
 """Count tags: an integer for each card."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from operator import mul
@@ -7,11 +8,15 @@ from typing import NamedTuple
 
 from exact_odds.bets.traversal import table_detail
 from exact_odds.errors import DetailError, InputError, about
-from exact_odds.game.cards import BY_VALUE, DECK, Card
+from exact_odds.game.cards import ANY_TEN, BY_VALUE, DECK, RANKS, Card
 from exact_odds.game.shoe import Shoe
-from exact_odds.reading.labelled import Labelled, by_card, labelled_pairs
+from exact_odds.reading.cards import read_card
+from exact_odds.reading.labelled import Labelled, Pairs, by_card, labelled_pairs
+from exact_odds.reading.numbers import plain_forms
 
 MAX_TAG = 1_000
+_EXAMPLE = "'4=-1 5=-1 8=2'; or put their order before a row, as in 'A-T: 0 0 0 -1 -1 -1 -1 2 2 0'"
+_ROW = re.compile(r"\s*(\w+)\s*(?:-|\.\.+|\bto\b)\s*(\w+)\s*:([^=:]*)")
 
 
 class Tags(NamedTuple):
@@ -30,9 +35,33 @@ def tags_from(tags: Mapping[Card, int]) -> Tags:
     return Tags({names[card]: tag for card, tag in tags.items()}, tuple(table))
 
 
+def _pairs(source: Labelled) -> Pairs:
+    """A row runs through all ten values or all thirteen ranks, between the two that it names."""
+    row = (
+        _ROW.fullmatch(plain_forms(source).lower().replace("\u2013", "-"))
+        if isinstance(source, str)
+        else None
+    )
+    if not row or len(numbers := re.findall(r"[^\s,;()\[\]|]+", row[3])) < 2:
+        return labelled_pairs(source, _EXAMPLE)
+    first, last = (read_card(end) for end in row.group(1, 2))
+    order = RANKS if len(numbers) == len(RANKS) else RANKS[:10]
+    ends = [
+        order.index(c.rank) if c.rank in order else 9 if c.rank == ANY_TEN else -2
+        for c in (first, last)
+    ]
+    step = {1: 1, len(order) - 1: -1}.get((ends[0] - ends[1]) % len(order))
+    if len(numbers) != len(order) or min(ends) < 0 or not step:
+        raise InputError(
+            f"{len(numbers)} tags do not run from {first} to {last}. Give ten, as from A to T or 0"
+            " to 9, or thirteen, from A to K."
+        )
+    return [(order[(ends[0] + step * at) % len(order)], tag) for at, tag in enumerate(numbers)]
+
+
 def read_tags(source: Labelled, shoe: Shoe) -> Tags:
     with about("tags"):
-        given = by_card(labelled_pairs(source, "'4=-1 5=-1 8=2'"), least=-MAX_TAG, most=MAX_TAG)
+        given = by_card(_pairs(source), least=-MAX_TAG, most=MAX_TAG)
         for held in DECK:
             if (labels := [str(card) for card in given if card.covers(held)])[1:]:
                 raise InputError(f"{labels[0]} and {labels[1]} both tag {held}. Keep one.")

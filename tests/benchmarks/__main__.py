@@ -15,6 +15,8 @@ BENCHMARKS = {
     "kernel": shoes.kernel,
     "batch": shoes.batch,
     "simulate": shoes.simulate,
+    "counter": shoes.counter,
+    "coverage": shoes.coverage,
     "sessions": commands.sessions,
     "choices": commands.choices,
     "games": games.games,

@@ -8,6 +8,7 @@ from time import process_time
 
 import numpy as np
 
+import exact_odds
 from exact_odds.batch import outcome_ways
 from exact_odds.engine import kernel as kernel_module
 from tests.benchmarks import rivals
@@ -121,3 +122,31 @@ def simulate(folder):
     for name, (_, shoes) in plays.items():
         coup = costs[name].seconds / (shoes * float(costs[name].output))
         print(f"  {name:44}{coup * 1e6:9.2f} µs a coup{coup / baseline:7.2f}x C's shoe")
+
+
+def counter(folder):
+    """the time to one standard error of the Dragon 7 count, against a plain simulator in C"""
+    source, program = Path(__file__).with_name("counter.c"), folder / "counter"
+    subprocess.run(["cc", "-O3", "-march=native", "-o", program, source, "-lm"], check=True)
+    ours = [PROGRAM, "simulate", "--bet", "dragon-7", "--tags", TAGS, "--trigger", 4, "--seed", 1]
+    error = ["--digits", 9, "--value", "bets.dragon-7.units_per_shoe.standard_error"]
+    commands = {
+        "C, 1,000,000 shoes": [program, 1_000_000],
+        "simulate, 200,000 shoes": [*ours, *error, "--shoes", 200_000],
+    }
+    theirs, own = (
+        c.seconds * float(c.output.split()[-1]) ** 2 for c in compare(commands, 3).values()
+    )
+    print(f"  simulate is {theirs / own:.1f} times as fast")
+
+
+def coverage(_):
+    """how often, over 200 seeds, two standard errors cover the figure of a run 500 times as long"""
+    play = {"bets": "dragon-7", "tags": TAGS, "trigger": 4, "bankroll": 500, "risk": "5%"}
+    truth = exact_odds.simulate(**play, shoes=500_000, seed=10**6).bets["dragon-7"]
+    runs = [exact_odds.simulate(**play, shoes=1_000, seed=n).bets["dragon-7"] for n in range(200)]
+    for name, right in vars(truth).items():
+        if hasattr(right, "estimate"):
+            figures = (getattr(run, name) for run in runs)
+            covered = sum(abs(f.estimate - right.estimate) < 2 * f.standard_error for f in figures)
+            print(f"  {name:44}{covered:5}")

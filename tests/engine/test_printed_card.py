@@ -14,7 +14,7 @@ from exact_odds.batch import house_edges, line_ways, outcome_ways
 from exact_odds.game.cards import BY_CARD
 from exact_odds.pricing.assumptions import assume
 from exact_odds.questions.report.dossier import dossier_of
-from exact_odds.questions.simulate.dealing import before_each_coup, shuffled
+from exact_odds.questions.simulate.dealing import Dealt, shuffled
 from tests import naive, naive_games as brute
 
 SEVEN_UP = naive.STANDARD | {"player_first_card": "7"}
@@ -156,9 +156,10 @@ def test_dealing_and_settling():
 def test_simulated_shoes_keep_the_printed_card_out():
     order = shuffled(odds.Shoe.from_decks(1), 8, np.random.default_rng(2))
     found = [[] for _ in order]
-    for playing, unseen in before_each_coup(order, odds.load_tableau("7-up"), 11, BY_CARD):
-        for shoe, counts in zip(playing, unseen, strict=True):
-            found[shoe].append({naive.DECK[place] for place in np.flatnonzero(counts)})
+    dealt = Dealt(order, odds.load_tableau("7-up"), 11)
+    unseen = dealt.counts(np.arange(len(dealt.shoe)), BY_CARD)
+    for shoe, counts in zip(dealt.shoe, unseen, strict=True):
+        found[shoe].append({naive.DECK[place] for place in np.flatnonzero(counts)})
     for row, own in zip(order, found, strict=True):
         cards = [naive.DECK[place] for place in row]
         left, at, expected = set(cards[1:]), 1 + (naive.VALUE[cards[0]] or 10), []

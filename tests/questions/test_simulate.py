@@ -4,10 +4,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from exact_odds import InputError, Shoe, analyze, bet_names, load_bet, removal, simulate
+from exact_odds import Shoe, analyze, bet_names, load_bet, removal, simulate
 from exact_odds.bets.bet import detail_needed, has_jackpot
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.pricing.assumptions import assume
+from exact_odds.questions.simulate.counter import Counter as CardCounter
 from exact_odds.questions.simulate.dealing import shuffled
 from exact_odds.questions.simulate.estimates import COUPS, GAIN, PLACED, SHOES, moments, ratio
 from exact_odds.questions.simulate.scoring import Job, score
@@ -40,7 +41,7 @@ def by_hand(cards, cut_card):
 
 @pytest.mark.parametrize(
     ("bet", "trigger"),
-    [("tie", None), ("player", None), ("tie", Fraction(-3, 2)), ("either-pair", 0)],
+    [("tie", None), ("player", None), ("tie", Fraction(-3, 2)), ("either-pair", Fraction(0))],
 )
 def test_dealing_and_scoring_by_hand(bet, trigger):
     shoe = Shoe.from_decks(1)
@@ -54,18 +55,23 @@ def test_dealing_and_scoring_by_hand(bet, trigger):
             running -= Fraction(1 + 2 - 4, 13) * len(seen)
             bets = running * 52 >= trigger * unseen.total() if tags else expectation > 0
             expected = np.add(expected, [1, bets, bets * float(expectation)])
-    coups, (totals,) = score(Job(assume(shoe, {"bets": bet}), tags, trigger, 11, 12, 0), order)
-    sums = moments(coups, *totals)
+    counter = tags and CardCounter(tags, trigger, None, {}, 0)
+    job = Job(assume(shoe, {"bets": bet}), None, counter, (11,), 12, 0)
+    (sums,) = score(job, order).sums[bet]
     assert expected[1] > 0
     assert sums[SHOES, [COUPS, PLACED, GAIN]] == pytest.approx(expected)
 
 
+def sums_of(bets, gain):
+    return moments(np.array([np.ones(100), np.full(100, 80.0), bets > 0, bets, gain]))
+
+
 def test_standard_errors():
     gain = np.array([1.0, 4.0, 2.0, 9.0] * 25)
-    found = ratio(moments(np.full(100, 80.0), np.ones(100), gain), GAIN, COUPS, scale=100)
+    found = ratio(sums_of(np.ones(100), gain), GAIN, COUPS, scale=100)
     assert found.estimate == pytest.approx(5)
     assert found.standard_error == pytest.approx(gain.std(ddof=1) / 10 * 100 / 80)
-    one_without_a_bet = moments(np.full(100, 80.0), np.arange(100.0), gain)
+    one_without_a_bet = sums_of(np.arange(100.0), gain)
     assert ratio(one_without_a_bet, GAIN, COUPS).standard_error is None
 
 
@@ -94,18 +100,14 @@ ON_VALUES = [name for name in bet_names(all=True) if detail_needed(load_bet(name
 def test_suggested_tags_do_not_lose(bet):
     game = {"bets": bet, "tableau": load_bet(bet).tableau}
     for suggested in removal(**game).bets[bet].suggested_tags:
-        try:
-            found = simulate(tags=suggested.tags, shoes=500, seed=1, **game).bets[bet]
-        except InputError as error:
-            assert "no count favors the bettor" in str(error)
-        else:
-            assert found.units_per_shoe.estimate > -(found.units_per_shoe.standard_error or 1e-3)
+        won = simulate(tags=suggested.tags, shoes=500, seed=1, **game).bets[bet].units_per_shoe
+        assert won.estimate > -(won.standard_error or 1e-3)
 
 
 def test_one_seed_gives_one_answer_whatever_the_workers():
     from distributed import LocalCluster
 
-    options = {"shoes": 2_500, "seed": 7, **DRAGON}
+    options = {"shoes": 2_500, "seed": 7, "wagers": "banker=1", "risk": "5%", **DRAGON}
     alone = simulate(**options).bets
     assert simulate(jobs=2, **options).bets == alone
     with LocalCluster(
@@ -140,7 +142,13 @@ def test_an_interrupt_stops_cleanly(run, monkeypatch):
         ("--decks inf", "up to 1,450"),
         ("--trigger 1", "needs --tags"),
         ("--tags 5=1", "Give one --bet"),
-        ("--tags 5=1 --bet tie", "no count favors"),
+        ("--tags 5=1 --trigger 1 --running-trigger 1", "Keep one"),
+        ("--tags 5=1 --trigger 1 --start 3", "goes with --running-trigger"),
+        ("--running-trigger 1", "needs --tags"),
+        ("--stake 25 --wager banker=10 --bankroll 30", "which takes 35"),
+        ("--risk 0%", "no bankroll is wholly safe"),
+        ("--tags 'A-T: 1 2 3'", "3 tags do not run"),
+        ("--tags '0 0 0 -1 -1 -1 -1 2 2 0'", "put their order before"),
         ("--tags '8=-1 9=-1' --bet dragon-7", "no rising count"),
         ("--exact", "takes no option '--exact'"),
         ("--shoes 0", "1 or more"),

@@ -6,7 +6,7 @@ from typing import Any
 from exact_odds.catalog import bet_names, load_bet, load_tableau, system_names, tableau_names
 from exact_odds.catalog.betting_systems import load_system
 from exact_odds.document.assumed import assumed_facts
-from exact_odds.document.blocks import Block, Fact, Facts, Heading, Items, Table, shown
+from exact_odds.document.blocks import Block, Command, Fact, Facts, Heading, Items, Table, shown
 from exact_odds.document.bounded import chance_text, money
 from exact_odds.document.definitions import bet_fields
 from exact_odds.document.figures import Figure, Numeral, Style
@@ -90,6 +90,8 @@ def _block(block: Block) -> Screen:
         return {"kind": "facts", "rows": [[label, STYLE.text(v)] for label, v in block.pairs]}
     if isinstance(block, Items):
         return {"kind": "items", "rows": [[text] for text in block.texts]}
+    if isinstance(block, Command):
+        return {"kind": "text", "text": f"{block.purpose}: {block.line}"}
     if isinstance(block, str):
         return {"kind": "text", "text": block}
     return {"kind": "heading" if isinstance(block, Heading) else "text", "text": block.text}

@@ -82,6 +82,8 @@ def _refusal(log: Log, doubts: list[Doubt]) -> InputError:
     fix = Phrase(
         "Name a column with {columns:ROLE=HEADING}, or set it aside, as with {skip:{}}.", first.name
     )
+    if first.holds == "winners":
+        fix = Phrase("{} If they are codes, say what each means with {winners:CODES}.", fix)
     if first.holds == "rows":
         fix = Phrase("Mend the file or its reading, or set them aside with {skip:{}}.", first.name)
     guess = tuple(dict.fromkeys(option for each in doubts for option in each.guess))

@@ -28,7 +28,9 @@ class Changes(NamedTuple):
     restarts: Array  # rows at which the balance goes back to its opening amount
 
 
-def best_reading(book: Book, paid: Array, due: Array) -> "tuple[Balances, str] | None":
+def best_reading(
+    book: Book, paid: Array, due: Array, insists: bool
+) -> "tuple[Balances, str] | None":
     """The order and the timing that fit most turns; None if even those fit under half."""
     best, most = None, -1
     for owners, newest_first in product(_owners(book), (False, True)):
@@ -40,6 +42,8 @@ def best_reading(book: Book, paid: Array, due: Array) -> "tuple[Balances, str] |
                 best, most = (balances, timing), margin
         if most >= _CLEAR_FIT * len(balances.first) and "table" not in book.log.fields:
             break
+    if insists and not best:
+        return Balances(book, paid, due, _owners(book)[0], newest_first=False), _AFTER
     return best
 
 

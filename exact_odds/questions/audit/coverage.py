@@ -77,6 +77,8 @@ def checks_made(settlement: Settlement) -> tuple[list[str], list[str]]:
         missed.append("winners, since no column names them")
     elif not done["winners"]:
         missed.append("winners, since there are no totals to hold them against")
+    elif blank := int(((log.fields["winner"] == BLANK) & coups.is_new).sum()):
+        missed.append(f"winners on {blank:,} coups that name none")
     if book.missing:
         missed.append(f"settlement, since there is no {listed(book.missing, 'or')} column")
     elif roles == ["winnings"]:

@@ -56,6 +56,10 @@ def check_reading(
             role,
             heading,
         )
+        if layout.suits:
+            fix = Phrase(
+                "{} Check {card_numbers} too: 1 is an ace, and 2 the two of its suit.", fix
+            )
         if role == "profit":
             fix = Phrase("{} If it shows a loss as 0, say {columns:winnings={}}.", fix, heading)
         raise log.refusal(

@@ -11,6 +11,7 @@ from exact_odds.engine.arrays import Array
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.questions.audit.balances import best_reading
 from exact_odds.questions.audit.findings import Finding, in_chances
+from exact_odds.questions.audit.logs import FEWEST_TO_DOUBT
 from exact_odds.questions.audit.logs.cells import FLOAT_NOISE, NO_AMOUNT, UNIT
 from exact_odds.questions.audit.logs.headings import AMOUNTS
 from exact_odds.questions.audit.wagers import BEYOND_ANY_LOG, Book, or_zero
@@ -62,8 +63,8 @@ def money(units: int) -> str:
 
 
 class Settlement:
-    def __init__(self, book: Book) -> None:
-        self.book = book
+    def __init__(self, book: Book, insists_on_balance: bool) -> None:
+        self.book, self.insists_on_balance = book, insists_on_balance
         self.findings = list(book.findings)
         self.payout_is: str | None = None
         self.profit = np.zeros(0, np.int64)  # as logged, after fees
@@ -126,7 +127,7 @@ class Settlement:
     def _check_balance(self, left: Array, right: list[Array]) -> None:
         log, logged = self.book.log, self._as_logged("profit", right)
         paid = self.staked + self.fees if np.any(self.fees) else self.staked
-        if not (reading := best_reading(self.book, paid, logged)):
+        if not (reading := best_reading(self.book, paid, logged, self.insists_on_balance)):
             return
         balances, timing = reading
         self.balance_is = timing
@@ -139,6 +140,11 @@ class Settlement:
                 log.pass_over("balances that start again", line)
         if not len(self.profit):
             self.profit = np.where(told, logged, NO_AMOUNT)
+        # A balance may be logged now and then; but one that stops has broken, as by turning NaN.
+        lacking = self.book.lacks_a_balance()[staked := np.flatnonzero(left & (self.staked > 0))]
+        if not lacking[:FEWEST_TO_DOUBT].any():
+            gone = Finding("wrong-balance", staked[lacking], lambda _: "The balance is missing.")
+            self.findings.append(gone)
         # A balance that follows a fault already found, in any row of its coup, is no new one.
         first_row, reported = self.book.coups.first_row, np.zeros(len(logged), bool)
         reported[first_row[~left]] = True

@@ -88,7 +88,7 @@ def _audit_of(log: Log, layout: Layout, assumptions: Assumptions, faults_seen: l
     sound = ~drawing.stale  # a stale card spoils its row, which would only repeat the fault
     about_cards = [*drawing.findings(), *scoring.findings(log, coups, sound)]
     book = Book(log, coups, assumptions, sound)
-    settlement = Settlement(book)
+    settlement = Settlement(book, insists_on_balance="balance" in layout.choices)
     # A JSON record with several bets has a row for each, but its cards are at fault only once.
     found = [f._replace(rows=f.rows[coups.starts_record[f.rows]]) for f in about_cards]
     found += settlement.findings

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,17 +14,19 @@ from exact_odds.questions.audit.logs.advice import card_options, column
 from exact_odds.questions.audit.logs.cells import UNIT, read_money
 from exact_odds.questions.audit.logs.contents import card_count, content_of, is_amount
 from exact_odds.questions.audit.logs.hands import cards_in, cards_of
-from exact_odds.questions.audit.logs.headings import compact, is_money
+from exact_odds.questions.audit.logs.headings import compact, is_money, matches
 from exact_odds.questions.audit.logs.log import Layout
-from exact_odds.questions.audit.logs.sides import meanings, winner_named
+from exact_odds.questions.audit.logs.sides import meanings, side_named, winner_named
+from exact_odds.questions.audit.payout_columns import CLOSE, role_by, varies_like_money
 from exact_odds.questions.audit.settlement import Settlement
 from exact_odds.reading.blocks import SAMPLE_ROWS
 from exact_odds.reading.tables import words_of
 from exact_odds.wording import quoted
 
 _FEWEST_TO_TELL = 8
-_CLOSE = 0.7  # the share of rows on which a column must fit a role to be taken for it
 _MONEY_WORDS = {"bet", "stake", "wager", "payout", "paid", "profit", "winnings", "balance"}
+_PURSE_WORDS = {"chips", "coins", "cash", "money", "purse"}
+_RESULTS = {"wins": 1, "w": 1, "push": 0, "loses": -1, "l": -1}
 _SUMMARY_WORDS = {
     "total",
     "sum",
@@ -47,8 +49,6 @@ _SUMMARY_WORDS = {
     "rate",
     "odds",
 }
-# What the main bets come to on a unit stake, without the sign.
-_NETS, _RETURNS = (0, 0.95, 1, 8), (0, 1, 1.95, 2, 9)
 
 
 class Doubt(NamedTuple):
@@ -110,9 +110,36 @@ class UnusedColumns:
             return "bets or hands", ()
         if "winner" not in fields and (codes := self._codes(cells)) is not None:
             return "winners", (column("winner", name), ("winners", codes)) if codes else ()
-        if "winner" not in fields and compact(name).endswith("winner"):
+        if all(meanings().get(compact(cell), compact(cell)) in _RESULTS for cell in cells.values()):
+            return self._as_results(cells)
+        is_stuck = len(set(cells.values())) == 1 and len(cells) >= _FEWEST_TO_TELL
+        is_headed_so = (
+            is_stuck and kind == "numbers" and "winner" in (role for _, role in matches(name))
+        )
+        if "winner" not in fields and (is_headed_so or compact(name).endswith("winner")):
             return "winners", ()
+        if is_stuck and kind == "numbers" and self._should_move(name):
+            return "amounts that never change", ()
         return self._as_numbers(name) if kind == "numbers" else None
+
+    def _should_move(self, name: str) -> bool:
+        """Whether a column of one number is a broken payout or balance, in a log with bets."""
+        book, words = self.settlement.book, set(words_of(name))
+        if book.missing == ["profit"] and not any(self.numbers[name].values()):
+            return True
+        return bool(book.wagers and words <= _PURSE_WORDS and "balance" not in self.log.fields)
+
+    def _as_results(self, cells: Mapping[int, str]) -> tuple[str, Suggested] | None:
+        """Whether a main bet won or lost merely follows from the coup, unless it does not."""
+        bets = self.log.fields.get("bet")
+        for row, cell in cells.items() if bets is not None else ():
+            assert bets is not None
+            side = side_named(self.log.bet_names[bets[row]]) if bets[row] >= 0 else None
+            won = OUTCOMES[self.coups.logged_outcome[row]]
+            said = _RESULTS[meanings().get(compact(cell), compact(cell))]
+            if side and (said > 0) != (side == won):
+                return f"results of bets, and on line {self.coups.lines[row]} a wrong one", ()
+        return None
 
     def _repeats_the_hands(self, cells: Mapping[int, str]) -> bool:
         def is_repeat(row: int, cell: str) -> bool:
@@ -133,7 +160,7 @@ class UnusedColumns:
         agreement = np.mean(
             [OUTCOMES[self.coups.logged_outcome[row]] == side for row, side in sides.items()]
         )
-        if "winner" not in fields and agreement >= _CLOSE:
+        if "winner" not in fields and agreement >= CLOSE:
             return "winners", (column("winner", name),)
         if agreement == 1 and (len(sides) >= _FEWEST_TO_TELL or "bet" in fields):
             return None
@@ -184,11 +211,11 @@ class UnusedColumns:
                 *(
                     cells
                     for other, cells in self.numbers.items()
-                    if other != name and _varies_like_money(cells)
+                    if other != name and varies_like_money(cells)
                 ),
             ]
             if min(stakes.values()) > 0 and any(
-                _role_by(stakes, cells) for cells in others[:SAMPLE_ROWS]
+                role_by(stakes, cells) for cells in others[:SAMPLE_ROWS]
             ):
                 return name, stakes
         return None
@@ -205,9 +232,7 @@ class UnusedColumns:
             return "stakes", (column("stake", name),)
         if self._converts_an_amount(cells):
             return None
-        role = (
-            _role_by(self.stakes[1], cells) if self.stakes and _varies_like_money(cells) else None
-        )
+        role = role_by(self.stakes[1], cells) if self.stakes and varies_like_money(cells) else None
         if role and not (role == "payout" and is_settled):
             return "amounts", () if role in fields else (column(role, name),)
         words, bet = set(words_of(name)), self.log.columns.get("bet", "")
@@ -220,7 +245,7 @@ class UnusedColumns:
         ):
             return "amounts", ()
         is_signed = min(cells.values()) < 0 < max(cells.values())
-        might_pay = _varies_like_money(cells) and ("bet" in fields or "stake" in fields)
+        might_pay = varies_like_money(cells) and ("bet" in fields or "stake" in fields)
         is_margin = all(
             abs(value) == abs(int(self.coups.player.total[row]) - int(self.coups.banker.total[row]))
             for row, value in cells.items()
@@ -255,7 +280,7 @@ class UnusedColumns:
                 final, opening = (
                     np.mean(digits % 10 == each[rows]) for each in (hand.total, hand.initial)
                 )
-                if final >= _CLOSE and final >= opening:
+                if final >= CLOSE and final >= opening:
                     return f"{name}_total"
             elif any(self._beats(cells, other, place) for other in [*self.numbers.values(), *read]):
                 return f"{name}_total"
@@ -273,39 +298,3 @@ class UnusedColumns:
             and len(rows) >= _FEWEST_TO_TELL
             and fitting >= 0.85 * len(rows)
         )
-
-
-def _varies_like_money(cells: Mapping[int, float]) -> bool:
-    """Unlike a flag, a small count, an id or a time."""
-    values = list(cells.values())
-    return values != sorted(values) and any(
-        value < 0 or value > 13 or value % 1 for value in values
-    )
-
-
-def _role_by(stakes: Mapping[int, float], cells: Mapping[int, float]) -> str | None:
-    """The role of a column whose cells, or whose steps, are what these stakes would be paid."""
-
-    def fits(
-        amounts: Mapping[int, float], multiples: Sequence[float], shifts: Sequence[int] = (0,)
-    ) -> bool:
-        due = {
-            row: [stakes.get(row - by, 0) * each for by in shifts for each in multiples]
-            for row in amounts
-        }
-        close = [
-            amount
-            for row, amount in amounts.items()
-            if np.isclose(abs(amount), due[row], atol=0.01).any()
-        ]
-        return len(close) >= _CLOSE * len(amounts) and sum(map(bool, close)) > len(amounts) / 5
-
-    if min(cells.values()) < 0 and fits(cells, _NETS):
-        return "profit"
-    if min(cells.values()) == 0 and fits(cells, _RETURNS) and not fits(cells, _NETS):
-        return "returned"
-    if min(cells.values()) == 0 and fits(cells, _NETS):
-        return "payout"
-    steps = {row: value - cells[row - 1] for row, value in cells.items() if row - 1 in cells}
-    is_a_stake = min(cells.values()) > 0 and len(set(cells.values())) < 4
-    return "balance" if not is_a_stake and fits(steps, _NETS, (0, 1)) else None

@@ -161,8 +161,17 @@ class Book:
         name = quoted(self.log.bet_names[self.log.fields["bet"][row]])
         return f"There is no bet {name}. Give its paytable."
 
+    def lacks_a_balance(self) -> Array:
+        """By row: whether no row of its coup shows one."""
+        shown = np.zeros(len(self.checked), bool)
+        if "balance" in self.log.fields:
+            shown[self.coups.first_row[self.log.fields["balance"] != NO_AMOUNT]] = True
+        return ~shown[self.coups.first_row]
+
     def _gather(self) -> None:
         readable = self.checked.copy()
+        blanks = [each == NO_AMOUNT for each in self.amounts.values()]
+        unpaid = np.all([self.lacks_a_balance(), *blanks], axis=0) & self.is_logged
         for key, stakes in self._stakes_by_bet().items():
             bet, staked = self.assumptions.bets.get(key) or load_bet(key), stakes > 0
             self.assumptions = self.assumptions._replace(bets={**self.assumptions.bets, key: bet})
@@ -172,9 +181,7 @@ class Book:
             rows = np.flatnonzero(staked & shown & readable).astype(np.int32)
             lines = self.coups.values_of(bet.selector, rows)
             self._leave_out_lines(key, bet, rows, lines)
-            if "balance" not in self.log.fields and self.amounts:
-                blank = np.all([each == NO_AMOUNT for each in self.amounts.values()], axis=0)
-                self._leave_out(staked & blank, "The bet has no profit or amount returned.")
+            self._leave_out(staked & unpaid, "The bet has no profit or amount returned.")
             rows, lines = rows[lines != NOT_OFFERED], lines[lines != NOT_OFFERED]
             self.wagers.append(Wagers(key, rows, stakes[rows], lines))
 

@@ -1,18 +1,28 @@
 """Effects of removal, and count tags."""
 
+from collections.abc import Mapping
 from fractions import Fraction
-from typing import Unpack
+from typing import Any, Unpack
 
 from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.traversal import detail_read
+from exact_odds.document.assumed import labelled_text
+from exact_odds.document.typed import as_typed
+from exact_odds.engine.joint import Coups
 from exact_odds.errors import InputError
 from exact_odds.game.cards import DECK, Card, Detail, finest
 from exact_odds.game.shoe import DRAW_SIZE, places_of
 from exact_odds.options import BETS, COUP, GAME, MONEY, TAGS
-from exact_odds.pricing.assumptions import Assumptions, Options, assume
+from exact_odds.pricing.assumptions import (
+    Assumptions,
+    Options,
+    assume,
+    keyed,
+    options_without_effect,
+)
 from exact_odds.pricing.line_weights import hits_without_each_card
 from exact_odds.pricing.odds import bet_odds
-from exact_odds.questions import Question
+from exact_odds.questions import Question, load_question
 from exact_odds.questions.removal.result import BetRemoval, Removal
 from exact_odds.questions.removal.tags import LEVELS, TagSet, best_tags, correlation
 from exact_odds.reading.labelled import Labelled
@@ -36,7 +46,26 @@ def removal(
             f"effects of removal need a finite shoe of over {DRAW_SIZE} cards. Use one."
         )
     given = None if tags is None else read_tags(tags, assumptions.shoe)
-    return Removal(assumptions, {key: _bet(key, assumptions, given) for key in assumptions.bets})
+    bets = {key: bet_removal(key, assumptions, given) for key in assumptions.bets}
+    commands = {
+        key: simulate_command(key, assumptions, options, each.usual_tags)
+        for key, each in bets.items()
+    }
+    return Removal(assumptions, bets, commands)
+
+
+def simulate_command(
+    key: str, assumptions: Assumptions, options: Mapping[str, Any], tags: TagSet | None, **more: int
+) -> str | None:
+    """The command that deals this bet for these tags, or for perfect play; None if none can."""
+    if assumptions.coups != Coups(assumptions.tableau) or assumptions.bets[key].multipliers:
+        return None
+    typed = as_typed(assumptions, options)
+    typed["bets"] = next((bet for bet in typed.get("bets", ()) if keyed(bet)[0] == key), key)
+    typed["tags"] = tags and labelled_text({card: tag for card, tag in tags.tags.items() if tag})
+    for idle in options_without_effect(typed, [assumptions.bets[key]]):
+        del typed[idle]
+    return load_question("simulate").command_line({k: v for k, v in typed.items() if v} | more)
 
 
 def can_lose_a_card(assumptions: Assumptions) -> bool:
@@ -70,7 +99,7 @@ def effects_of(key: str, assumptions: Assumptions, edge: Fraction) -> dict[str, 
     return effects
 
 
-def _bet(key: str, assumptions: Assumptions, given: Tags | None) -> BetRemoval:
+def bet_removal(key: str, assumptions: Assumptions, given: Tags | None) -> BetRemoval:
     edge = bet_odds(key, assumptions).house_edge
     effects, labels = effects_of(key, assumptions, edge), _labels(key, assumptions)
     known = {labels[label]: effect for label, effect in effects.items() if effect is not None}

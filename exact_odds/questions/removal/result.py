@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 
 from exact_odds.document.assumed import document_on, tags_fact
-from exact_odds.document.blocks import Block, Document, Heading, Table
+from exact_odds.document.blocks import Block, Command, Document, Heading, Table
 from exact_odds.document.figures import Figure, Numeral, Share, Style, share
 from exact_odds.document.result import Result
 from exact_odds.pricing.assumptions import Assumptions
@@ -21,11 +21,18 @@ class BetRemoval:
     suggested_tags: tuple[TagSet, ...]
     given_tags: TagSet | None
 
+    @property
+    def usual_tags(self) -> TagSet | None:
+        """The given ones; or else the best up to level 2, which people can keep at a table."""
+        easy = [each for each in self.suggested_tags if each.level <= 2] or self.suggested_tags
+        return self.given_tags or (easy[-1] if easy else None)
+
 
 @dataclass(frozen=True)
 class Removal(Result):
     assumptions: Assumptions
     bets: Mapping[str, BetRemoval]
+    commands: Mapping[str, str | None]  # by bet: the next step, which simulates it
 
     def document(self, style: Style) -> Document:
         data = {
@@ -50,13 +57,17 @@ class Removal(Result):
                 if each.given_tags:
                     record["given_tags_correlation"] = each.given_tags.betting_correlation
                 records.append(record)
-        blocks = [b for key, each in self.bets.items() for b in _removal_blocks(key, each, style)]
+        blocks = [
+            b
+            for key, each in self.bets.items()
+            for b in _removal_blocks(key, each, self.commands[key], style)
+        ]
         given = next(iter(self.bets.values())).given_tags
         more = [tags_fact(given.tags)] if given else []
         return document_on(self.assumptions, {"bets": data}, blocks, records, more=more)
 
 
-def _removal_blocks(key: str, result: BetRemoval, style: Style) -> list[Block]:
+def _removal_blocks(key: str, result: BetRemoval, command: str | None, style: Style) -> list[Block]:
     suggested = result.suggested_tags
     rows: list[list[Figure]] = [
         [label, Numeral("none left") if effect is None else Share(effect)]
@@ -72,11 +83,23 @@ def _removal_blocks(key: str, result: BetRemoval, style: Style) -> list[Block]:
     named = [(f"Level {each.level}", each) for each in suggested]
     named += [("Yours", result.given_tags)] if result.given_tags else []
     if not suggested:
-        blocks.append("Every card has the same effect, so no tags can follow them.")
+        blocks.append(
+            "Every card has the same effect, so no tags can follow them. That does not make the bet"
+            " safe: perfect play, which goes by all the unseen cards, may still beat it."
+        )
     if named:
         ratings: list[list[Figure]] = [
             [name, "yes" if each.balanced else "no", each.betting_correlation]
             for name, each in named
         ]
         blocks.append(Table(("Tags", "Balanced", "Betting correlation"), ratings))
+    if command:
+        play = (
+            "Perfect play"
+            if not named
+            else "What your tags win"
+            if result.given_tags
+            else "What a count wins"
+        )
+        blocks.append(Command(play, command))
     return blocks

@@ -1,17 +1,15 @@
 """A math report, as HTML or a workbook."""
 
 import os
-from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Unpack
 
-from exact_odds.document.assumed import cards_text, labelled_text, removed_counts
 from exact_odds.document.figures import DEFAULT_DIGITS, Style
 from exact_odds.document.files import Download, whole_file
+from exact_odds.document.typed import as_typed
 from exact_odds.errors import InputError, extra
-from exact_odds.game.tableau import Tableau
 from exact_odds.options import (
     BETS,
     COUP,
@@ -26,7 +24,7 @@ from exact_odds.options import (
     one_of,
     whole,
 )
-from exact_odds.pricing.assumptions import Assumptions, Options, assume
+from exact_odds.pricing.assumptions import Options, assume
 from exact_odds.questions import Question
 from exact_odds.questions.report.dossier import dossier_of
 from exact_odds.questions.report.layout import sections_of
@@ -92,45 +90,12 @@ def report(
         claim("output", output)
         assumptions = assume(shoe, options)
     given = {**options, "confidence": confidence, "digits": digits}
-    command = _command(assumptions, given, os.path.basename(output))
-    content = render(sections_of(dossier_of(assumptions, level), command, style), style)
+    command = QUESTION.command_line(
+        as_typed(assumptions, given) | {"output": os.path.basename(output)}
+    )
+    content = render(sections_of(dossier_of(assumptions, level, options), command, style), style)
     with whole_file(output) as stream:
         stream.write(content)
-
-
-def _command(assumptions: Assumptions, options: Mapping[str, Any], output: str) -> str:
-    """The command line that makes this report again. A shoe file's counts are written out."""
-    shoe = assumptions.full_shoe
-    decks = "inf" if shoe.infinite else shoe.decks
-    values: dict[str, Any] = (
-        {"decks": decks} if decks else {"shoe": labelled_text(shoe.composition)}
-    )
-    player, banker = map(cards_text, assumptions.start)
-    read = {
-        "remove": labelled_text(removed_counts(assumptions)),
-        "player": player,
-        "banker": banker,
-    }
-    given = {**options, **{keyword: text or None for keyword, text in read.items()}}
-    for name in sorted(given.keys() - {"decks", "sheet"}):
-        if isinstance(value := given[name], Mapping):
-            is_a_file = name != "bets" or isinstance(value.get("line"), list | tuple)
-            value = [value] if is_a_file else [f"{k}={_argument(v)}" for k, v in value.items()]
-        several = isinstance(value, Iterable) and not isinstance(value, str | Tableau)
-        values[name] = [
-            _argument(each) for each in (value if several else [value]) if each is not None
-        ]
-    return QUESTION.command_line(values | {"output": output})
-
-
-def _argument(value: object) -> str:
-    if isinstance(value, Mapping):  # shaped like a file, which the reader must supply
-        return str(value.get("name", "FILE"))
-    if isinstance(value, Fraction):  # with its slash, a fraction reads as a share
-        return f"{value.numerator}/{value.denominator}"
-    return (
-        os.fspath(value) if isinstance(value, os.PathLike) else str(getattr(value, "name", value))
-    )
 
 
 def _download(format: str = "html", **options: Any) -> Download:

@@ -26,6 +26,7 @@ from exact_odds.pricing.awards import FEWEST_HITS, rarest_award, top_award
 from exact_odds.pricing.odds import BetOdds
 from exact_odds.questions.edges.result import bet_title, without_empty_columns
 from exact_odds.questions.paytable import net_win, statistics_facts
+from exact_odds.questions.report.counting import counting_blocks
 from exact_odds.questions.report.dossier import BetDossier, Dossier, z_score
 from exact_odds.questions.report.parts import (
     PAYS,
@@ -214,6 +215,7 @@ def bet_section(key: str, dossier: Dossier, style: Style) -> Section:
             *_statistics(bet, odds, extras, dossier.confidence, style),
             *_bands(odds, extras, dossier.confidence),
             *_sensitivity(extras),
+            *counting_blocks(key, extras.counted),
             *_exact(bet, odds),
         ],
     )

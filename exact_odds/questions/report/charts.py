@@ -31,9 +31,11 @@ def _ticks(low: float, high: float) -> list[tuple[float, str]]:
     return [(each * step, f"{each * step:.{digits if each else 0}%}") for each in steps]
 
 
-def bars(title: str, values: Sequence[tuple[str, Share]], style: Style, part: slice) -> Element:
+def bars(
+    title: str, values: Sequence[tuple[str, Share | float]], style: Style, part: slice
+) -> Element:
     """A labelled bar to a row, either side of zero: `part` of them, on the scale of all."""
-    amounts = [float(value.value) for _, value in values]
+    amounts = [float(value.value if isinstance(value, Share) else value) for _, value in values]
     low, high = min(0, *amounts), max(0, *amounts)
     labels = [
         label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import sqrt
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exact_odds.engine.examples import example_coups
 from exact_odds.errors import InputError, LimitError, located
@@ -16,6 +16,7 @@ from exact_odds.pricing.odds import BetOdds, bet_odds
 from exact_odds.questions.edges import analysis_of
 from exact_odds.questions.edges.result import Analysis
 from exact_odds.questions.removal import can_lose_a_card, detail_for, effects_of
+from exact_odds.questions.report.counting import Counted, counted
 from exact_odds.questions.scores import Scores, scores_of
 from exact_odds.sessions.doubling import by_doubling
 
@@ -43,6 +44,7 @@ class BetDossier(NamedTuple):
     bands: list[Band]
     edges_by_decks: dict[str, Fraction | None]
     effects: dict[str, Fraction | None] | None
+    counted: Counted | None
 
 
 class Dossier(NamedTuple):
@@ -89,7 +91,9 @@ def _true_band(
     return odds.rtp_of(low / bets), odds.rtp_of(high / bets)
 
 
-def dossier_of(assumptions: Assumptions, confidence: Fraction) -> Dossier:
+def dossier_of(
+    assumptions: Assumptions, confidence: Fraction, options: Mapping[str, Any] = {}
+) -> Dossier:
     analysis = analysis_of(assumptions)
     bets = {
         key: BetDossier(
@@ -100,6 +104,7 @@ def dossier_of(assumptions: Assumptions, confidence: Fraction) -> Dossier:
             effects=effects_of(key, assumptions, odds.house_edge)
             if can_lose_a_card(assumptions)
             else None,
+            counted=counted(key, assumptions, options),
         )
         for key, odds in analysis.bets.items()
     }

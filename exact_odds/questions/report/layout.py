@@ -82,8 +82,9 @@ def _method(analysis: Analysis) -> list[str]:
     else:
         returned = ", and the return to player (RTP) is 1 less the edge"
     return [
-        "Every draw from the shoe is counted in whole numbers; nothing is simulated. The"
-        f" figures are for one coup from the shoe as stated, with each bet priced alone. {counted}",
+        "Every draw from the shoe is counted in whole numbers; only a section on counting, if any,"
+        " is simulated. The figures are for one coup from the shoe as stated, with each bet priced"
+        f" alone. {counted}",
         f"The house edge is the house's expected win per unit staked{returned}. Decimals are"
         " rounded from exact fractions, which each bet's section gives.",
     ]

@@ -114,12 +114,16 @@ def _chart(chart: Chart, style: Style) -> list[Element]:
         ]
         return [_figure(chart.title, charts.band(chart.title, rows)), _table(table, style)]
     column = table.columns.index(chart.column)
-    values = [(str(row[0]), value) for row in table.rows if isinstance(value := row[column], Share)]
+    values = [
+        (str(row[0]), value)
+        for row in table.rows
+        if isinstance(value := row[column], Share | float)
+    ]
     # The bars carry their figures, so a table of nothing else would only repeat them.
     shown = [_table(table, style)] if len(table.columns) > 2 or not values else []
     for start in range(0, len(values), _BARS_A_CHART):
         picture = charts.bars(chart.title, values, style, slice(start, start + _BARS_A_CHART))
-        shown.append(_figure(chart.title + " (continued)" * bool(start), picture))
+        shown.append(_figure(f"{chart.title} (continued)" if start else chart.title, picture))
     return shown
 
 

@@ -285,10 +285,8 @@ class _Sheet:
             picture.add_series(series(chart.column, fill={"color": _BLUE}, gap=40))
             picture.set_legend({"none": True})
             picture.set_y_axis({"reverse": True, "label_position": "low"})
-            small = chart.column == "Effect"
-            picture.set_x_axis(
-                {"label_position": "high", "num_format": "0.000%" if small else "0%", **grid}
-            )
+            form = {"Effect": "0.000%", "Contribution": "0%"}.get(chart.column, "General")
+            picture.set_x_axis({"label_position": "high", "num_format": form, **grid})
         picture.set_title({"name": chart.title, "name_font": {"size": 11}})
         picture.set_size({"width": 860, "height": rows * 20})
         self.sheet.insert_chart(self.row, 0, picture)

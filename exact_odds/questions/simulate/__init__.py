@@ -50,6 +50,7 @@ from exact_odds.wording import Phrase, named
 
 TOPIC = "See what skill is worth"
 
+USUAL_CUT = 14
 SHALLOWER_CUTS = (26, 52, 78, 104)
 MAX_START = 1_000_000
 MAX_SHOES = 1_000_000_000
@@ -117,7 +118,7 @@ def simulate(
     wager: Wagers | None = None,
     bankroll: Number | None = None,
     risk: Number | None = None,
-    cut_card: int | str = 14,
+    cut_card: int | str = USUAL_CUT,
     shoes: int | str = 10_000,
     seed: int | str | None = None,
     jobs: int | str | None = None,
@@ -142,15 +143,17 @@ def simulate(
     seed = secrets.randbits(32) if seed is None else _SEED.read(seed)
     count, first = _trigger(tags, trigger, running_trigger, start)
     assumptions, demanded = _assumed(shoe, options, {"wagers": wagers, "wager": wager})
-    purse = _purse(assumptions, demanded, _BANKROLL.optional(bankroll), _RISK.optional(risk))
+    purse = purses_for(assumptions, demanded, _BANKROLL.optional(bankroll), _RISK.optional(risk))
     read = None if tags is None else read_tags(tags, assumptions.shoe)
     cuts = cut_cards(cut_card, assumptions)
     counter = counter_for(assumptions, read, count, first) if read else None
     job = Job(assumptions, demanded, counter, cuts, total, seed)
-    return simulation_of(job, _tallied(job, jobs, scheduler, progress), purse, count is None)
+    return simulation_of(job, tallied(job, jobs, scheduler, progress), purse, count is None)
 
 
-def _tallied(job: Job, jobs: int, scheduler: str | None, progress: Progress | None) -> Tally:
+def tallied(
+    job: Job, jobs: int = 1, scheduler: str | None = None, progress: Progress | None = None
+) -> Tally:
     _check_cost(job)
     with closing(played(job, jobs, scheduler)) as chunks:  # closing stops the workers
         for tally in accumulate(chunks, Tally.plus):
@@ -195,11 +198,11 @@ def _assumed(
     return assumptions, assumptions._replace(bets=bets, wagers=amounts) if bets else None
 
 
-def _purse(
+def purses_for(
     assumptions: Assumptions,
-    wagers: Assumptions | None,
-    bankroll: Fraction | None,
-    risk: Fraction | None,
+    wagers: Assumptions | None = None,
+    bankroll: Fraction | None = None,
+    risk: Fraction | None = None,
 ) -> dict[str, Purse]:
     """By bet."""
     if risk == 0:

@@ -73,7 +73,7 @@ def _cards_used(order: Array, tableau: Tableau) -> Array:
     values = np.array([card.value for card in DECK], np.int16).take(order).ravel()
     cards = [values[turn : len(values) - DRAW_SIZE + turn] for turn in range(5)]
     first, second, third, fourth, fifth = (
-        [tableau.printed.value, *cards[:4]] if tableau.printed else cards
+        [np.array(tableau.printed.value, np.int16), *cards[:4]] if tableau.printed else cards
     )
     by_totals = (3 if tableau.printed else 4) + np.sum(rules_of(tableau).third_cards(), axis=0)
     by_sums = np.tile(by_totals, (2, 2, 1)).astype(np.int8)  # which saves taking each modulo 10

@@ -50,7 +50,7 @@ class Purse(NamedTuple):
 
 
 def moments(columns: Array) -> Array:
-    """Sums over shoes, the last axis, of the products of each two columns. Those of chunks add up."""
+    """Sums over shoes, the last axis, of the products of each two columns. Chunks' add up."""
     return np.asarray(np.einsum("...is,...js->...ij", columns, columns))  # BLAS rounds by machine
 
 

@@ -181,7 +181,9 @@ def _named_figures(bet: BetSimulation) -> Iterator[tuple[str, dict[str, Figure]]
 
 def _shown(name: str, figure: Any) -> Figure:
     """An estimate in the thousands has no decimals worth reading."""
-    is_large = isinstance(figure, float) and (abs(figure) >= 1_000 or name == "n0")
+    is_large = isinstance(figure, float) and (
+        abs(figure) >= 1_000 or name == "n0" or (name == "bankroll_needed" and figure.is_integer())
+    )
     return Numeral(f"{figure:,.0f}") if is_large else figure
 
 
