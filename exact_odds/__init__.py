@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from exact_odds.questions.edges import analyze as analyze
     from exact_odds.questions.edges.result import Analysis as Analysis
     from exact_odds.questions.formula import formula as formula
+    from exact_odds.questions.luck import luck as luck
     from exact_odds.questions.promotion import promotion as promotion
     from exact_odds.questions.removal import removal as removal
     from exact_odds.questions.report import report as report

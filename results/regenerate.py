@@ -19,6 +19,7 @@ CHANCES = {
     label: f"outcomes.{name}.probability"
     for label, name in zip(("Player wins", "Banker wins", "Tie"), MAIN_BETS, strict=True)
 }
+EVENTS = ("banker.wins", "player.wins", "tie")
 TABLEAUX = ("standard", "italian-literal", "french-literal")
 SORTED = [f"--knowing 'card{n}.value >= 6'" for n in range(1, 5)]
 REPORT = "report --decks 8 --bet banker --bet dragon-7 --bet lucky-6 --output report.html"
@@ -108,6 +109,11 @@ PAGES = {
         "Banker runs in a shoe of 80 coups",
         [f"streak banker.wins --length {k} --coups 80 --ignore tie" for k in (4, 6, 8, 10, 12, 15)],
         {"At least one": "probability", "Expected runs": "expected_runs"},
+    ),
+    "after": Page(
+        "Does the last result predict the next?",
+        [f"chance {now} --after {last} --digits 6" for last in EVENTS for now in EVENTS],
+        {"After that": "probability", "On any coup": "on_any_coup"},
     ),
     "rebates": Page(
         "The best play of a loss rebate, in Banker wagers",

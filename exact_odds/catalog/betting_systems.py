@@ -16,7 +16,7 @@ def load_system(source: SystemSource) -> System:
     if isinstance(source, Mapping):
         return parse_system(source, "custom")
     if not names_a_file(source):
-        name = key_of(source).replace("'", "")
+        name = key_of(source).replace("'", "").replace("è", "e")
         return parse_system(catalog_text("systems", name, "system"), name)
     text = file_text(source)
     with located(shown_name(source)):

@@ -6,6 +6,7 @@ from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from exact_odds.document.assumed import rate_fact
 from exact_odds.document.blocks import Fact
 from exact_odds.document.figures import (
     DEFAULT_DIGITS,
@@ -21,6 +22,7 @@ from exact_odds.document.figures import (
 from exact_odds.enclosed import Enclosed
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.wagers import fees
+from exact_odds.sessions.deals import Tiers, flat_rate
 from exact_odds.wording import listed
 
 BOUNDS_NOTE = "Nothing is sampled: every digit shown is proved. The JSON gives each error bound."
@@ -109,3 +111,20 @@ def figure_records(data: Mapping[str, Any], prefix: str = "") -> Iterator[dict[s
             inner = figure.value if isinstance(figure, Share) else figure
             bound = inner.error_bound if isinstance(inner, Enclosed) else 0.0
             yield {"figure": prefix + key, "value": figure, "error_bound": Numeral(bound)}
+
+
+def rebate_stated(tiers: Tiers) -> list[Fact]:
+    if not tiers or flat_rate(tiers) is not None:
+        return [rate_fact("rebate", "Rebate", flat_rate(tiers)), Fact("rebate_tiers", "", None)]
+    text = listed(
+        f"{percent_in_full(rate)} from a loss of {amount_text(loss)}" for loss, rate in tiers
+    )
+    data = [{"rate": Share(rate), "loss": loss} for loss, rate in tiers]
+    return [Fact("rebate", "", None), Fact("rebate_tiers", "Rebate", data, text)]
+
+
+def tails_in_words(net: Fraction, at_least: Enclosed, at_most: Enclosed, style: Style) -> str:
+    return (
+        f"A net of {amount_text(net)} or more has a chance of {how_likely(at_least, style)}; that"
+        f" net or less, {how_likely(at_most, style)}."
+    )

@@ -9,10 +9,11 @@ from numbers import Rational
 from operator import mul
 from typing import Any
 
-from exact_odds.bets.bet import Bet
+from exact_odds.bets.bet import Bet, Hit
 from exact_odds.bets.payoff import Payoff
-from exact_odds.catalog import BetSource
+from exact_odds.catalog import BetSource, load_bet
 from exact_odds.errors import InputError, LimitError, about, blaming, under
+from exact_odds.game.coup import HANDS
 from exact_odds.game.shoe import Shoe
 from exact_odds.pricing.assumptions import (
     Assumptions,
@@ -97,7 +98,9 @@ def read_wagers(
     return read, dict(zip(read, amounts.values(), strict=True))
 
 
-def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assumptions:
+def assume_wagers(
+    shoe: ShoeSource | None, options: Mapping[str, Any], *, either_side: bool = False
+) -> Assumptions:
     check_keywords(options, WagerOptions)
     bets, amounts = read_wagers(options)
     if options.get("rounding") is not None and options.get("chip") is None:
@@ -106,7 +109,8 @@ def assume_wagers(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Assump
         )
     others = {key: each for key, each in options.items() if key not in _SPELLINGS}
     # Each bet has a stake of its own; 1 stands in while the other options are read.
-    assumptions = assume(shoe, {**others, "bets": bets, "stake": 1}, in_money=True)
+    beside = {hand: load_bet(hand) for hand in HANDS} if either_side else {}
+    assumptions = assume(shoe, {**others, "bets": bets, "stake": 1}, in_money=True, beside=beside)
     return assumptions._replace(terms=assumptions.terms._replace(stake=None), wagers=amounts)
 
 
@@ -159,3 +163,12 @@ def coup_nets(assumptions: Assumptions) -> CoupNets:
         {one: {other: covariance(one, other) for other in amounts} for one in amounts},
         Fraction(staked),
     )
+
+
+def net_of(assumptions: Assumptions, hits: Iterable[Hit]) -> Fraction:
+    """Of all the wagers, in money, where each has its hit."""
+    nets = (
+        amount * assumptions.terms_for(key).net(assumptions.bets[key], *hit)
+        for (key, amount), hit in zip(assumptions.wagers.items(), hits, strict=True)
+    )
+    return sum(nets, Fraction(0))

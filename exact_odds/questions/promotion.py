@@ -5,38 +5,34 @@ from fractions import Fraction
 from typing import Unpack
 
 from exact_odds.document.assumed import AFRESH, document_on, rate_fact
-from exact_odds.document.blocks import Block, Document, Facts, Heading
-from exact_odds.document.bounded import fee_stated, figure_records, positive_money
+from exact_odds.document.blocks import Block, Document, Fact, Facts, Heading
+from exact_odds.document.bounded import fee_stated, figure_records, positive_money, rebate_stated
 from exact_odds.document.figures import Figure, Share, Style, amount_text
 from exact_odds.document.result import Result
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError
-from exact_odds.options import CHIPS, COUP, EXACT, GAME, PAYOUTS, WAGERS, Option
+from exact_odds.options import CHIPS, COUP, EXACT, GAME, PAYOUTS, WAGERS, Option, whole
 from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.pricing.deals import REBATE, ROLLING, stake_lost
 from exact_odds.pricing.odds import bet_odds
 from exact_odds.pricing.wagers import WagerOptions, assume_wagers, fees
 from exact_odds.questions import Question
-from exact_odds.reading.numbers import Number, read_share
+from exact_odds.reading.numbers import Number
+from exact_odds.reading.rebates import Rebates
 from exact_odds.reading.shoes import ShoeSource
+from exact_odds.sessions.deals import Tiers, flat_rate
 from exact_odds.sessions.methods import ending_of
 from exact_odds.sessions.play import Play
-from exact_odds.sessions.stopping import best_limits
-from exact_odds.wording import Phrase
+from exact_odds.sessions.stopping import Stopping
+from exact_odds.wording import Phrase, counted
 
 TOPIC = "Plan or judge a session"
 
 _WAGER = WAGERS.but(
     keyword="wager", repeatable=False, help="The bet played, and its amount; banker=1 by default."
 )
-_ROLLING = Option(
-    "rolling", "Rolling", "RATE", "Cash back on the purchase of dead chips.", read_share
-)
-_REBATE = Option(
-    "rebate",
-    "Rebate",
-    "RATE",
-    "The share of a final loss that is returned: finds when to leave.",
-    read_share,
+_MIN_COUPS = Option(
+    "min_coups", "Minimum coups", "N", "No rebate is paid on fewer; pushes count.", whole(0, 10_000)
 )
 
 
@@ -60,17 +56,24 @@ class Rebate:
     quit_win: Fraction
     expectation: Enclosed
     expected_coups: Enclosed
+    play_on: list[dict[str, Fraction]]  # every range of nets, `above` one and `below` another
+    early_quit_wins: list[Fraction]  # after 0, 1, 2 and more coups, short of the minimum
 
 
 @dataclass(frozen=True)
 class Promotion(Result):
     assumptions: Assumptions
     rolling: Fraction
-    rebate_rate: Fraction | None
+    tiers: Tiers
+    min_coups: int | None
     free_bet: Fraction
     match_play: Fraction
     dead_chips: DeadChips | None  # None if the bet never loses
     rebate: Rebate | None
+
+    @property
+    def rebate_rate(self) -> Fraction | None:
+        return flat_rate(self.tiers)
 
     def document(self, style: Style) -> Document:
         chips = (
@@ -108,7 +111,8 @@ class Promotion(Result):
         stated = [
             fee_stated(self.assumptions),
             rate_fact("rolling", "Rolling", self.rolling),
-            rate_fact("rebate", "Rebate", self.rebate_rate),
+            *rebate_stated(self.tiers),
+            Fact("min_coups", "Minimum coups", self.min_coups),
             AFRESH,
         ]
         return document_on(self.assumptions, data, blocks, figure_records(data), more=stated)
@@ -118,7 +122,8 @@ def promotion(
     shoe: ShoeSource | None = None,
     *,
     rolling: Number | None = None,
-    rebate: Number | None = None,
+    rebate: Rebates | None = None,
+    min_coups: int | str | None = None,
     exact: bool = False,
     **options: Unpack[WagerOptions],
 ) -> Promotion:
@@ -128,8 +133,10 @@ def promotion(
     >>> float(found.quit_loss), float(found.quit_win), round(found.expectation.decimal, 6)
     (4.25, 3.95, 0.225319)
     """
-    cash_back = _ROLLING.optional(rolling) or Fraction(0)
-    rate = _REBATE.optional(rebate)
+    cash_back = ROLLING.optional(rolling) or Fraction(0)
+    tiers, least = REBATE.optional(rebate) or (), _MIN_COUPS.optional(min_coups)
+    if least is not None and not tiers:
+        raise InputError(Phrase("{min_coups} is a term of a rebate. Add {rebate}, or drop it."))
     assumptions = assume_wagers(shoe, options)
     if len(assumptions.wagers) > 1:
         raise InputError("a promotion is priced on one bet. Give one wager.")
@@ -138,62 +145,101 @@ def promotion(
     if not (resolved := 1 - odds.push_frequency):
         raise InputError(f"{key} always pushes, so no chip is ever used. Choose another bet.")
     won = odds.before_fee.map(lambda net: max(net, Fraction(0))).mean - odds.fee  # paid in cash
-    lost = won + odds.house_edge
+    lost = stake_lost(odds)
     chips = DeadChips(won / lost, 1 - won / lost - cash_back, 1 - won / lost) if lost else None
     play = Play(odds.payoff.map(lambda net: net * amount), amount, fees(assumptions))
-    best = None if rate is None else _best_play(play, rate, cash_back * lost * amount, exact)
+    best = _best_play(play, tiers, cash_back * lost * amount, least or 0, exact) if tiers else None
     free_bet = won / resolved
     return Promotion(
-        assumptions, cash_back, rate, free_bet, free_bet - odds.house_edge / resolved, chips, best
+        assumptions,
+        cash_back,
+        tiers,
+        least,
+        free_bet,
+        free_bet - odds.house_edge / resolved,
+        chips,
+        best,
     )
 
 
-def _best_play(play: Play, rate: Fraction, rolling: Fraction, exact: bool) -> Rebate:
+def _best_play(
+    play: Play, tiers: Tiers, rolling: Fraction, least_coups: int, exact: bool
+) -> Rebate:
     """`rolling` is what that earns on a coup, on average and in money."""
-    if play.payoff.mean >= 0 or rate == 1:
+    _refuse_an_endless_deal(play.payoff.mean, tiers[-1].rate, rolling)
+    rate, stopping = flat_rate(tiers), Stopping(play, tiers, rolling)
+    is_plain = rate is not None and not least_coups
+    if exact and not is_plain:
+        raise InputError(
+            Phrase("{exact} is for one rate and no {min_coups}. Drop it: the bounds are proved.")
+        )
+    ranges, worth, coups, early_wins = stopping.policy(least_coups)
+    low, high = next(((a, b) for a, b in ranges if a < 0 < b), (Fraction(0), Fraction(0)))
+    if rate is not None and is_plain and high:  # which can give fractions
+        # The bankroll that just fails to cover a coup at that loss.
+        bankroll = play.wagered + play.fee - play.unit - low
+        ending = ending_of(replace(play, bankroll=bankroll, goal=high), exact=exact)
+        coups = ending.coups
+        worth = coups * (play.payoff.mean + rolling) + ending.expected_loss * rate
+    return Rebate(
+        -low, high, worth, coups, [{"above": a, "below": b} for a, b in ranges], early_wins
+    )
+
+
+def _refuse_an_endless_deal(mean: Fraction, rate: Fraction, rolling: Fraction) -> None:
+    if mean >= 0 or rate == 1:
         cause = "all of a loss comes back" if rate == 1 else "this bet does not lose on average"
         raise InputError(
             Phrase("{rebate}: {}, so it is never best to stop. Use other terms.", cause)
         )
-    if play.payoff.mean + rolling >= 0:
+    if mean + rolling >= 0:
         raise InputError(
             Phrase(
                 "{rolling} alone gives back all of the edge, so this deal favors the bettor without"
                 " end. Lower it."
             )
         )
-    if play.payoff.mean * (1 - rate) + rolling >= 0:
+    if mean * (1 - rate) + rolling >= 0:
         raise InputError(
             Phrase(
                 "{rolling} and {rebate} together give back all of the edge, so this deal favors the"
                 " bettor without end: once behind, it is never best to stop. Lower one of them."
             )
         )
-    quit_loss, quit_win = best_limits(play, rate, rolling)
-    if not quit_win:
-        return Rebate(quit_loss, quit_win, Enclosed(0), Enclosed(0))
-    # The bankroll that just fails to cover a coup at that loss.
-    bankroll = quit_loss + play.wagered + play.fee - play.unit
-    ending = ending_of(replace(play, bankroll=bankroll, goal=quit_win), exact=exact)
-    expectation = ending.coups * (play.payoff.mean + rolling) + ending.expected_loss * rate
-    return Rebate(quit_loss, quit_win, expectation, ending.coups)
 
 
 def _rebate_in_words(rebate: Rebate, rolling: Fraction, style: Style) -> str:
-    if not rebate.quit_win:
+    if not rebate.expected_coups.high:
         return "The rebate is too small to overcome the edge: it is best not to play."
+    ranges = [f"{amount_text(r['above'])} and {amount_text(r['below'])}" for r in rebate.play_on]
+    rule = f"to leave when down {amount_text(rebate.quit_loss)} or more,"
+    rule += f" or up {amount_text(rebate.quit_win)} or more"
+    if ranges[1:] or not rebate.quit_win:
+        rule = f"to play on while the net is strictly between {', or between '.join(ranges)}"
+        rule = rule if ranges else "to leave"
+    words = f"The best play of the rebate is {rule}."
+    if least := len(rebate.early_quit_wins):
+        words = f"Once {counted(least, 'coup')} are played, the best play of the rebate is {rule}."
+        early = [win for coup, win in enumerate(rebate.early_quit_wins) if coup]
+        words += (
+            f" Before that, leave only when up {amount_text(min(early))} to"
+            f" {amount_text(max(early))} or more, by the coups still owed."
+            if early
+            else ""
+        )
     included = ", rolling included" if rolling else ""
     return (
-        f"The best play of the rebate is to leave when down {amount_text(rebate.quit_loss)} or"
-        f" more, or up {amount_text(rebate.quit_win)} or more. That is worth"
-        f" {positive_money(rebate.expectation, style)} to the bettor{included}, and takes"
-        f" {style.money(rebate.expected_coups)} coups on average."
+        f"{words} That is worth {positive_money(rebate.expectation, style)} to the"
+        f" bettor{included}, and takes {style.money(rebate.expected_coups)} coups on average."
     )
 
 
 QUESTION = Question(
     "promotion",
     promotion,
-    [_WAGER, _ROLLING, _REBATE, *GAME, *PAYOUTS, *CHIPS, *COUP, EXACT],
-    examples=["--wager banker=1000 --rolling 1.25% --rebate 20%"],
+    [_WAGER, ROLLING, REBATE, _MIN_COUPS, *GAME, *PAYOUTS, *CHIPS, *COUP, EXACT],
+    examples=[
+        "--wager banker=1000 --rolling 1.25% --rebate 20%",
+        "--wager banker=1000 --rebate 5%@1000 --rebate 10%@3000 --min-coups 20",
+    ],
 )

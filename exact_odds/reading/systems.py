@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from exact_odds.errors import InputError, LimitError
-from exact_odds.reading.numbers import text_of
+from exact_odds.errors import InputError, LimitError, located
+from exact_odds.reading.numbers import read_integer, text_of
 from exact_odds.reading.toml_files import (
     SHARED_KEYS,
     Fields,
@@ -13,21 +13,36 @@ from exact_odds.reading.toml_files import (
     required,
     text_field,
 )
-from exact_odds.sessions.systems import ENDINGS, GROWTHS, RESTART, Move, System
+from exact_odds.sessions.systems import (
+    ENDINGS,
+    GROWTHS,
+    RESTART,
+    Grind,
+    Labouchere,
+    Ladder,
+    Move,
+    System,
+)
 from exact_odds.wording import listed, quoted
 
 MAX_RUNGS = 1_000
 MAX_STAKE = 10**9
+_LADDER_KEYS = ["stakes", "beyond", "on_win", "on_loss"]
+_OTHER_KINDS = ("line", "series_wins")
 
 
 def parse_system(written: str | Mapping[str, Any], default_name: str) -> System:
     fields = fields_of(written)
-    check_keys(fields, (*SHARED_KEYS, "stakes", "beyond", "on_win", "on_loss"))
-    stakes = required(fields, "stakes", "stakes = [1, 2, 4]")
-    if not (isinstance(stakes, list) and stakes and all(type(s) is int and s > 0 for s in stakes)):
-        raise InputError("stakes are whole multiples of the wagers. Write them like [1, 2, 4].")
-    if len(stakes) > MAX_RUNGS or max(stakes) > MAX_STAKE:
-        raise LimitError(f"the limit is {MAX_RUNGS:,} stakes of up to {MAX_STAKE:,}. Use fewer.")
+    own = next(([key] for key in _OTHER_KINDS if key in fields), _LADDER_KEYS)
+    check_keys(fields, (*SHARED_KEYS, *own))
+    name = text_field(fields, "name") or default_name
+    about = {key: text_field(fields, key) for key in ("rule", "source")}
+    if "line" in fields:
+        return Labouchere(name, _multiples(fields["line"], "the line's numbers"), **about)
+    if "series_wins" in fields:
+        with located("series_wins"):
+            return Grind(name, read_integer(fields["series_wins"], 1, MAX_RUNGS), **about)
+    stakes = _multiples(required(fields, "stakes", "stakes = [1, 2, 4]"), "stakes")
     beyond = text_of(fields.get("beyond", RESTART))
     if beyond not in ENDINGS + GROWTHS:
         choices = listed(map(repr, ENDINGS + GROWTHS), "or")
@@ -36,15 +51,17 @@ def parse_system(written: str | Mapping[str, Any], default_name: str) -> System:
         raise InputError(f"{beyond!r} goes on from the last two stakes. Give two that do not fall.")
     if beyond == "multiply" and stakes[-1] % stakes[-2]:
         raise InputError("'multiply' needs a whole ratio of the last two stakes, as in [1, 2].")
-    return System(
-        name=text_field(fields, "name") or default_name,
-        stakes=tuple(stakes),
-        beyond=beyond,
-        on_win=_move(fields, "on_win"),
-        on_loss=_move(fields, "on_loss"),
-        rule=text_field(fields, "rule"),
-        source=text_field(fields, "source"),
-    )
+    return Ladder(name, stakes, beyond, _move(fields, "on_win"), _move(fields, "on_loss"), **about)
+
+
+def _multiples(numbers: object, what: str) -> tuple[int, ...]:
+    if not (
+        isinstance(numbers, list) and numbers and all(type(n) is int and n > 0 for n in numbers)
+    ):
+        raise InputError(f"{what} are whole multiples of the wagers. Write them like [1, 2, 4].")
+    if len(numbers) > MAX_RUNGS or max(numbers) > MAX_STAKE:
+        raise LimitError(f"the limit is {MAX_RUNGS:,} stakes of up to {MAX_STAKE:,}. Use fewer.")
+    return tuple(numbers)
 
 
 def _move(fields: Fields, key: str) -> Move:

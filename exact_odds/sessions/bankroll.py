@@ -25,12 +25,16 @@ _WORK_FOR_A_TIE = 20 * CHEAP_WORK  # as when a fair game's risk is just 50%
 
 def bankroll_for(play: Play, risk: Fraction, progress: Progress | None = None) -> Fraction:
     """The least multiple of the wagers whose chance of ruin is at most `risk`."""
-    if play.coups is None and risk < 1 and max(play.payoff.weights) <= 0 > play.payoff.mean:
+    if play.coups is None and risk < 1 and play.nets[-1] <= 0 > play.least_drift:
         raise InputError(
             Phrase(
                 "{risk}: these wagers never win, so the risk is 100% with any bankroll. Add"
                 " {coups}."
             )
+        )
+    if play.coups is None and play.goal is None and not risk and play.nets[0] < 0:
+        raise InputError(
+            Phrase("{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%.")
         )
     search = _Search(without_idle_barriers(play), risk, progress)
     try:
@@ -48,13 +52,13 @@ class _Search:
 
     def least_multiple(self) -> int:
         play = self.play
-        if play.system.is_flat and play.coups and play.goal is None:
+        if play.is_steady and play.coups and play.goal is None:
             self.lowest = lowest_net(play, self.progress, MAX_WORK // 2)
         spread = isqrt(int((play.coups or 0) * play.payoff.variance / play.wagered**2))
         low, high = 0, max(spread, 1) if play.system.is_flat else 1
         while not self._is_enough(high):
             # A losing game may never reach its goal, however much is lost on the way.
-            if play.coups is None and play.payoff.mean < 0 and low:
+            if play.coups is None and play.least_drift < 0 and low:
                 gain = self.risks[low] - self.risks[high]
                 if 0 < gain < _SMALLEST_GAIN * self.risks[high]:
                     raise InputError(

@@ -13,6 +13,7 @@ Piece = tuple[int, Array, float]  # a block, to be multiplied by a chance
 
 MAX_WORK = 30_000_000_000  # cells multiplied and added: about half a minute
 MAX_CELLS = 5_000_000  # held at once
+LOOSEST = 0.001  # no answer is given if a chance has a wider bound
 WORK_PER_PIECE = 4_000  # what Python itself spends on one, in cells
 WIDEST_GAP = 2_000  # narrower ones are cheaper to fill with zeros
 

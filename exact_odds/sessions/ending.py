@@ -47,12 +47,16 @@ class Ending:
     weights: Array
     unit: Fraction
     slack: Slack
-    reach: Fraction  # no final net is farther from 0
+    reach: Fraction  # no final net that is missing is farther from 0, in root mean square
     coups: Enclosed
     multiples: Enclosed  # the expected sum, over the coups played, of the multiple staked
     ruin: Enclosed = ZERO
     goal: Enclosed = ZERO
     origin: Fraction = Fraction(0)
+    on_second_side: Enclosed = ZERO  # the part of `multiples` that a rule put there
+    known_variance: Enclosed | None = None  # where the weights would give a wider bound
+    reach_is_of_losses: bool = False  # then nothing bounds the wins that are missing
+    for_ever_from: Fraction | None = None  # a net from here up stands for winning without end
 
     def net(self, index: int) -> Fraction:
         return self.origin + self.unit * int(self.places[index])
@@ -86,7 +90,11 @@ class Ending:
     @property
     def expected_loss(self) -> Enclosed:
         """The mean of the final loss, a win counting as none."""
-        if not (losses := self._count_below(Fraction(0), inclusive=False)):
+        return self.expected_loss_from(Fraction(0))
+
+    def expected_loss_from(self, least: Fraction) -> Enclosed:
+        """The same, where a loss under `least` counts as none."""
+        if not (losses := self._count_below(-least, inclusive=least > 0)):
             return self.slack.enclose(0, self.reach)
         # Measured from the smallest loss, so that both parts are sums of positive terms.
         weights, nearest = self.weights[:losses], int(self.places[losses - 1])
@@ -94,7 +102,10 @@ class Ending:
         weight = Fraction(beyond) * self.unit - Fraction(weights.sum()) * self.net(losses - 1)
         return self.slack.enclose(weight, self.reach)
 
-    def variance(self, mean: Enclosed) -> Enclosed:
+    def variance(self, mean: Enclosed) -> Enclosed | None:
+        """None if no bound on it is known."""
+        if self.known_variance or self.reach_is_of_losses:
+            return self.known_variance
         place = round((mean.value - self.origin) / self.unit)
         spread = Fraction((self.weights * self._from(place) ** 2).sum()) * self.unit**2
         about_place = self.slack.enclose(spread, (2 * self.reach + self.unit) ** 2)
@@ -116,6 +127,11 @@ class Ending:
         before = self.slack.enclose(self._cumulative[index - 1] if index else 0)
         certain = before.high < level <= self.slack.enclose(self._cumulative[index]).low
         return self.net(index) if certain else None
+
+    def likely_range(self, tail: Fraction) -> tuple[Fraction, Fraction]:
+        """The final net is under the first, or over the second, with at most this chance each."""
+        doubt = self.slack.missing + self.slack.relative
+        return self.net(self.near(tail - doubt)), self.net(self.near(1 - tail + doubt))
 
 
 def integers(values: list[int]) -> Array:

@@ -23,6 +23,11 @@ class Bar(NamedTuple):
 
 
 def histogram(ending: Ending, goal: Fraction | None) -> tuple[Bar, ...]:
+    if ending.for_ever_from is not None:
+        ruined = ending.indices(None, ending.for_ever_from, ends="[)").stop
+        top = ending.net(ruined - 1) + ending.unit if ruined else Fraction(0)
+        bars = [_narrowed(ending, _bar(ending, ending.net(0), top))] if ruined else []
+        return (*bars, _bar(ending, max(top, Fraction(0)), None))
     last = len(ending.places) - 1
     if last < _MOST_BARS:
         nets = map(ending.net, range(last + 1))
@@ -31,7 +36,12 @@ def histogram(ending: Ending, goal: Fraction | None) -> tuple[Bar, ...]:
     width = _round_width(max((most - least) / (_MOST_BARS - 1), ending.unit))
     edges = [width * step for step in range(least // width, most // width + 2)]
     closer = _zoomed(ending, edges, goal)
-    ends: list[Fraction | None] = [*closer]
+    # A zoom may divide a range that starts below the worst net.
+    possible = [edge for edge in closer if edge > ending.net(0)]
+    ends: list[Fraction | None] = [
+        max(closer[0], ending.net(0)),
+        *possible[closer[0] in possible :],
+    ]
     if ending.net(0) < closer[0]:
         ends[0] = None
     if ending.net(last) >= closer[-1]:

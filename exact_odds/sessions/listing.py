@@ -10,6 +10,7 @@ from exact_odds.sessions.ending import Ending, Slack, integers
 from exact_odds.sessions.play import Play
 
 _BITS_PER_UNIT_OF_WORK = 2_000
+_WORK_A_RUNG, _FEW_RUNGS = 100, 1_000  # a system with lines may have a new rung for every path
 
 
 def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
@@ -18,15 +19,11 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
     playing: dict[int, Counter[int]] = {0: Counter({0: 1})}
     stopped: list[Counter[int]] = []  # after each coup
     ruin = goal = played = 0
-    multiples, work, before = Fraction(0), 0, 1
+    multiples, second, work, before = Fraction(0), Fraction(0), 0, 1
     for coup in range(coups + 1):
         # Weights are out of total ** coup, so the sums so far are scaled up as they go.
-        ruin, goal, played, multiples = (
-            ruin * total,
-            goal * total,
-            played * total,
-            multiples * total,
-        )
+        ruin, goal, played = ruin * total, goal * total, played * total
+        multiples, second = multiples * total, second * total
         stopped.append(Counter())
         for rung, weights in playing.items():
             floor = play.floor(rung)
@@ -39,6 +36,7 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
                     continue
                 stopped[-1][net] += weights.pop(net)
         cost = sum(map(len, playing.values())) * len(play.payoff.weights)
+        cost += _WORK_A_RUNG * max(len(playing) - _FEW_RUNGS, 0)
         cost *= 1 + coup * total.bit_length() // _BITS_PER_UNIT_OF_WORK
         # Costs grow at least as they just did, unless play is hemmed in.
         growth, left, before = max(cost - before, 0), coups - coup, cost
@@ -48,7 +46,8 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
         moved: dict[int, Counter[int]] = {}
         for rung, weights in playing.items():
             played += weights.total()
-            multiples += weights.total() * play.multiple(rung)
+            multiples += (staked := weights.total() * play.multiple(rung))
+            second += staked if play.is_on_second_side(rung) else 0
             for shift, next_rung, ways in play.steps(rung) if weights else ():
                 into = moved.setdefault(next_rung, Counter())
                 for net, weight in weights.items():
@@ -71,4 +70,5 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
         multiples=Enclosed(multiples / slack.total),
         ruin=slack.enclose(ruin),
         goal=slack.enclose(goal),
+        on_second_side=Enclosed(second / slack.total),
     )

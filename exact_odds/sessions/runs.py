@@ -1,7 +1,7 @@
 """Runs of coups that meet a condition."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
 from math import log10
@@ -14,24 +14,24 @@ from exact_odds.wording import Phrase
 MAX_COUPS = 1_000_000
 MAX_EXACT_COUPS = 400
 _SHORT_COUPS = 100
-# An error made on one coup grows at most linearly with the coups after it, and a figure is at most
-# the number of coups. So with 60 digits, a million coups err by far less than this.
+# An error made on one coup grows at most as the square of the coups after it, and a figure is at
+# most the number of coups. So with 60 digits, a million coups err by far less than this.
 _DIGITS, _BOUND = 60, Fraction(1, 10**35)
 
 Real = TypeVar("Real", Fraction, Decimal)
 
 
 def runs(
-    extends: Fraction, ignored: Fraction, length: int, coups: int, *, exact: bool = False
+    extends: Sequence[Fraction], ignored: Fraction, length: int, coups: int, *, exact: bool = False
 ) -> tuple[Enclosed, Enclosed]:
     """The chance of a run of `length` or more, and the expected number of such runs.
 
-    Each coup `extends` a run, is `ignored`, or breaks it.
+    Each coup `extends` a run of one kind, is `ignored`, or breaks every run.
     """
-    if length > coups or not extends:
+    if length > coups or not any(extends):
         return Enclosed(0), Enclosed(0)
     if exact and coups > MAX_EXACT_COUPS:
-        digits = round(coups * log10(extends.denominator))
+        digits = round(coups * log10(max(each.denominator for each in extends)))
         raise LimitError(
             Phrase(
                 "{exact}: the fractions would have about {:,} digits, and the limit for them is {}"
@@ -52,7 +52,7 @@ def runs(
 
 
 def _runs(
-    extends: Fraction,
+    extends: Sequence[Fraction],
     ignored: Fraction,
     length: int,
     coups: int,
@@ -60,22 +60,27 @@ def _runs(
 ) -> tuple[Real, Real]:
     """Averages, over how many coups are not ignored, the answers for so many with none ignored."""
     zero, one = real(Fraction(0)), real(Fraction(1))
-    hit = extends / (1 - ignored)
-    whole_run = real(hit) ** length
-    fresh_run = whole_run * real(1 - hit)  # a break, and then a run
+    hits = [real(each / (1 - ignored)) for each in extends if each]
+    rests = [hit ** (length - 1) for hit in hits]  # of a run, after its first coup
+    whole = sum((hit * rest for hit, rest in zip(hits, rests, strict=True)), zero)
+    fresh = sum((hit * rest * (one - hit) for hit, rest in zip(hits, rests, strict=True)), zero)
     odds = real((1 - ignored) / ignored) if ignored else zero
     weight = real(ignored) ** coups  # the binomial chance that just so many coups count
-    recent = deque([zero] * (length + 1), maxlen=length + 1)  # the chance of a run in so many
-    chance = expected = zero
+    # By kind, with no run as yet: the chance that one began at each recent coup, and is under way.
+    began = [deque([zero] * length, maxlen=length) for _ in hits]
+    under_way = [zero] * len(hits)
+    so_far = chance = expected = zero
     for counted in range(1, coups + 1):
-        weight = (
-            weight * odds * (coups - counted + 1) / counted if ignored else one * (counted == coups)
-        )
+        if ignored:
+            weight = weight * odds * (coups - counted + 1) / counted
+        else:
+            weight = one if counted == coups else zero
+        none_yet = one - so_far
+        for kind, hit in enumerate(hits):
+            began[kind].append(hit * (none_yet - under_way[kind]))
+            completed = began[kind][0] * rests[kind]
+            under_way[kind], so_far = hit * none_yet - completed, so_far + completed
         if counted >= length:
-            # The first run ends here if it is fresh, and none came before its break.
-            recent.append(
-                recent[-1] + fresh_run * (one - recent[0]) if counted > length else whole_run
-            )
-            chance += weight * recent[-1]
-            expected += weight * (whole_run + fresh_run * (counted - length))
+            chance += weight * so_far
+            expected += weight * (whole + fresh * (counted - length))
     return chance, expected

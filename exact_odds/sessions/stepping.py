@@ -1,14 +1,15 @@
 """Any session, a coup at a time in doubles: a distribution for each rung of the system."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count
 from math import log, sqrt
 
 import numpy as np
 
-from exact_odds.enclosed import Enclosed
 from exact_odds.engine.arrays import Array
 from exact_odds.sessions.blocks import (
+    LOOSEST,
     MAX_CELLS,
     MAX_WORK,
     WORK_PER_PIECE,
@@ -20,11 +21,12 @@ from exact_odds.sessions.blocks import (
     too_large,
     trimmed,
 )
-from exact_odds.sessions.ending import ZERO, Ending, Slack
+from exact_odds.sessions.ending import Ending
 from exact_odds.sessions.play import Play, Progress
-from exact_odds.sessions.unending import Bounds, bounds_of
+from exact_odds.sessions.tallies import Tallies, bounds_for
 
 _COUPS_BETWEEN_TRIMS = 8
+_MOST_ENDLESS_COUPS = 1_000  # that are planned for at a time
 _WORK_BEFORE_JUDGING = MAX_WORK // 100  # enough to see how the cost grows, and how fast play ends
 
 
@@ -40,19 +42,31 @@ def lowest_net(play: Play, progress: Progress | None, most_work: int) -> Ending:
     return _played_out(_NeverAhead(play), progress, most_work)
 
 
+def by_trimming(play: Play, progress: Progress | None, work: int) -> Ending:
+    """It drops the least likely nets, as many as it must to take about so much work."""
+    run, least = _Run(play), 1e-18
+    run.most_cells = 6 * MAX_CELLS  # room for the trimming to catch up with a jump
+    for coup in run.coups():
+        left = (play.coups or coup + _MOST_ENDLESS_COUPS) - coup
+        is_ahead = run.last_work * left < work - run.work and run.cells < MAX_CELLS // 2
+        least = max(least / 1.5, 1e-18) if is_ahead else least * 3
+        run.tidy(least)
+        if run.tallies.dropped > LOOSEST or run.work > 2 * work:
+            raise too_large()
+        if progress:
+            progress(coup, coup + left)
+    return run.ending()
+
+
 def _played_out(run: "_Run", progress: Progress | None, most_work: int) -> Ending:
     play = run.play
-    known = _bounds(play, play.largest_multiple) if play.largest_multiple else None
     # With no bound on the stakes, even the rarest path could weigh on a mean.
     least = 0.0
-    if known:
+    if play.largest_multiple:
+        known = bounds_for(play, play.largest_multiple)
         spread = (known.reach / play.swing) ** 2
         least = float(Fraction(1, 10**14) / max(known.multiples * play.swing, spread) / known.coups)
-    for coup in count():
-        run.stop_those_who_must()
-        if coup == play.coups or not run.playing:
-            break
-        run.deal()
+    for coup in run.coups():
         if coup % _COUPS_BETWEEN_TRIMS == 0:
             run.tidy(least)
             expected = run.work + run.work_to_come(least)
@@ -60,14 +74,7 @@ def _played_out(run: "_Run", progress: Progress | None, most_work: int) -> Endin
                 raise too_large()
             if progress:
                 progress(run.work, expected)
-    return run.ending(known or _bounds(play, run.largest))
-
-
-def _bounds(play: Play, multiple: Fraction) -> Bounds:
-    if play.coups is None:
-        return bounds_of(play, play.goal or Fraction(0))
-    multiples = play.coups * max(multiple, Fraction(1))
-    return Bounds(multiples * play.swing, Fraction(play.coups), multiples)
+    return run.ending()
 
 
 class _Run:
@@ -75,16 +82,24 @@ class _Run:
         self.play = play
         self.playing: dict[int, list[Block]] = {0: [(0, np.ones(1))]}
         self.stopped: list[Piece] = []
-        self.ruin = self.goal = self.coups = self.multiples = self.dropped = 0.0
-        self.largest = Fraction(0)
+        self.tallies, self.most_cells = Tallies(), MAX_CELLS
         self.still_in: list[float] = []  # the chance of playing each coup
-        self.operations = self.work = self.last_work = self.widest = 0
+        self.work = self.last_work = self.widest = self.cells = 0
         self._rungs: dict[int, tuple[int | None, float]] = {}
+
+    def coups(self) -> Iterator[int]:
+        """Plays to the end, and yields after each coup."""
+        for coup in count():
+            self.stop_those_who_must()
+            if coup == self.play.coups or not self.playing:
+                return
+            self.deal()
+            yield coup
 
     def _rung(self, rung: int) -> tuple[int | None, float]:
         if rung not in self._rungs:
             self._rungs[rung] = self.play.floor(rung), float(self.play.multiple(rung))
-            self.largest = max(self.largest, self.play.multiple(rung))
+            self.tallies.largest = max(self.tallies.largest, self.play.multiple(rung))
         return self._rungs[rung]
 
     def stop_those_who_must(self) -> None:
@@ -93,10 +108,10 @@ class _Run:
             floor, going_on = self._rung(rung)[0], []
             for start, chances in blocks:
                 if ceiling is not None and (cut := max(ceiling - start, 0)) < len(chances):
-                    self.goal += self._stop(start + cut, chances[cut:])
+                    self.tallies.goal += self._stop(start + cut, chances[cut:])
                     chances = chances[:cut]
                 if floor is not None and (cut := min(floor - start, len(chances))) > 0:
-                    self.ruin += self._stop(start, chances[:cut])
+                    self.tallies.ruin += self._stop(start, chances[:cut])
                     start, chances = start + cut, chances[cut:]
                 if len(chances):
                     going_on.append((start, chances))
@@ -106,19 +121,20 @@ class _Run:
 
     def _stop(self, start: int, chances: Array) -> float:
         self.stopped.append((start, chances.copy(), 1.0))
-        self.operations += 1
+        self.tallies.operations += 1
         self.work += WORK_PER_PIECE + len(chances)
         return float(chances.sum())
 
     def deal(self) -> None:
         pieces: dict[int, list[Piece]] = {}
-        total, work, still_in, multiples = self.play.payoff.total, 0, 0.0, 0.0
+        total, work, still_in, multiples, second = self.play.payoff.total, 0, 0.0, 0.0, 0.0
         for rung, blocks in self.playing.items():
-            steps = self.play.steps(rung)
+            steps, is_second = self.play.steps(rung), self.play.is_on_second_side(rung)
             for start, chances in blocks:
                 chance = float(chances.sum())
                 still_in += chance
                 multiples += chance * self._rung(rung)[1]
+                second += chance * self._rung(rung)[1] if is_second else 0
                 work += (len(steps) + 1) * (len(chances) + WORK_PER_PIECE)
                 for shift, next_rung, weight in steps:
                     pieces.setdefault(next_rung, []).append(
@@ -127,20 +143,25 @@ class _Run:
         self.playing, cells = {}, 0
         for rung, own in pieces.items():
             self.playing[rung] = added(own)
-            if (cells := cells + cells_in(self.playing[rung])) > MAX_CELLS:
+            if (cells := cells + cells_in(self.playing[rung])) > self.most_cells:
                 raise too_large()
         self.still_in.append(still_in)
-        self.coups += still_in
-        self.multiples += multiples
-        self.operations += max(map(len, pieces.values())) + 3
-        self.widest = max(self.widest, cells)
+        self.tallies.coups += still_in
+        self.tallies.multiples += multiples
+        self.tallies.on_second_side += second
+        self.tallies.operations += max(map(len, pieces.values())) + 3
+        self.widest, self.cells = max(self.widest, cells), cells
         self.work += work
         self.last_work = work
 
     def tidy(self, least: float) -> None:
         for rung, blocks in self.playing.items() if least else ():
             self.playing[rung], dropped = trimmed(blocks, least)
-            self.dropped += dropped
+            if dropped:
+                low, high = blocks[0][0], blocks[-1][0] + len(blocks[-1][1])
+                self.tallies.dropped += dropped
+                self.tallies.dropped_wins += dropped * max(high, 0)
+                self.tallies.farthest = max(self.tallies.farthest, -low, high)
         if len(self.stopped) > 1_000 or sum(len(each) for _, each, _ in self.stopped) > MAX_CELLS:
             self.stopped = [(start, chances, 1.0) for start, chances in added(self.stopped)]
 
@@ -156,26 +177,10 @@ class _Run:
         fixed = min(self.last_work, WORK_PER_PIECE * len(self.playing) * len(self.play.steps(0)))
         return int(coups * (fixed + (self.last_work - fixed) * widening))
 
-    def ending(self, bounds: Bounds) -> Ending:
+    def ending(self) -> Ending:
         left = [(at, each, 1.0) for blocks in self.playing.values() for at, each in blocks]
-        places, weights = flattened(added(self.stopped + left))
-        depth = self.operations + len(left) + max(self.widest, len(weights)) + 5
-        slack = Slack.of_doubles(depth, self.dropped)
-        play = self.play
-        coups = slack.enclose(self.coups, bounds.coups)
-        if play.bankroll is None and play.goal is None:
-            coups = Enclosed(play.coups or 0)
-        return Ending(
-            places,
-            weights,
-            play.unit,
-            slack,
-            bounds.reach,
-            coups,
-            multiples=slack.enclose(self.multiples, bounds.multiples),
-            ruin=ZERO if play.bankroll is None else slack.enclose(self.ruin),
-            goal=ZERO if play.goal is None else slack.enclose(self.goal),
-        )
+        self.tallies.operations += len(left) + self.widest
+        return self.tallies.ending(self.play, *flattened(added(self.stopped + left)))
 
 
 class _NeverAhead(_Run):
@@ -191,5 +196,5 @@ class _NeverAhead(_Run):
                 pieces.append((start, chances[:cut], 1.0))
             if len(ahead := chances[cut:]):
                 pieces.append((0, ahead.sum(keepdims=True), 1.0))
-                self.operations += len(ahead) + 1
+                self.tallies.operations += len(ahead) + 1
         self.playing[0] = added(pieces)

@@ -1,73 +1,154 @@
 """When to leave, for a bettor who gets back a share of a final loss.
 
-Leaving is worth the net, plus the rebate on any loss. That is convex in the net, and so is the
-worth of playing on; hence the nets at which to play on form an interval around 0.
+Leaving is worth the net, plus the rebate on any loss. With one rate that is convex in the net, so
+the nets at which to play on form an interval around 0. Tiers can make several.
 """
 
 from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
+from exact_odds.enclosed import Enclosed
 from exact_odds.engine.arrays import Array
 from exact_odds.errors import LimitError
 from exact_odds.sessions import banded
+from exact_odds.sessions.deals import Tiers
+from exact_odds.sessions.ending import ROUNDOFF, ZERO
 from exact_odds.sessions.play import Play
 from exact_odds.wording import Phrase
 
-_MAX_WORK = 2_000_000  # states times nets, over all rounds: two seconds or so
+_MAX_WORK = 2_000_000  # states times nets, over all rounds and for each tier: two seconds or so
+_MAX_INDUCTION = 1_000_000_000  # the same, in doubles
 _LEAST_GAIN = 2**-70  # in units: far above the solver's error, and anything less is a tie
 
 
-def best_limits(play: Play, rate: Fraction, reward: Fraction) -> tuple[Fraction, Fraction]:
-    """The loss and the win at which to quit a losing game; both 0 if it is best not to start.
+class Policy(NamedTuple):
+    """The best play. `ranges` has the nets, with both ends left out, between which to play on."""
 
-    Each coup played also earns `reward`, which does not move the net.
-    By policy iteration: widen the interval to wherever one more coup now gains, until it holds.
+    ranges: list[tuple[Fraction, Fraction]]
+    worth: Enclosed
+    coups: Enclosed
+    early_wins: list[Fraction]  # before each coup of a minimum: the net from which to leave
+
+
+class Stopping:
+    """Of a losing game. Each coup played also earns `reward`, which does not move the net.
+
+    By policy iteration: play on wherever one more coup now gains, until that holds.
     """
-    steps = [(shift, weight) for shift, _, weight in play.steps(0)]
-    down, up = -min(0, *(shift for shift, _ in steps)), max(0, *(shift for shift, _ in steps))
-    total, work = play.payoff.total, 0
-    low, high, extra = (
-        0,
-        0,
-        np.zeros(0, object),
-    )  # `extra` is what playing on adds, from low to high
-    while True:
-        work += (high - low + up + down) * len(steps)
-        if work > _MAX_WORK:
+
+    def __init__(self, play: Play, tiers: Tiers, reward: Fraction) -> None:
+        self.play, self.tiers, self.total = play, tiers, play.payoff.total
+        self.drift = (play.payoff.mean + reward) / play.unit
+        self.steps = [(shift, weight) for shift, _, weight in play.steps(0)]
+        self.shifts = np.array([0, *(shift for shift, _ in self.steps)], object)
+        self.bends = [-ceil(tier.loss / play.unit) for tier in tiers]
+        self.down, self.up = -min(self.shifts), max(self.shifts)
+        if self.down + self.up > _MAX_WORK or min(self.bends) < -(2**60):
             raise _too_wide()
-        nets = np.arange(low - up, high + down + 1)
-        one_coup = _gain_of_one_coup(nets, steps, total, rate) + int(
-            reward / play.unit * banded.SCALE
+        self.nets = np.zeros(0, np.int64)  # at which to play on, ascending
+        self.extra, self.doubt = np.zeros(0, object), Fraction(0)  # what playing on adds there
+        self._widen()
+
+    def _widen(self) -> None:
+        near = np.concatenate([np.arange(at - self.up, at + self.down + 2) for at in self.bends])
+        work, most = 0, _MAX_WORK * len(self.tiers) ** 2
+        while True:
+            leading_in = (self.nets - shift for shift, _ in self.steps)
+            tried = np.setdiff1d(np.concatenate([near, *leading_in]), self.nets)
+            if (work := work + (len(tried) + len(self.nets)) * len(self.steps)) > most:
+                raise _too_wide()
+            later = sum(w * self._at(tried + shift, self.extra) for shift, w in self.steps)
+            gaining = self._one_coup(tried) + later // self.total > _LEAST_GAIN * banded.SCALE
+            if not gaining.any():
+                return
+            self.nets = np.union1d(self.nets, tried[gaining.astype(bool)])
+            self.extra, self.doubt = self._solved(self._one_coup(self.nets))
+
+    def _places(self, nets: Array) -> tuple[Array, Array]:
+        """Which of these nets are played on, and where those stand in `nets`."""
+        inside = np.isin(nets, self.nets)
+        return inside, np.searchsorted(self.nets, nets[inside])
+
+    def _at(self, nets: Array, values: Array) -> Array:
+        found, (inside, places) = np.zeros(len(nets), values.dtype), self._places(nets)
+        found[inside] = values[places]
+        return found
+
+    def _rebates(self, nets: Array) -> Array:
+        """In units, times the solver's scale."""
+        rates = np.zeros(len(nets), object)
+        for bend, tier in zip(self.bends, self.tiers, strict=True):
+            rates[nets <= bend] = int(tier.rate * banded.SCALE)
+        return np.asarray(-nets.astype(object) * rates)
+
+    def _one_coup(self, nets: Array) -> Array:
+        """What it gains from each net, over leaving now."""
+        later = sum(weight * self._rebates(nets + shift) for shift, weight in self.steps)
+        return np.asarray(
+            later // self.total - self._rebates(nets) + int(self.drift * banded.SCALE)
         )
-        padded = np.concatenate([[0] * (up + down), extra, [0] * (up + down + 1)]).astype(object)
-        later = sum(weight * padded[down + shift :][: len(nets)] for shift, weight in steps)
-        gaining = nets[one_coup + later // total > _LEAST_GAIN * banded.SCALE].tolist()
-        wider = min(low, *gaining[:1], 0), max(high, gaining[-1] + 1 if gaining else 0)
-        if wider == (low, high):
-            return ((1 - low) * play.unit, high * play.unit) if high else (Fraction(0), Fraction(0))
-        low, high = wider
-        places = np.arange(high - low)
-        inside = [
-            (places[(places + by >= 0) & (places + by < len(places))], by, w) for by, w in steps
-        ]
-        moves = [banded.Moves(own + by, own, weight) for own, by, weight in inside if len(own)]
-        if not banded.affordable(len(places), moves):
+
+    def _solved(self, constants: Array) -> tuple[Array, Fraction]:
+        found = ((*self._places(self.nets + shift), weight) for shift, weight in self.steps)
+        moves = [banded.Moves(to, np.flatnonzero(inside), w) for inside, to, w in found if len(to)]
+        if not banded.affordable(len(self.nets), moves):
             raise _too_wide()
-        extra, _ = banded.solved(one_coup[low - nets[0] :][: len(places)], moves, total)
+        return banded.solved(constants, moves, self.total)
 
+    def ranges(self) -> list[tuple[Fraction, Fraction]]:
+        runs = np.split(self.nets, np.flatnonzero(np.diff(self.nets) > 1) + 1)
+        unit = self.play.unit
+        return [((int(run[0]) - 1) * unit, (int(run[-1]) + 1) * unit) for run in runs if len(run)]
 
-def _gain_of_one_coup(
-    nets: Array, steps: list[tuple[int, int]], total: int, rate: Fraction
-) -> Array:
-    """From each net, over leaving now; in units, times the solver's scale."""
+    def policy(self, least_coups: int) -> Policy:
+        """No rebate is paid on fewer than `least_coups`: by backward induction from the last."""
+        if 0 not in self.nets and not least_coups:
+            return Policy([], ZERO, ZERO, [])
+        if least_coups**2 * (self.up + self.down) * len(self.steps) > _MAX_INDUCTION:
+            raise LimitError(Phrase("{min_coups}: so many are over the limit of work. Use fewer."))
+        nets = np.arange(-least_coups * self.down, least_coups * self.up + 1)
+        lasts, residual = np.zeros(0, object), Fraction(0)
+        if len(self.nets):
+            lasts, residual = self._solved(np.full(len(self.nets), banded.SCALE, object))
+        # A residual, or a constant's rounding, is earned on each coup played.
+        longest = Fraction(2 * max(lasts, default=0), banded.SCALE)
+        doubt = (
+            longest
+            * (
+                self.doubt
+                + residual
+                + 4 * int(abs(self.nets).max(initial=0))
+                + 4 * (self.up + self.down)
+            )
+            / banded.SCALE
+        )
+        worth = ((self._rebates(nets) + self._at(nets, self.extra)) / banded.SCALE).astype(float)
+        coups = (self._at(nets, lasts) / banded.SCALE).astype(float)
+        rounding = 2 * (least_coups + 1) * (len(self.steps) + 4) * ROUNDOFF
+        bounds = [
+            doubt + rounding * (Fraction(each.max()) + least_coups + abs(self.drift))
+            for each in (worth, coups)
+        ]
+        early_wins = []
+        for coup in reversed(range(least_coups)):
+            gain = float(self.drift) + self._mean_after(worth)
+            worth, coups = gain.clip(min=0), (1 + self._mean_after(coups)) * (gain > 0)
+            early_wins.append((int((gain > 0).sum()) - coup * self.down) * self.play.unit)
+        if not coups[0]:
+            return Policy([], ZERO, ZERO, [])
+        money = Enclosed(Fraction(worth[0]), bounds[0]) * self.play.unit
+        return Policy(
+            self.ranges(), money, Enclosed(Fraction(coups[0]), bounds[1]), early_wins[::-1]
+        )
 
-    def worth(net: Array) -> Array:
-        exact = net.astype(object)
-        return np.asarray(exact * rate.denominator - np.minimum(exact, 0) * rate.numerator)
-
-    gain = sum(weight * (worth(nets + shift) - worth(nets)) for shift, weight in steps)
-    return np.asarray(gain * banded.SCALE // (total * rate.denominator))
+    def _mean_after(self, values: Array) -> Array:
+        """Of one more coup, from each net that the coup before it could have."""
+        size = len(values) - self.down - self.up
+        parts = (w / self.total * values[self.down + shift :][:size] for shift, w in self.steps)
+        return np.asarray(sum(parts))
 
 
 def _too_wide() -> LimitError:

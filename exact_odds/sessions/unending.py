@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from math import ceil, expm1, lcm, log
+from math import ceil, exp, expm1, inf, lcm, log
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from exact_odds.sessions.ending import ZERO, Ending, Slack, integers
 from exact_odds.sessions.play import Play
 
 _MOST_MOVES = 1_000_000
-_CHANCE_OF_SOARING = 1e-12  # of ever reaching the ceiling that stands in for a missing goal
+_MOST_RUNGS = 20_000
+CHANCE_OF_SOARING = 1e-12  # of ever reaching the ceiling that stands in for a missing goal
 
 State = tuple[int, int]  # the net in units, and the rung
 
@@ -31,13 +32,15 @@ def bounds_of(play: Play, top: Fraction) -> Bounds:
     """For play below a net of `top`, by Wald's identities: the net has only so far to drift."""
     assert play.bankroll is not None and play.largest_multiple
     span = play.bankroll + top + play.largest_multiple * play.swing
-    least = min(play.multiple(0), Fraction(1))
-    payoff = play.payoff
-    multiples = span / abs(payoff.mean) if payoff.mean else span**2 / (payoff.variance * least)
-    return Bounds(span if play.goal else play.bankroll, multiples / least, multiples)
+    least, drift = min(play.first_multiple, Fraction(1)), abs(play.least_drift)
+    multiples = span / drift if drift else span**2 / (play.payoff.variance * least)
+    coups = multiples / least
+    if play.sides:
+        coups += (coups + 1) * play.sides.longest_wait()
+    return Bounds(span if play.goal else play.bankroll, coups, multiples)
 
 
-def _height_out_of_reach(payoff: Payoff) -> float:
+def height_out_of_reach(payoff: Payoff) -> float:
     """By Lundberg's inequality, a losing game ever gains h with a chance under e^(-rate h)."""
     chances = [(float(net), float(chance)) for net, chance in payoff]
     if (best := chances[-1][0]) <= 0:
@@ -47,7 +50,7 @@ def _height_out_of_reach(payoff: Payoff) -> float:
         rate = (low + high) / 2
         shrinks = sum(chance * expm1(rate * net) for net, chance in chances) <= 0
         low, high = (rate, high) if shrinks else (low, rate)
-    return -log(_CHANCE_OF_SOARING) / max(low, 1e-100)
+    return -log(CHANCE_OF_SOARING) / max(low, 1e-100)
 
 
 def _states(play: Play, ceiling: int) -> list[State] | None:
@@ -66,7 +69,7 @@ def _states(play: Play, ceiling: int) -> list[State] | None:
             if (state := (net + shift, next_rung)) not in seen and goes_on(*state):
                 seen.add(state)
                 found.append(state)
-        if len(found) > most:
+        if len(found) > most or len(floors) > _MOST_RUNGS:
             return None
     return sorted(found)
 
@@ -77,23 +80,22 @@ def solved(play: Play, work_for_fractions: int, *, or_enclosed: bool) -> Ending 
         return None
     ceiling = play.ceiling
     if ceiling is None:
-        height = Fraction(_height_out_of_reach(play.payoff)) * play.largest_multiple
+        height = Fraction(max(map(height_out_of_reach, play.payoffs))) * play.largest_multiple
         ceiling = ceil(height / play.unit) + 1
     if (states := _states(play, ceiling)) is None:
         return None
     place_of = {state: place for place, state in enumerate(states)}
-    within: list[list[tuple[int, int]]] = [[] for _ in play.payoff.weights]
+    within: dict[tuple[int, int], list[tuple[int, int]]] = {}  # by a result's turn and weight
     leaving: list[tuple[int, int, int]] = []  # from a place, to a final net, with a weight
     for place, (net, rung) in enumerate(states):
-        for pairs, (shift, next_rung, weight) in zip(within, play.steps(rung), strict=True):
+        for turn, (shift, next_rung, weight) in enumerate(play.steps(rung)):
             if (target := place_of.get((net + shift, next_rung))) is None:
                 leaving.append((place, net + shift, weight))
             else:
-                pairs.append((place, target))
+                within.setdefault((turn, weight), []).append((place, target))
     moves = [
         banded.Moves(np.array(pairs)[:, 0], np.array(pairs)[:, 1], weight)
-        for pairs, weight in zip(within, play.payoff.weights.values(), strict=True)
-        if pairs
+        for (_, weight), pairs in within.items()
     ]
     total, start = play.payoff.total, place_of[0, 0]
     soars = play.goal is None and any(net >= ceiling for _, net, _ in leaving)
@@ -120,6 +122,8 @@ def solved(play: Play, work_for_fractions: int, *, or_enclosed: bool) -> Ending 
     by_rung: Counter[int] = Counter()
     for (_, rung), each in zip(states, visits, strict=True):
         by_rung[rung] += each * total
+    staked = {rung: each * play.multiple(rung) for rung, each in by_rung.items()}
+    second = sum(each for rung, each in staked.items() if play.is_on_second_side(rung))
     reached_goal = sum(final[net] for net in nets if net >= ceiling)
     return Ending(
         integers(nets),
@@ -128,9 +132,23 @@ def solved(play: Play, work_for_fractions: int, *, or_enclosed: bool) -> Ending 
         slack,
         bounds.reach,
         coups=slack.enclose(by_rung.total(), bounds.coups),
-        multiples=slack.enclose(
-            sum(each * play.multiple(rung) for rung, each in by_rung.items()), bounds.multiples
-        ),
+        multiples=slack.enclose(sum(staked.values()), bounds.multiples),
+        on_second_side=slack.enclose(second, bounds.multiples) if play.sides else ZERO,
         ruin=slack.enclose(final.total() - reached_goal) if play.goal else Enclosed(1),
         goal=slack.enclose(reached_goal) if play.goal else ZERO,
     )
+
+
+def chance_of_lasting(play: Play, coups: int) -> tuple[float, float]:
+    """Chernoff's bounds, for steady wagers that lose: on the chance of still playing after so many
+    coups, and on how many more are played on average.
+    """
+    assert play.bankroll is not None
+    nets, chances = np.array([(net * play.first_multiple, p) for net, p in play.payoff], float).T
+    rates = np.geomspace(1e-7, 10, 400) / abs(nets).max()
+    shrinks = np.log1p((chances * np.expm1(rates[:, None] * nets)).sum(axis=1))
+    best = int(np.argmin(logs := rates * float(play.bankroll) + coups * shrinks))
+    if logs[best] >= 0:
+        return 1.0, inf
+    chance = 2 * exp(max(logs[best], -600))  # doubled, which covers any rounding
+    return chance, chance / -expm1(shrinks[best])

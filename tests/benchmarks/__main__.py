@@ -18,6 +18,8 @@ BENCHMARKS = {
     "counter": shoes.counter,
     "coverage": shoes.coverage,
     "sessions": commands.sessions,
+    "evenings": commands.evenings,
+    "luck": commands.luck,
     "choices": commands.choices,
     "games": games.games,
     "design": commands.design,

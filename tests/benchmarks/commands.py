@@ -1,5 +1,6 @@
 """Whole commands, each against its yardstick."""
 
+import json
 import sys
 from random import Random
 
@@ -120,3 +121,42 @@ def choices(_):
         commands[f"chemin, {sees}"] = [PROGRAM, "chemin", "--decks", 6, "--sees", sees]
     small = ["--shoe", "0=2 1=1 2=1 3=1 4=1 5=2 6=1 7=1 8=1 9=1", "--sees", "both-cards"]
     compare(commands | {"chemin, both-cards, 12 cards": [PROGRAM, "chemin", *small]}, rounds=7)
+
+
+SIDE_BET = "--wager banker=25 --wager dragon-7=5 --bankroll 500 --coups 200 --system"
+EVENINGS = [
+    *(
+        f"{SIDE_BET} {name}"
+        for name in ("flat", "martingale", "dalembert", "fibonacci", "paroli", "1-3-2-6")
+    ),
+    "--wager banker=25 --wager dragon-dragon=1 --jackpot 51234 --coups 200 --bankroll 1000",
+    "--wager banker=12.37 --wager tie=1.13 --coups 300",
+    "--wager banker=10 --system martingale --coups 80",
+    "--coups 1000000 --bankroll 10",
+]
+
+
+def evenings(_):
+    """sessions with many states, and the error bound of ending ahead"""
+    for line in EVENINGS:
+        cost = once([PROGRAM, "session", *line.split(), "--format", "json"])
+        bound = json.loads(cost.output)["session"]["ahead"]["error_bound"]
+        print(f"  {line[-60:]:60}{cost.seconds:7.1f} s{cost.megabytes:6.0f} MB{bound:8.0e}")
+
+
+def luck(folder):
+    """logs with 200 different stakes"""
+    commands, random = {}, Random(1)
+    stakes = [random.randrange(100, 100_000, 5) for _ in range(200)]
+    for coups in (10_000, 100_000):
+        rows = (
+            row | {"stake": random.choice(stakes), "shoe": n // 60}
+            for n, (row, _) in enumerate(logs.generate(coups))
+        )
+        logs.write_csv(
+            file := folder / f"{coups}.csv",
+            [{k: v for k, v in row.items() if k != "profit"} for row in rows],
+        )
+        commands[f"{coups:,} coups"] = [PROGRAM, "luck", file, "--format", "json"]
+    for cost in compare(commands, rounds=1).values():
+        print(f"  bound: {json.loads(cost.output)['at_least']['error_bound']:.0e}")

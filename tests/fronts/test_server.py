@@ -55,6 +55,7 @@ SAME = [
     ("formula", {"in": ["decks", "commission"]}, "formula --in decks,commission"),
     ("deal", {"cards": [9, "K", "K", 7], "bets": "tie"}, "deal '9 K K 7' --bet tie"),
     ("vectors", {"bets": "tie"}, "vectors --bet tie"),
+    ("luck", {"log": LOG.read_text()}, f"luck {shlex.quote(str(LOG))}"),
     ("chemin", {"decks": "inf"}, "chemin --decks inf"),
     ("audit", {"log": LOG.read_text(), "strict": True}, f"audit --strict {shlex.quote(str(LOG))}"),
 ]

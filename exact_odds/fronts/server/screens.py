@@ -17,7 +17,8 @@ from exact_odds.questions import load_question
 from exact_odds.questions.audit.result import Audit, finding_blocks, verdict_of
 from exact_odds.questions.edges.result import Analysis
 from exact_odds.questions.paytable import bet_blocks
-from exact_odds.questions.session.result import Session, detail_blocks, in_words, range_text
+from exact_odds.questions.session.result import Session, detail_blocks, range_text
+from exact_odds.questions.session.words import in_words
 from exact_odds.reading.cards import read_cards
 from exact_odds.sessions.histogram import Bar
 from exact_odds.version import __version__
@@ -160,7 +161,7 @@ def planned(request: Request) -> Screen:
     figures: list[tuple[str, Figure]] = [("Ends ahead", chance_text(found.ahead, STYLE))]
     figures += [("Ruin", chance_text(found.ruin, STYLE))] if result.play.bankroll else []
     figures += [("Reaches the goal", chance_text(found.goal, STYLE))] if result.play.goal else []
-    figures.append(("Expected net", money(found.expectation, STYLE)))
+    figures += [("Expected net", money(found.expectation, STYLE))] if found.expectation else []
     bars = [
         {
             "range": range_text(bar),

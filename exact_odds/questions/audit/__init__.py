@@ -1,6 +1,6 @@
 """Replays a log of dealt coups, and tests the shuffle."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -10,100 +10,28 @@ from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError, NoEffectWarning, warn
 from exact_odds.game.coup import OUTCOMES
 from exact_odds.game.shoe import Shoe
-from exact_odds.options import (
-    BETS,
-    CHIP,
-    GAME,
-    LIST,
-    ROUNDING,
-    STAKE,
-    TEXT,
-    Option,
-    OptionList,
-    switch,
-)
+from exact_odds.options import BETS, CHIP, GAME, ROUNDING, STAKE, Option, switch
 from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume, read_bets, read_terms
 from exact_odds.questions import Question
 from exact_odds.questions.audit.followed import Followed
 from exact_odds.questions.audit.logs import LogSource, opened_log
-from exact_odds.questions.audit.logs.cells import read_codes
-from exact_odds.questions.audit.logs.hands import read_order, read_suit_order
-from exact_odds.questions.audit.logs.headings import ROLES, Columns, read_choices
-from exact_odds.questions.audit.logs.log import Layout
+from exact_odds.questions.audit.logs.headings import ROLES
+from exact_odds.questions.audit.logs.options import (
+    LOG,
+    READING,
+    ReadingOptions,
+    layout_of,
+    reading_taken_from,
+)
 from exact_odds.questions.audit.result import Audit
-from exact_odds.questions.audit.trials import audited
-from exact_odds.questions.audit.wagers import known_bets
+from exact_odds.questions.audit.trials import Replayed, audit_of, replayed
 from exact_odds.reading.files import Source, shown_name
 from exact_odds.reading.guard import claim, guarded
-from exact_odds.reading.inline import Inline
 from exact_odds.reading.shoes import ShoeSource
 from exact_odds.wording import Phrase, listed, named
 
 TOPIC = "Check a game or a document"
 
-LOG: Option[Any] = Option(
-    "log",
-    "Log",
-    "LOG",
-    "CSV, TSV, text, JSON, JSON Lines, xlsx, SQLite or Parquet, which may be packed with gzip or"
-    " xz.",
-    types=("string", "array"),
-    required=True,
-    positional=True,
-    sent=lambda log: Inline.of("the log", log) if isinstance(log, str) else log,
-)
-_COLUMNS: Option[Any] = Option(
-    "columns",
-    "Columns",
-    "ROLE=HEADING",
-    "Names a column, as in player=Punto.",
-    types=("string", "array", "object"),
-    flag="--column",
-    repeatable=True,
-)
-_ROWS: Option[str] = Option(
-    "rows",
-    "Sheet, table or JSON path",
-    "NAME",
-    "The sheet, table or JSON path that holds the coups.",
-    types=TEXT,
-)
-_CARD_ORDER = Option(
-    "card_order",
-    "Card order",
-    "ORDER",
-    'For a column of all the cards: "P1 B1 P2 B2 P3 B3".',
-    read_order,
-    types=LIST,
-)
-_PATTERN: Option[str] = Option(
-    "pattern", "Pattern", "REGEX", "For free text. Its named groups are roles.", types=TEXT
-)
-_WINNERS = Option(
-    "winners",
-    "Codes for winners",
-    "CODES",
-    'What the log\'s codes or words mean: "0=player 1=banker 2=tie".',
-    read_codes,
-    types=("string", "object"),
-)
-_CARD_NUMBERS = Option(
-    "card_numbers",
-    "Numbered cards",
-    "SUITS",
-    "Cards are 1 to 52: ace to king within each suit, in an order such as cdhs.",
-    read_suit_order,
-    types=TEXT,
-)
-_SKIP: Option[Any] = Option(
-    "skip",
-    "Set aside",
-    "NAME",
-    "Sets a column, sheet, table or JSON path aside.",
-    types=LIST,
-    repeatable=True,
-)
-_NO_HEADER = switch("no_header", "No header", "The first row is a coup.")
 _STRICT = switch("strict", "Strict", "Also fail on a suspect deal or missing cards.")
 _SAVE_TABLEAU: Option[str] = Option(
     "save_tableau",
@@ -113,33 +41,19 @@ _SAVE_TABLEAU: Option[str] = Option(
     local=True,
 )
 _CHIP = CHIP.but(label="Wins are rounded down to")
-READING: OptionList = [
-    _COLUMNS,
-    _ROWS,
-    _CARD_ORDER,
-    _PATTERN,
-    _WINNERS,
-    _CARD_NUMBERS,
-    _SKIP,
-    _NO_HEADER,
-]
+
+
+class LogOptions(BetOptions, ReadingOptions, total=False):
+    pass
 
 
 def audit(
     log: LogSource,
     *,
     shoe: ShoeSource | None = None,
-    columns: Columns | None = None,
-    rows: str | None = None,
-    pattern: str | None = None,
-    card_order: str | Iterable[str] | None = None,
-    winners: str | Mapping[Any, str] | None = None,
-    card_numbers: str | None = None,
-    skip: str | Sequence[str] | None = None,
-    no_header: bool = False,
     strict: bool = False,
     save_tableau: Source | None = None,
-    **options: Unpack[BetOptions],
+    **options: Unpack[LogOptions],
 ) -> Audit:
     """Every fault in a log, grouped by cause; tests of its deal; and its rates.
 
@@ -151,26 +65,19 @@ def audit(
     """
     with guarded():
         claim("save_tableau", save_tableau)
-        assumptions = _assume(shoe, dict(options))
-        layout = Layout(
-            choices=read_choices(columns),
-            bets=known_bets(assumptions),
-            tableau=assumptions.tableau,
-            rows=rows,
-            pattern=pattern,
-            order=_CARD_ORDER.optional(card_order),
-            winners=_WINNERS.optional(winners) or {},
-            suits=_CARD_NUMBERS.optional(card_numbers),
-            skip=tuple(map(str, skip if isinstance(skip, list | tuple) else filter(None, [skip]))),
-            no_header=bool(no_header),
-        )
-        with opened_log(log) as read:
-            result = audited(read, layout, assumptions, can_reread=not isinstance(log, Iterator))
+        reading = reading_taken_from(others := dict(options))
+        result = audit_of(replay_of(log, reading, assume_for_a_log(shoe, others)))
     for warning in result.warnings:
         warn(warning.problem, type(warning))
     _warn_of_idle_options(result.assumptions, options)
     saved = None if save_tableau is None else _saved(result.follows, save_tableau)
     return replace(result, strict=bool(strict), saved_tableau=saved)
+
+
+def replay_of(log: LogSource, reading: Mapping[str, Any], assumptions: Assumptions) -> Replayed:
+    with opened_log(log) as read:
+        layout = layout_of(reading, assumptions)
+        return replayed(read, layout, assumptions, can_reread=not isinstance(log, Iterator))
 
 
 def _saved(follows: Followed | None, path: Source) -> str | None:
@@ -182,7 +89,7 @@ def _saved(follows: Followed | None, path: Source) -> str | None:
     return shown_name(path)
 
 
-def _assume(shoe: ShoeSource | None, options: dict[str, Any]) -> Assumptions:
+def assume_for_a_log(shoe: ShoeSource | None, options: dict[str, Any]) -> Assumptions:
     """The main bets are always known, and a chip needs no stake, since the log has its own."""
     chosen = options.get("bets")
     bets = {} if chosen is None else read_bets(chosen, Shoe.from_decks(1))

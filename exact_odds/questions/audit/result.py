@@ -168,7 +168,7 @@ def _coverage_facts(result: Audit) -> Facts:
     if result.replayed:
         facts.append(("Chart", _chart_in_words(result.coverage)))
     if result.net:
-        facts.append(("Bettors", _net_in_words(result.net)))
+        facts.append(("Bettors", f"{_net_in_words(result.net)}; luck says how likely that was"))
     facts += [("Not checked", what) for what in result.not_checked]
     facts += [("Set aside", each.what) for each in result.unread if each.why == SET_ASIDE]
     return Facts(facts + [("Suspect", test.message) for test in tests if test.suspect])

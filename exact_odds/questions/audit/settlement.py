@@ -65,7 +65,7 @@ def money(units: int) -> str:
 class Settlement:
     def __init__(self, book: Book, insists_on_balance: bool) -> None:
         self.book, self.insists_on_balance = book, insists_on_balance
-        self.findings = list(book.findings)
+        self.findings = list(book.findings) if book.is_logged else []
         self.payout_is: str | None = None
         self.profit = np.zeros(0, np.int64)  # as logged, after fees
         self.roles_checked: list[str] = []

@@ -1,21 +1,23 @@
 """One reading of a log, audited; and other readings, tried before they are taken or suggested."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from exact_odds.bets.bet import detail_needed, pays_amounts
+from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError, NoEffectWarning, Suggested
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.audit import scoring
-from exact_odds.questions.audit.account import account
+from exact_odds.questions.audit.account import Unread, account
 from exact_odds.questions.audit.coups import LoggedCoups
 from exact_odds.questions.audit.coverage import checks_made, coverage_of, reading_of
 from exact_odds.questions.audit.doubts import check_reading
 from exact_odds.questions.audit.drawing import Drawing
 from exact_odds.questions.audit.fairness import fairness_of
 from exact_odds.questions.audit.findings import Faults, Finding
-from exact_odds.questions.audit.followed import followed
+from exact_odds.questions.audit.followed import Followed, followed
 from exact_odds.questions.audit.logs.cells import read_codes
 from exact_odds.questions.audit.logs.hands import read_order
 from exact_odds.questions.audit.logs.headings import read_choices
@@ -25,18 +27,30 @@ from exact_odds.questions.audit.result import Audit
 from exact_odds.questions.audit.settlement import Settlement
 from exact_odds.questions.audit.wagers import Book
 from exact_odds.questions.edges import analysis_of
+from exact_odds.questions.edges.result import Analysis
 from exact_odds.wording import Phrase
 
 _MOST_ROUNDS = 3  # the cards show the winner's column, and those the amounts
 
 
-def audited(
+class Replayed(NamedTuple):
+    """A log whose reading stands."""
+
+    settlement: Settlement
+    sound: Array  # the rows that no stale card spoils
+    faults: Faults
+    unread: list[Unread]
+    analysis: Analysis
+    follows: Followed | None
+
+
+def replayed(
     read: Callable[[Layout], Log], layout: Layout, assumptions: Assumptions, *, can_reread: bool
-) -> Audit:
+) -> Replayed:
     """Columns that the headings missed are taken in, if they hold no fault. Else it is advice."""
     faults_seen: list[int] = []
     try:
-        return _audit_of(read(layout), layout, assumptions, faults_seen)
+        return _tried(read(layout), layout, assumptions, faults_seen)
     except InputError as error:
         refusal = error.but(suggested=())
         guess, had_coups = error.problem.suggested, bool(faults_seen)
@@ -47,13 +61,11 @@ def audited(
         options = tuple(dict.fromkeys(options + guess))
         try:
             tried = _with(layout, options)
-            result = _audit_of(read(tried), tried, assumptions, [])
+            result = _tried(read(tried), tried, assumptions, [])
         except InputError as error:
             guess = error.problem.suggested
             continue
-        if result.warnings and not all(
-            isinstance(each, NoEffectWarning) for each in result.warnings
-        ):
+        if not all(isinstance(w, NoEffectWarning) for w in result.settlement.book.log.warnings):
             break  # even that reading is in doubt
         only_confirms = (
             had_coups and faults_seen == [len(result.faults)] and tried.winners == layout.winners
@@ -80,7 +92,7 @@ def _with(layout: Layout, options: Suggested) -> Layout:
     )
 
 
-def _audit_of(log: Log, layout: Layout, assumptions: Assumptions, faults_seen: list[int]) -> Audit:
+def _tried(log: Log, layout: Layout, assumptions: Assumptions, faults_seen: list[int]) -> Replayed:
     """`faults_seen` gains the number of faults, even if the log is then refused."""
     coups = LoggedCoups(log, assumptions.tableau)
     drawing = Drawing(coups)
@@ -99,6 +111,13 @@ def _audit_of(log: Log, layout: Layout, assumptions: Assumptions, faults_seen: l
     follows = followed(coups, sound & coups.has_cards, analysis)
     is_explained = follows is not None or any(each.kind == "no-third-cards" for each in found)
     check_reading(settlement, found, layout, explained=is_explained)
+    return Replayed(settlement, sound, faults, unread, analysis, follows)
+
+
+def audit_of(replay: Replayed) -> Audit:
+    settlement, sound, faults, unread, analysis, follows = replay
+    book = settlement.book
+    log, coups = book.log, book.coups
     checked, not_checked = checks_made(settlement)
     return Audit(
         assumptions=book.assumptions,

@@ -45,7 +45,7 @@ def known_bets(assumptions: Assumptions) -> dict[str, str]:
     return {compact(name): key for name, key in names}
 
 
-def _keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
+def keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
     """A code may have a prefix, as BAC_Tie has. But Super_Tie alone is no Tie bet."""
     parts = [re.split(r"[_:\s-]", name, maxsplit=1) for name in names]
     heads = {compact(part[0]) for part in parts}
@@ -135,8 +135,7 @@ class Book:
     def _leave_out(self, rows: Array, reason: str | Callable[[int], str]) -> None:
         if (rows := rows & self.checked).any():
             message = (lambda _: reason) if isinstance(reason, str) else reason
-            if self.is_logged:
-                self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), message))
+            self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), message))
             self.checked &= ~rows
 
     def _stakes_by_bet(self) -> dict[str, Array]:
@@ -150,7 +149,7 @@ class Book:
         self._leave_out(~named & (stakes > 0), "The row has a stake and no bet.")
         self._leave_out(named & (stakes == BLANK), "The bet has no stake.")
         numbers: dict[str | None, list[int]] = {}
-        for number, key in enumerate(_keys_of(self.log.bet_names, known_bets(self.assumptions))):
+        for number, key in enumerate(keys_of(self.log.bet_names, known_bets(self.assumptions))):
             numbers.setdefault(key, []).append(number)
         self._leave_out(np.isin(fields["bet"], numbers.pop(None, [])), self._unknown_bet)
         for key, each in numbers.items():

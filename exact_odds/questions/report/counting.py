@@ -32,7 +32,7 @@ class Counted(NamedTuple):
     command: str
 
 
-def counted(key: str, assumptions: Assumptions, options: Mapping[str, Any]) -> Counted | None:
+def count_on(key: str, assumptions: Assumptions, options: Mapping[str, Any]) -> Counted | None:
     """None unless the usual tags are seen to win. Bets on suits would take too long."""
     alone = assumptions._replace(bets={key: (bet := assumptions.bets[key])})
     if not can_lose_a_card(alone) or detail_needed(bet).suits:

@@ -16,7 +16,7 @@ from exact_odds.pricing.odds import BetOdds, bet_odds
 from exact_odds.questions.edges import analysis_of
 from exact_odds.questions.edges.result import Analysis
 from exact_odds.questions.removal import can_lose_a_card, detail_for, effects_of
-from exact_odds.questions.report.counting import Counted, counted
+from exact_odds.questions.report.counting import Counted, count_on
 from exact_odds.questions.scores import Scores, scores_of
 from exact_odds.sessions.doubling import by_doubling
 
@@ -104,7 +104,7 @@ def dossier_of(
             effects=effects_of(key, assumptions, odds.house_edge)
             if can_lose_a_card(assumptions)
             else None,
-            counted=counted(key, assumptions, options),
+            counted=count_on(key, assumptions, options),
         )
         for key, odds in analysis.bets.items()
     }

@@ -1,5 +1,6 @@
 """Money over many coups: luck, ruin, systems and rebates."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Unpack
@@ -7,8 +8,7 @@ from typing import Any, Unpack
 from exact_odds.bets.bet import pays_amounts
 from exact_odds.catalog import system_names
 from exact_odds.catalog.betting_systems import SystemSource, load_system
-from exact_odds.enclosed import Enclosed
-from exact_odds.errors import InputError, LimitError, blaming, warn
+from exact_odds.errors import InputError, blaming, warn
 from exact_odds.options import (
     ANY,
     BANKROLL,
@@ -26,22 +26,26 @@ from exact_odds.options import (
     whole,
 )
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.wagers import CoupNets, WagerOptions, assume_wagers, coup_nets, fees
+from exact_odds.pricing.deals import REBATE, ROLLING
+from exact_odds.pricing.wagers import WagerOptions, assume_wagers, coup_nets, fees
 from exact_odds.questions import Question
-from exact_odds.questions.session.result import Session, SessionFigures
-from exact_odds.reading.numbers import Number, read_amount, read_number, read_share
+from exact_odds.questions.audit.logs import LogSource
+from exact_odds.questions.audit.logs.options import LOG, READING, ReadingOptions, reading_taken_from
+from exact_odds.questions.session.figures import Asked, figures_of
+from exact_odds.questions.session.replay import played_back, recorded_coups
+from exact_odds.questions.session.result import Session
+from exact_odds.questions.session.sides import sides_of
+from exact_odds.reading.numbers import Number, read_amount, read_number
+from exact_odds.reading.rebates import Rebates
 from exact_odds.reading.shoes import ShoeSource
 from exact_odds.sessions.bankroll import bankroll_for
-from exact_odds.sessions.ending import ZERO, Ending
-from exact_odds.sessions.histogram import histogram
-from exact_odds.sessions.methods import ending_of, in_fractions, ways_to_shrink
+from exact_odds.sessions.methods import ending_of
 from exact_odds.sessions.play import Play, Progress
-from exact_odds.wording import Phrase
+from exact_odds.wording import Phrase, named
 
 TOPIC = "Plan or judge a session"
 
 MAX_COUPS = 1_000_000_000
-PERCENTILES = (1, 5, 50, 95, 99)
 
 _COUPS = COUPS.but(
     label="Coups, at most",
@@ -61,8 +65,23 @@ _TABLE_LIMIT = Option(
     "table_limit", "Table limit", "AMOUNT", "The most staked on a coup.", read_amount
 )
 _RESULT = Option("result", "Result", "NET", "Also say how unusual this result is.", read_number)
-_REBATE = Option(
-    "rebate", "Rebate", "RATE", "The share of a final loss that the house returns.", read_share
+
+
+_SIDE: Option[Any] = Option(
+    "side",
+    "Side",
+    "RULE",
+    'Moves the main wager: follow, opposite, avant-dernier, or patterns such as "PPP=banker'
+    ' BBB=player".',
+    types=("string", "object"),
+)
+_REPLAY = LOG.but(
+    keyword="replay",
+    flag="--replay",
+    label="Replay",
+    help="Play the plan on this log's coups.",
+    positional=False,
+    required=False,
 )
 _PLAN: OptionList = [
     WAGERS,
@@ -71,10 +90,16 @@ _PLAN: OptionList = [
     RISK,
     _GOAL,
     _SYSTEM,
+    _SIDE,
     _TABLE_LIMIT,
     _RESULT,
-    _REBATE,
+    REBATE,
+    ROLLING,
 ]
+
+
+class SessionOptions(WagerOptions, ReadingOptions, total=False):
+    pass
 
 
 def session(
@@ -85,12 +110,15 @@ def session(
     risk: Number | None = None,
     goal: Number | None = None,
     system: SystemSource | None = None,
+    side: str | Mapping[str, str] | None = None,
     table_limit: Number | None = None,
     result: Number | None = None,
-    rebate: Number | None = None,
+    rebate: Rebates | None = None,
+    rolling: Number | None = None,
+    replay: LogSource | None = None,
     exact: bool = False,
     progress: Progress | None = None,
-    **options: Unpack[WagerOptions],
+    **options: Unpack[SessionOptions],
 ) -> Session:
     """The distribution of the net after `coups`, or at ruin or `goal`; with none, of one coup.
 
@@ -102,36 +130,52 @@ def session(
     """
     most, limit = _COUPS.optional(coups), _TABLE_LIMIT.optional(table_limit)
     money, target = BANKROLL.optional(bankroll), _GOAL.optional(goal)
-    tolerated, share = RISK.optional(risk), _REBATE.optional(rebate)
-    observed = _RESULT.optional(result)
+    asked = Asked(
+        RISK.optional(risk),
+        _RESULT.optional(result),
+        REBATE.optional(rebate) or (),
+        ROLLING.optional(rolling),
+    )
     with blaming("system"):
         ladder = load_system("flat" if system is None else system)
-    assumptions = assume_wagers(shoe, options)
+    reading = reading_taken_from(others := dict(options))
+    _check_replay(replay, reading, {"coups": coups, "result": result})
+    assumptions = assume_wagers(shoe, others, either_side=side is not None)
+    by_side, sides = ({"": assumptions}, None) if side is None else sides_of(side, assumptions)
     coup = coup_nets(assumptions)
-    wagered = sum(assumptions.wagers.values(), Fraction(0))
-    play = Play(coup.payoff, wagered, fees(assumptions), ladder, limit, most, money, target)
-    play = _checked(play, assumptions, finds_bankroll=tolerated is not None)
-    if tolerated is not None:
-        play = replace(play, bankroll=bankroll_for(play, tolerated, progress))
-    ending = ending_of(play, exact=exact, progress=progress)
-    # A tie, as in a fair game, is one that only fractions settle.
-    if None in _percentiles(ending).values():
-        ending = in_fractions(play) or ending
-    figures = _figures(ending, play, coup, observed, share)
-    figures = replace(figures, bankroll_needed=None if tolerated is None else play.bankroll)
-    for name, figure in vars(figures).items():
-        if isinstance(figure, Enclosed) and name != "variance" and not figure.is_tight:
-            raise LimitError(
-                Phrase(
-                    "the error bound of {} is over the limit of 1e-8. Try {}.",
-                    name,
-                    ways_to_shrink(play),
-                )
-            )
-    if limit is not None and limit < wagered:  # then no coup is played at the wagers as given
-        scaled = {key: amount * limit / wagered for key, amount in assumptions.wagers.items()}
+    recorded = None if replay is None else recorded_coups(replay, reading, by_side)
+    play = Play(
+        sides.payoffs()[0] if sides else coup.payoff,
+        sum(assumptions.wagers.values(), Fraction(0)),
+        fees(assumptions),
+        ladder,
+        limit,
+        len(recorded.winners) if recorded else most,
+        money,
+        target,
+        sides,
+    )
+    play = _checked(play, assumptions, finds_bankroll=asked.risk is not None)
+    if asked.risk is not None:
+        play = replace(play, bankroll=bankroll_for(play, asked.risk, progress))
+    replayed = recorded and played_back(play, recorded)
+    asked = asked._replace(result=replayed.net) if replayed else asked
+    ending = ending_of(play, exact=exact, progress=progress, or_looser=True)
+    figures = figures_of(ending, play, list(by_side.values()), asked)
+    if limit is not None and limit < play.wagered:  # then no coup is played at the wagers as given
+        scaled = {key: amount * limit / play.wagered for key, amount in assumptions.wagers.items()}
         coup = coup_nets(assumptions._replace(wagers=scaled))
-    return Session(assumptions, play, tolerated, observed, share, coup, figures)
+    return Session(assumptions, play, *asked, coup, figures, replayed)
+
+
+def _check_replay(replay: object, reading: Mapping[str, Any], from_log: Mapping[str, Any]) -> None:
+    if replay is None and reading:
+        raise InputError(
+            Phrase("{} says how to read a log. Add {replay}, or drop it.", named(min(reading)))
+        )
+    for keyword, given in from_log.items():
+        if replay is not None and given is not None:
+            raise InputError(Phrase("{replay} sets {} from the log. Drop one.", named(keyword)))
 
 
 def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> Play:
@@ -140,20 +184,28 @@ def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> P
             Phrase("{risk} finds the bankroll, so it takes the place of {bankroll}. Keep one.")
         )
     if play.coups is None:
-        if play.goal is None and finds_bankroll:
+        if play.sides and not play.least_drift:
+            raise InputError(
+                Phrase(
+                    "the sides do not both lose, or both win, so {side} needs {coups}. Add that."
+                )
+            )
+        if play.goal is None and finds_bankroll and play.least_drift <= 0:
             raise InputError(Phrase("{risk} needs an end to the play. Add {coups} or {goal}."))
         if play.goal is not None and play.bankroll is None and not finds_bankroll:
             raise InputError(
                 Phrase("{goal} alone may never be reached. Add {bankroll} or {coups}.")
             )
-        if play.goal is None and play.bankroll is not None and play.payoff.mean >= 0:
+        if play.goal is None and play.bankroll is not None and not play.least_drift:
             raise InputError(
                 Phrase(
-                    "these wagers do not lose on average, so a bankroll alone may last for ever."
-                    " Add {coups} or {goal}."
+                    "these wagers are fair, so a bankroll alone is lost in the end, but lasts for"
+                    " ever on average. Add {coups} or {goal}."
                 )
             )
-        if play.goal is None and play.bankroll is None:
+        if play.goal is None and play.bankroll is None and not finds_bankroll:
+            if play.sides:
+                raise InputError(Phrase("{side} goes by earlier coups. Add {coups}."))
             if not play.system.is_flat:
                 warn(
                     Phrase(
@@ -161,7 +213,7 @@ def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> P
                     )
                 )
             play = replace(play, coups=1)
-    capped = play.multiple(0) < play.system.stakes[0]
+    capped = play.first_multiple < play.system.stake(play.system.start, None)
     if capped:
         warn(Phrase("the wagers are over {table_limit}, so they are scaled down to it."))
     if assumptions.terms.chip and (capped or not play.system.is_flat):
@@ -188,57 +240,15 @@ def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> P
     return play
 
 
-def _percentiles(ending: Ending) -> dict[str, Fraction | None]:
-    return {str(level): ending.percentile(Fraction(level, 100)) for level in PERCENTILES}
-
-
-def _tails(ending: Ending, play: Play, result: Fraction) -> tuple[Enclosed, Enclosed]:
-    """The chances of this net or more, and or less. A bound alone cannot say "impossible"."""
-    if play.is_above_reach(result):
-        return Enclosed(0), Enclosed(1)
-    if play.is_below_reach(result):
-        return Enclosed(1), Enclosed(0)
-    return ending.chance(low=result), ending.chance(high=result)
-
-
-def _figures(
-    ending: Ending, play: Play, coup: CoupNets, result: Fraction | None, rebate: Fraction | None
-) -> SessionFigures:
-    # Wald's identity: whatever the system, each unit staked has the same expectation.
-    expectation, zero = ending.multiples * coup.expectation, Fraction(0)
-    if play.system.is_flat and play.bankroll is None and play.goal is None:
-        variance = ending.coups * (coup.variance * play.multiple(0) ** 2)
-    else:
-        variance = ending.variance(expectation)
-    at_least, at_most = (None, None) if result is None else _tails(ending, play, result)
-    return SessionFigures(
-        expectation=expectation,
-        ahead=ending.chance(low=zero, ends="(]") if max(coup.nets) > 0 else ZERO,
-        even=ZERO if ending.origin % ending.unit else ending.chance(zero, zero),
-        behind=ending.chance(high=zero, ends="[)") if min(coup.nets) < 0 else ZERO,
-        ruin=ending.ruin,
-        goal=ending.goal,
-        expected_coups=ending.coups,
-        expected_staked=ending.multiples * coup.staked,
-        at_least=at_least,
-        at_most=at_most,
-        rebate_cost=None if rebate is None else ending.expected_loss * rebate,
-        break_even_rebate=None if rebate is None else (expectation * -1).over(ending.expected_loss),
-        variance=variance,
-        percentiles=_percentiles(ending),
-        bankroll_needed=None,
-        histogram=histogram(ending, play.goal),
-    )
-
-
 QUESTION = Question(
     "session",
     session,
-    [*_PLAN, *GAME, *PAYOUTS, *CHIPS, *COUP, EXACT],
+    [*_PLAN, _REPLAY, *GAME, *PAYOUTS, *CHIPS, *COUP, *READING, EXACT],
     examples=[
         "--wager banker=10000 --coups 600 --result 400000",
         "--wager banker=25 --coups 200 --risk 5%",
         "--system martingale --bankroll 255 --goal 50",
+        "--side follow --system paroli --replay my-shoes.csv",
     ],
     progress="Working",
 )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from exact_odds.reading.files import Source, open_bytes, shown_name
 from exact_odds.wording import Phrase
 
 LogSource = Source | Iterable[Mapping[str, Any]]
+Read = TypeVar("Read")
 
 FEWEST_TO_DOUBT = 8  # rows; in fewer, a majority of faults says little about the reading
 
@@ -29,12 +30,21 @@ FEWEST_TO_DOUBT = 8  # rows; in fewer, a majority of faults says little about th
 @contextmanager
 def opened_log(source: LogSource) -> Iterator[Callable[[Layout], Log]]:
     """A function that reads the log, which may be asked again with another layout."""
+    with opened_rows(source, filled) as read:
+        yield read
 
-    def from_file(stream: BinaryIO, layout: Layout) -> Log:
+
+@contextmanager
+def opened_rows(
+    source: LogSource, fill: Callable[[Log, Iterable[Rows], Layout], Read]
+) -> Iterator[Callable[[Layout], Read]]:
+    """The same, for whatever `fill` makes of the rows."""
+
+    def from_file(stream: BinaryIO, layout: Layout) -> Read:
         with closing(blocks_in(stream, layout, log := Log())) as blocks:
-            return _filled(log, blocks, layout)
+            return fill(log, blocks, layout)
 
-    def from_rows(layout: Layout) -> Log:
+    def from_rows(layout: Layout) -> Read:
         if isinstance(source, Mapping) or not isinstance(source, Iterable):
             raise InputError("it is neither a path nor rows. Give a list with a mapping per coup.")
         if layout.rows or layout.pattern or layout.no_header:
@@ -43,7 +53,7 @@ def opened_log(source: LogSource) -> Iterator[Callable[[Layout], Log]]:
                     "{rows}, {pattern} and {no_header} are for files. Drop them, or give a path."
                 )
             )
-        return _filled(Log(), blocks_of_coups(enumerate(source, 1)), layout)
+        return fill(Log(), blocks_of_coups(enumerate(source, 1)), layout)
 
     if not isinstance(source, str | os.PathLike):
         with located("the log"):
@@ -53,7 +63,7 @@ def opened_log(source: LogSource) -> Iterator[Callable[[Layout], Log]]:
         yield partial(from_file, stream)
 
 
-def _filled(log: Log, blocks: Iterable[Rows], layout: Layout) -> Log:
+def filled(log: Log, blocks: Iterable[Rows], layout: Layout) -> Log:
     stored: dict[str, bytearray] = {}  # these grow in place, where a list of arrays would be copied
     reader, rows = None, 0
     for block in blocks:

@@ -51,6 +51,7 @@ class Log:
     leftovers: dict[Leftover, int] = field(default_factory=dict)  # with the first line, if any
     fields: dict[str, Array] = field(default_factory=dict)
     deposits: list[tuple[int, int, int]] = field(default_factory=list)  # line, seat and amount
+    seats: dict[str, None] = field(default_factory=dict)  # the first few, as they are written
     bet_names: list[str] = field(default_factory=list)  # what the "bet" field numbers
     no_card: str | None = None  # the spelling, if one that could be a ten means no card
     unreadable: list[tuple[int, str]] = field(default_factory=list)
@@ -67,3 +68,10 @@ class Log:
         columns = listed(quoted(name) for name in self.header if name) or "unnamed"
         text = Phrase("{} Read as {}, its columns are {}. {}", cause, self.format, columns, fix)
         return InputError(Problem(text, suggested=suggested))
+
+
+def refuse_unreadable_rows(log: Log) -> None:
+    """For a question whose answer would be wrong without them."""
+    if log.unreadable:
+        line, reason = log.unreadable[0]
+        raise InputError(f"line {line} cannot be read: {reason} Mend it, or take it out.")

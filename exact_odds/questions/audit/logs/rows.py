@@ -37,6 +37,7 @@ NO_RESULT = "rows with no cards and no result"
 
 _UNREADABLE = NO_AMOUNT - 1
 _SAMPLED = 200  # cells of a column that is not read
+_MOST_SEATS = 10_000
 _MOST_CELLS = 20_000
 _MOST_HANDS = 300_000  # a little over every hand of three suited cards, in two spellings
 _TOTALS = tuple(f"{hand}_total" for hand in HANDS)
@@ -166,6 +167,8 @@ class Reader:
             bad |= unread & (role in (*HANDS, "cards"))
         for role, place in self.ids.items():  # only equality matters; hash("") is 0
             fields[role] = np.fromiter(map(hash, columns[place]), np.int64, len(rows))
+        if "seat" in self.ids and len(self.log.seats) < _MOST_SEATS:
+            self.log.seats |= dict.fromkeys(columns[self.ids["seat"]])
         if block.continues:
             fields["continues"] = np.array(block.continues)
         if (both := fields.pop("cards", None)) is not None:

@@ -1,0 +1,99 @@
+"""A plan, played on the coups of a log."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exact_odds.bets.bet import NOT_OFFERED, detail_needed
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.joint import Coups
+from exact_odds.errors import InputError, blaming
+from exact_odds.game.cards import BY_VALUE
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.pricing.assumptions import Assumptions, read_bets
+from exact_odds.pricing.wagers import net_of
+from exact_odds.questions.audit import replay_of
+from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.questions.audit.logs import LogSource
+from exact_odds.questions.audit.logs.log import refuse_unreadable_rows
+from exact_odds.questions.session.sides import initials
+from exact_odds.sessions.play import Play
+from exact_odds.wording import Phrase
+
+
+class Recorded(NamedTuple):
+    """For each coup: its winner's initial; and by side, the net and stake of the base wagers."""
+
+    winners: Sequence[str]
+    results: Mapping[str, Sequence[tuple[Fraction, Fraction]]]
+
+
+@dataclass(frozen=True)
+class Replay:
+    coups: int
+    staked: Fraction
+    net: Fraction
+    lowest: Fraction
+    ended: str  # "log", "ruin" or "goal"
+
+
+def recorded_coups(
+    log: LogSource, reading: Mapping[str, Any], by_side: Mapping[str, Assumptions]
+) -> Recorded:
+    assumptions = next(iter(by_side.values()))
+    if assumptions.coups != Coups(assumptions.tableau):
+        raise InputError(
+            Phrase(
+                "{replay} takes every coup, so {given}, {player} and {banker} have no use. Drop"
+                " them."
+            )
+        )
+    with blaming("replay"):
+        main_bets = assumptions._replace(bets=read_bets(OUTCOMES, assumptions.shoe), wagers={})
+        book = replay_of(log, reading, main_bets).settlement.book
+        refuse_unreadable_rows(book.log)
+        rows = np.flatnonzero(book.coups.is_new)
+        results = {side: _results(each, book.coups, rows) for side, each in by_side.items()}
+    return Recorded([initials()[each] for each in book.coups.dealt_outcome[rows]], results)
+
+
+def _results(
+    assumptions: Assumptions, coups: LoggedCoups, rows: Array
+) -> list[tuple[Fraction, Fraction]]:
+    lines = []
+    for key, bet in assumptions.bets.items():
+        if bet.multipliers:
+            raise InputError(f"{key} has random multipliers, which no log shows. Leave it out.")
+        if not (shown := coups.can_settle(bet)[rows]).all():
+            needed = BY_VALUE.lacks(detail_needed(bet)) or "the cards"
+            raise InputError(
+                f"line {coups.lines[rows[shown.argmin()]]}: the {key} bet needs {needed}. Log them"
+                " in columns named player and banker, or leave the bet out."
+            )
+        lines.append(coups.values_of(bet.selector, rows).tolist())
+    return list(map(cache(partial(_result, assumptions)), zip(*lines, strict=True)))
+
+
+def _result(assumptions: Assumptions, lines: Sequence[int]) -> tuple[Fraction, Fraction]:
+    amounts = zip(assumptions.wagers.values(), lines, strict=True)
+    staked = sum((amount for amount, line in amounts if line != NOT_OFFERED), Fraction(0))
+    return net_of(assumptions, [(line, 1) for line in lines]), staked
+
+
+def played_back(play: Play, recorded: Recorded) -> Replay:
+    net = staked = lowest = Fraction(0)
+    rung = 0
+    for coup, winner in enumerate([*recorded.winners, None]):
+        has_won = play.goal is not None and net >= play.goal
+        is_ruined = (floor := play.floor(rung)) is not None and net < floor * play.unit
+        if has_won or is_ruined or winner is None:
+            break
+        side = play.side(rung)
+        won, placed = (Fraction(0), Fraction(0)) if side is None else recorded.results[side][coup]
+        net, staked = net + won * play.multiple(rung), staked + placed * play.multiple(rung)
+        rung, lowest = play.next_rung(rung, play.sign(won), winner), min(lowest, net)
+    return Replay(coup, staked, net, lowest, "goal" if has_won else "ruin" if is_ruined else "log")
