@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from exact_odds.catalog import (
         bet_names as bet_names,
         load_bet as load_bet,
+        load_game as load_game,
         load_tableau as load_tableau,
     )
     from exact_odds.errors import (
@@ -55,7 +56,7 @@ if TYPE_CHECKING:
 # Each name loads on first use, so that a command pays only for what it needs.
 # A question's call is found by the question's name, and the other names here.
 _HOMES = {
-    "catalog": ("bet_names", "load_bet", "load_tableau"),
+    "catalog": ("bet_names", "load_bet", "load_game", "load_tableau"),
     "bets.bet": ("Bet",),
     "errors": (
         "ConditionError",

@@ -9,13 +9,15 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from exact_odds.bets.facts import OUTCOME
-from exact_odds.catalog import BetSource, TableauSource, load_tableau
+from exact_odds.bets.condition import vocabulary_of
+from exact_odds.bets.traversal import require_detail
+from exact_odds.catalog import BetSource, GameSource, TableauSource, load_tableau
 from exact_odds.engine.arrays import Array
-from exact_odds.engine.batches import Batch
+from exact_odds.engine.batches import Batch, sizes_of
 from exact_odds.engine.joint import Coups
-from exact_odds.game.coup import OUTCOMES
-from exact_odds.pricing.assumptions import CoupOptions, Options
+from exact_odds.game.game import Game
+from exact_odds.game.shoe import DRAW_SIZE
+from exact_odds.pricing.assumptions import CoupOptions, Options, chosen_game
 from exact_odds.pricing.many_shoes import Pricer
 from exact_odds.pricing.shoe_arrays import assume_for, checked_counts
 
@@ -24,8 +26,10 @@ __all__ = ["house_edges", "line_ways", "outcome_ways"]
 _SHOES_AT_ONCE = 8_192
 
 
-def outcome_ways(counts: ArrayLike, *, tableau: TableauSource = "standard") -> Array:
-    """For each shoe, the ways that Player wins, Banker wins, and the coup ties.
+def outcome_ways(
+    counts: ArrayLike, *, tableau: TableauSource | None = None, game: GameSource | None = None
+) -> Array:
+    """For each shoe, the ways that each hand wins (Player, then Banker), and that they tie.
 
     They are int64 if no shoe has over 1,450 cards, and otherwise Python integers.
 
@@ -33,9 +37,20 @@ def outcome_ways(counts: ArrayLike, *, tableau: TableauSource = "standard") -> A
     [[392220492728832, 403095751234560, 83552962932288]]
     """
     rows, detail = checked_counts(counts)
-    (ways,) = Batch({"outcomes": OUTCOME}, Coups(load_tableau(tableau)), detail).ways(rows).values()
+    played = chosen_game({"game": game, "tableau": tableau})
+    require_detail(outcome := vocabulary_of(played).outcome, detail)
+    coups = Coups(load_tableau("standard" if tableau is None else tableau))
+    (ways,) = Batch({"outcomes": outcome}, coups, detail).ways(rows).values()
     never = np.zeros_like(next(iter(ways.values())))
-    return np.column_stack([ways.get(place, never) for place in range(len(OUTCOMES))])
+    return _of_cards_used([ways.get(at, never) for at in range(len(played.outcomes))], rows, played)
+
+
+def _of_cards_used(columns: list[Array], rows: Array, game: Game) -> Array:
+    """The engine's draws are of six cards."""
+    ways = np.column_stack(columns)
+    for unused in range(game.most_cards, DRAW_SIZE):
+        ways //= sizes_of(rows)[:, None].astype(ways.dtype) - unused
+    return ways
 
 
 def line_ways(counts: ArrayLike, *, bet: BetSource, **options: Unpack[CoupOptions]) -> Array:
@@ -47,7 +62,7 @@ def line_ways(counts: ArrayLike, *, bet: BetSource, **options: Unpack[CoupOption
     rows, detail = checked_counts(counts)
     assumptions = assume_for(detail, {**options, "bets": {"the bet": bet}})
     (ways,) = Pricer(assumptions, detail).line_ways(rows).values()
-    return np.column_stack(ways)
+    return _of_cards_used(ways, rows, assumptions.game)
 
 
 def house_edges(

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from exact_odds.bets.condition import parse_condition
 from exact_odds.bets.settlement import ROUNDINGS
 from exact_odds.catalog import sent_bet
 from exact_odds.errors import InputError, about
@@ -160,8 +159,17 @@ TABLEAU: Option[Any] = Option(
     types=ANY,
     sent=sent_as_file("tableau.toml"),
 )
+GAME_NAME: Option[Any] = Option(
+    "game",
+    "Game",
+    "NAME|FILE",
+    "punto-banco (the default), dragon-tiger, top-card, three-card, three-card-genting, or a file.",
+    types=ANY,
+    sent=sent_as_file("game.toml"),
+)
 CARDS: OptionList = [DECKS, SHOE, SHEET, REMOVE]
-GAME: OptionList = [*CARDS, TABLEAU]
+GAME_RULES: OptionList = [TABLEAU, GAME_NAME]
+GAME: OptionList = [*CARDS, *GAME_RULES]
 
 BET: Option[Any] = Option(
     "bets",
@@ -211,7 +219,21 @@ SEATS = Option(
     "Bettors on a bet that pays envy, you included; 1 by default.",
     whole(1, MAX_SEATS),
 )
-PAYOUTS: OptionList = [TIE_PAYS, COMMISSION, JACKPOT, SEATS]
+METER_SEED = Option(
+    "meter_seed",
+    "Meter seed",
+    "AMOUNT",
+    "In place of a jackpot: what the meter starts again from.",
+    _read_meter,
+)
+CONTRIBUTION = Option(
+    "contribution",
+    "Contribution",
+    "RATE",
+    "The share of each stake that feeds the meter.",
+    read_share,
+)
+PAYOUTS: OptionList = [TIE_PAYS, COMMISSION, JACKPOT, METER_SEED, CONTRIBUTION, SEATS]
 BETS: OptionList = [BET, *PAYOUTS]
 
 STAKE = Option(
@@ -234,12 +256,11 @@ ROUNDING = Option(
 CHIPS: OptionList = [CHIP, ROUNDING]
 MONEY: OptionList = [STAKE, *CHIPS]
 
-GIVEN = Option(
+GIVEN: Option[str] = Option(
     "given",
     "Given",
     "CONDITION",
     'Only the coups that meet it: "player.initial == 5".',
-    parse_condition,
     types=TEXT,
 )
 COUP: OptionList = [

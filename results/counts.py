@@ -43,6 +43,19 @@ def row(name: str) -> tuple[float, str] | None:
     )
 
 
+def perfect_play(name: str) -> str:
+    """A row for a bet of Dragon Tiger."""
+    play = {"game": "dragon-tiger", "bets": name, "shoes": SHOES // 5, "seed": SEED}
+    found = simulate(**play).bets[name]  # type: ignore[arg-type]
+    index, won = found.desirability_index, found.units_per_shoe
+    assert index
+    return (
+        f"| {name} | {index.estimate:.2f} ± {index.standard_error:.2f}"
+        f" | {won.estimate:.4f} ± {won.standard_error:.4f} | {found.bet_frequency.estimate:.2%}"
+        f" | `{load_question('simulate').command_line(play)}` |"
+    )
+
+
 def names() -> list[str]:
     bets = {name: load_bet(name) for name in bet_names(all=True)}
     return [n for n, bet in bets.items() if detail_needed(bet) == BY_VALUE and not has_jackpot(bet)]
@@ -55,6 +68,10 @@ def page() -> Iterator[str]:
     yield from (line for _, line in sorted(filter(None, rows.values()), reverse=True))
     safe = ", ".join(name for name, found in rows.items() if not found)
     yield f"\nNo trigger that 100 of the shoes reach is seen to win on: {safe}.\n"
+    yield "## Dragon Tiger\n\nPerfect play, which no count can beat. Tiger's are the same.\n"
+    yield table_head([*COLUMNS[:4], "Command"], [False, True, True, True, False])
+    yield from map(perfect_play, ("dragon-big", "dragon-small", "suited-tie", "tie"))
+    yield ""
 
 
 if __name__ == "__main__":

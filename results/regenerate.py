@@ -8,6 +8,7 @@ from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
+from exact_odds.catalog import game_names
 from exact_odds.document.as_json import pieces
 from exact_odds.document.as_markdown import table_head, table_row
 from exact_odds.fronts.cli.cite import run
@@ -75,6 +76,10 @@ PAGES = {
             "--decks 8 --tableau baccarat-gold --tie-pays 9",
             "solve --decks 8 --bet dragon-dragon --for jackpot --edge 0",
         ],
+    ),
+    "other-games": Page(
+        "Dragon Tiger, Top Card and three-card baccarat",
+        [f"--game {game} --bet all" for game in game_names()[1:]],
     ),
     "sessions": Page(
         "The chance of ending ahead, and what a 10% loss rebate costs",
@@ -184,7 +189,7 @@ def index() -> Iterator[str]:
     for name, page in PAGES.items():
         exact = f"[{name}.json]({name}.json) " * page.has_twin
         yield f"| [{page.title}]({name}.md) | {exact}|"
-    yield "| [The catalog's bets on values, by what a counter gets](counts.md), simulated | |"
+    yield "| [Bets on values, and Dragon Tiger's, by what a counter gets](counts.md), simulated | |"
     yield f"\nThe [sample report](report.html) comes from `baccarat-odds {REPORT}`."
 
 

@@ -14,7 +14,7 @@ from tests import logs, naive
 from tests.helpers import ROOT
 
 FUNCTIONS = "analyze audit bet_names chance cite compare_tableaux count formula load_bet load_shoe"
-FUNCTIONS += " load_tableau removal report scores simulate solve deal joint settle"
+FUNCTIONS += " load_tableau load_game removal report scores simulate solve deal joint settle"
 FUNCTIONS += " advantage chemin promotion session streak vectors luck"
 ERRORS = ["ConditionError", "DetailError", "InputError", "LimitError", "OddsError"]
 CLASSES = ["Analysis", "Bet", "BetOdds", "OddsWarning", "Shoe", "Tableau"]
@@ -67,9 +67,10 @@ def test_each_docstring_has_an_example_that_runs(call, run):
 
 
 LOG = ROOT / "docs" / "examples" / "log.csv"
+TALLY = LOG.with_name("tally.csv")
 TWINS = {
     "--bet lucky-6 --player K": lambda: exact_odds.analyze(bets="lucky-6", player="K"),
-    f"luck {shlex.quote(str(LOG))}": lambda: exact_odds.luck(LOG),
+    f"luck {shlex.quote(str(TALLY))} --result 9": lambda: exact_odds.luck(TALLY, result=9),
     "scores": exact_odds.scores,
     "chance tie": lambda: exact_odds.chance(condition="tie"),
     "tableau --against french-literal": lambda: exact_odds.compare_tableaux(

@@ -11,6 +11,7 @@ from exact_odds.bets.facts import turns_read
 from exact_odds.bets.multipliers import Multiple, Multipliers
 from exact_odds.bets.traversal import detail_read
 from exact_odds.game.cards import BY_CARD, Detail
+from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.tableau import Tableau
 
 LOSE = Fraction(-1)
@@ -43,6 +44,8 @@ class Bet:
     fee: Fraction = Fraction(0)
     multipliers: Multipliers | None = None
     tableau: str | None = None  # the catalog's name of the only one that it is dealt under
+    game: Game = PUNTO_BANCO
+    other_names: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Bet: {self.name}>"
@@ -92,4 +95,6 @@ def options_needed(bet: Bet) -> dict[str, str]:
 
 def is_shown_by_every_coup(bet: Bet, tableau: Tableau) -> bool:
     """Whether every coup shows all that the bet reads. None shows a card that it does not use."""
-    return max(turns_read(bet.selector), default=0) < 4 - bool(tableau.printed)
+    return not bet.game.draws or max(turns_read(bet.selector), default=0) < 4 - bool(
+        tableau.printed
+    )

@@ -19,6 +19,7 @@ from exact_odds.bets.expression import (
     negation,
 )
 from exact_odds.bets.facts import CARD, HAND, NUMBER, TRUTH, WORDS, Term
+from exact_odds.bets.vocabulary import Vocabulary
 from exact_odds.errors import ConditionError, LimitError
 from exact_odds.game.coup import HANDS, SHOE, Position
 from exact_odds.wording import listed, quoted, suggestion
@@ -28,7 +29,7 @@ MAX_RESULT = 10**18  # of any arithmetic, which then fits 64 bits
 MAX_PARTS = 20_000  # after each count() is written out card by card
 
 _TEXT = "quoted word"
-_FUNCTIONS = ("same_rank", "same_suit", "same_color", "count", "of_a_kind", "min", "max", "abs")
+FUNCTIONS = ("same_rank", "same_suit", "same_color", "count", "of_a_kind", "min", "max", "abs")
 _ARITHMETIC: dict[type, Operator] = {
     ast.Add: "add",
     ast.Sub: "sub",
@@ -41,9 +42,9 @@ Value = TypeVar("Value")
 
 
 class Checker:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.names = dict(facts.COUP_FACTS)
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        self.text, self.vocabulary, self.hands = text, vocabulary, vocabulary.game.hands
+        self.names = dict(vocabulary.names)
         self.parts = 0
         self.sides_are_known = not any(side in text for side in facts.SIDES)  # if it names none
 
@@ -59,7 +60,8 @@ class Checker:
     def condition(self, node: ast.expr) -> Expression:
         term = self.term(node)
         if term.type != TRUTH:
-            fix = "Compare it, as in banker.total == 6, or name a fact such as banker.wins."
+            hand = self.hands[1]
+            fix = f"Compare it, as in {hand}.total == 6, or name a fact such as {hand}.wins."
             if term.type == HAND:
                 fix = f"Did you mean '{self.source(node)}.wins'?"
             self.mistyped(node, term, "true or false", fix)
@@ -115,10 +117,10 @@ class Checker:
 
     def whoever_wins(self, node: ast.expr) -> Term:
         """A part that names the winner or the loser, read once for each hand winning."""
-        outer, wins, terms = self.names, [facts.wins(hand) for hand in HANDS], []
+        outer, wins, terms = self.names, list(map(self.vocabulary.wins, self.hands)), []
         self.sides_are_known = True
-        for hand in HANDS:
-            self.names = _sides(hand) | outer
+        for hand in self.hands:
+            self.names = self.sides(hand) | outer
             terms.append(self.term(node))
         self.names, self.sides_are_known = outer, False
         dealt = [all_of(won, term.dealt) for won, term in zip(wins, terms, strict=True)]
@@ -137,23 +139,27 @@ class Checker:
         if node.id in words:
             fix = f"Put it in quotes: '{node.id}'."
         elif node.id in facts.HAND_FACTS:
-            fix = f"Say whose: 'player.{node.id}' or 'banker.{node.id}'."
+            fix = f"Say whose: '{self.hands[0]}.{node.id}' or '{self.hands[1]}.{node.id}'."
         elif node.id in facts.CARD_FACTS:
-            fix = f"Say which card's, as in 'player.first.{node.id}'."
-        elif node.id in _FUNCTIONS:
+            fix = f"Say which card's, as in '{self.hands[0]}.first.{node.id}'."
+        elif node.id in FUNCTIONS:
             fix = f"It is a function: write {node.id}(...)."
+        elif node.id in HANDS:
+            game = self.vocabulary.game.name
+            fix = f"It is of another game: in {game} the hands are {listed(self.hands)}."
         else:
             fix = suggestion(node.id, [*self.names, *facts.SIDES, "True", "False"])
         self.fail(node, f"unknown fact {quoted(node.id)}", fix)
 
     def attribute(self, node: ast.Attribute) -> Term:
         owner = self.term(node.value)
-        if owner.type == HAND and node.attr in facts.HAND_FACTS:
-            return facts.HAND_FACTS[node.attr](owner.positions[0].hand)
+        of_a_hand = self.vocabulary.facts_of(owner) if owner.type == HAND else {}
+        if node.attr in of_a_hand:
+            return of_a_hand[node.attr]()
         if owner.type == CARD and node.attr in facts.CARD_FACTS:
             return facts.of_card(owner.positions[0], node.attr)
         prefix = self.source(node.value)
-        known = {HAND: tuple(facts.HAND_FACTS), CARD: facts.CARD_FACTS}.get(owner.type)
+        known = {HAND: tuple(of_a_hand), CARD: facts.CARD_FACTS}.get(owner.type)
         if known is None:
             fix = f"{quoted(prefix)} is a {owner.type}, which has no facts of its own."
         else:
@@ -227,8 +233,8 @@ class Checker:
 
     def call(self, node: ast.Call) -> Term:
         name = self.source(node.func)
-        if name not in _FUNCTIONS:
-            self.fail(node, f"unknown function {quoted(name)}", suggestion(name, _FUNCTIONS))
+        if name not in FUNCTIONS:
+            self.fail(node, f"unknown function {quoted(name)}", suggestion(name, FUNCTIONS))
         if node.keywords:
             self.fail(node, f"{name}() takes no named arguments", "Leave the names out.")
         if name == "count":
@@ -245,7 +251,7 @@ class Checker:
         if name == "of_a_kind":
             match node.args:
                 case [ast.Constant(value=int(size))] if 1 <= size <= 6 and size is not True:
-                    return Term(NUMBER, facts.of_a_kind(size))
+                    return Term(NUMBER, facts.of_a_kind(size, self.vocabulary.positions))
             self.fail(node, "of_a_kind() takes one number from 1 to 6", "Write of_a_kind(2) == 1.")
         members = self.members(node.args)
         if sum(len(member.positions) for member in members) < 2:
@@ -284,7 +290,9 @@ class Checker:
                 variable = loop.target.id
             case _:
                 self.fail(node, f"cannot read this {name}()", f"Write it as {example}.")
-        if variable in facts.COUP_FACTS and not variable[-1].isdigit():  # card1 may be shadowed
+        if (
+            variable in self.vocabulary.names and not variable[-1].isdigit()
+        ):  # card1 may be shadowed
             self.fail(loop.target, f"{variable!r} is already a fact", "Call the card 'card'.")
         outer, found = self.names, []
         for position in self.positions(loop.iter, f"{name}()", example):
@@ -307,18 +315,17 @@ class Checker:
         """Each card that is named, with the condition on which it is dealt and is the one meant."""
         readings: list[tuple[Expression, dict[str, Term]]] = [(TRUE, {})]
         if _names_a_side(node, self.names):
-            readings = [(facts.wins(hand), _sides(hand)) for hand in HANDS]
+            readings = [(self.vocabulary.wins(hand), self.sides(hand)) for hand in self.hands]
         found: dict[Position, Expression] = {}
         for holds, sides in readings:
-            self.names, self.sides_are_known = facts.COUP_FACTS | sides, True
+            self.names, self.sides_are_known = self.vocabulary.names | sides, True
             for at in self.positions(node, "the list", '"player, banker"'):
                 found[at] = any_of(found.get(at, FALSE), all_of(holds, facts.was_dealt(at)))
         return found
 
-
-def _sides(winner: str) -> dict[str, Term]:
-    hands = sorted(HANDS, key=lambda hand: hand != winner)
-    return {side: facts.COUP_FACTS[hand] for side, hand in zip(facts.SIDES, hands, strict=True)}
+    def sides(self, winner: str) -> dict[str, Term]:
+        hands = sorted(self.hands, key=lambda hand: hand != winner)
+        return dict(zip(facts.SIDES, map(self.vocabulary.names.__getitem__, hands), strict=True))
 
 
 def _names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:

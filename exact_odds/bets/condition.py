@@ -2,14 +2,19 @@
 
 import ast
 import warnings
+from functools import lru_cache
 from itertools import accumulate
 from threading import Lock
 from typing import NamedTuple
 
 from exact_odds.bets.checker import Checker
 from exact_odds.bets.expression import Expression
+from exact_odds.bets.facts import NUMBER, TRUTH, Term
+from exact_odds.bets.traversal import card_facts
+from exact_odds.bets.vocabulary import Dealt, Vocabulary
 from exact_odds.errors import ConditionError, LimitError
 from exact_odds.game.coup import Position
+from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.wording import quoted
 
 MAX_CHARACTERS = 2_000
@@ -23,9 +28,33 @@ class Condition(NamedTuple):
     expression: Expression
 
 
-def parse_condition(source: object) -> Condition:
+@lru_cache(maxsize=16)
+def vocabulary_of(game: Game) -> Vocabulary:
+    if game.draws:
+        return Vocabulary()
+    return Dealt(game, lambda hand: [_rank(text, hand, game) for text in game.ranking])
+
+
+def _rank(source: str, hand: Term, game: Game) -> Expression:
     text, tree = syntax_tree(source)
-    return Condition(text, Checker(text).condition(tree))
+    checker = Checker(text, Dealt(game))
+    checker.names, checker.sides_are_known = {"hand": hand}, True
+    term = checker.term(tree)
+    if term.type not in (NUMBER, TRUTH):
+        checker.mistyped(
+            tree, term, "a number, or true or false", "Use .number, as in hand.first.number."
+        )
+    if not (read := card_facts(term.expression)) or {f.position for f in read} - {*hand.positions}:
+        raise ConditionError(
+            f"{quoted(text)} names no card of the hand alone. Write one like hand.total or"
+            " hand.first.number."
+        )
+    return term.expression
+
+
+def parse_condition(source: object, game: Game = PUNTO_BANCO) -> Condition:
+    text, tree = syntax_tree(source)
+    return Condition(text, Checker(text, vocabulary_of(game)).condition(tree))
 
 
 class CardList(NamedTuple):
@@ -35,7 +64,7 @@ class CardList(NamedTuple):
     cards: tuple[tuple[Position, Expression], ...]
 
 
-def parse_cards(source: object) -> CardList:
+def parse_cards(source: object, game: Game = PUNTO_BANCO) -> CardList:
     """Cards and hands, with commas between them or as a list."""
     if isinstance(source, list) and all(isinstance(each, str) for each in source):
         source = ", ".join(source)
@@ -44,7 +73,7 @@ def parse_cards(source: object) -> CardList:
             'name cards or hands, as in "player" or "banker.first, banker.second".'
         )
     text, tree = syntax_tree(source)
-    return CardList(text, tuple(Checker(text).card_list(tree).items()))
+    return CardList(text, tuple(Checker(text, vocabulary_of(game)).card_list(tree).items()))
 
 
 def syntax_tree(source: object) -> tuple[str, ast.expr]:

@@ -124,15 +124,15 @@ def how_many(conditions: Iterable[Expression]) -> Expression:
 
 
 @cache
-def of_a_kind(size: int) -> Expression:
+def of_a_kind(size: int, cards: tuple[Position, ...]) -> Expression:
     """How many ranks were dealt exactly `size` times."""
 
     def in_such_a_set(position: Position) -> Expression:
-        copies = how_many(all_of(was_dealt(o), alike("rank", position, o)) for o in POSITIONS)
+        copies = how_many(all_of(was_dealt(o), alike("rank", position, o)) for o in cards)
         return all_of(was_dealt(position), apply("eq", copies, size))
 
-    members = how_many(map(in_such_a_set, POSITIONS))
-    return lookup([cards // size for cards in range(len(POSITIONS) + 1)], members)
+    members = how_many(map(in_such_a_set, cards))
+    return lookup([count // size for count in range(len(cards) + 1)], members)
 
 
 def thirds_drawn(start: Coup) -> Expression:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exact_odds.bets.checker import Checker
-from exact_odds.bets.condition import syntax_tree
+from exact_odds.bets.condition import syntax_tree, vocabulary_of
 from exact_odds.bets.expression import TRUE, Expression, all_of, apply
 from exact_odds.bets.facts import NUMBER, TRUTH, WORDS
+from exact_odds.game.game import PUNTO_BANCO, Game
 
 Known = bool | int | str | None  # None where it names a card that was not drawn
 
@@ -21,9 +22,9 @@ class Knowledge(NamedTuple):
         return None if value == self.undrawn else self.words[value] if self.words else value
 
 
-def parse_knowledge(source: object) -> Knowledge:
+def parse_knowledge(source: object, game: Game = PUNTO_BANCO) -> Knowledge:
     text, tree = syntax_tree(source)
-    checker = Checker(text)
+    checker = Checker(text, vocabulary_of(game))
     term = checker.term(tree)
     if term.type == TRUTH:
         return Knowledge(text, all_of(term.dealt, term.expression), (False, True), None)

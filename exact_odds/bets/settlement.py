@@ -26,6 +26,8 @@ class Terms(NamedTuple):
     rounding: str = "down"
     jackpot: Fraction | None = None
     seats: int = 1
+    meter_seed: Fraction | None = None  # then `jackpot` is the meter's long-run mean
+    contribution: Fraction | None = None
 
     def nominal(self, line: Line) -> Fraction:
         """What the line pays to 1, before commission and rounding."""

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from exact_odds.bets.condition import Condition
 from exact_odds.game.coup import HANDS
+from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.wording import listed
 
 _ENCLOSED = r"\([^()]*\)"
@@ -63,8 +64,17 @@ _NEGATIONS = {
 }
 
 
-def in_words(condition: Condition) -> str:
-    words = _words(ast.parse(condition.text, mode="eval").body)
+def in_words(condition: Condition, game: Game = PUNTO_BANCO) -> str:
+    tree, usual = (
+        ast.parse(condition.text, mode="eval").body,
+        dict(zip(game.hands, HANDS, strict=True)),
+    )
+    for name in (node for node in ast.walk(tree) if isinstance(node, ast.Name)):
+        name.id = usual.get(name.id, name.id)
+    own = {stand_in.title(): hand.title() for hand, stand_in in usual.items()}
+    words = re.sub("|".join(own), lambda found: own[found[0]], _words(tree))
+    if not game.draws:
+        words = re.sub(r"\w+ draws and ", "", words).replace("the totals ", "the hands ")
     if re.fullmatch(_ENCLOSED, words):
         words = words[1:-1]
     return words[0].upper() + words[1:]
@@ -134,7 +144,7 @@ def _words(node: ast.expr) -> str:
                     return words.removesuffix(ending) + negated
             return f"it is not so that {words if re.fullmatch(_ENCLOSED, words) else f'({words})'}"
         case ast.UnaryOp(op=sign, operand=operand):
-            return "minus " * isinstance(sign, ast.USub) + _part(operand)
+            return f"minus {_part(operand)}" if isinstance(sign, ast.USub) else _part(operand)
         case ast.Compare(left=left, ops=operators, comparators=others):
             links = zip(operators, pairwise([left, *others]), strict=True)
             return _if_drawn(node, " and ".join(_link(op, *pair) for op, pair in links))

@@ -1,25 +1,29 @@
-"""The bets and tableaux that ship with the package, read by the same loaders as a user's files."""
+"""The games, bets and tableaux that ship with the package, read just as a user's files are."""
 
 import os
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from exact_odds.bets.bet import Bet, options_needed
+from exact_odds.catalog.main_bets import main_bet_text
 from exact_odds.errors import InputError, located
-from exact_odds.game.coup import OUTCOMES
+from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.tableau import Tableau
 from exact_odds.reading.bets import parse_bet
 from exact_odds.reading.files import Source, as_text, names_a_file, read_small_file, shown_name
 from exact_odds.reading.inline import Inline, is_content, is_sealed
 from exact_odds.reading.tableaux import parse_tableau
+from exact_odds.reading.toml_files import fields_of, text_field
 from exact_odds.wording import Phrase, listed, quoted, suggestion
 
 BetSource = Bet | Source | Mapping[str, Any]
+GameSource = Game | Source | Mapping[str, Any]
 TableauSource = Tableau | Source | Mapping[str, Any]
 
 _MOST_SUGGESTED = 6
+_PUNTO_BANCO = "punto-banco"
 # Not importlib.resources, which would add a fifth to the plain command's start-up.
 _HOME = os.path.dirname(__file__)
 
@@ -30,16 +34,33 @@ def _names(folder: str) -> list[str]:
     return sorted(name.removesuffix(".toml") for name in files if name.endswith(".toml"))
 
 
-def bet_names(*, all: bool = False) -> list[str]:
-    """The names of the catalog's bets, the main ones first.
+def bet_names(*, all: bool = False, game: GameSource = PUNTO_BANCO) -> list[str]:
+    """The names of a game's bets in the catalog, the main ones first.
 
     Only with `all` do they include those that need their own tableau or a jackpot.
 
     >>> bet_names()[:4]
     ['player', 'banker', 'tie', 'banker-dragon-bonus']
     """
-    names = [*OUTCOMES, *(name for name in _names("bets") if name not in OUTCOMES)]
-    return names if all else list(catalog_bets())
+    game = load_game(game)
+    if not all:
+        return list(catalog_bets(game))
+    folder = _folder_of(game)
+    others = _names(folder) if folder and os.path.isdir(os.path.join(_HOME, folder)) else []
+    return [*game.outcomes, *(name for name in others if name not in game.outcomes)]
+
+
+def game_names() -> list[str]:
+    return [_PUNTO_BANCO, *_names("games")]
+
+
+def catalog_name(game: Game) -> str | None:
+    """None for a user's own."""
+    return next((name for name in game_names() if _catalog_game(name) == game), None)
+
+
+def _folder_of(game: Game) -> str | None:
+    return "bets" if game.draws else (name := catalog_name(game)) and os.path.join("bets", name)
 
 
 def system_names() -> list[str]:
@@ -50,44 +71,81 @@ def tableau_names() -> list[str]:
     return sorted(_names("tableaux"), key=lambda name: name != "standard")
 
 
-@cache
-def catalog_bets() -> Mapping[str, Bet]:
+@lru_cache(maxsize=8)
+def catalog_bets(game: Game = PUNTO_BANCO) -> Mapping[str, Bet]:
     """Those that need no further option."""
-    bets = {name: _catalog_bet(name) for name in bet_names(all=True)}
+    bets = {name: _catalog_bet(name, game) for name in bet_names(all=True, game=game)}
     return {name: bet for name, bet in bets.items() if not options_needed(bet)}
 
 
-def _bets_that_mention(name: str) -> list[str]:
+def _bets_that_mention(name: str, game: Game) -> list[str]:
     """The few bets whose names hold these words, or else whose rules do."""
 
     def holds(text: str) -> bool:
         words = re.sub(r"\W+", "-", text.lower().replace("without", "no"))
         return f"-{name}-" in f"-{words}-"
 
-    bets = {key: _catalog_bet(key) for key in bet_names(all=True)}
+    bets = {key: _catalog_bet(key, game) for key in bet_names(all=True, game=game)}
     found = list(filter(holds, bets)) or [key for key in bets if holds(bets[key].rule or "")]
     return found if len(found) <= _MOST_SUGGESTED else []
 
 
 def catalog_text(folder: str, name: str, kind: str) -> str:
     if name not in (names := _names(folder)):
-        listing = "'baccarat-odds bets' lists them." if kind == "bet" else ""
-        fix = suggestion(name, names, listing)
-        if kind == "bet" and (near := _bets_that_mention(name)):
-            fix = f"Did you mean {listed(map(repr, near), 'or')}?"
-        files = "" if is_sealed() else " A file needs an extension or a path."
-        raise InputError(f"the catalog has no {kind} {quoted(name)}. {fix}{files}")
+        raise _not_in_the_catalog(kind, name, suggestion(name, names))
     with open(os.path.join(_HOME, folder, f"{name}.toml"), encoding="utf-8") as file:
         return file.read()
 
 
-def bet_text(name: str) -> str:
+def _not_in_the_catalog(kind: str, name: str, fix: str) -> InputError:
+    files = "" if is_sealed() else " A file needs an extension or a path."
+    return InputError(f"the catalog has no {kind} {quoted(name)}. {fix}{files}")
+
+
+def other_names(game: Game) -> dict[str, str]:
+    """The catalog's name for each other name of a bet."""
+    bets = {key: _catalog_bet(key, game) for key in bet_names(all=True, game=game)}
+    return {key_of(other): key for key, bet in bets.items() for other in bet.other_names}
+
+
+def _own_name(name: str, game: Game) -> str:
+    if name in (names := bet_names(all=True, game=game)):
+        return name
+    if found := other_names(game).get(name):
+        return found
+    for other in game_names():
+        if name in bet_names(all=True, game=other):
+            raise of_another_game(name, _catalog_game(other), game)
+    fix = suggestion(name, names, "'baccarat-odds bets' lists them.")
+    if near := _bets_that_mention(name, game):
+        fix = f"Did you mean {listed(map(repr, near), 'or')}?"
+    raise _not_in_the_catalog("bet", name, fix)
+
+
+def of_another_game(key: str, own: Game, chosen: Game) -> InputError:
+    fix = (
+        Phrase("Drop {game}") if own.draws else Phrase("Use {game:{}}", catalog_name(own) or "FILE")
+    )
+    return InputError(
+        Phrase(
+            "{} is a bet of {}, not of {}. {}, or choose another bet.",
+            key,
+            own.name,
+            chosen.name,
+            fix,
+        )
+    )
+
+
+def bet_text(name: str, game: Game = PUNTO_BANCO) -> str:
     """The file of a catalog bet."""
     if names_a_file(name):
         raise InputError(
             Phrase("{} is a file, not a catalog name. Use paytable {bets:FILE}.", quoted(name))
         )
-    return catalog_text("bets", key_of(name), "bet")
+    if (key := _own_name(key_of(name), game)) in game.outcomes and not game.draws:
+        return main_bet_text(key, game, catalog_name(game))
+    return catalog_text(_folder_of(game) or "", key, "bet")
 
 
 def file_text(source: Source) -> str:
@@ -103,9 +161,38 @@ def key_of(source: Source) -> str:
     return "stdin" if source == "-" else os.path.splitext(os.path.basename(source))[0]
 
 
+@lru_cache(maxsize=512)
+def _catalog_bet(name: str, game: Game) -> Bet:
+    return parse_bet(bet_text(name, game), name, name, game)
+
+
 @cache
-def _catalog_bet(name: str) -> Bet:
-    return parse_bet(bet_text(name), name, name)
+def _catalog_game(name: str) -> Game:
+    if name == _PUNTO_BANCO:
+        return PUNTO_BANCO
+    from exact_odds.reading.games import parse_game  # which the plain command does without
+
+    return parse_game(catalog_text("games", name, "game"), name)
+
+
+def load_game(source: GameSource | None) -> Game:
+    """A game from the catalog, by name; from a TOML file; or from a mapping shaped like it.
+
+    >>> load_game("dragon-tiger").hands
+    ('dragon', 'tiger')
+    """
+    if source is None or isinstance(source, Game):
+        return source or PUNTO_BANCO
+    if not isinstance(source, Mapping) and not names_a_file(source):
+        return _catalog_game(key_of(source))
+    from exact_odds.reading.games import parse_game
+
+    if isinstance(source, Mapping):
+        with located("the game"):
+            return parse_game(source, "custom")
+    text = file_text(source)
+    with located(shown_name(source)):
+        return parse_game(text, key_of(source))
 
 
 @cache
@@ -113,19 +200,28 @@ def catalog_tableau(name: str) -> Tableau:
     return parse_tableau(catalog_text("tableaux", name, "tableau"), name)
 
 
-def load_bet(source: BetSource) -> Bet:
+def load_bet(source: BetSource, *, game: GameSource = PUNTO_BANCO) -> Bet:
     """A bet from the catalog, by name; from a TOML file; or from a mapping shaped like the file.
+
+    It is read in `game`, unless its file names another.
 
     >>> load_bet({"name": "Big Tie", "line": [{"when": "tie and cards == 6", "pays": 25}]})
     <Bet: Big Tie>
     """
     if isinstance(source, Bet):
         return source
+    written: str | Mapping[str, Any]
     if isinstance(source, Mapping):
-        return parse_bet(source, "the bet", "bet")
-    if not names_a_file(source):
-        return _catalog_bet(key_of(source))
-    return parse_bet(file_text(source), shown_name(source), key_of(source))
+        written, place, name = source, "the bet", "bet"
+    elif names_a_file(source):
+        written, place, name = file_text(source), shown_name(source), key_of(source)
+    else:
+        return _catalog_bet(key_of(source), load_game(game))
+    with located(place):
+        own = text_field(fields_of(written), "game")
+        with located("game"):
+            read_in = _catalog_game("-".join(own.lower().split())) if own else None
+    return parse_bet(written, place, name, read_in or load_game(game))
 
 
 def load_tableau(source: TableauSource) -> Tableau:
@@ -150,6 +246,7 @@ def sent_bet(source: Any) -> Any:
     """A bet file's text becomes a file that is named after the bet, which is then its key too."""
     if not is_content(source):
         return source
-    name = load_bet(Inline.of("bet.toml", source)).name
+    with located("bet.toml"):
+        name = text_field(fields_of(source), "name") or "bet"
     stem = "-".join(re.findall(r"\w+", name.lower()))[:60] or "bet"
     return Inline.of(f"{stem}.toml", source)

@@ -11,11 +11,14 @@ from exact_odds.bets.bet import (
     pays_amounts,
     takes_commission,
 )
+from exact_odds.bets.settlement import Terms
 from exact_odds.document.blocks import Block, Document, Fact, data_of
-from exact_odds.document.definitions import bet_data, tableau_data
+from exact_odds.document.definitions import bet_data, game_data, tableau_data
 from exact_odds.document.figures import Figure, Share, amount_text, in_full, percent_in_full, share
 from exact_odds.game.cards import Card
 from exact_odds.game.coup import HANDS
+from exact_odds.game.game import Game
+from exact_odds.game.tableau import Tableau
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.wording import listed
 
@@ -61,6 +64,28 @@ def labelled_text(numbers: Mapping[str, int]) -> str:
     return " ".join(f"{label}={number}" for label, number in numbers.items())
 
 
+def rules_fact(game: Game, tableau: Tableau) -> Fact:
+    return (
+        Fact("tableau", "Tableau", tableau.name) if game.draws else Fact("game", "Game", game.name)
+    )
+
+
+def rules_data(game: Game, tableau: Tableau) -> dict[str, Any]:
+    if game.draws:
+        return {"tableau": tableau_data(tableau)}
+    return {"game": game_data(game), "tableau": None}
+
+
+def meter_text(terms: Terms) -> str:
+    meter = terms.jackpot or Fraction(0)
+    if terms.meter_seed is None or terms.contribution is None:
+        return amount_text(meter)
+    return (
+        f"{amount_text(round(meter, 2))} on average, from a seed of {amount_text(terms.meter_seed)}"
+        f" and {percent_in_full(terms.contribution)} of each stake"
+    )
+
+
 def assumed_facts(assumptions: Assumptions) -> list[Fact]:
     shoe, terms, bets = assumptions.full_shoe, assumptions.terms, assumptions.bets.values()
     facts = [Fact("shoe", "Shoe", str(shoe))]
@@ -69,13 +94,13 @@ def assumed_facts(assumptions: Assumptions) -> list[Fact]:
     if assumptions.removed:
         removed = labelled_text(removed_counts(assumptions))
         facts.append(Fact("removed", "Removed", f"{removed}, leaving {assumptions.shoe}"))
-    facts.append(Fact("tableau", "Tableau", assumptions.tableau.name))
+    facts.append(rules_fact(assumptions.game, assumptions.tableau))
     if any(map(follows_tie_pays, bets)):
         facts.append(Fact("tie_pays", "Tie pays", f"{in_full(terms.tie_pays)} to 1"))
-    if any(map(takes_commission, bets)):
+    if any(map(takes_commission, bets)) and (terms.commission or assumptions.game.draws):
         facts.append(Fact("commission", "Commission", percent_in_full(terms.commission)))
     if terms.jackpot is not None and any(map(has_jackpot, bets)):
-        facts.append(Fact("jackpot", "Jackpot", amount_text(terms.jackpot)))
+        facts.append(Fact("jackpot", "Jackpot", meter_text(terms)))
     if any(map(has_envy, bets)):
         facts.append(Fact("seats", "Seats", str(terms.seats)))
     way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
@@ -101,7 +126,7 @@ def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
             "cards": shoe.size,
             "counts": None if shoe.infinite else shoe.composition,
         },
-        "tableau": tableau_data(assumptions.tableau),
+        **rules_data(assumptions.game, assumptions.tableau),
         "given": assumptions.given.text if assumptions.given else None,
         "player": [str(card) for card in assumptions.start.player],
         "banker": [str(card) for card in assumptions.start.banker],
@@ -115,6 +140,8 @@ def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
         "chip": terms.chip,
         "rounding": terms.rounding if terms.chip else None,
         "jackpot": terms.jackpot,
+        "meter_seed": terms.meter_seed,
+        "contribution": share(terms.contribution),
         "seats": terms.seats,
         **({"wagers": assumptions.wagers} if assumptions.wagers else {}),
         "bets": {key: bet_data(bet) for key, bet in assumptions.bets.items()},

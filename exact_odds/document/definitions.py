@@ -4,8 +4,10 @@ from fractions import Fraction
 from typing import Any
 
 from exact_odds.bets.bet import LOSE, Bet, Line
+from exact_odds.catalog import catalog_name
 from exact_odds.document.figures import in_full, percent_in_full
 from exact_odds.game.cards import VALUES
+from exact_odds.game.game import Game
 from exact_odds.game.tableau import Tableau
 
 
@@ -23,6 +25,10 @@ def tableau_data(tableau: Tableau) -> dict[str, Any]:
             if total not in tableau.naturals
         },
     }
+
+
+def game_data(game: Game) -> dict[str, Any]:
+    return {key: value for key, value in game._asdict().items() if key not in ("rule", "source")}
 
 
 def _present(fields: dict[str, Any]) -> dict[str, Any]:
@@ -45,7 +51,8 @@ def _bet_extras(bet: Bet) -> dict[str, Any]:
     tables = bet.multipliers._asdict().items() if bet.multipliers else ()
     multipliers = {key: {in_full(Fraction(each)): n for each, n in pairs} for key, pairs in tables}
     fee = bet.fee and percent_in_full(bet.fee)
-    return _present({"tableau": bet.tableau, "fee": fee, "multipliers": multipliers})
+    game = None if bet.game.draws else catalog_name(bet.game)
+    return _present({"game": game, "tableau": bet.tableau, "fee": fee, "multipliers": multipliers})
 
 
 def bet_data(bet: Bet) -> dict[str, Any]:
@@ -100,7 +107,12 @@ def bet_fields(bet: Bet) -> dict[str, Any]:
         | _line_extras(ln)
         for ln in bet.lines
     ]
-    about = {"name": bet.name, "rule": bet.rule, "source": bet.source}
+    about = {
+        "name": bet.name,
+        "rule": bet.rule,
+        "source": bet.source,
+        "other_names": list(bet.other_names),
+    }
     offered = bet.offered.text if bet.offered else None
     return _present({**about, "offered": offered, **_bet_extras(bet), "line": lines})
 

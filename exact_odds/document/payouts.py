@@ -6,6 +6,7 @@ from fractions import Fraction
 from exact_odds.bets.bet import LOSE, Bet, Line, has_envy, has_jackpot, takes_commission
 from exact_odds.bets.multipliers import Multiple
 from exact_odds.bets.settlement import Terms
+from exact_odds.document.assumed import meter_text
 from exact_odds.document.figures import (
     Numeral,
     Style,
@@ -40,7 +41,7 @@ def line_payouts(bet: Bet, odds: BetOdds, terms: Terms, style: Style) -> list[Nu
         if line.multiplied_by:
             text += ", multiplied"
             text += f": {style.text(priced.pays)} on average" if priced.probability else ""
-        return Numeral(text + f"; envy {amount_text(line.envy)}" * bool(line.envy))
+        return Numeral(f"{text}; envy {amount_text(line.envy)}" if line.envy else text)
 
     return [*map(payout, bet.lines, odds.lines), payout_text(LOSE)]
 
@@ -57,11 +58,12 @@ def pays_summary(bet: Bet, odds: BetOdds, terms: Terms, *, as_typed: bool = True
     lines = [line for line, _ in winning]
     if any(line.jackpot for line in lines):
         top, _ = max(winning, key=lambda pair: pair[1])
-        text = "up to " * (len(lines) > 1) + _posted(top, terms)
+        text = f"up to {_posted(top, terms)}" if lines[1:] else _posted(top, terms)
     else:
         text = _fixed_summary(lines, terms)
-    text += ", multiplied" * any(line.multiplied_by for line in lines)
-    return Numeral(text + ", with envy" * has_envy(bet))
+    if any(line.multiplied_by for line in lines):
+        text += ", multiplied"
+    return Numeral(f"{text}, with envy" if has_envy(bet) else text)
 
 
 def _fixed_summary(lines: Sequence[Line], terms: Terms) -> str:
@@ -70,7 +72,7 @@ def _fixed_summary(lines: Sequence[Line], terms: Terms) -> str:
     text = f"{' or '.join(map(in_full, shown))} to 1" if wins else "nothing"
     if any(line.for_one and _fixed(line, terms) in shown for line in lines):
         text += f" ({' or '.join(in_full(pays + 1) for pays in shown)} for 1)"
-    return "up to " * (len(wins) > 2) + text
+    return f"up to {text}" if len(wins) > 2 else text
 
 
 def _weighted(table: Sequence[tuple[Multiple, int]]) -> str:
@@ -78,7 +80,7 @@ def _weighted(table: Sequence[tuple[Multiple, int]]) -> str:
     choices = listed([in_full(Fraction(each)) for each, _ in table], "or")
     weights = [f"{weight:,}" for _, weight in table]
     if len(set(weights)) == 1:
-        return choices + " (equally likely)" * (len(table) > 1)
+        return f"{choices} (equally likely)" if table[1:] else choices
     return f"{choices} (weighted {' : '.join(weights)})"
 
 
@@ -89,13 +91,14 @@ def _multiplier_note(bet: Bet) -> str:
         if line.multiplied_by:
             names_by_cards.setdefault(line.multiplied_by.text, []).append(line.name)
     counted = "; ".join(f"{cards} for {listed(names)}" for cards, names in names_by_cards.items())
-    return (
+    note = (
         f"Before the deal, {_weighted(bet.multipliers.cards)} of the 52 cards are struck at random,"
         f" each with its own multiplier of {_weighted(bet.multipliers.times)}. A win is multiplied"
         f" once for each struck card, repeats included, among these: {counted}."
-        + " Commission is reckoned on the win before it is multiplied."
-        * takes_commission(bet)
     )
+    if takes_commission(bet):
+        note += " Commission is reckoned on the win before it is multiplied."
+    return note
 
 
 def payout_notes(bet: Bet, terms: Terms) -> list[str]:
@@ -112,7 +115,7 @@ def payout_notes(bet: Bet, terms: Terms) -> list[str]:
         notes.append(_multiplier_note(bet))
     if has_jackpot(bet):
         notes.append(
-            f"The jackpot stands at {amount_text(terms.jackpot or Fraction(0))} and is won on a"
+            f"The jackpot stands at {meter_text(terms)} and is won on a"
             f" stake of {stake}. A line that pays only a share of it does not return the stake."
         )
     if has_envy(bet):

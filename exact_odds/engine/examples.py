@@ -11,15 +11,15 @@ from exact_odds.engine.contraction import Contraction
 from exact_odds.engine.joint import Coups
 from exact_odds.engine.patterns import split_by_draws
 from exact_odds.engine.suits import Group, SuitSplit
-from exact_odds.game.cards import DECK, SUITS
-from exact_odds.game.coup import Coup, deal
+from exact_odds.game.cards import DECK, SUITS, Card
+from exact_odds.game.coup import Coup
+from exact_odds.game.game import Game, dealt
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
-from exact_odds.game.tableau import Tableau
 
 Kinds = dict[int, set[int]]  # the places in DECK that will do at some turns
 
 
-def example_coups(expression: Expression, shoe: Shoe, coups: Coups) -> dict[int, Coup]:
+def example_coups(expression: Expression, shoe: Shoe, coups: Coups, game: Game) -> dict[int, Coup]:
     """A coup that the shoe can deal for each value, with as few cards as any."""
     patterns = split_by_draws([expression], coups.tableau, coups.condition)
     split = SuitSplit(patterns, None, shoe.places_held)
@@ -34,7 +34,8 @@ def example_coups(expression: Expression, shoe: Shoe, coups: Coups) -> dict[int,
                 own, places = np.zeros(weights.shape), cells.places[cells.codes == code]
                 own.put(places, weights.take(places))
                 if own.any():
-                    found[value] = _dealt(_kinds(split, group, own, matrix), counts, coups.tableau)
+                    cards = _cards(_kinds(split, group, own, matrix), counts)
+                    found[value] = dealt(iter(cards), game, coups.tableau)
     return found
 
 
@@ -56,7 +57,7 @@ def _first_greatest(grid: Array) -> Sequence[np.intp]:
     return np.unravel_index(np.argmax(grid), grid.shape)
 
 
-def _dealt(kinds: Kinds, counts: list[int], tableau: Tableau) -> Coup:
+def _cards(kinds: Kinds, counts: list[int]) -> list[Card]:
     """Cards of these kinds at these turns, and any others that the coup needs."""
     left, cards = Counter(dict(enumerate(counts))), {}
     for picked, turn in enumerate(dict.fromkeys([*kinds, *range(DRAW_SIZE)])):
@@ -72,4 +73,4 @@ def _dealt(kinds: Kinds, counts: list[int], tableau: Tableau) -> Coup:
         )
         left[place] -= 1
         cards[turn] = DECK[place]
-    return deal((cards[turn] for turn in range(DRAW_SIZE)), tableau)
+    return [cards[turn] for turn in range(DRAW_SIZE)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from exact_odds.game.cards import Card, total_of
 from exact_odds.game.tableau import Tableau
 
-HANDS = ("player", "banker")
+HANDS: tuple[str, str] = ("player", "banker")
 OUTCOMES = ("player", "banker", "tie")
 SHOE = "shoe"
 

@@ -6,46 +6,43 @@ from typing import Any, NamedTuple, TypedDict
 
 from exact_odds.bets.bet import (
     Bet,
-    detail_needed,
     follows_tie_pays,
     has_envy,
     has_jackpot,
     pays_amounts,
     takes_commission,
 )
-from exact_odds.bets.condition import Condition, parse_condition
+from exact_odds.bets.condition import Condition, parse_condition, vocabulary_of
 from exact_odds.bets.expression import TRUE
 from exact_odds.bets.settlement import Terms
-from exact_odds.bets.traversal import require_detail, require_known
+from exact_odds.bets.traversal import require_detail
+from exact_odds.bets.vocabulary import Vocabulary
 from exact_odds.catalog import (
-    BetSource,
+    GameSource,
     TableauSource,
-    catalog_bets,
     catalog_tableau,
-    key_of,
-    load_bet,
+    load_game,
     load_tableau,
+    of_another_game,
 )
 from exact_odds.engine.joint import Coups
 from exact_odds.errors import InputError, NoEffectWarning, about, blaming, located, warn
 from exact_odds.game.cards import Card
-from exact_odds.game.coup import NO_CARDS, OUTCOMES, Coup
-from exact_odds.game.shoe import Shoe, without
+from exact_odds.game.coup import NO_CARDS, Coup
+from exact_odds.game.game import PUNTO_BANCO, Game
+from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws, without
 from exact_odds.game.tableau import Tableau
 from exact_odds.options import DECKS, MONEY, PAYOUTS
+from exact_odds.pricing.chosen_bets import Bets, read_bets
+from exact_odds.pricing.meters import with_mean_meter
 from exact_odds.reading.cards import Cards, read_removed
-from exact_odds.reading.files import names_a_file
 from exact_odds.reading.hands import read_start
 from exact_odds.reading.numbers import (
     Number,
 )
 from exact_odds.reading.shoes import ShoeSource, load_shoe
-from exact_odds.reading.toml_files import plain_text
-from exact_odds.wording import Phrase, listed, listed_phrases, named, quoted, suggestion
+from exact_odds.wording import Phrase, Text, listed, listed_phrases, named, suggestion
 
-DEFAULT_DECKS = 8
-
-Bets = BetSource | Iterable[BetSource] | Mapping[str, BetSource]
 Removed = Cards | Mapping[str, int]
 
 
@@ -54,6 +51,7 @@ class GameOptions(TypedDict, total=False):
     sheet: str | None
     remove: Removed | None
     tableau: TableauSource | None
+    game: GameSource | None
 
 
 class CoupOptions(GameOptions, total=False):
@@ -69,6 +67,8 @@ class TermsOptions(TypedDict, total=False):
     chip: Number | None
     rounding: str | None
     jackpot: Number | None
+    meter_seed: Number | None
+    contribution: Number | None
     seats: int | str | None
 
 
@@ -92,6 +92,20 @@ class Assumptions(NamedTuple):
     given: Condition | None
     start: Coup
     wagers: Mapping[str, Fraction] = {}  # where each bet has its own stake
+    game: Game = PUNTO_BANCO  # only that one has a use for the tableau
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_of(self.game)
+
+    def shown_ways(self, ways: int) -> int | None:
+        """Ordered draws of as many cards as a coup can use. The infinite shoe has none."""
+        return None if self.shoe.infinite else ways // self._ways_to_fill
+
+    @property
+    def _ways_to_fill(self) -> int:
+        used = self.game.most_cards
+        return draws(self.shoe, DRAW_SIZE - used, after=used)
 
     def terms_for(self, key: str) -> Terms:
         return self.terms._replace(stake=self.wagers[key]) if self.wagers else self.terms
@@ -105,7 +119,7 @@ def assume(
     shoe: ShoeSource | None,
     options: Mapping[str, Any],
     accepted: type[Any] = Options,
-    default_bets: Iterable[str] = OUTCOMES,
+    default_bets: Iterable[str] | None = None,
     *,
     in_money: bool = False,
     beside: Mapping[str, Bet] = {},
@@ -117,20 +131,27 @@ def assume(
     """
     check_keywords(options, accepted)
     chosen = {name: value for name, value in options.items() if value is not None}
+    game = chosen_game(chosen)
     full_shoe = chosen_shoe(shoe, chosen)
     with about("remove"):
         removed = read_removed(chosen.get("remove", ()))
         left = without(full_shoe, removed) if removed else full_shoe
+    if not game.draws:
+        with located(f"cannot rank the hands of {game.name}"):
+            require_detail(vocabulary_of(game).outcome, left.detail)
     with blaming("tableau"):
         tableau = load_tableau(chosen.get("tableau", "standard"))
-    terms = read_terms(chosen)
-    given, start = _conditions(chosen, left, tableau)
+    terms = read_terms(chosen, game)
+    given, start = _conditions(chosen, left, tableau, game)
     bets = {}
     if "bets" in accepted.__annotations__:
         with blaming("bets"):
-            bets = read_bets(chosen.get("bets", default_bets), left)
-    for key, bet in [*bets.items(), *read_bets(beside, left).items()] if beside else bets.items():
-        check_playable(key, bet, tableau, terms)
+            bets = read_bets(chosen.get("bets", default_bets or game.outcomes), left, game)
+    terms = with_mean_meter(terms, bets, full_shoe, tableau)
+    for key, bet in (
+        [*bets.items(), *read_bets(beside, left, game).items()] if beside else bets.items()
+    ):
+        check_playable(key, bet, tableau, terms, game)
     if terms.stake and not (terms.chip or in_money or any(map(pays_amounts, bets.values()))):
         raise InputError(
             Phrase(
@@ -140,7 +161,31 @@ def assume(
         )
     for option in options_without_effect(chosen, [*bets.values(), *beside.values()]):
         warn(Phrase("{} has no effect on {}.", named(option), listed(bets, "or")), NoEffectWarning)
-    return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start)
+    return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start, game=game)
+
+
+def chosen_game(options: Mapping[str, Any]) -> Game:
+    with blaming("game"):
+        game = load_game(options.get("game"))
+    for keyword, fix in _OF_PUNTO_BANCO.items():
+        if options.get(keyword) is not None and not game.draws:
+            raise InputError(
+                Phrase(
+                    "{} is for punto banco, and in {} no hand draws. {}",
+                    named(keyword),
+                    game.name,
+                    fix,
+                )
+            )
+    return game
+
+
+_USE_GIVEN = Phrase("Name the cards with {given}.")
+_OF_PUNTO_BANCO: dict[str, Text] = {
+    "tableau": "Drop it.",
+    "player": _USE_GIVEN,
+    "banker": _USE_GIVEN,
+}
 
 
 def check_keywords(options: Mapping[str, Any], accepted: type[Any]) -> None:
@@ -156,7 +201,7 @@ def chosen_shoe(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Shoe:
             Phrase("{decks} and {shoe} each give the whole shoe. Keep one, or use {remove}.")
         )
     if shoe is None:
-        shoe = DECKS.optional(options.get("decks")) or Shoe.from_decks(DEFAULT_DECKS)
+        shoe = DECKS.optional(options.get("decks")) or Shoe.from_decks(chosen_game(options).decks)
     with blaming("sheet" if isinstance(shoe, Shoe) else "shoe"):
         return load_shoe(shoe, sheet=options.get("sheet"))
 
@@ -165,6 +210,8 @@ _BETS_REACHED = {
     "tie_pays": follows_tie_pays,
     "commission": takes_commission,
     "jackpot": has_jackpot,
+    "meter_seed": has_jackpot,
+    "contribution": has_jackpot,
     "seats": has_envy,
 }
 
@@ -177,7 +224,11 @@ def options_without_effect(chosen: Container[str], bets: Sequence[Bet]) -> list[
     ]
 
 
-def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms) -> None:
+def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms, game: Game) -> None:
+    if bet.game != game:
+        raise of_another_game(key, bet.game, game)
+    if bet.tableau and not game.draws:
+        raise of_another_game(key, PUNTO_BANCO, game)
     if terms.jackpot is None and has_jackpot(bet):
         raise InputError(
             Phrase("{} pays from a jackpot. Give its meter with {jackpot:AMOUNT}.", key)
@@ -196,7 +247,7 @@ def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms) -> None:
             )
 
 
-def read_terms(chosen: Mapping[str, Any]) -> Terms:
+def read_terms(chosen: Mapping[str, Any], game: Game) -> Terms:
     given = (option for option in (*PAYOUTS, *MONEY) if chosen.get(option.keyword) is not None)
     read = {option.keyword: option.read(chosen[option.keyword]) for option in given}
     present = [named(option) for option in ("chip", "rounding") if option in read]
@@ -210,68 +261,23 @@ def read_terms(chosen: Mapping[str, Any]) -> Terms:
                 listed_phrases(absent),
             )
         )
-    return Terms(**read)
+    if len(metered := read.keys() & {"meter_seed", "contribution"}) == 1 or (
+        metered and "jackpot" in read
+    ):
+        raise InputError(
+            Phrase("give both {meter_seed} and {contribution}, or {jackpot} in their place.")
+        )
+    return Terms(game.tie_pays, game.commission)._replace(**read)
 
 
 def _conditions(
-    chosen: Mapping[str, Any], shoe: Shoe, tableau: Tableau
+    chosen: Mapping[str, Any], shoe: Shoe, tableau: Tableau, game: Game
 ) -> tuple[Condition | None, Coup]:
     given, start = None, NO_CARDS
     if "given" in chosen:
         with about("given"):
-            given = parse_condition(chosen["given"])
+            given = parse_condition(chosen["given"], game)
             require_detail(given.expression, shoe.detail)
     if "player" in chosen or "banker" in chosen:
         start = read_start(chosen.get("player"), chosen.get("banker"), shoe, tableau)
     return given, start
-
-
-def keyed(source: BetSource) -> tuple[str, BetSource]:
-    if isinstance(source, Bet | Mapping):
-        return (bet := load_bet(source)).name, bet
-    key, equals, rest = source.partition("=") if isinstance(source, str) else ("", "", "")
-    if equals and not {"/", "\\"} & set(key):
-        return key, rest.strip()
-    return key_of(source), source
-
-
-def read_bets(sources: Bets, shoe: Shoe) -> dict[str, Bet]:
-    if isinstance(sources, Mapping) and isinstance(sources.get("line"), list | tuple):
-        pairs = [keyed(sources)]  # one bet, shaped like its file
-    elif isinstance(sources, Mapping):
-        pairs = list(sources.items())
-    else:
-        several = isinstance(sources, Iterable) and not isinstance(sources, str)
-        pairs = [keyed(source) for source in (sources if several else [sources])]  # type: ignore
-    bets: dict[str, Bet] = {}
-
-    def add(key: str, bet: Bet) -> None:
-        if bets.setdefault(key, bet) is not bet and bets[key] != bet:
-            raise InputError(
-                Phrase(
-                    "{bets}: two bets have the key {}. Give one its own, with KEY=FILE.",
-                    quoted(key),
-                )
-            )
-
-    for written_key, source in pairs:
-        if isinstance(source, str) and not names_a_file(source) and key_of(source) == "all":
-            for name, bet in _priceable_catalog(shoe).items():
-                add(name, bet)
-            continue
-        if not (key := plain_text(written_key, "a bet's key")):
-            raise InputError(Phrase("{bets}: the name is empty. Write NAME, FILE or KEY=FILE."))
-        add(key, load_bet(source))
-        with located(f"cannot price {key}"):
-            require_known(detail_needed(bets[key]), shoe.detail)
-    if not bets:
-        raise InputError("no bet is chosen. Name at least one.")
-    return bets
-
-
-def _priceable_catalog(shoe: Shoe) -> dict[str, Bet]:
-    catalog = catalog_bets()
-    lacking = {name: shoe.detail.lacks(detail_needed(bet)) for name, bet in catalog.items()}
-    if left_out := [f"{name} (needs {what})" for name, what in lacking.items() if what]:
-        warn(f"left out, since the shoe cannot price them: {listed(left_out)}.")
-    return {name: bet for name, bet in catalog.items() if not lacking[name]}

@@ -16,7 +16,6 @@ from exact_odds.engine.joint import joint, marginals
 from exact_odds.engine.totals import Ways
 from exact_odds.errors import InputError
 from exact_odds.game.coup import HANDS
-from exact_odds.game.shoe import Shoe
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.line_weights import Weights, hits_of, hits_together
 from exact_odds.wording import Phrase, listed_phrases, named, quoted
@@ -139,12 +138,8 @@ def no_such_coup(assumptions: Assumptions) -> InputError:
     )
 
 
-def shown_ways(ways: int, shoe: Shoe) -> int | None:
-    return None if shoe.infinite else ways
-
-
-def odds_of(ways: int, total: int, shoe: Shoe) -> Odds:
-    return Odds(shown_ways(ways, shoe), Fraction(ways, total))
+def odds_of(ways: int, total: int, assumptions: Assumptions) -> Odds:
+    return Odds(assumptions.shown_ways(ways), Fraction(ways, total))
 
 
 def bet_odds(key: str, assumptions: Assumptions) -> BetOdds:
@@ -162,7 +157,8 @@ def odds_by_line(key: str, assumptions: Assumptions, ways: Mapping[int, int]) ->
     hits: dict[Hit, int] = {(line, 1): each for line, each in ways.items()}
     if bet.multipliers:
         hits = hits_of(key, assumptions, shoe)
-    return odds_from(hits, bet, assumptions.terms_for(key), None if shoe.infinite else ways)
+    shown = {line: assumptions.shown_ways(each) or 0 for line, each in ways.items()}
+    return odds_from(hits, bet, assumptions.terms_for(key), None if shoe.infinite else shown)
 
 
 def odds_from(

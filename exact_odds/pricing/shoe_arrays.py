@@ -12,6 +12,7 @@ from exact_odds.errors import InputError, located
 from exact_odds.game.cards import BY_CARD, BY_RANK, BY_VALUE, Detail
 from exact_odds.game.shoe import DRAW_SIZE, MAX_CARDS, check_size, shoe_of
 from exact_odds.pricing.assumptions import Assumptions, assume
+from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.reading.tables import refuse_sheet
 from exact_odds.wording import Phrase
 
@@ -54,6 +55,7 @@ def assume_for(detail: Detail, options: Mapping[str, Any]) -> Assumptions:
     refuse_sheet(options.get("sheet"))
     if options.get("decks") is not None:
         raise InputError(Phrase("the counts are the shoes, so {decks} has no use. Drop it."))
+    refuse_a_mean_meter(options, "which differs from shoe to shoe")
     if options.get("remove") is not None:
         raise InputError("a batch cannot remove cards. Take them off the counts instead.")
     return assume(shoe_of(dict.fromkeys(detail.labels().values(), DRAW_SIZE)), options)

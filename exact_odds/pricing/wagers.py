@@ -9,20 +9,21 @@ from numbers import Rational
 from operator import mul
 from typing import Any
 
-from exact_odds.bets.bet import Bet, Hit
+from exact_odds.bets.bet import Bet, Hit, has_jackpot
 from exact_odds.bets.payoff import Payoff
 from exact_odds.catalog import BetSource, load_bet
 from exact_odds.errors import InputError, LimitError, about, blaming, under
-from exact_odds.game.coup import HANDS
+from exact_odds.game.game import Game
 from exact_odds.game.shoe import Shoe
 from exact_odds.pricing.assumptions import (
     Assumptions,
     CoupOptions,
     assume,
     check_keywords,
-    keyed,
-    read_bets,
+    chosen_game,
 )
+from exact_odds.pricing.chosen_bets import keyed, read_bets
+from exact_odds.pricing.meters import with_mean_meter
 from exact_odds.pricing.odds import bet_odds
 from exact_odds.pricing.together import joint_nets
 from exact_odds.reading.numbers import Number, read_amount
@@ -44,6 +45,8 @@ class WagerOptions(CoupOptions, total=False):
     chip: Number | None
     rounding: str | None
     jackpot: Number | None
+    meter_seed: Number | None
+    contribution: Number | None
     seats: int | str | None
 
 
@@ -74,7 +77,7 @@ class CoupNets:
 
 
 def read_wagers(
-    options: Mapping[str, Any], default: Wagers = "banker=1"
+    options: Mapping[str, Any], game: Game, default: Wagers
 ) -> tuple[dict[str, Bet], dict[str, Fraction]]:
     """The bets of `wagers`, or of `wager` as the command line spells it; and the amount on each."""
     given = {key: each for key in _SPELLINGS if (each := options.get(key)) is not None}
@@ -84,7 +87,7 @@ def read_wagers(
     amounts: dict[str, Fraction] = {}
     with about(keyword):
         for place, (source, amount) in enumerate(pairs):
-            key, bet = keyed(source)
+            key, bet = keyed(source, game)
             if key == "all" or bets.setdefault(key, bet) != bet:
                 raise InputError(
                     f"{quoted(key)} is not one bet. Name each, or use KEY=FILE=AMOUNT."
@@ -94,7 +97,7 @@ def read_wagers(
         if len(bets) > MAX_WAGERS:
             raise LimitError(f"the limit is {MAX_WAGERS} wagers on one coup. Use fewer.")
     with blaming(keyword):
-        read = read_bets(bets, Shoe.from_decks(1)) if bets else {}
+        read = read_bets(bets, Shoe.from_decks(1), game) if bets else {}
     return read, dict(zip(read, amounts.values(), strict=True))
 
 
@@ -102,16 +105,26 @@ def assume_wagers(
     shoe: ShoeSource | None, options: Mapping[str, Any], *, either_side: bool = False
 ) -> Assumptions:
     check_keywords(options, WagerOptions)
-    bets, amounts = read_wagers(options)
+    game = chosen_game(options)
+    bets, amounts = read_wagers(options, game, f"{game.hands[1]}=1")
     if options.get("rounding") is not None and options.get("chip") is None:
         raise InputError(
             Phrase("{rounding} needs {chip}, the smallest amount that the table pays.")
         )
     others = {key: each for key, each in options.items() if key not in _SPELLINGS}
     # Each bet has a stake of its own; 1 stands in while the other options are read.
-    beside = {hand: load_bet(hand) for hand in HANDS} if either_side else {}
-    assumptions = assume(shoe, {**others, "bets": bets, "stake": 1}, in_money=True, beside=beside)
-    return assumptions._replace(terms=assumptions.terms._replace(stake=None), wagers=amounts)
+    beside = {hand: load_bet(hand, game=game) for hand in game.hands} if either_side else {}
+    assumptions = assume(
+        shoe, {**others, "game": game, "bets": bets, "stake": 1}, in_money=True, beside=beside
+    )
+    terms = assumptions.terms._replace(stake=None)
+    for key in (
+        key for key, bet in bets.items() if has_jackpot(bet) and terms.contribution is not None
+    ):
+        staked = terms._replace(stake=amounts[key])
+        mean = with_mean_meter(staked, bets, assumptions.full_shoe, assumptions.tableau).jackpot
+        terms = terms._replace(jackpot=round(mean or Fraction(0), 2))  # or nets have no lattice
+    return assumptions._replace(terms=terms, wagers=amounts)
 
 
 def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:

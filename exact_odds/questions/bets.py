@@ -3,14 +3,15 @@
 from itertools import starmap
 
 from exact_odds.bets.bet import Bet, detail_needed, options_needed
-from exact_odds.catalog import bet_names, bet_text, key_of, load_bet
+from exact_odds.catalog import GameSource, bet_names, bet_text, key_of, load_bet
 from exact_odds.document.blocks import Document, Table
-from exact_odds.document.definitions import bet_data, digest
+from exact_odds.document.definitions import bet_data, digest, game_data
 from exact_odds.document.figures import Figure, Style
 from exact_odds.document.result import Result
 from exact_odds.errors import blaming
 from exact_odds.game.cards import BY_VALUE
-from exact_odds.options import FORMAT, OUTPUT_FILE, TEXT, VALUE, Option
+from exact_odds.options import FORMAT, GAME_NAME, OUTPUT_FILE, TEXT, VALUE, Option
+from exact_odds.pricing.assumptions import chosen_game
 from exact_odds.questions import Question
 from exact_odds.wording import as_flag, listed
 
@@ -28,25 +29,31 @@ _NAME: Option[str] = Option(
 
 
 class Catalog(Result):
-    def __init__(self, name: str | None = None) -> None:
-        self.name = name
-        names = bet_names(all=True) if name is None else [name]
+    def __init__(self, name: str | None = None, *, game: GameSource | None = None) -> None:
+        self.name, self.game = name, chosen_game({"game": game})
+        names = bet_names(all=True, game=self.game) if name is None else [name]
         with blaming("name"):
-            self.bets = {key_of(each): load_bet(each) for each in names}
+            self.bets = {key_of(each): load_bet(each, game=self.game) for each in names}
 
     def document(self, style: Style) -> Document:
         about = {key: _about(bet) for key, bet in self.bets.items()}
         rows = [[key, about[key]["needs"], _rule(bet, style)] for key, bet in self.bets.items()]
-        data = {key: about[key] | bet_data(bet) for key, bet in self.bets.items()}
+        data = {
+            key: about[key] | bet_data(bet) | {"other_names": bet.other_names}
+            for key, bet in self.bets.items()
+        }
         return Document(
-            {"assumptions": {}, "bets": data},
+            {
+                "assumptions": {} if self.game.draws else {"game": game_data(self.game)},
+                "bets": data,
+            },
             (),
             [
                 Table(("Bet", "Needs", "Rule"), rows),
                 "'baccarat-odds bets NAME' prints a bet's file.",
             ],
             ({"bet": key, **entry} for key, entry in about.items()),
-            verbatim={} if self.name is None else {"text": map(bet_text, [self.name])},
+            verbatim={} if self.name is None else {"text": map(bet_text, [self.name], [self.game])},
         )
 
 
@@ -69,7 +76,7 @@ def _rule(bet: Bet, style: Style) -> str | None:
 QUESTION = Question(
     "bets",
     Catalog,
-    [_NAME],
+    [_NAME, GAME_NAME],
     examples=["lucky-6 --output my-bet.toml"],
     shown_with=[FORMAT, VALUE, OUTPUT_FILE],
 )

@@ -11,10 +11,11 @@ from exact_odds.document.figures import Figure, Fine, Share, Style, numeral
 from exact_odds.document.result import Result
 from exact_odds.engine.joint import Coups, marginals
 from exact_odds.errors import InputError, about
+from exact_odds.game.shoe import DRAW_SIZE, draws
 from exact_odds.options import CONDITION, COUP, GAME, TEXT, Option
 from exact_odds.pricing.assumptions import Assumptions, CoupOptions, assume
 from exact_odds.pricing.events import read_event
-from exact_odds.pricing.odds import odds_of, shown_ways, ways_of
+from exact_odds.pricing.odds import odds_of, ways_of
 from exact_odds.pricing.two_coups import ways_after
 from exact_odds.questions import Question
 from exact_odds.reading.shoes import ShoeSource
@@ -80,8 +81,8 @@ def chance(
     # Negated, since the engine is quickest where the highest value is the commonest.
     ways = ways_of([negation(event.expression)], assumptions)
     total = sum(ways.values())
-    odds = odds_of(ways.get((0,), 0), total, assumptions.shoe)
-    total_ways = shown_ways(total, assumptions.shoe)
+    odds = odds_of(ways.get((0,), 0), total, assumptions)
+    total_ways = assumptions.shown_ways(total)
     if after is None:
         return Event(assumptions, event.text, total_ways, odds.ways, odds.probability)
     earlier = read_event(after, assumptions, "after")
@@ -95,7 +96,9 @@ def chance(
             both, total = ways_after(earlier.expression, event.expression, assumptions)
         if not total:
             raise InputError("no such coup can come first from this shoe. Loosen the condition.")
-    shown = (shown_ways(each, assumptions.shoe) for each in (total, both))
+    used = 2 * assumptions.game.most_cards
+    unused = draws(assumptions.shoe, 2 * DRAW_SIZE - used, after=used)
+    shown = (None if assumptions.shoe.infinite else each // unused for each in (total, both))
     return Event(
         assumptions,
         event.text,

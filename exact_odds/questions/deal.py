@@ -7,32 +7,42 @@ from itertools import islice
 from typing import Any, Unpack
 
 from exact_odds.bets.bet import Bet
+from exact_odds.bets.condition import vocabulary_of
 from exact_odds.bets.evaluation import values_on
+from exact_odds.bets.expression import Expression
 from exact_odds.bets.facts import NEXT_CARDS, columns_of, turns_read
 from exact_odds.bets.settlement import Terms
 from exact_odds.bets.traversal import card_facts, table_detail
-from exact_odds.catalog import BetSource, TableauSource, load_bet, load_tableau
-from exact_odds.document.assumed import assumed_data, assumed_facts, cards_text
+from exact_odds.catalog import BetSource, GameSource, TableauSource, load_bet, load_tableau
+from exact_odds.document.assumed import (
+    assumed_data,
+    assumed_facts,
+    cards_text,
+    rules_data,
+    rules_fact,
+)
 from exact_odds.document.blocks import Block, Document, Fact, Table
-from exact_odds.document.definitions import tableau_data
-from exact_odds.document.figures import InFull, Style
+from exact_odds.document.figures import Figure, InFull, Style
 from exact_odds.document.result import Result
 from exact_odds.errors import DetailError, InputError, about, blaming
 from exact_odds.game import coup as rules
 from exact_odds.game.cards import Card, total_of
+from exact_odds.game.game import PUNTO_BANCO, Game, dealt
 from exact_odds.game.shoe import DRAW_SIZE
 from exact_odds.game.tableau import Tableau
-from exact_odds.options import BETS, LIST, MONEY, TABLEAU, Option
+from exact_odds.options import BETS, GAME_RULES, LIST, MONEY, Option
 from exact_odds.pricing.assumptions import (
     Assumptions,
     BetOptions,
-    Bets,
     TermsOptions,
     assume,
     check_keywords,
     check_playable,
+    chosen_game,
     read_terms,
 )
+from exact_odds.pricing.chosen_bets import Bets
+from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.questions import Question
 from exact_odds.reading.cards import Cards, read_cards
 from exact_odds.wording import Phrase, named, quoted
@@ -52,7 +62,10 @@ _CARDS: Option[Any] = Option(
 
 @dataclass(frozen=True)
 class DealtCoup(Result):
-    """Both hands. `winner` is "player", "banker" or "tie"; `used` counts the cards taken."""
+    """Both hands; in another game, `player` is its first and `banker` its second.
+
+    `winner` is a hand's name or "tie"; `used` counts the cards taken.
+    """
 
     player: tuple[Card, ...]
     banker: tuple[Card, ...]
@@ -64,12 +77,16 @@ class DealtCoup(Result):
     cards: tuple[Card, ...]  # in shoe order, with any that were given after those used
     assumptions: Assumptions | None = None  # if it has bets
     nets: Mapping[str, Fraction] = field(default_factory=dict)
+    game: Game = PUNTO_BANCO
+
+    @property
+    def hands(self) -> dict[str, tuple[Card, ...]]:
+        return dict(zip(self.game.hands, (self.player, self.banker), strict=True))
 
     def document(self, style: Style) -> Document:
-        stated, data = assumed_without_a_shoe(self.tableau, self.assumptions)
-        hands = [
-            [hand.title(), cards_text(getattr(self, hand)), getattr(self, f"{hand}_total")]
-            for hand in rules.HANDS
+        stated, data = assumed_without_a_shoe(self.game, self.tableau, self.assumptions)
+        hands: list[list[Figure]] = [
+            [hand.title(), cards_text(cards), total_of(cards)] for hand, cards in self.hands.items()
         ]
         result = "It is a tie" if self.winner == "tie" else f"{self.winner.title()} wins"
         blocks: list[Block] = [
@@ -89,28 +106,23 @@ class DealtCoup(Result):
         )
 
     def as_text(self) -> dict[str, Any]:
-        return self.as_data() | {
-            "player": cards_text(self.player),
-            "banker": cards_text(self.banker),
-        }
+        return self.as_data() | {hand: cards_text(cards) for hand, cards in self.hands.items()}
 
     def as_data(self) -> dict[str, Any]:
         """The coup as a row of a log, which `audit` reads."""
         return {
-            "player": list(map(str, self.player)),
-            "banker": list(map(str, self.banker)),
-            "player_total": self.player_total,
-            "banker_total": self.banker_total,
+            **{hand: list(map(str, cards)) for hand, cards in self.hands.items()},
+            **{f"{hand}_total": total_of(cards) for hand, cards in self.hands.items()},
             "winner": self.winner,
         }
 
 
 def assumed_without_a_shoe(
-    tableau: Tableau, assumptions: Assumptions | None
+    game: Game, tableau: Tableau, assumptions: Assumptions | None
 ) -> tuple[list[Fact], dict[str, Any]]:
     """For a reader, and as data."""
     if assumptions is None:
-        return [Fact("tableau", "Tableau", tableau.name)], {"tableau": tableau_data(tableau)}
+        return [rules_fact(game, tableau)], rules_data(game, tableau)
     facts = [fact for fact in assumed_facts(assumptions) if fact.key != "shoe"]
     return facts, assumed_data(assumptions) | {"shoe": None}
 
@@ -118,7 +130,8 @@ def assumed_without_a_shoe(
 def deal(
     cards: Cards,
     *,
-    tableau: TableauSource = "standard",
+    tableau: TableauSource | None = None,
+    game: GameSource | None = None,
     bets: Bets | None = None,
     **terms: Unpack[TermsOptions],
 ) -> DealtCoup:
@@ -130,8 +143,10 @@ def deal(
     >>> [str(card) for card in coup.banker], coup.banker_total, coup.winner
     (['2c', '4s', '3c'], 9, 'banker')
     """
+    played = chosen_game({"game": game, "tableau": tableau})
+    refuse_a_mean_meter(terms, "and a coup is paid from the meter as it stands")
     with blaming("tableau"):
-        drawing = load_tableau(tableau)
+        drawing = load_tableau("standard" if tableau is None else tableau)
     lazy = isinstance(cards, Iterator)
     items = cards if isinstance(cards, Iterable) and not isinstance(cards, str) else [cards]
     supply = (card for item in items for card in read_cards([item]))
@@ -141,18 +156,29 @@ def deal(
         for card in supply:
             taken.append(card)
             yield card
-        raise InputError(f"the coup needs more than these {len(taken)} cards. Give up to six.")
+        raise InputError(
+            f"the coup needs more than these {len(taken)} cards. Give up to {played.most_cards}."
+        )
 
     with about("cards"):
-        player, banker = rules.deal(one_by_one(), drawing)
+        player, banker = dealt(one_by_one(), played, drawing)
         unused = () if lazy else tuple(islice(supply, DRAW_SIZE - len(taken)))
     totals = total_of(player), total_of(banker)
-    winner = rules.winner(*totals)
-    coup = DealtCoup(player, banker, *totals, winner, len(taken), drawing, (*taken, *unused))
+    coup = DealtCoup(
+        player, banker, *totals, "", len(taken), drawing, (*taken, *unused), game=played
+    )
+    with about("cards"):
+        outcome = _value_on(coup, vocabulary_of(played).outcome, played.name)
+    coup = replace(coup, winner=played.outcomes[outcome])
     if bets is not None:
         return with_nets(
             coup,
-            assume(None, {"tableau": drawing, "bets": bets, **terms}, BetOptions, in_money=True),
+            assume(
+                None,
+                {"tableau": tableau and drawing, "game": played, "bets": bets, **terms},
+                BetOptions,
+                in_money=True,
+            ),
         )
     if given := [keyword for keyword, value in terms.items() if value is not None]:
         raise InputError(Phrase("{} needs a bet to settle. Add {bets}.", named(given[0])))
@@ -173,8 +199,9 @@ def settle(coup: DealtCoup, *, bet: BetSource, **options: Unpack[TermsOptions]) 
     if not isinstance(coup, DealtCoup):
         raise InputError(f"{quoted(coup)} is not a coup. Make one with deal().")
     check_keywords(options, TermsOptions)
-    terms, chosen = read_terms(options), load_bet(bet)
-    check_playable(chosen.name, chosen, coup.tableau, terms)
+    refuse_a_mean_meter(options, "and a coup is paid from the meter as it stands")
+    terms, chosen = read_terms(options, coup.game), load_bet(bet, game=coup.game)
+    check_playable(chosen.name, chosen, coup.tableau, terms, coup.game)
     return _net(coup, chosen, terms)
 
 
@@ -188,26 +215,29 @@ def line_of(coup: DealtCoup, chosen: Bet) -> int:
             f"{chosen.name} has random multipliers, and a coup does not say what was struck."
             " Leave it out."
         )
+    return _value_on(coup, chosen.selector, chosen.name)
+
+
+def _value_on(coup: DealtCoup, expression: Expression, name: str) -> int:
     cards = dict(rules.placed(rules.Coup(coup.player, coup.banker)))
     cards |= zip(NEXT_CARDS, coup.cards, strict=False)
-    if (last := max(turns_read(chosen.selector), default=0)) >= len(coup.cards):
-        raise InputError(f"{chosen.name} reads card{last + 1}. Give all six cards.")
-    for fact in card_facts(chosen.selector):
+    if (last := max(turns_read(expression), default=0)) >= len(coup.cards):
+        raise InputError(f"{name} reads card{last + 1}. Give all six cards.")
+    for fact in card_facts(expression):
         card = cards.get(fact.position)
         printed = fact.position == rules.FIRST and coup.tableau.printed
         if card and not printed and (lacking := card.detail.lacks(table_detail(fact.table))):
             raise DetailError(
-                f"{chosen.name} needs {lacking}, which the {card.noun()} lacks."
-                " Write cards like Kh."
+                f"{name} needs {lacking}, which the {card.noun()} lacks. Write cards like Kh."
             )
-    ((line,),) = values_on([chosen.selector], columns_of(cards, coup.tableau), 1)
+    ((line,),) = values_on([expression], columns_of(cards, coup.tableau), 1)
     return line
 
 
 QUESTION = Question(
     "deal",
     deal,
-    [_CARDS, TABLEAU, *BETS, *MONEY],
+    [_CARDS, *GAME_RULES, *BETS, *MONEY],
     help="With a bet, it also gives the net.",
     examples=['"Kh 2c 5d 4s 6h Ac" --bet dragon-7 --stake 25'],
 )

@@ -23,6 +23,7 @@ from exact_odds.game.shoe import DRAW_SIZE, Shoe, without
 from exact_odds.options import BETS, COUP, FORMAT, GAME, LIST, MONEY, OUTPUT_FILE, VALUE, Option
 from exact_odds.pricing.assumptions import Assumptions, Options, assume
 from exact_odds.pricing.line_weights import hits_of
+from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.pricing.odds import bet_odds
 from exact_odds.questions import Question
 from exact_odds.reading.shoes import ShoeSource
@@ -111,6 +112,8 @@ def formula(
             raise InputError(
                 Phrase("{} is a symbol of {symbols}, so {} cannot fix it. Drop one.", name, fixed)
             )
+    if "decks" in chosen:
+        refuse_a_mean_meter(options, "which changes with the decks")
     assumptions = assume(Shoe.from_decks(_STAND_IN_DECKS) if "decks" in chosen else shoe, options)
     if assumptions.terms.chip and chosen != ("decks",):
         raise InputError(

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Unpack
 
-from exact_odds.bets.facts import TOTALS
 from exact_odds.document.assumed import document_on
 from exact_odds.document.blocks import Document, Table
 from exact_odds.document.figures import Figure, Share, Style, numeral
@@ -11,7 +10,7 @@ from exact_odds.document.result import Result
 from exact_odds.game.cards import VALUES
 from exact_odds.options import COUP, GAME
 from exact_odds.pricing.assumptions import Assumptions, CoupOptions, assume
-from exact_odds.pricing.odds import Odds, odds_of, shown_ways, ways_of
+from exact_odds.pricing.odds import Odds, odds_of, ways_of
 from exact_odds.questions import Question
 from exact_odds.questions.edges.result import odds_data
 from exact_odds.reading.shoes import ShoeSource
@@ -28,20 +27,21 @@ class Scores(Result):
     scores: tuple[tuple[Odds, ...], ...]
 
     def document(self, style: Style) -> Document:
+        down, across = self.assumptions.game.hands
         cells = [[odds_data(odds) for odds in row] for row in self.scores]
         rows: list[list[Figure]] = [
             [str(player), *(Share(odds.probability, percent_sign="") for odds in row)]
             for player, row in enumerate(self.scores)
         ]
         caption = (
-            f"The probability{'' if style.exact else ', in percent,'} of each Player total (down)"
-            " against each Banker total (across)."
+            f"The probability{'' if style.exact else ', in percent,'} of each {down.title()} total"
+            f" (down) against each {across.title()} total (across)."
         )
         return document_on(
             self.assumptions,
             {"total_ways": numeral(self.total_ways), "scores": cells},
-            [caption, Table(["Player", *map(str, VALUES)], rows)],
-            ({"player": p, "banker": b, **cells[p][b]} for p in VALUES for b in VALUES),
+            [caption, Table([down.title(), *map(str, VALUES)], rows)],
+            ({down: p, across: b, **cells[p][b]} for p in VALUES for b in VALUES),
         )
 
 
@@ -55,12 +55,12 @@ def scores(shoe: ShoeSource | None = None, **options: Unpack[CoupOptions]) -> Sc
 
 
 def scores_of(assumptions: Assumptions) -> Scores:
-    ways = ways_of(TOTALS, assumptions)
+    ways = ways_of(assumptions.vocabulary.totals, assumptions)
     total = sum(ways.values())
     rows = tuple(
-        tuple(odds_of(ways.get((p, b), 0), total, assumptions.shoe) for b in VALUES) for p in VALUES
+        tuple(odds_of(ways.get((p, b), 0), total, assumptions) for b in VALUES) for p in VALUES
     )
-    return Scores(assumptions, shown_ways(total, assumptions.shoe), rows)
+    return Scores(assumptions, assumptions.shown_ways(total), rows)
 
 
 QUESTION = Question(

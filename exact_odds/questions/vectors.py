@@ -6,6 +6,8 @@ from itertools import product
 from typing import Unpack
 
 from exact_odds.bets.bet import NOT_OFFERED, is_shown_by_every_coup
+from exact_odds.bets.expression import TRUE, Expression, all_of, apply, first_match
+from exact_odds.bets.vocabulary import Dealt
 from exact_odds.document.assumed import cards_text, document_on
 from exact_odds.document.blocks import Block, Document, Table
 from exact_odds.document.figures import Figure, InFull, Style
@@ -14,16 +16,20 @@ from exact_odds.engine.examples import example_coups
 from exact_odds.errors import InputError, located
 from exact_odds.game.cards import DECK, VALUES, Card
 from exact_odds.game.coup import Coup, dealing_order, placed
+from exact_odds.game.game import Game
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau, cells_reached, choices_by_totals
 from exact_odds.options import BETS, GAME, MONEY
 from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume
+from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.questions import Question
 from exact_odds.questions.deal import DealtCoup, deal, line_of, with_nets
 from exact_odds.reading.shoes import ShoeSource
 from exact_odds.wording import Phrase
 
 TOPIC = "Check a game or a document"
+
+_MOST_VALUES = 15
 
 
 @dataclass(frozen=True)
@@ -47,11 +53,20 @@ class Vectors(Result):
             ]
             for each, cards in zip(self.vectors, used, strict=True)
         ]
+        reached = "each pair of values at each step of the ranking"
+        if (game := self.assumptions.game).draws:
+            reached = "each cell of the drawing chart, each pair of two-card totals"
         blocks: list[Block] = [
-            f"These {len(rows)} coups reach each cell of the drawing chart, each pair of two-card"
-            " totals, and each line of each bet that can come up. Under a bet is its net.",
+            f"These {len(rows)} coups reach {reached}, and each line of each bet that can come up."
+            " Under a bet is its net.",
             Table(
-                ("Cards, in shoe order", "Player", "Banker", "Winner", *self.assumptions.bets), rows
+                (
+                    "Cards, in shoe order",
+                    *map(str.title, game.hands),
+                    "Winner",
+                    *self.assumptions.bets,
+                ),
+                rows,
             ),
         ]
         return document_on(self.assumptions, {"vectors": data}, blocks, self._log())
@@ -83,23 +98,53 @@ def vectors(shoe: ShoeSource | None = None, **options: Unpack[BetOptions]) -> Ve
     >>> {each.winner for each in vectors().vectors} == {"player", "banker", "tie"}
     True
     """
+    refuse_a_mean_meter(options, "and a coup is paid from the meter as it stands")
     assumptions = assume(shoe, options, BetOptions, in_money=True)
     shoe, tableau = assumptions.shoe, assumptions.tableau
-    orders = list(_for_the_rules(shoe, tableau))
+    game = assumptions.game
+
+    def for_each_value(expression: Expression) -> list[list[Card]]:
+        examples = example_coups(expression, shoe, assumptions.coups, game)
+        return [_in_shoe_order(examples[value], game, tableau) for value in sorted(examples)]
+
+    if game.draws:
+        orders = list(_for_the_rules(shoe, tableau))
+    else:
+        orders = [cards for each in _to_rank(assumptions) for cards in for_each_value(each)]
     for key, bet in assumptions.bets.items():
         if not is_shown_by_every_coup(bet, tableau):
             raise InputError(
                 Phrase("{bets}: {} reads a card that a coup may not use. Leave it out.", key)
             )
         with located(f"cannot find coups for {key}"):
-            examples = example_coups(bet.selector, shoe, assumptions.coups)
-        orders += [_in_shoe_order(examples[line], tableau) for line in sorted(examples)]
+            orders += for_each_value(bet.selector)
     known = (tuple(map(shoe.detail.blur, cards)) for cards in orders)
-    coups = (with_nets(deal(cards, tableau=tableau), assumptions) for cards in dict.fromkeys(known))
+    coups = (
+        with_nets(deal(cards, game=game, tableau=tableau if game.draws else None), assumptions)
+        for cards in dict.fromkeys(known)
+    )
     return Vectors(assumptions, tuple(coups))
 
 
-def _in_shoe_order(coup: Coup, tableau: Tableau) -> list[Card]:
+def _to_rank(assumptions: Assumptions) -> Iterator[Expression]:
+    """For each step of the ranking: both hands' values, where the steps before it are level."""
+    vocabulary, level = assumptions.vocabulary, TRUE
+    assert isinstance(vocabulary, Dealt)
+    for one, other in zip(*vocabulary.ranks, strict=True):
+        size = one.high - one.low + 1
+        if size > _MOST_VALUES:  # then just which is higher
+            pair = first_match([apply("lt", one, other), apply("lt", other, one)])
+        else:
+            pair = apply(
+                "add", apply("mul", apply("sub", one, one.low), size), apply("sub", other, one.low)
+            )
+        yield apply("mul", level, apply("add", pair, 1))
+        level = all_of(level, apply("eq", one, other))
+
+
+def _in_shoe_order(coup: Coup, game: Game, tableau: Tableau) -> list[Card]:
+    if not game.draws:
+        return [card for turn in zip(*coup, strict=True) for card in turn]
     cards = dict(placed(coup))
     return [cards[at] for at in dealing_order(tableau, len(coup.player) > 2, len(coup.banker) > 2)]
 

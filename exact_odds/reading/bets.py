@@ -12,6 +12,7 @@ from exact_odds.bets.condition import parse_cards, parse_condition
 from exact_odds.bets.multipliers import Multiple, Multipliers
 from exact_odds.errors import InputError, LimitError, OddsError, Problem, located, under
 from exact_odds.game.cards import DECK
+from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.reading.numbers import (
     read_amount,
     read_integer,
@@ -27,6 +28,7 @@ from exact_odds.reading.toml_files import (
     check_keys,
     fields_of,
     flag_field,
+    plain_text,
     required,
     text_field,
 )
@@ -37,7 +39,7 @@ MAX_MULTIPLIERS = 12
 MAX_MULTIPLIER = 1_000_000  # so that a variance fits a double
 
 _NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays": None}
-_BET_KEYS = (*SHARED_KEYS, "offered", "tableau", "fee", "multipliers")
+_BET_KEYS = (*SHARED_KEYS, "other_names", "offered", "game", "tableau", "fee", "multipliers")
 _LINE_KEYS = ("name", "when", "pays", "commission", "loses", "jackpot", "envy", "multiplied_by")
 # Keys that a designer expects at the top of a bet, and where each goes.
 _ELSEWHERE = {
@@ -56,7 +58,9 @@ _ELSEWHERE = {
 Value = TypeVar("Value")
 
 
-def parse_bet(written: str | Mapping[str, Any], place: str, default_name: str) -> Bet:
+def parse_bet(
+    written: str | Mapping[str, Any], place: str, default_name: str, game: Game = PUNTO_BANCO
+) -> Bet:
     """The bet in a file's text, or in a mapping like it. `place` names the file in errors."""
     with located(place):
         fields = fields_of(written)
@@ -68,17 +72,18 @@ def parse_bet(written: str | Mapping[str, Any], place: str, default_name: str) -
         entries = _line_entries(fields)
         name = text_field(fields, "name") or default_name
         rule, source, tableau = (text_field(fields, key) for key in ("rule", "source", "tableau"))
+        other_names = _optional(fields, "other_names", _read_names) or ()
         fee = _optional(fields, "fee", _read_fee) or Fraction(0)
         multipliers = _optional(fields, "multipliers", _multipliers)
     with located(f"{place}, offered"):
-        offered = parse_condition(fields["offered"]) if "offered" in fields else None
+        offered = parse_condition(fields["offered"], game) if "offered" in fields else None
     lines: list[Line] = []
     taken = {REMAINDER.casefold()}
     for number, entry in enumerate(entries, 1):
         title = entry.get("name")
         shown = f' ("{quoted(title)[1:-1]}")' if isinstance(title, str) else ""
         with located(f"{place}, line {number}{shown}"), under("line", number - 1):
-            line = _line(entry, default_name="Win" if len(entries) == 1 else f"Line {number}")
+            line = _line(entry, game, default_name="Win" if len(entries) == 1 else f"Line {number}")
             if line.name.casefold() in taken:
                 raise InputError(
                     f"the name {quoted(line.name)} is taken. Give this line its own."
@@ -99,14 +104,16 @@ def parse_bet(written: str | Mapping[str, Any], place: str, default_name: str) -
                 'no line uses the multipliers. Add {:"player"} to one.', FileKey("multiplied_by")
             )
         ).at(place)
-    return Bet(name, tuple(lines), offered, rule, source, fee, multipliers, tableau)
+    return Bet(
+        name, tuple(lines), offered, rule, source, fee, multipliers, tableau, game, other_names
+    )
 
 
-def field_problems(fields: Fields) -> Iterator[Problem]:
+def field_problems(fields: Fields, game: Game = PUNTO_BANCO) -> Iterator[Problem]:
     """What is wrong with each field of a bet's form, taken alone."""
     readings: list[tuple[tuple[str | int, ...], Callable[[Any], object], Any]] = [
         ((key,), read, fields[key])
-        for key, read in (("fee", _read_fee), ("offered", parse_condition))
+        for key, read in (("fee", _read_fee), ("offered", partial(parse_condition, game=game)))
         if key in fields
     ]
     if tables := fields.get("multipliers"):
@@ -114,13 +121,13 @@ def field_problems(fields: Fields) -> Iterator[Problem]:
             readings.append(
                 (("multipliers", key), partial(_weighted, key=key, read=read), {key: ""} | tables)
             )
-    readers = {
-        "when": parse_condition,
+    readers: dict[str, Callable[[Any], object]] = {
+        "when": partial(parse_condition, game=game),
         "pays": _read_pays,
         "loses": _read_part,
         "jackpot": _read_jackpot,
         "envy": read_amount,
-        "multiplied_by": parse_cards,
+        "multiplied_by": partial(parse_cards, game=game),
     }
     for place, line in enumerate(fields["line"]):
         needed = {"when": ""} if line.keys() & {"loses", "jackpot"} else {"when": "", "pays": ""}
@@ -151,7 +158,13 @@ def _line_entries(fields: Fields) -> list[Fields]:
     return entries
 
 
-def _line(entry: Fields, default_name: str) -> Line:
+def _read_names(names: object) -> tuple[str, ...]:
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError('it is a list of text. Write ["Tiger"].')
+    return tuple(plain_text(name, "a name") for name in names)
+
+
+def _line(entry: Fields, game: Game, default_name: str) -> Line:
     if misplaced := entry.keys() & {*_BET_KEYS} - {"name"}:
         raise InputError(
             f"'{min(misplaced)}' belongs to the bet. Move it above the first [[line]]."
@@ -159,12 +172,12 @@ def _line(entry: Fields, default_name: str) -> Line:
     check_keys(entry, _LINE_KEYS)
     line = Line(
         name=text_field(entry, "name") or default_name,
-        when=parse_condition(required(entry, "when", 'when = "banker.wins"')),
+        when=parse_condition(required(entry, "when", 'when = "banker.wins"'), game),
         pays=_pays(entry),
         commission=flag_field(entry, "commission"),
         jackpot=_optional(entry, "jackpot", _read_jackpot) or Fraction(0),
         envy=_optional(entry, "envy", read_amount) or Fraction(0),
-        multiplied_by=_optional(entry, "multiplied_by", parse_cards),
+        multiplied_by=_optional(entry, "multiplied_by", partial(parse_cards, game=game)),
         for_one="for" in text_of(entry.get("pays")),
     )
     if line.multiplied_by and line.pays is not None and line.pays <= 0:

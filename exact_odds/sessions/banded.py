@@ -16,6 +16,7 @@ SCALE = 2**120  # of the integers that stand for x
 MOST_BAND_CELLS = 18_000_000
 _MOST_OPERATIONS = 20_000_000_000
 _CORRECTIONS = 3
+_LEAST_BLOCK = 16
 
 
 class Moves(NamedTuple):
@@ -40,28 +41,55 @@ def affordable(size: int, moves: list[Moves]) -> bool:
 
 def solved(constants: Array, moves: list[Moves], total: int) -> tuple[Array, Fraction]:
     """x, for constants that are large Python integers; and the sum of the residuals' sizes."""
-    from scipy.linalg.lapack import dgbtrf, dgbtrs  # slow to load, and few questions need it
-
     below, above = _widths(moves)
-    if below > above:  # LAPACK needs twice the room below, so turn the states around
+    if below > above:  # the work goes by the width below, so turn the states around
         last = len(constants) - 1
         turned = [Moves(last - each.sources, last - each.targets, each.weight) for each in moves]
         x, error = solved(constants[::-1], turned, total)
         return x[::-1], error
-    band = np.zeros((2 * below + above + 1, len(constants)), order="F")
-    band[below + above] = 1
-    for sources, targets, weight in moves:
-        band[below + above + targets - sources, sources] -= weight / total
     x, residual = np.zeros(len(constants), object), constants * total
     with one_thread():
-        factors, pivots, _ = dgbtrf(band, below, above, overwrite_ab=True)
+        factors = _Factors(len(constants), moves, total)
         for _ in range(_CORRECTIONS):
-            change, _ = dgbtrs(factors, below, above, (residual / total).astype(float), pivots)
+            change = factors.solve((residual / total).astype(float))
             x += np.array(list(map(int, change.tolist())), object)
             residual = (constants - x) * total
             for sources, targets, weight in moves:
                 np.add.at(residual, targets, x[sources] * weight)
     return x, Fraction(abs(residual).sum(), total)
+
+
+class _Factors:
+    """Gaussian elimination of I - Q, a block of rows at a time. Such a matrix needs no pivoting.
+
+    A block's row runs from the diagonal square of the block before it to the end of the band.
+    """
+
+    def __init__(self, size: int, moves: list[Moves], total: int) -> None:
+        below, self.above = _widths(moves)
+        side = self.side = max(below, _LEAST_BLOCK)
+        self.blocks = np.zeros((-(-size // side), side, 2 * side + self.above))
+        self.blocks[:, range(side), range(side, 2 * side)] = 1
+        for sources, targets, weight in moves:
+            block, row = np.divmod(targets, side)
+            self.blocks[block, row, sources - (block - 1) * side] -= weight / total
+        upper = np.zeros((side, self.above))
+        for rows in self.blocks:
+            rows[:, side : side + self.above] -= rows[:, :side] @ upper
+            rows[:, side : 2 * side] = np.linalg.inv(rows[:, side : 2 * side])
+            upper = rows[:, 2 * side :] = rows[:, side : 2 * side] @ rows[:, 2 * side :]
+
+    def solve(self, constants: Array) -> Array:
+        side, above = self.side, self.above
+        x = np.zeros((len(self.blocks) + 1) * side + above)  # with a block of zeros in front
+        x[side : side + len(constants)] = constants
+        placed = list(zip(range(side, len(x), side), self.blocks, strict=False))
+        for at, rows in placed:
+            left = x[at : at + side] - rows[:, :side] @ x[at - side : at]
+            x[at : at + side] = rows[:, side : 2 * side] @ left
+        for at, rows in reversed(placed):
+            x[at : at + side] -= rows[:, 2 * side :] @ x[at + side : at + side + above]
+        return x[side : side + len(constants)]
 
 
 def exactly(start: int, size: int, moves: list[Moves], total: int) -> list[Fraction]:

@@ -74,7 +74,7 @@ def ending_of(
             return found
         raise _too_long(play)
     tries = [partial(_tightly, play, progress, most_work)]
-    if or_looser and may_drop_states(play):
+    if or_looser and play.coups and may_drop_states(play):
         trimming = partial(by_trimming, play, progress, MAX_WORK * 2 // 3)
         looser = [trimming, partial(by_scattering, play, progress)]
         is_dense = play.bankroll is not None and play.wagered < _MANY_UNITS * play.unit
@@ -110,7 +110,7 @@ def _tightly(play: Play, progress: Progress | None, most_work: int) -> Ending:
         found = by_doubling(payoff, play.coups, progress=progress, most_work=most_work)
         return replace(found, multiples=found.coups * multiple)
     if not isinstance(play.system, Ladder):  # its rungs are too many for a block each
-        if may_drop_states(play):
+        if may_drop_states(play) or (play.coups or 0) <= ALWAYS_EXACT_COUPS:
             return by_scattering(play, progress)
         raise too_large()
     with suppress(TooLargeError):

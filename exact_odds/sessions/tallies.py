@@ -10,6 +10,7 @@ from exact_odds.engine.arrays import Array
 from exact_odds.sessions.blocks import too_large
 from exact_odds.sessions.ending import ZERO, Ending, Slack
 from exact_odds.sessions.play import Play
+from exact_odds.sessions.systems import Ladder
 from exact_odds.sessions.unending import Bounds, bounds_of
 
 _MOST_EXACT_STEPS = 300_000
@@ -87,7 +88,12 @@ def spends_its_bankroll(play: Play) -> bool:
 def may_drop_states(play: Play) -> bool:
     """Whether what they would have staked can be bounded."""
     has_no_barriers = play.bankroll is None and play.goal is None
-    return bool(play.largest_multiple or spends_its_bankroll(play) or has_no_barriers)
+    is_short = (play.coups or 0) ** 2 * len(play.nets) < _MOST_EXACT_STEPS and isinstance(
+        play.system, Ladder
+    )
+    return bool(
+        play.largest_multiple or spends_its_bankroll(play) or (has_no_barriers and is_short)
+    )
 
 
 def _with_moments(ending: Ending, play: Play) -> Ending:

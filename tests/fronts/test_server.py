@@ -195,7 +195,7 @@ def test_openapi_describes_every_route(server):
     assert described["openapi"] == "3.1.0"
     assert described["paths"].keys() == {f"/api/{command}" for command in QUICK}
     body = described["paths"]["/api/streak"]["post"]["requestBody"]["content"]["application/json"]
-    assert body["schema"]["required"] == ["condition", "length", "coups"]
+    assert body["schema"]["required"] == ["condition"]
     assert body["schema"]["properties"]["decks"]["type"] == ["string", "number"]
     assert "scheduler" not in json.dumps(described)
 

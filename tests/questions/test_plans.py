@@ -201,7 +201,7 @@ def test_stated_deals(deal, worth):
 
 @pytest.mark.parametrize("least", [0, 1, 5])
 def test_the_best_play_against_value_iteration(least):
-    payoff, reward = Payoff([(F(-2), 35), (F(-1), 20), (F(2), 43), (F(0), 2)]), F(1, 100)
+    payoff, reward = Payoff([(F(-2), 38), (F(-1), 20), (F(2), 40), (F(0), 2)]), F(1, 100)
     tiers = (Tier(F(1), F(2, 5)), Tier(F(30), F(3, 5)))
     nets = range(-90, 40)
     leave = {net: net * (0.4 if net <= -30 else 0.6 if net < 0 else 1) for net in range(-99, 99)}

@@ -284,12 +284,12 @@ def test_one_coup_hardly_affects_the_next():
     ("line", "reason"),
     [
         ("--goal 5", "Add --bankroll or --coups"),
-        ("--bankroll 5 --wager tie=1 --tie-pays 10", "do not lose on average"),
+        ("--bankroll 5 --wager player=1 --shoe 0=4,9=2", "are fair"),
         ("--risk 5%", "Add --coups or --goal"),
         ("--risk 5% --bankroll 3 --coups 9", "Keep one"),
         ("--risk 1% --goal 20 --wager player=1", "The lowest is 42.07"),
         ("--risk 1e-18% --coups 800", "error bound"),
-        ("--system martingale --bankroll 255", "add --coups (the most to play) or --goal"),
+        ("--system martingale --bankroll 255", "Add --coups (the most to play) or --goal"),
         (
             "--system martingale --bankroll 25500 --goal 10000",
             "a limit on --coups, a smaller --goal",

@@ -13,6 +13,7 @@ from exact_odds.fronts.server.calls import Request, checked
 from exact_odds.fronts.server.screens import CARDS_DEALT, STYLE, Screen, ask, citation, tiles
 from exact_odds.game.cards import BY_RANK, Card, total_of
 from exact_odds.game.coup import HANDS, Coup, deal, dealing_order, winner
+from exact_odds.game.game import label_of
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, count_of, without
 from exact_odds.game.tableau import Tableau
 from exact_odds.options import (
@@ -26,7 +27,7 @@ from exact_odds.options import (
     OptionList,
 )
 from exact_odds.pricing.assumptions import chosen_shoe
-from exact_odds.questions.edges.result import OUTCOME_LABELS, Analysis, bet_pays
+from exact_odds.questions.edges.result import Analysis, bet_pays
 from exact_odds.reading.cards import read_removed
 from exact_odds.wording import Phrase
 
@@ -138,7 +139,7 @@ def table(request: Request) -> Screen:
         "in_play": dealing.in_play,
         "finished": cards_text(state.cards[:finished]),
         "outcomes": tiles(
-            (OUTCOME_LABELS[k], Chance(o.probability)) for k, o in analysis.outcomes.items()
+            (label_of(k), Chance(o.probability)) for k, o in analysis.outcomes.items()
         ),
         "bets": _rows(analysis),
         "unpriced": [[bets[key].name, reason] for key, reason in reasons.items() if reason],

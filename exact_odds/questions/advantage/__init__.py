@@ -78,7 +78,7 @@ def advantage(
 
 def _read(text: object, assumptions: Assumptions) -> Knowledge:
     with located(Phrase("{knowing} {}", quoted(text))):
-        knowledge = parse_knowledge(text)
+        knowledge = parse_knowledge(text, assumptions.game)
         require_detail(knowledge.expression, assumptions.shoe.detail)
     return knowledge
 

@@ -5,13 +5,15 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from exact_odds.bets.bet import has_envy, has_jackpot
+from exact_odds.catalog import of_another_game
 from exact_odds.document.definitions import as_toml, tableau_data
 from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError, NoEffectWarning, warn
-from exact_odds.game.coup import OUTCOMES
 from exact_odds.game.shoe import Shoe
 from exact_odds.options import BETS, CHIP, GAME, ROUNDING, STAKE, Option, switch
-from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume, read_bets, read_terms
+from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume, chosen_game, read_terms
+from exact_odds.pricing.chosen_bets import read_bets
+from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.questions import Question
 from exact_odds.questions.audit.followed import Followed
 from exact_odds.questions.audit.logs import LogSource, opened_log
@@ -91,8 +93,11 @@ def _saved(follows: Followed | None, path: Source) -> str | None:
 
 def assume_for_a_log(shoe: ShoeSource | None, options: dict[str, Any]) -> Assumptions:
     """The main bets are always known, and a chip needs no stake, since the log has its own."""
-    chosen = options.get("bets")
-    bets = {} if chosen is None else read_bets(chosen, Shoe.from_decks(1))
+    chosen, game = options.get("bets"), chosen_game(options)
+    bets = {} if chosen is None else read_bets(chosen, Shoe.from_decks(1), game)
+    refuse_a_mean_meter(options, "and a coup is paid from the meter as it stands")
+    for key in (key for key, bet in bets.items() if bet.game != game):
+        raise of_another_game(key, bets[key].game, game)
     if multiplied := [key for key, bet in bets.items() if bet.multipliers]:
         raise InputError(
             Phrase(
@@ -107,9 +112,9 @@ def assume_for_a_log(shoe: ShoeSource | None, options: dict[str, Any]) -> Assump
             Phrase("{rounding} needs {chip}, the smallest amount that the table pays.")
         )
     options["stake"] = CHIP.optional(options.get("chip"))
-    stand_ins = {"bets": {name: name for name in OUTCOMES}, "jackpot": None, "seats": None}
+    stand_ins = {"game": game, "bets": game.outcomes, "jackpot": None, "seats": None}
     assumptions = assume(shoe, options | stand_ins, BetOptions)
-    terms = read_terms(options)._replace(stake=stake)
+    terms = read_terms(options, game)._replace(stake=stake)
     return assumptions._replace(bets={**assumptions.bets, **bets}, terms=terms)
 
 

@@ -12,7 +12,7 @@ from exact_odds.game.coup import OUTCOMES
 from exact_odds.questions.audit.logs.cells import BLANK, NO_AMOUNT
 from exact_odds.questions.audit.logs.columns import is_left_out
 from exact_odds.questions.audit.logs.contents import is_amount, is_tally, most
-from exact_odds.questions.audit.logs.headings import AMOUNTS, BALANCES, PAYOUT_ON, matches
+from exact_odds.questions.audit.logs.headings import AMOUNTS, BALANCES, PAYOUT_ON
 from exact_odds.questions.audit.logs.log import Layout, Log
 from exact_odds.questions.audit.settlement import Settlement
 from exact_odds.questions.audit.unused_columns import Doubt, UnusedColumns
@@ -60,7 +60,7 @@ def account(settlement: Settlement, layout: Layout) -> list[Unread]:
 
 
 def _is_set_aside(heading: str, doubt: Doubt, layout: Layout) -> bool:
-    roles = [role for _, role in matches(heading, layout.bets)]
+    roles = [role for _, role in layout.roles_of(heading)]
     roles += {"cards": ["cards"], "winners": ["winner"], "amounts": ["payout"]}.get(doubt.holds, [])
     return bool(layout.skips(heading)) or any(is_left_out(role, layout.choices) for role in roles)
 

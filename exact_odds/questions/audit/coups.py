@@ -7,13 +7,15 @@ import numpy as np
 from exact_odds.bets.bet import Bet, detail_needed
 from exact_odds.bets.expression import CardFact, Expression, HandFact
 from exact_odds.bets.facts import NEXT_CARDS, OUTCOME, TOTALS, turns_read
-from exact_odds.bets.traversal import nodes
+from exact_odds.bets.traversal import detail_read, nodes
 from exact_odds.engine.arrays import Array, program
+from exact_odds.engine.joint import Coups, joint
 from exact_odds.engine.rules import STOOD
-from exact_odds.game.cards import ANY_TEN, Detail
+from exact_odds.errors import InputError
+from exact_odds.game.cards import ANY_TEN, BY_VALUE, Detail
 from exact_odds.game.coup import HANDS, OUTCOMES, Position, dealing_order
-from exact_odds.game.shoe import filing_place
-from exact_odds.game.tableau import Tableau
+from exact_odds.game.shoe import Shoe, filing_place
+from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.audit.grouping import first_rows
 from exact_odds.questions.audit.logs.cells import BLANK
 from exact_odds.questions.audit.logs.hands import KINDS, LOGGED_CARDS, NO_HAND
@@ -48,8 +50,10 @@ class Hand:
 class LoggedCoups:
     """A row without cards has the totals that it logs, or else any that give its winner."""
 
-    def __init__(self, log: Log, tableau: Tableau) -> None:
-        self.tableau, self.lines = tableau, log.fields["line"]
+    def __init__(self, log: Log, assumptions: Assumptions) -> None:
+        self.tableau, self.lines = assumptions.tableau, log.fields["line"]
+        self.game, self.assumptions = assumptions.game, assumptions
+        self.titles = [*map(str.title, self.game.outcomes)]
         self.hands = {hand: Hand(log.fields[hand]) for hand in HANDS}
         self.player, self.banker = self.hands.values()
         self.has_cards = log.fields["player"] != NO_HAND
@@ -60,7 +64,7 @@ class LoggedCoups:
         for place, (hand, logged) in enumerate(zip(self.hands.values(), totals, strict=True)):
             stand_in = np.where(self.has_totals, logged % 10, winner == place)
             hand.total = np.where(self.has_cards, hand.total, stand_in)
-        self.outcome = winners(self.player.total, self.banker.total)
+        self.outcome = self._outcomes(winner)
         self.logged_outcome = np.where(winner == BLANK, self.outcome, winner)
         # Without cards the winner has the last word, since some logs put 0 for unknown totals.
         self.dealt_outcome = np.where(self.has_cards, self.outcome, self.logged_outcome)
@@ -68,12 +72,16 @@ class LoggedCoups:
         self.first_row = first_rows(log)
         self.is_new = self.first_row == np.arange(len(self.lines))
 
+    def _outcomes(self, logged: Array) -> Array:
+        return winners(self.player.total, self.banker.total)
+
     def text(self, row: int) -> str:
         if self.has_cards[row]:
-            return f"Player {self.player.text(row)}, Banker {self.banker.text(row)}"
+            first, second, _ = self.titles
+            return f"{first} {self.player.text(row)}, {second} {self.banker.text(row)}"
         if self.has_totals[row]:
             return f"totals of {self.player.total[row]} and {self.banker.total[row]}, no cards"
-        return f"result {OUTCOMES[self.outcome[row]].title()}, no cards"
+        return f"result {self.titles[self.outcome[row]]}, no cards"
 
     def from_shoe(self, rows: Array) -> dict[Position, Array]:
         """The digit of each card in these rows, or 0. A printed card is not among them."""
@@ -113,6 +121,52 @@ class LoggedCoups:
             dealt = [columns[at] for at in dealing_order(self.tableau, True, True)]
             dealt[-2] = np.where(self.player.drew[rows], dealt[-2], dealt[-1])
             columns |= dict(zip(NEXT_CARDS, [*dealt, dealt[-1]], strict=False))
+        return np.broadcast_to(program([expression])(columns)[0], len(rows))
+
+
+class CoupsWithoutDraws(LoggedCoups):
+    """Of a game that ranks its hands in its own way, so that totals alone tell nothing."""
+
+    def _outcomes(self, logged: Array) -> Array:
+        outcome, self.has_totals = self.assumptions.vocabulary.outcome, self.has_cards
+        if len(vague := np.flatnonzero(self.has_cards & ~self.known_to(detail_read(outcome)))):
+            raise InputError(
+                f"line {self.lines[vague[0]]}: {self.game.name} needs"
+                f" {BY_VALUE.lacks(detail_read(outcome))} to rank the hands. Log cards like Kh."
+            )
+        ranked = self._on_cards(outcome, np.arange(len(logged)))
+        return np.where(self.has_cards, ranked, logged).astype(np.int8)
+
+    def from_shoe(self, rows: Array) -> dict[Position, Array]:
+        hands = self.player, self.banker
+        return {
+            at: hands[at.order % 2].cards[at.order // 2, rows]
+            for at in NEXT_CARDS[: self.game.most_cards]
+        }
+
+    def _by_outcome(self, expression: Expression) -> dict[int, int] | None:
+        """Its value for each outcome, if that is all that it reads."""
+        pairs = joint(
+            [self.assumptions.vocabulary.outcome, expression],
+            Shoe.from_decks(8),
+            Coups(self.tableau),
+        )
+        found = {pair[0]: pair[1] for pair in pairs}
+        return found if len(found) == len(pairs) else None
+
+    def can_settle(self, bet: Bet) -> Array:
+        is_known = self.known_to(detail_needed(bet))
+        return is_known | bool(not is_known.all() and self._by_outcome(bet.selector))
+
+    def values_of(self, expression: Expression, rows: Array) -> Array:
+        if self.has_cards[rows].all() or not (values := self._by_outcome(expression)):
+            return self._on_cards(expression, rows)
+        return np.array([values.get(at, expression.high) for at in range(3)])[self.outcome[rows]]
+
+    def _on_cards(self, expression: Expression, rows: Array) -> Array:
+        columns: dict[object, Array] = {
+            at: PLACES[each] for at, each in self.from_shoe(rows).items()
+        }
         return np.broadcast_to(program([expression])(columns)[0], len(rows))
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD
+from exact_odds.game.coup import HANDS
+from exact_odds.game.game import Game
 from exact_odds.game.tableau import cells_reached, chart, choices_by_totals
 from exact_odds.questions.audit.coups import LoggedCoups
 from exact_odds.questions.audit.followed import plays_in
@@ -42,7 +44,10 @@ def reading_of(settlement: Settlement) -> Reading:
     blanks = {role: int((log.fields[role] == BLANK).sum()) for role in optional}
     return Reading(
         header_line=log.header_line or None,
-        columns=dict(reversed(columns.items())),
+        columns={
+            _in_game(role, settlement.book.coups.game): name
+            for role, name in reversed(columns.items())
+        },
         unused_columns=tuple(name for name in log.unused if name in log.header),
         passed_over=log.passed_over,
         blank_cells={role: count for role, count in blanks.items() if count},
@@ -54,6 +59,11 @@ def reading_of(settlement: Settlement) -> Reading:
     )
 
 
+def _in_game(role: str, game: Game) -> str:
+    hand, mark, part = role.partition("_")
+    return game.hands[HANDS.index(hand)] + mark + part if hand in HANDS else role
+
+
 def checks_made(settlement: Settlement) -> tuple[list[str], list[str]]:
     """What was checked; and what was not, each with its reason."""
     book, roles = settlement.book, settlement.roles_checked
@@ -62,17 +72,17 @@ def checks_made(settlement: Settlement) -> tuple[list[str], list[str]]:
     has_cards, has_winners = bool(coups.has_cards.any()), "winner" in log.fields
     has_totals = any(role.endswith("_total") for role in log.fields)
     done = {
-        "the drawing rules": has_cards,
+        "the drawing rules": has_cards and coups.game.draws,
         "totals": has_cards and has_totals,
         "winners": has_winners and bool(coups.has_totals.any()),
         "settlement": bool(roles),
         "the balance": "balance" in roles,
     }
-    missed = []
+    missed, rules = [], "the drawing rules" if coups.game.draws else "the ranking"
     if not has_cards:
-        missed.append("the drawing rules, since the log has no cards")
+        missed.append(f"{rules}, since the log has no cards")
     elif cardless:
-        missed.append(f"the drawing rules on {cardless:,} coups that have no cards")
+        missed.append(f"{rules} on {cardless:,} coups that have no cards")
     if not has_winners:
         missed.append("winners, since no column names them")
     elif not done["winners"]:
@@ -101,6 +111,8 @@ class Coverage:
 
 
 def coverage_of(coups: LoggedCoups, rows: Array) -> Coverage:
+    if not coups.game.draws:
+        return Coverage(0, 0, ())
     tableau = coups.tableau
     possible = cells_reached(
         tableau,

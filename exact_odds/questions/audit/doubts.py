@@ -71,7 +71,7 @@ def check_reading(
 def _doubts(settlement: Settlement, explained: bool) -> Iterator[_Doubt]:
     book, log, coups = settlement.book, settlement.book.log, settlement.book.coups
     totals = [f"{hand}_total" for hand in HANDS if f"{hand}_total" in log.fields]
-    if not explained:
+    if not explained and coups.game.draws:
         cards = [r for r in log.columns if r.startswith((*HANDS, "cards")) and r not in totals]
         yield _Doubt(_DRAWS, cards, coups.has_cards & coups.starts_record)
     for role in totals:
@@ -94,7 +94,7 @@ def _doubts(settlement: Settlement, explained: bool) -> Iterator[_Doubt]:
 def _other_way(log: Log, coups: LoggedCoups) -> str:
     """Says so if the hands make more sense the other way round."""
     banker, player = coups.player, coups.banker
-    if not coups.has_totals.any():
+    if not coups.has_totals.any() or not coups.game.draws:
         return ""
     fits = coups.logged_outcome == np.array([1, 0, 2])[coups.outcome]
     if coups.has_cards.any():

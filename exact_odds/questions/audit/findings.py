@@ -25,7 +25,7 @@ KINDS = {
     "wrong-printed-card": "Player's first card is not the one printed on the table",
     "total-not-reduced": "A total was not reduced modulo 10",
     "wrong-total": "A total does not match its cards",
-    "wrong-winner": "The winner does not have the higher total",
+    "wrong-winner": "The winner does not have the better hand",
     "paid-for-1": "A win was paid 'for 1', one stake short",
     "lost-on-tie": "A bet that pushes on a tie was lost",
     "commission-rounded": "The commission was rounded, or not taken",

@@ -9,7 +9,6 @@ import numpy as np
 from exact_odds.bets.bet import NOT_OFFERED, Hit, is_shown_by_every_coup
 from exact_odds.bets.payoff import Payoff
 from exact_odds.engine.arrays import Array
-from exact_odds.game.coup import OUTCOMES
 from exact_odds.pricing.awards import FEWEST_HITS, rarest_award
 from exact_odds.pricing.odds import BetOdds
 from exact_odds.questions.audit.coups import LoggedCoups
@@ -47,7 +46,9 @@ def _rate(size: int, observed: Fraction, exact: Fraction, error: float, hits: fl
 def outcome_rates(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
     winners = coups.logged_outcome[coups.is_new]
     size, rates = len(winners), {}
-    for name, wins in zip(OUTCOMES, np.bincount(winners, minlength=3).tolist(), strict=True):
+    for name, wins in zip(
+        coups.game.outcomes, np.bincount(winners, minlength=3).tolist(), strict=True
+    ):
         exact = analysis.outcomes[name].probability
         error = sqrt(exact * (1 - exact) / size)
         rates[name] = _rate(

@@ -21,6 +21,7 @@ from exact_odds.document.figures import (
 )
 from exact_odds.document.result import Result
 from exact_odds.errors import OddsWarning
+from exact_odds.game.game import label_of
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.audit.account import SET_ASIDE, Unread
 from exact_odds.questions.audit.coverage import Coverage, Reading
@@ -29,7 +30,7 @@ from exact_odds.questions.audit.findings import FIRST_LINES, Cause, Fault
 from exact_odds.questions.audit.followed import Followed
 from exact_odds.questions.audit.logs.rows import NO_RESULT
 from exact_odds.questions.audit.rates import STANDARD_ERRORS, Net, Rate
-from exact_odds.questions.edges.result import OUTCOME_LABELS, Analysis, analysis_data
+from exact_odds.questions.edges.result import Analysis, analysis_data
 from exact_odds.wording import counted, listed, quoted
 
 _MOST_DETAILS = 6
@@ -132,7 +133,8 @@ def verdict_of(result: Audit) -> str:
     if result.fairness.suspect:
         return f"The deal is suspect, though none of {coups} was found to break a rule"
     if not result.replayed:
-        return f"No faults in {coups}, but no cards: the drawing rules were not checked"
+        rules = "drawing rules" if result.assumptions.game.draws else "rules"
+        return f"No faults in {coups}, but no cards: the {rules} were not checked"
     if result.replayed < result.coups:
         return f"No faults in {coups}, but only {result.replayed:,} had cards to replay"
     return f"No faults in {coups}"
@@ -165,7 +167,7 @@ def _coverage_facts(result: Audit) -> Facts:
     tests = result.fairness.tests
     ran = f"the deal ({sum(test.run for test in tests)} of {len(tests)} tests)"
     facts = [("Checked", listed([*result.checked, ran]))]
-    if result.replayed:
+    if result.replayed and result.coverage.cells:
         facts.append(("Chart", _chart_in_words(result.coverage)))
     if result.net:
         facts.append(("Bettors", f"{_net_in_words(result.net)}; luck says how likely that was"))
@@ -268,7 +270,7 @@ def _rate_data(rate: Rate) -> dict[str, Figure]:
 
 
 def _rate_blocks(result: Audit) -> list[Block]:
-    rates = {OUTCOME_LABELS[name]: rate for name, rate in result.outcomes.items()}
+    rates = {label_of(name): rate for name, rate in result.outcomes.items()}
     rates |= {f"RTP of {key}": rate for key, rate in result.rtp.items()}
     rows = [[label, *_rate_data(rate).values()] for label, rate in rates.items()]
     note = f"A tolerance is {STANDARD_ERRORS} standard errors either way."

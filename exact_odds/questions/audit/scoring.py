@@ -32,15 +32,17 @@ def _printed_card(coups: LoggedCoups) -> list[Finding]:
 def findings(log: Log, coups: LoggedCoups, checked: Array) -> list[Finding]:
     found, totals = _printed_card(coups), []
     checked = checked & coups.has_totals
-    for name in HANDS:
+    for name, title in zip(HANDS, coups.titles, strict=False):
         hand = coups.hands[name]
         logged = log.fields.get(f"{name}_total", hand.total)
         totals.append(np.where(logged == BLANK, hand.total, logged))
-        found += _total_findings(name, hand, totals[-1], checked)
+        found += _total_findings(title, hand, totals[-1], checked)
     if "winner" not in log.fields:
         return found
     winner = log.fields["winner"]
     wrong = checked & (coups.logged_outcome != coups.outcome)
+    if not coups.game.draws:
+        return [*found, _wrongly_ranked(coups, winner, wrong)]
     wrong &= winner != winners(*totals)  # then the totals are the fault, and are reported
 
     def message(row: int) -> str:
@@ -54,6 +56,14 @@ def findings(log: Log, coups: LoggedCoups, checked: Array) -> list[Finding]:
         if follows and (wrong & coups.has_cards).sum() > 2:
             kind = "total-not-reduced"
     return [*found, Finding(kind, np.flatnonzero(wrong), message)]
+
+
+def _wrongly_ranked(coups: LoggedCoups, winner: Array, wrong: Array) -> Finding:
+    def message(row: int) -> str:
+        logged, right = (coups.titles[each[row]] for each in (winner, coups.outcome))
+        return f"The log says {logged}, but it is {right} ({coups.text(row)})."
+
+    return Finding("wrong-winner", np.flatnonzero(wrong), message)
 
 
 def _total_findings(name: str, hand: Hand, logged: Array, checked: Array) -> list[Finding]:

@@ -11,7 +11,7 @@ from exact_odds.errors import InputError, NoEffectWarning, Suggested
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.audit import scoring
 from exact_odds.questions.audit.account import Unread, account
-from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.questions.audit.coups import CoupsWithoutDraws, LoggedCoups
 from exact_odds.questions.audit.coverage import checks_made, coverage_of, reading_of
 from exact_odds.questions.audit.doubts import check_reading
 from exact_odds.questions.audit.drawing import Drawing
@@ -94,11 +94,14 @@ def _with(layout: Layout, options: Suggested) -> Layout:
 
 def _tried(log: Log, layout: Layout, assumptions: Assumptions, faults_seen: list[int]) -> Replayed:
     """`faults_seen` gains the number of faults, even if the log is then refused."""
-    coups = LoggedCoups(log, assumptions.tableau)
-    drawing = Drawing(coups)
-    _refuse_zero_for_no_card(log, coups, drawing)
-    sound = ~drawing.stale  # a stale card spoils its row, which would only repeat the fault
-    about_cards = [*drawing.findings(), *scoring.findings(log, coups, sound)]
+    coups = (LoggedCoups if assumptions.game.draws else CoupsWithoutDraws)(log, assumptions)
+    sound, about_cards = np.ones(len(coups.lines), bool), []
+    if assumptions.game.draws:
+        drawing = Drawing(coups)
+        _refuse_zero_for_no_card(log, coups, drawing)
+        # A stale card spoils its row, which would only repeat the fault.
+        sound, about_cards = ~drawing.stale, list(drawing.findings())
+    about_cards += scoring.findings(log, coups, sound)
     book = Book(log, coups, assumptions, sound)
     settlement = Settlement(book, insists_on_balance="balance" in layout.choices)
     # A JSON record with several bets has a row for each, but its cards are at fault only once.
@@ -108,7 +111,7 @@ def _tried(log: Log, layout: Layout, assumptions: Assumptions, faults_seen: list
     faults_seen.append(len(faults))
     unread = account(settlement, layout)
     analysis = analysis_of(_priceable(book.assumptions))
-    follows = followed(coups, sound & coups.has_cards, analysis)
+    follows = followed(coups, sound & coups.has_cards, analysis) if coups.game.draws else None
     is_explained = follows is not None or any(each.kind == "no-third-cards" for each in found)
     check_reading(settlement, found, layout, explained=is_explained)
     return Replayed(settlement, sound, faults, unread, analysis, follows)

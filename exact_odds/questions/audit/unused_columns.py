@@ -15,7 +15,7 @@ from exact_odds.questions.audit.logs.cells import UNIT, read_money
 from exact_odds.questions.audit.logs.contents import card_count, content_of, is_amount
 from exact_odds.questions.audit.logs.hands import cards_in, cards_of
 from exact_odds.questions.audit.logs.headings import compact, is_money, matches
-from exact_odds.questions.audit.logs.log import Layout
+from exact_odds.questions.audit.logs.log import Layout, with_usual_hands
 from exact_odds.questions.audit.logs.sides import meanings, side_named, winner_named
 from exact_odds.questions.audit.payout_columns import CLOSE, role_by, varies_like_money
 from exact_odds.questions.audit.settlement import Settlement
@@ -87,7 +87,7 @@ class UnusedColumns:
         return found
 
     def _card_guess(self) -> Suggested:
-        if self.coups.has_cards.any():
+        if self.coups.has_cards.any() or not self.coups.game.draws:
             return ()
         rows = range(min(len(self.coups.lines), SAMPLE_ROWS))
         cells = {name: [own.get(row, "") for row in rows] for name, own in self.samples.items()}
@@ -134,7 +134,11 @@ class UnusedColumns:
         bets = self.log.fields.get("bet")
         for row, cell in cells.items() if bets is not None else ():
             assert bets is not None
-            side = side_named(self.log.bet_names[bets[row]]) if bets[row] >= 0 else None
+            side = (
+                side_named(with_usual_hands(self.log.bet_names[bets[row]], self.coups.game))
+                if bets[row] >= 0
+                else None
+            )
             won = OUTCOMES[self.coups.logged_outcome[row]]
             said = _RESULTS[meanings().get(compact(cell), compact(cell))]
             if side and (said > 0) != (side == won):
@@ -269,7 +273,12 @@ class UnusedColumns:
 
     def _total_in(self, cells: Mapping[int, float]) -> str | None:
         rows, digits = list(cells), np.array(list(cells.values()))
-        if digits.min() < 0 or digits.max() > 30 or len(rows) < _FEWEST_TO_TELL // 2:
+        if (
+            self.coups.game.cards == 1
+            or digits.min() < 0
+            or digits.max() > 30
+            or len(rows) < _FEWEST_TO_TELL // 2
+        ):
             return None
         totals = (each for role, each in self.log.fields.items() if role.endswith("_total"))
         read = [dict(zip(rows, each[rows].tolist(), strict=True)) for each in totals]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact_odds.bets.bet import NOT_OFFERED, Bet, detail_needed
-from exact_odds.catalog import bet_names, load_bet
+from exact_odds.catalog import bet_names, load_bet, other_names
 from exact_odds.engine.arrays import Array
 from exact_odds.errors import NoEffectWarning, OddsWarning
 from exact_odds.game.cards import BY_VALUE
@@ -38,11 +38,13 @@ def known_bets(assumptions: Assumptions) -> dict[str, str]:
     """Each bet's key, by the compact names that a log may call it."""
     own = assumptions.bets.items()
     names = [
-        *((k, k) for k in bet_names(all=True)),
+        *other_names(assumptions.game).items(),
+        *((k, k) for k in bet_names(all=True, game=assumptions.game)),
         *((b.name, k) for k, b in own),
         *((k, k) for k, _ in own),
     ]
-    return {compact(name): key for name, key in names}
+    initials = [(hand[0], hand) for hand in assumptions.game.hands if not assumptions.game.draws]
+    return {compact(name): key for name, key in initials + names}
 
 
 def keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
@@ -59,7 +61,12 @@ def keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
             *rest * (shared or compact(head) in _PREFIXES),
         ]
         keys.append(
-            next(filter(None, (known.get(compact(f)) or side_named(f) for f in forms)), None)
+            next(
+                filter(
+                    None, (known.get(compact(f)) or known.get(side_named(f) or "") for f in forms)
+                ),
+                None,
+            )
         )
     return keys
 
@@ -172,7 +179,10 @@ class Book:
         blanks = [each == NO_AMOUNT for each in self.amounts.values()]
         unpaid = np.all([self.lacks_a_balance(), *blanks], axis=0) & self.is_logged
         for key, stakes in self._stakes_by_bet().items():
-            bet, staked = self.assumptions.bets.get(key) or load_bet(key), stakes > 0
+            bet, staked = (
+                self.assumptions.bets.get(key) or load_bet(key, game=self.assumptions.game),
+                stakes > 0,
+            )
             self.assumptions = self.assumptions._replace(bets={**self.assumptions.bets, key: bet})
             needed = BY_VALUE.lacks(detail_needed(bet)) or "more of the cards"
             shown = self.coups.can_settle(bet)

@@ -13,7 +13,7 @@ from exact_odds.document.blocks import Block, Document, Table
 from exact_odds.document.figures import Figure, Numeral, Style, share
 from exact_odds.document.result import Result
 from exact_odds.errors import InputError, located, warn
-from exact_odds.options import BETS, COUP, DIGITS, MONEY, SHEET, TABLEAU, Option
+from exact_odds.options import BETS, COUP, DIGITS, GAME_RULES, MONEY, SHEET, Option
 from exact_odds.pricing.many_shoes import Pricer
 from exact_odds.pricing.shoe_arrays import assume_for
 from exact_odds.questions import Question
@@ -128,7 +128,7 @@ def _in_full(edge: object) -> str:
 QUESTION = Question(
     "batch",
     _priced_table,
-    [_FILE, SHEET, TABLEAU, *BETS, *MONEY, *COUP, DIGITS],
+    [_FILE, SHEET, *GAME_RULES, *BETS, *MONEY, *COUP, DIGITS],
     help="Keeps every column, and adds each bet's house edge; as CSV, by default.",
     examples=["shoes.csv --bet dragon-7"],
     default_format="csv",

@@ -40,7 +40,7 @@ def value_of(linear: Linear, player: Strategy) -> Fraction:
 
 
 @dataclass
-class Game:
+class Duel:
     """Player's win in ways if Banker never chooses to draw; and what each draw adds to it."""
 
     total: int
@@ -67,7 +67,7 @@ class Model:
     def __init__(self, shoe: Shoe, standard: Tableau, rules: str, sight: str) -> None:
         self._rules, self._gone = rules, 0 if shoe.infinite else 1
         self._unused = [draws(shoe, 2, after=4), draws(shoe, 1, after=5), 1]  # by third cards out
-        self.game = Game(draws(shoe))
+        self.game = Duel(draws(shoe))
         self.player_usually: dict[Situation, bool] = {}
         self.banker_usually: dict[Situation, bool] = {}
         for cards, hands, counts in self._hands(counts_by_value(shoe)):

@@ -7,12 +7,12 @@ collects the gain. Player's strategy is the dual solution.
 
 from fractions import Fraction
 
-from exact_odds.questions.chemin.model import Game, Situation
+from exact_odds.questions.chemin.model import Duel, Situation
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
 
-def equilibrium(game: Game) -> tuple[dict[Situation, Fraction], dict[Situation, Fraction]]:
+def equilibrium(game: Duel) -> tuple[dict[Situation, Fraction], dict[Situation, Fraction]]:
     """Optimal strategies for Player and Banker, less Banker's choices that never matter."""
     banker: dict[Situation, Fraction] = {}
     open_choices = []

@@ -6,15 +6,13 @@ from typing import Unpack
 
 from exact_odds.bets.bet import Bet
 from exact_odds.bets.expression import Expression
-from exact_odds.bets.facts import OUTCOME
 from exact_odds.engine.joint import Coups, joint, marginals
 from exact_odds.errors import LimitError, Problem, warn
-from exact_odds.game.coup import OUTCOMES
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
 from exact_odds.options import BETS, COUP, GAME, MONEY
 from exact_odds.pricing.assumptions import Assumptions, Options, assume
-from exact_odds.pricing.odds import no_such_coup, odds_by_line, odds_of, shown_ways
+from exact_odds.pricing.odds import no_such_coup, odds_by_line, odds_of
 from exact_odds.questions import Question
 from exact_odds.questions.edges.result import Analysis
 from exact_odds.reading.shoes import ShoeSource
@@ -36,20 +34,21 @@ def analyze(shoe: ShoeSource | None = None, **options: Unpack[Options]) -> Analy
 
 
 def analysis_of(assumptions: Assumptions) -> Analysis:
-    shoe = assumptions.shoe
+    shoe, outcome_names = assumptions.shoe, assumptions.game.outcomes
     # The outcome has no key. It is counted with the bets, since most of them read only totals.
     selectors = {key: bet.selector for key, bet in assumptions.bets.items()}
-    wanted: dict[str | None, Expression] = {None: OUTCOME}
+    wanted: dict[str | None, Expression] = {None: assumptions.vocabulary.outcome}
     found = marginals(wanted | selectors, shoe, assumptions.coups)
     if not (total := sum(found[None].values())):
         raise no_such_coup(assumptions)
     outcomes = {
-        name: odds_of(found[None].get(place, 0), total, shoe) for place, name in enumerate(OUTCOMES)
+        name: odds_of(found[None].get(place, 0), total, assumptions)
+        for place, name in enumerate(outcome_names)
     }
     bets = {key: odds_by_line(key, assumptions, found[key]) for key in assumptions.bets}
     for key, bet in assumptions.bets.items():
         _warn_of_unreachable_lines(key, bet, found[key], assumptions.tableau)
-    return Analysis(assumptions, shown_ways(total, shoe), outcomes, bets)
+    return Analysis(assumptions, assumptions.shown_ways(total), outcomes, bets)
 
 
 @lru_cache(maxsize=256)

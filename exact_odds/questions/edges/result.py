@@ -24,15 +24,15 @@ from exact_odds.document.figures import (
 )
 from exact_odds.document.payouts import pays_summary
 from exact_odds.document.result import Result
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.game.game import label_of
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.odds import BetOdds, LineOdds, Odds
-
-OUTCOME_LABELS = {"player": "Player wins", "banker": "Banker wins", "tie": "Tie"}
 
 
 @dataclass(frozen=True, repr=False)
 class Analysis(Result):
-    """The odds of one coup. `outcomes` has "player", "banker" and "tie"; `bets` has each key."""
+    """The odds of one coup. `outcomes` has each hand and "tie"; `bets` has each key."""
 
     assumptions: Assumptions
     total_ways: int | None
@@ -142,7 +142,7 @@ def without_empty_columns(table: Table) -> Table:
 
 def outcomes_table(analysis: Analysis) -> Table:
     rows: list[list[Figure]] = [
-        [OUTCOME_LABELS[name], numeral(odds.ways), Chance(odds.probability)]
+        [label_of(name), numeral(odds.ways), Chance(odds.probability)]
         for name, odds in analysis.outcomes.items()
     ]
     return without_empty_columns(Table(("Outcome", "Ways", "Probability"), rows))
@@ -162,7 +162,7 @@ def _own_bets_note(analysis: Analysis, style: Style) -> list[str]:
     assumed = analysis.assumptions
     if not assumed.tableau.printed or assumed.tableau != catalog_tableau("7-up"):
         return []
-    usual = [key for key in OUTCOME_LABELS if assumed.bets.get(key) == load_bet(key)]
+    usual = [key for key in OUTCOMES if assumed.bets.get(key) == load_bet(key)]
     own = " ".join(style.naming("bets", f"7-up-{key}") for key in usual)
     return [f"7 Up's tables have their own payouts. For those, use {own}."] if usual else []
 

@@ -10,7 +10,8 @@ from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.payoff import Payoff
 from exact_odds.errors import InputError, LimitError, warn
 from exact_odds.options import BETS, CHIPS, GAME, STAKE, Option
-from exact_odds.pricing.assumptions import Assumptions, check_playable, read_bets
+from exact_odds.pricing.assumptions import Assumptions, check_playable
+from exact_odds.pricing.chosen_bets import read_bets
 from exact_odds.pricing.line_weights import Weights
 from exact_odds.pricing.odds import bet_odds, counted_hits
 from exact_odds.pricing.wagers import net_of
@@ -118,10 +119,12 @@ def _luck_of(
     if len(stakes) > MAX_SETS_OF_STAKES:
         raise LimitError(f"the limit is {MAX_SETS_OF_STAKES:,} different stakes. Round them.")
     keys = dict.fromkeys(key for wagers in stakes for key, _ in wagers)
-    bets = read_bets({key: assumptions.bets.get(key, key) for key in keys}, assumptions.shoe)
+    bets = read_bets(
+        {key: assumptions.bets.get(key, key) for key in keys}, assumptions.shoe, assumptions.game
+    )
     assumptions = assumptions._replace(bets=bets, terms=assumptions.terms._replace(stake=None))
     for key, bet in bets.items():
-        check_playable(key, bet, assumptions.tableau, assumptions.terms)
+        check_playable(key, bet, assumptions.tableau, assumptions.terms, assumptions.game)
 
     @cache
     def hits_of_these(keys: tuple[str, ...]) -> Weights:

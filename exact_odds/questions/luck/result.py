@@ -83,7 +83,7 @@ class Luck(Result):
             " stopped at a chosen win, the chance differs: session answers for such a plan."
         )
         if not self.as_placed:
-            yield f"Whether the bets were timed with skill cannot be told: {self.why_not_as_placed}."
+            yield f"Skill in timing the bets cannot be judged: {self.why_not_as_placed}."
             return
         good = {
             key: bet

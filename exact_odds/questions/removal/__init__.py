@@ -13,13 +13,8 @@ from exact_odds.errors import InputError
 from exact_odds.game.cards import DECK, Card, Detail, finest
 from exact_odds.game.shoe import DRAW_SIZE, places_of
 from exact_odds.options import BETS, COUP, GAME, MONEY, TAGS
-from exact_odds.pricing.assumptions import (
-    Assumptions,
-    Options,
-    assume,
-    keyed,
-    options_without_effect,
-)
+from exact_odds.pricing.assumptions import Assumptions, Options, assume, options_without_effect
+from exact_odds.pricing.chosen_bets import keyed
 from exact_odds.pricing.line_weights import hits_without_each_card
 from exact_odds.pricing.odds import bet_odds
 from exact_odds.questions import Question, load_question
@@ -61,7 +56,9 @@ def simulate_command(
     if assumptions.coups != Coups(assumptions.tableau) or assumptions.bets[key].multipliers:
         return None
     typed = as_typed(assumptions, options)
-    typed["bets"] = next((bet for bet in typed.get("bets", ()) if keyed(bet)[0] == key), key)
+    typed["bets"] = next(
+        (bet for bet in typed.get("bets", ()) if keyed(bet, assumptions.game)[0] == key), key
+    )
     typed["tags"] = tags and labelled_text({card: tag for card, tag in tags.tags.items() if tag})
     for idle in options_without_effect(typed, [assumptions.bets[key]]):
         del typed[idle]

@@ -21,13 +21,15 @@ from exact_odds.document.figures import (
 )
 from exact_odds.document.payouts import line_payouts, payout_notes
 from exact_odds.game.cards import SUITS, total_of
-from exact_odds.game.coup import HANDS, Coup
+from exact_odds.game.coup import Coup
+from exact_odds.game.game import Game
 from exact_odds.pricing.awards import FEWEST_HITS, rarest_award, top_award
 from exact_odds.pricing.odds import BetOdds
 from exact_odds.questions.edges.result import bet_title, without_empty_columns
 from exact_odds.questions.paytable import net_win, statistics_facts
 from exact_odds.questions.report.counting import counting_blocks
 from exact_odds.questions.report.dossier import BetDossier, Dossier, z_score
+from exact_odds.questions.report.meter import meter_blocks
 from exact_odds.questions.report.parts import (
     PAYS,
     VOLATILITY,
@@ -51,21 +53,21 @@ _PAYTABLE_COLUMNS = (
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 
-def _coup_text(coup: Coup | None) -> str:
+def _coup_text(coup: Coup | None, game: Game) -> str:
     if coup is None:
         return "None: no coup reaches this line"
     return "\n".join(
         f"{hand.title()} {' '.join(c.rank + _SYMBOLS.get(c.suit or '', '') for c in cards)}"
-        f" = {total_of(cards)}"
-        for hand, cards in zip(HANDS, coup, strict=True)
+        + (f" = {total_of(cards)}" if cards[1:] else "")
+        for hand, cards in zip(game.hands, coup, strict=True)
     )
 
 
 def _rules(bet: Bet, odds: BetOdds, extras: BetDossier, terms: Terms, style: Style) -> list[Part]:
     payouts = line_payouts(bet, odds, terms, style)
-    conditions = [*(in_words(line.when) for line in bet.lines), "No line above matches"]
+    conditions = [*(in_words(line.when, bet.game) for line in bet.lines), "No line above matches"]
     rows: list[list[Figure]] = [
-        [line.name, words, pays, _coup_text(coup)]
+        [line.name, words, pays, _coup_text(coup, bet.game)]
         for line, words, pays, coup in zip(
             odds.lines, conditions, payouts, extras.examples, strict=True
         )
@@ -73,7 +75,8 @@ def _rules(bet: Bet, odds: BetOdds, extras: BetDossier, terms: Terms, style: Sty
     notes = [bet.rule] if bet.rule else []
     if bet.offered:
         notes.append(
-            f"Offered only on these coups, with figures per bet placed: {in_words(bet.offered)}."
+            "Offered only on these coups, with figures per bet placed:"
+            f" {in_words(bet.offered, bet.game)}."
         )
     notes.append(
         "The first line that matches pays; payouts are net of any commission and rounding."
@@ -213,6 +216,7 @@ def bet_section(key: str, dossier: Dossier, style: Style) -> Section:
             *_rules(bet, odds, extras, dossier.analysis.assumptions.terms_for(key), style),
             *_paytable(bet, odds, style),
             *_statistics(bet, odds, extras, dossier.confidence, style),
+            *meter_blocks(key, dossier.analysis, style),
             *_bands(odds, extras, dossier.confidence),
             *_sensitivity(extras),
             *counting_blocks(key, extras.counted),

@@ -121,7 +121,7 @@ def _edge_on(decks: int | str, key: str, assumptions: Assumptions) -> Fraction |
 def _examples(key: str, assumptions: Assumptions) -> list[Coup | None]:
     bet, shoe = assumptions.bets[key], assumptions.shoe
     with located(f"cannot find example coups for {key}"):
-        found = example_coups(bet.selector, shoe, assumptions.coups)
+        found = example_coups(bet.selector, shoe, assumptions.coups, assumptions.game)
     shown = shoe.detail._replace(suits=detail_for(key, assumptions).suits)
     coups = (found.get(place) for place in range(len(bet.lines) + 1))
     return [Coup(*(tuple(map(shown.blur, hand)) for hand in c)) if c else None for c in coups]

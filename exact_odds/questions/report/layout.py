@@ -7,6 +7,7 @@ from exact_odds.document.figures import (
     Chance,
     Figure,
     Style,
+    percent_in_full,
 )
 from exact_odds.game.cards import VALUES
 from exact_odds.game.shoe import count_of
@@ -25,6 +26,7 @@ from exact_odds.questions.report.dossier import Dossier
 from exact_odds.questions.report.parts import SUMMARY_COLUMNS, Chart, Code, Live, Part, Section
 from exact_odds.questions.tableau.result import CHART_LEGEND, chart_table, opening_rules
 from exact_odds.version import __version__
+from exact_odds.wording import counted
 
 
 def sections_of(dossier: Dossier, command: str, style: Style) -> list[Section]:
@@ -54,7 +56,7 @@ def _summary(dossier: Dossier, command: str, style: Style) -> Section:
             *_method(analysis),
             *_digests(analysis.assumptions),
             Heading("Reproducing this report"),
-            f"With baccarat-odds {__version__}, and any bet or tableau file that the line names:",
+            f"With baccarat-odds {__version__}, and any file that the line names:",
             Code(command),
         ],
     )
@@ -63,16 +65,18 @@ def _summary(dossier: Dossier, command: str, style: Style) -> Section:
 def _method(analysis: Analysis) -> list[str]:
     bets = analysis.assumptions.bets.values()
     if analysis.total_ways is None:
-        counted = "Cards are drawn with replacement, so there are probabilities but no ways."
+        ways = "Cards are drawn with replacement, so there are probabilities but no ways."
     else:
-        counted = (
+        ways = (
             f"Ways are ordered six-card draws, {analysis.total_ways:,} in all; a shorter coup"
             " counts once for every way to fill its unused places."
         )
+        if not (game := analysis.assumptions.game).draws:
+            ways = f"Ways are ordered {game.most_cards}-card draws, {analysis.total_ways:,} in all."
     if analysis.assumptions.tableau.printed:
-        counted += " The printed card is not drawn, and leaves the shoe as it is."
+        ways += " The printed card is not drawn, and leaves the shoe as it is."
     if any(bet.multipliers for bet in bets):
-        counted += " Each line's average win is exact too, over every way to strike the cards."
+        ways += " Each line's average win is exact too, over every way to strike the cards."
     if any(bet.fee for bet in bets):
         returned = (
             ", fee included. The return to player (RTP) is what comes back per unit paid, stake"
@@ -84,7 +88,7 @@ def _method(analysis: Analysis) -> list[str]:
     return [
         "Every draw from the shoe is counted in whole numbers; only a section on counting, if any,"
         " is simulated. The figures are for one coup from the shoe as stated, with each bet priced"
-        f" alone. {counted}",
+        f" alone. {ways}",
         f"The house edge is the house's expected win per unit staked{returned}. Decimals are"
         " rounded from exact fractions, which each bet's section gives.",
     ]
@@ -103,6 +107,8 @@ def _digests(assumptions: Assumptions) -> list[Part]:
 
 def _game(dossier: Dossier) -> Section:
     assumptions = dossier.analysis.assumptions
+    if not assumptions.game.draws:
+        return _game_without_draws(dossier.analysis)
     tableau = assumptions.tableau
     order = "Cards go to Player, Banker, Player, Banker"
     if tableau.printed:
@@ -127,6 +133,41 @@ def _game(dossier: Dossier) -> Section:
             Heading("Final totals"),
             "The probability of each Player total (down) against each Banker total (across).",
             Chart("heat", Table(["Player", *map(str, VALUES)], scores)),
+        ],
+    )
+
+
+def _game_without_draws(analysis: Analysis) -> Section:
+    game = analysis.assumptions.game
+    first, second = map(str.title, game.hands)
+    tie = f"loses {percent_in_full(game.tie_loses)} of its stake" if game.tie_loses else "pushes"
+    rules = [
+        f"{game.name}: {first} and {second} get {counted(game.cards or 0, 'card')} each, in turn,"
+        " and draw none.",
+        game.rule,
+        f"On a tie, a bet on a hand {tie}.",
+        f"Before each coup, {counted(game.burn, 'card')} {'is' if game.burn == 1 else 'are'} burned"
+        " unseen."
+        if game.burn
+        else None,
+    ]
+    return Section(
+        "The game",
+        [
+            " ".join(filter(None, rules)),
+            *([f"Source of the rules: {game.source}"] if game.source else []),
+            Heading("Ranking"),
+            "The hands are compared by each of these in turn. Higher, or true, wins; if all are"
+            " equal it is a tie. A card's number runs from 1 for an ace to 13 for a king. A total"
+            " is the sum of the values modulo 10, with tens and faces worth 0.",
+            Table(
+                ("Step", "Compared"),
+                [[str(n), Code(text)] for n, text in enumerate(game.ranking, 1)],
+            ),
+            Heading("The shoe"),
+            _shoe_table(analysis.assumptions),
+            Heading("Outcomes"),
+            outcomes_table(analysis),
         ],
     )
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from exact_odds.document.blocks import Facts, Heading, Table
 from exact_odds.pricing.odds import BetOdds
 
-TITLE = "Baccarat math report"
+TITLE = "Math report"
 # Labels by which formulas find their cells.
 PAYS = "Pays (to 1)"
 VOLATILITY = "Volatility index"

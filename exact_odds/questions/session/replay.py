@@ -13,8 +13,8 @@ from exact_odds.engine.arrays import Array
 from exact_odds.engine.joint import Coups
 from exact_odds.errors import InputError, blaming
 from exact_odds.game.cards import BY_VALUE
-from exact_odds.game.coup import OUTCOMES
-from exact_odds.pricing.assumptions import Assumptions, read_bets
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.pricing.chosen_bets import read_bets
 from exact_odds.pricing.wagers import net_of
 from exact_odds.questions.audit import replay_of
 from exact_odds.questions.audit.coups import LoggedCoups
@@ -22,7 +22,7 @@ from exact_odds.questions.audit.logs import LogSource
 from exact_odds.questions.audit.logs.log import refuse_unreadable_rows
 from exact_odds.questions.session.sides import initials
 from exact_odds.sessions.play import Play
-from exact_odds.wording import Phrase
+from exact_odds.wording import Phrase, listed
 
 
 class Recorded(NamedTuple):
@@ -52,13 +52,18 @@ def recorded_coups(
                 " them."
             )
         )
+    if assumptions.terms.meter_seed is not None:
+        raise InputError(Phrase("{replay} pays from the meter as it stood. Give {jackpot}."))
+    game = assumptions.game
     with blaming("replay"):
-        main_bets = assumptions._replace(bets=read_bets(OUTCOMES, assumptions.shoe), wagers={})
+        main_bets = assumptions._replace(
+            bets=read_bets(game.outcomes, assumptions.shoe, game), wagers={}
+        )
         book = replay_of(log, reading, main_bets).settlement.book
         refuse_unreadable_rows(book.log)
         rows = np.flatnonzero(book.coups.is_new)
         results = {side: _results(each, book.coups, rows) for side, each in by_side.items()}
-    return Recorded([initials()[each] for each in book.coups.dealt_outcome[rows]], results)
+    return Recorded([initials(game)[each] for each in book.coups.dealt_outcome[rows]], results)
 
 
 def _results(
@@ -72,7 +77,7 @@ def _results(
             needed = BY_VALUE.lacks(detail_needed(bet)) or "the cards"
             raise InputError(
                 f"line {coups.lines[rows[shown.argmin()]]}: the {key} bet needs {needed}. Log them"
-                " in columns named player and banker, or leave the bet out."
+                f" in columns named {listed(assumptions.game.hands)}, or leave the bet out."
             )
         lines.append(coups.values_of(bet.selector, rows).tolist())
     return list(map(cache(partial(_result, assumptions)), zip(*lines, strict=True)))

@@ -30,7 +30,7 @@ from exact_odds.pricing.wagers import CoupNets
 from exact_odds.questions.session.figures import SessionFigures
 from exact_odds.questions.session.replay import Replay
 from exact_odds.questions.session.words import in_words
-from exact_odds.sessions.deals import Tiers
+from exact_odds.sessions.deals import Tiers, flat_rate
 from exact_odds.sessions.histogram import Bar
 from exact_odds.sessions.play import Play
 
@@ -49,6 +49,10 @@ class Session(Result):
     coup: CoupNets
     session: SessionFigures
     replay: Replay | None
+
+    @property
+    def rebate(self) -> Fraction | None:
+        return flat_rate(self.tiers)
 
     def document(self, style: Style) -> Document:
         words, data = list(in_words(self, style)), _data(self, style)

@@ -3,10 +3,9 @@
 from collections import Counter
 from fractions import Fraction
 
-from exact_odds.bets.facts import OUTCOME
 from exact_odds.catalog import load_bet
 from exact_odds.errors import InputError, about
-from exact_odds.game.coup import HANDS
+from exact_odds.game.game import Game
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.odds import counted_hits
 from exact_odds.pricing.wagers import net_of
@@ -16,17 +15,20 @@ from exact_odds.wording import Phrase, listed
 
 
 def sides_of(rule: object, assumptions: Assumptions) -> tuple[dict[str, Assumptions], Sides]:
+    game = assumptions.game
     with about("side"):
-        read = read_side_rule(rule, HANDS)
-        main = [hand for hand in HANDS if assumptions.bets.get(hand) == load_bet(hand)]
+        read = read_side_rule(rule, game.hands)
+        main = [
+            hand for hand in game.hands if assumptions.bets.get(hand) == load_bet(hand, game=game)
+        ]
         if len(main) != 1:
-            raise InputError(f"it moves one wager on {listed(HANDS, 'or')}. Give exactly one.")
+            raise InputError(f"it moves one wager on {listed(game.hands, 'or')}. Give exactly one.")
     by_side = {}
     for hand in sorted(set(read.patterns.values())):
         keys = {hand if key == main[0] else key: key for key in assumptions.bets}
         by_side[hand] = assumptions._replace(
             bets={
-                new: load_bet(new) if new == hand else assumptions.bets[old]
+                new: load_bet(new, game=game) if new == hand else assumptions.bets[old]
                 for new, old in keys.items()
             },
             wagers={new: assumptions.wagers[old] for new, old in keys.items()},
@@ -40,15 +42,15 @@ def sides_of(rule: object, assumptions: Assumptions) -> tuple[dict[str, Assumpti
     return by_side, sides
 
 
-def initials() -> list[str]:
+def initials(game: Game) -> list[str]:
     """For each outcome, as patterns write it. A tie has none."""
-    return [*(hand[0].upper() for hand in HANDS), ""]
+    return [*(hand[0].upper() for hand in game.hands), ""]
 
 
 def _results(assumptions: Assumptions) -> list[Result]:
     found: Counter[tuple[Fraction, str]] = Counter()
     for ((outcome,), hits), weight in counted_hits(
-        [*assumptions.bets], assumptions, [OUTCOME]
+        [*assumptions.bets], assumptions, [assumptions.vocabulary.outcome]
     ).items():
-        found[net_of(assumptions, hits), initials()[outcome]] += weight
+        found[net_of(assumptions, hits), initials(assumptions.game)[outcome]] += weight
     return [Result(net, winner, weight) for (net, winner), weight in sorted(found.items())]

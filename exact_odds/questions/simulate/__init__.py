@@ -32,7 +32,7 @@ from exact_odds.options import (
     Option,
     whole,
 )
-from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume
+from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume, chosen_game
 from exact_odds.pricing.wagers import Wagers, fees, read_wagers
 from exact_odds.questions import Question
 from exact_odds.questions.simulate.counter import counter_for
@@ -55,7 +55,6 @@ SHALLOWER_CUTS = (26, 52, 78, 104)
 MAX_START = 1_000_000
 MAX_SHOES = 1_000_000_000
 MAX_SUIT_STEPS = 2_000_000_000_000  # about half an hour on one core
-SHALLOWEST_CUT = 2 * DRAW_SIZE - 1  # a coup begun on the last card before it, and one more
 
 _TAGS = TAGS.but(help=f"{TAGS.help} Without them, play is perfect.")
 _TRIGGER = Option(
@@ -187,7 +186,7 @@ def _assumed(
     shoe: ShoeSource | None, options: Mapping[str, Any], wagers: Mapping[str, Wagers | None]
 ) -> tuple[Assumptions, Assumptions | None]:
     """Of the bets that are counted; and of the wagers, if there are any."""
-    bets, amounts = read_wagers(wagers, default=())
+    bets, amounts = read_wagers(wagers, chosen_game(options), default=())
     assumptions = assume(shoe, options, BetOptions, in_money=True, beside=bets)
     for key, bet in [*assumptions.bets.items(), *bets.items()]:
         if bet.multipliers:
@@ -234,18 +233,20 @@ def cut_cards(cut_card: int | str, assumptions: Assumptions) -> tuple[int, ...]:
             f"simulate deals shoes of up to {MOST_CARDS_IN_INT64:,} cards. Use fewer decks."
         )
     burn = max(burn_for(card) for card, held in zip(DECK, shoe.counts, strict=True) if held)
+    # Enough for a coup begun on the last card before it, and one more; and to price that one.
+    stride = assumptions.game.burn + assumptions.game.most_cards
+    least = max(2 * stride, stride + DRAW_SIZE) - 1
     deepest = shoe.size - burn - 1
-    if deepest < SHALLOWEST_CUT:
+    if deepest < least:
         raise InputError(
             f"{shoe.size} cards are too few to burn {burn + 1} and still finish the last coup."
-            f" Use at least {SHALLOWEST_CUT + burn + 1}."
+            f" Use at least {least + burn + 1}."
         )
     with about("cut_card"):
         cut = _CUT_CARD.reader(cut_card)
-        if cut < SHALLOWEST_CUT:
+        if cut < least:
             raise InputError(
-                f"{cut} is too deep: the last coup could run out of cards."
-                f" Use {SHALLOWEST_CUT} or more."
+                f"{cut} is too deep: the last coup could run out of cards. Use {least} or more."
             )
         if cut > deepest:
             raise InputError(f"{cut} could fall among the burned cards. Use {deepest} or less.")

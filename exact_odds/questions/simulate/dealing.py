@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import rules_of
 from exact_odds.game.cards import DECK, Card, Detail
+from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
 from exact_odds.game.tableau import Tableau
 
@@ -30,10 +31,13 @@ class Dealt:
     The coup is still dealt if fewer than `cut_after` cards stand behind the cut card.
     """
 
-    def __init__(self, order: Array, tableau: Tableau, cut_card: int) -> None:
+    def __init__(
+        self, order: Array, tableau: Tableau, cut_card: int, game: Game = PUNTO_BANCO
+    ) -> None:
         self.order, (self.shoes, size) = order, order.shape
         self._first = 1 + np.array([burn_for(card) for card in DECK])[order[:, 0]]
-        used, offsets = _cards_used(order, tableau), np.arange(self.shoes) * size
+        offsets, stride = np.arange(self.shoes) * size, game.burn + game.most_cards
+        used = _cards_used(order, tableau) if game.draws else np.full(order.size, stride, np.int8)
         # A coup that begins after the cut card is reached is the last.
         starts = [np.zeros(self.shoes, np.int64), self._first]
         while (going_on := starts[-1] < size - cut_card).any():
@@ -43,10 +47,17 @@ class Dealt:
         self.shoe = np.repeat(np.arange(self.shoes), is_dealt.sum(axis=1))
         self._start, self.cut_after = by_shoe[:, 1:][is_dealt], size - by_shoe[:, :-1][is_dealt]
         self.unseen = size - 1 - self._start + self._first[self.shoe]
+        self._burned_later = None
+        if game.burn:
+            places = np.arange(size) - self._first[:, None]
+            self._burned_later = (places >= 0) & (places % stride < game.burn)
+            self.unseen += (self._start - self._first[self.shoe]) // stride * game.burn
 
     def running(self, table: ArrayLike, some: Array | slice = slice(None)) -> Array:
         """Before each of these coups, the sum over the cards seen of a table that follows DECK."""
         sums = np.take(table, self.order)
+        if self._burned_later is not None:
+            sums[self._burned_later] = 0
         np.cumsum(sums, axis=1, out=sums)
         burned = sums[np.arange(self.shoes), self._first - 1] - sums[:, 0]
         shoe = self.shoe[some]

@@ -105,7 +105,10 @@ def play(job: Job, first_shoe: int) -> Tally:
 
 def score(job: Job, order: Array) -> Tally:
     """Of shoes in these orders."""
-    dealt, counter = Dealt(order, job.assumptions.tableau, job.cut_cards[0]), job.counter
+    dealt, counter = (
+        Dealt(order, job.assumptions.tableau, job.cut_cards[0], job.assumptions.game),
+        job.counter,
+    )
     is_bet, counts = np.ones(len(dealt.shoe), bool), np.zeros(0)
     is_priced = is_bet
     if counter:

@@ -14,8 +14,10 @@ from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError
 from exact_odds.game.shoe import Shoe
 from exact_odds.options import BETS, COUP, GAME, LIST, STAKE, Option, whole
-from exact_odds.pricing.assumptions import Assumptions, Options, assume, read_bets
+from exact_odds.pricing.assumptions import Assumptions, Options, assume, chosen_game
+from exact_odds.pricing.chosen_bets import read_bets
 from exact_odds.pricing.line_weights import hits_of
+from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.pricing.odds import BetOdds, bet_odds, odds_from
 from exact_odds.questions import Question
 from exact_odds.questions.solve.result import Paytables, Practical, Solution
@@ -153,7 +155,9 @@ def solve(
 def _assume(shoe: ShoeSource | None, unknown: str, options: Options) -> Assumptions:
     # The bet is read first, so that no message names an option that solve does not take.
     chosen = options.get("bets")
-    bets = read_bets(_DEFAULT_BETS[unknown] if chosen is None else chosen, Shoe.from_decks(1))
+    game = chosen_game(options)
+    usual = [game.hands[1] if name == "banker" else name for name in _DEFAULT_BETS[unknown]]
+    bets = read_bets(usual if chosen is None else chosen, Shoe.from_decks(1), game)
     if len(bets) > 1:
         raise InputError(Phrase("solve takes one bet. Give one {bets}."))
     ((key, bet),) = bets.items()
@@ -163,8 +167,10 @@ def _assume(shoe: ShoeSource | None, unknown: str, options: Options) -> Assumpti
         raise InputError(
             Phrase("{} pays no jackpot or envy, so {stake} changes nothing. Drop it.", key)
         )
+    if unknown == "jackpot":
+        refuse_a_mean_meter(options, "and the jackpot is what is solved for")
     stand_in = {"jackpot": 1} if unknown == "jackpot" else {}
-    return assume(shoe, {**options, **stand_in, "bets": bets})
+    return assume(shoe, {**options, **stand_in, "game": game, "bets": bets})
 
 
 def _one_unknown(

@@ -8,7 +8,7 @@ from exact_odds.document.figures import Style
 from exact_odds.document.result import Result
 from exact_odds.errors import blaming
 from exact_odds.game.tableau import Cell, Tableau, chart
-from exact_odds.options import ANY, BETS, GAME, MONEY, Option, sent_as_file
+from exact_odds.options import ANY, BETS, CARDS, MONEY, TABLEAU, Option, sent_as_file
 from exact_odds.pricing.assumptions import BetOptions, assume
 from exact_odds.questions import Question
 from exact_odds.questions.edges import analysis_of, analyze
@@ -91,7 +91,7 @@ def _view(result: Result, style: Style) -> Document:
 QUESTION = Question(
     "tableau",
     _chart_or_comparison,
-    [_AGAINST, *GAME, *BETS, *MONEY],
+    [_AGAINST, *CARDS, TABLEAU, *BETS, *MONEY],
     help="Against another, it shows where the two differ and what that is worth.",
     examples=["--against french-literal"],
     view=_view,

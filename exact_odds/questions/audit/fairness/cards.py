@@ -10,7 +10,7 @@ from exact_odds.bets.facts import THIRDS, was_dealt
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.joint import joint
 from exact_odds.game.cards import DECK, FACES, SUITS, VALUES, Detail
-from exact_odds.game.coup import Position
+from exact_odds.game.coup import SHOE, Position
 from exact_odds.game.shoe import count_of
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.audit.coups import HAS_RANK, HAS_SUIT, LoggedCoups
@@ -120,7 +120,12 @@ class Cards:
         hits = self.counts @ kinds.of_digit.T
         trials = hits.sum(axis=1, keepdims=True)
         expected = trials * (self._chances @ kinds.of_deck.T)
-        places = [f"as {at.hand.title()}'s {_ORDINALS[at.order]} card" for at in self.digits]
+        places = [
+            f"as the coup's card {at.order + 1}"
+            if at.hand == SHOE
+            else f"as {at.hand.title()}'s {_ORDINALS[at.order]} card"
+            for at in self.digits
+        ]
         if not by_position:
             hits, trials, expected = (each.sum(axis=0)[None] for each in (hits, trials, expected))
         chances = expected / trials.clip(min=1)

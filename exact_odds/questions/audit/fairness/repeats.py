@@ -4,6 +4,7 @@ from math import ceil, exp, log
 
 import numpy as np
 
+from exact_odds.bets.facts import THIRDS
 from exact_odds.engine.arrays import Array
 from exact_odds.game.shoe import count_of
 from exact_odds.questions.audit.coups import LoggedCoups
@@ -25,7 +26,7 @@ def repeats(
         rows, symbols = cards.rows, np.zeros(int(cards.rows.sum()), np.uint64)
         for digits in cards.digits.values():
             symbols = mixed(symbols, digits)
-        likeliest = _likeliest_card(cards) ** (len(cards.digits) - 2)
+        likeliest = _likeliest_card(cards) ** len(cards.digits.keys() - THIRDS)
     size = len(symbols)
     if size < 2 or likeliest >= 1:
         return NotRun("the log is too short or too uniform")

@@ -15,17 +15,20 @@ from exact_odds.questions.audit.fairness.evidence import (
 from exact_odds.questions.edges.result import Analysis
 from exact_odds.questions.scores import scores_of
 
-_PLURALS = ("Player wins", "Banker wins", "ties")
 _LAGS = (1, 2, 3)
+
+
+def _plural(coups: LoggedCoups, outcome: int) -> str:
+    return [*(f"{title} wins" for title in coups.titles[:2]), "ties"][outcome]
 
 
 def outcomes(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence:
     hits = np.bincount(coups.dealt_outcome[rows], minlength=len(OUTCOMES))
-    chances = [float(analysis.outcomes[name].probability) for name in OUTCOMES]
+    chances = [float(analysis.outcomes[name].probability) for name in coups.game.outcomes]
     place, p_value = strangest_count(hits, hits.sum(), chances)
     count = seen(hits[place], hits.sum(), chances[place], "coups")
     hint = "" if hits[-1] or p_value > 0.01 else " If the log leaves ties out, that is why."
-    strangest = f"{_PLURALS[place][0].upper()}{_PLURALS[place][1:]}: {count}.{hint}"
+    strangest = f"{_plural(coups, place)[0].upper()}{_plural(coups, place)[1:]}: {count}.{hint}"
     return Evidence(p_value, strangest)
 
 
@@ -43,7 +46,7 @@ def totals(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence | No
     cell, p_value = strangest_count(hits, rows.sum(), chances)
     hand, total = divmod(cell, len(VALUES))
     count = seen(hits[hand, total], rows.sum(), chances[hand, total], "coups")
-    strangest = f"{HANDS[hand].title()} ends on {total} in {count}."
+    strangest = f"{coups.titles[hand]} ends on {total} in {count}."
     return Evidence(p_value, strangest)
 
 
@@ -62,6 +65,6 @@ def dependence(coups: LoggedCoups, rows: Array) -> Evidence | NotRun:
     hint = " If several rows are of one coup, say which column has its id."
     return Evidence(
         p_value,
-        f"{when} after {_PLURALS[earlier]}, {_PLURALS[later]} come in {count}."
+        f"{when} after {_plural(coups, earlier)}, {_plural(coups, later)} come in {count}."
         + (hint if earlier == later and p_value < 0.01 and not coups.has_cards.any() else ""),
     )

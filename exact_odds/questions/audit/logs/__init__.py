@@ -68,7 +68,8 @@ def filled(log: Log, blocks: Iterable[Rows], layout: Layout) -> Log:
     reader, rows = None, 0
     for block in blocks:
         if reader is None or block.header != reader.header:
-            _refuse_another_game(block)
+            if layout.game.draws:
+                _refuse_another_game(block)
             reader = Reader(log, block, layout)
         fields = reader.fields_of(block, rows)
         size = len(fields["line"])
@@ -101,4 +102,4 @@ def _refuse_another_game(block: Rows) -> None:
     }
     are_hands = all(texts & {hand, f"{hand}card", f"{hand}hand"} for hand in ("dragon", "tiger"))
     if are_hands and not any("banker" in text for text in texts):
-        raise InputError("it is a log of Dragon Tiger, and only baccarat can be audited.")
+        raise InputError(Phrase("it is a log of Dragon Tiger. Add {game:dragon-tiger}."))

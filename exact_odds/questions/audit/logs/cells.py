@@ -1,7 +1,7 @@
 """The cells of a log, other than cards, each read into one integer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from exact_odds.errors import InputError
 from exact_odds.game.coup import OUTCOMES
@@ -30,13 +30,15 @@ def read_total(cell: str) -> int:
     return BLANK if is_blank(cell) else read_integer(cell, 0, 99)
 
 
-def read_winner(cell: str, codes: Mapping[str, str]) -> int:
+def read_winner(cell: str, codes: Mapping[str, str], usual: Callable[[str], str] = str) -> int:
     """The winner's place in OUTCOMES."""
-    if side := codes.get(cell.strip().lower()) or (not is_blank(cell) and winner_named(cell)):
+    if side := codes.get(cell.strip().lower()) or (
+        not is_blank(cell) and winner_named(usual(cell))
+    ):
         return OUTCOMES.index(side)
     if is_blank(cell):
         return BLANK
-    raise InputError(f"{quoted(cell)} is no winner. Write Player, Banker or Tie, or P, B or T.")
+    raise InputError(f"{quoted(cell)} is no winner. Write a hand's name or initial, or Tie.")
 
 
 def read_flags(cells: tuple[str, ...]) -> int:
@@ -50,7 +52,7 @@ def read_flags(cells: tuple[str, ...]) -> int:
     return flags.index(True)
 
 
-def read_codes(written: object) -> dict[str, str]:
+def read_codes(written: object, usual: Callable[[str], str] = str) -> dict[str, str]:
     """What each of a log's codes means, from "0=player 1=banker" or a mapping."""
     pairs = (
         written.items()
@@ -59,7 +61,7 @@ def read_codes(written: object) -> dict[str, str]:
     )
     codes: dict[str, str] = {}
     for code, meaning, *_ in pairs or [("", "")]:
-        side = side_named(str(meaning))
+        side = side_named(usual(str(meaning)))
         if not side or codes.setdefault(str(code).lower(), side) != side:
             raise InputError(
                 f'{quoted(written)} does not give each code one side. Write "0=player 1=banker'

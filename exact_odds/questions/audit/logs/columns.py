@@ -16,9 +16,8 @@ from exact_odds.questions.audit.logs.headings import (
     STAKE_ON,
     compact,
     is_money,
-    matches,
 )
-from exact_odds.questions.audit.logs.log import Layout
+from exact_odds.questions.audit.logs.log import Layout, with_usual_hands
 from exact_odds.questions.audit.logs.sides import meanings, winner_named
 from exact_odds.reading.blocks import Rows
 from exact_odds.wording import Phrase, listed, quoted, suggestion
@@ -30,14 +29,18 @@ _TOTALS = {f"{hand}_total" for hand in HANDS}
 _ON_PLAYER = {STAKE_ON + "player", PAYOUT_ON + "player"}
 
 
-def header_score(choices: Mapping[str, str]) -> Callable[[list[str]], int]:
+def header_score(layout: Layout) -> Callable[[list[str]], int]:
     """How much a row looks like the header."""
     named = {
-        compact(heading) for heading in choices.values() if heading and not heading.isdecimal()
+        compact(heading)
+        for heading in layout.choices.values()
+        if heading and not heading.isdecimal()
     }
 
     def score(row: list[str]) -> int:
-        roles = {found[0][1] for found in map(matches, row[:100]) if found}
+        roles = {
+            found[0][1] for found in map(layout._replace(bets={}).roles_of, row[:100]) if found
+        }
         return len(roles) + 3 * len(named & set(map(compact, row))) + (len(roles) > 2)
 
     return score
@@ -45,17 +48,27 @@ def header_score(choices: Mapping[str, str]) -> Callable[[list[str]], int]:
 
 def _as_filled(role: str, cells: list[str], layout: Layout) -> str | None:
     """The role, if the cells suit it. "Bet" may be a name or a sum, and "player" a total."""
+    if layout.game.cards == 1 and role in _TOTALS:
+        return None  # it follows from the card, by whatever values the log gives to ranks
     if not cells:
         return role
     if role in (*HANDS, *FLAGS) and all(cell.strip().lower() in TRUTHS for cell in cells):
         return f"{role}_wins" if role in HANDS else role
     if role in FLAGS:
         return None
-    if role in HANDS and most(lambda cell: re.fullmatch(r"\s*\d([.,]0+)?\s*", cell), cells):
+    if (
+        role in HANDS
+        and layout.game.cards != 1
+        and most(lambda cell: re.fullmatch(r"\s*\d([.,]0+)?\s*", cell), cells)
+    ):
         return f"{role}_total"
     if role == "winner":
         # Among a bare "win" and "lose", a "tie" is the bettor's result.
-        named = {layout.winners.get(cell.strip().lower()) or winner_named(cell) for cell in cells}
+        named = {
+            layout.winners.get(cell.strip().lower())
+            or winner_named(with_usual_hands(cell, layout.game))
+            for cell in cells
+        }
         of_the_bettor = any(meanings().get(compact(cell)) in ("wins", "loses") for cell in cells)
         return role if named & {*HANDS} or ("tie" in named and not of_the_bettor) else None
     if role == "bet" or is_money(role):
@@ -71,7 +84,7 @@ def find_columns(block: Rows, layout: Layout) -> Places:
     fitting: dict[int, list[tuple[int, str]]] = {}
     for place, heading in enumerate(header):
         is_free = place not in found.values() and not layout.skips(heading)
-        if is_free and (candidates := matches(heading, layout.bets)):
+        if is_free and (candidates := layout.roles_of(heading)):
             cells = filled_column(block.rows, place)
             fitting[place] = [
                 (rank, r) for rank, each in candidates if (r := _as_filled(each, cells, layout))

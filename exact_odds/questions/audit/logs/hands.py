@@ -13,7 +13,7 @@ from exact_odds.game.tableau import Tableau
 from exact_odds.questions.audit.logs.cells import is_blank
 from exact_odds.reading.cards import read_card, read_cards
 from exact_odds.reading.records import cell_text, parse_json
-from exact_odds.wording import quoted
+from exact_odds.wording import counted, quoted
 
 LOGGED_CARDS = [Card(rank, suit) for rank in (*RANKS, ANY_TEN) for suit in (*SUITS, None)]
 KINDS = len(LOGGED_CARDS) + 1
@@ -42,16 +42,16 @@ def cards_in(cell: str) -> tuple[Card, ...]:
     return () if is_blank(cell) else read_cards(_usual(cell))
 
 
-def read_hand(cells: str | tuple[str, ...]) -> int:
+def read_hand(cells: str | tuple[str, ...], size: int | None = None) -> int:
     """A hand from one cell; from one and a cell for the third card; or from a cell per card."""
     text = cells if isinstance(cells, str) else " ".join(cells)
     if not _UNUSUAL.search(text):
-        return _number(_cards(cells))
+        return _number(_cards(cells), size)
     cards = _cards(_usual(cells) if isinstance(cells, str) else tuple(map(_usual, cells)))
     words = re.findall(r"[^\W_]+", text.lower())
     last = words[-1:] == ["x"] and len(cards) == 3
     marks = _X_LAST * last + _X_EARLY * (words.count("x") > last)
-    return _number(cards) + marks + _ELEVEN * ("11" in _NUMBERED.findall(text))
+    return _number(cards, size) + marks + _ELEVEN * ("11" in _NUMBERED.findall(text))
 
 
 def _cards(cells: str | tuple[str, ...]) -> tuple[Card, ...]:
@@ -73,13 +73,14 @@ def _cards(cells: str | tuple[str, ...]) -> tuple[Card, ...]:
     return cards
 
 
-def _number(cards: tuple[Card, ...]) -> int:
+def _number(cards: tuple[Card, ...], size: int | None) -> int:
     if not cards:
         return NO_HAND
-    if not 2 <= len(cards) <= 3:
-        raise InputError(f"a hand has two or three cards, and this one has {len(cards)}.")
-    first, second, *third = map(_DIGITS.__getitem__, cards)
-    return first + KINDS * (second + KINDS * sum(third))
+    if len(cards) not in ((size,) if size else (2, 3)):
+        due = counted(size, "card") if size else "two or three cards"
+        raise InputError(f"a hand has {due}, and this one has {len(cards)}.")
+    first, second, third = [*map(_DIGITS.__getitem__, cards), 0, 0][:3]
+    return first + KINDS * (second + KINDS * third)
 
 
 def cards_of(hand: int) -> list[Card]:

@@ -1,7 +1,7 @@
 """The roles that a log's columns can have, and the headings that suggest each."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from exact_odds.errors import InputError, about
@@ -139,7 +139,7 @@ def role_named(name: str) -> str:
     raise InputError(f"there is no role {quoted(name)}. {suggestion(name, ROLES)}")
 
 
-def read_choices(columns: Columns | None) -> dict[str, str]:
+def read_choices(columns: Columns | None, usual: Callable[[str], str] = str) -> dict[str, str]:
     """The user's ROLE=HEADING pairs. An empty heading leaves the role unused."""
     if isinstance(columns, Mapping):
         columns = [f"{role}={heading}" for role, heading in columns.items()]
@@ -151,6 +151,6 @@ def read_choices(columns: Columns | None) -> dict[str, str]:
                 raise InputError(
                     f"{quoted(pair)} is not ROLE=HEADING. Write one like player=Punto."
                 )
-            if choices.setdefault(role := role_named(name), heading) != heading:
+            if choices.setdefault(role := role_named(usual(name)), heading) != heading:
                 raise InputError(f"{role} is given two headings. Keep one.")
     return choices

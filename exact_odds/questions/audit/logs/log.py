@@ -1,13 +1,29 @@
 """A log once it is read, and what the user says about its layout."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError, OddsWarning, Problem, Suggested
+from exact_odds.game.coup import HANDS
+from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.tableau import Tableau
+from exact_odds.questions.audit.logs.headings import matches
 from exact_odds.wording import Phrase, Text, listed, quoted
+
+
+def with_usual_hands(text: str, game: Game) -> str:
+    """With the game's own hands, in words or as a lone initial, as Player and Banker."""
+    if game.hands == HANDS:
+        return text
+    usual = dict(zip(game.hands, map(str.title, HANDS), strict=True))
+    initials = {hand[0]: stand_in for hand, stand_in in usual.items()}
+    if len(initials) == 2 and (alone := initials.get(text.strip().lower())):
+        return alone
+    names = "|".join(sorted(usual, key=len, reverse=True))
+    return re.sub(f"(?i){names}", lambda found: usual[found[0].lower()], text)
 
 
 class Layout(NamedTuple):
@@ -23,6 +39,16 @@ class Layout(NamedTuple):
     suits: str | None = None  # in the order that cards are numbered
     skip: tuple[str, ...] = ()
     no_header: bool = False
+    game: Game = PUNTO_BANCO
+
+    def roles_of(self, heading: str) -> list[tuple[int, str]]:
+        """Roles go by punto banco's hands, which stand for any game's first and second."""
+        found = matches(heading, self.bets)
+        if self.game.hands == HANDS:
+            return found
+        usual = with_usual_hands(heading, self.game)
+        own = [each for each in matches(usual) if each[1].startswith(HANDS) and usual != heading]
+        return own + [each for each in found if not each[1].startswith(HANDS)]
 
     def skips(self, name: str) -> set[str]:
         """The user's names that set this aside. That of a JSON key covers what is under it."""

@@ -1,16 +1,19 @@
 """The options that say how to read a log, for every question that takes one."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypedDict
 
+from exact_odds.errors import InputError, about
 from exact_odds.options import LIST, TEXT, Option, OptionList, switch
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.audit.logs.cells import read_codes
 from exact_odds.questions.audit.logs.hands import read_order, read_suit_order
 from exact_odds.questions.audit.logs.headings import Columns, read_choices
-from exact_odds.questions.audit.logs.log import Layout
+from exact_odds.questions.audit.logs.log import Layout, with_usual_hands
 from exact_odds.questions.audit.wagers import known_bets
 from exact_odds.reading.inline import Inline
+from exact_odds.wording import Phrase
 
 LOG: Option[Any] = Option(
     "log",
@@ -106,14 +109,20 @@ def reading_taken_from(options: dict[str, Any]) -> dict[str, Any]:
 
 def layout_of(reading: Mapping[str, Any], assumptions: Assumptions) -> Layout:
     skip = reading.get("skip", ())
+    game, usual = assumptions.game, partial(with_usual_hands, game=assumptions.game)
+    if not game.draws and "card_order" in reading:
+        raise InputError(Phrase("{card_order} is for punto banco. Give each hand its own column."))
+    with about("winners"):
+        codes = read_codes(reading["winners"], usual) if "winners" in reading else {}
     return Layout(
-        choices=read_choices(reading.get("columns")),
+        game=game,
+        choices=read_choices(reading.get("columns"), usual),
         bets=known_bets(assumptions),
         tableau=assumptions.tableau,
         rows=reading.get("rows"),
         pattern=reading.get("pattern"),
         order=_CARD_ORDER.optional(reading.get("card_order")),
-        winners=_WINNERS.optional(reading.get("winners")) or {},
+        winners=codes,
         suits=_CARD_NUMBERS.optional(reading.get("card_numbers")),
         skip=tuple(map(str, skip if isinstance(skip, list | tuple) else [skip])),
         no_header="no_header" in reading,

@@ -27,7 +27,7 @@ from exact_odds.questions.audit.logs.columns import Places, find_columns, has_ca
 from exact_odds.questions.audit.logs.contents import holds_a_coup
 from exact_odds.questions.audit.logs.hands import HAND_BITS, NO_HAND, numbered, read_both, read_hand
 from exact_odds.questions.audit.logs.headings import BALANCES, FLAGS, IDS, compact, is_money
-from exact_odds.questions.audit.logs.log import Layout, Leftover, Log
+from exact_odds.questions.audit.logs.log import Layout, Leftover, Log, with_usual_hands
 from exact_odds.questions.audit.logs.texts import with_a_row_a_winner
 from exact_odds.reading.blocks import BrokenRow, Memo, Rows, check_computed
 from exact_odds.reading.tables import Asides, filled_cells, is_comment, is_total
@@ -83,12 +83,14 @@ class Reader:
         self.ids = {role: places.pop(role) for role in IDS if role in places}
         self.sources: dict[str, list[int]] = {}
         self.readers: dict[str, Callable[[Any], int]] = {}
+        self.usual = partial(with_usual_hands, game=layout.game)
+        read_own = read_hand if layout.game.draws else partial(read_hand, size=layout.game.cards)
         for hand in HANDS:
             roles = (hand, f"{hand}_1", f"{hand}_2", f"{hand}_3")
             if own := [places.pop(role) for role in roles if role in places]:
                 if f"{hand}_1" in log.columns and f"{hand}_3" not in log.columns:
                     own.append(len(self.header))  # JSON may have no third card yet
-                self.sources[hand], self.readers[hand] = own, read_hand
+                self.sources[hand], self.readers[hand] = own, read_own
         if flags := [places.pop(role) for role in FLAGS if role in places]:
             self.sources["winner"], self.readers["winner"] = flags, read_flags
         if "winners" in places:
@@ -123,6 +125,12 @@ class Reader:
                     "the roles player_wins and banker_wins go together. Name both with {columns}."
                 )
             )
+        if not layout.game.draws and not (
+            has_cards(places) or places.keys() & {"winner", "winners", *FLAGS}
+        ):
+            raise self.log.refusal(
+                f"it shows no cards or winners of {layout.game.name}.", NAME_THEM
+            )
         if not has_cards(places) and not has_results(places):
             raise self.log.refusal(
                 "it shows no cards, totals or winners.", NAME_THEM, self.advice()
@@ -134,7 +142,7 @@ class Reader:
         if is_money(role):
             return partial(read_stake if role.startswith("stake") else read_money, mark=mark)
         if role == "winner":
-            return partial(read_winner, codes=layout.winners)
+            return partial(read_winner, codes=layout.winners, usual=self.usual)
         return self._read_bet if role == "bet" else read_total
 
     def _read_bet(self, cell: str) -> int:
@@ -176,6 +184,7 @@ class Reader:
         player, banker = (fields.setdefault(h, np.full(len(rows), NO_HAND)) > 0 for h in HANDS)
         blank = np.full(len(rows), BLANK)
         totals = np.all([fields.get(role, blank) != BLANK for role in _TOTALS], axis=0)
+        totals &= self.layout.game.draws
         bad |= (player != banker) | ~(player | totals | (fields.get("winner", blank) != BLANK))
         fields["spoilt"] = spoilt  # the cards of such a row can still be replayed
         self._note_deposits(fields)
@@ -215,7 +224,7 @@ class Reader:
             sample, cells = self.log.unused[name], columns[place]
             if len(sample) < _SAMPLED and not all(map(is_blank, set(cells))):
                 filled = (
-                    (row, cells[at])
+                    (row, self.usual(cells[at]))
                     for row, at in enumerate(kept, first_row)
                     if not is_blank(cells[at])
                 )

@@ -32,7 +32,7 @@ _TALLY = re.compile(r"\b[BPT][\s=:]{0,3}\d[\d.%]*(?:\W{1,5}[BPT][\s=:]{0,3}\d[\d
 
 def table_score(layout: Layout) -> Score:
     """A delimiter is right if it shows a header, or else if it splits most rows."""
-    recognized = header_score(layout.choices)
+    recognized = header_score(layout)
     width = max([2, *(int(each) for each in layout.choices.values() if each.isdecimal())])
 
     def score(rows: list[list[str]]) -> int:
@@ -65,7 +65,7 @@ def table_blocks(blocks: Iterator[Rows], layout: Layout, log: Log) -> Iterator[R
     if layout.no_header or (table and is_coup(table[0])):
         log.format += " with no header"
         return _numbered_blocks(everything, max(map(len, table), default=0), log)
-    recognized = header_score(layout.choices)
+    recognized = header_score(layout)
 
     def merit(row: list[str]) -> int:
         """As a header. A title may hold a heading's word, but it does not span the table."""
