@@ -5,8 +5,10 @@ from math import comb
 from random import Random
 
 import pytest
+from scipy.stats import binom
 
 from exact_odds import audit
+from exact_odds.questions.audit.fairness.evidence import at_least
 from tests.helpers import PUBLISHED
 
 WAYS = {name: int(PUBLISHED["outcomes"][0][name]) for name in ("player", "banker", "tie")}
@@ -38,3 +40,12 @@ def test_the_outcomes_allow_for_both_tails_of_three_counts(counts, suspect):
     (found,) = (test for test in tests if test.name == "outcomes")
     assert found.p_value == pytest.approx(float(min(1, 2 * 3 * tail)), rel=1e-9, abs=0)
     assert found.suspect == suspect
+
+
+@pytest.mark.parametrize("trials", [1, 7, 400, 5_000_000])
+@pytest.mark.parametrize("chance", [0, 1e-5, 1 / 13, 0.5, 0.97, 1])
+def test_binomial_tails_against_scipy(trials, chance):
+    spread = (trials * chance * (1 - chance)) ** 0.5 + 1
+    hits = [min(max(round(trials * chance + z * spread), 0), trials) for z in (-9, -1, 0, 1, 3, 20)]
+    expected = [binom.sf(each - 1, trials, chance) for each in hits]
+    assert at_least(hits, trials, chance).tolist() == pytest.approx(expected, rel=1e-6, abs=0)

@@ -1,10 +1,10 @@
 """What one test finds, and the exact tail chances that it rests on."""
 
+from math import exp, lgamma, log, log1p, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc
 
 from exact_odds.engine.arrays import Array
 
@@ -23,10 +23,21 @@ class NotRun(NamedTuple):
     reason: str
 
 
+def _upper_tail(hits: int, trials: int, chance: float) -> float:
+    """Of the binomial distribution: a sum of terms, which shrink away from the mean."""
+    if hits <= 0 or chance >= 1 or chance <= 0 or hits > trials:
+        return float(hits <= 0 or (chance >= 1 and hits <= trials))
+    if hits < trials * chance:
+        return 1 - _upper_tail(trials - hits + 1, trials, 1 - chance)
+    ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
+    first = exp(ways + hits * log(chance) + (trials - hits) * log1p(-chance))
+    more = np.arange(hits, min(trials, hits + 50 + int(10 * sqrt(trials * chance * (1 - chance)))))
+    return first * float(1 + np.cumprod((trials - more) / (more + 1) * chance / (1 - chance)).sum())
+
+
 def at_least(hits: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Array:
-    """The upper tail of the binomial distribution."""
-    k, n = np.asarray(hits, float), np.asarray(trials, float)
-    return np.where(k > 0, betainc(np.maximum(k, 1), n - k + 1, np.clip(chance, 0, 1)), 1.0)
+    cases = np.broadcast(hits, trials, chance)
+    return np.reshape([_upper_tail(int(k), int(n), float(p)) for k, n, p in cases], cases.shape)
 
 
 def at_most(hits: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Array:
