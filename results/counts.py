@@ -48,7 +48,10 @@ def perfect_play(name: str) -> str:
     play = {"game": "dragon-tiger", "bets": name, "shoes": SHOES // 5, "seed": SEED}
     found = simulate(**play).bets[name]  # type: ignore[arg-type]
     index, won = found.desirability_index, found.units_per_shoe
-    assert index
+    if not index or index.standard_error is None:
+        return (
+            f"| {name} | | | Under 100 shoes | `{load_question('simulate').command_line(play)}` |"
+        )
     return (
         f"| {name} | {index.estimate:.2f} ± {index.standard_error:.2f}"
         f" | {won.estimate:.4f} ± {won.standard_error:.4f} | {found.bet_frequency.estimate:.2%}"

@@ -90,7 +90,7 @@ def test_the_contributors_example_works_on_every_front(tmp_path):
     script = """
 import json, exact_odds
 from exact_odds.fronts.cli import exit_status
-from exact_odds.fronts.server.api import answer
+from exact_odds.fronts.api import answer
 served = json.loads(answer("wait", b'{"condition": "player.pair", "times": 31}').body)
 assert served == exact_odds.wait(condition="player.pair", times=31).to_dict()
 exit_status(["wait", "player.pair", "--times", "31", "--value", "coups.exact"])

@@ -135,6 +135,7 @@ class Style(NamedTuple):
     typeset: bool = False  # whether equations are shown as mathematics
     naming: Naming = as_keyword
     lacks: Container[str] = ()  # options that the reader has no way to give
+    cents: bool = False  # whether small amounts too have just two decimals
 
     def hint(self, template: str, *values: object) -> list[str]:
         """A paragraph that points to some options, if the reader can give them."""
@@ -147,7 +148,7 @@ class Style(NamedTuple):
         exact = amount.exact if isinstance(amount, Enclosed) else amount
         if exact is not None and (100 * exact).denominator == 1:
             return amount_text(exact)
-        large = abs(float(amount)) >= 1_000
+        large = self.cents or abs(float(amount)) >= 1_000
         return _grouped(Style(min(self.digits, 2) if large else self.digits).text(amount))
 
     def is_slight(self, part: Fraction | float) -> bool:

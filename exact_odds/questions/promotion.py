@@ -57,7 +57,7 @@ class Rebate:
     expectation: Enclosed
     expected_coups: Enclosed
     play_on: list[dict[str, Fraction]]  # every range of nets, `above` one and `below` another
-    early_quit_wins: list[Fraction]  # after 0, 1, 2 and more coups, short of the minimum
+    early_quit_wins: list[Fraction | None]  # after 0, 1, 2 and more coups, short of the minimum
 
 
 @dataclass(frozen=True)
@@ -219,14 +219,12 @@ def _rebate_in_words(rebate: Rebate, rolling: Fraction, style: Style) -> str:
         rule = rule if ranges else "to leave"
     words = f"The best play of the rebate is {rule}."
     if least := len(rebate.early_quit_wins):
-        words = f"Once {counted(least, 'coup')} are played, the best play of the rebate is {rule}."
-        early = [win for coup, win in enumerate(rebate.early_quit_wins) if coup]
-        words += (
-            f" Before that, leave only when up {amount_text(min(early))} to"
-            f" {amount_text(max(early))} or more, by the coups still owed."
-            if early
-            else ""
-        )
+        words = f"After {counted(least, 'coup')}, the best play of the rebate is {rule}."
+        if early := sorted({win for win in rebate.early_quit_wins if win is not None}):
+            wins = " to ".join(map(amount_text, sorted({early[0], early[-1]})))
+            words += f" Before that, leave only when up {wins} or more, by the coups still owed."
+        else:
+            words += " Before that, play on whatever happens."
     included = ", rolling included" if rolling else ""
     return (
         f"{words} That is worth {positive_money(rebate.expectation, style)} to the"

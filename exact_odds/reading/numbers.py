@@ -164,3 +164,12 @@ def read_share(value: object) -> Fraction:
     if not 0 <= (rate := read_rate(value)) <= 1:
         raise InputError(f"{quoted(value)} is no share of a whole. Use 0% to 100%.")
     return rate
+
+
+def read_local_amount(text: str, decimal_mark: str) -> Fraction:
+    """As money is written where this is the decimal mark: "$10,000.50" or "10.000,50 €"."""
+    bare = re.sub(r"[$€£¥₹₱₩\s'\u2019]", "", plain_forms(text))
+    grouping = "," if decimal_mark == "." else r"\."
+    if grouped := re.match(rf"-?[1-9]\d{{0,2}}({grouping}\d{{2,3}})*{grouping}\d{{3}}(?!\d)", bare):
+        bare = re.sub(grouping, "", grouped[0]) + bare[grouped.end() :]
+    return read_number(bare or text, point_is_certain=True)

@@ -92,7 +92,9 @@ def text_field(fields: Fields, key: str) -> str | None:
 
 def plain_text(value: str, what: str) -> str:
     text = " ".join(value.split())
-    if control := next((c for c in text if c < " " or "\x7f" <= c <= "\x9f"), None):
+    if control := next(
+        (c for c in text if c < " " or "\x7f" <= c <= "\x9f" or "\ud800" <= c <= "\udfff"), None
+    ):
         raise InputError(f"{what} holds the control character {control!r}. Take it out.")
     return text
 

@@ -30,7 +30,7 @@ class Policy(NamedTuple):
     ranges: list[tuple[Fraction, Fraction]]
     worth: Enclosed
     coups: Enclosed
-    early_wins: list[Fraction]  # before each coup of a minimum: the net from which to leave
+    early_wins: list[Fraction | None]  # before each coup of a minimum: the net to leave from
 
 
 class Stopping:
@@ -132,11 +132,12 @@ class Stopping:
             doubt + rounding * (Fraction(each.max()) + least_coups + abs(self.drift))
             for each in (worth, coups)
         ]
-        early_wins = []
+        early_wins: list[Fraction | None] = []
         for coup in reversed(range(least_coups)):
             gain = float(self.drift) + self._mean_after(worth)
             worth, coups = gain.clip(min=0), (1 + self._mean_after(coups)) * (gain > 0)
-            early_wins.append((int((gain > 0).sum()) - coup * self.down) * self.play.unit)
+            leaves_from = (int((gain > 0).sum()) - coup * self.down) * self.play.unit
+            early_wins.append(None if gain[-1] > 0 else leaves_from)
         if not coups[0]:
             return Policy([], ZERO, ZERO, [])
         money = Enclosed(Fraction(worth[0]), bounds[0]) * self.play.unit

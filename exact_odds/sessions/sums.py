@@ -33,6 +33,11 @@ def tails(groups: Groups, net: Fraction) -> Tails:
     least, most = (sum(coups * pick(each.weights) for each, coups in groups) for pick in (min, max))
     if not least <= net <= most:
         return Enclosed(net < least), Enclosed(net > most)
+    at_least, at_most = _tails_within(groups, net)
+    return Enclosed(1) if net == least else at_least, Enclosed(1) if net == most else at_most
+
+
+def _tails_within(groups: Groups, net: Fraction) -> Tails:
     sums = prod(comb(min(n, 999) + len(each.weights) - 1, min(n, 999)) for each, n in groups[:99])
     if sum(coups for _, coups in groups) <= _MOST_COUPS_LISTED and sums <= _MOST_LISTED:
         return _listed(groups, net)

@@ -35,7 +35,7 @@ def _key_presses(server):
         for name, suits in (("ranks and suits", True), ("ranks alone", False)):
             page, lags = browser.new_page(), []
             page.goto(server.address)
-            page.locator("#bets tr").first.wait_for()
+            page.locator("#bets tbody tr").first.wait_for()
             page.evaluate(WATCH)
             for card in cards:
                 for key in [card[:-1].replace("10", "t"), *card[-1] * suits]:

@@ -16,7 +16,7 @@ def settled(page):
 
 def edges_shown(page):
     rows = "rows => rows.map(row => [row.dataset.bet, row.querySelector('.edge').textContent])"
-    return dict(settled(page).locator("#bets tr").evaluate_all(rows))
+    return dict(settled(page).locator("#bets tbody tr").evaluate_all(rows))
 
 
 def edges_of(analysis):

@@ -30,7 +30,7 @@ def test_it_follows_a_coup(visit, expect, run):
     middle = analyze(player="Kh 5d", banker="2c 4s", bets="all")
     assert edges_shown(page) == edges_of(middle)
     expect(tile(page, "Banker wins")).to_have_text("66.4694%")
-    marked = page.locator("#bets tr", has_text="favors the bettor")
+    marked = page.locator("#bets tbody tr", has_text="favors the bettor")
     assert marked.count() == sum(odds.house_edge < 0 for odds in middle.bets.values()) > 0
     cited = run.json(command_in(page, "live-result"))["bets"]
     assert {k: percent(Fraction(b["house_edge"]["exact"])) for k, b in cited.items()} == edges_of(
@@ -68,13 +68,12 @@ def test_counts_can_be_edited(visit, expect):
         "K": 7,
     }
     assert edges_shown(page) == edges_of(analyze(left, bets="all"))
-    expect(page.locator("#key-5")).to_be_disabled()
+    expect(page.locator("#key-5")).to_have_class("gone")
 
 
 def test_a_card_too_many_is_refused_and_undone(visit, expect):
     page = visit("decks=1&cards=Kh+2c+Kh")
-    expect(page.locator("#live-status")).to_contain_text("the shoe holds 1")
-    expect(page.locator("#bets")).to_be_hidden()
+    expect(page.locator("#keypad-note")).to_contain_text("is left in the shoe for card 3")
     page.get_by_role("button", name="Undo").click()
     assert edges_shown(page) == edges_of(
         analyze(Shoe.from_decks(1), player="Kh", banker="2c", bets="all")
@@ -124,7 +123,7 @@ def test_the_address_restores_everything(visit):
     page.get_by_role("link", name="Plan a session").click()
     page.go_back()
     page.reload()
-    page.locator("#bets tr").first.wait_for()
+    page.locator("#bets tbody tr").first.wait_for()
     assert edges_shown(page) == dealt
     page.go_back()
     assert edges_shown(page) == fresh
@@ -138,7 +137,7 @@ def test_the_address_restores_everything(visit):
 def test_a_stale_answer_never_replaces_a_newer_one(visit, expect):
     page, held = settled(visit()), []
     page.route("**/api/page/live", lambda route: route.continue_() if held else held.append(route))
-    page.locator("#bets tr").first.wait_for()
+    page.locator("#bets tbody tr").first.wait_for()
     page.keyboard.type("9")
     expect(page.locator("#live-status")).to_contain_text("Working")
     page.keyboard.type("2")

@@ -31,7 +31,8 @@ def test_an_error_stands_at_its_field(visit, expect, state, label, text, said):
 def test_a_bad_option_for_a_log(visit, expect, label):
     page = visit("view=audit")
     page.locator("#log-file").set_input_files(ROOT / "docs" / "examples" / "log.csv")
-    page.get_by_text("If it is read wrongly").click()
+    for folded in ("If it is read wrongly", "How the table pays"):
+        page.get_by_text(folded).click()
     page.get_by_label(label).fill("(zz")
     expect(page.get_by_label(label)).to_have_attribute("aria-invalid", "true")
     expect(page.locator("#audit-status")).to_contain_text(f"“{label}")
@@ -70,7 +71,7 @@ def test_a_new_line_is_no_error_until_it_is_edited(visit, expect):
 def test_a_rank_that_is_gone_is_refused_aloud(visit, expect):
     page = settled(visit("decks=1&cards=5c+5d+5h+5s+Kh"))
     page.keyboard.type("5c")
-    expect(page.locator("#keypad-note")).to_contain_text("No 5 is left")
+    expect(page.locator("#keypad-note")).to_contain_text("No five is left")
     assert page.url.endswith("Kh")
     page.keyboard.type("6")
     expect(page.locator("#keypad-note")).to_be_empty()

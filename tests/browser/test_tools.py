@@ -89,7 +89,7 @@ def test_planning_a_session(visit, expect, run):
     page.get_by_role("button", name="Add a wager").click()
     page.get_by_label("Amount").last.fill("5")
     for label, text in (("Coups, at most", "40"), ("Bankroll", "500"), ("Leave when", "200")):
-        page.get_by_label(label).fill(text)
+        page.locator("#session").get_by_label(label).fill(text)
     page.get_by_label("Betting system").select_option("paroli")
     plan = {"coups": 40, "bankroll": 500, "goal": 200, "system": "paroli"}
     result = session(wagers={"banker": 25, "tie": 5}, **plan)
@@ -102,8 +102,10 @@ def test_planning_a_session(visit, expect, run):
     bars = [percent(chance) for chance in chances if chance]
     expect(page.locator(".bars td.number")).to_have_text(bars)
     assert run.json(command_in(page, "session-result")) == result.to_dict()
-    page.get_by_label("Bankroll").fill("-5")
-    expect(page.get_by_label("Bankroll")).to_have_accessible_description(re.compile("above 0"))
+    page.locator("#session").get_by_label("Bankroll").fill("-5")
+    expect(page.locator("#session").get_by_label("Bankroll")).to_have_accessible_description(
+        re.compile("above 0")
+    )
     expect(page.locator("#session-result")).to_be_hidden()
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from exact_odds.fronts.server.api import answer
+from exact_odds.fronts.api import answer
 from tests import naive
 from tests.helpers import matches
 

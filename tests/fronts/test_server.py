@@ -16,8 +16,8 @@ import openpyxl
 import psutil
 import pytest
 
-from exact_odds.fronts.server.api import answer
-from exact_odds.fronts.server.calls import served, served_names
+from exact_odds.fronts.api import answer
+from exact_odds.fronts.calls import served, served_names
 from tests import naive
 from tests.helpers import DATA, ROOT
 from tests.serving import serving

@@ -109,3 +109,17 @@ def test_bets_on_one_coup_are_joint_and_a_bettor_is_chosen():
         luck(rows)
     with pytest.raises(InputError, match="no stake column"):
         luck([row | {"bet": "tie"} for row, _, _ in coups])
+
+
+def test_a_log_that_runs_backwards_or_skips_coups():
+    bet = {"bet": "Dragon 7", "stake": 25}
+    rows = [
+        row | {"coup": n} | (bet if true >= 4 else {"bet": "", "stake": ""})
+        for n, (row, true, _) in enumerate(dealt(30))
+    ]
+    assert luck(rows[::-1]).as_placed.expectation == pytest.approx(luck(rows).as_placed.expectation)
+    assert luck([row for row in rows if row["bet"]]).as_placed is None
+    plan = {"side": "follow", "wagers": "player=1"}
+    assert (
+        session(replay=rows[:90][::-1], **plan).replay == session(replay=rows[:90], **plan).replay
+    )

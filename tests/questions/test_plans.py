@@ -242,3 +242,20 @@ def test_refusals(run, line, reason):
     with open("log.csv", "w") as log:
         log.write("winner\nP\nB\nB\n")
     assert reason in run.error(line)
+
+
+def test_a_replay_stands_alone_if_its_plan_has_too_many_states():
+    winners = "PPBTBPPPBBTPBPPBBPPPP" * 4
+    found = session(replay=[{"winner": each} for each in winners], system="labouchere").to_dict()
+    assert found["session"] is None
+    assert (
+        F(found["replay"]["net"]["exact"])
+        == played(winners, "labouchere", {"": "banker"}, 10**9, 10**9)[0]
+    )
+
+
+def test_a_win_that_cannot_be_reached_is_no_point_to_leave_at():
+    assert (
+        promotion(wager="banker=1000", rebate="20%", min_coups=3).rebate.early_quit_wins
+        == [None] * 3
+    )

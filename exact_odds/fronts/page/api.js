@@ -1,22 +1,36 @@
-// Asks the server. Of a panel's questions, only the last one is ever answered on screen.
+// Asks the library. Of a panel's questions, only the last one is ever answered on screen.
 
 import { byId, el, fill, markInvalid, markValid, sentence } from "./dom.js";
+import { send } from "./transport.js";
 
-/** @typedef {{kind: string, text?: string, columns?: string[], rows?: string[][], numeric?: boolean[]}} Block */
+/** @import { Sending } from "./transport.js" */
+/** @typedef {{kind: string, text?: string, label?: string, columns?: string[], rows?: string[][], numeric?: boolean[]}} Block */
 /** @typedef {{assumptions: Block, command: string}} Cited */
 /** @typedef {Record<string, any>} Fields A bet, or one of its lines, shaped like the file. */
+/** @typedef {Record<string, {name: string, fields: Fields}>} Bets */
+/**
+ * @typedef {object} Game
+ * @property {string} name
+ * @property {string[]} hands
+ * @property {boolean} draws
+ * @property {Record<string, string>} usual What each rule is if it is left empty.
+ * @property {Bets} bets
+ * @property {Bets} examples
+ */
 /**
  * @typedef {object} Catalog
  * @property {string} version
- * @property {Record<string, {name: string, fields: Fields}>} bets
+ * @property {Record<string, Game>} games
  * @property {Record<string, string>} tableaux
  * @property {Record<string, string[]>} systems A name and a rule.
  */
 
 export const TYPING_MS = 200;
 const SLOW_MS = 300;
+const UNREADABLE =
+  "cannot be read: it is a folder, or it has changed since it was chosen. Choose the file again.";
 
-/** The questions that met a stopped server. @type {Map<object, () => void>} */
+/** The questions that got no answer at all. @type {Map<object, () => void>} */
 const unanswered = new Map();
 
 /** @param {object} asker @param {() => void} [again] Left out, it has been answered. */
@@ -35,28 +49,44 @@ class Refusal extends Error {
   constructor({ error, field, key = [], reason = error }) {
     super(error);
     this.reason = reason;
-    this.field = document.querySelector(
-      `[data-field="${[field, ...key].join(".")}"], [data-state="${field}"]`,
-    );
+    const named = `[data-field="${[field, ...key].join(".")}"], [data-state="${field}"]`;
+    this.field = document.querySelector(`:is(#rules, main > section:not([hidden])) :is(${named})`);
   }
 }
 
-/**
- * @param {string} path
- * @param {object} request
- * @param {AbortSignal} [signal]
- */
-export async function post(path, request, signal) {
-  const isFile = request instanceof Blob;
-  const response = await fetch(`api/${path}`, {
-    method: "POST",
-    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-    body: isFile ? request : JSON.stringify(request),
-    signal,
-  });
+/** @param {string} path @param {object} request @param {Sending} how */
+export async function post(path, request, how = {}) {
+  if (request instanceof File) {
+    await request
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Refusal({ error: `${request.name}: it ${UNREADABLE}`, field: null });
+      });
+  }
+  const response = await send(
+    path,
+    request instanceof Blob ? request : JSON.stringify(request),
+    how,
+  );
   if (response.status === 503) throw new Error("the server is stopping");
   if (!response.ok) throw new Refusal(await response.json());
   return response;
+}
+
+/**
+ * The path and the request for a question that may come with a file.
+ * @param {string} path
+ * @param {Record<string, unknown>} keywords
+ * @param {File} [file]
+ * @returns {[string, object]}
+ */
+export function asking(path, keywords, file) {
+  if (!file) return [path, keywords];
+  const pairs = Object.entries({ name: file.name, ...keywords }).flatMap(([key, value]) =>
+    [value].flat().map((each) => [key, String(each)]),
+  );
+  return [`${path}?${new URLSearchParams(pairs)}`, file];
 }
 
 /** @template Answer */
@@ -117,12 +147,18 @@ export class Panel {
     const again = () => this.#run(path, request, 0);
     const slow = setTimeout(() => signal.aborted || this.#working(again), delay + SLOW_MS);
     this.result.setAttribute("aria-busy", "true");
+    /** @type {any} */
     let answer;
     try {
       if (delay) await new Promise((resume) => setTimeout(resume, delay));
-      const response = await post(path, request, signal);
-      const isJson = response.headers.get("Content-Type") === "application/json";
-      answer = await (isJson ? response.json() : response.blob());
+      const onEarly = (/** @type {Answer} */ early) => signal.aborted || this.#showEarly(early);
+      do {
+        const asked = answer ? { ...request, carry: answer.carry } : request;
+        const response = await post(path, asked, { signal, onEarly });
+        const isJson = response.headers.get("Content-Type") === "application/json";
+        answer = await (isJson ? response.json() : response.blob());
+        if (answer.carry && !signal.aborted) this.#working(again, answer.progress);
+      } while (answer.carry);
     } catch (error) {
       if (!signal.aborted) this.#fail(error, again);
       return;
@@ -147,16 +183,24 @@ export class Panel {
     fill(this.status, ...notices);
   }
 
-  /** @param {() => void} again */
-  #working(again) {
+  /** Part of the answer, while the rest is on its way. @param {Answer} answer */
+  #showEarly(answer) {
+    this.result.hidden = false;
+    this.result.classList.remove("stale");
+    this.show(answer);
+  }
+
+  /** @param {() => void} again @param {number} [done] The share of the work. */
+  #working(again, done) {
     const id = `${this.status.id}-button`;
     const stop = () => {
-      this.#current?.abort();
+      this.#current?.abort("stopped");
       const resume = el("button", { id, class: "slim", click: again }, "Start again");
       this.#withdraw(el("p", { class: "notice" }, "Stopped. ", resume));
     };
     const button = el("button", { id, class: "slim", click: stop }, "Stop");
-    fill(this.status, el("p", { class: "working" }, "Working…", button));
+    const bar = done !== undefined && el("progress", { value: done, "aria-label": "Done so far" });
+    fill(this.status, el("p", { class: "working" }, "Working…", bar, button));
     this.result.classList.add("stale");
   }
 
@@ -171,7 +215,7 @@ export class Panel {
   #fail(error, again) {
     const isRefusal = error instanceof Refusal;
     setUnanswered(this, isRefusal ? undefined : again);
-    if (!isRefusal) return this.#withdraw(el("p", { class: "hint" }, "Waiting for the server."));
+    if (!isRefusal) return this.#withdraw(el("p", { class: "hint" }, "There is no answer yet."));
     const { field, reason } = error;
     this.#withdraw(el("p", { class: "notice bad" }, sentence(error.message)));
     if (field && !field.hasAttribute("aria-invalid")) markInvalid((this.#invalid = field), reason);

@@ -1,13 +1,15 @@
 // Check a log: files in, and a verdict on each.
 
-import { Panel, TYPING_MS } from "./api.js";
+import { asking, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
-import { byId, el, fill, focusHeadingOf, inputOf } from "./dom.js";
-import { get, given, rules, set } from "./state.js";
+import { byId, download, el, fill, focusHeadingOf, inputOf } from "./dom.js";
+import { preview } from "./preview.js";
+import { game, get, given, parts, rules, set } from "./state.js";
+import { WORDS } from "./transport.js";
 
 /** @import { Block, Cited } from "./api.js" */
 /** @typedef {{refusal: string, suggested: Record<string, string>}} Refused */
-/** @typedef {{verdict: string, level: string, blocks: Block[]} & Cited} Audited */
+/** @typedef {{verdict: string, level: string, blocks: Block[], faults: Block, fault_count: number, has_stakes: boolean} & Cited} Audited */
 
 const MOST_BYTES = 100_000_000;
 const MOST_FILES = 20;
@@ -20,8 +22,10 @@ const NO_READING = {
   pattern: "",
   winners: "",
   card_numbers: "",
-  chip: "",
+  no_header: "",
+  bettor: "",
 };
+const NO_PAYING = { chip: "", rounding: "", banker_bet: "" };
 const WHAT_IS_CHECKED =
   "Each coup is replayed against the table rules, its bets are settled again, and the shuffle is tested.";
 /** A mark and a look, by level. @type {Record<string, string[]>} */
@@ -36,8 +40,22 @@ const LOOKS = {
 const chosen = new Map();
 /** One for each file, made when it is first needed. @type {Panel<Refused | Audited>[]} */
 const panels = [];
+/** The places of the verdicts that found stakes. @type {Set<number>} */
+const staked = new Set();
+
+const faults = new Panel("faults", (/** @type {Blob} */ content) =>
+  download(content, "faults.csv"),
+);
+const luck = new Panel("luck", (/** @type {{blocks: Block[]} & Cited} */ answer) =>
+  fill(luck.result, ...answer.blocks.map(drawn), citation(answer)),
+);
 
 export function start() {
+  byId("drop-hint").textContent = `${WORDS.formats} ${WORDS.logs}`;
+  byId("sample").addEventListener("click", async () => {
+    const sample = await fetch(new URL("sample.csv", import.meta.url));
+    take([new File([await sample.blob()], "sample.csv")]);
+  });
   byId("log-file").addEventListener("change", (event) => {
     take([...(inputOf(event).files ?? [])]);
     inputOf(event).value = ""; // so that the same file, once mended, can be chosen again
@@ -59,7 +77,7 @@ function take(files, reading = {}) {
   const names = files.map((file) => file.name).join(", ");
   const isAnother = get("log") !== "" && get("log") !== names;
   chosen.set(names, files);
-  set({ view: "audit", log: names, ...(isAnother && NO_READING), ...reading });
+  set({ view: "audit", log: names, ...(isAnother && { ...NO_READING, ...NO_PAYING }), ...reading });
   draw();
 }
 
@@ -69,7 +87,8 @@ function panelAt(place) {
   if (!panels[place]) {
     const parts = ["status", "result"].map((part) => el("div", { id: `${name}-${part}` }));
     byId("verdicts").append(el("div", {}, el("h3"), ...parts));
-    panels[place] = new Panel(name, (answer) => show(answer, place));
+    const lose = () => staked.delete(place) && drawLuck();
+    panels[place] = new Panel(name, (answer) => show(answer, place), lose);
   }
   return panels[place];
 }
@@ -85,11 +104,17 @@ export function draw() {
     : "Drop a log here, or choose a file";
   if (Object.keys(given(...Object.keys(NO_READING))).length)
     byId("reading").setAttribute("open", "");
+  if (Object.keys(given(...Object.keys(NO_PAYING))).length) byId("paying").setAttribute("open", "");
+  byId("banker-pays").hidden = byId("sample").hidden = !game().draws;
+  if (files().length === 1 && files()[0].size <= MOST_BYTES)
+    preview.ask(...asking("page/preview", options(), files()[0]), TYPING_MS);
+  else preview.withhold(el("div"));
   if (files().length > MOST_FILES)
     decline(0, `That is ${files().length} files, and none was read. Give up to ${MOST_FILES}.`);
   else if (files().length) files().forEach(check);
   else if (names) decline(0, `An address cannot hold a file. Choose ${names} again.`);
   else decline(0, WHAT_IS_CHECKED, "hint");
+  drawLuck();
   const shown = files().length > MOST_FILES ? 1 : Math.max(files().length, 1);
   for (const [place, panel] of panels.entries()) {
     const box = /** @type {HTMLElement} */ (panel.result.parentElement);
@@ -111,16 +136,59 @@ function decline(place, reason, look = "notice") {
 function check(file, place) {
   if (file.size > MOST_BYTES)
     return decline(place, `${file.name} is over 100 MB. Use baccarat-odds audit for it.`);
-  const options = given("rows", "card_order", "pattern", "winners", "card_numbers", "chip");
-  const query = new URLSearchParams({ name: file.name, ...rules(), ...options });
-  for (const key of ["columns", "skip"])
-    for (const each of get(key).split(";")) if (each.trim()) query.append(key, each.trim());
-  panelAt(place).ask(`page/audit?${query}`, file, TYPING_MS);
+  panelAt(place).ask(...asking("page/audit", options(), file), TYPING_MS);
+}
+
+function options() {
+  return {
+    ...rules(),
+    ...given(
+      "rows",
+      "card_order",
+      "pattern",
+      "winners",
+      "card_numbers",
+      "no_header",
+      "chip",
+      "rounding",
+    ),
+    ...(get("banker_bet") && game().draws && { bets: `banker=${get("banker_bet")}` }),
+    columns: parts("columns"),
+    skip: parts("skip"),
+  };
+}
+
+/** For one log, once its verdict has found stakes. */
+function drawLuck() {
+  const isJudged = staked.has(0) && !panels[0].result.hasAttribute("aria-busy");
+  byId("luck").hidden = files().length !== 1 || !isJudged;
+  if (byId("luck").hidden) return luck.clear();
+  luck.ask(...asking("page/ask/luck", { ...options(), ...given("bettor") }, files()[0]), TYPING_MS);
+}
+
+/** @param {Audited} answer @param {File} file */
+function everyFault({ faults: list, fault_count: count }, file) {
+  const click = () => {
+    faults.clear();
+    faults.ask(...asking("page/faults", options(), file));
+  };
+  const listed = list.rows?.length ?? 0;
+  return el(
+    "details",
+    { class: "more" },
+    el("summary", {}, "Every fault"),
+    el("div", { class: "actions" }, el("button", { click }, "Download them all")),
+    listed < count && el("p", { class: "hint" }, `These are the first ${listed}.`),
+    drawn(list),
+  );
 }
 
 /** @param {Refused | Audited} answer @param {number} place */
 function show(answer, place) {
   const panel = panelAt(place);
+  if ("has_stakes" in answer && answer.has_stakes) staked.add(place);
+  else staked.delete(place);
+  drawLuck();
   if ("refusal" in answer) {
     const click = () => {
       focusHeadingOf(panel.result);
@@ -146,7 +214,9 @@ function show(answer, place) {
     el("span", { "aria-hidden": "true" }, `${mark} `),
     answer.verdict,
   );
-  fill(panel.result, verdict, ...folded(answer.blocks), citation(answer));
+  const [findings, ...others] = folded(answer.blocks);
+  const list = answer.fault_count > 0 && everyFault(answer, files()[place]);
+  fill(panel.result, verdict, findings, list, ...others, citation(answer));
 }
 
 /** What was checked and found comes first. Each later section opens from its heading. @param {Block[]} blocks */

@@ -30,6 +30,7 @@ export function storeBet(bet, typedIn = "") {
     delete bet[key];
     /** @type {HTMLInputElement} */ (byId(`bet-${key}`)).value = "";
   }
+  delete bet.other_names;
   if (typedIn) drawnFrom = JSON.stringify(bet); // the form already shows it
   set({ bet: JSON.stringify(bet) }, typedIn);
 }
@@ -90,7 +91,8 @@ function lineForm(bet, place) {
     /** @type {boolean} */ disabled,
     /** @type {() => number} */ change,
   ) => {
-    const click = () => {
+    const click = (/** @type {Event} */ event) => {
+      if (/** @type {MouseEvent} */ (event).detail > 1) return; // the next line has moved under it
       const focused = change();
       storeBet(bet);
       byId(`bet-line.${focused}.name`).focus();
@@ -129,7 +131,7 @@ function lineForm(bet, place) {
       field(bet, `${path}.when`, "When", "banker.total == 6"),
     ),
     line.pays === "tie_pays" &&
-      el("p", { class: "hint" }, "tie_pays stands for “Tie pays” under Table rules."),
+      el("p", { class: "hint" }, "This follows “Tie pays” under Table rules."),
     el("div", { id: `bet-${path}`, "aria-live": "polite" }),
     more(
       "Commission, jackpot and more",
@@ -152,11 +154,21 @@ export function drawForm(bet) {
     storeBet(bet);
     byId(`bet-line.${bet.line.length - 1}.name`).focus();
   };
+  const unlock = () => {
+    delete bet.tableau;
+    storeBet(bet);
+    byId("bet-name").focus();
+  };
   fill(
     byId("bet-form"),
     el("div", { class: "fields" }, field(bet, "name", "Name of the bet")),
     bet.tableau &&
-      el("p", { class: "hint" }, `This bet is always priced on the ${bet.tableau} drawing rules.`),
+      el(
+        "p",
+        { class: "hint" },
+        `This bet is always priced on the ${bet.tableau} drawing rules. `,
+        el("button", { class: "slim", click: unlock }, "Use the table's rules"),
+      ),
     el(
       "p",
       { class: "hint" },

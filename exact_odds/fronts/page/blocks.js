@@ -51,6 +51,13 @@ export function drawn(block) {
         { class: "facts" },
         ...rows.flatMap(([label, text]) => [el("dt", {}, label), el("dd", {}, text)]),
       );
+    case "command":
+      return el(
+        "div",
+        {},
+        el("p", {}, block.label),
+        el("p", { class: "command" }, el("code", {}, block.text)),
+      );
     case "items":
       return el("ul", {}, ...rows.map(([text]) => el("li", {}, text)));
     default:

@@ -4,8 +4,11 @@ import { table } from "./blocks.js";
 import { el, svg } from "./dom.js";
 
 /** @typedef {{name: string, points: ([number, string] | null)[]}} Series An edge before each coup. */
-/** @typedef {{range: string, chance: string, size: number, behind: boolean}} Bar */
+/** @typedef {{range: string, chance: string, size: number, behind?: boolean}} Bar */
+/** @typedef {{column: number, row: number, winner: number, ties: number}} Cell */
 
+const CELL = 18;
+const BOARD = { rows: 6, leastColumns: 14 };
 const HEIGHT = 190;
 const MARGIN = { left: 48, right: 12, top: 10, bottom: 36 };
 
@@ -101,29 +104,27 @@ function figures(series) {
   return el("details", { class: "more" }, el("summary", {}, "As a table"), whole);
 }
 
-/** A table that is also a bar chart. A dashed rule parts the losses from the rest. @param {Bar[]} bars */
-export function histogram(bars) {
-  const tallest = Math.max(...bars.map(({ size }) => size));
-  const rows = bars.map(({ range, chance, size, behind }, at) =>
-    el(
+/**
+ * A table that is also a bar chart. A dashed rule parts the losses from the rest.
+ * @param {Bar[]} bars
+ * @param {string[]} names Of its two columns.
+ */
+export function barChart(bars, names) {
+  const sizes = bars.map(({ size }) => size);
+  const [least, most] = [Math.min(0, ...sizes), Math.max(0, ...sizes)];
+  const percent = (/** @type {number} */ size) => `${(100 * size) / (most - least || 1)}%`;
+  const rows = bars.map(({ range, chance, size, behind }, at) => {
+    const place = { x: percent(Math.min(size, 0) - least), width: percent(Math.abs(size)) };
+    const bar = svg("rect", { ...place, height: "100%", rx: 2 });
+    return el(
       "tr",
-      { class: behind ? "behind" : bars[at - 1]?.behind && "turning" },
+      { class: behind || size < 0 ? "behind" : bars[at - 1]?.behind && "turning" },
       el("th", { scope: "row", class: "number" }, range),
       el("td", { class: "number" }, chance),
-      el(
-        "td",
-        {},
-        svg(
-          "svg",
-          { "aria-hidden": "true" },
-          svg("rect", { width: `${(100 * size) / tallest}%`, height: "100%", rx: 2 }),
-        ),
-      ),
-    ),
-  );
-  const heads = ["Final net", "Chance"].map((name) =>
-    el("th", { scope: "col", class: "number" }, name),
-  );
+      el("td", {}, svg("svg", { "aria-hidden": "true" }, bar)),
+    );
+  });
+  const heads = names.map((name) => el("th", { scope: "col", class: "number" }, name));
   const whole = el(
     "table",
     { class: "bars" },
@@ -132,7 +133,40 @@ export function histogram(bars) {
   );
   return el(
     "div",
-    { class: "scroll", tabindex: 0, role: "group", "aria-label": "The final net" },
+    { class: "scroll", tabindex: 0, role: "group", "aria-label": names.join(", ") },
     whole,
   );
+}
+
+/** As a casino shows its results. @param {string} name @param {Cell[]} cells @param {string[]} outcomes */
+export function board(name, cells, outcomes) {
+  const columns = Math.max(BOARD.leastColumns, ...cells.map(({ column }) => column + 1));
+  const [width, height] = [columns * CELL, BOARD.rows * CELL];
+  const lines = [
+    ...Array.from({ length: columns + 1 }, (_, at) => `M${at * CELL},0V${height}`),
+    ...Array.from({ length: BOARD.rows + 1 }, (_, at) => `M0,${at * CELL}H${width}`),
+  ];
+  const marks = cells.map(({ column, row, winner, ties }) =>
+    svg(
+      "g",
+      {
+        class: `winner-${winner}`,
+        transform: `translate(${(column + 0.5) * CELL} ${(row + 0.5) * CELL})`,
+      },
+      svg("circle", { r: CELL / 2 - 2 }),
+      ties > 0 && svg("path", { class: "tied", d: "M-7,7L7,-7" }),
+      svg("text", { y: 3.5 }, ties > 1 ? String(ties) : winner === 2 ? "=" : outcomes[winner][0]),
+    ),
+  );
+  const spoken = cells.map(({ winner, ties }) => outcomes[winner] + ", Tie".repeat(ties));
+  const picture = svg(
+    "svg",
+    { class: "board", width, height, role: "img", "aria-label": spoken.join(", ") || "Empty" },
+    svg("path", { class: "grid", d: lines.join("") }),
+    ...marks,
+  );
+  return [
+    el("h2", {}, name),
+    el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": name }, picture),
+  ];
 }

@@ -1,12 +1,12 @@
 // Design a bet: its figures as it is typed, a search for its paytable, and its files.
 
-import { Panel, TYPING_MS } from "./api.js";
+import { asking, Panel, TYPING_MS } from "./api.js";
 import { drawForm, NEW_BET, showErrors, storeBet, storedBet } from "./bet_form.js";
 import { citation, drawn, table, tiles } from "./blocks.js";
 import { byId, download, el, fill, focusHeadingOf, inputOf, offer } from "./dom.js";
-import { get, given, rules, set } from "./state.js";
+import { addressWith, game, get, given, rules, set } from "./state.js";
 
-/** @import { Block, Catalog, Cited, Fields } from "./api.js" */
+/** @import { Block, Cited, Fields } from "./api.js" */
 /**
  * @typedef {object} Priced
  * @property {Record<string, string>} errors
@@ -18,11 +18,8 @@ import { get, given, rules, set } from "./state.js";
  * @property {{name: string, text: string}} [file] If there are no errors.
  */
 
-const EXAMPLE = "lucky-6";
 const WITH_THE_FILE = "Download the bet file first.";
 
-/** @type {Catalog} */
-let catalog;
 /** @type {Priced["file"]} */
 let file;
 let reportName = "";
@@ -35,11 +32,17 @@ const figures = new Panel("design", showFigures, () => {
 const search = new Panel("search", showPaytables);
 const report = new Panel("report", (/** @type {Blob} */ content) => download(content, reportName));
 
-/** @param {Catalog} known */
-export function start(known) {
-  catalog = known;
-  const bets = Object.entries(known.bets).map(([key, { name }]) => [key, name]);
-  offer(byId("start-from"), [["", "Nothing"], ...bets]);
+const opening = new Panel("open", (/** @type {{fields: Fields}} */ { fields }) =>
+  set({ from: "nothing", bet: JSON.stringify(fields) }),
+);
+
+export function start() {
+  byId("bet-file").addEventListener("change", (event) => {
+    const [chosen] = inputOf(event).files ?? [];
+    opening.clear();
+    if (chosen) opening.ask(...asking("page/open", given("game"), chosen));
+    inputOf(event).value = "";
+  });
   byId("start-from").addEventListener("change", (event) =>
     set({ from: inputOf(event).value || "nothing", bet: "" }),
   );
@@ -52,33 +55,47 @@ export function start(known) {
       if (!file) return;
       reportName = file.name.replace(/toml$/, format);
       report.clear();
-      report.ask("page/report", { ...rulesOfBet(), bets: file.text, format });
+      report.ask("page/ask/report", { ...rulesOfBet(), bets: file.text, format });
     });
   }
 }
 
-/** @param {string} key @returns {Fields} */
-function startingBet(key) {
-  return Object.hasOwn(catalog.bets, key) ? catalog.bets[key].fields : NEW_BET;
+function starts() {
+  return { ...game().bets, ...game().examples };
 }
 
-function bet() {
-  return storedBet() ?? structuredClone(startingBet(get("from") || EXAMPLE));
+function startedFrom() {
+  return get("from") || (game().draws ? "lucky-6" : "tie");
+}
+
+/** @returns {Fields} */
+export function bet() {
+  const from = startedFrom();
+  return (
+    storedBet() ?? structuredClone(Object.hasOwn(starts(), from) ? starts()[from].fields : NEW_BET)
+  );
 }
 
 /** A bet that is made for certain drawing rules is priced on those; the table keeps its own. */
 function rulesOfBet() {
   const { tableau } = bet();
-  return tableau ? { ...rules(), tableau } : rules();
+  return { ...rules(), ...given("stake", "seats"), ...(tableau && { tableau }) };
 }
 
 export function draw() {
-  const from = get("from") || EXAMPLE;
-  /** @type {HTMLSelectElement} */ (byId("start-from")).value = Object.hasOwn(catalog.bets, from)
-    ? from
-    : "";
+  const from = startedFrom();
+  const choices = Object.entries(starts()).map(([key, { name }]) => [key, name]);
+  offer(
+    byId("start-from"),
+    [["", "Nothing"], ...choices],
+    Object.hasOwn(starts(), from) ? from : "",
+  );
+  byId("count-it").setAttribute(
+    "href",
+    addressWith({ view: "count", counted: "designed", tags: "" }),
+  );
   drawForm(bet());
-  const isKnown = from === "nothing" || Object.hasOwn(catalog.bets, from);
+  const isKnown = from === "nothing" || Object.hasOwn(starts(), from);
   if (get("bet") ? !storedBet() : !isKnown) return refuseLink();
   figures.ask("page/design", { ...rulesOfBet(), bet: bet() }, TYPING_MS);
   useFile(figures.result.hasAttribute("aria-busy") ? undefined : file, true);

@@ -58,9 +58,14 @@ export function inputOf(event) {
   return /** @type {HTMLInputElement} */ (event.target);
 }
 
-/** @param {Element} select @param {string[][]} choices Each a value and its label. */
-export function offer(select, choices) {
-  fill(select, ...choices.map(([value, label]) => el("option", { value }, label)));
+/** @param {Element} select @param {string[][]} choices Each a value and its label. @param {string} [chosen] */
+export function offer(select, choices, chosen) {
+  const options = choices.map(([value, label]) => el("option", { value }, label));
+  const isNew =
+    options.length !== select.children.length ||
+    options.some((each, at) => !each.isEqualNode(select.children[at]));
+  if (isNew) fill(select, ...options);
+  if (chosen !== undefined) /** @type {HTMLSelectElement} */ (select).value = chosen;
 }
 
 /** With a capital, unless it starts with a file's name. @param {string} text */

@@ -23,6 +23,8 @@ const TEN_OR_TWO_CARDS =
 
 let lastKey = "";
 let wasRefused = false;
+/** The cards as the keypad last left them. */
+let keyed = "";
 /** Key presses that wait for pasted cards to be split. @type {((cards: string[]) => void)[]} */
 const waiting = [];
 
@@ -55,21 +57,31 @@ async function withCards(change) {
 
 /** @param {string[]} cards */
 function store(cards) {
-  set({ cards: cards.join(" ") }, `card ${cards.length}`); // a rank and its suit are one step for Back
+  keyed = cards.join(" ");
+  set({ cards: keyed }, `card ${cards.length}`); // a rank and its suit are one step for Back
 }
 
 /** @param {string} rank @param {string} [notice] */
 function deal(rank, notice) {
   withCards((cards) => {
-    const isGone = byId(`key-${rank}`).getAttribute("aria-disabled") === "true";
-    if (!isGone) store([...cards, rank]);
-    say(
-      isGone
-        ? `No ${SPOKEN[rank] ?? rank} is left in the shoe, so that card was not dealt.`
-        : notice,
-    );
-    wasRefused = isGone;
+    store([...cards, rank]);
+    say(notice);
   });
+}
+
+/**
+ * The library found a card that the shoe cannot give. A key is taken back; pasted cards are left.
+ * @param {{message: string, place: number, cards: string[], keeps_rank: boolean}} refused
+ */
+export function refuse({ message, place, cards, keeps_rank: keepsRank }) {
+  if (get("cards") !== keyed)
+    return say(
+      `${message} for card ${place}, so the figures stop before it. Undo, or correct it under The shoe.`,
+    );
+  const isLast = place === words("cards").length;
+  store([...cards, awaitingSuit()].filter(Boolean));
+  say(`${message}, so that ${keepsRank ? "suit was not given" : "card was not dealt"}.`);
+  wasRefused = isLast && !keepsRank;
 }
 
 /** Until the next change. @param {string} [text] */
@@ -112,6 +124,7 @@ function onKey(event) {
   const isLeaving = key === "ENTER" && target.matches(`${TEXT_FIELD}, select`);
   const wouldScroll = key === " " && target === document.body && lastKey !== "";
   if (target.matches(TEXT_FIELD) && !isLeaving) return;
+  if (event.repeat && key !== "TAB" && !key.startsWith("ARROW")) return event.preventDefault();
   if (RANKS.includes(rank)) {
     const followsAce = lastKey === "1" && key === "0" && !wasRefused;
     deal(rank, followsAce ? TEN_OR_TWO_CARDS : "");
@@ -161,8 +174,7 @@ export function startKeypad() {
   addEventListener("click", onClick);
 }
 
-/** @param {string[]} gone The ranks of which none is left. */
+/** Only a hint: such a key still works, in case an Undo is under way. @param {string[]} gone */
 export function showGone(gone) {
-  for (const rank of RANKS)
-    byId(`key-${rank}`).setAttribute("aria-disabled", String(gone.includes(rank)));
+  for (const rank of RANKS) byId(`key-${rank}`).classList.toggle("gone", gone.includes(rank));
 }

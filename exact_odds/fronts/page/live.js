@@ -1,19 +1,23 @@
 // Live odds: the coup on the table, and every bet's edge.
 
 import { Panel, TYPING_MS } from "./api.js";
+import { charted, drawBets, MOST_CHARTED, offered } from "./bet_list.js";
 import { citation, drawn, tiles } from "./blocks.js";
-import { trendChart } from "./charts.js";
-import { byId, el, fill, inputOf, markInvalid, markValid } from "./dom.js";
-import { awaitingSuit, say, showGone, startKeypad, SUITS } from "./keypad.js";
-import { get, given, rules, set, words } from "./state.js";
+import { board, trendChart } from "./charts.js";
+import { byId, el, fill, markInvalid, markValid } from "./dom.js";
+import { awaitingSuit, refuse, say, showGone, startKeypad, SUITS } from "./keypad.js";
+import { addressWith, game, get, given, rules, set, words } from "./state.js";
 
-/** @import { Block, Catalog, Cited } from "./api.js" */
-/** @import { Series } from "./charts.js" */
-/** @typedef {{key: string, name: string, pays: string, wins: string, edge: string, favors: boolean}} Row */
+/** @import { Block, Cited } from "./api.js" */
+/** @import { Cell, Series } from "./charts.js" */
+/** @import { Row } from "./bet_list.js" */
 /** @typedef {{rank: string, start: number, left: number}} Count */
 /**
  * @typedef {object} Table
- * @property {{cards: string[], total: number | null}[]} hands
+ * @property {{name: string, places: number, cards: string[], total: number | null}[]} hands
+ * @property {Record<string, Cell[]>} boards
+ * @property {Parameters<typeof refuse>[0] | null} refused
+ * @property {boolean} [is_over] Too few cards are left for a coup.
  * @property {string} commentary
  * @property {string} next
  * @property {boolean} in_play
@@ -22,15 +26,12 @@ import { get, given, rules, set, words } from "./state.js";
  * @property {Row[]} bets
  * @property {string[][]} unpriced
  * @property {Count[]} counts
- * @property {object} options Those that price this moment.
+ * @property {object} [options] Those that price this moment.
  */
 
-const MOST_CHARTED = 4;
 const RECALLED = 6;
 const TREND_NOTE = `Up to ${MOST_CHARTED} bets, on the same assumptions as the list. Undo to a coup for its command line.`;
 
-/** @type {Catalog} */
-let catalog;
 /** @type {(Table & Cited) | undefined} */
 let shown;
 /** @type {Series[]} */
@@ -46,7 +47,7 @@ const table = new Panel("live", showTable, () => {
   fill(byId("commentary"), last && `The last cards entered: ${last}`);
   showGone([]);
   trend.clear();
-  byId("trend").hidden = true;
+  byId("trend").hidden = byId("boards").hidden = true;
 });
 const trend = new Panel("trend", (/** @type {{series: Series[]}} */ answer) => {
   series = answer.series;
@@ -56,9 +57,7 @@ const paytable = new Panel("paytable", (/** @type {{blocks: Block[]} & Cited} */
   fill(paytable.result, ...answer.blocks.map(drawn), citation(answer)),
 );
 
-/** @param {Catalog} known */
-export function start(known) {
-  catalog = known;
+export function start() {
   startKeypad();
   byId("paytable-close").addEventListener("click", () => set({ open: "" }));
   byId("paytable").addEventListener("close", () => get("view") === "live" && set({ open: "" }));
@@ -86,29 +85,50 @@ function showTable(answer) {
   shown = answer;
   drawCoup(answer);
   fill(byId("outcomes"), ...tiles(answer.outcomes));
-  byId("bets-title").textContent = answer.in_play
-    ? "Bets already placed on this coup, best first"
-    : "Every bet on the next coup, best first";
-  const [{ name, edge, favors }] = answer.bets;
-  const best = `Best bet: ${name}, house edge ${edge}${favors ? ", which favors the bettor" : ""}.`;
-  fill(byId("best"), !answer.in_play && best);
-  fill(byId("bets"), ...answer.bets.map(betRow));
+  const title = answer.in_play ? "Bets already placed on this coup" : "Every bet on the next coup";
+  byId("bets-title").textContent = answer.is_over ? "The shoe is finished" : `${title}, best first`;
+  const [best] = offered(answer.bets);
+  const favor = best?.favors ? ", which favors the bettor" : "";
+  fill(
+    byId("best"),
+    best && !answer.in_play && `Best bet: ${best.name}, house edge ${best.edge}${favor}.`,
+  );
+  drawBets(answer.bets, answer.in_play);
   const unpriced = answer.unpriced.map(([name, reason]) => `${name} (${reason})`);
   byId("unpriced").textContent = unpriced.length ? `Not priced: ${unpriced.join(", ")}.` : "";
-  fill(byId("live-citation"), citation(answer));
+  fill(byId("live-citation"), !answer.is_over && citation(answer));
+  drawBoards(answer);
   drawCounts(answer.counts);
   askTrend(answer);
   openPaytable(answer);
+  if (answer.refused) refuse(answer.refused);
 }
 
 /** @param {Table} answer */
-function drawCoup({ hands, commentary, next, in_play: inPlay }) {
+function drawBoards({ boards, hands }) {
+  const outcomes = [...hands.map(({ name }) => name), "Tie"];
+  const last = Object.values(boards)[0].at(-1);
+  byId("boards").hidden = !last;
+  if (!last) return;
+  const after = last.winner < 2 ? `${game().hands[last.winner]}.wins` : "tie";
+  const question = { view: "more", ask: "chance", "q.condition": after, "q.after": after };
+  byId("prediction").setAttribute("href", addressWith(question));
+  const whole = JSON.stringify([boards, outcomes]);
+  if (byId("boards-drawn").dataset.of === whole) return;
+  byId("boards-drawn").dataset.of = whole;
+  const pictures = Object.entries(boards).flatMap(([name, cells]) => board(name, cells, outcomes));
+  fill(byId("boards-drawn"), ...pictures);
+  for (const each of pictures) each.scrollLeft = each.scrollWidth;
+}
+
+/** @param {Table} answer */
+function drawCoup({ hands, commentary, next, in_play: inPlay, is_over: isOver }) {
   const waiting = awaitingSuit();
   const isFresh = !hands[1].cards.length;
   const startsCoup = Boolean(waiting) && !inPlay; // so the last coup makes way for it
-  const drawnHands = ["Player", "Banker"].map((name, place) => {
-    const { cards, total } = startsCoup ? { cards: [], total: null } : hands[place];
-    const places = [0, 1, 2].map((at) => {
+  const drawnHands = hands.map(({ name, ...hand }) => {
+    const { cards, total } = startsCoup ? { cards: [], total: null } : hand;
+    const places = Array.from({ length: hand.places }, (_, at) => {
       if (cards[at]) return cardFace(cards[at]);
       const isNext =
         (inPlay || isFresh || startsCoup) && at === cards.length && next.startsWith(name);
@@ -128,7 +148,8 @@ function drawCoup({ hands, commentary, next, in_play: inPlay }) {
     return el("div", { class: "hand" }, heading, el("div", { class: "cards" }, ...places));
   });
   fill(byId("hands"), ...drawnHands);
-  const prompt = waiting ? `Now the suit of the ${waiting}, or the next card.` : `Next: ${next}.`;
+  const toCome = waiting ? `Now the suit of the ${waiting}, or the next card.` : `Next: ${next}.`;
+  const prompt = isOver ? "The shoe is finished." : toCome;
   if (byId("commentary").textContent !== `${commentary} ${prompt}`) {
     fill(byId("commentary"), `${commentary} `, el("strong", {}, prompt));
   }
@@ -144,46 +165,6 @@ function cardFace(card) {
     "aria-label": suit ? `${rank} of ${suit}` : rank,
   };
   return el("span", look, rank + (symbol ?? ""));
-}
-
-/** @param {Row} row */
-function betRow({ key, name, pays, wins, edge, favors }) {
-  const others = charted().filter((each) => each !== key);
-  const box = el("input", {
-    id: `chart-${key}`,
-    type: "checkbox",
-    checked: charted().includes(key),
-    disabled: others.length >= MOST_CHARTED,
-    "aria-label": `Chart ${name}`,
-    change: (event) =>
-      set({
-        chart: (inputOf(event).checked ? [...others, key] : others).join(" "),
-      }),
-  });
-  const opener = el(
-    "button",
-    {
-      id: `open-${key}`,
-      class: "link",
-      "aria-haspopup": "dialog",
-      click: () => set({ open: key }),
-    },
-    name,
-  );
-  return el(
-    "tr",
-    { class: favors && "favors", "data-bet": key },
-    el(
-      "th",
-      { scope: "row" },
-      opener,
-      favors && el("span", { class: "badge" }, "▲ favors the bettor"),
-    ),
-    el("td", { class: "number roomy" }, pays),
-    el("td", { class: "number roomy" }, wins),
-    el("td", { class: "number edge" }, edge),
-    el("td", { class: "tick" }, el("label", {}, box)),
-  );
 }
 
 /** The fields stay, so that typing in one is never disturbed. @param {Count[]} counts */
@@ -226,19 +207,13 @@ function editCount(input, edited) {
   set({ shoe: lastCounts.map(({ rank, start }) => `${rank}=${start}`).join(" ") }, input.id);
 }
 
-function charted() {
-  return words("chart")
-    .filter((key) => Object.hasOwn(catalog.bets, key))
-    .slice(0, MOST_CHARTED);
-}
-
 /** @param {Table} answer */
-function askTrend({ finished }) {
+function askTrend({ finished, bets }) {
   byId("trend").hidden = false;
-  if (finished && charted().length) {
+  if (finished && charted(bets).length) {
     trend.ask(
       "page/trend",
-      { ...rules(), ...given("remove"), cards: finished, bets: charted() },
+      { ...rules(), ...given("remove"), cards: finished, bets: charted(bets) },
       TYPING_MS,
     );
     return;
@@ -259,8 +234,8 @@ function drawTrend() {
 function openPaytable({ options }) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("paytable"));
   const key = get("open");
-  if (Object.hasOwn(catalog.bets, key) && get("view") === "live") {
-    byId("paytable-title").textContent = catalog.bets[key].name;
+  if (options && Object.hasOwn(game().bets, key) && get("view") === "live") {
+    byId("paytable-title").textContent = game().bets[key].name;
     dialog.dataset.bet = key;
     paytable.ask("page/paytable", { ...options, bets: key });
     if (!dialog.open) dialog.showModal();

@@ -2,31 +2,45 @@
 
 import { post, retry, setUnanswered } from "./api.js";
 import * as audit from "./audit.js";
+import * as count from "./count.js";
 import * as design from "./design.js";
 import { byId, offer } from "./dom.js";
 import * as live from "./live.js";
+import * as more from "./more.js";
 import * as session from "./session.js";
-import { addressWith, get, rules, set, watch } from "./state.js";
+import { addressWith, game, get, learn, rules, set, watch } from "./state.js";
+import { WORDS } from "./transport.js";
 
 /** @import { Catalog } from "./api.js" */
 
-/** @type {Record<string, {start: (catalog: Catalog) => void, draw: () => void}>} */
-const VIEWS = { live, design, session, audit };
+/** @type {Record<string, {start: () => void, draw: () => void}>} */
+const VIEWS = { live, design, count, session, audit, more };
 const links = /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("nav a"));
 
 function rulesSummary() {
-  const decks = get("decks").trim() || "8";
+  const decks = get("decks").trim() || game().usual.decks;
   const parts = [
     rules().shoe ? "edited counts" : `${decks} deck${decks === "1" ? "" : "s"}`,
-    get("tableau"),
+    game().draws ? get("tableau") : game().name,
     get("tie_pays") && `Tie pays ${get("tie_pays")}`,
     get("commission") && `commission ${get("commission")}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
 
+/** @param {string} key */
+function ruleField(key) {
+  return /** @type {HTMLInputElement} */ (document.querySelector(`#rules [data-state=${key}]`));
+}
+
+function drawRules() {
+  byId("rules-summary").textContent = rulesSummary();
+  for (const [key, usual] of Object.entries(game().usual)) ruleField(key).placeholder = usual;
+  /** @type {HTMLElement} */ (ruleField("tableau").parentElement).hidden = !game().draws;
+  byId("edited").hidden = !rules().shoe;
+}
+
 function draw() {
-  if (!Object.hasOwn(VIEWS, get("view"))) return set({ view: "live" });
   for (const link of links) {
     const view = link.dataset.view ?? "";
     const isShown = view === get("view");
@@ -35,7 +49,7 @@ function draw() {
     byId(view).hidden = !isShown;
     if (isShown) document.title = `${link.textContent} · Baccarat odds`;
   }
-  byId("rules-summary").textContent = rulesSummary();
+  drawRules();
   if (get("view") !== "live") live.leave();
   VIEWS[get("view")].draw();
 }
@@ -50,10 +64,17 @@ async function start() {
   }
   setUnanswered(VIEWS);
   byId("version").textContent = catalog.version;
+  learn(catalog);
   const tableaux = Object.keys(catalog.tableaux).map((name) => [name, name]);
-  offer(/** @type {Element} */ (document.querySelector("[data-state=tableau]")), tableaux);
+  offer(ruleField("tableau"), tableaux);
+  const games = Object.entries(catalog.games).map(([key, { name }]) => [key, name]);
+  offer(ruleField("game"), games);
+  byId("unedit").addEventListener("click", () => {
+    ruleField("decks").focus();
+    set({ shoe: "" });
+  });
   byId("rules").toggleAttribute("open", matchMedia("(width >= 56rem)").matches);
-  for (const view of Object.values(VIEWS)) view.start(catalog);
+  for (const view of Object.values(VIEWS)) view.start();
   for (const link of links) {
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -64,7 +85,8 @@ async function start() {
   watch(draw);
 }
 
-byId("restart").textContent = `baccarat-odds serve --port ${location.port || 80}`;
+byId("failure").textContent = WORDS.failure;
+byId("restart").textContent = WORDS.command;
 byId("retry").addEventListener("click", () => {
   [...links].find((link) => link.ariaCurrent)?.focus({ preventScroll: true }); // the button will go
   retry();

@@ -1,29 +1,37 @@
 // Plan a session: wagers and limits in, and how it ends.
 
-import { Panel, TYPING_MS } from "./api.js";
+import { asking, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn, tiles } from "./blocks.js";
-import { histogram } from "./charts.js";
+import { barChart } from "./charts.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
-import { get, given, rules, set } from "./state.js";
+import { catalog, game, get, given, isSet, rules, set, withPlainAmount } from "./state.js";
 
-/** @import { Block, Catalog, Cited } from "./api.js" */
+/** @import { Block, Cited } from "./api.js" */
 /** @import { Bar } from "./charts.js" */
 
-/** @type {Catalog} */
-let catalog;
+/** @type {File | undefined} */
+let replayed;
 /** @type {string | undefined} */
 let drawnFrom;
 
 const panel = new Panel("session", show);
 
-/** @param {Catalog} known */
-export function start(known) {
-  catalog = known;
-  const systems = Object.entries(known.systems).map(([key, [name]]) => [key, name]);
+export function start() {
+  byId("replay-file").addEventListener("change", (event) => {
+    [replayed] = inputOf(event).files ?? [];
+    inputOf(event).value = "";
+    draw();
+  });
+  byId("no-replay").addEventListener("click", () => {
+    replayed = undefined;
+    byId("replay-file").focus();
+    draw();
+  });
+  const systems = Object.entries(catalog().systems).map(([key, [name]]) => [key, name]);
   offer(/** @type {Element} */ (document.querySelector("[data-state=system]")), systems);
   byId("add-wager").addEventListener("click", () => {
     const taken = wagers().map(([key]) => key);
-    const key = ["tie", ...Object.keys(known.bets)].find((each) => !taken.includes(each)) ?? "tie";
+    const key = ["tie", ...Object.keys(game().bets)].find((each) => !taken.includes(each)) ?? "tie";
     store([...wagers(), [key, "1"]]);
     byId(`wager-${taken.length}`).focus();
   });
@@ -39,29 +47,33 @@ function wagers() {
 /** @param {string[][]} all @param {string} typedIn */
 function store(all, typedIn = "") {
   const text = all.map(([key, amount]) => `${key}=${amount.replace(/[|=]/g, "")}`).join("|");
-  if (typedIn) drawnFrom = text; // the form already shows it
-  set({ wagers: text }, typedIn);
+  if (typedIn) drawnFrom = get("game") + text; // the form already shows it
+  // The preset bankroll suits only the preset wager.
+  set({ wagers: text, ...(!isSet("bankroll") && { bankroll: "" }) }, typedIn);
 }
 
 /** @param {string[]} wager @param {number} place */
 function wagerRow([key, amount], place) {
-  const change = (/** @type {number} */ part, /** @type {Event} */ event) => {
+  const change = (/** @type {number} */ part, /** @type {string} */ value) => {
     const all = wagers();
-    all[place][part] = inputOf(event).value;
+    all[place][part] = value;
     store(all, `wager ${place} ${part}`);
   };
-  const bet = el("select", { id: `wager-${place}`, change: (event) => change(0, event) });
+  const bet = el("select", {
+    id: `wager-${place}`,
+    change: (event) => change(0, inputOf(event).value),
+  });
   offer(
     bet,
-    Object.entries(catalog.bets).map(([each, { name }]) => [each, name]),
+    Object.entries(game().bets).map(([each, { name }]) => [each, name]),
+    key,
   );
-  bet.value = key;
   const money = el("input", {
     value: amount,
     "data-field": `wagers.${place}`,
     inputmode: "decimal",
     autocomplete: "off",
-    input: (event) => change(1, event),
+    input: (event) => withPlainAmount(inputOf(event), (plain) => change(1, plain)),
   });
   const click = () => {
     store(wagers().filter((_, at) => at !== place));
@@ -77,13 +89,20 @@ function wagerRow([key, amount], place) {
 }
 
 export function draw() {
-  if (drawnFrom !== get("wagers")) fill(byId("wagers"), ...wagers().map(wagerRow));
-  drawnFrom = get("wagers");
-  byId("system-rule").textContent = catalog.systems[get("system")]?.[1] ?? "";
+  if (drawnFrom !== get("game") + get("wagers")) fill(byId("wagers"), ...wagers().map(wagerRow));
+  drawnFrom = get("game") + get("wagers");
+  byId("system-rule").textContent = catalog().systems[get("system")]?.[1] ?? "";
   const limits = given("coups", "bankroll", "goal", "table_limit", "system");
   byId("coups").setAttribute("placeholder", limits.bankroll || limits.goal ? "no limit" : "1");
   if (limits.system === "flat") delete limits.system;
-  panel.ask("page/session", { ...rules(), wagers: get("wagers").split("|"), ...limits }, TYPING_MS);
+  const further = given("side", "rebate", "rolling");
+  if (Object.keys(further).length) byId("session-more").setAttribute("open", "");
+  byId("no-replay").hidden = !replayed;
+  byId("no-replay").textContent = `Stop replaying ${replayed?.name}`;
+  byId("coups").toggleAttribute("disabled", Boolean(replayed));
+  if (replayed) delete limits.coups;
+  const plan = { ...rules(), wagers: get("wagers").split("|"), ...limits, ...further };
+  panel.ask(...asking("page/session", plan, replayed), TYPING_MS);
 }
 
 /** @param {{tiles: string[][], summary: string[], bars: Bar[], blocks: Block[]} & Cited} answer */
@@ -92,8 +111,14 @@ function show(answer) {
     panel.result,
     el("dl", { class: "tiles" }, ...tiles(answer.tiles)),
     ...answer.summary.map((text) => el("p", {}, text)),
-    histogram(answer.bars),
-    el("details", { class: "more" }, el("summary", {}, "All figures"), ...answer.blocks.map(drawn)),
+    answer.bars.length > 0 && barChart(answer.bars, ["Final net", "Chance"]),
+    answer.blocks.length > 0 &&
+      el(
+        "details",
+        { class: "more" },
+        el("summary", {}, "All figures"),
+        ...answer.blocks.map(drawn),
+      ),
     citation(answer),
   );
 }

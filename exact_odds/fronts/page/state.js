@@ -1,28 +1,72 @@
 // The whole state is in the address, after the #. Nothing else is remembered.
 
+import { post } from "./api.js";
 import { inputOf } from "./dom.js";
+
+/** @import { Catalog } from "./api.js" */
 
 /** @type {Record<string, string>} */
 const DEFAULTS = {
   view: "live",
+  game: "punto-banco",
   tableau: "standard",
-  chart: "banker player",
-  wagers: "banker=10",
+  ask: "chance",
   coups: "100",
   bankroll: "200",
   system: "flat",
 };
-// Browsers drop changes to the address that come too fast, so the last of a burst is made again.
-const SETTLED_MS = 600;
+const VIEWS = ["live", "design", "count", "session", "audit", "more"];
+// Browsers drop changes to the address after 100 or 200 in ten seconds, so a burst is coalesced.
+const BURST = { most: 40, ms: 10_000, gapMs: 400 };
+const DECIMAL_MARK = (1.5).toLocaleString().includes(",") ? "," : ".";
+/** What is chosen for one game means nothing in another. */
+const OF_ONE_GAME = ["chart", "pins", "open", "wagers", "side", "from", "counted", "tags"];
 
 let values = new URLSearchParams(location.hash.slice(1));
 let onChange = () => {};
 let lastTypedIn = "";
-let settling = 0;
+let pending = 0;
+/** When the address was last written. @type {number[]} */
+let written = [];
+/** @type {Catalog} */
+let known;
 
-/** @param {string} key */
+export function catalog() {
+  return known;
+}
+
+export function game() {
+  return known.games[Object.hasOwn(known.games, get("game")) ? get("game") : DEFAULTS.game];
+}
+
+/** @param {string} key @returns {string} */
+function usual(key) {
+  if (key === "chart") return [...game().hands].reverse().join(" ");
+  return key === "wagers" ? `${game().hands[1]}=10` : (DEFAULTS[key] ?? "");
+}
+
+/** @param {string} key @returns {string} */
 export function get(key) {
-  return values.get(key) ?? DEFAULTS[key] ?? "";
+  const value = values.get(key) ?? usual(key);
+  return key === "view" && !VIEWS.includes(value) ? DEFAULTS.view : value;
+}
+
+/** Those of the address that start so. @param {string} prefix */
+export function keysUnder(prefix) {
+  return [...values.keys()].filter((key) => key.startsWith(prefix));
+}
+
+/** Whether it is in the address, and not just a default. @param {string} key */
+export function isSet(key) {
+  return values.has(key);
+}
+
+/** @param {string} key The parts of its value, which have semicolons between. */
+export function parts(key) {
+  return get(key)
+    .split(";")
+    .map((each) => each.trim())
+    .filter(Boolean);
 }
 
 /** @param {string} key The words of its value. */
@@ -43,20 +87,23 @@ export function given(...keys) {
 export function rules() {
   const found = given(
     get("shoe") && get("view") !== "audit" ? "shoe" : "decks",
+    "game",
     "tableau",
     "tie_pays",
     "commission",
     "jackpot",
   );
-  if (found.tableau === DEFAULTS.tableau) delete found.tableau;
+  if (found.game === DEFAULTS.game) delete found.game;
+  if (found.tableau === DEFAULTS.tableau || !game().draws) delete found.tableau;
   return found;
 }
 
 /** @param {Record<string, string>} changes */
 export function addressWith(changes) {
   const next = new URLSearchParams(values);
+  if ("game" in changes) for (const key of OF_ONE_GAME) next.delete(key);
   for (const [key, value] of Object.entries(changes)) {
-    if (value === (DEFAULTS[key] ?? "")) next.delete(key);
+    if (value === usual(key) && key !== "bankroll") next.delete(key);
     else next.set(key, value);
   }
   return `#${next}`;
@@ -72,17 +119,50 @@ export function set(changes, typedIn = "") {
   values = new URLSearchParams(address.slice(1));
   const how = typedIn && typedIn === lastTypedIn ? "replaceState" : "pushState";
   lastTypedIn = typedIn;
-  clearTimeout(settling);
-  settling = setTimeout(() => history.replaceState(null, "", address), SETTLED_MS);
-  try {
-    history[how](null, "", address);
-  } finally {
-    onChange();
+  written = written.filter((time) => time > performance.now() - BURST.ms);
+  if (written.length < BURST.most) write(how);
+  else pending ||= setTimeout(write, BURST.gapMs, how);
+  onChange();
+}
+
+/** @param {"pushState" | "replaceState"} how */
+function write(how) {
+  clearTimeout(pending);
+  pending = 0;
+  written.push(performance.now());
+  history[how](null, "", `#${values}`);
+}
+
+/**
+ * The library reads an amount as it is written in this browser's locale, and makes it plain.
+ * What it cannot read is passed on, for the question to refuse at its field.
+ * @param {HTMLInputElement} input
+ * @param {(plain: string) => void} use
+ */
+export async function withPlainAmount(input, use) {
+  const text = input.value;
+  let plain = text;
+  if (/\D/.test(text)) {
+    input.setAttribute("aria-busy", "true");
+    const reading = post("page/amount", { text, mark: DECIMAL_MARK });
+    plain = await reading.then(
+      async (response) => (await response.json()).plain,
+      () => text,
+    );
+    if (input.value !== text) return;
   }
+  input.dataset.plain = plain;
+  use(plain);
+  input.removeAttribute("aria-busy");
 }
 
 function boundFields() {
   return /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-state]"));
+}
+
+/** @param {Catalog} catalog */
+export function learn(catalog) {
+  known = catalog;
 }
 
 /** @param {() => void} draw Called now, and after every change. */
@@ -90,19 +170,28 @@ export function watch(draw) {
   onChange = () => {
     for (const field of boundFields()) {
       const value = get(field.dataset.state ?? "");
-      if (field.value !== value) field.value = value;
+      const isAsTyped = field.dataset.plain === value || field.hasAttribute("aria-busy");
+      if (field.type === "checkbox") field.checked = Boolean(value);
+      else if (field.value !== value && !isAsTyped) {
+        field.value = value;
+        delete field.dataset.plain;
+      }
     }
     draw();
   };
   for (const field of boundFields()) {
     const key = field.dataset.state ?? "";
     field.addEventListener("input", (event) => {
-      const changes = { [key]: inputOf(event).value, ...(key === "decks" && { shoe: "" }) };
-      set(changes, field.tagName === "SELECT" ? "" : key);
+      const { value, type, checked, inputMode } = inputOf(event);
+      if (inputMode) withPlainAmount(field, (plain) => set({ [key]: plain }, key));
+      else if (type === "checkbox") set({ [key]: checked ? "true" : "" });
+      else set({ [key]: value }, field.tagName === "SELECT" ? "" : key);
     });
   }
+  addEventListener("beforeunload", () => pending && write("replaceState"));
   addEventListener("popstate", () => {
-    clearTimeout(settling);
+    clearTimeout(pending);
+    pending = 0;
     values = new URLSearchParams(location.hash.slice(1));
     lastTypedIn = "";
     onChange();

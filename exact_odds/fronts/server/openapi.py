@@ -3,7 +3,7 @@
 from typing import Any
 
 from exact_odds.document.blocks import SCHEMA
-from exact_odds.fronts.server.calls import served
+from exact_odds.fronts.calls import served
 from exact_odds.options import Option
 from exact_odds.questions import PROGRAM, Question, listing_of, question_names
 from exact_odds.version import __version__

@@ -1,7 +1,10 @@
 """The API over HTTP. Each answer is worked out where it holds up no other, in limited time."""
 
 import json
-import re
+import os
+import signal
+from contextlib import nullcontext
+from threading import Event, Thread
 
 import anyio
 from anyio import to_process, to_thread
@@ -10,25 +13,27 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from exact_odds.errors import InputError, LimitError
-from exact_odds.fronts.server.api import SCREENS, Answer, answer, refusal, takes_log
-from exact_odds.fronts.server.calls import served, served_names
+from exact_odds.fronts.api import Answer, answer, no_such_route, question_for, refusal, uploaded
+from exact_odds.fronts.calls import log_keyword
 from exact_odds.fronts.server.openapi import description
+from exact_odds.questions import Question
 from exact_odds.reading.inline import Inline
-from exact_odds.wording import quoted, suggestion
 
 MAX_REQUEST_BYTES = 10**6
 MAX_LOG_BYTES = 10**8
 MAX_SECONDS = 60
 WORKERS = 4
+_LARGE_LOG_BYTES = 10**7
 _SECONDS_ONCE_ABANDONED = 1.5  # to stop a worker costs a new one, so a quick job may finish
 _MOST_WARNINGS, _WARNING_LENGTH = 5, 800  # clients refuse long headers
 # These price only the catalog, so they are quick, and one warm process serves every key press.
-_QUICK = ("page/live", "page/cards", "page/catalog")
+_QUICK = ("page/live", "page/cards", "page/catalog", "page/amount")
 
 
 class Api:
     def __init__(self) -> None:
         self.workers, self.in_process = anyio.CapacityLimiter(WORKERS), anyio.CapacityLimiter(1)
+        self.large_logs = anyio.CapacityLimiter(1)  # the others wait unread, so they take no memory
         self.running: set[anyio.CancelScope] = set()
 
     def stop_all(self) -> None:
@@ -58,13 +63,20 @@ class Api:
             described = await to_thread.run_sync(description)
             return Answer(200, json.dumps(described).encode())
         # In a thread, since to find a question is to import it.
-        if command not in SCREENS and not await to_thread.run_sync(served, command):
-            fix = suggestion(command, await to_thread.run_sync(served_names))
-            return refusal(f"there is no {quoted(command)}. {fix}", 404)
+        if not (question := await to_thread.run_sync(question_for, command)):
+            return await to_thread.run_sync(no_such_route, command)
         if request.method != "POST":
             return refusal("the API takes POST, with a JSON object. Send one like {}.", 405)
+        size = int(request.headers.get("content-length", MAX_LOG_BYTES))
+        is_large = log_keyword(question) and _LARGE_LOG_BYTES < size <= MAX_LOG_BYTES
+        async with self.large_logs if is_large else nullcontext():
+            return await self._worked_out(command, question, request, tasks)
+
+    async def _worked_out(
+        self, command: str, question: Question, request: Request, tasks: TaskGroup
+    ) -> Answer:
         try:
-            job = command, *await _content(request, may_be_a_log=takes_log(command))
+            job = command, *await _content(request, may_be_a_log=bool(log_keyword(question)))
         except (InputError, LimitError) as error:
             return refusal(str(error), 413 if isinstance(error, LimitError) else 400)
         except ClientDisconnect:
@@ -73,9 +85,29 @@ class Api:
         if command in _QUICK:
             return await to_thread.run_sync(answer, *job, limiter=self.in_process)
         try:
-            return await to_process.run_sync(answer, *job, cancellable=True, limiter=self.workers)
+            return await to_process.run_sync(
+                _in_a_worker, *job, cancellable=True, limiter=self.workers
+            )
         except anyio.BrokenWorkerProcess:
             return refusal("the job was stopped, perhaps for lack of memory. Ask for less.", 500)
+
+
+def _in_a_worker(route: str, body: bytes, upload: Inline | None) -> Answer:
+    """An idle worker ends with the server's pipe. A busy one must look, or hear an alarm."""
+    server, done, alarm = os.getppid(), Event(), getattr(signal, "alarm", int)
+
+    def watch() -> None:
+        while not done.wait(1):
+            if os.getppid() != server:
+                os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
+    alarm(MAX_SECONDS + 1)
+    try:
+        return answer(route, body, upload)
+    finally:
+        alarm(0)
+        done.set()
 
 
 async def _stop_if_abandoned(request: Request, scope: anyio.CancelScope) -> None:
@@ -119,10 +151,4 @@ async def _content(request: Request, *, may_be_a_log: bool) -> tuple[bytes, Inli
                 "the query is only for a log's upload. Put keywords in the JSON object."
             )
         return bytes(body), None
-    keywords: dict[str, object] = {
-        key: values if (values := query.getlist(key))[1:] else values[0] for key in query
-    }
-    for name in keywords.keys() & {"strict", "no_header", "no-header"}:
-        keywords[name] = {"true": True, "false": False}.get(query[name], query[name])
-    name = re.sub(r"[/\\]|^-$", "_", str(keywords.pop("name", ""))) or "the log"
-    return json.dumps(keywords).encode(), Inline(name, bytes(body))
+    return uploaded(request.url.query, bytes(body))

@@ -3,11 +3,14 @@
 import gc
 import json
 import mimetypes
+import os
+import signal
 import socket
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 
 import uvicorn
@@ -17,7 +20,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from exact_odds.errors import InputError, warn
-from exact_odds.fronts.server.api import answer
+from exact_odds.fronts.api import answer
 from exact_odds.fronts.server.guards import Guard, is_everywhere, is_loopback
 from exact_odds.fronts.server.routes import Api
 from exact_odds.wording import Phrase, quoted
@@ -95,5 +98,10 @@ def serve(host: str, port: int, opens_browser: bool) -> None:
     for cards in ("", "", "Kh 5d"):  # so that the first key press finds the catalog compiled
         answer("page/live", json.dumps({"cards": cards}).encode())
     gc.freeze()
-    with suppress(KeyboardInterrupt):
-        _Server(host, announce).run([listener])
+    server = _Server(host, announce)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
+    # A worker that is stopped cannot tidy up, so all its files go in one folder of ours.
+    with suppress(KeyboardInterrupt), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ["TMPDIR"] = folder
+        server.run([listener])

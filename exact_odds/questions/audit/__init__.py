@@ -42,7 +42,7 @@ _SAVE_TABLEAU: Option[str] = Option(
     "Write the other tableau that the log follows, if any.",
     local=True,
 )
-_CHIP = CHIP.but(label="Wins are rounded down to")
+_CHIP = CHIP.but(label="Wins are rounded to")
 
 
 class LogOptions(BetOptions, ReadingOptions, total=False):
@@ -76,9 +76,11 @@ def audit(
     return replace(result, strict=bool(strict), saved_tableau=saved)
 
 
-def replay_of(log: LogSource, reading: Mapping[str, Any], assumptions: Assumptions) -> Replayed:
+def replay_of(
+    log: LogSource, reading: Mapping[str, Any], assumptions: Assumptions, *, in_order: bool = False
+) -> Replayed:
     with opened_log(log) as read:
-        layout = layout_of(reading, assumptions)
+        layout = layout_of(reading, assumptions)._replace(reads_numbers=in_order)
         return replayed(read, layout, assumptions, can_reread=not isinstance(log, Iterator))
 
 

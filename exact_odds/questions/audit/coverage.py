@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD
-from exact_odds.game.coup import HANDS
-from exact_odds.game.game import Game
 from exact_odds.game.tableau import cells_reached, chart, choices_by_totals
 from exact_odds.questions.audit.coups import LoggedCoups
 from exact_odds.questions.audit.followed import plays_in
 from exact_odds.questions.audit.logs.cells import BLANK
+from exact_odds.questions.audit.logs.log import role_in
 from exact_odds.questions.audit.logs.rows import NO_RESULT
 from exact_odds.questions.audit.settlement import Settlement
 from exact_odds.questions.tableau import situations
@@ -45,7 +44,7 @@ def reading_of(settlement: Settlement) -> Reading:
     return Reading(
         header_line=log.header_line or None,
         columns={
-            _in_game(role, settlement.book.coups.game): name
+            role_in(settlement.book.coups.game, role): name
             for role, name in reversed(columns.items())
         },
         unused_columns=tuple(name for name in log.unused if name in log.header),
@@ -57,11 +56,6 @@ def reading_of(settlement: Settlement) -> Reading:
         no_card=log.no_card,
         balance=settlement.balance_is,
     )
-
-
-def _in_game(role: str, game: Game) -> str:
-    hand, mark, part = role.partition("_")
-    return game.hands[HANDS.index(hand)] + mark + part if hand in HANDS else role
 
 
 def checks_made(settlement: Settlement) -> tuple[list[str], list[str]]:

@@ -101,3 +101,14 @@ def mixed(key: Array, more: Array) -> Array:
     """A 64-bit digest of both, by the multiply-and-shift of SplitMix64."""
     digest = (key + more.astype(np.uint64) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
     return np.asarray((digest ^ digest >> np.uint64(31)) * np.uint64(0x94D049BB133111EB))
+
+
+def in_order_dealt(log: Log, rows: Array) -> tuple[Array, bool]:
+    """These coups, turned round if their numbers fall; and whether the numbers skip many."""
+    if "number" not in log.fields or (numbers := log.fields["number"][rows]).min() < 0:
+        return rows, False
+    steps = np.diff(numbers)
+    if "shoe" in log.fields:
+        steps = steps[like_above(log.fields["shoe"][rows])[1:]]
+    skips = 10 * (abs(steps) != 1).sum() > len(steps)
+    return rows[::-1] if 2 * (steps < 0).sum() > len(steps) else rows, bool(skips)

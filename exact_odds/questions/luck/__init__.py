@@ -8,7 +8,7 @@ from typing import Unpack, cast
 
 from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.payoff import Payoff
-from exact_odds.errors import InputError, LimitError, warn
+from exact_odds.errors import InputError, LimitError, NoEffectWarning, warn
 from exact_odds.options import BETS, CHIPS, GAME, STAKE, Option
 from exact_odds.pricing.assumptions import Assumptions, check_playable
 from exact_odds.pricing.chosen_bets import read_bets
@@ -64,7 +64,7 @@ def luck(
     """
     net, reading = _RESULT.optional(result), reading_taken_from(others := dict(options))
     assumptions = assume_for_a_log(shoe, others)
-    layout = layout_of(reading, assumptions)
+    layout = layout_of(reading, assumptions)._replace(reads_numbers=True)
     placed: AsPlaced | str = "a tally shows no cards"
     with opened_rows(list(log) if isinstance(log, Iterator) else log, tally_or_log) as read:
         if not isinstance(first := read(layout), Log):
@@ -87,6 +87,8 @@ def luck(
             stakes = stakes_in(book, wagers)
             net = _net_by_the_paytables(wagers, assumptions) if net is None else net
             placed = as_placed(book, wagers) if wagers else placed
+            for idle in (each for each in book.log.warnings if isinstance(each, NoEffectWarning)):
+                warn(idle.problem, NoEffectWarning)
             if replay.faults:
                 warn(
                     f"the log has {counted(len(replay.faults), 'fault')}, which audit lists. Its"

@@ -12,7 +12,7 @@ from exact_odds.game.cards import BY_VALUE, DECK, Detail, finest
 from exact_odds.game.shoe import DRAW_SIZE
 from exact_odds.pricing.many_shoes import Pricer
 from exact_odds.questions.audit.coups import PLACES
-from exact_odds.questions.audit.grouping import like_above
+from exact_odds.questions.audit.grouping import in_order_dealt, like_above
 from exact_odds.questions.audit.logs.cells import UNIT
 from exact_odds.questions.audit.wagers import Book, Wagers
 
@@ -45,14 +45,18 @@ def as_placed(book: Book, wagers: Sequence[Wagers]) -> AsPlaced | str:
         return f"some coups lack {BY_VALUE.lacks(detail) or 'their cards'}"
     if any(map(pays_amounts, assumptions.bets.values())):
         return "a bet pays fixed amounts"
-    coups = np.flatnonzero(book.coups.is_new)
+    coups, skips = in_order_dealt(book.log, np.flatnonzero(book.coups.is_new))
+    if skips:
+        return "the coups' numbers show that many are missing"
+    place_of = np.zeros(len(book.coups.lines), int)
+    place_of[coups] = np.arange(len(coups))
     unseen = _unseen(book, coups, detail)
     if unseen.min() < 0 or unseen.sum(axis=1).min() < DRAW_SIZE:
         return "a shoe in the log deals more cards than the stated shoe holds"
     bets = {}
     for key, rows, stakes, _ in wagers:
         pricer = Pricer(assumptions._replace(bets={key: assumptions.bets[key]}), detail)
-        shoes = unseen[np.searchsorted(coups, book.coups.first_row[rows])]
+        shoes = unseen[place_of[book.coups.first_row[rows]]]
         edges = np.array([edge or 0 for edge in pricer.payoffs(shoes)[key].nearest_edges()])
         staked = Fraction(sum(stakes.tolist()), UNIT)
         bets[key] = BetAsPlaced(len(rows), staked, -float((edges * stakes).sum()) / UNIT)

@@ -100,4 +100,7 @@ class Luck(Result):
                 " bets look so; a handful may also by chance."
             )
         if not good:
-            yield "On the cards then unseen, no bet's timing turned the edge to the bettor."
+            yield (
+                "On the cards that the log leaves unseen, no bet's timing turned the edge to the"
+                " bettor. That holds only if it has every coup of each shoe, in order."
+            )

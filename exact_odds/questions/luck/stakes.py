@@ -32,9 +32,20 @@ def tally_or_log(log: Log, blocks: Iterable[Rows], layout: Layout) -> Stakes | L
     if first is None:
         return filled(log, [], layout)
     counts = [at for at, heading in enumerate(first.header) if compact(heading) in _COUNTS]
-    places = find_columns(first, layout) if counts else {}
-    if not counts or has_cards(places) or has_results(places):
+    places = find_columns(first, layout)
+    if (
+        has_cards(places)
+        or has_results(places)
+        or not (counts or {"bet", "stake"} <= places.keys())
+    ):
         return filled(log, chain([first], blocks), layout)
+    if not counts:
+        raise InputError(
+            Phrase(
+                "it has bets, but no cards or winners. Name their columns with {columns}, or give a"
+                " tally with the columns bet, stake and coups."
+            )
+        )
     if missing := [role for role in ("bet", "stake") if role not in places]:
         raise InputError(
             f"this tally has no {listed(missing, 'or')} column. Head it bet, stake, coups."

@@ -2,8 +2,6 @@
 
 import os
 from fractions import Fraction
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Unpack
 
 from exact_odds.document.figures import DEFAULT_DIGITS, Style
@@ -75,6 +73,20 @@ def report(
 
     >>> report(bets="dragon-7", output="dragon-7.html")
     """
+    with guarded():
+        claim("output", output)
+        content = _rendered(output, shoe, confidence, digits, **options)
+    with whole_file(output) as stream:
+        stream.write(content)
+
+
+def _rendered(
+    output: Source,
+    shoe: ShoeSource | None = None,
+    confidence: Number | None = None,
+    digits: int | str | None = None,
+    **options: Any,
+) -> bytes:
     if extension(output) == ".xlsx":
         with extra("report", "writing a workbook"):
             from exact_odds.questions.report.workbook import render
@@ -86,23 +98,17 @@ def report(
         )
     level = _CONFIDENCE.read("95%" if confidence is None else confidence)
     style = Style(DEFAULT_DIGITS if digits is None else _DIGITS.read(digits))
-    with guarded():
-        claim("output", output)
-        assumptions = assume(shoe, options)
+    assumptions = assume(shoe, options)
     given = {**options, "confidence": confidence, "digits": digits}
     command = QUESTION.command_line(
         as_typed(assumptions, given) | {"output": os.path.basename(output)}
     )
-    content = render(sections_of(dossier_of(assumptions, level, options), command, style), style)
-    with whole_file(output) as stream:
-        stream.write(content)
+    return render(sections_of(dossier_of(assumptions, level, options), command, style), style)
 
 
 def _download(format: str = "html", **options: Any) -> Download:
     kind = _FORMAT.read(format)
-    with TemporaryDirectory() as folder:
-        report(output=(path := Path(folder, f"report.{kind}")), **options)
-        return Download(path.name, _MEDIA_TYPES[kind], path.read_bytes())
+    return Download(f"report.{kind}", _MEDIA_TYPES[kind], _rendered(f"report.{kind}", **options))
 
 
 QUESTION = Question(

@@ -122,7 +122,9 @@ def _top_award(bet: Bet, odds: BetOdds, style: Style) -> list[tuple[str, Figure]
         return []
     top, chance = award
     paying = [ln for ln, priced in zip(bet.lines, odds.lines, strict=False) if priced.pays == top]
-    pays = payout_text(top, any(line.for_one for line in paying))
+    pays = payout_text(
+        round(top, 2) if pays_amounts(bet) else top, any(line.for_one for line in paying)
+    )
     return [(f"Odds of the top award, {pays}", style.one_in(chance))]
 
 

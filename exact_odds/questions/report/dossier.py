@@ -12,6 +12,7 @@ from exact_odds.game.coup import Coup
 from exact_odds.game.shoe import Shoe
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.awards import FEWEST_HITS, rarest_award
+from exact_odds.pricing.meters import with_mean_meter
 from exact_odds.pricing.odds import BetOdds, bet_odds
 from exact_odds.questions.edges import analysis_of
 from exact_odds.questions.edges.result import Analysis
@@ -113,7 +114,9 @@ def dossier_of(
 
 def _edge_on(decks: int | str, key: str, assumptions: Assumptions) -> Fraction | None:
     try:
-        return bet_odds(key, assumptions._replace(shoe=Shoe.from_decks(decks))).house_edge
+        shoe, alone = Shoe.from_decks(decks), {key: assumptions.bets[key]}
+        terms = with_mean_meter(assumptions.terms, alone, shoe, assumptions.tableau)
+        return bet_odds(key, assumptions._replace(shoe=shoe, terms=terms)).house_edge
     except InputError:  # the bet cannot be placed on so few cards
         return None
 

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from exact_odds.bets.bet import pays_amounts
 from exact_odds.catalog import system_names
 from exact_odds.catalog.betting_systems import SystemSource, load_system
-from exact_odds.errors import InputError, blaming, warn
+from exact_odds.errors import InputError, LimitError, blaming, warn
 from exact_odds.options import (
     ANY,
     BANKROLL,
@@ -32,8 +32,8 @@ from exact_odds.questions import Question
 from exact_odds.questions.audit.logs import LogSource
 from exact_odds.questions.audit.logs.options import LOG, READING, ReadingOptions, reading_taken_from
 from exact_odds.questions.session.figures import Asked, figures_of
-from exact_odds.questions.session.replay import played_back, recorded_coups
-from exact_odds.questions.session.result import Session
+from exact_odds.questions.session.replay import ReplayAlone, played_back, recorded_coups
+from exact_odds.questions.session.result import Session, plan_stated
 from exact_odds.questions.session.sides import sides_of
 from exact_odds.reading.numbers import Number, read_amount, read_number
 from exact_odds.reading.rebates import Rebates
@@ -119,7 +119,7 @@ def session(
     exact: bool = False,
     progress: Progress | None = None,
     **options: Unpack[SessionOptions],
-) -> Session:
+) -> Session | ReplayAlone:
     """The distribution of the net after `coups`, or at ruin or `goal`; with none, of one coup.
 
     Each coup is dealt afresh from the shoe. `exact` insists on fractions.
@@ -160,8 +160,13 @@ def session(
         play = replace(play, bankroll=bankroll_for(play, asked.risk, progress))
     replayed = recorded and played_back(play, recorded)
     asked = asked._replace(result=replayed.net) if replayed else asked
-    ending = ending_of(play, exact=exact, progress=progress, or_looser=True)
-    figures = figures_of(ending, play, list(by_side.values()), asked)
+    try:
+        ending = ending_of(play, exact=exact, progress=progress, or_looser=True)
+        figures = figures_of(ending, play, list(by_side.values()), asked)
+    except LimitError:
+        if not replayed or exact or asked.tiers or asked.rolling:
+            raise
+        return ReplayAlone(assumptions, replayed, plan_stated(assumptions, play, asked))
     if limit is not None and limit < play.wagered:  # then no coup is played at the wagers as given
         scaled = {key: amount * limit / play.wagered for key, amount in assumptions.wagers.items()}
         coup = coup_nets(assumptions._replace(wagers=scaled))

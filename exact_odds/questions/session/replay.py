@@ -9,6 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exact_odds.bets.bet import NOT_OFFERED, detail_needed
+from exact_odds.document.assumed import document_on
+from exact_odds.document.blocks import Document, Fact
+from exact_odds.document.bounded import figure_records
+from exact_odds.document.figures import Style, amount_text
+from exact_odds.document.result import Result
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.joint import Coups
 from exact_odds.errors import InputError, blaming
@@ -18,11 +23,12 @@ from exact_odds.pricing.chosen_bets import read_bets
 from exact_odds.pricing.wagers import net_of
 from exact_odds.questions.audit import replay_of
 from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.questions.audit.grouping import in_order_dealt
 from exact_odds.questions.audit.logs import LogSource
 from exact_odds.questions.audit.logs.log import refuse_unreadable_rows
 from exact_odds.questions.session.sides import initials
 from exact_odds.sessions.play import Play
-from exact_odds.wording import Phrase, listed
+from exact_odds.wording import Phrase, counted, listed
 
 
 class Recorded(NamedTuple):
@@ -59,9 +65,9 @@ def recorded_coups(
         main_bets = assumptions._replace(
             bets=read_bets(game.outcomes, assumptions.shoe, game), wagers={}
         )
-        book = replay_of(log, reading, main_bets).settlement.book
+        book = replay_of(log, reading, main_bets, in_order=True).settlement.book
         refuse_unreadable_rows(book.log)
-        rows = np.flatnonzero(book.coups.is_new)
+        rows, _ = in_order_dealt(book.log, np.flatnonzero(book.coups.is_new))
         results = {side: _results(each, book.coups, rows) for side, each in by_side.items()}
     return Recorded([initials(game)[each] for each in book.coups.dealt_outcome[rows]], results)
 
@@ -102,3 +108,41 @@ def played_back(play: Play, recorded: Recorded) -> Replay:
         net, staked = net + won * play.multiple(rung), staked + placed * play.multiple(rung)
         rung, lowest = play.next_rung(rung, play.sign(won), winner), min(lowest, net)
     return Replay(coup, staked, net, lowest, "goal" if has_won else "ruin" if is_ruined else "log")
+
+
+_ENDS = {
+    "log": "to the end of the log",
+    "ruin": "until the next stake could not be covered",
+    "goal": "until the goal was reached",
+}
+
+
+def replay_in_words(replay: Replay) -> str:
+    return (
+        f"On this log the plan played {counted(replay.coups, 'coup')}, {_ENDS[replay.ended]}."
+        f" It staked {amount_text(replay.staked)} and netted {amount_text(replay.net)}; its"
+        f" lowest point was {amount_text(replay.lowest)}."
+    )
+
+
+@dataclass(frozen=True)
+class ReplayAlone(Result):
+    """Of a plan that has too many states to say how usual its result was."""
+
+    assumptions: Assumptions
+    replay: Replay
+    stated: Sequence[Fact]
+
+    def document(self, style: Style) -> Document:
+        words = [
+            replay_in_words(self.replay),
+            "How usual that is cannot be worked out: this plan can end in too many ways.",
+        ]
+        data = {"coup": None, "session": None, "replay": vars(self.replay)}
+        return document_on(
+            self.assumptions,
+            data | {"summary": words},
+            words,
+            figure_records(data),
+            more=self.stated,
+        )

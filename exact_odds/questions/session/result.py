@@ -27,7 +27,7 @@ from exact_odds.document.result import Result
 from exact_odds.enclosed import Enclosed
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.wagers import CoupNets
-from exact_odds.questions.session.figures import SessionFigures
+from exact_odds.questions.session.figures import Asked, SessionFigures
 from exact_odds.questions.session.replay import Replay
 from exact_odds.questions.session.words import in_words
 from exact_odds.sessions.deals import Tiers, flat_rate
@@ -62,7 +62,9 @@ class Session(Result):
             {**data, "summary": words},
             [*words, chart, *detail_blocks(self, style)],
             figure_records(data),
-            more=_stated(self),
+            more=plan_stated(
+                self.assumptions, self.play, Asked(self.risk, self.result, self.tiers, self.rolling)
+            ),
         )
 
 
@@ -180,21 +182,21 @@ def _coup_blocks(result: Session, style: Style) -> list[Block]:
     return blocks
 
 
-def _stated(result: Session) -> list[Fact]:
-    play, system = result.play, result.play.system
+def plan_stated(assumptions: Assumptions, play: Play, asked: Asked) -> list[Fact]:
+    system = play.system
     ends = "at most " if play.bankroll or play.goal else ""
     patterns = play.sides.rule.patterns if play.sides else None
     text = f"{system.name}. {system.rule}" if system.rule else system.name
     return [
-        fee_stated(result.assumptions),
+        fee_stated(assumptions),
         Fact("coups", "Coups", play.coups, f"{ends}{play.coups:,}" if play.coups else "no limit"),
         amount_fact("bankroll", "Bankroll", play.bankroll),
         amount_fact("goal", "Goal", play.goal),
         amount_fact("table_limit", "Table limit", play.table_limit),
-        amount_fact("result", "Result", result.result),
-        rate_fact("risk", "Risk", result.risk),
-        *rebate_stated(result.tiers),
-        rate_fact("rolling", "Rolling", result.rolling),
+        amount_fact("result", "Result", asked.result),
+        rate_fact("risk", "Risk", asked.risk),
+        *rebate_stated(asked.tiers),
+        rate_fact("rolling", "Rolling", asked.rolling),
         Fact(
             "side",
             "Side",

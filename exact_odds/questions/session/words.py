@@ -6,17 +6,11 @@ from typing import TYPE_CHECKING
 from exact_odds.document.bounded import chance_text, positive_money, tails_in_words
 from exact_odds.document.figures import Share, Style, amount_text, percent_in_full
 from exact_odds.enclosed import Enclosed
+from exact_odds.questions.session.replay import replay_in_words
 from exact_odds.sessions.deals import flat_rate
-from exact_odds.wording import counted
 
 if TYPE_CHECKING:
     from exact_odds.questions.session.result import Session
-
-_ENDS = {
-    "log": "to the end of the log",
-    "ruin": "until the next stake could not be covered",
-    "goal": "until the goal was reached",
-}
 
 
 def in_words(result: "Session", style: Style) -> Iterator[str]:
@@ -27,11 +21,7 @@ def in_words(result: "Session", style: Style) -> Iterator[str]:
             f" {percent_in_full(result.risk)}."
         )
     if replay := result.replay:
-        yield (
-            f"On this log the plan played {counted(replay.coups, 'coup')}, {_ENDS[replay.ended]}."
-            f" It staked {amount_text(replay.staked)} and netted {amount_text(replay.net)}; its"
-            f" lowest point was {amount_text(replay.lowest)}."
-        )
+        yield replay_in_words(replay)
     if found.at_least and found.at_most and result.result is not None:
         yield tails_in_words(result.result, found.at_least, found.at_most, style)
     if play.bankroll is not None and play.bankroll < play.first_outlay:
@@ -84,6 +74,8 @@ def _deal_in_words(result: "Session", style: Style) -> Iterator[str]:
     if found.rolling_cost:
         whom = "" if costs else " the house"
         costs.append(f"rolling costs{whom} {style.money(found.rolling_cost)}")
+    if result.rolling and not found.rolling_cost:
+        yield "Rolling is paid without end, so its cost has no bound."
     if not costs:
         return
     words = f"{' and '.join(costs).capitalize()} on average"
@@ -106,7 +98,7 @@ def _edge_in_words(result: "Session", total: Enclosed, sign: int, style: Style) 
     staked = f"the total staked, {style.money(total)}"
     if result.play.sides:
         return (
-            f"That is each side's edge on its part of {staked}. No pattern changes an edge; it only"
+            f"That is each bet's edge on its part of {staked}. No pattern changes an edge; it only"
             " changes which is paid, and how often."
         )
     rate = style.text(Share(abs(result.coup.expectation) / result.coup.staked))

@@ -4,11 +4,12 @@ Shoes are dealt as a casino deals them, and each coup is scored by its exact exp
 """
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from exact_odds.document.figures import amount_text
 from exact_odds.engine.kernel import MOST_CARDS_IN_INT64
@@ -138,22 +139,51 @@ def simulate(
     """
     if jobs is not None and scheduler is not None:
         raise InputError(Phrase("{jobs} and {scheduler} each choose the workers. Keep one."))
-    total, jobs = _SHOES.read(shoes), _JOBS.optional(jobs) or 1
-    seed = secrets.randbits(32) if seed is None else _SEED.read(seed)
-    count, first = _trigger(tags, trigger, running_trigger, start)
-    assumptions, demanded = _assumed(shoe, options, {"wagers": wagers, "wager": wager})
-    purse = purses_for(assumptions, demanded, _BANKROLL.optional(bankroll), _RISK.optional(risk))
+    workers = _JOBS.optional(jobs) or 1
+    play = {"tags": tags, "trigger": trigger, "running_trigger": running_trigger, "start": start}
+    money = {"wagers": wagers, "wager": wager, "bankroll": bankroll, "risk": risk}
+    run = run_of(
+        {
+            "shoe": shoe,
+            "cut_card": cut_card,
+            "shoes": shoes,
+            "seed": seed,
+            **play,
+            **money,
+            **options,
+        }
+    )
+    return run.result(tallied(run.job, workers, scheduler, progress))
+
+
+class Run(NamedTuple):
+    job: Job
+    result: Callable[[Tally], Simulation]
+
+
+def run_of(keywords: Mapping[str, Any]) -> Run:
+    """What `simulate` would deal, for a caller that deals it a part at a time."""
+    options = {key: value for key, value in keywords.items() if value is not None}
+    total = _SHOES.read(options.pop("shoes", 10_000))
+    seed = _SEED.read(options.pop("seed", secrets.randbits(32)))
+    tags, cut = options.pop("tags", None), options.pop("cut_card", USUAL_CUT)
+    count, first = _trigger(
+        tags, *(options.pop(key, None) for key in ("trigger", "running_trigger", "start"))
+    )
+    bankroll, risk = (each.optional(options.pop(each.keyword, None)) for each in (_BANKROLL, _RISK))
+    wagers = {key: options.pop(key, None) for key in ("wagers", "wager")}
+    assumptions, demanded = _assumed(options.pop("shoe", None), options, wagers)
+    purses = purses_for(assumptions, demanded, bankroll, risk)
     read = None if tags is None else read_tags(tags, assumptions.shoe)
-    cuts = cut_cards(cut_card, assumptions)
+    cuts = cut_cards(cut, assumptions)
     counter = counter_for(assumptions, read, count, first) if read else None
-    job = Job(assumptions, demanded, counter, cuts, total, seed)
-    return simulation_of(job, tallied(job, jobs, scheduler, progress), purse, count is None)
+    _check_cost(job := Job(assumptions, demanded, counter, cuts, total, seed))
+    return Run(job, partial(simulation_of, job, purses=purses, breaks_even=count is None))
 
 
 def tallied(
     job: Job, jobs: int = 1, scheduler: str | None = None, progress: Progress | None = None
 ) -> Tally:
-    _check_cost(job)
     with closing(played(job, jobs, scheduler)) as chunks:  # closing stops the workers
         for tally in accumulate(chunks, Tally.plus):
             if progress:

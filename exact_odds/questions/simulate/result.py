@@ -1,6 +1,6 @@
 """Simulated figures, each with its standard error."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -187,11 +187,11 @@ def _shown(name: str, figure: Any) -> Figure:
     return Numeral(f"{figure:,.0f}") if is_large else figure
 
 
-def figures_table(heading: str, play: PlayFigures) -> Table:
+def figures_table(heading: str, play: PlayFigures, keys: Container[str] = _FIGURES) -> Table:
     rows = [
         [_FIGURES[name][0], *(_shown(name, part) for part in figure.values())]
         for name, figure in _play_data(play).items()
-        if figure
+        if figure and name in keys
     ]
     return Table((heading, "Estimate", "Standard error"), rows)
 
@@ -322,7 +322,7 @@ def _play_facts(counter: Counter | None, breaks_even: bool) -> list[Fact]:
             Fact("running_trigger", "Trigger", trigger, text),
             Fact("start", "", counter.start, None),
         ]
-    why = ", where the bet breaks even (see count)" if breaks_even else ""
+    why = ", where the bet breaks even" if breaks_even else ""
     return [
         tags,
         Fact("trigger", "Trigger", trigger, f"true count of {in_full(trigger)} or more{why}"),

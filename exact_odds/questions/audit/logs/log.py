@@ -40,6 +40,7 @@ class Layout(NamedTuple):
     skip: tuple[str, ...] = ()
     no_header: bool = False
     game: Game = PUNTO_BANCO
+    reads_numbers: bool = False  # of coups, for a question that goes by their order
 
     def roles_of(self, heading: str) -> list[tuple[int, str]]:
         """Roles go by punto banco's hands, which stand for any game's first and second."""
@@ -101,3 +102,8 @@ def refuse_unreadable_rows(log: Log) -> None:
     if log.unreadable:
         line, reason = log.unreadable[0]
         raise InputError(f"line {line} cannot be read: {reason} Mend it, or take it out.")
+
+
+def role_in(game: Game, role: str) -> str:
+    hand, mark, part = role.partition("_")
+    return game.hands[HANDS.index(hand)] + mark + part if hand in HANDS else role

@@ -56,7 +56,7 @@ def blank_for(role: str) -> int:
 def type_of(role: str) -> type:
     if is_money(role):
         return np.int64
-    return np.int32 if role in ("line", "bet", *HANDS, *IDS) else np.int8
+    return np.int32 if role in ("line", "bet", "number", *HANDS, *IDS) else np.int8
 
 
 class Reader:
@@ -175,6 +175,11 @@ class Reader:
             bad |= unread & (role in (*HANDS, "cards"))
         for role, place in self.ids.items():  # only equality matters; hash("") is 0
             fields[role] = np.fromiter(map(hash, columns[place]), np.int64, len(rows))
+        if "coup" in self.ids and self.layout.reads_numbers:
+            numbers = (cell.strip() for cell in columns[self.ids["coup"]])
+            fields["number"] = np.array(
+                [int(n[-9:]) if n.isdecimal() else BLANK for n in numbers], int
+            )
         if "seat" in self.ids and len(self.log.seats) < _MOST_SEATS:
             self.log.seats |= dict.fromkeys(columns[self.ids["seat"]])
         if block.continues:

@@ -4,13 +4,13 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from exact_odds.catalog import load_bet, sent_bet
+from exact_odds.catalog import load_bet, of_another_game, sent_bet
 from exact_odds.document.blocks import Table
 from exact_odds.document.definitions import as_toml, bet_fields
 from exact_odds.document.figures import Chance, Figure, Fine, Root
 from exact_odds.errors import OddsError, OddsWarning
-from exact_odds.fronts.server.calls import Request, call, served
-from exact_odds.fronts.server.screens import (
+from exact_odds.fronts.calls import Request
+from exact_odds.fronts.screens.showing import (
     STYLE,
     Screen,
     ask,
@@ -20,35 +20,50 @@ from exact_odds.fronts.server.screens import (
     problem_screen,
     tiles,
 )
+from exact_odds.game.game import Game
+from exact_odds.pricing.assumptions import chosen_game
 from exact_odds.questions.edges.result import Analysis
 from exact_odds.questions.solve.result import Paytables
 from exact_odds.reading.bets import field_problems
+from exact_odds.reading.inline import Inline
 
 
 def _path(key: Iterable[str | int]) -> str:
     return ".".join(map(str, key))
 
 
-def _errors(fields: dict[str, Any]) -> dict[str, str]:
+def _errors(fields: dict[str, Any], game: Game) -> dict[str, str]:
     """By each field's path. If each is sound alone, the fault lies between some."""
-    problems = list(field_problems(fields))
+    problems = list(field_problems(fields, game))
     if not problems:
         try:
-            load_bet(fields)
+            load_bet(fields, game=game)
         except OddsError as error:
             problems = [error.problem]
     bare = (problem._replace(places=()) for problem in problems)
     return {_path(each.key): problem_screen(each, "paytable")["reason"] for each in bare}
 
 
+def file_of(fields: dict[str, Any], request: Request) -> Inline:
+    file: Inline = sent_bet(as_toml(bet_fields(load_bet(fields, game=chosen_game(request)))))
+    return file
+
+
+def opened(request: Request) -> Screen:
+    """A bet's file, as the form holds it."""
+    game = chosen_game(request)
+    if (bet := load_bet(request["log"], game=game)).game != game:
+        raise of_another_game(bet.name, bet.game, game)
+    return {"fields": bet_fields(bet)}
+
+
 def priced(request: Request) -> Screen:
     fields = request.pop("bet")
     if fields.get("multipliers") == {}:  # both fields were cleared
         del fields["multipliers"]
-    if errors := _errors(fields):
+    if errors := _errors(fields, chosen_game(request)):
         return {"errors": errors}
-    text = as_toml(bet_fields(load_bet(fields)))
-    request["bets"] = file = sent_bet(text)
+    request["bets"] = file = file_of(fields, request)
     with warnings.catch_warnings(record=True, action="always") as caught:
         analysis: Analysis = ask("paytable", request)
     (odds,) = analysis.bets.values()
@@ -63,11 +78,11 @@ def priced(request: Request) -> Screen:
     ]
     return paytable_screen(analysis, request) | {
         "errors": {},
-        "notes": {_path(each.key): each.text for each in problems if each.key},
+        "notes": {_path(each.key): str(each.text) for each in problems if each.key},
         "tiles": tiles(figures),
         "lines": blocks_of([Table(("Line", "Probability", "Contribution"), lines)])[0],
         "favors": odds.house_edge < 0,
-        "file": {"name": file.name, "text": text},
+        "file": {"name": file.name, "text": file.content.decode()},
     }
 
 
@@ -79,9 +94,3 @@ def search(request: Request) -> Screen:
         "choices": [bet_fields(paytable.bet)["line"] for paytable in result.paytables],
         **citation(result.document(STYLE).assumptions, "solve", request),
     }
-
-
-def report(request: Request) -> Any:
-    question = served("report")
-    assert question
-    return call(question, request)

@@ -11,6 +11,8 @@ from exact_odds.wording import Phrase, listed, named, quoted, suggestion
 
 Request = dict[str, Any]
 
+LOG_KEYWORDS = ("log", "replay")
+
 _JSON_TYPES = {
     bool: "boolean",
     str: "string",
@@ -72,3 +74,8 @@ def checked(options: OptionList, request: Request) -> Request:
         if option.required and option.keyword not in values:
             raise InputError(Phrase("{} is missing. Add it to the request.", named(option.keyword)))
     return values
+
+
+def log_keyword(question: Question) -> str | None:
+    """That of its option which takes a log, if any."""
+    return next((each.keyword for each in question.options if each.keyword in LOG_KEYWORDS), None)

@@ -1,0 +1,78 @@
+"""What the page's menus and forms offer."""
+
+from typing import Any
+
+from exact_odds.catalog import (
+    bet_names,
+    game_names,
+    load_bet,
+    load_game,
+    load_tableau,
+    system_names,
+    tableau_names,
+)
+from exact_odds.catalog.betting_systems import load_system
+from exact_odds.document.definitions import bet_fields
+from exact_odds.document.figures import payout_text, percent_in_full
+from exact_odds.fronts.calls import LOG_KEYWORDS, Request, served, served_names
+from exact_odds.fronts.screens.showing import Screen
+from exact_odds.options import SWITCH, Option
+from exact_odds.questions import TOPICS, listing_of
+from exact_odds.version import __version__
+
+
+def _game(name: str) -> Screen:
+    game = load_game(name)
+    bets = {key: load_bet(key, game=game) for key in bet_names(all=True, game=game)}
+    winner = game.hands[0]
+    multiplied = {
+        "name": "A multiplied example",
+        "fee": "20%",
+        "multipliers": {"cards": "1=1 2=1 3=1", "times": "2=50 3=25 8=5"},
+        "line": [
+            {"name": "Win", "when": f"{winner}.wins", "pays": "1 to 1", "multiplied_by": winner},
+            {"name": "Tie", "when": "tie", "pays": "push"},
+        ],
+    }
+    return {
+        "name": game.name,
+        "hands": game.hands,
+        "draws": game.draws,
+        "usual": {
+            "decks": str(game.decks),
+            "tie_pays": payout_text(game.tie_pays),
+            "commission": percent_in_full(game.commission),
+        },
+        "bets": {key: {"name": bet.name, "fields": bet_fields(bet)} for key, bet in bets.items()},
+        "examples": {"multiplied": {"name": multiplied["name"], "fields": multiplied}},
+    }
+
+
+def catalog(_: Request) -> Screen:
+    systems = {name: load_system(name) for name in system_names()}
+    return {
+        "version": __version__,
+        "games": {name: _game(name) for name in game_names()},
+        "tableaux": {name: load_tableau(name).rule for name in tableau_names()},
+        "systems": {name: [system.name, system.rule] for name, system in systems.items()},
+    }
+
+
+def _field(option: Option[Any]) -> Screen:
+    about = {
+        key: getattr(option, key) for key in ("keyword", "label", "help", "required", "repeatable")
+    }
+    kind = (
+        "file" if option.keyword in LOG_KEYWORDS else "switch" if option.types == SWITCH else "text"
+    )
+    return about | {"kind": kind}
+
+
+def questions(_: Request) -> Screen:
+    """A form for each, from its declaration."""
+    found = {}
+    for question in filter(None, map(served, served_names())):
+        listing = listing_of(f"exact_odds.questions.{question.name}")
+        fields = [_field(option) for option in question.options if not option.local]
+        found[question.name] = listing._asdict() | {"help": question.help, "fields": fields}
+    return {"topics": TOPICS, "questions": found}

@@ -1,0 +1,141 @@
+"""Results as the page shows them. Every figure is worded here, so the page rounds nothing."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from exact_odds.document.assumed import assumed_facts
+from exact_odds.document.blocks import (
+    Block,
+    Command,
+    Equation,
+    Fact,
+    Facts,
+    Heading,
+    Items,
+    Table,
+    shown,
+)
+from exact_odds.document.figures import Figure, Numeral, Style, in_full
+from exact_odds.errors import InputError, Problem
+from exact_odds.fronts.calls import Request, call
+from exact_odds.options import BETS, GAME, MONEY, TEXT, Option
+from exact_odds.questions import load_question
+from exact_odds.questions.edges.result import Analysis
+from exact_odds.questions.paytable import bet_blocks
+from exact_odds.reading.cards import read_cards
+from exact_odds.reading.numbers import read_local_amount
+from exact_odds.wording import Naming
+
+CARDS_DEALT = Option("cards", "Cards dealt", "CARDS", "", read_cards, types=TEXT)
+_BET_FIELDS = {
+    "loses": "Loses only",
+    "pays": "Pays",
+    "jackpot": "Share of the jackpot",
+    "multiplied_by": "Multiplied by",
+}
+STYLE = Style(cents=True)
+Screen = dict[str, Any]
+
+
+def _labelling(question: str) -> Naming:
+    options = [*GAME, *BETS, *MONEY, CARDS_DEALT, *load_question(question).options]
+    labels = {option.keyword: option.label for option in options}
+
+    def naming(keyword: str, example: str) -> str:
+        label = f"“{labels.get(keyword, keyword)}”"
+        return label if not example or example.isupper() else f"{label} {example}"
+
+    return naming
+
+
+def style_for(question: str, without: Iterable[str] = ()) -> Style:
+    """A reader is never pointed to an option that the screen is `without`."""
+    options = load_question(question).options
+    local = {option.keyword for option in options if option.local}
+    return STYLE._replace(naming=_labelling(question), lacks=local.union(without))
+
+
+def problem_screen(problem: Problem, question: str) -> Screen:
+    """`reason` is what to say under the field, which need not be named there."""
+
+    def worded(some: Problem) -> str:
+        return some._replace(suggested=()).worded(
+            _labelling(question), lambda key, _: f"“{_BET_FIELDS[key]}”"
+        )
+
+    places = tuple(place for place in problem.places if isinstance(place, str))
+    return {
+        "error": worded(problem),
+        "field": problem.field,
+        "key": problem.key,
+        "reason": worded(problem._replace(places=places)),
+    }
+
+
+def ask(question: str, request: Request) -> Any:
+    return call(load_question(question), request)
+
+
+def _block(block: Block) -> Screen:
+    if isinstance(block, Table):
+        rows = [list(map(STYLE.text, row)) for row in block.rows]
+        return {
+            "kind": "table",
+            "columns": block.columns,
+            "rows": rows,
+            "numeric": block.numeric_columns(),
+        }
+    if isinstance(block, Facts):
+        return {"kind": "facts", "rows": [[label, STYLE.text(v)] for label, v in block.pairs]}
+    if isinstance(block, Items):
+        return {"kind": "items", "rows": [[text] for text in block.texts]}
+    if isinstance(block, Command):
+        return {"kind": "command", "label": block.purpose, "text": block.line}
+    if isinstance(block, Equation):
+        return {"kind": "command", "label": block.label, "text": block.text}
+    if isinstance(block, str):
+        return {"kind": "text", "text": block}
+    return {"kind": "heading", "text": block.text}
+
+
+def blocks_of(blocks: Iterable[Block]) -> list[Screen]:
+    return list(map(_block, blocks))
+
+
+def citation(assumptions: Sequence[Fact], question: str, request: Request) -> Screen:
+    command = load_question(question).command_line(request)
+    return {"assumptions": _block(shown(assumptions)), "command": command}
+
+
+def tiles(pairs: Iterable[tuple[str, Figure]]) -> list[list[str]]:
+    return [[label, STYLE.text(figure)] for label, figure in pairs]
+
+
+def paytable_screen(analysis: Analysis, request: Request) -> Screen:
+    (odds,) = analysis.bets.values()
+    (key,) = analysis.bets
+    exact: list[list[Figure]] = [
+        [line.name, Numeral(line.probability), Numeral(line.contribution), line.ways]
+        for line in odds.lines
+    ]
+    fractions: list[Block] = [
+        Heading("Exact fractions"),
+        Table(("Line", "Probability", "Contribution", "Ways"), exact),
+    ]
+    blocks = bet_blocks(key, analysis, STYLE, with_ways=False)
+    return {
+        "blocks": blocks_of([*blocks, *fractions]),
+        **citation(assumed_facts(analysis.assumptions), "paytable", request),
+    }
+
+
+def paytable(request: Request) -> Screen:
+    analysis = ask("paytable", request)
+    if len(analysis.bets) > 1:
+        raise InputError("a paytable is of one bet. Name one.")
+    return paytable_screen(analysis, request)
+
+
+def amount(request: Request) -> Screen:
+    """As it was typed, with the browser's decimal mark."""
+    return {"plain": in_full(read_local_amount(str(request["text"]), str(request["mark"])))}
