@@ -24,7 +24,8 @@ execFileSync(python, ["-m", "pip", ...download, "-r", pins, "-d", join(root, "bu
 const pyodide = await loadPyodide();
 pyodide.mountNodeFS("/project", root);
 pyodide.runPython(`
-import runpy, sys
+import runpy, sys, warnings
+warnings.simplefilter("ignore", SyntaxWarning)
 sys.dont_write_bytecode = True
 sys.path.insert(0, "/project/site")
 runpy.run_path("/project/site/build.py")["build"]("${wheels}")

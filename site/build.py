@@ -64,17 +64,9 @@ def _members(package: str) -> Iterator[tuple[Path, bytes]]:
         if file.suffix != ".py":
             yield name, file.read_bytes()
             continue
-        # Compiling in the browser would take seconds. A header of 1 is never checked.
+        # Compiling in the browser would take seconds.
         code = compile(file.read_bytes(), str(name), "exec", dont_inherit=True)
-        compiled = MAGIC_NUMBER + (1).to_bytes(12, "little") + marshal.dumps(code)
-        if home == ROOT:  # the questions are found by their source
-            yield name, file.read_bytes()
-            yield (
-                name.parent / "__pycache__" / f"{name.stem}.{sys.implementation.cache_tag}.pyc",
-                compiled,
-            )
-        else:
-            yield name.with_suffix(".pyc"), compiled
+        yield name.with_suffix(".pyc"), MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 
 def _bundle(path: Path, packages: tuple[str, ...]) -> None:

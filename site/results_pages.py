@@ -21,7 +21,7 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <style>
-body {{ max-width: 70rem; margin: 1rem auto; padding: 0 1rem; font: 1rem/1.45 system-ui, sans-serif }}
+body {{ max-width: 70rem; margin: auto; padding: 1rem; font: 1rem/1.45 system-ui, sans-serif }}
 table {{ display: block; overflow-x: auto; border-collapse: collapse; margin: 1rem 0 }}
 th, td {{ padding: 0.25rem 0.6rem; border-bottom: 1px solid #8886; text-align: left }}
 h2 {{ font-size: 1.1rem; overflow-wrap: anywhere }}

@@ -82,7 +82,7 @@ def _arguments(option: Option[Any], value: Any) -> list[str]:
 def question_names() -> list[str]:
     entries = (entry for entry in os.listdir(__path__[0]) if entry[0].isalpha())
     parts = map(os.path.splitext, entries)
-    return sorted(name for name, extension in parts if extension in ("", ".py"))
+    return sorted(name for name, extension in parts if extension in ("", ".py", ".pyc"))
 
 
 def load_question(name: str) -> Question:

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, fair_logs, games, page, release, shoes
+from tests.benchmarks import commands, fair_logs, games, page, release, shoes, site
 
 BENCHMARKS = {
     "plain": commands.plain,
@@ -26,6 +26,7 @@ BENCHMARKS = {
     "audit": commands.audit,
     "fairness": fair_logs.fairness,
     "page": page.page,
+    "site": site.site,
 }
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

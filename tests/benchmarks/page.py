@@ -26,16 +26,16 @@ WATCH = """() => {
 }"""
 
 
-def _key_presses(server):
+def key_presses(server, dealt=400):
     from playwright.sync_api import sync_playwright
 
-    cards = Random(1).sample(naive.DECK * 8, 400)
+    cards = Random(1).sample(naive.DECK * 8, dealt)
     with sync_playwright() as playwright:
         browser = launch(playwright)
         for name, suits in (("ranks and suits", True), ("ranks alone", False)):
-            page, lags = browser.new_page(), []
+            page, lags = browser.new_page(service_workers="block"), []
             page.goto(server.address)
-            page.locator("#bets tbody tr").first.wait_for()
+            page.locator("[data-bet=lucky-match]").wait_for()
             page.evaluate(WATCH)
             for card in cards:
                 for key in [card[:-1].replace("10", "t"), *card[-1] * suits]:
@@ -97,6 +97,6 @@ def _clients(server):
 def page(_):
     """a whole shoe typed into the page; 10,000 requests; 20 clients at once"""
     with serving() as server:
-        _key_presses(server)
+        key_presses(server)
         _memory(server)
         _clients(server)

@@ -1,13 +1,18 @@
-"""These tests skip without Playwright, Chromium and axe-core, unless REQUIRE_BROWSER is set."""
+"""These tests skip without Playwright, Chromium and axe-core, unless REQUIRE_BROWSER is set.
+
+With PAGE=site they run on the built site, and with BROWSER=firefox in Firefox.
+"""
 
 import os
 from importlib.util import find_spec
+from urllib.parse import urlsplit
 
 import pytest
 
-from tests.browser.chromium import chromium_path, launch
+from tests.browser.chromium import IS_SITE, chromium_path, launch
 from tests.helpers import ROOT
 from tests.serving import serving
+from tests.site.hosting import hosting
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
@@ -28,7 +33,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(browser):
-    with serving() as running:
+    with hosting() if IS_SITE else serving() as running:
         yield running
 
 
@@ -42,7 +47,7 @@ def axe():
 def expect(browser):
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=90_000 if IS_SITE else 30_000)
     return expect
 
 
@@ -51,15 +56,20 @@ def visit(browser, server, tmp_path, monkeypatch):
     """Opens a page, which must raise no error, break no policy and ask no other host."""
     monkeypatch.chdir(tmp_path)
     contexts, troubles = [], []
+    usual = {"service_workers": "block"} if IS_SITE else {}
 
     def opened(state="", address=server.address, **looks):
-        contexts.append(browser.new_context(**looks))
+        contexts.append(browser.new_context(**usual | looks))
+        contexts[-1].set_default_timeout(90_000 if IS_SITE else 30_000)
         page = contexts[-1].new_page()
         page.on("pageerror", troubles.append)
         page.on(
             "console", lambda said: "Security Policy" in said.text and troubles.append(said.text)
         )
-        page.on("request", lambda asked: address in asked.url or troubles.append(asked.url))
+        page.on(
+            "request",
+            lambda asked: urlsplit(address).netloc in asked.url or troubles.append(asked.url),
+        )
         page.goto(f"{address}#{state}")
         page.locator("nav [aria-current]").wait_for()
         return page

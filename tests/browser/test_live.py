@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exact_odds import Shoe, analyze, bet_names
+from tests.browser.chromium import over_http
 from tests.browser.reading import command_in, edges_of, edges_shown, percent, settled, tile
 from tests.serving import serving
 
@@ -134,6 +135,7 @@ def test_the_address_restores_everything(visit):
     )
 
 
+@over_http
 def test_a_stale_answer_never_replaces_a_newer_one(visit, expect):
     page, held = settled(visit()), []
     page.route("**/api/page/live", lambda route: route.continue_() if held else held.append(route))
@@ -148,6 +150,7 @@ def test_a_stale_answer_never_replaces_a_newer_one(visit, expect):
     assert edges_shown(page) == right
 
 
+@over_http
 def test_a_stopped_server_keeps_the_input(visit, expect):
     with serving() as first:
         page = settled(visit("cards=K", first.address))

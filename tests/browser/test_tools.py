@@ -8,6 +8,7 @@ from pathlib import Path
 import openpyxl
 
 from exact_odds import analyze, audit, session, solve
+from tests.browser.chromium import over_http
 from tests.browser.reading import command_in, percent, settled, tile
 from tests.helpers import DATA
 
@@ -109,6 +110,7 @@ def test_planning_a_session(visit, expect, run):
     expect(page.locator("#session-result")).to_be_hidden()
 
 
+@over_http
 def test_slow_work_can_be_stopped(visit, expect):
     page = settled(visit("view=session"))
     page.route("**/api/page/session", lambda _: None, times=1)

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from exact_odds.fronts.api import answer
+from exact_odds.fronts.screens.following import big_road
 from tests import naive
 from tests.helpers import matches
 
@@ -61,3 +62,12 @@ def test_a_range_that_stops_short_of_even_is_drawn_as_behind():
     bars = screen("session", wagers="player=1", coups=100)["bars"]
     assert any(bar["range"].endswith(" to under 0") for bar in bars)
     assert all(bar["behind"] == bar["range"].startswith(("-", "under -")) for bar in bars)
+
+
+def test_the_big_road_marks_ties_and_turns_right():
+    cells = big_road([2, *[1] * 8, 2, 2, *[0] * 7, 1])
+    assert [(c["column"], c["row"]) for c in cells] == [
+        *((0, row) for row in range(6)), (1, 5), (2, 5),
+        *((1, row) for row in range(5)), (2, 4), (3, 4), (2, 0)
+    ]  # fmt: skip
+    assert [c["ties"] for c in cells[:9]] == [1, 0, 0, 0, 0, 0, 0, 2, 0]
