@@ -12,7 +12,7 @@ from exact_odds.bets.expression import TRUE, Expression, all_of
 from exact_odds.bets.facts import starts_with, thirds_drawn
 from exact_odds.bets.traversal import require_detail
 from exact_odds.engine.plans import plan_for
-from exact_odds.engine.totals import Ways, reads_only_totals
+from exact_odds.engine.totals import Values, Ways, reads_only_totals
 from exact_odds.errors import located
 from exact_odds.game.coup import NO_CARDS, Coup
 from exact_odds.game.shoe import Shoe, draws
@@ -75,10 +75,22 @@ def marginals(
     for names in bundles(expressions):
         with located(f"cannot price {names[-1] or 'the outcomes'}"):
             together = joint([expressions[name] for name in names], shoe, coups)
-        for name, values in zip(names, zip(*together, strict=True), strict=False):
-            own = found[name] = dict.fromkeys(values, 0)
-            for value, ways in zip(values, together.values(), strict=True):
-                own[value] += ways
+        ways, total = list(together.values()), sum(together.values())
+        for name, (*others, (commonest, _)) in zip(names, _places(tuple(together)), strict=False):
+            own = found[name] = {value: sum(map(ways.__getitem__, at)) for value, at in others}
+            own[commonest] = total - sum(own.values())
+    return found
+
+
+@lru_cache(maxsize=64)
+def _places(outcomes: tuple[Values, ...]) -> list[list[tuple[int, list[int]]]]:
+    """For each expression, each value with the outcomes that have it; the commonest last."""
+    found = []
+    for values in zip(*outcomes, strict=True):
+        places: dict[int, list[int]] = {}
+        for place, value in enumerate(values):
+            places.setdefault(value, []).append(place)
+        found.append(sorted(places.items(), key=lambda item: len(item[1])))
     return found
 
 

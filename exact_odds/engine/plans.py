@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from exact_odds.engine.suits import SuitSplit
 
 _WALKS_WORTH_LOADING_NUMPY = 8
+_FEW_EXPRESSIONS = 6  # with more, a walk takes far longer
 
 
 class Plan:
@@ -45,7 +46,8 @@ class Plan:
     def ways(self, shoe: Shoe, showing: Coup = NO_CARDS) -> Ways:
         if showing == NO_CARDS:
             self._shoes_seen += 1
-            patience = _WALKS_WORTH_LOADING_NUMPY if self._walkable else 1
+            is_light = self._walkable and len(self.expressions) <= _FEW_EXPRESSIONS
+            patience = _WALKS_WORTH_LOADING_NUMPY if is_light else 1
             # Past int64, the polynomial's few terms beat the grid's many cells from the start.
             is_huge = draws(shoe) >= 2**63 and not self._walkable and self.grid.turns > 4
             if (self._shoes_seen > patience or is_huge) and self.polynomial:

@@ -1,11 +1,14 @@
 """The bets that a question is asked of, by key."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import cast
 
 from exact_odds.bets.bet import Bet, detail_needed
 from exact_odds.bets.traversal import require_known
-from exact_odds.catalog import BetSource, catalog_bets, key_of, load_bet
+from exact_odds.catalog import BetSource, bet_names, catalog_bets, key_of, load_bet
 from exact_odds.errors import InputError, located, warn
+from exact_odds.game.cards import Detail
 from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.shoe import Shoe
 from exact_odds.reading.files import names_a_file
@@ -25,6 +28,22 @@ def keyed(source: BetSource, game: Game = PUNTO_BANCO) -> tuple[str, BetSource]:
 
 
 def read_bets(sources: Bets, shoe: Shoe, game: Game) -> dict[str, Bet]:
+    are_names = isinstance(sources, list | tuple) and all(type(each) is str for each in sources)
+    if are_names and (known := _catalog_bets(tuple(cast(list[str], sources)), shoe.detail, game)):
+        return dict(known)
+    return _read_bets(sources, shoe, game)
+
+
+@lru_cache(maxsize=16)
+def _catalog_bets(names: tuple[str, ...], detail: Detail, game: Game) -> dict[str, Bet] | None:
+    """A caller that prices shoe after shoe looks its bets up once. None if more is needed."""
+    if not {*names} <= {*bet_names(all=True, game=game)}:
+        return None
+    bets = {name: load_bet(name, game=game) for name in names}
+    return None if any(detail.lacks(detail_needed(bet)) for bet in bets.values()) else bets
+
+
+def _read_bets(sources: Bets, shoe: Shoe, game: Game) -> dict[str, Bet]:
     if isinstance(sources, Mapping) and isinstance(sources.get("line"), list | tuple):
         pairs = [keyed(sources, game)]  # one bet, shaped like its file
     elif isinstance(sources, Mapping):

@@ -157,8 +157,9 @@ def odds_by_line(key: str, assumptions: Assumptions, ways: Mapping[int, int]) ->
     hits: dict[Hit, int] = {(line, 1): each for line, each in ways.items()}
     if bet.multipliers:
         hits = hits_of(key, assumptions, shoe)
-    shown = {line: assumptions.shown_ways(each) or 0 for line, each in ways.items()}
-    return odds_from(hits, bet, assumptions.terms_for(key), None if shoe.infinite else shown)
+    if not assumptions.game.draws:
+        ways = {line: assumptions.shown_ways(each) or 0 for line, each in ways.items()}
+    return odds_from(hits, bet, assumptions.terms_for(key), None if shoe.infinite else ways)
 
 
 def odds_from(

@@ -75,7 +75,7 @@ class _Lattice:
     """The groups as arrays with a row each, padded with nets that have no chance."""
 
     def __init__(self, groups: Groups, unit: Fraction, rounded: Callable[[Fraction], int]) -> None:
-        self.unit, self.coups = unit, np.array([coups for _, coups in groups])
+        self.unit, self.coups = unit, np.array([coups for _, coups in groups], np.int64)
         shape = len(groups), max(len(payoff.weights) for payoff, _ in groups)
         self.nets, self.chances = np.zeros(shape), np.zeros(shape)
         for row, (payoff, _) in enumerate(groups):
@@ -139,18 +139,22 @@ class _Lattice:
             return None
         on_grid = (
             weights.sum()
-            - np.fft.rfft(np.bincount(gaps.ravel() % grid, weights.ravel(), grid)).real
+            - np.fft.rfft(
+                np.bincount((gaps.ravel() % grid).astype(int), weights.ravel(), grid)
+            ).real
         )
         lowest = (
             np.minimum(on_grid[:-1], on_grid[1:]) - self.variance * (2 * pi / grid) ** 2 / 8 - 0.01
         )
         for cutoff in _CUTOFFS:
-            cells = np.flatnonzero(lowest < cutoff)
+            cells = np.flatnonzero(lowest < cutoff).astype(np.int64)
             firsts = cells * size // grid + 1
             counts = (cells + 1) * size // grid + 1 - firsts
             if int(counts.sum()) * self.nets.size <= _MOST_TERMS:
                 before = counts.cumsum() - counts
-                return np.repeat(firsts - before, counts) + np.arange(counts.sum()), cutoff
+                return np.repeat(firsts - before, counts.astype(int)) + np.arange(
+                    counts.sum()
+                ), cutoff
         return None
 
     def _spectrum(self, frequencies: Array, size: int) -> Array:

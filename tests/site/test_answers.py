@@ -49,6 +49,14 @@ CASES = [
     ),
     ("luck", {"log": (ROOT / "tests/data/verdicts/patron.csv").read_text()}),
     ("audit", {"log": (ROOT / "tests/data/verdicts/patron.csv").read_text()}),
+    (
+        "luck",
+        {
+            "log": [{"bet": "banker", "stake": 1 + 1237 * n, "coups": 99} for n in range(60)],
+            "result": 0,
+        },
+    ),
+    ("simulate", {"game": "dragon-tiger", "bets": "dragon-big", "shoes": 200, "seed": 1}),
     ("report", {"bets": "lucky-6"}),
 ]
 
@@ -72,7 +80,9 @@ def test_every_question_gives_the_native_answer():
     for (name, request), (status, text) in zip(CASES, found, strict=True):
         native = answer(name, json.dumps(request).encode()).body.decode()
         if name == "report":  # whose charts are placed by doubles
-            assert re.sub("<svg.*?</svg>", "", text) == re.sub("<svg.*?</svg>", "", native)
-        elif status != 200 or not alike(json.loads(native), json.loads(text)):
+            native, text = (
+                json.dumps(re.sub("<svg.*?</svg>", "", each)) for each in (native, text)
+            )
+        if status != 200 or not alike(json.loads(native), json.loads(text)):
             wrong.append((name, str(request)[:80], text[:200]))
     assert wrong == []

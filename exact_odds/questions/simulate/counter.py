@@ -42,7 +42,7 @@ class Counter(NamedTuple):
         scale = slope.denominator * base.denominator
         by_card, fixed = int(slope * scale), int(base * scale)
         least = [_within_int64(-((-by_card * n - fixed) // scale)) for n in range(size)]
-        return np.asarray(running >= np.array(least)[unseen])
+        return np.asarray(running >= np.array(least, np.int64)[unseen])
 
     def whole_counts(self, running: Array, unseen: Array, shoe: Shoe) -> Array:
         """The count that the trigger goes by, rounded down."""

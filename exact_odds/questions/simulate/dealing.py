@@ -55,7 +55,7 @@ class Dealt:
 
     def running(self, table: ArrayLike, some: Array | slice = slice(None)) -> Array:
         """Before each of these coups, the sum over the cards seen of a table that follows DECK."""
-        sums = np.take(table, self.order)
+        sums = np.asarray(table, np.int64).take(self.order)
         if self._burned_later is not None:
             sums[self._burned_later] = 0
         np.cumsum(sums, axis=1, out=sums)
@@ -70,7 +70,9 @@ class Dealt:
         whole = np.bincount(kinds[self.order[0]], minlength=len(labels))
         unseen = np.empty((len(labels), len(some)), np.int16)
         for first in range(0, len(labels), _COUNTS_A_WORD):  # one running sum carries several
-            shifts = _COUNT_BITS * np.arange(min(_COUNTS_A_WORD, len(labels) - first))
+            shifts = _COUNT_BITS * np.arange(
+                min(_COUNTS_A_WORD, len(labels) - first), dtype=np.int64
+            )
             table = np.zeros(len(labels), np.int64)
             table[first : first + len(shifts)] = 1 << shifts
             packed = self.running(table[kinds], some)
