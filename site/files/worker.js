@@ -24,6 +24,8 @@ async function start() {
 }
 
 const started = start();
+// A failure is told to the job that waits for the start, which may not have come yet.
+started.catch(() => {});
 
 addEventListener("message", async ({ data: { path, body } }) => {
   try {

@@ -1,8 +1,9 @@
 // Reads [question, request] pairs as JSON, and prints the built site's answers.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { loadPyodide } from "pyodide";
 
@@ -17,7 +18,7 @@ const answer = await library(
   async (name) => new Uint8Array(await readFile(join(release, name))),
 );
 const found = [];
-for (const [path, request] of JSON.parse(readFileSync(0, "utf8"))) {
+for (const [path, request] of await json(process.stdin)) {
   const { status, body } = await answer({ path, body: JSON.stringify(request) });
   found.push([status, new TextDecoder().decode(body)]);
 }

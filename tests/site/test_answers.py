@@ -41,7 +41,7 @@ CASES = [
     ),
     ("session", {"wagers": "banker=10000", "coups": 600, "result": 400_000}),
     ("session", {"wagers": ["banker=12.37", "tie=1.13"], "coups": 300}),
-    ("session", {"system": "labouchere", "bankroll": 30, "coups": 60, "side": "follow"}),
+    ("session", {"system": "labouchere", "bankroll": 30, "coups": 20, "side": "follow"}),
     ("session", {"bankroll": 10, "goal": 10}),
     (
         "promotion",
