@@ -38,7 +38,7 @@ def test_a_call_takes_its_questions_options(name, call):
         declared.add("progress")
     if declared & {"wager", "wagers"}:
         declared |= {"wager", "wagers"}
-    refused = {"chip", "rounding"} if name == "solve" else set()
+    refused = {"solve": {"chip", "rounding"}, "tableau": {"game"}}.get(name, set())
     assert question.name == name
     assert keywords_of(getattr(exact_odds, call)) - refused == declared
 
@@ -77,7 +77,8 @@ def test_no_message_spells_a_flag_or_names_an_unknown_option():
 def test_the_page_labels_its_fields_as_messages_do():
     page = (PACKAGE / "fronts" / "page" / "index.html").read_text("utf-8")
     fields = re.findall(r'class="field[^>]*>([^<]+)<\w+ [^>]*data-state="(\w+)"', page)
-    asked = [load_question(name).options for name in ("solve", "session", "audit")]
+    tools = ("simulate", "promotion", "solve", "session", "audit")
+    asked = [load_question(name).options for name in tools]
     labels = {option.keyword: option.label for options in asked for option in options}
     labels["cards"] = "Cards dealt"
     assert len(fields) > 15

@@ -229,3 +229,9 @@ def test_the_mean_meter_is_what_its_recurrence_settles_to():
         meter = tie * 50 + (1 - tie - player / 10) * meter + 1
     assert float(found.assumptions.terms.jackpot) == pytest.approx(meter)
     assert isinstance(found.assumptions.terms.jackpot, Fraction)
+
+
+def test_another_game_has_no_tableaux_to_compare():
+    with pytest.raises(odds.InputError, match="in Dragon Tiger no hand draws") as refusal:
+        odds.compare_tableaux(against="7-up", game="dragon-tiger")
+    assert refusal.value.field == "game"

@@ -22,6 +22,7 @@ from exact_odds.bets.expression import first_match
 from exact_odds.bets.wording import in_words
 from exact_odds.engine.examples import example_coups
 from exact_odds.engine.joint import Coups
+from exact_odds.game.game import PUNTO_BANCO
 from tests import naive
 from tests.helpers import PUBLISHED, write_bet
 
@@ -47,7 +48,8 @@ def test_example_coups_are_real_and_match_their_lines(seed):
         texts = [line.when.text for line in load_bet(random.choice(bet_names())).lines]
     conditions = list(map(parse_condition, texts))
     expression = first_match([condition.expression for condition in conditions])
-    found = example_coups(expression, load_shoe(Counter(cards)), Coups(load_tableau("standard")))
+    coups = Coups(load_tableau("standard"))
+    found = example_coups(expression, load_shoe(Counter(cards)), coups, PUNTO_BANCO)
     ways = naive.line_ways(texts, naive.weighted_facts(cards))
     assert sorted(found) == [place for place, each in enumerate(ways) if each]
     for place, coup in found.items():

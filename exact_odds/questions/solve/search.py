@@ -50,7 +50,8 @@ def search(
             pays = dict(zip(moved, payouts, strict=True))
             if abs((odds := price(pays)).house_edge - target) <= within:
                 named = {bet.lines[at].name: each for at, each in pays.items()}
-                own = replace(paying(bet, pays), source=None)  # it is no longer the published one
+                # It is no longer the published bet.
+                own = replace(paying(bet, pays), source=None, other_names=())
                 found.append(
                     Paytable(named, odds.house_edge, odds.hit_frequency, odds.variance, own)
                 )

@@ -6,7 +6,7 @@ from exact_odds.catalog import TableauSource, load_tableau
 from exact_odds.document.blocks import Document
 from exact_odds.document.figures import Style
 from exact_odds.document.result import Result
-from exact_odds.errors import blaming
+from exact_odds.errors import InputError, blaming
 from exact_odds.game.tableau import Cell, Tableau, chart
 from exact_odds.options import ANY, BETS, CARDS, MONEY, TABLEAU, Option, sent_as_file
 from exact_odds.pricing.assumptions import BetOptions, assume
@@ -15,7 +15,7 @@ from exact_odds.questions.edges import analysis_of, analyze
 from exact_odds.questions.edges.result import Analysis
 from exact_odds.questions.tableau.result import Comparison, Difference, tableau_document
 from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import listed
+from exact_odds.wording import Phrase, listed
 
 TOPIC = "Look up the odds"
 
@@ -38,6 +38,8 @@ def compare_tableaux(
     'Equal two-card totals'
     """
     ours = assume(shoe, options, BetOptions)
+    if not ours.game.draws:
+        raise InputError(Phrase("in {} no hand draws. Leave out {game}.", ours.game.name))
     with blaming("against"):
         theirs = ours._replace(tableau=load_tableau(against))
     found = differences(ours.tableau, theirs.tableau)
