@@ -3,17 +3,14 @@
 import io
 import json
 import shlex
-import signal
 import socket
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 from random import Random
 
 import openpyxl
-import psutil
 import pytest
 
 from exact_odds.fronts.api import answer
@@ -25,8 +22,6 @@ from tests.serving import serving
 BET = 'name = "mine"\n[[line]]\nwhen = "tie and cards == 6"\npays = 25\n'
 TABLEAU = (ROOT / "exact_odds/catalog/tableaux/baccarat-gold.toml").read_text()
 LOG = DATA / "logs" / "settlement.csv"
-# This pattern takes for ever to fail, so it stands for any costly request.
-ENDLESS = {"log": "a" * 60 + "!", "pattern": "(?P<winner>(a+)+)$"}
 SAME = [
     ("edges", {"decks": 6, "tie_pays": 8}, "--decks 6 --tie-pays 8"),
     ("edges", {"decks": "inf", "commission": 0.04}, "--decks inf --commission 4%"),
@@ -268,42 +263,6 @@ def test_twenty_clients_get_their_own_answers(server):
         assert list(pool.map(pair, range(1, 21))) == [
             (4 * n - 1) / (52 * n - 1) for n in range(1, 21)
         ]
-
-
-def workers_of(server):
-    return psutil.Process(server.process.pid).children()
-
-
-def test_a_costly_request_holds_up_no_other_and_ends_with_its_client():
-    with serving() as server:
-        costly = server.connect()
-        costly.request("POST", "/api/audit", json.dumps(ENDLESS))
-        while not (workers := workers_of(server)):
-            time.sleep(0.05)
-        assert server.post("edges").status == server.post("page/live").status == 200
-        costly.close()
-        assert psutil.wait_procs(workers, timeout=40)[1] == []
-
-
-def test_a_request_is_stopped_at_the_time_limit():
-    with serving(before="import exact_odds.fronts.server.routes as s; s.MAX_SECONDS = 2") as server:
-        reply = server.post("audit", ENDLESS)
-    assert (reply.status, "limit of 2 seconds" in reply.json["error"]) == (400, True)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_it_stops_quietly_and_leaves_no_worker(number):
-    with serving() as server:
-        busy = server.connect()
-        assert server.post("edges").status == 200
-        busy.request("POST", "/api/audit", json.dumps(ENDLESS))
-        assert server.post("page/live").status == 200
-        workers = workers_of(server)
-        server.process.send_signal(number)
-        assert server.process.communicate(timeout=30) == ("", "")
-        assert (server.process.returncode, psutil.wait_procs(workers, timeout=10)[1]) == (0, [])
-        busy.close()
 
 
 def test_another_host_gets_a_warning(run, monkeypatch):

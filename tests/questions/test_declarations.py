@@ -76,12 +76,13 @@ def test_no_message_spells_a_flag_or_names_an_unknown_option():
 
 def test_the_page_labels_its_fields_as_messages_do():
     page = (PACKAGE / "fronts" / "page" / "index.html").read_text("utf-8")
-    fields = re.findall(r'class="field[^>]*>([^<]+)<\w+ [^>]*data-state="(\w+)"', page)
+    fields = re.findall(r'class="field[^>]*>([^<]+)<\w+ [^>]*data-state="(?:count_)?(\w+)"', page)
     tools = ("simulate", "promotion", "solve", "session", "audit")
     asked = [load_question(name).options for name in tools]
     labels = {option.keyword: option.label for options in asked for option in options}
     labels["cards"] = "Cards dealt"
-    assert len(fields) > 15
+    fields = [(label, key) for label, key in fields if key in labels]  # the rest are parts of one
+    assert len(fields) > 20
     assert [label for label, keyword in fields if not label.startswith(labels[keyword])] == []
 
 
