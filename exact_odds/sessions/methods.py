@@ -74,15 +74,11 @@ def ending_of(
             return found
         raise _too_long(play)
     tries = [partial(_tightly, play, progress, most_work)]
-    if or_looser and play.coups and may_drop_states(play):
+    if or_looser and play.coups and may_drop_states(play) and isinstance(play.system, Ladder):
         trimming = partial(by_trimming, play, progress, MAX_WORK * 2 // 3)
         looser = [trimming, partial(by_scattering, play, progress)]
         is_dense = play.bankroll is not None and play.wagered < _MANY_UNITS * play.unit
-        tries += (
-            (looser if is_dense else looser[::-1])
-            if isinstance(play.system, Ladder)
-            else looser[1:]
-        )
+        tries += looser if is_dense else looser[::-1]
         tries.append(partial(_outlasted, play, LOOSEST / 2))
     for method in tries:
         with suppress(TooLargeError):
@@ -109,10 +105,14 @@ def _tightly(play: Play, progress: Progress | None, most_work: int) -> Ending:
         payoff = play.payoff.map(lambda net: net * multiple)
         found = by_doubling(payoff, play.coups, progress=progress, most_work=most_work)
         return replace(found, multiples=found.coups * multiple)
-    if not isinstance(play.system, Ladder):  # its rungs are too many for a block each
-        if may_drop_states(play) or (play.coups or 0) <= ALWAYS_EXACT_COUPS:
+    if not isinstance(play.system, Ladder):  # its rungs are many, and often hold few nets each
+        if not may_drop_states(play) and (play.coups or 0) > ALWAYS_EXACT_COUPS:
+            raise too_large()
+        with suppress(TooLargeError):
             return by_scattering(play, progress)
-        raise too_large()
+        if not may_drop_states(play):
+            raise too_large()
+        return by_trimming(play, progress, most_work * 2 // 3)
     with suppress(TooLargeError):
         return _outlasted(play, 1e-15)
     return by_stepping(play, progress, most_work)

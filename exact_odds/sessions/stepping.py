@@ -48,7 +48,7 @@ def by_trimming(play: Play, progress: Progress | None, work: int) -> Ending:
     run.most_cells = 6 * MAX_CELLS  # room for the trimming to catch up with a jump
     for coup in run.coups():
         left = (play.coups or coup + _MOST_ENDLESS_COUPS) - coup
-        is_ahead = run.last_work * left < work - run.work and run.cells < MAX_CELLS // 2
+        is_ahead = run.last_work * left < work - run.work and run.cells < 3 * MAX_CELLS
         least = max(least / 1.5, 1e-18) if is_ahead else least * 3
         run.tidy(least)
         if run.tallies.dropped > LOOSEST or run.work > 2 * work:
