@@ -24,6 +24,8 @@ HandFacts = Mapping[str, Callable[[], Term]]
 class Vocabulary:
     """Punto banco's, in which the engine knows the hands."""
 
+    totals_count = True  # towards who wins
+
     def __init__(self) -> None:
         self.game, self.names, self.positions = PUNTO_BANCO, facts.COUP_FACTS, facts.POSITIONS
         self.outcome, self.totals = facts.OUTCOME, facts.TOTALS
@@ -55,10 +57,12 @@ class Dealt(Vocabulary):
         first, second = self.ranks = [rank(hand) for hand in hands]
         self._wins = {hands[0]: _beats(first, second), hands[1]: _beats(second, first)}
         self.outcome = first_match([*self._wins.values()])
-        lead = apply("sub", *self.totals)
+        self.totals_count = self.totals[0] in first
+        if self.totals_count:
+            lead = apply("sub", *self.totals)
+            self.names["margin"] = Term(NUMBER, apply("max", 0, lead, apply("sub", 0, lead)))
         self.names |= {
             "tie": Term(TRUTH, apply("eq", self.outcome, 2)),
-            "margin": Term(NUMBER, apply("max", 0, lead, apply("sub", 0, lead))),
             "cards": Term(NUMBER, constant(game.most_cards)),
             **{f"card{at.order + 1}": facts.card_at(at) for at in self.positions},
         }

@@ -22,7 +22,8 @@ BetSource = Bet | Source | Mapping[str, Any]
 GameSource = Game | Source | Mapping[str, Any]
 TableauSource = Tableau | Source | Mapping[str, Any]
 
-_MOST_SUGGESTED = 6
+_MOST_SUGGESTED = 10
+_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _PUNTO_BANCO = "punto-banco"
 # Not importlib.resources, which would add a fifth to the plain command's start-up.
 _HOME = os.path.dirname(__file__)
@@ -80,10 +81,11 @@ def catalog_bets(game: Game = PUNTO_BANCO) -> Mapping[str, Bet]:
 
 def _bets_that_mention(name: str, game: Game) -> list[str]:
     """The few bets whose names hold these words, or else whose rules do."""
+    in_digits = sorted(str(_DIGITS.index(w)) if w in _DIGITS else w for w in name.split("-"))
 
     def holds(text: str) -> bool:
         words = re.sub(r"\W+", "-", text.lower().replace("without", "no"))
-        return f"-{name}-" in f"-{words}-"
+        return f"-{name}-" in f"-{words}-" or sorted(words.split("-")) == in_digits
 
     bets = {key: _catalog_bet(key, game) for key in bet_names(all=True, game=game)}
     found = list(filter(holds, bets)) or [key for key in bets if holds(bets[key].rule or "")]

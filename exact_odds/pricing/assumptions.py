@@ -43,6 +43,8 @@ from exact_odds.reading.numbers import (
 from exact_odds.reading.shoes import ShoeSource, load_shoe
 from exact_odds.wording import Phrase, Text, listed, listed_phrases, named, suggestion
 
+_MOST_NAMED = 6
+
 Removed = Cards | Mapping[str, int]
 
 
@@ -160,7 +162,8 @@ def assume(
             )
         )
     for option in options_without_effect(chosen, [*bets.values(), *beside.values()]):
-        warn(Phrase("{} has no effect on {}.", named(option), listed(bets, "or")), NoEffectWarning)
+        which = listed(bets, "or") if len(bets) <= _MOST_NAMED else f"these {len(bets)} bets"
+        warn(Phrase("{} has no effect on {}.", named(option), which), NoEffectWarning)
     return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start, game=game)
 
 

@@ -85,13 +85,14 @@ class DealtCoup(Result):
 
     def document(self, style: Style) -> Document:
         stated, data = assumed_without_a_shoe(self.game, self.tableau, self.assumptions)
+        width = 3 if vocabulary_of(self.game).totals_count else 2
         hands: list[list[Figure]] = [
             [hand.title(), cards_text(cards), total_of(cards)] for hand, cards in self.hands.items()
         ]
         result = "It is a tie" if self.winner == "tie" else f"{self.winner.title()} wins"
         blocks: list[Block] = [
             f"{result}. The coup takes {self.used} cards.",
-            Table(("Hand", "Cards", "Total"), hands),
+            Table(("Hand", "Cards", "Total")[:width], [row[:width] for row in hands]),
         ]
         if self.nets:
             blocks.append(

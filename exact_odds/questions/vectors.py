@@ -1,6 +1,6 @@
 """Coups that test another program: every rule, and every pay line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Unpack
@@ -14,7 +14,7 @@ from exact_odds.document.figures import Figure, InFull, Style
 from exact_odds.document.result import Result
 from exact_odds.engine.examples import example_coups
 from exact_odds.errors import InputError, located
-from exact_odds.game.cards import DECK, VALUES, Card
+from exact_odds.game.cards import DECK, VALUES, Card, total_of
 from exact_odds.game.coup import Coup, dealing_order, placed
 from exact_odds.game.game import Game
 from exact_odds.game.shoe import Shoe
@@ -43,11 +43,13 @@ class Vectors(Result):
             {"cards": list(map(str, cards)), **each.as_data(), "nets": dict(each.nets)}
             for each, cards in zip(self.vectors, used, strict=True)
         ]
+        shown: Callable[[tuple[Card, ...]], Figure] = (
+            total_of if self.assumptions.vocabulary.totals_count else cards_text
+        )
         rows: list[list[Figure]] = [
             [
                 cards_text(cards),
-                each.player_total,
-                each.banker_total,
+                *map(shown, each.hands.values()),
                 each.winner,
                 *map(InFull, each.nets.values()),
             ]

@@ -70,7 +70,9 @@ def _number(text: str, *, point_is_certain: bool = False) -> Fraction | None:
 
 
 def read_number(value: object, *, point_is_certain: bool = False) -> Fraction:
-    number = _number(text_of(value), point_is_certain=point_is_certain or type(value) is not str)
+    if re.fullmatch(r"[+-]?[$£¥][\d,.]+", text := text_of(value)):  # these never take a comma
+        return read_local_amount(text.removeprefix("+"), ".")
+    number = _number(text, point_is_certain=point_is_certain or type(value) is not str)
     if number is None:
         raise InputError(f"{quoted(value)} is not a number. Write one like 25, 0.25 or 1/4.")
     return number

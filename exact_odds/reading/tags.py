@@ -61,7 +61,10 @@ def _pairs(source: Labelled) -> Pairs:
 
 def read_tags(source: Labelled, shoe: Shoe) -> Tags:
     with about("tags"):
-        given = by_card(_pairs(source), least=-MAX_TAG, most=MAX_TAG)
+        pairs = _pairs(source)
+        if any(re.fullmatch(r"[+-]?\d*[.,]50*|[+-]?\d+/2", str(tag).strip()) for _, tag in pairs):
+            raise InputError("tags are whole numbers. Double every tag, and any trigger with them.")
+        given = by_card(pairs, least=-MAX_TAG, most=MAX_TAG)
         for held in DECK:
             if (labels := [str(card) for card in given if card.covers(held)])[1:]:
                 raise InputError(f"{labels[0]} and {labels[1]} both tag {held}. Keep one.")

@@ -24,7 +24,8 @@ class TooLargeError(LimitError):
 
 def too_large() -> TooLargeError:
     return TooLargeError(
-        f"this session is over the limit of {MAX_WORK:,} steps or {MAX_CELLS:,} nets."
+        "this session can end in too many ways: within the limit on work, its chances cannot be"
+        f" held within {LOOSEST}."
     )
 
 

@@ -44,9 +44,12 @@ def ways_to_shrink(play: Play) -> Phrase:
         ways.append(Phrase("a smaller {goal}"))
     elif play.bankroll is not None:
         ways.append(Phrase("a {goal}"))
-    if play.system.largest_stake(None) is None:
-        if play.bankroll is None:
-            ways.append(Phrase("a {bankroll}"))
+    is_unbounded = play.system.largest_stake(None) is None
+    if is_unbounded and play.bankroll is None:
+        ways.append(Phrase("a {bankroll}"))
+    if not isinstance(play.system, Ladder):  # a table limit leaves its states as many
+        ways += [Phrase("a smaller {bankroll}")] if play.bankroll else []
+    elif is_unbounded:
         ways.append(
             Phrase("a {table_limit}")
             if play.table_limit is None

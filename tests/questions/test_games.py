@@ -235,3 +235,22 @@ def test_another_game_has_no_tableaux_to_compare():
     with pytest.raises(odds.InputError, match="in Dragon Tiger no hand draws") as refusal:
         odds.compare_tableaux(against="7-up", game="dragon-tiger")
     assert refusal.value.field == "game"
+
+
+def test_a_game_that_ignores_totals_has_no_margin_and_shows_none(run):
+    assert "unknown fact 'margin'" in run.error("chance 'margin == 0' --game dragon-tiger")
+    assert "Total" not in run.out("deal 'Kh 2c' --game dragon-tiger")
+    assert "Total" in run.out("deal 'Kh 2c 3d 4s 5h 6c' --game three-card")
+
+
+def test_a_run_of_initials_is_a_shoe(tmp_path):
+    (path := tmp_path / "shoes.txt").write_text("DTTDDD\nTTDDTD\n")
+    played = odds.session(game="dragon-tiger", wagers="dragon=1", replay=path).replay
+    assert (played.coups, played.net) == (12, 7 - 5)
+
+
+def test_hands_of_one_letter_are_not_taken_for_cards(run):
+    text = 'name = "X"\ndecks = 8\ntie_pays = 8\nhands = ["a", "b"]\ncards = 1\n'
+    Path("x.toml").write_text(text + 'ranking = ["hand.first.number"]\n')
+    Path("v.csv").write_text(run.out("vectors --game x.toml --format csv"))
+    assert not odds.audit("v.csv", game="x.toml").faults

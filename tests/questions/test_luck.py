@@ -2,11 +2,12 @@
 
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
 
-from exact_odds import InputError, analyze, luck, session
+from exact_odds import InputError, analyze, audit, luck, session
 from exact_odds.bets.payoff import Payoff
 from exact_odds.sessions import sums
 from tests import naive
@@ -123,3 +124,70 @@ def test_a_log_that_runs_backwards_or_skips_coups():
     assert (
         session(replay=rows[:90][::-1], **plan).replay == session(replay=rows[:90], **plan).replay
     )
+
+
+def a_counters_rows(cover=0):
+    """Banker on every coup, and Dragon 7 at a high count, or at `cover` otherwise."""
+    rows = []
+    for number, (row, true, _) in enumerate(dealt(40)):
+        rows.append(row | {"coup": number, "bet": "Banker", "stake": 100})
+        if true >= 4 or cover:
+            rows.append(rows[-1] | {"bet": "Dragon 7", "stake": 50 if true >= 4 else cover})
+    return rows
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        lambda row: row["bet"],
+        lambda row: -row["stake"],
+        lambda row: str(row["coup"]),
+        lambda row: sum(map(naive.VALUE.get, row["banker"].split())) % 10,
+    ],
+)
+def test_a_log_that_was_sorted_gives_the_same_answers(key):
+    rows = a_counters_rows()
+    found, clean = luck(sorted(rows, key=key)), luck(rows)
+    assert (found.coups, found.at_least.value) == (clean.coups, pytest.approx(clean.at_least.value))
+    assert found.as_placed.expectation == pytest.approx(clean.as_placed.expectation)
+    with pytest.warns(match="settlement is not checked"):
+        audited = audit(sorted(rows, key=key))
+    assert (audited.coups, audited.fairness.suspect) == (clean.coups, False)
+
+
+def test_shoes_that_were_dealt_side_by_side():
+    rows = [row | {"bet": "Dragon 7", "stake": 5} for row, _, _ in dealt(2)]
+    shoes = [[row for row in rows if row["shoe"] == shoe][:70] for shoe in (0, 1)]
+    in_turn = [row for pair in zip(*shoes, strict=True) for row in pair]
+    expected = luck(shoes[0] + shoes[1]).as_placed.expectation
+    assert luck(in_turn).as_placed.expectation == pytest.approx(expected)
+
+
+def test_a_counter_shows_among_cover_bets():
+    found = luck(a_counters_rows(cover=5))
+    assert found.as_placed.bets["dragon-7"].expectation < 0
+    assert "dragon-7 bets of 50 or more favored" in found.to_dict()["summary"][-1]
+
+
+@pytest.mark.parametrize("heading", ["Patron", "Guest", "Member ID", "Name"])
+def test_patrons_are_never_pooled(heading):
+    stakes = [{heading: "Lee", "bet": "banker"}, {heading: "Wong", "bet": "player"}]
+    log = [row | each | {"stake": 5} for row, _, _ in dealt(1) for each in stakes]
+    tally = [each | {"stake": 5, "coups": 9} for each in stakes]
+    for rows in (log, tally):
+        with pytest.raises(InputError, match="several bettors"):
+            luck(rows, result=0)
+    assert luck(tally, result=0, bettor="lee").staked == 45
+
+
+def test_a_diary_needs_no_cards(run):
+    Path("diary.csv").write_text(
+        'Hand,Bet,Stake,Net\n1,Player,"$1,000","$1,000"\n1,Tie,$10,-$10\n2,,,\n3,Banker,$20,$19\n'
+    )
+    found = luck("diary.csv")
+    assert (found.coups, found.staked, found.net) == (2, 1030, 1009)
+    assert luck("diary.csv", result="-$1,030").net == -1030
+    Path("words.csv").write_text("Hand,Bet,Amount,Result\n" + "1,Banker,100,Loss\n" * 9)
+    assert "--result" in run.error("luck words.csv")
+    assert "winner=Bet" not in run.error("audit words.csv")
+    assert "both bet and winner" in run.error("luck words.csv --column winner=Bet --column bet=Bet")

@@ -76,11 +76,9 @@ def audit(
     return replace(result, strict=bool(strict), saved_tableau=saved)
 
 
-def replay_of(
-    log: LogSource, reading: Mapping[str, Any], assumptions: Assumptions, *, in_order: bool = False
-) -> Replayed:
+def replay_of(log: LogSource, reading: Mapping[str, Any], assumptions: Assumptions) -> Replayed:
     with opened_log(log) as read:
-        layout = layout_of(reading, assumptions)._replace(reads_numbers=in_order)
+        layout = layout_of(reading, assumptions)
         return replayed(read, layout, assumptions, can_reread=not isinstance(log, Iterator))
 
 

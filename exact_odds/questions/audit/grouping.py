@@ -28,8 +28,9 @@ def first_rows(log: Log) -> Array:
     alike = np.all([like_above(column) for column in shown], axis=0)
     joined = _joined(fields, alike, has_detail)
     firsts = np.maximum.accumulate(np.arange(size, dtype=np.int32) * ~joined)
-    if "seat" in fields and not like_above(fields["seat"])[1:].all():
-        return _across_seats(firsts, fields, shown)
+    varied = {role for role in ("seat", "bet") if role in fields and np.ptp(fields[role])}
+    if "seat" in varied or (varied and "coup" in fields):
+        return _scattered(firsts, fields, shown)
     return firsts
 
 
@@ -64,14 +65,14 @@ def _by_content(alike: Array) -> Array:
     return np.asarray(alike & joins)
 
 
-def _across_seats(firsts: Array, fields: Mapping[str, Array], shown: list[Array]) -> Array:
-    """A log may list one seat's coups after another's. No seat sees one coup twice."""
+def _scattered(firsts: Array, fields: Mapping[str, Array], shown: list[Array]) -> Array:
+    """A log may be sorted by seat or by bet. No seat makes one bet twice on a coup."""
     starts = np.flatnonzero(firsts == np.arange(len(firsts)))
-    seats = fields["seat"][starts]
-    ids = fields["coup"][starts] if "coup" in fields else _numbered_within(seats)
+    ids = fields["coup"][starts] if "coup" in fields else _numbered_within(fields["seat"][starts])
     place = _digest([ids, fields["shoe"][starts] if "shoe" in fields else ids])
     coup = _digest([place, *(column[starts] for column in shown)])
-    if len(np.unique(mixed(coup, seats))) < len(starts):
+    placed = (fields[role][starts] for role in ("seat", "bet") if role in fields)
+    if not _repeats(coup) or _repeats(reduce(mixed, placed, coup)):
         return firsts
     if not fields["player"].all():  # then seats at different tables often agree by chance
         first = _first_equal(place)
@@ -80,6 +81,10 @@ def _across_seats(firsts: Array, fields: Mapping[str, Array], shown: list[Array]
     merged = firsts.copy()
     merged[starts] = starts[_first_equal(coup)]
     return np.asarray(merged[firsts])
+
+
+def _repeats(keys: Array) -> bool:
+    return bool(like_above(np.sort(keys)).any())
 
 
 def _first_equal(keys: Array) -> Array:
@@ -103,12 +108,30 @@ def mixed(key: Array, more: Array) -> Array:
     return np.asarray((digest ^ digest >> np.uint64(31)) * np.uint64(0x94D049BB133111EB))
 
 
-def in_order_dealt(log: Log, rows: Array) -> tuple[Array, bool]:
-    """These coups, turned round if their numbers fall; and whether the numbers skip many."""
+def in_order_dealt(log: Log, rows: Array, *, shoe_by_shoe: bool = False) -> tuple[Array, bool]:
+    """These coups, put back in order if their numbers tell; and whether the numbers skip many.
+
+    Shoes that were dealt side by side stay so, unless they are wanted `shoe_by_shoe`.
+    """
     if "number" not in log.fields or (numbers := log.fields["number"][rows]).min() < 0:
         return rows, False
-    steps = np.diff(numbers)
-    if "shoe" in log.fields:
-        steps = steps[like_above(log.fields["shoe"][rows])[1:]]
-    skips = 10 * (abs(steps) != 1).sum() > len(steps)
-    return rows[::-1] if 2 * (steps < 0).sum() > len(steps) else rows, bool(skips)
+    ids = (log.fields[role][rows] for role in ("table", "shoe") if role in log.fields)
+    shoes = _digest([np.zeros_like(numbers), *ids])
+
+    def steps(column: Array, order: Array | slice) -> Array:
+        return np.asarray(np.diff(column[order])[like_above(shoes[order])[1:]])
+
+    def skips(order: Array | slice) -> bool:
+        return bool(10 * (abs(found := steps(numbers, order)) != 1).sum() > len(found))
+
+    as_listed = slice(None)
+    if 2 * ((listed := steps(numbers, as_listed)) < 0).sum() > len(listed):
+        rows, numbers, shoes = rows[::-1], numbers[::-1], shoes[::-1]
+    if 2 * len(listed) > len(rows) and (abs(listed) == 1).all():
+        return rows, False
+    by_number = np.lexsort((numbers, _first_equal(shoes)))
+    # An id that comes again may be another day's shoe, and then only the listing tells.
+    if not steps(numbers, by_number).all() or skips(by_number):
+        return rows, skips(as_listed)
+    was_sorted = (steps(np.arange(len(rows)), by_number) < 0).any()
+    return rows[by_number] if was_sorted or shoe_by_shoe else rows, False

@@ -220,4 +220,18 @@ class Settlement:
         )
         settle("commission-rounded", near, untaxed != taxed)
         kind = "wrong-balance" if role == "balance" else "wrong-payout"
-        self.findings.append(Finding(kind, np.flatnonzero(wrong), message))
+        rows = np.flatnonzero(wrong)
+        details = self._one_cause(rows, logged[rows] - due[rows])
+        details += [f"The first: {message(int(rows[0]))}"] if details else []
+        self.findings.append(Finding(kind, rows, message, details))
+
+    def _one_cause(self, rows: Array, errors: Array) -> list[str]:
+        """Where many are off by one share of the stake, the game likely has other terms."""
+        if len(rows) < FEWEST_TO_DOUBT or not (staked := self.staked[rows]).all():
+            return []
+        if np.ptp(shares := errors / staked) > 1e-9:
+            return []
+        return [
+            f"Each is {'over' if shares[0] > 0 else 'short'} by {abs(shares[0]):g} times its stake."
+            " If the game is meant to pay so, give its own Tie payout, commission or bet file."
+        ]

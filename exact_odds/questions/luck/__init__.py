@@ -25,7 +25,8 @@ from exact_odds.questions.audit.trials import replayed
 from exact_odds.questions.audit.wagers import Wagers
 from exact_odds.questions.luck.placed import AsPlaced, as_placed
 from exact_odds.questions.luck.result import Luck
-from exact_odds.questions.luck.stakes import Stakes, stakes_in, tally_or_log, wagers_of
+from exact_odds.questions.luck.stakes import Stakes, stakes_in, wagers_of
+from exact_odds.questions.luck.tally import tally_or_log
 from exact_odds.reading.numbers import Number, read_number
 from exact_odds.reading.shoes import ShoeSource
 from exact_odds.sessions.sums import tails
@@ -64,17 +65,20 @@ def luck(
     """
     net, reading = _RESULT.optional(result), reading_taken_from(others := dict(options))
     assumptions = assume_for_a_log(shoe, others)
-    layout = layout_of(reading, assumptions)._replace(reads_numbers=True)
-    placed: AsPlaced | str = "a tally shows no cards"
+    layout = layout_of(reading, assumptions)
+    placed: AsPlaced | str = "the file shows no cards"
     with opened_rows(list(log) if isinstance(log, Iterator) else log, tally_or_log) as read:
         if not isinstance(first := read(layout), Log):
-            stakes = first
-            if net is None or bettor is not None or assumptions.terms.stake:
+            stakes, listed_net = first.of(bettor)
+            if (net := listed_net if net is None else net) is None:
                 raise InputError(
                     Phrase(
-                        "a tally needs the patron's net as {result}, and no {bettor} or {stake}."
+                        "it shows no cards or winners, and no profit on every row. Give the"
+                        " patron's net with {result}, or name those columns with {columns}."
                     )
                 )
+            if assumptions.terms.stake:
+                raise InputError(Phrase("it has its own stakes. Drop {stake}."))
         else:
             replay = replayed(
                 lambda again: cast(Log, first if again is layout else read(again)),
@@ -83,7 +87,7 @@ def luck(
                 can_reread=True,
             )
             book = replay.settlement.book
-            wagers, assumptions = wagers_of(book, bettor), book.assumptions
+            wagers, assumptions = wagers_of(book, layout, bettor), book.assumptions
             stakes = stakes_in(book, wagers)
             net = _net_by_the_paytables(wagers, assumptions) if net is None else net
             placed = as_placed(book, wagers) if wagers else placed

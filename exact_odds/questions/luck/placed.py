@@ -16,6 +16,8 @@ from exact_odds.questions.audit.grouping import in_order_dealt, like_above
 from exact_odds.questions.audit.logs.cells import UNIT
 from exact_odds.questions.audit.wagers import Book, Wagers
 
+_FEWEST_RAISED = 10
+
 
 @dataclass(frozen=True)
 class BetAsPlaced:
@@ -28,6 +30,7 @@ class BetAsPlaced:
 class AsPlaced:
     expectation: float
     bets: Mapping[str, BetAsPlaced]
+    raised: Mapping[str, tuple[Fraction, BetAsPlaced]]  # the best stake from which up bets gain
 
 
 def as_placed(book: Book, wagers: Sequence[Wagers]) -> AsPlaced | str:
@@ -45,7 +48,7 @@ def as_placed(book: Book, wagers: Sequence[Wagers]) -> AsPlaced | str:
         return f"some coups lack {BY_VALUE.lacks(detail) or 'their cards'}"
     if any(map(pays_amounts, assumptions.bets.values())):
         return "a bet pays fixed amounts"
-    coups, skips = in_order_dealt(book.log, np.flatnonzero(book.coups.is_new))
+    coups, skips = in_order_dealt(book.log, np.flatnonzero(book.coups.is_new), shoe_by_shoe=True)
     if skips:
         return "the coups' numbers show that many are missing"
     place_of = np.zeros(len(book.coups.lines), int)
@@ -53,27 +56,39 @@ def as_placed(book: Book, wagers: Sequence[Wagers]) -> AsPlaced | str:
     unseen = _unseen(book, coups, detail)
     if unseen.min() < 0 or unseen.sum(axis=1).min() < DRAW_SIZE:
         return "a shoe in the log deals more cards than the stated shoe holds"
-    bets = {}
+    bets, raised = {}, {}
     for key, rows, stakes, _ in wagers:
         pricer = Pricer(assumptions._replace(bets={key: assumptions.bets[key]}), detail)
         shoes = unseen[place_of[book.coups.first_row[rows]]]
         edges = np.array([edge or 0 for edge in pricer.payoffs(shoes)[key].nearest_edges()])
-        staked = Fraction(sum(stakes.tolist()), UNIT)
-        bets[key] = BetAsPlaced(len(rows), staked, -float((edges * stakes).sum()) / UNIT)
-    return AsPlaced(sum(bet.expectation for bet in bets.values()), bets)
+        bets[key] = _summed(stakes, edges)
+        # A counter may hide among small bets on every coup.
+        levels, level_of = np.unique(stakes, return_inverse=True)
+        least = levels[np.bincount(level_of, edges * stakes)[::-1].cumsum()[::-1].argmin()]
+        large = _summed(stakes[stakes >= least], edges[stakes >= least])
+        if large.expectation > 0 and large.count >= _FEWEST_RAISED:
+            raised[key] = Fraction(int(least), UNIT), large
+    return AsPlaced(sum(bet.expectation for bet in bets.values()), bets, raised)
+
+
+def _summed(stakes: Array, edges: Array) -> BetAsPlaced:
+    staked = Fraction(sum(stakes.tolist()), UNIT)
+    return BetAsPlaced(len(stakes), staked, -float((edges * stakes).sum()) / UNIT)
 
 
 def _unseen(book: Book, coups: Array, detail: Detail) -> Array:
     """Before each coup, by label. A shoe is a run of coups, at one table, with one id."""
     fields, labels = book.log.fields, list(detail.labels().values())
     label_of = np.array([labels.index(detail.blur(card)) for card in DECK])
-    tables = fields.get("table", fields["shoe"] * 0)[coups]
+    ids = fields["shoe"][coups]
+    take_turns = like_above(ids).mean() < 0.9  # then each shoe is at a table of its own
+    tables = fields["table"][coups] if "table" in fields else ids * take_turns
     order = np.argsort(tables, kind="stable")
     dealt = np.zeros((len(coups), len(labels)), np.int32)
     for digits in book.coups.from_shoe(coups[order]).values():
         np.add.at(dealt, (np.flatnonzero(digits), label_of[PLACES[digits[digits > 0]]]), 1)
     before = dealt.cumsum(axis=0, dtype=np.int32) - dealt
-    goes_on = like_above(fields["shoe"][coups[order]]) & like_above(tables[order])
+    goes_on = like_above(ids[order]) & like_above(tables[order])
     seen = before - before[np.maximum.accumulate(np.arange(len(coups)) * ~goes_on)]
     whole = np.bincount(label_of, book.assumptions.shoe.counts).astype(np.int64)
     return np.asarray(whole - seen[np.argsort(order)])

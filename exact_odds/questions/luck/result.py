@@ -8,7 +8,7 @@ from math import sqrt
 from exact_odds.document.assumed import AFRESH, document_on
 from exact_odds.document.blocks import Block, Document, Fact, Table, data_of, shown
 from exact_odds.document.bounded import figure_records, money, tails_in_words
-from exact_odds.document.figures import Figure, Numeral, Root, Share, Style
+from exact_odds.document.figures import Figure, Numeral, Root, Share, Style, amount_text
 from exact_odds.document.result import Result
 from exact_odds.enclosed import Enclosed
 from exact_odds.pricing.assumptions import Assumptions
@@ -49,7 +49,8 @@ class Luck(Result):
         data = data_of(facts) | {
             "at_least": Share(self.at_least),
             "at_most": Share(self.at_most),
-            "as_placed": self.as_placed and asdict(self.as_placed),
+            "as_placed": self.as_placed
+            and {key: each for key, each in asdict(self.as_placed).items() if key != "raised"},
         }
         words = list(self.in_words(style))
         blocks: list[Block] = [*words, shown(facts)]
@@ -86,21 +87,23 @@ class Luck(Result):
             yield f"Skill in timing the bets cannot be judged: {self.why_not_as_placed}."
             return
         good = {
-            key: bet
-            for key, bet in self.as_placed.bets.items()
-            if bet.expectation > 0 <= self.edges[key]
+            key: (f" of {amount_text(least)} or more", bet)
+            for key, (least, bet) in self.as_placed.raised.items()
         }
-        for key, bet in good.items():
+        good |= {key: ("", bet) for key, bet in self.as_placed.bets.items() if bet.expectation > 0}
+        good = {key: each for key, each in good.items() if self.edges[key] >= 0}
+        for key, (which, bet) in good.items():
             worth, usual = (
                 Style(1).text(Share(x)) for x in (bet.expectation / bet.staked, -self.edges[key])
             )
             yield (
-                f"On the cards then unseen, the {counted(bet.count, f'{key} bet')} favored the"
-                f" bettor by {worth} of the stakes, against {usual} at random times. A counter's"
-                " bets look so; a handful may also by chance."
+                f"On the cards then unseen, the {counted(bet.count, f'{key} bet')}{which}"
+                f" favored the bettor by {worth} of the stakes, against {usual} at random times. A"
+                " counter's bets look so; a handful may also by chance."
             )
         if not good:
             yield (
                 "On the cards that the log leaves unseen, no bet's timing turned the edge to the"
-                " bettor. That holds only if it has every coup of each shoe, in order."
+                " bettor, at its larger stakes or in all. That holds only if the log has every coup"
+                " of each shoe."
             )

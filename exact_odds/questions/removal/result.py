@@ -25,7 +25,8 @@ class BetRemoval:
     def usual_tags(self) -> TagSet | None:
         """The given ones; or else the best up to level 2, which people can keep at a table."""
         easy = [each for each in self.suggested_tags if each.level <= 2] or self.suggested_tags
-        return self.given_tags or (easy[-1] if easy else None)
+        best = max(easy, key=lambda each: each.betting_correlation or 0, default=None)
+        return self.given_tags or best
 
 
 @dataclass(frozen=True)

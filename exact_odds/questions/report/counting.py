@@ -28,36 +28,46 @@ _TRIGGERS_SHOWN = 12
 
 
 class Counted(NamedTuple):
-    simulation: Simulation
-    command: str
+    simulation: Simulation | None  # only if the usual tags are seen to win
+    command: str  # for that, or else for perfect play
+    why_not: str = ""
 
 
 def count_on(key: str, assumptions: Assumptions, options: Mapping[str, Any]) -> Counted | None:
-    """None unless the usual tags are seen to win. Bets on suits would take too long."""
+    """None for a bet or a shoe that cannot be dealt."""
     alone = assumptions._replace(bets={key: (bet := assumptions.bets[key])})
-    if not can_lose_a_card(alone) or detail_needed(bet).suits:
+    if not can_lose_a_card(alone) or not (perfect := simulate_command(key, alone, options, None)):
         return None
-    tags = bet_removal(key, alone, None).usual_tags
+    if detail_needed(bet).suits:
+        return Counted(None, perfect, "A count on suits is not simulated here")
+    if not (tags := bet_removal(key, alone, None).usual_tags):
+        return Counted(None, perfect, "Every card has the same effect, so no tags follow this bet")
     command = simulate_command(key, alone, options, tags, shoes=_SHOES, seed=_SEED)
-    if not tags or not command:
-        return None
+    no_win = Counted(None, perfect, "The best tags up to level 2 were not seen to win")
     try:
         cuts = cut_cards(USUAL_CUT, alone)
         counter = counter_for(alone, read_tags(tags.tags, alone.shoe), None, None)
     except (InputError, LimitError):  # the shoe cannot be dealt, or no count marks a turn
         return None
     if counter.trigger is None:
-        return None
+        return no_win
     job = Job(alone, None, counter, cuts, _SHOES, _SEED)
     found = simulation_of(job, tallied(job), purses_for(alone), breaks_even=True)
     won = found.bets[key].net_per_shoe
     is_seen_to_win = won.standard_error and (won.estimate or 0) > 2 * won.standard_error
-    return Counted(found, command) if is_seen_to_win else None
+    return Counted(found, command) if command and is_seen_to_win else no_win
 
 
 def counting_blocks(key: str, found: Counted | None) -> list[Part]:
     if not found:
         return []
+    if not found.simulation:
+        return [
+            Heading("Counting"),
+            f"{found.why_not}. That does not make it safe: perfect play, which goes by all the"
+            " unseen cards, may still beat it. This command tells:",
+            Code(found.command),
+        ]
     run, bet = found.simulation, found.simulation.bets[key]
     assert run.tags and run.trigger is not None
     tags = labelled_text({card: tag for card, tag in run.tags.items() if tag})

@@ -164,8 +164,15 @@ def session(
         ending = ending_of(play, exact=exact, progress=progress, or_looser=True)
         figures = figures_of(ending, play, list(by_side.values()), asked)
     except LimitError:
-        if not replayed or exact or asked.tiers or asked.rolling:
+        if not replayed:
             raise
+        if exact or asked.tiers or asked.rolling:
+            raise LimitError(
+                Phrase(
+                    "this plan can end in too many ways to work out its averages. For the replay"
+                    " alone, drop any {rebate}, {rolling} and {exact}."
+                )
+            ) from None
         return ReplayAlone(assumptions, replayed, plan_stated(assumptions, play, asked))
     if limit is not None and limit < play.wagered:  # then no coup is played at the wagers as given
         scaled = {key: amount * limit / play.wagered for key, amount in assumptions.wagers.items()}

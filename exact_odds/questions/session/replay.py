@@ -65,7 +65,7 @@ def recorded_coups(
         main_bets = assumptions._replace(
             bets=read_bets(game.outcomes, assumptions.shoe, game), wagers={}
         )
-        book = replay_of(log, reading, main_bets, in_order=True).settlement.book
+        book = replay_of(log, reading, main_bets).settlement.book
         refuse_unreadable_rows(book.log)
         rows, _ = in_order_dealt(book.log, np.flatnonzero(book.coups.is_new))
         results = {side: _results(each, book.coups, rows) for side, each in by_side.items()}

@@ -8,6 +8,7 @@ from exact_odds.document.figures import Share, Style, amount_text, percent_in_fu
 from exact_odds.enclosed import Enclosed
 from exact_odds.questions.session.replay import replay_in_words
 from exact_odds.sessions.deals import flat_rate
+from exact_odds.sessions.ending import ZERO
 
 if TYPE_CHECKING:
     from exact_odds.questions.session.result import Session
@@ -85,6 +86,11 @@ def _deal_in_words(result: "Session", style: Style) -> Iterator[str]:
     amount = positive_money(found.expectation * sign, style)
     if sign > 0:
         yield f"{words}, on top of the {amount} that it expects to lose."
+    elif ((found.rebate_cost or ZERO) + (found.rolling_cost or ZERO) + found.expectation).low > 0:
+        yield (
+            f"{words}, against a theoretical win of {amount}. So the house loses on this deal; the"
+            " bettor's figures below leave it out."
+        )
     elif (even := found.break_even_rebate) and even.low > 0:
         yield (
             f"{words}, against a theoretical win of {amount}. The house breaks even at a rebate of"

@@ -240,6 +240,11 @@ def in_words(result: Simulation, key: str) -> Iterator[str]:
     if not bet.shoes_bet_on:
         cause = "the count never reached the trigger" if counter else "it never favored the bettor"
         yield f"The {key} bet was never placed: in these shoes {cause}."
+        if result.job.wagers and (net := _number(bet.net_per_shoe)):
+            yield (
+                f"The wagers on every coup {'win' if net > 0 else 'lose'} about {_rough(abs(net))}"
+                " a shoe."
+            )
         return
     net, error = _number(bet.net_per_shoe), bet.net_per_shoe.standard_error
     bets = _number(bet.bet_frequency) * _number(result.coups_per_shoe)
@@ -262,7 +267,10 @@ def in_words(result: Simulation, key: str) -> Iterator[str]:
             yield "In endless play that ruins any bankroll."
         if bet.best_trigger is not None:
             won = _number(bet.by_trigger[bet.best_trigger].net_per_shoe)
-            yield f"A trigger of {bet.best_trigger} would win about {_rough(won)}."
+            yield (
+                f"A trigger of {bet.best_trigger}, which has the best desirability index, would win"
+                f" about {_rough(won)}."
+            )
     else:
         yield from _risks_in_words(bet, purse)
 

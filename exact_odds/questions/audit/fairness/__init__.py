@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
 from exact_odds.engine.arrays import Array
 from exact_odds.questions.audit.fairness import results
 from exact_odds.questions.audit.fairness.cards import Cards
@@ -10,6 +12,7 @@ from exact_odds.questions.audit.fairness.evidence import Evidence, NotRun
 from exact_odds.questions.audit.fairness.pairs import neighbors, replacement
 from exact_odds.questions.audit.fairness.repeats import repeats
 from exact_odds.questions.audit.fairness.stakes import stakes
+from exact_odds.questions.audit.grouping import in_order_dealt
 from exact_odds.questions.audit.wagers import Book
 from exact_odds.questions.edges.result import Analysis
 
@@ -55,6 +58,7 @@ class Fairness:
 def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
     """`sound` has the rows whose cards are their own."""
     coups, rows = book.coups, book.coups.is_new
+    dealt, _ = in_order_dealt(book.log, np.flatnonzero(rows))
     cards = Cards(coups, rows & sound, book.assumptions)
     likeliest = float(max(odds.probability for odds in analysis.outcomes.values()))
     found = {
@@ -64,11 +68,11 @@ def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
         "ranks-by-position": cards.frequencies("rank", by_position=True),
         "suits-by-position": cards.frequencies("suit", by_position=True),
         "copies": cards.copies(book.log),
-        "repeats": repeats(coups, rows, cards, likeliest, _threshold("repeats")),
+        "repeats": repeats(coups, dealt, cards, likeliest, _threshold("repeats")),
         "outcomes": results.outcomes(coups, rows, analysis),
         "totals": results.totals(coups, rows, analysis),
-        "dependence": results.dependence(coups, rows),
-        "stakes": stakes(book, analysis),
+        "dependence": results.dependence(coups, dealt),
+        "stakes": stakes(book, dealt, analysis),
         "neighbors": neighbors(cards),
         "replacement": replacement(cards),
     }

@@ -22,7 +22,7 @@ def repeats(
     power of its length. That, times the pairs of places, bounds the chance of any repeat.
     """
     symbols = coups.dealt_outcome[rows]
-    if cards.any and 2 * cards.rows.sum() > rows.sum():
+    if cards.any and 2 * cards.rows.sum() > len(rows):
         rows, symbols = cards.rows, np.zeros(int(cards.rows.sum()), np.uint64)
         for digits in cards.digits.values():
             symbols = mixed(symbols, digits)

@@ -23,8 +23,9 @@ _CHECKPOINTS = 500
 _SHARES_DEALT_AGAIN = {0.5: 0.82, 0.15: 0.08, 0.95: 0.05, -0.3: 0.05}
 
 
-def stakes(book: Book, analysis: Analysis) -> Evidence | NotRun:
-    amounts, won, chances = _biggest_bets(book, analysis)
+def stakes(book: Book, dealt: Array, analysis: Analysis) -> Evidence | NotRun:
+    """`dealt` has each coup's first row, in order."""
+    amounts, won, chances = _biggest_bets(book, dealt, analysis)
     if len(amounts) < _FEWEST_STAKES:
         return NotRun("the log has too few stakes" if book.wagers else "the log has no stakes")
     # The rows may run newest first. The bound holds for the true order, and so for the lesser.
@@ -71,7 +72,7 @@ def _evidence(amounts: Array, won: Array, chances: Array) -> tuple[float, str]:
     ), f"{name}, typically {money(int(np.median(amounts[big])))}, win {count}."
 
 
-def _biggest_bets(book: Book, analysis: Analysis) -> tuple[Array, Array, Array]:
+def _biggest_bets(book: Book, dealt: Array, analysis: Analysis) -> tuple[Array, Array, Array]:
     """For each coup with a bet, of its biggest one: its stake, if it won, and its chance to."""
     size = len(book.checked)
     most, won, chances = np.zeros(size), np.zeros(size, bool), np.zeros(size, np.float32)
@@ -92,5 +93,5 @@ def _biggest_bets(book: Book, analysis: Analysis) -> tuple[Array, Array, Array]:
         most[chosen] = staked[bigger]
         won[chosen] = np.array([line.pays > 0 for line in odds.lines])[lines[bigger]]
         chances[chosen] = float(odds.hit_frequency)
-    placed = (most > 0) & (book.coups.dealt_outcome == book.coups.outcome)
+    placed = dealt[((most > 0) & (book.coups.dealt_outcome == book.coups.outcome))[dealt]]
     return most[placed], won[placed], chances[placed]

@@ -16,6 +16,7 @@ from exact_odds.questions.audit.logs.hands import (
     cards_of,
     read_both,
 )
+from exact_odds.questions.audit.logs.headings import matches
 from exact_odds.reading.blocks import SAMPLE_ROWS, Rows
 from exact_odds.wording import Phrase
 
@@ -49,7 +50,8 @@ def guess(block: Rows, tableau: Tableau) -> Suggested:
     if cards := card_options(columns, tableau):
         return cards  # the account of the log will then find the rest
     for role, kind in (("winner", "sides"), ("winners", "sequences")):
-        if len(found := [name for name in columns if content_of(columns[name]) == kind]) == 1:
+        found = [name for name in columns if content_of(columns[name]) == kind]
+        if len(found) == 1 and "bet" not in dict(matches(found[0])).values():
             return (column(role, found[0]),)
     return ()
 

@@ -79,6 +79,8 @@ def _as_filled(role: str, cells: list[str], layout: Layout) -> str | None:
 def find_columns(block: Rows, layout: Layout) -> Places:
     header, choices = block.header, layout.choices
     found = {role: _place_of(heading, header) for role, heading in choices.items() if heading}
+    if "bet" in found and found["bet"] == found.get("winner"):
+        raise InputError(Phrase("{columns}: one column cannot be both bet and winner. Name two."))
     if layout.order and "cards" not in choices and "cards" in map(compact, header):
         found["cards"] = _place_of("cards", header)
     fitting: dict[int, list[tuple[int, str]]] = {}

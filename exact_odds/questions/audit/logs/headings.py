@@ -40,6 +40,7 @@ _OF_A_HAND = [
     ("", "(?:card)?"),
 ]
 _ID = "(?:id|no|nr|num|number|index)?"
+_PERSON = "bettor|user|customer|patron|member|guest|client|punter|gambler"
 _BALANCE = "(?:balance|bankroll|wallet|credits?|funds)"
 _PATTERNS = [
     *(
@@ -62,7 +63,7 @@ _PATTERNS = [
     ("coup", "game"),
     ("shoe", f"(?:shoe|sabot){_ID}"),
     ("table", f"(?:table|run|sim(?:ulation)?|session|trial){_ID}|tablename"),
-    ("seat", f"(?:seat|bettor|user|customer|account|strategy){_ID}|(?:player|user)(?:id|name)"),
+    ("seat", f"(?:seat|account|strategy|{_PERSON}){_ID}|(?:player|{_PERSON})(?:id|name)"),
     ("bet", "(?:bet|wager)s?(?:type|on|side|name|kind|spot|choice|placed|code)"),
     ("bet", "bets?|wager|side|selection|choice|pick"),
     (

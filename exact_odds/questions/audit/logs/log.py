@@ -13,6 +13,8 @@ from exact_odds.game.tableau import Tableau
 from exact_odds.questions.audit.logs.headings import matches
 from exact_odds.wording import Phrase, Text, listed, quoted
 
+_MOST_LISTED = 40
+
 
 def with_usual_hands(text: str, game: Game) -> str:
     """With the game's own hands, in words or as a lone initial, as Player and Banker."""
@@ -23,7 +25,9 @@ def with_usual_hands(text: str, game: Game) -> str:
     if len(initials) == 2 and (alone := initials.get(text.strip().lower())):
         return alone
     names = "|".join(sorted(usual, key=len, reverse=True))
-    return re.sub(f"(?i){names}", lambda found: usual[found[0].lower()], text)
+    is_short = min(map(len, usual)) < 3  # then it could be part of a card, as a is of Ah
+    pattern = f"(?i)(?<![a-z0-9])(?:{names})(?![a-z])" if is_short else f"(?i){names}"
+    return re.sub(pattern, lambda found: usual[found[0].lower()], text)
 
 
 class Layout(NamedTuple):
@@ -40,7 +44,6 @@ class Layout(NamedTuple):
     skip: tuple[str, ...] = ()
     no_header: bool = False
     game: Game = PUNTO_BANCO
-    reads_numbers: bool = False  # of coups, for a question that goes by their order
 
     def roles_of(self, heading: str) -> list[tuple[int, str]]:
         """Roles go by punto banco's hands, which stand for any game's first and second."""
@@ -50,6 +53,13 @@ class Layout(NamedTuple):
         usual = with_usual_hands(heading, self.game)
         own = [each for each in matches(usual) if each[1].startswith(HANDS) and usual != heading]
         return own + [each for each in found if not each[1].startswith(HANDS)]
+
+    @property
+    def codes(self) -> Mapping[str, str]:
+        """For a run of winners in one word. In another game they are its hands' initials."""
+        initials = {hand[0]: usual for hand, usual in zip(self.game.hands, HANDS, strict=True)}
+        is_other = self.game.hands != HANDS and len(initials) == 2
+        return self.winners or ({"t": "tie"} | initials if is_other else {})
 
     def skips(self, name: str) -> set[str]:
         """The user's names that set this aside. That of a JSON key covers what is under it."""
@@ -92,7 +102,9 @@ class Log:
 
     def refusal(self, cause: Text, fix: Text, suggested: Suggested = ()) -> InputError:
         """What is `suggested` is only a guess, until the audit has tried it."""
-        columns = listed(quoted(name) for name in self.header if name) or "unnamed"
+        names = [quoted(name) for name in self.header if name]
+        more = [f"{len(names) - _MOST_LISTED} more"] if len(names) > _MOST_LISTED else []
+        columns = listed(names[:_MOST_LISTED] + more) or "unnamed"
         text = Phrase("{} Read as {}, its columns are {}. {}", cause, self.format, columns, fix)
         return InputError(Problem(text, suggested=suggested))
 

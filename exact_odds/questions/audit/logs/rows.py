@@ -128,9 +128,11 @@ class Reader:
         if not layout.game.draws and not (
             has_cards(places) or places.keys() & {"winner", "winners", *FLAGS}
         ):
-            raise self.log.refusal(
-                f"it shows no cards or winners of {layout.game.name}.", NAME_THEM
+            fix = Phrase(
+                "Name them with {columns:{}=HEADING} and so on. For codes there is {winners}.",
+                layout.game.hands[0],
             )
+            raise self.log.refusal(f"it shows no cards or winners of {layout.game.name}.", fix)
         if not has_cards(places) and not has_results(places):
             raise self.log.refusal(
                 "it shows no cards, totals or winners.", NAME_THEM, self.advice()
@@ -175,10 +177,10 @@ class Reader:
             bad |= unread & (role in (*HANDS, "cards"))
         for role, place in self.ids.items():  # only equality matters; hash("") is 0
             fields[role] = np.fromiter(map(hash, columns[place]), np.int64, len(rows))
-        if "coup" in self.ids and self.layout.reads_numbers:
-            numbers = (cell.strip() for cell in columns[self.ids["coup"]])
+        if "coup" in self.ids:
+            numbers = map(str.strip, columns[self.ids["coup"]])
             fields["number"] = np.array(
-                [int(n[-9:]) if n.isdecimal() else BLANK for n in numbers], int
+                [int(n[-9:]) if n.isdecimal() else BLANK for n in numbers], np.int64
             )
         if "seat" in self.ids and len(self.log.seats) < _MOST_SEATS:
             self.log.seats |= dict.fromkeys(columns[self.ids["seat"]])

@@ -131,7 +131,7 @@ def _is_mostly_winners(letters: str) -> bool:
 
 
 def _are_sequences(sample: list[list[str]], layout: Layout) -> bool:
-    found = [runs_in(row, layout.winners) for row in sample]
+    found = [runs_in(row, layout.codes) for row in sample]
     if any(runs[1:] and len(runs[0]) != len(runs[1]) and 1 in map(len, runs[:2]) for runs in found):
         return False  # one coup's winner, and beside it the history
     if (
@@ -150,7 +150,7 @@ def _sequence_blocks(blocks: Iterable[Rows], layout: Layout, log: Log) -> Iterat
         lines: list[int] = []
         rows: list[list[str]] = []
         for line, row in zip(block.lines, block.rows, strict=True):
-            winners = "".join(runs_in(row, layout.winners))
+            winners = "".join(runs_in(row, layout.codes))
             lines += [line] * len(winners)
             rows += map(list, winners)
             if not winners and "".join(row).strip():
@@ -211,7 +211,7 @@ def with_a_row_a_winner(block: Rows, layout: Layout, place: int, last: list[str]
     lines, rows = [], []
     for line, row in zip(block.lines, block.rows, strict=True):
         cell = row[place] if place < len(row) else ""
-        winners = "".join(runs_in([cell], layout.winners))
+        winners = "".join(runs_in([cell], layout.codes))
         if (
             len(last[0]) >= _TOO_LONG_FOR_CHANCE
             and winners.startswith((last[0], last[0][1:]))
