@@ -130,6 +130,9 @@ def extra(name: str, purpose: Text) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
+        if sys.platform == "emscripten":
+            fix = "Use CSV, or the installed command."
+            raise InputError(Phrase("{} cannot be done in a browser. {}", purpose, fix)) from None
         raise InputError(
             Phrase(
                 "{0} needs the '{1}' extra ({2} is missing). Run: pip install"

@@ -24,7 +24,9 @@ _PAGE = """<!doctype html>
 body {{ max-width: 70rem; margin: auto; padding: 1rem; font: 1rem/1.45 system-ui, sans-serif }}
 table {{ display: block; overflow-x: auto; border-collapse: collapse; margin: 1rem 0 }}
 th, td {{ padding: 0.25rem 0.6rem; border-bottom: 1px solid #8886; text-align: left }}
-h2 {{ font-size: 1.1rem; overflow-wrap: anywhere }}
+h2 {{ font-size: 1.1rem }}
+h2, p, pre {{ overflow-wrap: anywhere }}
+pre {{ white-space: pre-wrap }}
 </style>
 <nav><a href="../index.html">The calculator</a> · <a href="index.html">All tables</a></nav>
 <main>

@@ -1,6 +1,6 @@
 """Figures, kept exact until they are written."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from math import isqrt
@@ -136,6 +136,10 @@ class Style(NamedTuple):
     naming: Naming = as_keyword
     lacks: Container[str] = ()  # options that the reader has no way to give
     cents: bool = False  # whether small amounts too have just two decimals
+    tools: Mapping[str, str] = {}  # what the reader knows some commands as
+
+    def tool(self, command: str) -> str:
+        return f"“{self.tools[command]}”" if command in self.tools else f"the {command} command"
 
     def hint(self, template: str, *values: object) -> list[str]:
         """A paragraph that points to some options, if the reader can give them."""

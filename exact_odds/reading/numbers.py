@@ -174,4 +174,5 @@ def read_local_amount(text: str, decimal_mark: str) -> Fraction:
     grouping = "," if decimal_mark == "." else r"\."
     if grouped := re.match(rf"-?[1-9]\d{{0,2}}({grouping}\d{{2,3}})*{grouping}\d{{3}}(?!\d)", bare):
         bare = re.sub(grouping, "", grouped[0]) + bare[grouped.end() :]
-    return read_number(bare or text, point_is_certain=True)
+    # Nobody writes ten as 10.000, so that is another place's way to write ten thousand.
+    return read_number(bare or text, point_is_certain=not bare.endswith("000"))

@@ -25,6 +25,7 @@ ALWAYS_EXACT_COUPS = 20
 MAX_EXACT_WORK = 40_000_000  # multiplications of long integers: about 20 seconds
 CHEAP_WORK = 200_000
 _MANY_UNITS = 200  # in one coup's swing; Banker alone has 20
+_FINE_UNITS = 10
 _LONG_COUPS = 20_000
 _SHORT_COUPS = 50  # a fraction grows by about 14 digits a coup
 
@@ -108,17 +109,24 @@ def _tightly(play: Play, progress: Progress | None, most_work: int) -> Ending:
         payoff = play.payoff.map(lambda net: net * multiple)
         found = by_doubling(payoff, play.coups, progress=progress, most_work=most_work)
         return replace(found, multiples=found.coups * multiple)
-    if not isinstance(play.system, Ladder):  # its rungs are many, and often hold few nets each
-        if not may_drop_states(play) and (play.coups or 0) > ALWAYS_EXACT_COUPS:
-            raise too_large()
-        with suppress(TooLargeError):
-            return by_scattering(play, progress)
-        if not may_drop_states(play):
-            raise too_large()
-        return by_trimming(play, progress, most_work * 2 // 3)
+    if not isinstance(play.system, Ladder):
+        return _on_many_rungs(play, progress, most_work)
     with suppress(TooLargeError):
         return _outlasted(play, 1e-15)
     return by_stepping(play, progress, most_work)
+
+
+def _on_many_rungs(play: Play, progress: Progress | None, most_work: int) -> Ending:
+    """Each rung holds few nets, unless a commission has had many coups to spread them."""
+    if not may_drop_states(play):
+        if (play.coups or 0) > ALWAYS_EXACT_COUPS:
+            raise too_large()
+        return by_scattering(play, progress)
+    is_spread = _FINE_UNITS * play.unit <= play.wagered < _MANY_UNITS * play.unit
+    if not (is_spread and (play.coups or 0) > _SHORT_COUPS):
+        with suppress(TooLargeError):
+            return by_scattering(play, progress)
+    return by_trimming(play, progress, most_work * 2 // 3, negligible=1e-13)
 
 
 def _outlasted(play: Play, most: float) -> Ending:

@@ -42,14 +42,16 @@ def lowest_net(play: Play, progress: Progress | None, most_work: int) -> Ending:
     return _played_out(_NeverAhead(play), progress, most_work)
 
 
-def by_trimming(play: Play, progress: Progress | None, work: int) -> Ending:
+def by_trimming(
+    play: Play, progress: Progress | None, work: int, negligible: float = 1e-18
+) -> Ending:
     """It drops the least likely nets, as many as it must to take about so much work."""
-    run, least = _Run(play), 1e-18
+    run, least = _Run(play), negligible
     run.most_cells = 6 * MAX_CELLS  # room for the trimming to catch up with a jump
     for coup in run.coups():
         left = (play.coups or coup + _MOST_ENDLESS_COUPS) - coup
         is_ahead = run.last_work * left < work - run.work and run.cells < 3 * MAX_CELLS
-        least = max(least / 1.5, 1e-18) if is_ahead else least * 3
+        least = max(least / 1.5, negligible) if is_ahead else least * 3
         run.tidy(least)
         if run.tallies.dropped > LOOSEST or run.work > 2 * work:
             raise too_large()

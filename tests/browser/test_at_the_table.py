@@ -48,7 +48,6 @@ def test_another_game(visit, expect, size):
 def test_pinned_and_decided_bets(visit, expect):
     page = settled(visit())
     page.get_by_label("Pin Tie", exact=True).check()
-    page.get_by_text("Bets that are not pinned").click()
     page.get_by_label("Pin Player Pair", exact=True).check()
     expect(page.locator("#bets > table tbody tr")).to_have_count(2)
     page.keyboard.type("k25")
@@ -244,3 +243,49 @@ def test_no_form_speaks_in_flags(visit):
         unfold(settled(page))
         page.evaluate("document.querySelectorAll('.command').forEach(each => each.remove())")
         assert not re.search(r"--[a-z]|fault in baccarat", page.locator("#more").inner_text()), name
+
+
+def test_cards_left_counts_tens_of_no_known_rank(visit, expect):
+    page = settled(visit("cards=" + "+".join("9005" * 17).replace("0", "10")))
+    expect(page.locator("#shoe-summary")).to_contain_text(f"{416 - 68} cards left")
+
+
+def test_more_takes_amounts_shows_a_file_and_knows_the_game(visit, expect):
+    page = settled(visit("view=more&ask=session&q.coups=5"))
+    page.locator("#more").get_by_label("Bankroll").fill("$10,000")
+    expect(page.locator("#more-result")).to_contain_text("--bankroll 10000")
+    page = settled(visit("view=more&ask=bets&q.name=dragon-7"))
+    expect(page.locator("#more-result pre")).to_contain_text("[[line]]")
+    page = settled(visit("view=more&ask=chemin&game=dragon-tiger"))
+    expect(page.locator("#more")).to_contain_text("not about Dragon Tiger")
+
+
+def test_a_mark_for_thousands_from_elsewhere_is_not_taken_for_decimals(visit, expect):
+    page = settled(visit("view=session", locale="de-DE"))
+    page.locator("#session").get_by_label("Bankroll").fill("10,000")
+    expect(page.locator("#session")).to_contain_text("reads two ways")
+
+
+def test_a_deal_has_its_own_net(visit, expect):
+    page = settled(visit("view=session&wagers=player%3D100&coups=1&bankroll=&rolling=1%25"))
+    # Player loses 45.8597% of the time, and its edge is 1.2351%.
+    expect(tile(page, "With the deal")).to_have_text("-0.78")
+
+
+def test_a_replay_follows_the_reading_of_the_same_log(visit, expect):
+    book = DATA / "verdicts" / "two-days.xlsx"
+    page = settled(visit("view=audit"))
+    page.locator("#log-file").set_input_files(book)
+    page.get_by_label("Read from").select_option("Monday")
+    expect(page.locator(".verdict")).to_be_visible()
+    page.get_by_role("link", name="Plan a session").click()
+    page.locator("#replay-file").set_input_files(book)
+    expect(page.locator("#session-result")).to_contain_text("On this log the plan played")
+
+
+def test_the_sample_outlasts_a_reload(visit, expect):
+    page = settled(visit("view=audit"))
+    page.get_by_role("button", name="Try a sample log").click()
+    expect(page.locator(".verdict")).to_be_visible()
+    page.reload()
+    expect(page.locator(".verdict")).to_be_visible()

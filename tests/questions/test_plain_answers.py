@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+import openpyxl
 import pytest
 
-from exact_odds import audit, removal, session
+from exact_odds import InputError, audit, removal, session
 
 
 def test_the_usual_tags_are_the_best_that_people_can_keep():
@@ -44,3 +45,21 @@ def test_payouts_that_are_all_off_alike_have_one_cause():
 )
 def test_a_refusal_gives_the_fix(run, line, fix):
     assert fix in run.error(line)
+
+
+@pytest.mark.parametrize("line", ["1;K 5 6;2 4;Banker", "1,P,8,3", "Coup 1: Kh 5d 6c v 2c 4s"])
+def test_a_sheet_of_unsplit_lines_is_game_data(tmp_path, line):
+    book = openpyxl.Workbook()
+    for row in [("player", "banker"), ("K 9", "2 4")]:
+        book.active.append(row)
+    other = book.create_sheet("Pasted")
+    for _ in range(9):
+        other.append([line])
+    book.save(tmp_path / "log.xlsx")
+    with pytest.raises(InputError, match="Pasted"):
+        audit(tmp_path / "log.xlsx")
+
+
+def test_a_burn_is_stated(run):
+    line = "simulate --game dragon-tiger --bet dragon-big --shoes 2"
+    assert "1 card, unseen, before each coup" in run.out(line)

@@ -4,6 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import product
 from math import prod
+from random import Random
 
 import pytest
 
@@ -259,3 +260,14 @@ def test_a_win_that_cannot_be_reached_is_no_point_to_leave_at():
         promotion(wager="banker=1000", rebate="20%", min_coups=3).rebate.early_quit_wins
         == [None] * 3
     )
+
+
+@pytest.mark.parametrize("system", ["labouchere", "oscars-grind"])
+def test_a_shoe_on_banker_agrees_with_a_plain_simulation(system):
+    found = session(wagers="banker=1", system=system, bankroll=20, coups=60).session
+    random, ruined, runs = Random(1), 0, 4_000
+    for _ in range(runs):
+        path = random.choices("PBT", [0.446247, 0.458597, 0.095156], k=60)
+        ruined += played(path, system, {"": "banker"}, 20, 10**9)[1] == "ruin"
+    assert found.ruin.error_bound < 1e-6
+    assert found.ruin.decimal == pytest.approx(ruined / runs, abs=4 * 0.5 / runs**0.5)

@@ -13,6 +13,7 @@ import { WORDS } from "./transport.js";
 
 const MOST_BYTES = 100_000_000;
 const MOST_FILES = 20;
+const SAMPLE = "baccarat-odds-sample.csv";
 /** These describe one file, and must not carry over to the next. */
 const NO_READING = {
   columns: "",
@@ -52,10 +53,9 @@ const luck = new Panel("luck", (/** @type {{blocks: Block[]} & Cited} */ answer)
 
 export function start() {
   byId("drop-hint").textContent = `${WORDS.formats} ${WORDS.logs}`;
-  byId("sample").addEventListener("click", async () => {
-    const sample = await fetch(new URL("sample.csv", import.meta.url));
-    take([new File([await sample.blob()], "sample.csv")]);
-  });
+  byId("sample").addEventListener("click", async () => take([await sample()]));
+  if (get("log") === SAMPLE)
+    sample().then((file) => chosen.set(SAMPLE, [file]) && get("view") === "audit" && draw());
   byId("log-file").addEventListener("change", (event) => {
     take([...(inputOf(event).files ?? [])]);
     inputOf(event).value = ""; // so that the same file, once mended, can be chosen again
@@ -71,13 +71,22 @@ export function start() {
   }
 }
 
-/** @param {File[]} files @param {Record<string, string>} reading */
-function take(files, reading = {}) {
+async function sample() {
+  return new File([await (await fetch(new URL("sample.csv", import.meta.url))).blob()], SAMPLE);
+}
+
+/** @param {File[]} files @param {Record<string, string>} suggested */
+function take(files, suggested = {}) {
   if (!files.length) return;
   const names = files.map((file) => file.name).join(", ");
   const isAnother = get("log") !== "" && get("log") !== names;
   chosen.set(names, files);
-  set({ view: "audit", log: names, ...(isAnother && { ...NO_READING, ...NO_PAYING }), ...reading });
+  set({
+    view: "audit",
+    log: names,
+    ...(isAnother && { ...NO_READING, ...NO_PAYING }),
+    ...suggested,
+  });
   draw();
 }
 
@@ -139,22 +148,21 @@ function check(file, place) {
   panelAt(place).ask(...asking("page/audit", options(), file), TYPING_MS);
 }
 
+/** How the chosen log is to be read. */
+export function reading() {
+  return {
+    ...given("rows", "card_order", "pattern", "winners", "card_numbers", "no_header"),
+    columns: parts("columns"),
+    skip: parts("skip"),
+  };
+}
+
 function options() {
   return {
     ...rules(),
-    ...given(
-      "rows",
-      "card_order",
-      "pattern",
-      "winners",
-      "card_numbers",
-      "no_header",
-      "chip",
-      "rounding",
-    ),
+    ...given("chip", "rounding"),
     ...(get("banker_bet") && game().draws && { bets: `banker=${get("banker_bet")}` }),
-    columns: parts("columns"),
-    skip: parts("skip"),
+    ...reading(),
   };
 }
 

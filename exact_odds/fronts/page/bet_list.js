@@ -28,14 +28,16 @@ export function drawBets(rows, inPlay) {
   const open = rows.filter((row) => !decided.includes(row));
   const table = (/** @type {Row[]} */ some) =>
     some.length > 0 && betTable(some.map((row) => betRow(row, ticked, pins)));
-  const folded = (/** @type {string} */ title, /** @type {Row[]} */ some) =>
-    some.length > 0 && el("details", { class: "more" }, el("summary", {}, title), table(some));
+  const folded = (/** @type {string} */ title, /** @type {Row[]} */ some, isOpen = false) =>
+    some.length > 0 &&
+    el("details", { class: "more", open: isOpen }, el("summary", {}, title), table(some));
   fill(
     byId("bets"),
     table(open.filter((row) => front.includes(row))),
     folded(
       "Bets that are not pinned",
       open.filter((row) => !front.includes(row)),
+      document.activeElement?.id.startsWith("pins-"), // there may be more to pin
     ),
     folded("Bets that are already decided", decided),
   );

@@ -58,6 +58,8 @@ export function drawn(block) {
         el("p", {}, block.label),
         el("p", { class: "command" }, el("code", {}, block.text)),
       );
+    case "file":
+      return el("pre", { class: "command" }, block.text);
     case "items":
       return el("ul", {}, ...rows.map(([text]) => el("li", {}, text)));
     default:
@@ -87,7 +89,7 @@ export function citation({ assumptions, command }, note) {
   return el(
     "div",
     { class: "citation" },
-    el("h3", {}, "Assumptions"),
+    Boolean(assumptions.rows?.length) && el("h3", {}, "Assumptions"),
     drawn(assumptions),
     el("div", { class: "bar" }, el("h3", {}, "The same from the command line"), copy),
     el("p", { class: "command" }, code),

@@ -77,7 +77,7 @@ function showEffects(answer) {
   const choice = (label, tags) =>
     el("button", { class: "slim", click: () => set({ tags, trigger: "" }) }, label);
   const hint = usual
-    ? "Take suggested tags, shown with their correlation, or write your own."
+    ? "Take suggested tags, shown with their correlation, or write your own. Balanced ones are easier to play, and may fit less well."
     : "No tags can follow this bet, but perfect play may still beat it.";
   fill(
     effects.result,

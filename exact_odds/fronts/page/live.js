@@ -26,6 +26,7 @@ import { addressWith, game, get, given, rules, set, words } from "./state.js";
  * @property {Row[]} bets
  * @property {string[][]} unpriced
  * @property {Count[]} counts
+ * @property {string | null} left How many cards, in words.
  * @property {object} [options] Those that price this moment.
  */
 
@@ -99,6 +100,7 @@ function showTable(answer) {
   fill(byId("live-citation"), !answer.is_over && citation(answer));
   drawBoards(answer);
   drawCounts(answer.counts);
+  byId("shoe-summary").textContent = answer.left ? `${answer.left} left; edit them here` : "";
   askTrend(answer);
   openPaytable(answer);
   if (answer.refused) refuse(answer.refused);
@@ -187,10 +189,6 @@ function drawCounts(counts) {
     input.value = String(left);
   }
   byId("counts-box").hidden = !counts.length;
-  const left = counts.reduce((sum, count) => sum + count.left, 0);
-  byId("shoe-summary").textContent = counts.length
-    ? `${left.toLocaleString("en")} cards left; edit them here`
-    : "";
   showGone(counts.filter((count) => count.left < 1).map(({ rank }) => rank));
 }
 

@@ -3,7 +3,7 @@
 import { asking, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
 import { byId, download, el, fill, inputOf } from "./dom.js";
-import { get, keysUnder, parts, rules, set } from "./state.js";
+import { game, get, keysUnder, parts, rules, set, showValue, withPlainAmount } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
 /** @typedef {{keyword: string, label: string, help: string, kind: string, required: boolean, repeatable: boolean}} Field */
@@ -56,6 +56,8 @@ function control({ keyword, label, help, kind, repeatable }) {
     autocapitalize: "off",
     input: (event) => {
       const { value, checked, files } = inputOf(event);
+      if (kind === "amount")
+        return withPlainAmount(inputOf(event), (plain) => set({ [key]: plain }, key));
       if (kind !== "file")
         return set({ [key]: kind === "switch" ? (checked ? "true" : "") : value }, key);
       [file] = files ?? [];
@@ -110,13 +112,16 @@ export function draw() {
   for (const { keyword, kind, repeatable } of fields) {
     const [key, input] = [PREFIX + keyword, document.getElementById(PREFIX + keyword)];
     if (input instanceof HTMLInputElement && kind !== "file") {
-      input.checked = Boolean(get(key));
-      if (input.value !== get(key) && kind === "text") input.value = get(key);
+      showValue(input, get(key));
     }
     const typed = kind === "switch" ? Boolean(get(key)) : get(key).trim();
     const value =
       typed && repeatable && parts(key).length > 1 ? parts(key) : typed || rules()[keyword];
     if (value && kind !== "file") request[keyword] = value;
+  }
+  if (!game().draws && !fields.some(({ keyword }) => keyword === "game")) {
+    const reason = `This is not about ${game().name}. Choose Punto banco under Table rules.`;
+    return panel.withhold(el("p", { class: "hint" }, reason));
   }
   const missing = fields.filter(
     ({ keyword, kind, required }) => required && (kind === "file" ? !file : !request[keyword]),

@@ -49,8 +49,8 @@ function show({ columns, rows, parts: sheets, roles }) {
   });
   offer(
     sheet,
-    sheets.map((name) => [name, name]),
-    sheets.includes(get("rows")) ? get("rows") : sheets[0],
+    [["", "Whichever holds the coups"], ...sheets.map((name) => [name, name])],
+    sheets.includes(get("rows")) ? get("rows") : "",
   );
   fill(
     preview.result,

@@ -1,6 +1,7 @@
 // Plan a session: wagers and limits in, and how it ends.
 
 import { asking, Panel, TYPING_MS } from "./api.js";
+import { reading } from "./audit.js";
 import { citation, drawn, tiles } from "./blocks.js";
 import { barChart } from "./charts.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
@@ -102,7 +103,8 @@ export function draw() {
   byId("coups").toggleAttribute("disabled", Boolean(replayed));
   if (replayed) delete limits.coups;
   const plan = { ...rules(), wagers: get("wagers").split("|"), ...limits, ...further };
-  panel.ask(...asking("page/session", plan, replayed), TYPING_MS);
+  const read = replayed?.name === get("log") ? reading() : {};
+  panel.ask(...asking("page/session", { ...plan, ...read }, replayed), TYPING_MS);
 }
 
 /** @param {{tiles: string[][], summary: string[], bars: Bar[], blocks: Block[]} & Cited} answer */

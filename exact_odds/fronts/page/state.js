@@ -20,7 +20,18 @@ const VIEWS = ["live", "design", "count", "session", "audit", "more"];
 const BURST = { most: 40, ms: 10_000, gapMs: 400 };
 const DECIMAL_MARK = (1.5).toLocaleString().includes(",") ? "," : ".";
 /** What is chosen for one game means nothing in another. */
-const OF_ONE_GAME = ["chart", "pins", "open", "wagers", "side", "from", "counted", "tags"];
+const OF_ONE_GAME = [
+  "chart",
+  "pins",
+  "open",
+  "wagers",
+  "side",
+  "from",
+  "counted",
+  "tags",
+  "tie_pays",
+  "commission",
+];
 
 let values = new URLSearchParams(location.hash.slice(1));
 let onChange = () => {};
@@ -156,6 +167,16 @@ export async function withPlainAmount(input, use) {
   input.removeAttribute("aria-busy");
 }
 
+/** An amount stays as it was typed. @param {HTMLInputElement} field @param {string} value */
+export function showValue(field, value) {
+  const isAsTyped = field.dataset.plain === value || field.hasAttribute("aria-busy");
+  if (field.type === "checkbox") field.checked = Boolean(value);
+  else if (field.value !== value && !isAsTyped) {
+    field.value = value;
+    delete field.dataset.plain;
+  }
+}
+
 function boundFields() {
   return /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-state]"));
 }
@@ -168,15 +189,7 @@ export function learn(catalog) {
 /** @param {() => void} draw Called now, and after every change. */
 export function watch(draw) {
   onChange = () => {
-    for (const field of boundFields()) {
-      const value = get(field.dataset.state ?? "");
-      const isAsTyped = field.dataset.plain === value || field.hasAttribute("aria-busy");
-      if (field.type === "checkbox") field.checked = Boolean(value);
-      else if (field.value !== value && !isAsTyped) {
-        field.value = value;
-        delete field.dataset.plain;
-      }
-    }
+    for (const field of boundFields()) showValue(field, get(field.dataset.state ?? ""));
     draw();
   };
   for (const field of boundFields()) {

@@ -42,7 +42,8 @@ def audited(request: Request) -> Screen:
         )
         columns += [value for keyword, value in options if keyword == "columns"]
         suggested = dict(options) | {"columns": "; ".join(filter(None, columns))}
-        return {"refusal": problem_screen(error.problem, "audit")["error"], "suggested": suggested}
+        said = problem_screen(error.problem._replace(suggested=()), "audit")["error"]
+        return {"refusal": said, "suggested": suggested}
     style = style_for("audit", without=("strict", "bets", "stake"))
     document = result.document(style)
     faults: list[list[Figure]] = [

@@ -18,6 +18,7 @@ from exact_odds.fronts.calls import LOG_KEYWORDS, Request, served, served_names
 from exact_odds.fronts.screens.showing import Screen
 from exact_odds.options import SWITCH, Option
 from exact_odds.questions import TOPICS, listing_of
+from exact_odds.reading.numbers import read_amount
 from exact_odds.version import __version__
 
 
@@ -62,10 +63,12 @@ def _field(option: Option[Any]) -> Screen:
     about = {
         key: getattr(option, key) for key in ("keyword", "label", "help", "required", "repeatable")
     }
-    kind = (
-        "file" if option.keyword in LOG_KEYWORDS else "switch" if option.types == SWITCH else "text"
-    )
-    return about | {"kind": kind}
+    if option.keyword in LOG_KEYWORDS:
+        return about | {"kind": "file"}
+    is_amount = option.metavar in ("AMOUNT", "NET", "N") or option.reader is read_amount
+    return about | {
+        "kind": "switch" if option.types == SWITCH else "amount" if is_amount else "text"
+    }
 
 
 def questions(_: Request) -> Screen:

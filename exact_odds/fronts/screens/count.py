@@ -47,7 +47,8 @@ def effects(request: Request) -> Screen:
             {
                 "label": f"Level {each.level}",
                 "tags": typed(each),
-                "fit": STYLE.text(each.betting_correlation),
+                "fit": STYLE.text(each.betting_correlation)
+                + (", balanced" if each.balanced else ""),
             }
             for each in found.suggested_tags
         ],

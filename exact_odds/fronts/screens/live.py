@@ -40,7 +40,7 @@ from exact_odds.options import (
 from exact_odds.pricing.assumptions import chosen_game, chosen_shoe
 from exact_odds.questions.edges.result import Analysis, bet_pays
 from exact_odds.reading.cards import read_removed
-from exact_odds.wording import Phrase
+from exact_odds.wording import Phrase, counted
 
 MAX_CARDS = 2_000
 MAX_CHARTED = 4
@@ -108,11 +108,11 @@ class _Shoe:
             "keeps_rank": bool(kept),
         }
 
+    def left(self, dealt: int) -> int:
+        return sum(self.full.counts) - self.burned.total() - dealt
+
     def is_finished(self, dealt: int) -> bool:
-        return (
-            not self.full.infinite
-            and sum(self.full.counts) - self.burned.total() - dealt < DRAW_SIZE
-        )
+        return not self.full.infinite and self.left(dealt) < DRAW_SIZE
 
     def after(self, dealt: int) -> tuple[Shoe, Request]:
         """The shoe once so many cards are out, and the options that say so."""
@@ -165,6 +165,7 @@ def table(request: Request) -> Screen:
             "Big Road": big_road(dealing.winners),
         },
         "counts": _counts(state),
+        "left": None if state.full.infinite else counted(state.left(len(state.cards)), "card"),
     }
     if state.is_finished(finished):
         return shown | {"is_over": True, "outcomes": [], "bets": [], "unpriced": []}

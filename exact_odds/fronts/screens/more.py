@@ -13,7 +13,9 @@ def answered(name: str, request: Request) -> Screen | Download:
     document = question.document(found, style_for(name))
     typed = {key: value for key, value in request.items() if key != "log"}
     return {
-        "blocks": blocks_of(document.blocks),
+        "blocks": [{"kind": "file", "text": "".join(document.verbatim["text"])}]
+        if "text" in document.verbatim
+        else blocks_of(document.blocks),
         **citation(
             document.assumptions,
             name,

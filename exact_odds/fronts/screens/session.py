@@ -5,7 +5,7 @@ from exact_odds.document.figures import Figure
 from exact_odds.fronts.calls import Request
 from exact_odds.fronts.screens.showing import STYLE, Screen, ask, blocks_of, citation, tiles
 from exact_odds.questions.session.result import Session, detail_blocks, range_text
-from exact_odds.questions.session.words import in_words
+from exact_odds.questions.session.words import in_words, net_after_deal
 from exact_odds.sessions.histogram import Bar
 
 
@@ -27,6 +27,8 @@ def planned(request: Request) -> Screen:
     figures += [("Ruin", chance_text(found.ruin, STYLE))] if result.play.bankroll else []
     figures += [("Reaches the goal", chance_text(found.goal, STYLE))] if result.play.goal else []
     figures += [("Expected net", money(found.expectation, STYLE))] if found.expectation else []
+    if net := net_after_deal(result):
+        figures.append(("With the deal", money(net, STYLE)))
     bars = [
         {
             "range": range_text(bar),

@@ -33,7 +33,8 @@ _BET_FIELDS = {
     "jackpot": "Share of the jackpot",
     "multiplied_by": "Multiplied by",
 }
-STYLE = Style(cents=True)
+_TOOLS = {"luck": "The patron's luck", "session": "Plan a session", "simulate": "Count a bet"}
+STYLE = Style(cents=True, tools=_TOOLS)
 Screen = dict[str, Any]
 
 
@@ -59,9 +60,7 @@ def problem_screen(problem: Problem, question: str) -> Screen:
     """`reason` is what to say under the field, which need not be named there."""
 
     def worded(some: Problem) -> str:
-        return some._replace(suggested=()).worded(
-            _labelling(question), lambda key, _: f"“{_BET_FIELDS[key]}”"
-        )
+        return some.worded(_labelling(question), lambda key, _: f"“{_BET_FIELDS[key]}”")
 
     places = tuple(place for place in problem.places if isinstance(place, str))
     return {

@@ -163,14 +163,15 @@ def _net_in_words(net: Net) -> str:
     return f"{words}. That is {abs(gap):.1f} standard deviations {way} for them"
 
 
-def _coverage_facts(result: Audit) -> Facts:
+def _coverage_facts(result: Audit, style: Style) -> Facts:
     tests = result.fairness.tests
     ran = f"the deal ({sum(test.run for test in tests)} of {len(tests)} tests)"
     facts = [("Checked", listed([*result.checked, ran]))]
     if result.replayed and result.coverage.cells:
         facts.append(("Chart", _chart_in_words(result.coverage)))
     if result.net:
-        facts.append(("Bettors", f"{_net_in_words(result.net)}; luck says how likely that was"))
+        pointer = f"{style.tool('luck')} says how likely that was"
+        facts.append(("Bettors", f"{_net_in_words(result.net)}; {pointer}"))
     facts += [("Not checked", what) for what in result.not_checked]
     facts += [("Set aside", each.what) for each in result.unread if each.why == SET_ASIDE]
     return Facts(facts + [("Suspect", test.message) for test in tests if test.suspect])
@@ -285,7 +286,7 @@ def _rate_blocks(result: Audit) -> list[Block]:
 def finding_blocks(result: Audit, style: Style) -> list[Block]:
     """All that follows the verdict."""
     return [
-        _coverage_facts(result),
+        _coverage_facts(result, style),
         *(block for cause in result.causes for block in _cause_blocks(cause, style)),
         *(_followed_blocks(result, result.follows, style) if result.follows else []),
         *_fairness_blocks(result.fairness, style),

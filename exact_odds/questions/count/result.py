@@ -129,7 +129,8 @@ def _count_blocks(key: str, result: BetCounts, style: Style) -> list[Block]:
         if result.break_even is not None:
             blocks.append(
                 f"It breaks even at a true count of {style.text(result.break_even)}, interpolated"
-                " between the counts that can occur here. That is the trigger to hand to simulate."
+                " between the counts that can occur here. That is the trigger for"
+                f" {style.tool('simulate')}."
             )
     else:
         blocks.append("The bet favors the bettor at no count at this depth.")

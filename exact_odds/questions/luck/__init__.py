@@ -95,8 +95,8 @@ def luck(
                 warn(idle.problem, NoEffectWarning)
             if replay.faults:
                 warn(
-                    f"the log has {counted(len(replay.faults), 'fault')}, which audit lists. Its"
-                    " bets are settled here by the cards and the paytables, whatever was paid."
+                    f"the log has {counted(len(replay.faults), 'fault')}, which an audit lists."
+                    " Its bets are settled here by the cards and the paytables, whatever was paid."
                 )
         if not stakes:
             raise InputError("it holds no bet with a stake. Check the file.")

@@ -81,7 +81,8 @@ class Luck(Result):
         yield tails_in_words(self.net, self.at_least, self.at_most, style)
         yield (
             "That takes the stakes as fixed beforehand. If they followed the results, or play"
-            " stopped at a chosen win, the chance differs: session answers for such a plan."
+            f" stopped at a chosen win, the chance differs: {style.tool('session')} answers for"
+            " such a plan."
         )
         if not self.as_placed:
             yield f"Skill in timing the bets cannot be judged: {self.why_not_as_placed}."

@@ -56,8 +56,18 @@ def in_words(result: "Session", style: Style) -> Iterator[str]:
         low, high = map(amount_text, found.likely_range)
         nets = f"at {low}" if low == high else f"between {low} and {high}"
         words += f" At least nine sessions in ten end {nets}."
+    if net := net_after_deal(result):
+        words += f" That is before the deal; with it, the average net is {style.money(net)}."
     yield words
     yield _edge_in_words(result, found.expected_staked, sign, style)
+
+
+def net_after_deal(result: "Session") -> Enclosed | None:
+    """On average; None if there is no deal."""
+    found = result.session
+    if not found.expectation or not (found.rebate_cost or found.rolling_cost):
+        return None
+    return found.expectation + (found.rebate_cost or ZERO) + (found.rolling_cost or ZERO)
 
 
 def _sign(result: "Session", expectation: Enclosed) -> int:
@@ -86,11 +96,8 @@ def _deal_in_words(result: "Session", style: Style) -> Iterator[str]:
     amount = positive_money(found.expectation * sign, style)
     if sign > 0:
         yield f"{words}, on top of the {amount} that it expects to lose."
-    elif ((found.rebate_cost or ZERO) + (found.rolling_cost or ZERO) + found.expectation).low > 0:
-        yield (
-            f"{words}, against a theoretical win of {amount}. So the house loses on this deal; the"
-            " bettor's figures below leave it out."
-        )
+    elif (net := net_after_deal(result)) and net.low > 0:
+        yield (f"{words}, against a theoretical win of {amount}. So the house loses on this deal.")
     elif (even := found.break_even_rebate) and even.low > 0:
         yield (
             f"{words}, against a theoretical win of {amount}. The house breaks even at a rebate of"

@@ -33,7 +33,7 @@ from exact_odds.questions.simulate.estimates import (
     ratio,
 )
 from exact_odds.questions.simulate.scoring import MAX_TRIGGERS, Job, Tally
-from exact_odds.wording import listed
+from exact_odds.wording import counted, listed
 
 _FIGURES = {  # key: its label, and its heading in a table
     "bet_frequency": ("Coups bet on", "Bet on"),
@@ -247,12 +247,12 @@ def in_words(result: Simulation, key: str) -> Iterator[str]:
             )
         return
     net, error = _number(bet.net_per_shoe), bet.net_per_shoe.standard_error
-    bets = _number(bet.bet_frequency) * _number(result.coups_per_shoe)
+    bets = _rough(_number(bet.bet_frequency) * _number(result.coups_per_shoe))
     yield (
         f"{'A counter' if counter else 'A perfect player'} who stakes"
         f" {amount_text(result.assumptions.terms.stake or Fraction(1))} on {key}"
         f" {'wins' if net > 0 else 'loses'} about {_rough(abs(net))} a shoe"
-        f"{_give_or_take(bet.net_per_shoe)}, on {_rough(bets)} bets"
+        f"{_give_or_take(bet.net_per_shoe)}, on {bets} {'bet' if bets == '1' else 'bets'}"
         f"{', counting the wagers on every coup' if result.job.wagers else ''}."
     )
     if error is None:
@@ -298,7 +298,8 @@ def _risks_in_words(bet: BetSimulation, purse: Purse) -> Iterator[str]:
 
 
 def _stated(result: Simulation) -> list[Fact]:
-    wagers, purse = result.job.wagers, result.purse
+    wagers, purse, burn = result.job.wagers, result.purse, result.assumptions.game.burn
+    unseen = f"{counted(burn, 'card')}, unseen, before each coup"
     amounts = [
         f"{amount_text(amount)} on {key}"
         for key, amount in (wagers.wagers if wagers else {}).items()
@@ -310,6 +311,7 @@ def _stated(result: Simulation) -> list[Fact]:
         ),
         amount_fact("bankroll", "Bankroll", purse.bankroll),
         rate_fact("risk", "Risk", purse.risk),
+        *([Fact("burn", "Burned", burn, unseen)] if burn else []),
         Fact("cut_card", "Cut card", result.cut_card, f"{result.cut_card} cards from the end"),
         Fact("shoes", "Shoes", result.shoes, f"{result.shoes:,}"),
         Fact("seed", "Seed", result.seed, str(result.seed)),

@@ -1,5 +1,6 @@
 """What cells hold, whatever their heading says."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -76,6 +77,14 @@ def is_tally(sides: list[str | None]) -> bool:
 
 def holds_coups(rows: list[list[str]]) -> bool:
     """Whether some column of a table holds cards, winners or bets."""
+    filled = ([each for each in row if each.strip()] for row in rows)
+    lines = [" ".join(cells[0][:1_000].splitlines()) for cells in filled if len(cells) == 1]
+    if 2 * len(lines) > len(rows):  # as when a spreadsheet opens a file without splitting it
+        if sum(holds_a_coup([line]) for line in lines) > 1:
+            return True
+        split = (list(csv.reader(lines, delimiter=mark)) for mark in ";,|\t")
+        if any(holds_coups(each) for each in split if min(map(len, each[len(each) // 2 :])) > 1):
+            return True
     for place in range(max(map(len, rows), default=0)):
         kind = content_of(cells := filled_column(rows, place))
         if kind in ("cards", "sequences") or (
