@@ -7,6 +7,8 @@ import { game, set, words } from "./state.js";
 
 export const MOST_CHARTED = 4;
 
+let pinsDrawn = Infinity;
+
 /** One that is not priced now takes no place. @param {Row[]} rows None, once the shoe is finished. */
 export function charted(rows) {
   const keys = rows.length ? rows.map(({ key }) => key) : Object.keys(game().bets);
@@ -24,6 +26,8 @@ export function offered(rows) {
 /** @param {Row[]} rows @param {boolean} inPlay */
 export function drawBets(rows, inPlay) {
   const [ticked, pins, front] = [charted(rows), words("pins"), offered(rows)];
+  const isPinning = pins.length > pinsDrawn;
+  pinsDrawn = pins.length;
   const decided = rows.filter((row) => inPlay && row.is_decided);
   const open = rows.filter((row) => !decided.includes(row));
   const table = (/** @type {Row[]} */ some) =>
@@ -37,7 +41,7 @@ export function drawBets(rows, inPlay) {
     folded(
       "Bets that are not pinned",
       open.filter((row) => !front.includes(row)),
-      document.activeElement?.id.startsWith("pins-"), // there may be more to pin
+      isPinning, // so there may be more to pin
     ),
     folded("Bets that are already decided", decided),
   );
