@@ -1,10 +1,12 @@
 """Times the installed package: python -m tests.benchmarks [NAME ...]"""
 
+import compileall
 import sys
 import tempfile
 from pathlib import Path
 
 from tests.benchmarks import commands, fair_logs, games, page, release, shoes, site
+from tests.helpers import ROOT
 
 BENCHMARKS = {
     "plain": commands.plain,
@@ -31,6 +33,7 @@ BENCHMARKS = {
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
     sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
+compileall.compile_dir(ROOT / "exact_odds", quiet=1)  # as an install would
 with tempfile.TemporaryDirectory() as folder:
     for name in sys.argv[1:] or BENCHMARKS:
         print(f"\n{name}: {BENCHMARKS[name].__doc__}")
