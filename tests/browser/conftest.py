@@ -62,7 +62,7 @@ def visit(browser, server, tmp_path, monkeypatch):
         contexts.append(browser.new_context(**usual | looks))
         contexts[-1].set_default_timeout(90_000 if IS_SITE else 30_000)
         page = contexts[-1].new_page()
-        page.on("pageerror", troubles.append)
+        page.on("pageerror", lambda error: troubles.append(error))
         page.on(
             "console", lambda said: "Security Policy" in said.text and troubles.append(said.text)
         )

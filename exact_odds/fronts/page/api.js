@@ -40,6 +40,19 @@ export function setUnanswered(asker, again) {
   byId("offline").hidden = !unanswered.size;
 }
 
+/** Null if it cannot be read. Firefox reads a changed file, but would send it at its old size. @param {File} file */
+async function sizeNow(file) {
+  let size = 0;
+  const counting = new WritableStream({ write: (chunk) => void (size += chunk.length) });
+  return file
+    .stream()
+    .pipeTo(counting)
+    .then(
+      () => size,
+      () => null,
+    );
+}
+
 export function retry() {
   for (const again of [...unanswered.values()]) again();
 }
@@ -56,14 +69,8 @@ class Refusal extends Error {
 
 /** @param {string} path @param {object} request @param {Sending} how */
 export async function post(path, request, how = {}) {
-  if (request instanceof File) {
-    await request
-      .slice(0, 1)
-      .arrayBuffer()
-      .catch(() => {
-        throw new Refusal({ error: `${request.name}: it ${UNREADABLE}`, field: null });
-      });
-  }
+  if (request instanceof File && (await sizeNow(request)) !== request.size)
+    throw new Refusal({ error: `${request.name}: it ${UNREADABLE}`, field: null });
   const response = await send(
     path,
     request instanceof Blob ? request : JSON.stringify(request),

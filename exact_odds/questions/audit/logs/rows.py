@@ -178,10 +178,7 @@ class Reader:
         for role, place in self.ids.items():  # only equality matters; hash("") is 0
             fields[role] = np.fromiter(map(hash, columns[place]), np.int64, len(rows))
         if "coup" in self.ids:
-            numbers = map(str.strip, columns[self.ids["coup"]])
-            fields["number"] = np.array(
-                [int(n[-9:]) if n.isdecimal() else BLANK for n in numbers], np.int64
-            )
+            fields["number"] = _numbers(columns[self.ids["coup"]])
         if "seat" in self.ids and len(self.log.seats) < _MOST_SEATS:
             self.log.seats |= dict.fromkeys(columns[self.ids["seat"]])
         if block.continues:
@@ -277,6 +274,14 @@ class Reader:
                 column = f"column {quoted(self.header[places[0]])}"
                 return f"{f'the cards of {role.title()}' if places[1:] else column}: {error}"
         return None
+
+
+def _numbers(ids: Sequence[str]) -> Array:
+    """Their last nine digits, which tell their order; BLANK for an id that is no number."""
+    try:
+        return np.fromiter(map(int, ids), np.int64, len(ids)) % 10**9
+    except (ValueError, OverflowError):
+        return np.array([int(n[-9:]) if n.isdecimal() else BLANK for n in map(str.strip, ids)])
 
 
 def _or_unreadable(read: Callable[[Any], int], cell: object) -> int:
