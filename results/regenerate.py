@@ -187,7 +187,7 @@ def index() -> Iterator[str]:
     yield "`python results/regenerate.py` writes these files, and a test fails if they drift.\n"
     yield "| Figures | As JSON |\n|---|---|"
     for name, page in PAGES.items():
-        exact = f"[{name}.json]({name}.json) " * page.has_twin
+        exact = f"[{name}.json]({name}.json) " if page.has_twin else ""
         yield f"| [{page.title}]({name}.md) | {exact}|"
     yield "| [Bets on values, and Dragon Tiger's, by what a counter gets](counts.md), simulated | |"
     yield f"\nThe [sample report](report.html) comes from `baccarat-odds {REPORT}`."

@@ -83,9 +83,9 @@ class Shoe:
         if self.infinite:
             return "infinite decks (drawn with replacement)"
         if self.decks:
-            return f"{self.decks:,} deck{'s' * (self.decks > 1)} ({self.size:,} cards)"
+            return f"{self.decks:,} deck{'s' if self.decks > 1 else ''} ({self.size:,} cards)"
         known = "rank" if self.detail.ranks else "value"
-        return f"{self.size:,} cards, known by {known}{' and suit' * self.detail.suits}"
+        return f"{self.size:,} cards, known by {known}{' and suit' if self.detail.suits else ''}"
 
 
 def check_size(cards: int) -> None:

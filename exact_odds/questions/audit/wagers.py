@@ -58,7 +58,7 @@ def keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
             name,
             name.rpartition(".")[2],
             re.sub(r"\s+\d[\d,.]{2,}$", "", name),
-            *rest * (shared or compact(head) in _PREFIXES),
+            *(rest if shared or compact(head) in _PREFIXES else []),
         ]
         keys.append(
             next(

@@ -80,7 +80,8 @@ class Model:
                     continue
                 if player not in self.player_usually:
                     self.player_usually[player] = standard.player_draws(player.total, banker.total)
-                    self.game.choices += [player] * (player.total == _PLAYER_CHOOSES_ON)
+                    if player.total == _PLAYER_CHOOSES_ON:
+                        self.game.choices.append(player)
                 for against in (None, *VALUES) if banker not in self.banker_usually else ():
                     usual = standard.banker_draws(player.total, banker.total, against)
                     self.banker_usually[banker._replace(against=against)] = usual

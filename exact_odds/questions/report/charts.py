@@ -85,7 +85,7 @@ def band(title: str, rows: Sequence[tuple[int, float, float, float, bool]]) -> E
         size = {"x": x - 22, "y": y(high), "width": 44, "height": max(y(low) - y(high), 1)}
         parts.append(element("rect", class_="gain" if reliable else "doubtful", **size))
         parts.append(
-            _text(f"{coups:,} coups" + " (poor)" * (not reliable), x, bottom + 18, "middle")
+            _text(f"{coups:,} coups{'' if reliable else ' (poor)'}", x, bottom + 18, "middle")
         )
     parts.append(_text("Exact", right + 6, y(rows[0][2]) + 4, "start"))
     return _svg(title, bottom + 24, parts)

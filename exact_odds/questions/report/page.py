@@ -75,14 +75,16 @@ def _table(
 ) -> Element:
     numeric = table.numeric_columns()
     heads = zip(table.columns, numeric, strict=True)
-    head = element("tr", *(element("th", name, class_="number" * right) for name, right in heads))
+    head = element(
+        "tr", *(element("th", name, class_="number" if right else "") for name, right in heads)
+    )
     body = element("tbody")
     for row in table.rows:
         cells = [_cell(value, right, style) for value, right in zip(row, numeric, strict=True)]
         for cell, value in zip(cells, row, strict=True):
             cell.attrib |= marks(value)
         body.append(element("tr", *cells))
-    whole = " whole" * (len(table.rows) <= _ROWS_KEPT_TOGETHER)
+    whole = " whole" if len(table.rows) <= _ROWS_KEPT_TOGETHER else ""
     return element("table", element("thead", head), body, class_=(kind + whole).strip())
 
 

@@ -55,7 +55,7 @@ def _cut(text: str, units: int) -> str:
 
 
 def _decimals(digits: int) -> str:
-    return "." * bool(digits) + "0" * digits
+    return "." + "0" * digits if digits else ""
 
 
 def render(sections: Sequence[Section], style: Style) -> bytes:
