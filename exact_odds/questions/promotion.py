@@ -71,10 +71,6 @@ class Promotion(Result):
     dead_chips: DeadChips | None  # None if the bet never loses
     rebate: Rebate | None
 
-    @property
-    def rebate_rate(self) -> Fraction | None:
-        return flat_rate(self.tiers)
-
     def document(self, style: Style) -> Document:
         chips = (
             {key: Share(v) for key, v in vars(self.dead_chips).items()} if self.dead_chips else None

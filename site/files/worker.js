@@ -27,14 +27,20 @@ const started = start();
 // A failure is told to the job that waits for the start, which may not have come yet.
 started.catch(() => {});
 
+let isWarm = false;
+
 addEventListener("message", async ({ data: { path, body } }) => {
   try {
     const answer = await started;
     postMessage({ stage: "Working" });
     const content = body instanceof Blob ? new Uint8Array(await body.arrayBuffer()) : body;
-    postMessage({
-      reply: await answer({ path, body: content }, (early) => postMessage({ early })),
-    });
+    const job = { path, body: content };
+    postMessage({ reply: await answer(job, (early) => postMessage({ early })) });
+    // The second shoe compiles the catalog for all later ones: better now than after a coup.
+    if (path === "page/live" && !isWarm) {
+      isWarm = true;
+      await answer(job);
+    }
   } catch (error) {
     postMessage({ failure: String(error) });
   }

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import logging
 import mimetypes
 import os
 import signal
@@ -99,6 +100,8 @@ def serve(host: str, port: int, opens_browser: bool) -> None:
         answer("page/live", json.dumps({"cards": cards}).encode())
     gc.freeze()
     server = _Server(host, announce)
+    # asyncio races itself to collect a worker that is stopped, and warns when it loses.
+    logging.getLogger("asyncio").setLevel(logging.ERROR)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
     # A worker that is stopped cannot tidy up, so all its files go in one folder of ours.
