@@ -3,9 +3,9 @@
 A card that is showing only shortens its axis, so one plan serves whatever is on the table.
 """
 
-from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
-from math import prod
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from math import inf, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -26,15 +26,17 @@ from exact_odds.engine.classes import (
     steps_for,
 )
 from exact_odds.engine.patterns import Pattern
+from exact_odds.engine.recorded import Recorded
 from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
 from exact_odds.game.cards import DECK, Card
-from exact_odds.game.coup import Coup, placed
+from exact_odds.game.coup import NO_CARDS, Coup, Position, placed
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 
 MOST_CELLS_A_BOX = len(DECK) ** 4  # a little over MAX_CELLS, and enough for four whole cards
 _MOST_BOXES = 32
 _MOST_CELLS_AT_ONCE = 2**20  # each takes about 60 bytes while it is counted
+_EACH_CARD = np.arange(len(DECK))
 _ANY_CARD = np.ones(len(DECK), bool)
 
 
@@ -43,6 +45,9 @@ class Box(NamedTuple):
 
     pattern: Pattern
     allowed: Mapping[int, Array]
+
+
+Part = tuple[Pattern, dict[int, Array]]  # a box, with the kinds of card at each turn
 
 
 class Grid:
@@ -54,6 +59,7 @@ class Grid:
         self.turns = max((len(each.turns) for each in patterns), default=0)
         self.widest = self.classes.size**self.turns
         self._operations = {p: operations_by_turns(p.occurs, *p.expressions) for p in patterns}
+        self._evaluated = 0  # cells, in all the calls with cards showing
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -69,9 +75,32 @@ class Grid:
             return whole
         return whole if sequences is None else [Box(*each) for each in sequences]
 
-    def within_reach(self, parts: list[tuple[Pattern, dict[int, Array]]], most_cells: int) -> bool:
+    @cached_property
+    def whole(self) -> list[Part]:
+        """Each box, on every class that it allows."""
+        examples = self.classes.examples
+        return [
+            (pattern, {turn: np.flatnonzero(cards[examples]) for turn, cards in allowed.items()})
+            for pattern, allowed in self.boxes
+        ]
+
+    @cached_property
+    def _cells_to_record(self) -> float:
+        return sum(_sizes(self.whole)) if self.within_reach(self.whole, MOST_CELLS_A_BOX) else inf
+
+    @cached_property
+    def _recorded(self) -> list[Recorded] | None:
+        try:
+            return [Recorded(self.classes, part[1], self.of_classes(*part)) for part in self.whole]
+        except LimitError:  # too many outcomes on a whole deck
+            return None
+
+    def of_classes(self, pattern: Pattern, axes: Mapping[int, Array]) -> Cells | None:
+        return self.cells(pattern, {turn: self.classes.examples[a] for turn, a in axes.items()})
+
+    def within_reach(self, parts: Collection[Part], most_cells: int) -> bool:
         """Whether these patterns can be evaluated on axes as long as these."""
-        cells = [prod(map(len, axes.values())) for _, axes in parts]
+        cells = _sizes(parts)
         if max(cells, default=0) > most_cells or sum(cells) > 2 * most_cells:
             return False
         return (
@@ -94,45 +123,50 @@ class Grid:
     def ways(self, shoe: Shoe, showing: Coup) -> Ways | None:
         """None if the grid is too large, even with these cards showing."""
         examples, counts = self._kinds_held(shoe, showing)
-        parts = list(self._axes(examples, showing))
-        fits_int64 = draws(shoe, max((len(axes) for _, axes in parts), default=0)) < 2**63
-        if not self.within_reach(parts, MOST_CELLS_A_BOX if fits_int64 else MAX_CELLS // 4):
+        parts = dict(self._axes(examples, showing))
+        fits_int64 = draws(shoe, max((len(axes) for _, axes in parts.values()), default=0)) < 2**63
+        if not self.within_reach(
+            parts.values(), MOST_CELLS_A_BOX if fits_int64 else MAX_CELLS // 4
+        ):
             return None
         counts = counts if fits_int64 else counts.astype(object)
+        # Once coups in play have cost as much as the whole grid would, it pays to keep that.
+        recorded = self._recorded if self._evaluated > self._cells_to_record else None
+        self._evaluated += sum(_sizes(parts.values())) if showing != NO_CARDS else 0
         found: Ways = {}
-        slices = [(pattern, some) for pattern, axes in parts for some in _slices(axes)]
-        for pattern, axes in slices:
-            if cells := self.cells(pattern, {turn: examples[axis] for turn, axis in axes.items()}):
-                weights = _ways_to_draw(list(axes.values()), cells.places, counts, shoe.infinite)
-                unused = draws(shoe, DRAW_SIZE - len(axes), after=len(axes))
-                sums = sums_by(cells.codes, weights, len(cells.outcomes)).tolist()
-                for outcome, ways in zip(cells.outcomes, sums, strict=True):
-                    found[outcome] = found.get(outcome, 0) + ways * unused
-                check_combinations(len(found), len(pattern.expressions))
+        for box, (pattern, all_axes) in parts.items():
+            for axes in _slices(all_axes):
+                cards = {turn: examples[axis] for turn, axis in axes.items()}
+                if cells := recorded[box].cells(cards) if recorded else self.cells(pattern, cards):
+                    _add_ways(found, cells, list(axes.values()), counts, shoe)
+                    check_combinations(len(found), len(pattern.expressions))
         return found
 
     def _kinds_held(self, shoe: Shoe, showing: Coup) -> tuple[Array, Array]:
         """One card of each class in the shoe, and its count. Shown cards split classes further."""
-        held, kinds = np.array(shoe.counts), self.classes.of_card
-        for card in (*showing.player, *showing.banker):
-            kinds = 2 * kinds + _could_be(card)
-        counts = np.bincount(kinds, held)
+        shown, marks = _shown(showing)
+        kinds = self.classes.of_card << len(shown) | marks
+        counts = np.bincount(kinds, shoe.counts)
         example = np.zeros(len(counts), np.intp)
-        example[kinds] = np.arange(len(DECK))
-        present = counts > 0
+        example[kinds] = _EACH_CARD
+        (present,) = counts.nonzero()
         return example[present], counts[present].astype(np.int64)
 
-    def _axes(self, examples: Array, showing: Coup) -> Iterator[tuple[Pattern, dict[int, Array]]]:
+    def _axes(self, examples: Array, showing: Coup) -> Iterator[tuple[int, Part]]:
         """For each box that the shoe can reach, the places in `examples` allowed at each turn."""
-        shown = [(position, _could_be(card)) for position, card in placed(showing)]
-        for pattern, in_box in self.boxes:
+        shown, _ = _shown(showing)
+        for box, (pattern, in_box) in enumerate(self.boxes):
             allowed = dict(in_box)
             for position, cards in shown:
                 if (turn := pattern.turn_of.get(position)) is not None:  # or else it is printed
                     allowed[turn] = cards & allowed.get(turn, _ANY_CARD)
             axes = {turn: allowed[turn][examples].nonzero()[0] for turn in sorted(allowed)}
             if all(map(len, axes.values())):
-                yield pattern, axes
+                yield box, (pattern, axes)
+
+
+def _sizes(parts: Iterable[Part]) -> list[int]:
+    return [prod(map(len, axes.values())) for _, axes in parts]
 
 
 def _slices(axes: dict[int, Array]) -> Iterator[dict[int, Array]]:
@@ -145,9 +179,25 @@ def _slices(axes: dict[int, Array]) -> Iterator[dict[int, Array]]:
         yield from _slices(axes | {turn: part})
 
 
+@lru_cache(maxsize=1)  # every bet asks about the same coup
+def _shown(showing: Coup) -> tuple[list[tuple[Position, Array]], Array | int]:
+    """Which cards of DECK each shown card could be; and the same by card, a bit for each."""
+    shown = [(position, _could_be(card)) for position, card in placed(showing)]
+    return shown, sum(cards * 2**bit for bit, (_, cards) in enumerate(shown))
+
+
 @cache
 def _could_be(card: Card) -> Array:
     return np.array([card.covers(each) for each in DECK])
+
+
+def _add_ways(found: Ways, cells: Cells, axes: list[Array], counts: Array, shoe: Shoe) -> None:
+    weights = _ways_to_draw(axes, cells.places, counts, shoe.infinite)
+    unused = draws(shoe, DRAW_SIZE - len(axes), after=len(axes))
+    sums = sums_by(cells.codes, weights, len(cells.outcomes)).tolist()
+    for outcome, ways in zip(cells.outcomes, sums, strict=True):
+        if ways:
+            found[outcome] = found.get(outcome, 0) + ways * unused
 
 
 def _ways_to_draw(axes: list[Array], places: Array, counts: Array, replace: bool) -> Array:
@@ -156,13 +206,13 @@ def _ways_to_draw(axes: list[Array], places: Array, counts: Array, replace: bool
     left = counts.astype(np.int32)[None]  # what each of those leaves of each kind
     taken = np.eye(len(counts), dtype=np.int32) * (not replace)
     for kinds in axes[:-2]:
-        ways = (ways[:, None] * left[:, kinds]).ravel()
-        left = (left[:, None] - taken[kinds]).reshape(len(ways), -1)
+        ways = (ways[:, None] * left.take(kinds, axis=1)).ravel()
+        left = (left[:, None] - taken.take(kinds, axis=0)).reshape(len(ways), -1)
     # The last cards multiply the grid's size, so they are dealt only in the cells that count.
     earlier, last = np.divmod(places, prod(map(len, axes[-2:])))
-    ways, drawn = ways[earlier], [kinds[last] for kinds in Axes(axes[-2:]).vectors]
+    ways, drawn = ways.take(earlier), [kinds.take(last) for kinds in Axes(axes[-2:]).vectors]
     rows = earlier * len(counts)
     for turn, kinds in enumerate(drawn):
-        there = left.ravel()[rows + kinds]
+        there = left.take(rows + kinds)
         ways *= there - (kinds == drawn[0]) if turn and not replace else there
     return ways

@@ -14,10 +14,11 @@ import numpy as np
 from exact_odds.engine import multisets
 from exact_odds.engine.arrays import Array, Axes, check_combinations, numbered
 from exact_odds.engine.grid import MOST_CELLS_A_BOX, Grid
-from exact_odds.engine.patterns import Pattern
 from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
+
+_GONE = np.arange(DRAW_SIZE)
 
 
 class _Terms(NamedTuple):
@@ -30,24 +31,19 @@ class _Terms(NamedTuple):
 
 def polynomial_of(grid: Grid) -> "Polynomial | None":
     """None if the grid is too large."""
-    parts = [
-        (pattern, {turn: np.flatnonzero(a[grid.classes.examples]) for turn, a in allowed.items()})
-        for pattern, allowed in grid.boxes
-    ]
     try:
-        return Polynomial(grid, parts) if grid.within_reach(parts, MOST_CELLS_A_BOX) else None
+        return Polynomial(grid) if grid.within_reach(grid.whole, MOST_CELLS_A_BOX) else None
     except LimitError:  # too many outcomes on a whole deck, though perhaps not on a given shoe
         return None
 
 
 class Polynomial:
-    def __init__(self, grid: Grid, parts: list[tuple[Pattern, dict[int, Array]]]) -> None:
+    def __init__(self, grid: Grid) -> None:
         self.classes = grid.classes
         numbers: dict[Values, int] = {}
         self._terms: list[_Terms] = []
-        for pattern, axes in parts:
-            cards = {turn: self.classes.examples[axis] for turn, axis in axes.items()}
-            if cells := grid.cells(pattern, cards):
+        for pattern, axes in grid.whole:
+            if cells := grid.of_classes(pattern, axes):
                 own = np.array([numbers.setdefault(o, len(numbers)) for o in cells.outcomes])
                 check_combinations(len(numbers), len(pattern.expressions))
                 layout = Axes([axis.astype(np.int8) for axis in axes.values()])
@@ -64,14 +60,15 @@ class Polynomial:
     def ways(self, shoe: Shoe) -> Ways:
         if not self._terms:
             return {}
-        counts = np.bincount(self.classes.of_card, shoe.counts).astype(np.int64)
-        # The last row is for a card that nothing reads.
-        taken = np.arange(DRAW_SIZE) * (not shoe.infinite)
-        factors = np.append(counts, sum(shoe.counts))[:, None] - taken
-        factors = factors.ravel().astype(np.int64 if draws(shoe) < 2**63 else object)
+        by_class = np.bincount(self.classes.of_card, shoe.counts, self.classes.size + 1)
+        by_class[-1] = sum(shoe.counts)  # for a card that nothing reads
+        factors = (by_class.astype(np.int64)[:, None] - _GONE * (not shoe.infinite)).ravel()
+        factors = factors if draws(shoe) < 2**63 else factors.astype(object)
         halves, coefficients, starts = self._factored
         left, right = (factors[table].prod(axis=0).take(which) for table, which in halves)
-        sums = np.add.reduceat(left * right * coefficients, starts)
+        left *= right
+        left *= coefficients
+        sums = np.add.reduceat(left, starts)
         return dict(zip(self.outcomes, sums.tolist(), strict=True))
 
     @cached_property
@@ -86,7 +83,14 @@ class Polynomial:
         halves = [numbered(list(half.T)) for half in np.hsplit(factors, 2)]
         coefficients = np.concatenate([terms.coefficients for terms in self._terms])[order]
         starts = np.searchsorted(outcomes[order], np.arange(len(self.outcomes)))
-        return [(table.T.copy(), which) for table, which in halves], coefficients, starts
+        return (
+            [
+                (table.T.astype(np.intp, order="C"), which.astype(np.intp))
+                for table, which in halves
+            ],
+            coefficients,
+            starts,
+        )
 
     def _factors(self, members: Array) -> Array:
         """Six places in the table of factors for each term: a class, less the cards gone."""

@@ -86,6 +86,8 @@ def read_amount(value: object) -> Fraction:
 
 
 def read_integer(value: object, least: int | None = None, most: int | None = None) -> int:
+    if type(value) is int and (least or 0) <= value <= (10**9 if most is None else most):
+        return value  # a program's shoe has 52 of these
     text = text_of(value)
     plain = _is_plain_integer(text)
     number = int(text) if plain else _number(text, point_is_certain=isinstance(value, float))

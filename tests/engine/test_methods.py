@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
-from math import perm
+from math import inf, perm
 from random import Random
 
 import numpy as np
@@ -26,7 +26,8 @@ from exact_odds.engine.arrays import program
 from exact_odds.engine.joint import Coups, all_ways
 from exact_odds.engine.plans import Plan
 from exact_odds.engine.suits import SuitSplit
-from exact_odds.game.coup import HANDS, NO_CARDS
+from exact_odds.game.coup import HANDS, NO_CARDS, Coup
+from exact_odds.reading.cards import read_card
 from tests import naive
 from tests.helpers import write_tableau
 
@@ -96,6 +97,33 @@ def test_random_conditions_by_every_method(seed, tmp_path):
         expression = first_match([parse_condition(text).expression for text in texts])
         expected = by_line(naive.line_ways(texts, coups))
         assert all(found == expected for found in by_every_method([expression], shoe, drawing))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_recorded_grid_serves_any_shoe_and_any_cards_showing(seed, tmp_path):
+    random, _, rules, tableau = random_game(seed, tmp_path)
+    on_ranks = ["of_a_kind(2) > 0 and margin > 1", "player.total > 5"]
+    texts = [naive.random_condition(random, 1), "banker.drew"] if seed % 4 else on_ranks
+    expression = first_match([parse_condition(text).expression for text in texts])
+    plan = Plan((expression,), load_tableau(tableau), TRUE)
+    plan.grid._evaluated = inf  # as after many coups
+    for _ in range(4):
+        cards = naive.random_shoe(random)
+        coups = naive.every_coup(cards, rules)
+        length = random.choice([-1, None])  # a card's rank alone, or all of it
+        player, banker = random.choice(sorted(coups))
+        shown = player[: random.randint(1, 2)], banker[: random.randint(0, 2)]
+        shown = [[card[:length] for card in hand] for hand in shown]
+        fitting = [
+            (naive.facts(coup, rules), ways)
+            for coup, ways in coups.items()
+            if all(all(map(str.startswith, *pair)) for pair in zip(coup, shown, strict=True))
+        ]
+        found = plan.ways(
+            load_shoe(Counter(cards)), Coup(*(tuple(map(read_card, h)) for h in shown))
+        )
+        assert [found.get((line,), 0) for line in (0, 1)] == naive.line_ways(texts, fitting)[:2]
+    assert seed % 4 or vars(plan.grid)["_recorded"]
 
 
 @pytest.mark.parametrize("divisor", [10, -10, 127, -127, -1])
