@@ -24,6 +24,9 @@ POSITIONS = ("P1", "P2", "P3", "B1", "B2", "B3")
 # Marks above the digits, for spellings whose meaning only the whole log can settle.
 _X_LAST, _X_EARLY, _ELEVEN = (1 << bit for bit in range(20, 23))
 _DIGITS = {card: digit for digit, card in enumerate(LOGGED_CARDS, 1)}
+# A long log has 140,000 different hands, mostly written as we write them.
+_PLAIN_DIGITS = {str(card): _DIGITS[card] for card in DECK}
+_PLAIN_HAND = re.compile(r"(?:[2-9AJQK]|10)[cdhs](?: (?:[2-9AJQK]|10)[cdhs]){1,2}")
 _UNUSUAL = re.compile(r"[xX.{]|1[123]|0[1-9]")
 _NUMBERED = re.compile(r"(?<!\d)(?:1[123]|0[1-9])(?!\d)")
 _DOT_BY_SUIT = re.compile(r"(?<=[^\d\s])\.|\.(?=[^\d\s])")
@@ -44,6 +47,9 @@ def cards_in(cell: str) -> tuple[Card, ...]:
 
 def read_hand(cells: str | tuple[str, ...], size: int | None = None) -> int:
     """A hand from one cell; from one and a cell for the third card; or from a cell per card."""
+    if isinstance(cells, str) and not size and _PLAIN_HAND.fullmatch(cells):
+        first, second, third = [*map(_PLAIN_DIGITS.__getitem__, cells.split()), 0][:3]
+        return first + KINDS * (second + KINDS * third)
     text = cells if isinstance(cells, str) else " ".join(cells)
     if not _UNUSUAL.search(text):
         return _number(_cards(cells), size)
