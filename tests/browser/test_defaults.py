@@ -35,6 +35,12 @@ def test_a_whole_shoe_on_the_number_keys(visit):
     assert dealt(page).split() == [{"1": "A", "0": "10"}.get(key, key) for key in keys[:400]]
 
 
+def test_the_address_keeps_up_with_a_fast_typist(visit):
+    page = settled(visit())
+    page.keyboard.type("23456789" * 8)
+    assert page.evaluate("location.hash") == "#cards=" + "+".join("23456789" * 8)
+
+
 def test_a_zero_after_a_one_is_two_cards_and_a_notice(visit, expect):
     page = settled(visit())
     page.keyboard.type("91 0")

@@ -17,7 +17,8 @@ const DEFAULTS = {
 };
 const VIEWS = ["live", "design", "count", "session", "audit", "more"];
 // Browsers drop changes to the address after 100 or 200 in ten seconds, so a burst is coalesced.
-const BURST = { most: 40, ms: 10_000, gapMs: 400 };
+// A reload in a gap loses the last change, so `most` is as high as 100 allows: 70 + 25 gaps.
+const BURST = { most: 70, ms: 10_000, gapMs: 400 };
 const DECIMAL_MARK = (1.5).toLocaleString().includes(",") ? "," : ".";
 /** What is chosen for one game means nothing in another. */
 const OF_ONE_GAME = [
