@@ -72,10 +72,15 @@ def tableau_names() -> list[str]:
     return sorted(_names("tableaux"), key=lambda name: name != "standard")
 
 
+def every_bet(game: Game) -> dict[str, Bet]:
+    """Of a game, by name; those that need a further option too."""
+    return {key: _catalog_bet(key, game) for key in bet_names(all=True, game=game)}
+
+
 @lru_cache(maxsize=8)
 def catalog_bets(game: Game = PUNTO_BANCO) -> Mapping[str, Bet]:
     """Those that need no further option."""
-    bets = {name: _catalog_bet(name, game) for name in bet_names(all=True, game=game)}
+    bets = every_bet(game)
     return {name: bet for name, bet in bets.items() if not options_needed(bet)}
 
 
@@ -87,7 +92,7 @@ def _bets_that_mention(name: str, game: Game) -> list[str]:
         words = re.sub(r"\W+", "-", text.lower().replace("without", "no"))
         return f"-{name}-" in f"-{words}-" or sorted(words.split("-")) == in_digits
 
-    bets = {key: _catalog_bet(key, game) for key in bet_names(all=True, game=game)}
+    bets = every_bet(game)
     found = list(filter(holds, bets)) or [key for key in bets if holds(bets[key].rule or "")]
     return found if len(found) <= _MOST_SUGGESTED else []
 
@@ -106,7 +111,7 @@ def _not_in_the_catalog(kind: str, name: str, fix: str) -> InputError:
 
 def other_names(game: Game) -> dict[str, str]:
     """The catalog's name for each other name of a bet."""
-    bets = {key: _catalog_bet(key, game) for key in bet_names(all=True, game=game)}
+    bets = every_bet(game)
     return {key_of(other): key for key, bet in bets.items() for other in bet.other_names}
 
 

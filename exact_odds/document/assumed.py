@@ -64,6 +64,10 @@ def labelled_text(numbers: Mapping[str, int]) -> str:
     return " ".join(f"{label}={number}" for label, number in numbers.items())
 
 
+def tags_as_typed(tags: Mapping[str, int]) -> str:
+    return labelled_text({card: tag for card, tag in tags.items() if tag})
+
+
 def rules_fact(game: Game, tableau: Tableau) -> Fact:
     return (
         Fact("tableau", "Tableau", tableau.name) if game.draws else Fact("game", "Game", game.name)

@@ -85,8 +85,12 @@ class Grid:
         ]
 
     @cached_property
+    def whole_is_in_reach(self) -> bool:
+        return self.within_reach(self.whole, MOST_CELLS_A_BOX)
+
+    @cached_property
     def _cells_to_record(self) -> float:
-        return sum(_sizes(self.whole)) if self.within_reach(self.whole, MOST_CELLS_A_BOX) else inf
+        return sum(_sizes(self.whole)) if self.whole_is_in_reach else inf
 
     @cached_property
     def _recorded(self) -> list[Recorded] | None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from exact_odds.engine import multisets
 from exact_odds.engine.arrays import Array, Axes, check_combinations, numbered
-from exact_odds.engine.grid import MOST_CELLS_A_BOX, Grid
+from exact_odds.engine.grid import Grid
 from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
@@ -32,7 +32,7 @@ class _Terms(NamedTuple):
 def polynomial_of(grid: Grid) -> "Polynomial | None":
     """None if the grid is too large."""
     try:
-        return Polynomial(grid) if grid.within_reach(grid.whole, MOST_CELLS_A_BOX) else None
+        return Polynomial(grid) if grid.whole_is_in_reach else None
     except LimitError:  # too many outcomes on a whole deck, though perhaps not on a given shoe
         return None
 

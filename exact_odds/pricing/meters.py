@@ -54,7 +54,9 @@ def with_mean_meter(terms: Terms, bets: Mapping[str, Bet], shoe: Shoe, tableau: 
     )
 
 
-def refuse_a_mean_meter(options: Mapping[str, object], why: str) -> None:
+def refuse_a_mean_meter(
+    options: Mapping[str, object], why: str = "and a coup is paid from the meter as it stands"
+) -> None:
     if options.get("meter_seed") is not None or options.get("contribution") is not None:
         raise InputError(
             Phrase("{meter_seed} and {contribution} give a long-run mean, {}. Give {jackpot}.", why)

@@ -145,7 +145,7 @@ def deal(
     (['2c', '4s', '3c'], 9, 'banker')
     """
     played = chosen_game({"game": game, "tableau": tableau})
-    refuse_a_mean_meter(terms, "and a coup is paid from the meter as it stands")
+    refuse_a_mean_meter(terms)
     with blaming("tableau"):
         drawing = load_tableau("standard" if tableau is None else tableau)
     lazy = isinstance(cards, Iterator)
@@ -200,7 +200,7 @@ def settle(coup: DealtCoup, *, bet: BetSource, **options: Unpack[TermsOptions]) 
     if not isinstance(coup, DealtCoup):
         raise InputError(f"{quoted(coup)} is not a coup. Make one with deal().")
     check_keywords(options, TermsOptions)
-    refuse_a_mean_meter(options, "and a coup is paid from the meter as it stands")
+    refuse_a_mean_meter(options)
     terms, chosen = read_terms(options, coup.game), load_bet(bet, game=coup.game)
     check_playable(chosen.name, chosen, coup.tableau, terms, coup.game)
     return _net(coup, chosen, terms)

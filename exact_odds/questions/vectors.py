@@ -100,7 +100,7 @@ def vectors(shoe: ShoeSource | None = None, **options: Unpack[BetOptions]) -> Ve
     >>> {each.winner for each in vectors().vectors} == {"player", "banker", "tie"}
     True
     """
-    refuse_a_mean_meter(options, "and a coup is paid from the meter as it stands")
+    refuse_a_mean_meter(options)
     assumptions = assume(shoe, options, BetOptions, in_money=True)
     shoe, tableau = assumptions.shoe, assumptions.tableau
     game = assumptions.game

@@ -9,6 +9,7 @@ from exact_odds.errors import InputError, OddsError, located, warn
 from exact_odds.reading.blocks import BrokenRow, Rows, Uncomputed, check_computed
 from exact_odds.reading.card_lists import counted_cards, start_of_list, without_numbering
 from exact_odds.reading.cards import card_or_none, read_card, read_suit
+from exact_odds.reading.cards_left import LEFT_WORDS, check_cards_left, check_title, means_out
 from exact_odds.reading.files import Source, as_text, extension, read_small_file, shown_name
 from exact_odds.reading.labelled import Pairs, unlabelled
 from exact_odds.reading.limits import MAX_SHOE_ROWS, over_limit
@@ -23,18 +24,11 @@ from exact_odds.reading.tables import (
     words_of,
 )
 from exact_odds.reading.workbooks import Workbook
-from exact_odds.wording import Phrase, listed, quoted
+from exact_odds.wording import listed, quoted
 
 _LABELS = ("card", "rank", "label", "denomination", "face", "value", "cards", "ranks", "values")
 _ROW_NAMES = {"id", "shoe", "table", "row", "index", "date", "name"}
-_LEFT_WORDS = {"remaining", "left", "unseen", "undealt", "unplayed", "unused"}
-_COUNT_WORDS = {"count", "counts", "quantity", "qty", "number", "n", "copies", *_LEFT_WORDS}
-_OUT = re.compile(
-    r"\b(dealt|seen|removed|played|used|drawn|discard(s|ed)?|burn(s|t|ed)?|gone|taken|spent|shown"
-    r"|exposed|revealed|observed|appeared|missing|depleted|consumed|pulled|mucked|out(?! of \d)"
-    r"|ausgeteilt|gezogen|gespielt|sorti(e?s)?|tirées|distribuées|uscite|repartidas)\b"
-)
-_AFTER = re.compile(r"\b(after|before|with|without|less|minus)\b", re.IGNORECASE)
+_COUNT_WORDS = {"count", "counts", "quantity", "qty", "number", "n", "copies", *LEFT_WORDS}
 _LAYOUTS = "Use a label column and a count column, labels over one row, or a rank by suit grid."
 
 
@@ -126,10 +120,10 @@ def _table_pairs(rows: list[_Row], uncomputed: list[Uncomputed]) -> Pairs:
         if columns := _named_columns(row.cells):
             labels, count = columns
             check_computed((c for c in uncomputed if c.line > row.line), [*labels, count])
-            if not _LEFT_WORDS & set(words_of(row.cells[count])):
+            if not LEFT_WORDS & set(words_of(row.cells[count])):
                 _check_titles(rows[:place])
                 _check_titles([row._replace(cells=[cell]) for cell in row.cells])
-            _check_cards_left(row.cells[at] for at in labels)
+            check_cards_left(row.cells[at] for at in labels)
             pairs = _down(row, below, labels, count)
             _warn_of_unused(row, below, [*labels, count])
             return pairs
@@ -145,35 +139,9 @@ def _names_suits(row: _Row) -> bool:
     return sum(bool(read_suit(cell)) for cell in row.cells) > 1
 
 
-def _means_out(heading: str) -> bool:
-    words = words_of(heading)
-    return bool(_OUT.search(" ".join(words))) and not {"not", "yet", *_LEFT_WORDS} & set(words)
-
-
-def _check_cards_left(headings: Iterable[str]) -> None:
-    for heading in filter(_means_out, headings):
-        raise InputError(
-            Phrase(
-                "{} counts cards that are out, and a shoe is the cards left. List those, or use"
-                " {decks} with {remove}.",
-                quoted(heading),
-            )
-        )
-
-
 def _check_titles(rows: list[_Row]) -> None:
-    """The counts under "Cards dealt at table 3" may be those; under "After 90 dealt", never."""
     for row in rows:
-        title = " ".join(filter(None, row.cells))
-        if _means_out(_AFTER.split(title)[0]) and _means_out(title):
-            raise InputError(
-                Phrase(
-                    "line {} says {}, so the counts may not be the cards left. If they are, add the"
-                    " word 'remaining' there; if not, use {decks} with {remove}.",
-                    row.line,
-                    quoted(title),
-                )
-            )
+        check_title(row.line, " ".join(filter(None, row.cells)))
 
 
 def _warn_of_unused(header: _Row, below: list[_Row], used: Iterable[int]) -> None:
@@ -202,7 +170,7 @@ def _named_columns(cells: list[str]) -> tuple[list[int], int] | None:
     """The label's columns and the count's, if these cells are a header that names them."""
     heads = [words_of(cell) for cell in cells]
     counts = [place for place, head in enumerate(heads) if _COUNT_WORDS & set(head)]
-    counts = [place for place in counts if not _means_out(cells[place])]
+    counts = [place for place in counts if not means_out(cells[place])]
     others = {head[-1]: at for at, head in enumerate(heads) if head and at not in counts}
     label = next((others[word] for word in _LABELS if word in others), None)
     if label is None or not counts:
@@ -223,7 +191,7 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
         cells = [cell for row in rows for cell in row.cells if cell]
         if sum(map(_is_number, cells)) >= max(len(cells) - 1, 1):
             raise unlabelled()
-        _check_cards_left(cells)
+        check_cards_left(cells)
         raise InputError(f"cannot tell its labels from its counts. {_LAYOUTS}")
     label, count = used
     if not all(_is_number(row.cells[count]) for row in body):
@@ -236,7 +204,7 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
     )
     above, below = rows[:start], rows[start:]
     headings = [row.cells for row in above if row.cells[max(used)]] or [[""] * (max(used) + 1)]
-    _check_cards_left(cells[at] for cells in headings for at in used)
+    check_cards_left(cells[at] for cells in headings for at in used)
     _check_titles(above)
     first, second = ([row.cells[at] for row in below if not _is_note(row)] for at in (label, count))
     if all(map(_is_number, first)) and _could_be_labels(second):
@@ -322,13 +290,13 @@ def _across(header: _Row, below: list[_Row]) -> Pairs:
     grid: list[dict[int, int]] = []
     pairs: list[tuple[str, object]] = []
     corner = " ".join(header.cells[at] for at in others)
-    _check_cards_left(header.cells[at] for at in sides)
+    check_cards_left(header.cells[at] for at in sides)
     for row in _data_rows(header, below):
         beside = [row.cells[place] for place in sides if row.cells[place]]
         names = [c for c in beside if is_total(c) or (card_or_none if by_suit else read_suit)(c)]
         side = " ".join(names or beside)
         with located(f"line {row.line}"):
-            _check_cards_left(beside)
+            check_cards_left(beside)
             _check_titles([row._replace(cells=[row.cells[at] for at in others])])
             either = _could_be_labels([row.cells[at] for at in heads]) and not names
             if either and all(map(_is_number, heads.values())) and not _tells_apart(corner, side):

@@ -3,9 +3,8 @@
 from typing import Any
 
 from exact_odds.catalog import (
-    bet_names,
+    every_bet,
     game_names,
-    load_bet,
     load_game,
     load_tableau,
     system_names,
@@ -24,7 +23,7 @@ from exact_odds.version import __version__
 
 def _game(name: str) -> Screen:
     game = load_game(name)
-    bets = {key: load_bet(key, game=game) for key in bet_names(all=True, game=game)}
+    bets = every_bet(game)
     winner = game.hands[0]
     multiplied = {
         "name": "A multiplied example",

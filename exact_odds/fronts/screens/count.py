@@ -6,7 +6,7 @@ import zlib
 
 import numpy as np
 
-from exact_odds.document.assumed import labelled_text
+from exact_odds.document.assumed import tags_as_typed
 from exact_odds.document.blocks import Table
 from exact_odds.document.figures import Fine
 from exact_odds.errors import InputError
@@ -14,7 +14,6 @@ from exact_odds.fronts.calls import Request, checked
 from exact_odds.fronts.screens.design import file_of
 from exact_odds.fronts.screens.showing import STYLE, Screen, ask, blocks_of, citation, tiles
 from exact_odds.questions.removal.result import Removal
-from exact_odds.questions.removal.tags import TagSet
 from exact_odds.questions.simulate import QUESTION, run_of
 from exact_odds.questions.simulate.result import Simulation, comparison, figures_table, in_words
 from exact_odds.questions.simulate.scoring import Tally, play
@@ -34,9 +33,6 @@ def effects(request: Request) -> Screen:
     result: Removal = ask("removal", request := _with_its_bet(request))
     (found,) = result.bets.values()
 
-    def typed(tags: TagSet) -> str:
-        return labelled_text({card: tag for card, tag in tags.tags.items() if tag})
-
     return {
         "bars": [
             {"range": card, "chance": STYLE.text(Fine(effect)), "size": float(effect)}
@@ -46,13 +42,13 @@ def effects(request: Request) -> Screen:
         "tags": [
             {
                 "label": f"Level {each.level}",
-                "tags": typed(each),
+                "tags": tags_as_typed(each.tags),
                 "fit": STYLE.text(each.betting_correlation)
                 + (", balanced" if each.balanced else ""),
             }
             for each in found.suggested_tags
         ],
-        "usual": typed(found.usual_tags) if found.usual_tags else "",
+        "usual": tags_as_typed(found.usual_tags.tags) if found.usual_tags else "",
     }
 
 

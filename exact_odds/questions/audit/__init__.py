@@ -95,7 +95,7 @@ def assume_for_a_log(shoe: ShoeSource | None, options: dict[str, Any]) -> Assump
     """The main bets are always known, and a chip needs no stake, since the log has its own."""
     chosen, game = options.get("bets"), chosen_game(options)
     bets = {} if chosen is None else read_bets(chosen, Shoe.from_decks(1), game)
-    refuse_a_mean_meter(options, "and a coup is paid from the meter as it stands")
+    refuse_a_mean_meter(options)
     for key in (key for key, bet in bets.items() if bet.game != game):
         raise of_another_game(key, bets[key].game, game)
     if multiplied := [key for key, bet in bets.items() if bet.multipliers]:

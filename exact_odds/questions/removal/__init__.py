@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.traversal import detail_read
-from exact_odds.document.assumed import labelled_text
+from exact_odds.document.assumed import tags_as_typed
 from exact_odds.document.typed import as_typed
 from exact_odds.engine.joint import Coups
 from exact_odds.errors import InputError
@@ -59,7 +59,7 @@ def simulate_command(
     typed["bets"] = next(
         (bet for bet in typed.get("bets", ()) if keyed(bet, assumptions.game)[0] == key), key
     )
-    typed["tags"] = tags and labelled_text({card: tag for card, tag in tags.tags.items() if tag})
+    typed["tags"] = tags and tags_as_typed(tags.tags)
     for idle in options_without_effect(typed, [assumptions.bets[key]]):
         del typed[idle]
     return load_question("simulate").command_line({k: v for k, v in typed.items() if v} | more)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from exact_odds.bets.bet import detail_needed
-from exact_odds.document.assumed import labelled_text
+from exact_odds.document.assumed import tags_as_typed
 from exact_odds.document.blocks import Heading
 from exact_odds.document.figures import in_full
 from exact_odds.errors import InputError, LimitError
@@ -70,7 +70,7 @@ def counting_blocks(key: str, found: Counted | None) -> list[Part]:
         ]
     run, bet = found.simulation, found.simulation.bets[key]
     assert run.tags and run.trigger is not None
-    tags = labelled_text({card: tag for card, tag in run.tags.items() if tag})
+    tags = tags_as_typed(run.tags)
     triggers = dict(list(bet.by_trigger.items())[:_TRIGGERS_SHOWN])
     return [
         Heading("Counting (simulated)"),

@@ -48,8 +48,7 @@ def cards_in(cell: str) -> tuple[Card, ...]:
 def read_hand(cells: str | tuple[str, ...], size: int | None = None) -> int:
     """A hand from one cell; from one and a cell for the third card; or from a cell per card."""
     if isinstance(cells, str) and not size and _PLAIN_HAND.fullmatch(cells):
-        first, second, third = [*map(_PLAIN_DIGITS.__getitem__, cells.split()), 0][:3]
-        return first + KINDS * (second + KINDS * third)
+        return _packed(*map(_PLAIN_DIGITS.__getitem__, cells.split()))
     text = cells if isinstance(cells, str) else " ".join(cells)
     if not _UNUSUAL.search(text):
         return _number(_cards(cells), size)
@@ -85,7 +84,10 @@ def _number(cards: tuple[Card, ...], size: int | None) -> int:
     if len(cards) not in ((size,) if size else (2, 3)):
         due = counted(size, "card") if size else "two or three cards"
         raise InputError(f"a hand has {due}, and this one has {len(cards)}.")
-    first, second, third = [*map(_DIGITS.__getitem__, cards), 0, 0][:3]
+    return _packed(*map(_DIGITS.__getitem__, cards))
+
+
+def _packed(first: int, second: int = 0, third: int = 0) -> int:
     return first + KINDS * (second + KINDS * third)
 
 
