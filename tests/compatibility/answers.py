@@ -76,16 +76,22 @@ def vocabulary():
     """The names that a call may use."""
     modules = (exact_odds, exact_odds.batch)
     public = {name: getattr(module, name) for module in modules for name in module.__all__}
-    tools = {each.__name__: each for each in (Decimal, Fraction, Path, raised, progress_of)}
+    helpers = (Decimal, Fraction, Path, refusal, raised, progress_of)
+    tools = {each.__name__: each for each in helpers}
     return {**public, **tools, "exact_odds": exact_odds, "np": np}
 
 
-def raised(call, *arguments, **options):
+def refusal(call, *arguments, **options):
     try:
         call(*arguments, **options)
     except exact_odds.OddsError as error:
-        return {each.__name__: True for each in type(error).__mro__ if is_public(each)}
+        return error
     return None
+
+
+def raised(call, *arguments, **options):
+    error = refusal(call, *arguments, **options)
+    return error and {each.__name__: True for each in type(error).__mro__ if is_public(each)}
 
 
 def is_public(kind):

@@ -7,19 +7,14 @@ import json
 from pathlib import Path
 
 SAMPLES = Path(__file__).parent / "samples"
-VALUES = "'0=30 1=8 2=7 3=9 4=4 5=5 6=3 7=4 8=12 9=11'"
+
 TAGS = "'4=-1 5=-1 6=-1 7=-1 8=2 9=2'"
-METER = "--bet further-keys.toml --jackpot 5000"
-PATTERN = r"'^(?P<winner>[PBT]),\d,\d,(?P<banker>\w,\w,\w),(?P<player>\w,\w,\w)$'"
-SYSTEMS = """
-    flat martingale paroli dalembert fibonacci 1-3-2-6 every-key-system.toml short-system.toml
+METER = "--bet dragon-dragon --meter-seed 10000 --contribution 20%"
+GAMES = """
+    dragon-tiger top-card three-card three-card-genting every-key-game.toml short-game.toml
 """
-LOGS = """
-    sound.csv.gz nested-a.json sqlite-a.db parquet-a.parquet sequence-a.txt balance-a.json
-"""
-EVERY_TERM = "tie_pays=9, commission='4%', chip='0.25', rounding='nearest'"
-GAME = "remove='5=3 K', tableau='french-literal'"
-COUP = "given='not tie', player='4', banker=['K']"
+SYSTEMS = "labouchere oscars-grind line-system.toml series-system.toml"
+WINNERS = "'0=player 1=banker 2=tie'"
 
 
 def lines(text):
@@ -33,169 +28,124 @@ def content(name):
 JSON = [
     *lines(f"""
         --decks 6 --tie-pays 8
-        {METER} --seats 3 --stake 5
-        --bet dragon-dragon --jackpot 50000
-        --bet struck.toml --decks 1
-        --tableau 7-up --bet 7-up-player --bet 7-up-banker --bet 7-up-tie --bet super-7s
-        --tableau baccarat-gold --tie-pays 9
-        --tableau printed-tableau.toml --player '6 5' --decks 2
-        --shoe listed.txt --bet tie
-        paytable {METER}
-        paytable --bet struck.toml --decks 2
-        tableau --tableau printed-tableau.toml --against standard --bet tie
-        scores --decks 1 --tableau 7-up
-        bets dragon-dragon
-        chance 'card1.value == card5.value and card2.color == "red"' --decks 2
-        batch values.csv {METER}
-        removal --bet lucky-6
-        removal --bet struck.toml --decks 1
-        count --bet dragon-7 --tags {TAGS} --dealt 40 --decks 1
-        simulate --seed 1 --shoes 1100 --bet dragon-7 --tags {TAGS}
-        simulate --seed 2 --shoes 300 --decks 2 {METER} --tableau 7-up
-        formula {METER}
-        solve --bet dragon-dragon --for jackpot --edge 0 --stake 5
-        solve --bet lucky-6 --for pays --line 'Three cards' --edge 5%
-        solve --bet lucky-6 --for paytable --edge 5% --within 1%
-        solve --bet player-dragon-bonus --for paytable --edge 4% --line 'By 9'
-        session
-        session --wager banker=25 --wager dragon-7=5
-        session --wager banker=10000 --coups 600 --result 400000 --rebate 10%
-        session --wager banker=25 --coups 200 --risk 5%
-        session --bankroll 10 --goal 10
-        session --bankroll 5 --wager player=1
-        session --coups 4 --exact --wager banker=10 --chip 1 --rounding up --decks 1
-        session --coups 30 --wager further-keys.toml=2 --jackpot 100 --seats 2 --commission 0
-        session --coups 3 --wager struck.toml=1 --wager tie=1 --decks 1 --given 'cards > 4'
-        session --coups 40 --wager player=5 --system martingale --table-limit 100 --bankroll 300
-        streak banker.wins --length 8 --coups 80 --ignore tie
-        streak 'margin > 4' --length 2 --coups 5 --exact --shoe {VALUES} --player 2
-        promotion
-        promotion --wager banker=1000 --rolling 1.25% --decks 6
-        promotion --wager banker=10000 --rebate 20%
-        promotion --wager banker=10000 --rebate 20% --rolling 1.25%
-        promotion --wager player=1 --rebate 10% --exact --decks 1
-        promotion --wager further-keys.toml=10 --jackpot 100
-        advantage --knowing 'card1.value >= 6'
-        advantage --knowing card1.color --knowing 'card2.value == 9' --bet banker --bet panda-8
-        advantage --shoe {VALUES} --bet dragon-7 --bet tie --tie-pays 10
-        chemin --decks inf
-        chemin --decks 6 --rules modern --sees both-cards
-        chemin --shoe {VALUES} --sees banker-cards --remove 5
-        audit sound.csv --strict
-        audit sqlite-a.db --strict --decks 6
-        audit onecolumn-a.csv --column cards=pk --card-order 'P1 B1 P2 B2 P3 B3'
-        audit text-a.txt --pattern {PATTERN}
-    """),
-    *(f"audit {name}" for name in LOGS.split()),
+        {METER}
+        --game dragon-tiger --bet all
+        --game three-card --bet all
+        --game dragon-tiger --bet game-bet.toml --remove 'K K 9' --given 'dragon.first.number > 3'
+        paytable --game every-key-game.toml --bet south --commission 4%
+        scores --game three-card
+        bets --game dragon-tiger
+        chance 'north.pair' --game every-key-game.toml
+        chance banker.wins --after banker.wins --decks 1
+        chance dragon-7 --after tie --decks inf
+        removal --game dragon-tiger --bet dragon-big
+        count --bet dragon-7 --tags '4=-1 5=-1 8=2 9=2' --dealt 30 --decks 1
+        simulate --seed 1 --shoes 600 --bet dragon-7 --tags {TAGS} --trigger 4 --stake 100 --wager banker=25 --bankroll 20000 --risk 5%
+        simulate --seed 2 --shoes 300 --bet dragon-7 --tags {TAGS} --running-trigger 9 --start 2 --cut-card 26
+        simulate --seed 3 --shoes 200 --bet dragon-7 --bet panda-8 --decks 6
+        simulate --seed 4 --shoes 200 --game dragon-tiger --bet dragon-big
+        formula --game top-card --bet home
+        solve --game dragon-tiger --for tie-pays --edge 5%
+        advantage --game dragon-tiger --knowing 'card1.number > 7'
+        session --side follow --coups 20 --wager banker=10
+        session --side 'PPP=banker BBB=player' --system paroli --coups 20 --bankroll 30
+        session --coups 100 --wager banker=1000 --rebate 5%@1000 --rebate 10%@5000 --rolling 1%
+        session --game dragon-tiger --wager tiger=10 --wager tie=1 --coups 12
+        session --coups 6 --wager dragon-dragon=1 --meter-seed 10000 --contribution 20%
+        session --side follow --system paroli --replay patron.csv --bankroll 40
+        session --replay sequence-a.txt --wager player=5
+        streak banker.wins player.wins --length 10 --coups 81 --ignore tie
+        streak banker.wins --pays '4=10 5=15 6=25' --ignore tie
+        promotion --wager banker=1000 --rebate 10%@5000 --rebate 20%@20000
+        promotion --wager banker=1000 --rebate 20% --min-coups 10
+        luck tally.csv --result 1500000
+        luck tally-of-two.csv --bettor A17 --result 3000 --commission 4%
+        luck diary.csv
+        luck patron.csv
+        deal 'Kh 2c 5d 4s 6h Ac' --bet dragon-7 --stake 25
+        deal 'K 2 5 4' --game every-key-game.toml --bet north
+        audit patron.csv --strict
+        audit dragontiger.json --game dragon-tiger
+        audit two-days.xlsx --rows Monday
+        audit two-days.xlsx --skip Monday
+        audit cardids.json --card-numbers shcd
+        audit codes.txt --winners {WINNERS}
+        audit headerless.csv --no-header --column stake=5 --column bet=6 --column winner=7 --column profit=9
+    """),  # noqa: E501
+    *(f"--game {name}" for name in GAMES.split()),
     *(
-        f"session --wager player=1 --system {name} --bankroll 20 --goal 5 --coups 30"
+        f"session --wager player=1 --system {name} --bankroll 20 --goal 5 --coups 20"
         for name in SYSTEMS.split()
     ),
 ]
-TEXT = lines(f"""
+
+TEXT = lines("""
     --decks 6 --tie-pays 8
-    --decks 6 --format csv
-    paytable {METER} --format csv
-    chance tie --format csv
-    scores --decks 1 --format csv
-    tableau --against french-literal --format csv
-    removal --bet dragon-7 --format csv
-    count --bet dragon-7 --tags {TAGS} --dealt 2 --format csv
-    solve --for tie-pays --edge 0 --format csv
-    formula --bet tie --format csv
-    session --coups 2 --format csv
-    streak tie --length 2 --coups 3 --format csv
-    promotion --rolling 1% --format csv
-    advantage --knowing 'card1.value >= 6' --format csv
-    chemin --decks inf --format csv
-    session --coups 600 --value session.ahead
-    session --coups 600 --value session.expectation.decimal --digits 2
-    advantage --knowing 'card1.value == 9' --bet player-natural-9 --value cases.1.best
-    bets lucky-6 --value lucky-6.sha256
+    --game dragon-tiger --format csv
+    luck tally.csv --result 1500000 --format csv
+    luck tally.csv --result 1500000 --value at_least
+    vectors --bet dragon-7 --value vectors.0.winner
+    deal 'Kh 2c 5d 4s 6h Ac' --bet dragon-7 --format csv
+    streak banker.wins --pays '4=10 5=15' --format csv
+    chance tie --after tie --decks 1 --format csv
+    session --side follow --coups 2 --format csv
 """)
+
 STATUS = lines("""
-    audit faulty.csv
-    audit sequence-a.txt --strict
-    audit other-rules.csv --save-tableau saved.toml
-    session --goal 5
-    simulate --bet struck.toml
-    --bet 7-up-player
-    --bet dragon-dragon
-    solve --bet lucky-6 --for paytable --edge 5% --save-bet mine.toml --choose 2
-    report --bet further-keys.toml --jackpot 100 --seats 2 --stake 5 --output report.xlsx
-    report --bet struck.toml --decks 1 --confidence 90% --digits 2 --output report.html
-    --decks 6 chance tie --output chance.txt
-    help session
-    serve --help
-    --version
+    audit two-days.xlsx
+    luck tally.csv
+    luck tally-of-two.csv --result 0
+    tableau --game dragon-tiger
+    --bet game-bet.toml
+    vectors --bet all --format csv --output vectors.csv
+    report --game three-card --bet tie --output report.html
+    report --bet dragon-dragon --meter-seed 10000 --contribution 20% --output report.xlsx
 """)
-CALLS = lines(f"""
+
+CALLS = lines("""
     dict.fromkeys(exact_odds.__all__, True)
-    dict.fromkeys(bet_names(all=True), True)
-    analyze(bets='further-keys.toml', jackpot=5000, seats=3, stake=5)
-    analyze(bets={{'name': 'Mine', 'line': [{{'when': 'tie', 'pays': 9}}]}}).to_dict()
-    analyze(tableau={{'player_draws_on': [0], 'banker_draws_on': [], 'naturals': [2, 3, 4, 5, 6, 7, 8, 9], 'banker_draws_against': {{'0': [1], '1': []}}}})
-    session(shoe=None, wagers={{'banker': 10, 'tie': 1}}, coups=5, result=3, rebate='10%', {EVERY_TERM})
-    session(wagers=[('player', 2)], bankroll=10, goal=4, system='paroli', table_limit=6, {GAME})
-    session(wagers=['banker=1'], coups=9, risk='5%', {COUP}).session.bankroll_needed
-    session(wagers='tie=1', coups=2, exact=True, system=Path('short-system.toml')).to_dict()
-    session(wager='tie=1', coups=2, system={{'stakes': [1, 2], 'on_win': 1, 'on_loss': -1}}).session
-    streak(shoe=None, condition='tie', length=2, coups=300, ignore='cards == 4', {GAME}, {COUP})
-    promotion(shoe=None, wager='banker=100', rolling='1%', {EVERY_TERM}, {GAME})
-    promotion(wagers={{'player': 1}}, rebate=Fraction(1, 5))
-    advantage(shoe=None, knowing=['card1.value > 5', 'card2.value > 5'], bets='player', {GAME})
-    chemin(shoe=Shoe.from_decks(1), rules='modern', sees='totals', remove='5')
-    solve(unknown='paytable', edge='5%', within='1%', line=['Two cards'], bets='lucky-6')
-    analyze(bets=solve(unknown='paytable', edge='5%', bets='lucky-6').paytables[1].bet).bets
-    solve(unknown='jackpot', edge='-10%', bets='further-keys.toml', seats=2, stake=5)
-    solve(unknown='pays', edge=0, bets='lucky-6', line='Two cards').round
-    [[nets, chance] for nets, chance in joint(shoe=None, bets=['banker-ez', 'dragon-7']).items()]
-    deal(cards='Kh 2c 5d 4s 6h Ac', tableau='standard')
-    deal(['5', '2', '4', '3', '9'], tableau='7-up').to_dict()
-    settle(coup=deal('Kh 2c 5d 4s 6h Ac'), bet='dragon-7', stake=25)
-    settle(deal('4 4 5 5'), bet='further-keys.toml', jackpot=1000, stake=2)
-    audit(log='sqlite-a.db', shoe=None, strict=True)
-    audit([{{'player': 'K 5 2', 'banker': '2 4', 'winner': 'banker'}}])
-    audit('onecolumn-a.csv', columns={{'cards': 'pk'}}, card_order='P1 B1 P2 B2 P3 B3').replayed
-    audit('text-a.txt', pattern=r{PATTERN}, rows=None).replayed
-    [(bet := load_bet('further-keys.toml')).name, bet.rule, bet.source, len(bet.lines)]
-    load_tableau('printed-tableau.toml').player_first_card
-    house_edges([[4] * 52], bets='struck.toml', exact=True)
-    [chance(condition='tie').to_dict(), streak(condition='tie', length=1, coups=1).to_dict()]
-    raised(session, coups=0)
-    raised(session, coups=10**9, wagers={{'banker': '0.37', 'tie': 100}})
-    raised(streak, condition='ti', length=1, coups=1)
+    dict.fromkeys(bet_names(all=True, game='three-card'), True)
+    [getattr(load_game('every-key-game.toml'), key) for key in 'name rule source decks hands cards ranking tie_pays tie_loses commission burn'.split()]
+    analyze(game=load_game('top-card'), bets=[load_bet('home', game='top-card')])
+    analyze(game={'hands': ['a', 'b'], 'cards': 1, 'ranking': ['hand.total'], 'tie_pays': 6})
+    analyze(bets='dragon-dragon', meter_seed=10_000, contribution='20%', stake=5)
+    load_shoe('shoe.xlsx', sheet=None)
+    chance(condition='tie', after='player.wins', decks=1)
+    streak(condition=['banker.wins', 'player.wins'], pays={4: 3, 6: 10})
+    session(wagers='banker=1', side={'PP': 'banker'}, coups=6, rebate=['5%@1', '10%@3'], rolling='1%')
+    session(wagers='player=1', system={'line': [1, 2]}, coups=6).session
+    session(replay=[{'winner': 'P'}, {'winner': 'B'}, {'winner': 'B'}], system='martingale').to_dict()
+    promotion(wager='banker=100', rebate='20%', min_coups=3)
+    [getattr(luck([{'bet': 'banker', 'stake': 100, 'coups': 60}], result=400), key) for key in 'net expectation at_least at_most as_placed'.split()]
+    luck(log='patron.csv', shoe=None, bettor=None).to_dict()
+    deal('Kh 2c 5d 4s 6h Ac', bets=['dragon-7', 'tie'], stake=25)
+    deal('K 5', game='dragon-tiger').to_dict()
+    settle(deal('7 7', game='dragon-tiger'), bet='dragon', stake=10)
+    vectors(bets='tie', decks=1).vectors[0]
+    audit('two-days.xlsx', skip=['Monday']).coups
+    outcome_ways([[4] * 13], game='dragon-tiger')
+    house_edges([[32] * 13, [4] * 13], game='three-card', bets='tie', exact=True)
+    [getattr(error, 'field') for error in [refusal(analyze, decks=0), refusal(luck, 'tally.csv', result='x')]]
 """)  # noqa: E501
+
 HTTP = lines(f"""
-    edges {{"decks": 6, "tie_pays": 8.5, "commission": null, "remove": {{"5": 2}}}}
-    edges {{"shoe": {{"0": 9, "4": 3, "7": 2}}, "bets": ["banker", {{"name": "Big Tie", "line": [{{"when": "tie and cards == 6", "pays": 25}}]}}]}}
-    edges {{"shoe": {content("columns.csv")}, "tableau": {content("short-tableau.toml")}, "player": ["4"], "given": "not tie"}}
-    paytable {{"bets": {content("further-keys.toml")}, "jackpot": 100, "seats": 2, "stake": 5}}
-    paytable {{"bet": {{"mine": "lucky-6"}}, "tie-pays": null}}
-    scores {{"decks": "inf"}}
-    removal {{"bets": "dragon-7", "tags": {{"8": 2, "9": 2, "4": -1}}}}
-    bets {{"name": "lucky-6"}}
-    tableau {{"decks": 1}}
-    tableau {{"against": "french-literal", "bets": "tie"}}
-    chance {{"condition": "tie", "shoe": "0=9 4=3 7=2"}}
-    streak {{"condition": "banker.wins", "length": 3, "coups": 9, "ignore": "tie", "exact": true}}
-    solve {{"for": "tie-pays", "edge": 0}}
-    solve {{"unknown": "paytable", "edge": "5%", "within": "1%", "bets": "lucky-6", "line": ["Two cards"]}}
-    session {{"wagers": {{"banker": 25}}, "coups": 200, "risk": "5%"}}
-    session {{"wagers": [[{content("offered.toml")}, 2]], "coups": 3, "system": {content("short-system.toml")}}}
-    promotion {{"wager": "banker=100", "rebate": "20%"}}
-    advantage {{"knowing": ["card1.value >= 6"]}}
-    chemin {{"decks": 1, "rules": "modern", "sees": "totals"}}
-    audit {{"log": {content("faulty.csv")}, "chip": 0.01, "strict": true}}
-    audit {{"log": [{{"l": "K 5 2", "r": "2 4"}}], "columns": {{"player": "l", "banker": "r"}}}}
-    audit?decks=6&strict=true @sqlite-a.db
-    audit?columns=player=left&columns=banker=right @log.jsonl
-    report {{"bets": "lucky-6"}}
-    report {{"bets": "tie", "format": "xlsx", "confidence": "90%", "digits": 2}}
-    edges {{"decks": 0}}
-    edges {{"shoe": "columns.csv"}}
-    edges {{"output": "x"}}
-    nothing {{}}
-    cite {{}}
+    edges {{"game": "dragon-tiger", "bets": "all", "decks": 6}}
+    edges {{"game": {content("every-key-game.toml")}}}
+    edges {{"bets": "dragon-dragon", "meter_seed": 10000, "contribution": "20%"}}
+    chance {{"condition": "tie", "after": "tie", "decks": 1}}
+    streak {{"condition": ["banker.wins", "player.wins"], "pays": {{"4": 3}}}}
+    session {{"side": "follow", "coups": 5, "rebate": ["5%@1", "10%@3"], "system": {content("line-system.toml")}}}
+    session?side=follow&system=paroli @sequence-a.txt
+    luck {{"log": [{{"bet": "banker", "stake": 100, "coups": 60}}], "result": 400}}
+    luck?result=1500000 @tally.csv
+    deal {{"cards": ["Kh", "2c", "5d", "4s", "6h", "Ac"], "bets": "dragon-7", "stake": 25}}
+    count {{"bets": "dragon-7", "tags": {{"8": 1, "4": -1}}, "dealt": 10, "decks": 1}}
+    simulate {{"bets": "dragon-7", "shoes": 120, "seed": 1, "decks": 2}}
+    formula {{"bets": "tie"}}
+    audit?game=dragon-tiger @dragontiger.json
+    audit?skip=Monday @two-days.xlsx
+    luck {{"result": 1}}
+    simulate {{"jobs": 2}}
 """)  # noqa: E501
+
 CASES = {"json": JSON, "text": TEXT, "status": STATUS, "call": CALLS, "http": HTTP}

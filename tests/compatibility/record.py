@@ -3,7 +3,7 @@
 Run it once, from the repository's root, with a Python that has that release installed. `-P` keeps
 the checkout's own package off the path:
 
-    python -P tests/compatibility/record.py tests/compatibility/release_2.jsonl
+    python -P tests/compatibility/record.py tests/compatibility/release_3.jsonl
 
 Never record an old release's file with newer code: the test would then prove nothing. The one
 exception is an answer that CHANGELOG.md corrects. Name its case after the file, and only that
