@@ -15,6 +15,7 @@ from exact_odds.reading.numbers import (
     read_amount,
     read_commission,
     read_integer,
+    read_number,
     read_payout,
     read_share,
     text_of,
@@ -125,7 +126,9 @@ def _sent_wagers(value: Any) -> Any:
 
 
 def _read_meter(value: object) -> Fraction:
-    return Fraction(0) if text_of(value) == "0" else read_amount(value)
+    if (meter := read_number(value)) < 0:
+        raise InputError(f"{quoted(value)} is negative. Give 0 or more.")
+    return meter
 
 
 DECKS = Option(

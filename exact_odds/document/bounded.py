@@ -78,7 +78,7 @@ def money(figure: Fraction | Enclosed | Root, style: Style) -> Numeral:
     if style.digits == DEFAULT_DIGITS and not style.exact:
         if not isinstance(figure, Root):
             return Numeral(style.money(figure))
-        style = Style(2) if style.cents or float(figure.square) >= 1_000**2 else style
+        style = style.in_cents() if style.cents or float(figure.square) >= 1_000**2 else style
     text = style.text(figure)
     return Numeral(f"{Decimal(text):,f}" if re.fullmatch(r"-?[\d.]+", text) else text)
 

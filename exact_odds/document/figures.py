@@ -1,7 +1,7 @@
 """Figures, kept exact until they are written."""
 
 from collections.abc import Container, Mapping
-from decimal import Decimal
+from decimal import MIN_EMIN, ROUND_HALF_UP, ROUND_UP, Context, Decimal
 from fractions import Fraction
 from math import isqrt
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from exact_odds.wording import Naming, Phrase, as_keyword
 DEFAULT_DIGITS = 4
 FLOAT_DIGITS = 12  # significant ones: a double holds 15, and arithmetic wears away the last
 LARGE_ODDS = 1_000  # from here up, odds have thousands marks and no decimals
+_MOST_LEADING_ZEROS = 20  # a figure with more is written with an exponent
 
 
 class Share(NamedTuple):
@@ -129,14 +130,61 @@ def payout_text(pays: Fraction, for_one: bool = False) -> Numeral:
     return Numeral(f"{in_full(pays)} to 1" + (f" ({in_full(pays + 1)} for 1)" if for_one else ""))
 
 
+def _range_of(figure: Figure) -> tuple[Fraction, Fraction]:
+    """The least and the greatest that a number can be, in the unit in which it is written."""
+    if isinstance(figure, Share):
+        low, high = _range_of(figure.value)
+        return 100 * low, 100 * high
+    if isinstance(figure, Root):
+        squares = (max(end, Fraction(0)) for end in _range_of(figure.square))
+        low, high = (Fraction(_as_decimal(square, 28).sqrt()) for square in squares)
+        return low, high
+    if isinstance(figure, Enclosed):
+        return figure.low, figure.high
+    return Fraction(figure or 0), Fraction(figure or 0)
+
+
+def _as_decimal(number: Fraction, digits: int, rounding: str = ROUND_HALF_UP) -> Decimal:
+    """The number with so many significant digits."""
+    context = Context(digits, rounding, Emin=MIN_EMIN)
+    quotient = context.divide(number.numerator, number.denominator)
+    return context.quantize(quotient, context.scaleb(1, quotient.adjusted() - digits + 1))
+
+
+def rounded_up(bound: Fraction) -> Decimal:
+    """A bound with one significant digit, which still holds."""
+    return _as_decimal(bound, 1, ROUND_UP)
+
+
+def _tiny_text(low: Fraction, high: Fraction) -> str:
+    """Two significant digits of a number in this range, or as much as the range proves."""
+
+    def text(number: Decimal) -> str:
+        return format(number, "f" if number.adjusted() >= -_MOST_LEADING_ZEROS else "e")
+
+    for digits in (2, 1):
+        if (number := _as_decimal(low, digits)) == _as_decimal(high, digits):
+            return text(number)
+    bound = text(rounded_up(max(-low, high)))
+    return f"under {bound}" if high > 0 else f"over -{bound}"
+
+
 class Style(NamedTuple):
     digits: int = DEFAULT_DIGITS
+    digits_are_given: bool = False  # if not, only zero is written as zero
     exact: bool = False
     typeset: bool = False  # whether equations are shown as mathematics
     naming: Naming = as_keyword
     lacks: Container[str] = ()  # options that the reader has no way to give
     cents: bool = False  # whether small amounts too have just two decimals
     tools: Mapping[str, str] = {}  # what the reader knows some commands as
+
+    def with_digits(self, digits: int | None) -> "Style":
+        """This style with the decimals that were asked for, if any were."""
+        return self if digits is None else self._replace(digits=digits, digits_are_given=True)
+
+    def in_cents(self) -> "Style":
+        return self._replace(digits=min(self.digits, 2), exact=False)
 
     def tool(self, command: str) -> str:
         return f"“{self.tools[command]}”" if command in self.tools else f"the {command} command"
@@ -153,7 +201,7 @@ class Style(NamedTuple):
         if exact is not None and (100 * exact).denominator == 1:
             return amount_text(exact)
         large = self.cents or abs(float(amount)) >= 1_000
-        return _grouped(Style(min(self.digits, 2) if large else self.digits).text(amount))
+        return _grouped((self.in_cents() if large else self._replace(exact=False)).text(amount))
 
     def is_slight(self, part: Fraction | float) -> bool:
         """Whether it is under 1%, and as a percentage would not show two digits."""
@@ -180,10 +228,10 @@ class Style(NamedTuple):
     def _certain(self, ends: list[Figure], middle: Figure) -> str:
         """With no digit on which the two ends of an enclosure differ."""
         for digits in range(self.digits, -1, -1):
-            low, high = map(Style(digits).text, ends)
+            low, high = map(Style().with_digits(digits).text, ends)
             if low == high:
                 return low
-        return f"about {Style(0).text(middle)}"
+        return f"about {Style().with_digits(0).text(middle)}"
 
     def _rounded(self, number: Fraction | float, scale: int = 1) -> str:
         digits = self.digits
@@ -192,6 +240,15 @@ class Style(NamedTuple):
         return rounded(Fraction(number) * scale, digits)
 
     def text(self, figure: Figure) -> str:
+        text = self._to_decimals(figure)
+        reads_as_zero = not text.removeprefix("about ").strip("0.%")
+        if reads_as_zero and not self.digits_are_given and not isinstance(figure, str):
+            low, high = _range_of(figure)
+            if low or high:
+                return _tiny_text(low, high) + getattr(figure, "percent_sign", "")
+        return text
+
+    def _to_decimals(self, figure: Figure) -> str:
         if isinstance(figure, Enclosed):
             if figure.exact is not None:
                 return self.text(figure.exact)

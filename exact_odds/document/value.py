@@ -21,12 +21,11 @@ class _Decimal(NamedTuple):
     of: Fraction | Enclosed
 
 
-def value_text(
-    document: Document, path: str, format_name: str, style: Style, digits: int | None
-) -> str:
+def value_text(document: Document, path: str, format_name: str, style: Style) -> str:
     figure = _find({"schema": SCHEMA, **document.data}, path)
     if isinstance(figure, _Decimal):
-        return repr(float(figure.of)) if digits is None else Style(digits).text(figure.of)
+        in_decimals = style._replace(exact=False)
+        return in_decimals.text(figure.of) if style.digits_are_given else repr(float(figure.of))
     if format_name == "json" or figure is None or isinstance(figure, bool):
         return json.dumps(as_json.plain(figure))
     text = style.text(figure)

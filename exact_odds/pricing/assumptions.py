@@ -149,7 +149,7 @@ def assume(
     if "bets" in accepted.__annotations__:
         with blaming("bets"):
             bets = read_bets(chosen.get("bets", default_bets or game.outcomes), left, game)
-    terms = with_mean_meter(terms, bets, full_shoe, tableau)
+    terms = with_mean_meter(terms, {**beside, **bets}, full_shoe, tableau)
     for key, bet in (
         [*bets.items(), *read_bets(beside, left, game).items()] if beside else bets.items()
     ):

@@ -81,12 +81,13 @@ def read_wagers(
 ) -> tuple[dict[str, Bet], dict[str, Fraction]]:
     """The bets of `wagers`, or of `wager` as the command line spells it; and the amount on each."""
     given = {key: each for key in _SPELLINGS if (each := options.get(key)) is not None}
-    keyword = next(iter(given), "wagers")
-    pairs = (pair for each in given.values() or [default] for pair in _pairs(each))
+    if len(given) > 1:
+        raise InputError(Phrase("{wager} is another spelling of {wagers}. Keep one."))
+    keyword, written = next(iter(given.items()), ("wagers", default))
     bets: dict[str, BetSource] = {}
     amounts: dict[str, Fraction] = {}
     with about(keyword):
-        for place, (source, amount) in enumerate(pairs):
+        for place, (source, amount) in enumerate(_pairs(written)):
             key, bet = keyed(source, game)
             if key == "all" or bets.setdefault(key, bet) != bet:
                 raise InputError(
@@ -117,14 +118,20 @@ def assume_wagers(
     assumptions = assume(
         shoe, {**others, "game": game, "bets": bets, "stake": 1}, in_money=True, beside=beside
     )
-    terms = assumptions.terms._replace(stake=None)
-    for key in (
-        key for key, bet in bets.items() if has_jackpot(bet) and terms.contribution is not None
-    ):
-        staked = terms._replace(stake=amounts[key])
-        mean = with_mean_meter(staked, bets, assumptions.full_shoe, assumptions.tableau).jackpot
-        terms = terms._replace(jackpot=round(mean or Fraction(0), 2))  # or nets have no lattice
-    return assumptions._replace(terms=terms, wagers=amounts)
+    staked = assumptions._replace(terms=assumptions.terms._replace(stake=None), wagers=amounts)
+    return with_meter_fed_by_wagers(staked)
+
+
+def with_meter_fed_by_wagers(assumptions: Assumptions) -> Assumptions:
+    """The same, with the mean meter that the amount on the jackpot bet leads to."""
+    terms, bets = assumptions.terms, assumptions.bets
+    fed = [key for key, bet in bets.items() if has_jackpot(bet)]
+    if not fed or terms.contribution is None:
+        return assumptions
+    staked = assumptions.terms_for(fed[0])
+    mean = with_mean_meter(staked, bets, assumptions.full_shoe, assumptions.tableau).jackpot
+    in_cents = round(mean or Fraction(0), 2)  # or the nets would have no common unit to speak of
+    return assumptions._replace(terms=terms._replace(jackpot=in_cents))
 
 
 def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from exact_odds.bets.bet import LOSE, REMAINDER
 from exact_odds.bets.condition import Condition
-from exact_odds.bets.expression import FALSE, any_of, apply, first_match
+from exact_odds.bets.expression import FALSE, apply, first_match, negation
 from exact_odds.bets.facts import how_many
 from exact_odds.document.assumed import AFRESH, document_on
 from exact_odds.document.blocks import Block, Document, Fact, Facts, Table, data_of, shown
@@ -218,17 +218,14 @@ def _chances(
         raise InputError(
             Phrase("{ignore} holds on every coup, so there is nothing to count. Narrow it.")
         )
-    if (
-        ignored
-        and not any(extends)
-        and ways_of([first_match([any_of(*met)])], assumptions).get((0,))
-    ):
-        warn(
-            Phrase(
-                "{ignore} holds on every coup that meets the condition, so no run starts. Narrow"
-                " it."
+    for event, chance in zip(events, extends, strict=True):
+        if ignored and not chance and ways_of([negation(event.expression)], assumptions).get((0,)):
+            warn(
+                Phrase(
+                    "{ignore} holds on every coup that meets {}, so no such run starts. Narrow it.",
+                    quoted(event.text),
+                )
             )
-        )
     return ignored, extends
 
 

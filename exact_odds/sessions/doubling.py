@@ -5,15 +5,17 @@ nets, such as a jackpot or an awkward side bet, can make the lattice vast. Those
 mixed in at the end by how many of them occur.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
 from math import gcd, log, prod
+from typing import Any
 
 import numpy as np
 
 from exact_odds.bets.payoff import Payoff
 from exact_odds.enclosed import Enclosed
+from exact_odds.engine.arrays import Array
 from exact_odds.engine.threads import one_thread
 from exact_odds.sessions.blocks import (
     MAX_CELLS,
@@ -43,9 +45,7 @@ def by_doubling(
     *,
     progress: Progress | None = None,
     most_work: int = MAX_WORK,
-    rough: bool = False,
 ) -> Ending:
-    """A `rough` ending has a wider bound, which is enough for percentiles, and comes sooner."""
     usual = max(payoff.weights, key=payoff.weights.__getitem__)
     unit = Fraction(
         gcd(*(int((net - usual) * payoff.scale) for net in payoff.weights)) or 1, payoff.scale
@@ -54,14 +54,14 @@ def by_doubling(
     if max(map(abs, shifts)) > 10**100:  # no double could measure such a lattice
         raise too_large()
     reach = coups * max(map(abs, payoff.weights))
-    least = (1e-10 if rough else 1e-12 / max(float(reach), 1)) / coups
+    least = 1e-12 / max(float(reach), 1) / coups
     work, rare = min(_ways_to_split(shifts, coups, least), key=lambda way: way[0])
     if work > most_work:
         raise too_large()
-    common = _Sum({by: weight for by, weight in shifts.items() if by not in rare}, least, rough)
+    common = _Sum({by: weight for by, weight in shifts.items() if by not in rare}, least)
     with one_thread():
         if rare:
-            total = _mixed(common, _Sum(rare, least, rough, stride=1), coups, progress)
+            total = _mixed(common, _Sum(rare, least, stride=1), coups, progress)
         else:
             total = common.grown_to(coups, progress)
     places, weights = flattened(total.blocks)
@@ -70,16 +70,25 @@ def by_doubling(
     return Ending(places, weights, unit, slack, reach, played, played, origin=usual * coups)
 
 
+def likely_sums(weights: Mapping[Any, int], coups: int, tail: float) -> tuple[float, float]:
+    """By Chernoff's bound, the sum is under the first, or over the second, with at most `tail`.
+
+    `weights` has each net of one coup.
+    """
+    nets, total = np.array(list(map(float, weights))), sum(weights.values())
+    logs = np.array([log(weight) - log(total) for weight in weights.values()])
+    rates = np.geomspace(1e-6, 100, 120)[:, None] / max(np.ptp(nets), 1)
+
+    def highest(values: Array) -> float:
+        growth = np.logaddexp.reduce(logs + rates * values, axis=1)
+        return float(min(coups * values.max(), ((coups * growth - log(tail)) / rates[:, 0]).min()))
+
+    return -highest(-nets), highest(nets)
+
+
 def _span(shifts: Shifts, coups: int, least: float) -> float:
-    """How wide the sum is between its tails of chance `least`, by Chernoff's bound."""
-    values, total = np.array(list(map(float, shifts))), sum(shifts.values())
-    logs = np.array([log(weight) - log(total) for weight in shifts.values()])
-    rates = np.geomspace(1e-6, 100, 120)[:, None] / max(np.ptp(values), 1)
-    width = 0.0
-    for side in (values, -values):
-        growth = np.logaddexp.reduce(logs + rates * side, axis=1)
-        width += min(coups * side.max(), ((coups * growth - log(least)) / rates[:, 0]).min())
-    return width + 1
+    low, high = likely_sums(shifts, coups, least)
+    return high - low + 1
 
 
 def _ways_to_split(shifts: Shifts, coups: int, least: float) -> Iterator[tuple[float, Shifts]]:
@@ -115,10 +124,10 @@ def _ways_to_split(shifts: Shifts, coups: int, least: float) -> Iterator[tuple[f
 class _Sum:
     """The sum of some coups' shifts, counted in strides; with what its bound needs."""
 
-    def __init__(self, shifts: Shifts, least: float, rough: bool, stride: int = 0) -> None:
+    def __init__(self, shifts: Shifts, least: float, stride: int = 0) -> None:
         self.weight, self.stride = sum(shifts.values()), stride or gcd(*shifts) or 1
         self.steps = [(by // self.stride, weight / self.weight) for by, weight in shifts.items()]
-        self.least, self.rough = least, rough
+        self.least = least
         self.blocks: list[Block] = [(0, np.ones(1))]
         self.coups, self.operations, self.dropped = 0, 0, 0.0
 
@@ -142,7 +151,7 @@ class _Sum:
         stepping = self.coups * len(self.steps) * (cells + blocks * WORK_PER_PIECE)
         squaring = cells**2 // _DOT_PRODUCT_SPEED + blocks**2 * WORK_PER_PIECE
         terms = sum(int(np.count_nonzero(chances)) for _, chances in self.blocks)
-        accurate = self.rough or coups // self.coups * terms <= _MOST_OPERATIONS
+        accurate = coups // self.coups * terms <= _MOST_OPERATIONS
         if not accurate and stepping > MAX_WORK:
             raise too_large()
         return squaring < stepping and accurate

@@ -106,14 +106,12 @@ class Line:
         with guarded(), ExitStack() as stack:
             if not question.shown_with:
                 return int(question.call(**own) or 0)
-            printer = Printer(values, question.default_format, self.naming)
+            printer = Printer(question, values, self.naming)
             with progress_bar(question.progress) as progress:
                 result = question.call(**own, **progress)
             if streams := isinstance(result, AbstractContextManager):
                 result = stack.enter_context(result)
-            document = question.document(result, printer.style)
-            printer.show(document, may_fail=streams)
-        return 0 if document.passed else 1
+            return 0 if printer.show(result, is_stream=streams) else 1
 
     def _help(self) -> tuple[str, str]:
         """What stands above the options, and what below."""

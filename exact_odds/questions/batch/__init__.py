@@ -13,7 +13,7 @@ from exact_odds.document.blocks import Block, Document, Table
 from exact_odds.document.figures import Figure, Numeral, Style, share
 from exact_odds.document.result import Result
 from exact_odds.errors import InputError, located, warn
-from exact_odds.options import BETS, COUP, DIGITS, GAME_RULES, MONEY, SHEET, Option
+from exact_odds.options import BETS, COUP, DIGITS as DIGITS, GAME_RULES, MONEY, SHEET, Option
 from exact_odds.pricing.many_shoes import Pricer
 from exact_odds.pricing.shoe_arrays import assume_for
 from exact_odds.questions import Question
@@ -39,8 +39,8 @@ _FILE: Option[str] = Option(
 class PricedTable(Result):
     """It can be written once, since rows are priced as they are read."""
 
-    def __init__(self, table: ShoeTable, pricer: Pricer, has_digits: bool) -> None:
-        self.table, self.pricer, self.has_digits = table, pricer, has_digits
+    def __init__(self, table: ShoeTable, pricer: Pricer) -> None:
+        self.table, self.pricer = table, pricer
 
     def document(self, style: Style) -> Document:
         columns = _columns(self.table, self.pricer)
@@ -61,22 +61,20 @@ class PricedTable(Result):
             yield Table(columns, list(rows))
 
         made = document_on(self.pricer.assumptions, data, whole_table(), [], leave_out=["shoe"])
-        is_styled = style.exact or self.has_digits
+        is_styled = style.exact or style.digits_are_given
         return made._replace(
             verbatim={"csv": _csv(self.table, self.pricer, style if is_styled else None)}
         )
 
 
 @contextmanager
-def _priced_table(
-    file: Source, sheet: str | None = None, digits: str | None = None, **options: Any
-) -> Iterator[PricedTable]:
+def _priced_table(file: Source, sheet: str | None = None, **options: Any) -> Iterator[PricedTable]:
     with open_bytes(file) as stream:
         with located(shown_name(file)):
             table = ShoeTable(stream, sheet)
         pricer = Pricer(assume_for(table.detail, options), table.detail)
         with located(shown_name(file)):
-            yield PricedTable(table, pricer, has_digits=digits is not None)
+            yield PricedTable(table, pricer)
 
 
 def _columns(table: ShoeTable, pricer: Pricer) -> list[str]:
@@ -128,7 +126,7 @@ def _in_full(edge: object) -> str:
 QUESTION = Question(
     "batch",
     _priced_table,
-    [_FILE, SHEET, *GAME_RULES, *BETS, *MONEY, *COUP, DIGITS],
+    [_FILE, SHEET, *GAME_RULES, *BETS, *MONEY, *COUP],
     help="Keeps every column, and adds each bet's house edge; as CSV, by default.",
     examples=["shoes.csv --bet dragon-7"],
     default_format="csv",

@@ -4,7 +4,7 @@ import os
 from fractions import Fraction
 from typing import Any, Unpack
 
-from exact_odds.document.figures import DEFAULT_DIGITS, Style
+from exact_odds.document.figures import DEFAULT_DIGITS as DEFAULT_DIGITS, Style
 from exact_odds.document.files import Download, whole_file
 from exact_odds.document.typed import as_typed
 from exact_odds.errors import InputError, extra
@@ -97,7 +97,7 @@ def _rendered(
             Phrase("{output}: {} is no kind of report. End it in .html or .xlsx.", quoted(output))
         )
     level = _CONFIDENCE.read("95%" if confidence is None else confidence)
-    style = Style(DEFAULT_DIGITS if digits is None else _DIGITS.read(digits))
+    style = Style().with_digits(_DIGITS.optional(digits))
     assumptions = assume(shoe, options)
     given = {**options, "confidence": confidence, "digits": digits}
     command = QUESTION.command_line(

@@ -18,17 +18,18 @@ from exact_odds.document.figures import (
     numeral,
     payout_text,
     percent_in_full,
+    rounded_up,
 )
 from exact_odds.document.payouts import line_payouts, payout_notes
 from exact_odds.game.cards import SUITS, total_of
 from exact_odds.game.coup import Coup
 from exact_odds.game.game import Game
-from exact_odds.pricing.awards import FEWEST_HITS, rarest_award, top_award
+from exact_odds.pricing.awards import top_award
 from exact_odds.pricing.odds import BetOdds
 from exact_odds.questions.edges.result import bet_title, without_empty_columns
 from exact_odds.questions.paytable import net_win, statistics_facts
 from exact_odds.questions.report.counting import counting_blocks
-from exact_odds.questions.report.dossier import BetDossier, Dossier, z_score
+from exact_odds.questions.report.dossier import SAMPLE_SIZES, Band, BetDossier, Dossier, z_score
 from exact_odds.questions.report.meter import meter_blocks
 from exact_odds.questions.report.parts import (
     PAYS,
@@ -40,7 +41,6 @@ from exact_odds.questions.report.parts import (
     Section,
 )
 
-_METHODS = {"exact": "true distribution", "normal": "normal curve", "poor": "normal curve (poor)"}
 _PAYTABLE_COLUMNS = (
     "Line",
     "Ways",
@@ -143,28 +143,27 @@ def _statistics(
 def _bands(odds: BetOdds, extras: BetDossier, confidence: Fraction) -> list[Part]:
     level = percent_in_full(confidence)
     rows: list[list[Figure]] = [
-        [band.bets, *map(Fine, (band.low, odds.rtp, band.high)), _METHODS[band.method]]
+        [band.bets, *map(Fine, (band.low, odds.rtp, band.high)), _method(band)]
         for band in extras.bands
     ]
-    per_unit_paid = " and by (1 + fee)" if odds.fee else ""
     note = (
-        f"With {level} confidence, the RTP observed over n independent coups bet lies in"
-        " this band. Where it can be worked out, the band runs between percentiles of the true"
-        " distribution. Elsewhere it follows the normal curve: the exact RTP, give or take the"
-        f" volatility index (z times the standard deviation) divided by √n{per_unit_paid}."
+        f"With {level} confidence, the RTP observed over n independent coups bet lies in this band."
+        " It runs between percentiles of the true distribution, not of a normal curve, which"
+        " misleads where an award is rare."
     )
-    poor = [band.bets for band in extras.bands if band.method == "poor"]
-    if poor and (rarest := rarest_award(odds)):
+    if left_out := SAMPLE_SIZES[len(rows) :]:
         note += (
-            f" That is poor at {poor[-1]:,} coups or fewer, where the rare award “{rarest.name}”"
-            f" is expected under {FEWEST_HITS} times: real results are skewed there."
+            f" From {left_out[0]:,} coups up it is left out: at so high a confidence, the rounding"
+            " in its calculation could hide the tails."
         )
     table = Table(("Coups", "Low", "Exact RTP", "High", "Method"), rows)
-    return [
-        Heading("Observed RTP"),
-        note,
-        Chart("band", table, f"The {level} band"),
-    ]
+    return [Heading("Observed RTP"), note, Chart("band", table, f"The {level} band")]
+
+
+def _method(band: Band) -> str:
+    if not band.error:
+        return "true distribution"
+    return f"true distribution, within {rounded_up(100 * band.error):f}%"
 
 
 def _sensitivity(extras: BetDossier) -> list[Part]:

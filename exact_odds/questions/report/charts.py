@@ -67,8 +67,8 @@ def bars(
     )
 
 
-def band(title: str, rows: Sequence[tuple[int, float, float, float, bool]]) -> Element:
-    """Rows of coups, low, exact, high and whether reliable; the sizes are evenly spaced."""
+def band(title: str, rows: Sequence[tuple[int, float, float, float]]) -> Element:
+    """Rows of coups, low, exact and high; the sizes are evenly spaced."""
     left, right, top, bottom = 64, _WIDTH - 44, 10, 150
     ticks = _ticks(min(min(row[1:4]) for row in rows), max(max(row[1:4]) for row in rows))
 
@@ -80,12 +80,10 @@ def band(title: str, rows: Sequence[tuple[int, float, float, float, bool]]) -> E
         parts.append(element("path", d=f"M{left} {y(value):.1f}H{right}", class_="rule"))
         parts.append(_text(label, left - 8, y(value) + 4, "end"))
     parts.append(element("path", d=f"M{left} {y(rows[0][2]):.1f}H{right}", class_="axis"))
-    for place, (coups, low, _, high, reliable) in enumerate(rows):
+    for place, (coups, low, _, high) in enumerate(rows):
         x = left + (place + 0.5) * (right - left) / len(rows)
         size = {"x": x - 22, "y": y(high), "width": 44, "height": max(y(low) - y(high), 1)}
-        parts.append(element("rect", class_="gain" if reliable else "doubtful", **size))
-        parts.append(
-            _text(f"{coups:,} coups{'' if reliable else ' (poor)'}", x, bottom + 18, "middle")
-        )
+        parts.append(element("rect", class_="gain", **size))
+        parts.append(_text(f"{coups:,} coups", x, bottom + 18, "middle"))
     parts.append(_text("Exact", right + 6, y(rows[0][2]) + 4, "start"))
     return _svg(title, bottom + 24, parts)

@@ -7,9 +7,9 @@ from exact_odds.bets.bet import detail_needed
 from exact_odds.document.assumed import tags_as_typed
 from exact_odds.document.blocks import Heading
 from exact_odds.document.figures import in_full
-from exact_odds.errors import InputError, LimitError
+from exact_odds.errors import OddsError
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.questions.removal import bet_removal, can_lose_a_card, simulate_command
+from exact_odds.questions.removal import bet_removal, simulate_command
 from exact_odds.questions.report.parts import Chart, Code, Part
 from exact_odds.questions.simulate import USUAL_CUT, cut_cards, purses_for, tallied
 from exact_odds.questions.simulate.counter import counter_for
@@ -28,45 +28,58 @@ _TRIGGERS_SHOWN = 12
 
 
 class Counted(NamedTuple):
-    simulation: Simulation | None  # only if the usual tags are seen to win
-    command: str  # for that, or else for perfect play
+    """A count that was seen to win, or why none is shown; and the commands that tell more."""
+
     why_not: str = ""
+    perfect_command: str | None = None
+    simulation: Simulation | None = None
+    command: str = ""
 
 
-def count_on(key: str, assumptions: Assumptions, options: Mapping[str, Any]) -> Counted | None:
-    """None for a bet or a shoe that cannot be dealt."""
+def count_on(key: str, assumptions: Assumptions, options: Mapping[str, Any]) -> Counted:
     alone = assumptions._replace(bets={key: (bet := assumptions.bets[key])})
-    if not can_lose_a_card(alone) or not (perfect := simulate_command(key, alone, options, None)):
-        return None
-    if detail_needed(bet).suits:
-        return Counted(None, perfect, "A count on suits is not simulated here")
-    if not (tags := bet_removal(key, alone, None).usual_tags):
-        return Counted(None, perfect, "Every card has the same effect, so no tags follow this bet")
-    command = simulate_command(key, alone, options, tags, shoes=_SHOES, seed=_SEED)
-    no_win = Counted(None, perfect, "The best tags up to level 2 were not seen to win")
+    if alone.shoe.infinite:
+        return Counted("An infinite shoe never changes, so there is nothing to count")
+    if bet.multipliers:
+        return Counted(
+            "No count is simulated, since random multipliers take too long to price before every"
+            " coup. That does not make the bet safe: the count command tells what tags win at one"
+            " depth of the shoe"
+        )
+    if not (perfect := simulate_command(key, alone, options, None)):
+        return Counted("No count is simulated, since this report is of some coups only")
     try:
         cuts = cut_cards(USUAL_CUT, alone)
+    except OddsError:
+        return Counted("No count is simulated, since this shoe is too small or too large to deal")
+    if detail_needed(bet).suits:
+        return Counted("A count on suits is not simulated here", perfect)
+    if not (tags := bet_removal(key, alone, None).usual_tags):
+        return Counted("Every card has the same effect, so no tags follow this bet", perfect)
+    no_win = Counted("The best tags up to level 2 were not seen to win", perfect)
+    try:
         counter = counter_for(alone, read_tags(tags.tags, alone.shoe), None, None)
-    except (InputError, LimitError):  # the shoe cannot be dealt, or no count marks a turn
-        return None
+    except OddsError:
+        return Counted("No count was found at which the best tags up to level 2 win", perfect)
     if counter.trigger is None:
         return no_win
     job = Job(alone, None, counter, cuts, _SHOES, _SEED)
     found = simulation_of(job, tallied(job), purses_for(alone), breaks_even=True)
     won = found.bets[key].net_per_shoe
     is_seen_to_win = won.standard_error and (won.estimate or 0) > 2 * won.standard_error
-    return Counted(found, command) if command and is_seen_to_win else no_win
+    command = simulate_command(key, alone, options, tags, shoes=_SHOES, seed=_SEED)
+    return Counted("", perfect, found, command) if command and is_seen_to_win else no_win
 
 
-def counting_blocks(key: str, found: Counted | None) -> list[Part]:
-    if not found:
-        return []
+def counting_blocks(key: str, found: Counted) -> list[Part]:
+    if not found.perfect_command:
+        return [Heading("Counting"), f"{found.why_not}."]
     if not found.simulation:
         return [
             Heading("Counting"),
             f"{found.why_not}. That does not make it safe: perfect play, which goes by all the"
             " unseen cards, may still beat it. This command tells:",
-            Code(found.command),
+            Code(found.perfect_command),
         ]
     run, bet = found.simulation, found.simulation.bets[key]
     assert run.tags and run.trigger is not None
@@ -92,4 +105,7 @@ def counting_blocks(key: str, found: Counted | None) -> list[Part]:
             "Net a shoe",
         ),
         Code(found.command),
+        "That is what one count wins. Perfect play, which goes by all the unseen cards, wins more."
+        " This command tells how much:",
+        Code(found.perfect_command),
     ]

@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import sqrt
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from exact_odds.engine.examples import example_coups
-from exact_odds.errors import InputError, LimitError, located
+from exact_odds.errors import InputError, located
 from exact_odds.game.coup import Coup
 from exact_odds.game.shoe import Shoe
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.awards import FEWEST_HITS, rarest_award
 from exact_odds.pricing.meters import with_mean_meter
 from exact_odds.pricing.odds import BetOdds, bet_odds
 from exact_odds.questions.edges import analysis_of
@@ -19,24 +17,19 @@ from exact_odds.questions.edges.result import Analysis
 from exact_odds.questions.removal import can_lose_a_card, detail_for, effects_of
 from exact_odds.questions.report.counting import Counted, count_on
 from exact_odds.questions.scores import Scores, scores_of
-from exact_odds.sessions.doubling import by_doubling
+from exact_odds.sessions.bands import band_of
 
 DECKS_COMPARED = (1, 2, 4, 6, 8, "inf")
 SAMPLE_SIZES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
-_WORK_A_BAND, _WORK_WHERE_POOR = 30_000_000, 1_000_000_000  # about 30 ms, and a second
 
 
 class Band(NamedTuple):
-    """Where the RTP observed over so many bets should fall.
-
-    `method` is "exact", from the true distribution; or "normal", or "poor" for a normal
-    approximation that expects too few of the rarest award.
-    """
+    """Where the RTP observed over so many bets should fall. Each end is true to within `error`."""
 
     bets: int
-    low: Fraction | float
-    high: Fraction | float
-    method: str
+    low: Fraction
+    high: Fraction
+    error: Fraction
 
 
 class BetDossier(NamedTuple):
@@ -45,7 +38,7 @@ class BetDossier(NamedTuple):
     bands: list[Band]
     edges_by_decks: dict[str, Fraction | None]
     effects: dict[str, Fraction | None] | None
-    counted: Counted | None
+    counted: Counted
 
 
 class Dossier(NamedTuple):
@@ -61,35 +54,14 @@ def z_score(confidence: Fraction) -> float:
 
 
 def bands(odds: BetOdds, confidence: Fraction) -> list[Band]:
-    rarest = rarest_award(odds)
-    found: list[Band] = []
+    """A band for each sample size, but for those too large for so high a confidence."""
+    found = []
     for bets in SAMPLE_SIZES:
-        poor = rarest is not None and bets * rarest.probability < FEWEST_HITS
-        ends = None
-        if not found or found[-1].method == "exact":
-            ends = _true_band(odds, bets, confidence, _WORK_WHERE_POOR if poor else _WORK_A_BAND)
-        if ends:
-            found.append(Band(bets, *ends, "exact"))
-        else:
-            # The deviation is per unit staked, and the RTP per unit paid.
-            reach = z_score(confidence) * odds.standard_deviation / sqrt(bets) / (1 + odds.fee)
-            least, most = (float(odds.rtp_of(pick(odds.payoff.weights))) for pick in (min, max))
-            low, high = max(odds.rtp - reach, least), min(odds.rtp + reach, most)
-            found.append(Band(bets, low, high, "poor" if poor else "normal"))
+        if ends := band_of(odds.payoff, bets, (1 - confidence) / 2):
+            low, high = (odds.rtp_of(end.value / bets) for end in ends)
+            error = max(end.bound for end in ends) / bets / (1 + odds.fee)
+            found.append(Band(bets, low, high, error))
     return found
-
-
-def _true_band(
-    odds: BetOdds, bets: int, confidence: Fraction, most_work: int
-) -> tuple[Fraction, Fraction] | None:
-    try:
-        ending = by_doubling(odds.payoff, bets, most_work=most_work, rough=True)
-    except LimitError:
-        return None
-    low, high = (ending.percentile((1 + side * confidence) / 2) for side in (-1, 1))
-    if low is None or high is None:
-        return None
-    return odds.rtp_of(low / bets), odds.rtp_of(high / bets)
 
 
 def dossier_of(

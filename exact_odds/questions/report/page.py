@@ -105,14 +105,8 @@ def _chart(chart: Chart, style: Style) -> list[Element]:
         return [_table(table, style, "heat", shade)]
     if chart.kind == "band":
         rows = [
-            (
-                int(str(coups)),
-                _amount(low),
-                _amount(exact),
-                _amount(high),
-                "poor" not in str(method),
-            )
-            for coups, low, exact, high, method in table.rows
+            (int(str(coups)), _amount(low), _amount(exact), _amount(high))
+            for coups, low, exact, high, _ in table.rows
         ]
         return [_figure(chart.title, charts.band(chart.title, rows)), _table(table, style)]
     column = table.columns.index(chart.column)

@@ -218,7 +218,7 @@ def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> P
         if play.goal is None and play.bankroll is None and not finds_bankroll:
             if play.sides:
                 raise InputError(Phrase("{side} goes by earlier coups. Add {coups}."))
-            if not play.system.is_flat:
+            if not play.system.is_flat and play.system.stake(play.system.start, None) == 1:
                 warn(
                     Phrase(
                         "{system} has no effect on one coup. Add {coups}, or {bankroll} and {goal}."

@@ -26,11 +26,19 @@ def in_words(result: "Session", style: Style) -> Iterator[str]:
     if found.at_least and found.at_most and result.result is not None:
         yield tails_in_words(result.result, found.at_least, found.at_most, style)
     if play.bankroll is not None and play.bankroll < play.first_outlay:
-        yield (
-            f"A bankroll of {amount_text(play.bankroll)} does not cover the first coup, which takes"
-            f" {amount_text(play.first_outlay)}{' with fees' if play.fee else ''}. That counts as"
-            " ruin, and nothing is played."
-        )
+        outlay = f"{amount_text(play.first_outlay)}{' with fees' if play.fee else ''}"
+        too_little = f"A bankroll of {amount_text(play.bankroll)} does not cover the first"
+        if play.sides:
+            yield (
+                f"{too_little} bet, which takes {outlay}, so nothing is staked. That counts as ruin"
+                " once the rule for sides calls for a bet, as it does"
+                f" {chance_text(found.ruin, style)} of the time."
+            )
+        else:
+            yield (
+                f"{too_little} coup, which takes {outlay}. That counts as ruin, and nothing is"
+                " played."
+            )
         return
     yield from _deal_in_words(result, style)
     # A system can ask for more than is left, long before all is lost.

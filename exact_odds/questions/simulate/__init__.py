@@ -11,6 +11,7 @@ from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple, Unpack
 
+from exact_odds.bets.bet import has_jackpot
 from exact_odds.document.figures import amount_text
 from exact_odds.engine.kernel import MOST_CARDS_IN_INT64
 from exact_odds.errors import InputError, LimitError, about
@@ -34,7 +35,7 @@ from exact_odds.options import (
     whole,
 )
 from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume, chosen_game
-from exact_odds.pricing.wagers import Wagers, fees, read_wagers
+from exact_odds.pricing.wagers import Wagers, fees, read_wagers, with_meter_fed_by_wagers
 from exact_odds.questions import Question
 from exact_odds.questions.simulate.counter import counter_for
 from exact_odds.questions.simulate.dealing import burn_for
@@ -224,7 +225,12 @@ def _assumed(
                 f"{key} has random multipliers, which take too long to price before every coup."
                 " Use count or removal."
             )
-    return assumptions, assumptions._replace(bets=bets, wagers=amounts) if bets else None
+    if not bets:
+        return assumptions, None
+    wagered = assumptions._replace(bets=bets, wagers=amounts)
+    if not any(map(has_jackpot, assumptions.bets.values())):
+        wagered = with_meter_fed_by_wagers(wagered)
+    return assumptions._replace(terms=wagered.terms), wagered
 
 
 def purses_for(

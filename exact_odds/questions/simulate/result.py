@@ -8,7 +8,13 @@ from itertools import takewhile
 from math import sqrt
 from typing import Any
 
-from exact_odds.document.assumed import amount_fact, document_on, rate_fact, tags_fact
+from exact_odds.document.assumed import (
+    amount_fact,
+    assumed_facts,
+    document_on,
+    rate_fact,
+    tags_fact,
+)
 from exact_odds.document.blocks import Block, Document, Fact, Heading, Table
 from exact_odds.document.figures import (
     Figure,
@@ -111,7 +117,11 @@ class Simulation(Result):
             "shoes_by_coups": spread,
             "bets": {key: each | {"summary": words[key]} for key, each in bets.items()},
         }
-        return document_on(self.assumptions, data, blocks, records, more=_stated(self))
+        made = document_on(self.assumptions, data, blocks, records, more=_stated(self))
+        # The wagers' payouts are assumed too, though they are not among the counted bets.
+        played = {**(self.job.wagers.bets if self.job.wagers else {}), **self.assumptions.bets}
+        stated = assumed_facts(self.assumptions._replace(bets=played))
+        return made._replace(assumptions=[*stated, *_stated(self)])
 
 
 def simulation_of(
@@ -231,20 +241,8 @@ def _give_or_take(figure: Estimate) -> str:
 
 def in_words(result: Simulation, key: str) -> Iterator[str]:
     bet, counter, purse = result.bets[key], result.job.counter, result.purse
-    if counter and counter.trigger is None:
-        yield (
-            f"With these tags no count favors the bettor on {key} as often as once in a billion"
-            f" coups, {counter.depth} cards in, so it is never bet."
-        )
-        return
     if not bet.shoes_bet_on:
-        cause = "the count never reached the trigger" if counter else "it never favored the bettor"
-        yield f"The {key} bet was never placed: in these shoes {cause}."
-        if result.job.wagers and (net := _number(bet.net_per_shoe)):
-            yield (
-                f"The wagers on every coup {'win' if net > 0 else 'lose'} about {_rough(abs(net))}"
-                " a shoe."
-            )
+        yield from _never_placed_in_words(result, key)
         return
     net, error = _number(bet.net_per_shoe), bet.net_per_shoe.standard_error
     bets = _rough(_number(bet.bet_frequency) * _number(result.coups_per_shoe))
@@ -273,6 +271,29 @@ def in_words(result: Simulation, key: str) -> Iterator[str]:
             )
     else:
         yield from _risks_in_words(bet, purse)
+
+
+def _never_placed_in_words(result: Simulation, key: str) -> Iterator[str]:
+    bet, counter, purse = result.bets[key], result.job.counter, result.purse
+    if counter and counter.trigger is None:
+        yield (
+            f"With these tags no count favors the bettor on {key} as often as once in a billion"
+            f" coups, {counter.depth} cards in, so it is never bet."
+        )
+    else:
+        cause = "the count never reached the trigger" if counter else "it never favored the bettor"
+        yield f"The {key} bet was never placed: in these shoes {cause}."
+    asks_of_ruin = purse.bankroll is not None or purse.risk is not None
+    if not (net := _number(bet.net_per_shoe)):
+        if asks_of_ruin and not result.job.wagers:
+            yield "So nothing is at risk, and no bankroll is needed."
+        return
+    change = "win" if net > 0 else "lose"
+    yield f"The wagers on every coup {change} about {_rough(abs(net))} a shoe."
+    if net > 0:
+        yield from _risks_in_words(bet, purse)
+    elif asks_of_ruin:
+        yield "In endless play that ruins any bankroll."
 
 
 def _risks_in_words(bet: BetSimulation, purse: Purse) -> Iterator[str]:

@@ -10,6 +10,7 @@ from typing import Any, Literal, Unpack, overload
 
 from exact_odds.bets.bet import has_jackpot, pays_amounts
 from exact_odds.document.definitions import as_toml, bet_fields
+from exact_odds.document.figures import Share, Style
 from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError
 from exact_odds.game.shoe import Shoe
@@ -208,7 +209,7 @@ def _one_unknown(
 
 
 def _percent(share: Fraction) -> str:
-    return f"about {float(share):.4%}"
+    return f"about {Style().text(Share(share))}"
 
 
 def _check_options(unknown: str, lines: list[str], options: dict[str, object]) -> None:

@@ -10,6 +10,7 @@ from exact_odds.errors import InputError, blaming
 from exact_odds.game.tableau import Cell, Tableau, chart
 from exact_odds.options import ANY, BETS, CARDS, MONEY, TABLEAU, Option, sent_as_file
 from exact_odds.pricing.assumptions import BetOptions, assume
+from exact_odds.pricing.meters import with_mean_meter
 from exact_odds.questions import Question
 from exact_odds.questions.edges import analysis_of, analyze
 from exact_odds.questions.edges.result import Analysis
@@ -41,7 +42,9 @@ def compare_tableaux(
     if not ours.game.draws:
         raise InputError(Phrase("in {} no hand draws. Leave out {game}.", ours.game.name))
     with blaming("against"):
-        theirs = ours._replace(tableau=load_tableau(against))
+        other = load_tableau(against)
+    terms = with_mean_meter(ours.terms, ours.bets, ours.full_shoe, other)
+    theirs = ours._replace(tableau=other, terms=terms)
     found = differences(ours.tableau, theirs.tableau)
     return Comparison(found, analysis_of(ours), analysis_of(theirs))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from exact_odds.document.assumed import document_on
+from exact_odds.document.assumed import document_on, meter_text
 from exact_odds.document.blocks import Block, Document, Fact, Table
 from exact_odds.document.definitions import tableau_data
 from exact_odds.document.figures import Figure, Share, Style
@@ -62,6 +62,8 @@ class Comparison(Result):
             [f"{k} house edge", *r] for k, *r in edge_rows
         ]
         stated = [Fact("against", "Against", tableau_data(theirs.assumptions.tableau), names[1])]
+        if (terms := theirs.assumptions.terms) != ours.assumptions.terms:
+            stated.append(Fact("against_jackpot", "Its jackpot", terms.jackpot, meter_text(terms)))
         records = (dict(zip(columns, row, strict=True)) for row in rows)
         return document_on(ours.assumptions, data, blocks, records, more=stated)
 

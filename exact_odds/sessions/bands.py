@@ -1,0 +1,105 @@
+"""The band in which the net of many flat bets falls, between percentiles of its true distribution.
+
+The distribution of a sum is the inverse Fourier transform of a power of one coup's transform. That
+is quick for any number of coups, and each source of error has a bound.
+"""
+
+from fractions import Fraction
+from functools import cache
+from math import ceil, floor, gcd, log, sqrt
+
+import numpy as np
+
+from exact_odds.bets.payoff import Payoff
+from exact_odds.enclosed import Enclosed
+from exact_odds.engine.arrays import Array
+from exact_odds.sessions.doubling import likely_sums
+
+_MOST_CELLS = 2**20
+
+# A transform of 2^20 doubles errs by under 2e-14 in each term (Higham, Accuracy and Stability of
+# Numerical Algorithms, chapter 24). The power multiplies that by the coups, and summing the chances
+# by under 20.
+_ROUNDOFF_A_COUP = 1e-12
+
+
+def band_of(payoff: Payoff, coups: int, tail: Fraction) -> tuple[Enclosed, Enclosed] | None:
+    """The least nets whose cumulative chances reach `tail` and 1 - `tail`.
+
+    None if rounding could hide so small a tail.
+    """
+    neglected = float(tail) * 1e-5
+    doubt = 4 * neglected + (coups + 1_000) * _ROUNDOFF_A_COUP
+    if doubt >= tail / 2:
+        return None
+
+    @cache
+    def capped_sum(cap: Fraction) -> _Sum:
+        return _Sum(payoff.map(lambda net: min(net, cap)), coups, neglected)
+
+    low, high = (
+        capped_sum(_cap(payoff, coups, level)).percentile(float(level), doubt)
+        for level in (tail, 1 - tail)
+    )
+    return low, high
+
+
+def _cap(payoff: Payoff, coups: int, level: Fraction) -> Fraction:
+    """A win so great that any sum which holds it is above this percentile.
+
+    Cutting greater wins down to it keeps the percentile, and spares a rare jackpot's vast range.
+    """
+    nets, seldom = sorted(payoff.weights), (1 - level) / 2
+    greatest, rare_ways = nets[-1], payoff.weights[nets[-1]]
+    while coups * rare_ways <= seldom * payoff.total:
+        nets.pop()
+        rare_ways += payoff.weights[nets[-1]]
+    ordinary = payoff.map(lambda net: min(net, nets[-1]))
+    # By Cantelli's inequality, a sum with no rare win is seldom above this.
+    above = coups * ordinary.mean + ceil(sqrt(coups * ordinary.variance / seldom))
+    return min(greatest, nets[0] + floor(above - coups * nets[0]) + 1)
+
+
+class _Sum:
+    """The distribution of the net of so many coups, with each coup's net moved to a grid."""
+
+    def __init__(self, payoff: Payoff, coups: int, neglected: float) -> None:
+        usual = max(payoff.weights, key=payoff.weights.__getitem__)
+        self.step = step = _grid_step(payoff.map(lambda net: net - usual), coups, neglected)
+        on_grid = payoff.map(lambda net: Fraction(round((net - usual) / step)))
+        first, self.cumulative = _cumulative_chances(on_grid, coups, neglected)
+        # By Bernstein's inequality, what the grid leaves out adds up to near its mean.
+        rest = payoff.map(lambda net: net - step * round((net - usual) / step))
+        odds = -log(neglected)
+        spread = sqrt(2 * coups * rest.variance * odds) + step * odds if rest.variance else 0
+        self.start = Enclosed(step * first + coups * rest.mean, Fraction(spread))
+
+    def percentile(self, level: float, doubt: float) -> Enclosed:
+        """`doubt` is the most by which a cumulative chance can be wrong."""
+        low, high = np.searchsorted(self.cumulative, [level - doubt, level + doubt]).tolist()
+        return self.start + Enclosed(low + high, high - low) * (self.step / 2)
+
+
+def _grid_step(payoff: Payoff, coups: int, neglected: float) -> Fraction:
+    """The common unit of the nets, if the sum fits the cells in that; else a round one."""
+    unit = Fraction(gcd(*(int(net * payoff.scale) for net in payoff.weights)) or 1, payoff.scale)
+    low, high = likely_sums(payoff.weights, coups, neglected)
+    finest = Fraction(high - low) / _MOST_CELLS
+    if finest <= unit:
+        return unit
+    return Fraction(ceil(finest)) if finest > 1 else Fraction(1, floor(1 / finest))
+
+
+def _cumulative_chances(payoff: Payoff, coups: int, neglected: float) -> tuple[int, Array]:
+    """For whole nets: the least likely sum, and the chance of at most each sum from there up."""
+    low, high = likely_sums(payoff.weights, coups, neglected)
+    first = floor(low)
+    size = 2 ** (ceil(high) - first + 1).bit_length()
+    chances = np.zeros(size)
+    for net, chance in payoff:
+        chances[int(net) % size] += float(chance)
+    transform = np.fft.rfft(chances)
+    lasting = np.abs(transform) > 1e-30 ** (1 / coups)  # the power of any other term is nothing
+    powers = np.zeros_like(transform)
+    powers[lasting] = transform[lasting] ** coups
+    return first, np.roll(np.fft.irfft(powers, size), -first).cumsum()
