@@ -1,7 +1,8 @@
 """Many shoes at once.
 
 `counts` has a row per shoe, and a column per value (0 to 9), per rank (A to K), or per card (the
-four suits of each rank in turn: clubs, diamonds, hearts, spades).
+four suits of each rank in turn: clubs, diamonds, hearts, spades). A frame with named columns is
+read by those names instead.
 """
 
 from typing import Unpack

@@ -1,7 +1,7 @@
 """Checks an array of shoes."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,14 +13,53 @@ from exact_odds.game.cards import BY_CARD, BY_RANK, BY_VALUE, Detail
 from exact_odds.game.shoe import DRAW_SIZE, MAX_CARDS, check_size, shoe_of
 from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.pricing.meters import refuse_a_mean_meter
+from exact_odds.reading.cards import card_or_none, read_labels
+from exact_odds.reading.frames import frame_or_none, labels_or_none
 from exact_odds.reading.tables import refuse_sheet
-from exact_odds.wording import Phrase
+from exact_odds.wording import Phrase, listed, quoted
 
 LABEL_SETS = {len(detail.labels()): detail for detail in (BY_VALUE, BY_RANK, BY_CARD)}
 
 
+def count_columns(header: Sequence[str]) -> tuple[Detail, list[int]]:
+    """What a table's headings tell apart, and the column that counts each such card."""
+    places = [place for place, cell in enumerate(header) if card_or_none(cell)]
+    with located("the header"):
+        found = dict(zip(read_labels(header[at] for at in places), places, strict=True))
+    detail = min(LABEL_SETS.values(), key=lambda each: len(found.keys() ^ each.labels().values()))
+    labels = detail.labels()
+    missing = [label for label, card in labels.items() if card not in found]
+    surplus = [quoted(header[at]) for card, at in found.items() if card not in labels.values()]
+    if missing or surplus:
+        cause = f"lacks {listed(missing)}" if missing else f"also has {listed(surplus)}"
+        raise InputError(
+            f"the header {cause if found else 'labels no cards'}. It must name the 10 values"
+            " (0 to 9), the 13 ranks (A to K) or the 52 cards, above a row per shoe."
+        )
+    return detail, [found[card] for card in labels.values()]
+
+
+def _in_order(counts: Any) -> ArrayLike:
+    """The counts with their columns in our order, if they have names: a frame, or labelled rows."""
+    if (frame := frame_or_none(counts)) is not None:
+        names = frame.columns
+        columns = [frame.get_column(name).to_numpy() for name in names]
+    elif isinstance(counts, list | tuple) and any(map(labels_or_none, counts[:1])):
+        rows = [labels_or_none(row) or {} for row in counts]
+        names = list(dict.fromkeys(name for row in rows for name in row))
+        columns = [[row.get(name, np.nan) for row in rows] for name in names]
+    else:
+        return cast(ArrayLike, counts)
+    header = list(map(str, names))
+    # Polars calls the columns of an array column_0, column_1 and so on.
+    is_unnamed = all(name.removeprefix("column_") == str(at) for at, name in enumerate(header))
+    places = range(len(header)) if is_unnamed else count_columns(header)[1]
+    return np.array([columns[at] for at in places]).T
+
+
 def checked_counts(counts: ArrayLike) -> tuple[Array, Detail]:
     """The counts as int64, and what their columns tell apart."""
+    counts = _in_order(counts)
     try:
         given = np.asarray(counts)
         given = given.reshape(0, len(BY_VALUE.labels())) if given.shape == (0,) else given

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
+from typing import Any
 
 from exact_odds.errors import InputError
 from exact_odds.game.cards import ANY_TEN, FACES, RANK_WORDS, RANKS, SUITS, Card
+from exact_odds.reading.frames import labels_or_none
 from exact_odds.reading.numbers import plain_forms, read_integer, text_of
 from exact_odds.wording import quoted
 
@@ -124,10 +126,20 @@ def read_labels(labels: Iterable[str]) -> list[Card]:
     return cards
 
 
+def _counts_or_none(written: Any) -> Mapping[Any, Any] | None:
+    """A pandas Series lists cards, unless its labels are text or it came from `value_counts`."""
+    if isinstance(written, Mapping):
+        return written
+    is_counted = hasattr(written, "items") and (
+        written.name == "count" or any(isinstance(label, str) for label, _ in written.items())
+    )
+    return labels_or_none(written) if is_counted else None
+
+
 def read_removed(written: Cards | Mapping[str, int]) -> dict[Card, int]:
     """Cards that are out: listed one by one, or counted, or both."""
-    if isinstance(written, Mapping):
-        parts = [f"{label}={text_of(count)}" for label, count in written.items()]
+    if (counts := _counts_or_none(written)) is not None:
+        parts = [f"{label}={text_of(count)}" for label, count in counts.items()]
     else:
         several = isinstance(written, Iterable) and not isinstance(written, str)
         parts = [str(part) for part in (written if several else [written])]

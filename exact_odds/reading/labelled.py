@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from exact_odds.errors import InputError, OddsError
 from exact_odds.game.cards import Card
 from exact_odds.reading.cards import read_labels, split_labelled
+from exact_odds.reading.frames import labels_or_none
 from exact_odds.reading.numbers import read_integer
 from exact_odds.wording import quoted
 
@@ -16,8 +17,8 @@ _SHOE_EXAMPLE = "'0=96 1=24 ... 9=24' by value, or 'A=24 2=24 ... K=24' by rank"
 
 
 def labelled_pairs(source: object, example: str = _SHOE_EXAMPLE) -> Pairs:
-    if isinstance(source, Mapping):
-        return [(str(label), number) for label, number in source.items()]
+    if (labelled := labels_or_none(source)) is not None:
+        return [(str(label), number) for label, number in labelled.items()]
     pairs, rest = split_labelled(source) if isinstance(source, str) else ([], "")
     if not pairs:
         if isinstance(source, str) and re.fullmatch(r"[\w ]*[a-z]{3}\w*", source, re.I):

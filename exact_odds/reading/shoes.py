@@ -29,7 +29,7 @@ def load_shoe(source: ShoeSource, *, sheet: str | None = None) -> Shoe:
         )
     if isinstance(source, Shoe):
         return source
-    if isinstance(source, int | float) or source == "inf":
+    if isinstance(source, int | float) or (isinstance(source, str) and source == "inf"):
         raise InputError(Phrase("{} is not a shoe. Give a number of decks with {decks:N}.", source))
     if is_file and isinstance(source, str | os.PathLike):
         from exact_odds.reading.shoe_files import read_shoe_file

@@ -37,16 +37,19 @@ def test_only_the_figure_changes(run, start):
         "````\n```\n{}\n```\n````",
         "a `{}` b",
         "a ``x ` {}`` b",
-        "\n    {}",
+        "```{{code-block}} md\n{}\n```",
+        ":::{{code}}\n{}\n:::",
+        "```{{python}}\n{}\n```",
+        "!!! note\n\n    ```\n    {}\n    ```",
+        "````{{note}}\n```\n{}\n```\n````",
         "> ```\n> {}\n> ```",
         "- a\n\n  ```\n  {}\n  ```",
-        "[^1]: a\n\n        {}",
     ],
 )
 def test_markers_in_code_are_examples(run, code):
     example = code.format(marker("--no-such-option"))
     Path("a.md").write_text(f"{example}\n\nIt is {marker(EDGE)}\n")
-    run.out("cite a.md")
+    assert "Left 1 marker in code alone" in run.out("cite a.md")
     assert Path("a.md").read_text() == f"{example}\n\nIt is {marker(EDGE, '1.0558%')}\n"
 
 
@@ -59,11 +62,75 @@ def test_markers_in_code_are_examples(run, code):
         "a\n    b {}",
         "a[^1]\n\n[^1]: b\n\n    c {}",
         "a[^1]\n\n[^1]: b {}",
+        "!!! note\n\n    b {}",
+        'a\n???+ tip "More"\n    b\n\n    c {}',
+        '=== "Six"\n\n    !!! note\n\n        b {}\n\n=== "Eight"\n\n    c',
+        "Term\n:   a\n\n    b {}",
+        "```{{note}}\nb {}\n```",
+        "```{{admonition}} It is {}\nb\n```",
+        "````{{tab-set}}\n```{{tab-item}} a\nb\n\nc {}\n```\n````",
+        "```{{note}}\nb\n```\n\nc {}",
+        ":::{{note}}\nb {}\n:::",
+        "<div>\n\n    <p>b {}</p>\n\n</div>",
+        "<table>\n  <tr>\n\n    <td>{}</td>\n  </tr>\n</table>",
     ],
 )
 def test_markers_in_prose_that_looks_like_code(run, prose):
     Path("a.md").write_text(prose.format(marker(EDGE)))
     assert [citation.current for citation in cite("a.md")] == ["1.0558%"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    ["a\n\n    {}", "[^1]: a\n\n        {}", "<div>\n</div>\n\n    {}", "!!! a\n\n        {}"],
+)
+def test_a_marker_in_any_other_indented_block_is_an_error(run, page):
+    Path("a.md").write_text(page.format(marker(EDGE)))
+    assert "Fence it" in run.error("cite a.md --check")
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "<!-- baccarat_odds",
+        "<!-- baccarat odds",
+        "<!-- bacarat-odds",
+        "<!-- baccarat-odds:",
+        "<!--- baccarat-odds",
+        "<!\u2014 baccarat-odds",
+        "<!-- $ baccarat-odds",
+    ],
+)
+def test_a_near_miss_is_an_error(run, opening):
+    Path("a.md").write_text(f"It is {opening} {EDGE} -->old<!-- end -->", "utf-8")
+    assert "line 1" in (message := run.error("cite a.md --check")) and "nearly a marker" in message
+
+
+@pytest.mark.parametrize("comment", ["Baccarat odds are next", "baccarat-odds: see above", "toc"])
+def test_other_comments_are_no_markers(run, comment):
+    Path("a.md").write_text(f"<!-- {comment} -->")
+    assert cite("a.md") == []
+
+
+@pytest.mark.parametrize("name", ["a.tex", "a.rst", "a.adoc", "a.typ"])
+def test_a_marker_in_a_language_that_would_print_it_is_an_error(run, name):
+    Path(name).write_text(page := f"It is `{marker(EDGE)}`")
+    assert "would print" in run.error("cite", name)
+    assert Path(name).read_text() == page
+
+
+def test_every_marker_of_an_html_file_is_live(run):
+    Path("a.html").write_text(f"<p>`\n\n        {marker(EDGE)} `</p>")
+    assert [citation.current for citation in cite("a.html")] == ["1.0558%"]
+
+
+@pytest.mark.parametrize("start", ["!!! note\n\n    ", '=== "Six"\n    '])
+def test_a_table_stays_under_its_admonition(run, start):
+    Path("a.md").write_text(f"{start}It is {marker('format=markdown')}\n")
+    cite("a.md")
+    _, *inside = filter(None, Path("a.md").read_text().splitlines())
+    assert len(inside) > 10 and all(line.startswith("    ") for line in inside)
+    assert not cite("a.md")[0].stale
 
 
 @pytest.mark.parametrize("arguments", ["--format markdown", "scores"])
@@ -146,7 +213,7 @@ def test_the_spelling_without_dashes_only_prints(run):
     ("page", "lines"),
     [
         ("\ufeff- a\r\n\r\n    b {0}", [3]),
-        ("a\r\r    {0}\r\rb {0}", [5]),
+        ("a\r\r`{0}`\r\rb {0}", [5]),
         ("> a\n    b {0}", [2]),
         ("- > a\n```\n{0}\n```\n{0}", [5]),
         ("| a ` |\n|---|\n| {0} ` |", [3]),

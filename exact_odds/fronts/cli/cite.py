@@ -14,6 +14,7 @@ from exact_odds.fronts.cli.dispatch import Line
 from exact_odds.options import Option, switch
 from exact_odds.questions import Question
 from exact_odds.reading.files import Source
+from exact_odds.wording import counted
 
 TOPIC = "Check a game or a document"
 
@@ -56,11 +57,13 @@ def cite(files: Source | Iterable[Source], *, check: bool = False) -> list[Citat
     >>> cite("edge.md")[0].current
     '85.6404%'
     """
-    return refresh([files] if isinstance(files, str | os.PathLike) else files, run, check=check)
+    several = [files] if isinstance(files, str | os.PathLike) else files
+    citations, _ = refresh(several, run, check=check)
+    return citations
 
 
 def _cite(files: tuple[str, ...], check: bool = False) -> int:
-    citations = cite(files, check=check)
+    citations, examples = refresh(files, run, check=check)
     stale = [citation for citation in citations if citation.stale]
     filtering = "-" in files and not check  # then standard output carries the document
     for citation in stale:
@@ -69,6 +72,8 @@ def _cite(files: tuple[str, ...], check: bool = False) -> int:
         state = "stale" if check else "refreshed"
         click.echo(f"{citation.file}:{citation.line}: {state}{change}", err=filtering)
     summary = f"{len(stale)} of {len(citations)} citations {'stale' if check else 'refreshed'}."
+    if examples:
+        summary += f" Left {counted(examples, 'marker')} in code alone, as examples."
     click.echo(
         f"{summary} Run cite without --check." if check and stale else summary, err=filtering
     )

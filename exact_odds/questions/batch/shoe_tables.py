@@ -10,9 +10,9 @@ import numpy as np
 from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError, OddsError, located, warn
 from exact_odds.game.shoe import MAX_CARDS, check_size
-from exact_odds.pricing.shoe_arrays import LABEL_SETS, first_misfit
+from exact_odds.pricing.shoe_arrays import LABEL_SETS, count_columns, first_misfit
 from exact_odds.reading.blocks import BrokenRow, Memo, Rows, check_computed
-from exact_odds.reading.cards import card_or_none, read_labels
+from exact_odds.reading.cards import card_or_none
 from exact_odds.reading.numbers import read_count
 from exact_odds.reading.tables import (
     TOTAL_WORDS,
@@ -22,7 +22,7 @@ from exact_odds.reading.tables import (
     is_comment,
     is_total,
 )
-from exact_odds.wording import listed, quoted
+from exact_odds.wording import quoted
 
 _MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
 
@@ -43,34 +43,14 @@ class ShoeTable:
         first = next(blocks)
         self._blocks = chain([first], blocks)
         self.header = first.header
-        self._find_labels()
+        self.detail, self.count_columns = count_columns(self.header)
+        self.other_columns = [at for at in range(len(self.header)) if at not in self.count_columns]
         self._count_in: Memo[str, int] = Memo(lambda cell: read_count(cell, MAX_CARDS))
         self._sums = np.zeros(len(self.count_columns), np.int64)
         self._asides = Asides(first, {})
         # Labels such as 0 to 9 read as counts too, so a second header can pass for a shoe.
         labels = [self.header[at] for at in self.count_columns]
         self._labels_as_counts = sorted(int(label) if label.isdecimal() else -1 for label in labels)
-
-    def _find_labels(self) -> None:
-        places = [place for place, cell in enumerate(self.header) if card_or_none(cell)]
-        with located("the header"):
-            found = dict(zip(read_labels(self.header[at] for at in places), places, strict=True))
-        self.detail = min(
-            LABEL_SETS.values(), key=lambda d: len(found.keys() ^ d.labels().values())
-        )
-        labels = self.detail.labels()
-        missing = [label for label, card in labels.items() if card not in found]
-        surplus = [
-            quoted(self.header[at]) for card, at in found.items() if card not in labels.values()
-        ]
-        if missing or surplus:
-            cause = f"lacks {listed(missing)}" if missing else f"also has {listed(surplus)}"
-            raise InputError(
-                f"the header {cause if found else 'labels no cards'}. It must name the 10 values"
-                " (0 to 9), the 13 ranks (A to K) or the 52 cards, above a row per shoe."
-            )
-        self.count_columns = [found[card] for card in labels.values()]
-        self.other_columns = [at for at in range(len(self.header)) if at not in places]
 
     def __iter__(self) -> Iterator[Shoes]:
         left_empty = None

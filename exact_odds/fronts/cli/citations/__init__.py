@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError, LimitError, located
-from exact_odds.fronts.cli.citations.markers import CLOSING, Marker, markers_in
+from exact_odds.fronts.cli.citations.markers import CLOSING, OPENING, Marker, markers_in
 from exact_odds.reading.files import Source, open_bytes, shown_name
 
 Run = Callable[[list[str]], str]
@@ -37,10 +37,13 @@ class Citation:
         return self.found != self.current
 
 
-def refresh(files: Iterable[Source], run: Run, *, check: bool) -> list[Citation]:
-    """Run every marker; unless `check`, write the files once all of them have succeeded."""
+def refresh(files: Iterable[Source], run: Run, *, check: bool) -> tuple[list[Citation], int]:
+    """Run every marker; unless `check`, write the files once all of them have succeeded.
+
+    Returns the citations, and how many markers were left alone as examples.
+    """
     citations: list[Citation] = []
-    rewritten = []
+    rewritten, markers = [], 0
     for file in files:
         with open_bytes(file) as stream:
             content = stream.read(MAX_BYTES + 1)
@@ -52,6 +55,7 @@ def refresh(files: Iterable[Source], run: Run, *, check: bool) -> list[Citation]
             text = content.decode(encoding, errors)
         except UnicodeError:
             raise InputError(f"{shown_name(file)} is not text. Save it as UTF-8.") from None
+        markers += len(OPENING.findall(text))
         pieces, end, size = [], 0, 0
         for marker, citation in _cited(text, file, run):
             citations.append(citation)
@@ -66,7 +70,7 @@ def refresh(files: Iterable[Source], run: Run, *, check: bool) -> list[Citation]
     for file, fresh in rewritten:
         with whole_file(file) as output:
             output.write(fresh)
-    return citations
+    return citations, markers - len(citations)
 
 
 def _check_size(size: int, file: Source) -> None:

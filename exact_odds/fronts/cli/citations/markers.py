@@ -1,20 +1,34 @@
-"""Finds citation markers in Markdown, passing over those shown as examples in code."""
+"""Finds a document's citation markers, passing over those shown as examples in code."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt, rules_block, rules_inline
-from markdown_it.rules_block import StateBlock
-from markdown_it.token import Token
-from mdit_py_plugins.footnote.index import footnote_def
+from markdown_it import rules_inline
 
-from exact_odds.errors import InputError, LimitError
+from exact_odds.errors import InputError, located
+from exact_odds.fronts.cli.citations.layout import PARSER, Passage, passages_of
+from exact_odds.reading.files import extension
+from exact_odds.wording import nearest, quoted
 
-MAX_DEPTH = 100
 OPENING = re.compile(r"<!--\s*baccarat-odds(?![\w:.,-])((?:(?!<!--|-->).)*+)-->", re.S | re.I)
 CLOSING = re.compile(r"<!--\s*/baccarat-odds\s*-->", re.I)
-_ESCAPE_CODE_OR_MARKER = re.compile(r"\\.|`|<!--[^\S\n]*/?baccarat-odds(?![\w:.,-])", re.I)
+
+_WITHOUT_SUCH_COMMENTS = (".tex", ".ltx", ".rst", ".adoc", ".asciidoc", ".typ")
+_ALL_HTML = (".html", ".htm", ".xhtml", ".xml", ".svg")
+
+_COMMENT = r"<![-\u2013\u2014]"  # an editor may have turned the hyphens into a dash
+_ELEMENT = (
+    r"</?(div|table|details|section|article|aside|figure|[uod]l|blockquote|center|main|header"
+    r"|footer|nav|body)[\s>]"
+)
+_IN_HTML = re.compile(f"{_COMMENT}|{_ELEMENT}", re.I)
+_IN_PROSE = re.compile(rf"\\.|`|{_IN_HTML.pattern}", re.I)
+_COMMENT_PARTS = re.compile(
+    rf"{_COMMENT}+[\s$]*(?P<slash>[/\\]?) *"
+    r"(?P<name>[a-z]+[-_ .\u2013]*[a-z]*)(?P<rest>[^>]{,200})",
+    re.I,
+)
 
 
 class Marker(NamedTuple):
@@ -25,77 +39,80 @@ class Marker(NamedTuple):
     indent: str  # what a new line needs to stay in the marker's list item or quote
 
 
-class _NoTokens(list[Token]):
-    def append(self, token: Token) -> None:
-        """Keeps none: they are not needed, and can take 600 times the document's size."""
-
-
-def _check_depth(state: StateBlock, *_: object) -> bool:
-    if state.level > 2 * MAX_DEPTH:  # a list and its item are a level each
-        raise LimitError(f"lists and quotes may nest up to {MAX_DEPTH} deep. Flatten them.")
-    return False
-
-
-def _note_prose(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Reads a heading or paragraph, and notes its offsets and indent."""
-    before = state.src[state.eMarks[line - 1] + 1 if line else 0 : state.bMarks[line]]
-    quotes = before.partition("[^")[0]  # a footnote's label is not part of its indent
-    indent = re.sub(r"[^>\t]", " ", quotes) + " " * state.blkIndent
-    # A paragraph may outrun its quote, up to a line that starts another block.
-    state.lineMax, state.sCount[end] = len(state.bMarks) - 1, max(state.sCount[end], 0)
-    rules = (rules_block.heading, rules_block.lheading, rules_block.paragraph)
-    any(rule(state, line, end, silent) for rule in rules)
-    state.env["prose"].append((state.bMarks[line], state.eMarks[state.line - 1], indent))
-    return True
-
-
-def _starts_row_or_comment(state: StateBlock, line: int, *_: object) -> bool:
-    return state.src.startswith(("|", "<!--"), state.bMarks[line] + state.tShift[line])
-
-
-# HTML is read as prose, since markers are HTML. Past `maxNesting`, text is silently dropped.
-_PARSER = MarkdownIt("zero", {"maxNesting": 3 * MAX_DEPTH})
-_PARSER.enable(["code", "fence", "blockquote", "hr", "list", "heading"])
-_PARSER.block.ruler.before("code", "depth", _check_depth)
-_PARSER.block.ruler.before("heading", "footnote", footnote_def, {"alt": ["paragraph"]})
-_PARSER.block.ruler.before("heading", "prose", _note_prose)
-_PARSER.block.ruler.push("row_or_comment", _starts_row_or_comment, {"alt": ["paragraph"]})
-# A quote stops at its first line without ">": looking further ahead takes quadratic time.
-_PARSER.block.ruler.push("unquoted", lambda *_: True, {"alt": ["blockquote"]})
-
-
 def markers_in(text: str, name: str) -> Iterator[Marker]:
     # The parser knows one line end and no byte order mark. These changes move no offset.
     source = re.sub("^\ufeff", "\n", text.replace("\r\n", " \n").replace("\r", "\n"))
-    prose: list[tuple[int, int, str]] = []
-    try:
-        _PARSER.block.parse(source, _PARSER, {"prose": prose}, _NoTokens())
-    except LimitError as error:
-        raise error.at(name) from None
-    position, line, counted = 0, 1, int(text.startswith("\ufeff"))
-    for start, end, indent in prose:
-        spans = rules_inline.StateInline(source[start:end], _PARSER, {}, [])
-        while found := _ESCAPE_CODE_OR_MARKER.search(source, max(position, start), end):
+    line, counted, after_last = 1, int(text.startswith("\ufeff")), 0
+    for start, indent, is_live in _comments_in(source, name):
+        if start < after_last or not _is_meant_as_marker(text, start):
+            continue
+        line, counted = line + source.count("\n", counted, start), start
+        with located(f"{name}, line {line}"):
+            _check_place(name, is_live)
+            opening, closing = _pair_at(text, start)
+        breaks = r"[\r\n][\s>]*" if ">" in indent else r"[\r\n]+"
+        command = re.sub(breaks, " ", opening[1]).strip()
+        yield Marker(line, command, opening.end(), closing.start(), indent)
+        after_last = closing.end()
+
+
+def _comments_in(source: str, name: str) -> Iterator[tuple[int, str, bool]]:
+    """Each comment outside code spans and fences: its start, its indent, and whether it is live.
+
+    One in an indented block is live only within an HTML element.
+    """
+    has_no_markdown = extension(name) in (*_ALL_HTML, *_WITHOUT_SUCH_COMMENTS)
+    with located(name):
+        passages = [Passage(0, len(source), "")] if has_no_markdown else passages_of(source)
+    open_elements = 0
+    for position, end, indent, is_indented_code in passages:
+        start, is_live = position, not is_indented_code or open_elements > 0
+        spans = rules_inline.StateInline(source[start:end], PARSER, {}, [])
+        notable = _IN_PROSE if is_live and not has_no_markdown else _IN_HTML
+        while found := notable.search(source, position, end):
             position = found.end()
             if found[0] == "`":
                 spans.pos = found.start() - start
                 rules_inline.backtick(spans, silent=True)
                 position = start + spans.pos
-            elif found[0].startswith("<"):
-                line, counted = line + source.count("\n", counted, position), position
-                opening, closing = _pair_at(text, found.start(), f"{name}, line {line}")
-                breaks = r"[\r\n][\s>]*" if ">" in indent else r"[\r\n]+"
-                command = re.sub(breaks, " ", opening[1]).strip()
-                yield Marker(line, command, opening.end(), closing.start(), indent)
-                position = closing.end()
+            elif found[0].startswith("<!"):
+                yield found.start(), indent, is_live
+            elif found[0].startswith("<") and is_live:
+                open_elements = max(open_elements + (-1 if found[0][1] == "/" else 1), 0)
 
 
-def _pair_at(text: str, start: int, place: str) -> tuple[re.Match[str], re.Match[str]]:
-    opening = OPENING.match(text, start)
-    if not opening:
-        raise InputError(f"{place}: this marker has no '<!-- baccarat-odds ... -->' to open it.")
+def _is_meant_as_marker(text: str, start: int) -> bool:
+    """Whether a comment spells our name, or nearly, and is not just a sentence about it."""
+    parts = _COMMENT_PARTS.match(text, start)
+    if not parts or not nearest(parts["name"], ["baccarat-odds"], likeness=0.8):
+        return False
+    is_sentence = " " in parts["name"] or re.match(r"[:.,]|-\w", parts["rest"])
+    return bool(parts["slash"] or re.search(r"--[a-z]|\w=", parts["rest"]) or not is_sentence)
+
+
+def _check_place(name: str, is_live: bool) -> None:
+    if extension(name) in _WITHOUT_SUCH_COMMENTS:
+        raise InputError(
+            f"a marker is an HTML comment, which a {extension(name)} file would print. Write the"
+            " figure to a file of its own, with --value and --output, and include that."
+        )
+    if not is_live:
+        raise InputError(
+            "this marker is in an indented block, which could be an example or a figure. Fence it"
+            " with ``` if it is an example, or else move it out of the block."
+        )
+
+
+def _pair_at(text: str, start: int) -> tuple[re.Match[str], re.Match[str]]:
+    if CLOSING.match(text, start):
+        raise InputError("this marker has no '<!-- baccarat-odds ... -->' to open it.")
+    if not (opening := OPENING.match(text, start)):
+        raise InputError(
+            f"{quoted(text[start : start + 40].splitlines()[0])} is nearly a marker. Write"
+            " '<!-- baccarat-odds ... -->' and '<!-- /baccarat-odds -->', or reword the comment."
+        )
     closing = CLOSING.search(text, opening.end())
     # With a second opening first, refreshing would delete the prose between the two.
     if not closing or OPENING.search(text, opening.end(), closing.start()):
-        raise InputError(f"{place}: the marker is never closed. Add <!-- /baccarat-odds -->.")
+        raise InputError("the marker is never closed. Add <!-- /baccarat-odds -->.")
     return opening, closing
