@@ -12,7 +12,7 @@ from exact_odds.wording import Naming, Phrase, as_keyword
 DEFAULT_DIGITS = 4
 FLOAT_DIGITS = 12  # significant ones: a double holds 15, and arithmetic wears away the last
 LARGE_ODDS = 1_000  # from here up, odds have thousands marks and no decimals
-_MOST_LEADING_ZEROS = 20  # a figure with more is written with an exponent
+_MOST_LEADING_ZEROS = 12  # a figure with more is written with an exponent
 
 
 class Share(NamedTuple):

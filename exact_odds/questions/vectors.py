@@ -2,18 +2,32 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, islice, product
 from typing import Unpack
 
-from exact_odds.bets.bet import NOT_OFFERED, is_shown_by_every_coup
-from exact_odds.bets.expression import TRUE, Expression, all_of, apply, first_match
+from exact_odds.bets.bet import NOT_OFFERED, Bet, is_shown_by_every_coup
+from exact_odds.bets.condition import parse_condition
+from exact_odds.bets.evaluation import values_on
+from exact_odds.bets.expression import (
+    TRUE,
+    Expression,
+    all_of,
+    any_of,
+    apply,
+    first_match,
+    lookup,
+    negation,
+)
+from exact_odds.bets.facts import NEXT_CARDS, columns_of
+from exact_odds.bets.mistakes import mistakes_in
+from exact_odds.bets.traversal import card_facts, detail_read, require_detail
 from exact_odds.bets.vocabulary import Dealt
 from exact_odds.document.assumed import cards_text, document_on
 from exact_odds.document.blocks import Block, Document, Table
 from exact_odds.document.figures import Figure, InFull, Style
 from exact_odds.document.result import Result
 from exact_odds.engine.examples import example_coups
-from exact_odds.errors import InputError, located
+from exact_odds.errors import InputError, LimitError, OddsError, located, warn
 from exact_odds.game.cards import DECK, VALUES, Card, total_of
 from exact_odds.game.coup import Coup, dealing_order, placed
 from exact_odds.game.game import Game
@@ -30,6 +44,7 @@ from exact_odds.wording import Phrase
 TOPIC = "Check a game or a document"
 
 _MOST_VALUES = 15
+MAX_MISTAKES = 5_000  # that are tried for one bet
 
 
 @dataclass(frozen=True)
@@ -60,7 +75,8 @@ class Vectors(Result):
             reached = "each cell of the drawing chart, each pair of two-card totals"
         blocks: list[Block] = [
             f"These {len(rows)} coups reach {reached}, and each line of each bet that can come up."
-            " Under a bet is its net.",
+            " Each alternative of a line also wins alone, and each of its tests fails alone, where"
+            " a coup can do that. Under a bet is its net.",
             Table(
                 (
                     "Cards, in shoe order",
@@ -97,6 +113,8 @@ class Vectors(Result):
 def vectors(shoe: ShoeSource | None = None, **options: Unpack[BetOptions]) -> Vectors:
     """A coup for each cell of the chart, each pair of two-card totals and each line of each bet.
 
+    There is also one for each mistake in a bet's conditions that the others would not show.
+
     >>> {each.winner for each in vectors().vectors} == {"player", "banker", "tie"}
     True
     """
@@ -105,27 +123,116 @@ def vectors(shoe: ShoeSource | None = None, **options: Unpack[BetOptions]) -> Ve
     shoe, tableau = assumptions.shoe, assumptions.tableau
     game = assumptions.game
 
-    def for_each_value(expression: Expression) -> list[list[Card]]:
-        examples = example_coups(expression, shoe, assumptions.coups, game)
-        return [_in_shoe_order(examples[value], game, tableau) for value in sorted(examples)]
-
     if game.draws:
         orders = list(_for_the_rules(shoe, tableau))
     else:
-        orders = [cards for each in _to_rank(assumptions) for cards in for_each_value(each)]
+        steps = _to_rank(assumptions)
+        orders = [cards for step in steps for cards in _examples(step, assumptions).values()]
     for key, bet in assumptions.bets.items():
         if not is_shown_by_every_coup(bet, tableau):
             raise InputError(
                 Phrase("{bets}: {} reads a card that a coup may not use. Leave it out.", key)
             )
         with located(f"cannot find coups for {key}"):
-            orders += for_each_value(bet.selector)
-    known = (tuple(map(shoe.detail.blur, cards)) for cards in orders)
-    coups = (
-        with_nets(deal(cards, game=game, tableau=tableau if game.draws else None), assumptions)
-        for cards in dict.fromkeys(known)
-    )
-    return Vectors(assumptions, tuple(coups))
+            orders += _examples(bet.selector, assumptions).values()
+    found = _Found(assumptions)
+    for cards in orders:
+        found.add(cards)
+    for key in assumptions.bets:
+        found.show_each_mistake(key)
+    return Vectors(assumptions, tuple(found.coups.values()))
+
+
+def _examples(expression: Expression, assumptions: Assumptions) -> dict[int, list[Card]]:
+    """For each value that the expression can take, a coup's cards in shoe order."""
+    game, tableau = assumptions.game, assumptions.tableau
+    coups = example_coups(expression, assumptions.shoe, assumptions.coups, game)
+    return {value: _in_shoe_order(coups[value], game, tableau) for value in sorted(coups)}
+
+
+class _Found:
+    """The vectors so far, also as the columns on which expressions are evaluated."""
+
+    def __init__(self, assumptions: Assumptions) -> None:
+        self.assumptions = assumptions
+        self.coups: dict[tuple[Card, ...], DealtCoup] = {}
+        self.columns: dict[object, list[int]] = {}
+
+    def add(self, cards: list[Card]) -> None:
+        game, tableau = self.assumptions.game, self.assumptions.tableau
+        if (known := tuple(map(self.assumptions.shoe.detail.blur, cards))) in self.coups:
+            return
+        coup = deal(known, game=game, tableau=tableau if game.draws else None)
+        self.coups[known] = with_nets(coup, self.assumptions)
+        places = dict(placed(Coup(coup.player, coup.banker)))
+        places |= zip(NEXT_CARDS, cycle(known), strict=False)  # no bet reads a card past the last
+        for name, value in columns_of(places, tableau).items():
+            self.columns.setdefault(name, []).extend(value)
+
+    def show_each_mistake(self, key: str) -> None:
+        """Add a coup for each mistake that changes a net, unless one that is here shows it."""
+        mistakes = _changes_of_net(self.assumptions.bets[key], self.assumptions)
+        unshown = list(islice(mistakes, MAX_MISTAKES))
+        is_whole = next(mistakes, None) is None
+        while unshown:
+            attempts = [(mistake, next(mistake, None)) for mistake in unshown]
+            try:
+                unmet = self._meet([attempt for _, attempt in attempts if attempt])
+            except LimitError:
+                unmet, is_whole = set(), False
+            unshown = [mistake for mistake, attempt in attempts if attempt in unmet]
+        if not is_whole:
+            warn(f"{key} is too involved for each part of its conditions to be tested alone.")
+
+    def _meet(self, conditions: list[Expression]) -> set[Expression]:
+        """Add coups until each condition is met by one, and return those that no coup can meet."""
+        by_cards: dict[object, list[Expression]] = {}
+        for condition in self._unmet(list(dict.fromkeys(conditions))):
+            positions = frozenset(fact.position for fact in card_facts(condition))
+            by_cards.setdefault((positions, detail_read(condition)), []).append(condition)
+        impossible = set()
+        for alike in by_cards.values():  # one search serves those that read the same cards
+            while alike := self._unmet(alike):
+                examples = _examples(first_match(alike), self.assumptions)
+                examples.pop(len(alike), None)
+                if not examples:
+                    impossible |= set(alike)
+                    break
+                for place, cards in examples.items():
+                    if self._unmet([alike[place]]):
+                        self.add(cards)
+                alike = [each for place, each in enumerate(alike) if place not in examples]
+        return impossible
+
+    def _unmet(self, conditions: list[Expression]) -> list[Expression]:
+        by_coup = values_on(conditions, self.columns, len(self.coups))
+        by_condition = zip(conditions, *by_coup, strict=True)
+        return [condition for condition, *values in by_condition if not any(values)]
+
+
+def _changes_of_net(bet: Bet, assumptions: Assumptions) -> Iterator[Iterator[Expression]]:
+    """For each attempt at each mistake in the bet, the condition that it changes the net."""
+    nets = [assumptions.terms.net(bet, line) for line in range(NOT_OFFERED, len(bet.lines) + 1)]
+    offered = bet.offered or parse_condition("True")
+    matches = [negation(offered.expression), *(line.when.expression for line in bet.lines)]
+
+    def changes(right: Expression, decides: Expression, texts: list[str]) -> Iterator[Expression]:
+        for text in texts:
+            try:
+                wrong = parse_condition(text, bet.game).expression
+                require_detail(wrong, assumptions.shoe.detail)
+            except OddsError:  # then nobody could make this mistake
+                continue
+            yield all_of(decides, negation(apply("eq", right, wrong)))
+
+    for place, condition in enumerate([offered, *(line.when for line in bet.lines)]):
+        nets_another = [net != nets[place] for net in nets[place + 1 :]]
+        decides = all_of(
+            negation(any_of(*matches[:place])),
+            lookup(nets_another, first_match(matches[place + 1 :])),
+        )
+        for attempts in mistakes_in(condition.text, bet.game.hands):
+            yield changes(condition.expression, decides, attempts)
 
 
 def _to_rank(assumptions: Assumptions) -> Iterator[Expression]:

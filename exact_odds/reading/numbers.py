@@ -171,10 +171,10 @@ def read_share(value: object) -> Fraction:
 
 
 def read_local_amount(text: str, decimal_mark: str) -> Fraction:
-    """As money is written where this is the decimal mark: "$10,000.50" or "10.000,50 €"."""
-    bare = re.sub(r"[$€£¥₹₱₩\s'\u2019]", "", plain_forms(text))
+    """As money is written where this is the decimal mark: "$10,000.50" or "10.000,50"."""
+    bare = re.sub(r"[$£¥\s'\u2019]", "", plain_forms(text))
     grouping = "," if decimal_mark == "." else r"\."
     if grouped := re.match(rf"-?[1-9]\d{{0,2}}({grouping}\d{{2,3}})*{grouping}\d{{3}}(?!\d)", bare):
         bare = re.sub(grouping, "", grouped[0]) + bare[grouped.end() :]
-    # Nobody writes ten as 10.000, so that is another place's way to write ten thousand.
-    return read_number(bare or text, point_is_certain=not bare.endswith("000"))
+    # Three digits after the decimal mark may be another place's thousands, and are refused.
+    return read_number(bare or text)

@@ -109,14 +109,13 @@ def test_large_text_breaks_no_number(visit):
 
 @pytest.mark.parametrize(("locale", "typed"), [("en-US", "$10,000"), ("de-DE", "10.000,00 €")])
 def test_amounts_as_they_are_written_here(visit, expect, locale, typed):
-    page = settled(visit("view=session", locale=locale))
+    page = settled(visit("view=session&bankroll=", locale=locale))
     page.get_by_label("Amount").fill(typed)
     expect(tile(page, "Expected net")).to_have_text("-10,579.06")
     assert (address(page, "wagers"), page.get_by_label("Amount").input_value()) == (
         "banker=10000",
         typed,
     )
-    expect(page.locator("#session-result")).not_to_contain_text("Ruin")
     expect(page.locator("#session-result")).to_contain_text("nine sessions in ten")
 
 

@@ -90,6 +90,14 @@ def test_the_manuals_snippets_from_another_origin(browser, server, expect, tmp_p
         assert page.evaluate(failing) == "decks"
 
 
+def test_a_released_embed_link(browser, server, expect):
+    link = "decks=6&remove=5%3D12&tableau=french-literal&tie_pays=9&commission=4%25&jackpot=50000"
+    with closing(browser.new_page()) as page:
+        page.goto(f"{server.address}embed.html#{link}&bets=banker+tie+dragon-dragon")
+        for edge in ("2.1710%", "5.6286%", "26.5558%"):  # read off release 0.2.0
+            expect(page.locator("#edges-result")).to_contain_text(edge)
+
+
 @pytest.mark.parametrize(
     "title", ["The main bets by number", "Does the last result", "Dragon Tiger, Top"]
 )

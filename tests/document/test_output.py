@@ -127,7 +127,7 @@ def test_values(run, line, printed):
     ],
 )
 def test_rounding_is_exact_with_halves_away_from_zero(figure, digits, text):
-    assert Style(digits).text(figure) == text
+    assert Style().with_digits(digits).text(figure) == text
 
 
 def test_an_option_that_reaches_no_bet_gets_a_warning(run):

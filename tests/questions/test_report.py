@@ -6,23 +6,26 @@ import re
 import shlex
 import sys
 from collections import Counter
+from fractions import Fraction
 from html.parser import HTMLParser
 from math import perm, sqrt
 from pathlib import Path
 from random import Random
 from statistics import NormalDist
 
+import numpy as np
 import openpyxl
 import pytest
 from scipy.stats import binom
 
-from exact_odds import bet_names, load_bet, load_shoe, load_tableau
+from exact_odds import analyze, bet_names, load_bet, load_shoe, load_tableau
 from exact_odds.bets.condition import parse_condition
 from exact_odds.bets.expression import first_match
 from exact_odds.bets.wording import in_words
 from exact_odds.engine.examples import example_coups
 from exact_odds.engine.joint import Coups
 from exact_odds.game.game import PUNTO_BANCO
+from exact_odds.questions.report.dossier import bands
 from tests import naive
 from tests.helpers import PUBLISHED, write_bet
 
@@ -154,6 +157,55 @@ def test_a_rare_awards_band_is_its_true_distributions(run):
         ends = (f"{end:.4%}" if end else "0%" for end in (low, high))
         row = texts[texts.index(f"{coups:,}") :][:5]
         assert (row[1], row[3], row[4]) == (*ends, "true distribution")
+
+
+MULTIPLIED_TIE = """
+fee = "20%"
+multipliers = { cards = { 5 = 1 }, times = { 2 = 70, 3 = 20, 5 = 7, 8 = 3 } }
+line = [{ when = "tie", pays = 5, multiplied_by = "player, banker" }]
+"""
+
+
+@pytest.mark.parametrize(
+    ("bet", "meter"), [("tie.toml", None), ("dragon-dragon", Fraction(100_000, 7))]
+)
+def test_a_skewed_band_is_within_its_bound_of_plain_convolution(run, bet, meter):
+    Path("tie.toml").write_text(MULTIPLIED_TIE)
+    (odds,) = analyze(bets=bet, jackpot=meter).bets.values()
+    scale = odds.before_fee.scale
+    chances = np.zeros(18_000 * scale if meter else 3_000)  # of what comes back; the rest is above
+    chances[0] = 1
+    for _ in range(1_000):
+        before, chances = chances, np.zeros_like(chances)
+        for net, chance in odds.before_fee:
+            if (back := int((net + 1) * scale)) < len(chances):
+                chances[back:] += float(chance) * before[: len(chances) - back]
+    low, high = np.searchsorted(chances.cumsum(), [0.025, 0.975]).tolist()
+    band = bands(odds, Fraction(95, 100))[0]
+    paid = 1_000 * scale * (1 + odds.fee)
+    assert abs(band.low - low / paid) <= band.error >= abs(band.high - high / paid)
+    assert meter or (band.low, round(band.high, 4), band.error) == (
+        Fraction("0.6425"),
+        Fraction("1.3467"),
+        0,
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--bet tie.toml", "random multipliers take too long"),
+        ("--bet tie --decks inf", "nothing to count"),
+        ("--bet tie --player 5", "some coups only"),
+        ("--bet lucky-match", "baccarat-odds simulate --decks 8 --bet lucky-match\n"),
+        ("--bet lucky-match", "Perfect play, which goes by all the unseen cards, wins more"),
+        ("--bet tie --decks inf --confidence 99.9999%", "From 1,000,000 coups up it is left out"),
+    ],
+)
+def test_what_is_left_out_has_its_reason(run, options, words):
+    Path("tie.toml").write_text(MULTIPLIED_TIE)
+    run.out(f"report {options} --output r.html")
+    assert words in "\n".join(Page("r.html").texts)
 
 
 # Six cards of one rank are all dealt only for A, 2, 5, 6, 7, 10, J, Q and K.

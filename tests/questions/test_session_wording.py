@@ -53,7 +53,7 @@ def test_a_result_out_of_reach_is_impossible(run, line, possible, impossible):
     ("line", "phrase"),
     [
         ("--wager banker=100 --bankroll 50", "50 does not cover the first coup, which takes 100."),
-        ("--wager banker=0.001", "loses less than 0.0001 on average"),
+        ("--wager banker=0.001", "loses 0.000011 on average"),
         # An eight-deck tie has a chance of 9.5156%, so at 10 to 1 it is worth 4.6716%.
         ("--wager tie=100 --tie-pays 10", "the expected win is 4.6716% of the total staked, 100."),
         ("--wager tie=100 --tie-pays 10 --rebate 10%", "on top of the 4.6716 that it expects to"),
@@ -112,7 +112,9 @@ def test_a_heap_at_the_goal_is_one_bar():
 def test_the_impossible_and_the_rare_read_differently(run):
     rare = " ".join(run.out("session --wager player=1 --coups 40 --bankroll 39").split())
     never = " ".join(run.out("session --wager player=1 --coups 40 --bankroll 41").split())
-    assert "runs out under 0.0001% of the time" in rare
+    # 39 losses in a row, or with one tie among them.
+    assert f"{100 * 0.458597**39 * (1 + 39 * 0.095156):.1e}" == "2.9e-11"
+    assert "runs out 0.000000000029% of the time" in rare
     assert "runs out 0% of the time" in never
 
 

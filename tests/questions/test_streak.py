@@ -49,10 +49,10 @@ def test_one_coup_extends_is_ignored_or_breaks(run):
 
 def test_ignoring_the_whole_condition_warns(run):
     line = "--length 2 --coups 9 --ignore"
-    assert "no run starts" in run(f"streak dragon-7 {line} banker").err
+    assert "no such run starts" in run(f"streak dragon-7 {line} banker").err
     assert not run(f"streak banker {line} dragon-7").err
     never = run(f"streak 'tie and banker.wins' {line} tie")
-    assert "impossible" in never.out and "no run starts" not in never.err
+    assert "impossible" in never.out and "no such run starts" not in never.err
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,16 @@
 """`deal` and `vectors`, against the naive dealer."""
 
+import ast
+import re
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
 import pytest
 
-from exact_odds import audit, deal, vectors
+from exact_odds import ConditionError, audit, bet_names, deal, joint, load_bet, settle, vectors
+from exact_odds.catalog import game_names
+from exact_odds.document.definitions import bet_fields
 from tests import naive
 from tests.helpers import write_bet
 
@@ -63,7 +67,7 @@ def test_vectors_reach_every_line():
     "options",
     [
         "",
-        "--bet all",
+        "--bet tie-9 --bet lucky-6 --bet perfect-pair --bet player-dragon-bonus",
         "--tableau 7-up --bet super-7s --bet 7-up-player",
         "--stake 7 --chip 0.25 --tie-pays 9",
         "--decks 1 --bet late.toml",
@@ -78,3 +82,79 @@ def test_their_csv_is_a_log_with_no_fault(run, options):
     data = run.json(f"audit log.csv {options}")
     assert (data["faults"], "settlement" in data["checked"]) == ([], True)
     assert "--shoe" in options or data["coverage"]["unseen"] == []
+
+
+def test_perfect_pair_wins_on_each_side_alone_and_loses_on_color():
+    def kind(hand):
+        first, second = map(str, hand[:2])
+        colors = {card[-1] in "dh" for card in (first, second)}
+        same_rank = first[:-1] == second[:-1]
+        return "perfect" if first == second else "colored" if same_rank and len(colors) == 1 else ""
+
+    found = {(kind(v.player), kind(v.banker)) for v in vectors(bets="perfect-pair").vectors}
+    assert found >= {("perfect", ""), ("", "perfect"), ("colored", ""), ("", "colored")}
+
+
+SLIPS = {
+    "==": [">=", "<=", "!="],
+    "!=": [">", "<"],
+    ">=": [">", "=="],
+    ">": [">="],
+    "<": ["<="],
+    "and": ["or"],
+    "or": ["and"],
+    "not": [""],
+    "same_suit": ["same_color"],
+    "rank": ["value"],
+    "initial": ["total"],
+    "total": ["initial"],
+    "player": ["banker"],
+    "banker": ["player"],
+}
+
+
+def mutants(condition):
+    """With one word or number changed, or with one part of an `and` or an `or` left out."""
+    for word in re.finditer(r"[<>=!]=?|\w+", condition):
+        nearby = [int(word[0]) - 1, int(word[0]) + 1] if word[0].isdigit() else []
+        for slip in SLIPS.get(word[0], nearby):
+            yield f"{condition[: word.start()]}{slip}{condition[word.end() :]}"
+    tree = ast.parse(condition)
+    for joined in (node for node in ast.walk(tree) if isinstance(node, ast.BoolOp)):
+        for at, part in enumerate(list(joined.values)):
+            joined.values[at] = ast.Constant(isinstance(joined.op, ast.And))
+            yield ast.unparse(tree)
+            joined.values[at] = part
+
+
+def mutant_bets(bet, game):
+    fields = bet_fields(bet)
+    for at, line in enumerate(bet.lines):
+        for when in mutants(line.when.text):
+            lines = [*fields["line"]]
+            lines[at] = lines[at] | {"when": when}
+            try:
+                yield when, load_bet(fields | {"line": lines}, game=game)
+            except ConditionError:
+                continue
+
+
+# The bets on one total differ only in that total, so the two ends and one between stand for them.
+CATALOG = [
+    pytest.param(game, name, marks=[pytest.mark.slow] * (name not in ("perfect-pair", "lucky-6")))
+    for game in game_names()
+    for name in bet_names(all=True, game=game)
+    if not re.fullmatch(r"(tie|total)-[1-35-8]", name) and game != "three-card-genting"
+]
+
+
+@pytest.mark.filterwarnings("ignore:.*no effect")
+@pytest.mark.parametrize(("game", "name"), CATALOG)
+def test_vectors_catch_every_slip_that_a_coup_can_show(game, name):
+    bet = load_bet(name, game=game)
+    table = {"game": game, "tableau": bet.tableau, "jackpot": 10_000}
+    found = vectors(bets=name, **table).vectors[::-1]  # the telling ones come last
+    for when, mutant in mutant_bets(bet, game):
+        if all(settle(coup, bet=mutant, jackpot=10_000) == coup.nets[name] for coup in found):
+            nets = joint(bets={"right": bet, "mutant": mutant}, **table)
+            assert all(right == wrong for right, wrong in nets), when

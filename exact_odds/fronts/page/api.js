@@ -15,6 +15,7 @@ import { send } from "./transport.js";
  * @property {boolean} draws
  * @property {Record<string, string>} usual What each rule is if it is left empty.
  * @property {Bets} bets
+ * @property {string[]} main_bets The keys of those on a hand, the usual one first.
  * @property {Bets} examples
  */
 /**
@@ -32,6 +33,14 @@ const UNREADABLE =
 
 /** The questions that got no answer at all. @type {Map<object, () => void>} */
 const unanswered = new Map();
+
+/** The files that were refused for having changed since they were chosen. @type {WeakSet<File>} */
+export const changedFiles = new WeakSet();
+
+/** @param {string} name Of a file that the address names. */
+export function chooseAgain(name) {
+  return `An address cannot hold a file. Choose ${name} again.`;
+}
 
 /** @param {object} asker @param {() => void} [again] Left out, it has been answered. */
 export function setUnanswered(asker, again) {
@@ -69,8 +78,10 @@ class Refusal extends Error {
 
 /** @param {string} path @param {object} request @param {Sending} how */
 export async function post(path, request, how = {}) {
-  if (request instanceof File && (await sizeNow(request)) !== request.size)
+  if (request instanceof File && (await sizeNow(request)) !== request.size) {
+    changedFiles.add(request);
     throw new Refusal({ error: `${request.name}: it ${UNREADABLE}`, field: null });
+  }
   const response = await send(
     path,
     request instanceof Blob ? request : JSON.stringify(request),

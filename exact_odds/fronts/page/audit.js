@@ -1,6 +1,6 @@
 // Check a log: files in, and a verdict on each.
 
-import { asking, Panel, TYPING_MS } from "./api.js";
+import { asking, changedFiles, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
 import { byId, download, el, fill, focusHeadingOf, inputOf } from "./dom.js";
 import { preview } from "./preview.js";
@@ -75,11 +75,20 @@ async function sample() {
   return new File([await (await fetch(new URL("sample.csv", import.meta.url))).blob()], SAMPLE);
 }
 
+/** Whether what was said of the log in the address is true of these files. @param {File[]} some */
+function isTheSameLog(some) {
+  if (some.map((file) => file.name).join(", ") !== get("log")) return false;
+  const isAskedFor = !files().length || files().some((file) => changedFiles.has(file));
+  const isUnchanged = (/** @type {File} */ file, /** @type {number} */ at) =>
+    file.size === files()[at]?.size && file.lastModified === files()[at].lastModified;
+  return isAskedFor || some.every(isUnchanged);
+}
+
 /** @param {File[]} files @param {Record<string, string>} suggested */
 function take(files, suggested = {}) {
   if (!files.length) return;
   const names = files.map((file) => file.name).join(", ");
-  const isAnother = get("log") !== "" && get("log") !== names;
+  const isAnother = get("log") !== "" && !isTheSameLog(files);
   chosen.set(names, files);
   set({
     view: "audit",
@@ -121,7 +130,7 @@ export function draw() {
   if (files().length > MOST_FILES)
     decline(0, `That is ${files().length} files, and none was read. Give up to ${MOST_FILES}.`);
   else if (files().length) files().forEach(check);
-  else if (names) decline(0, `An address cannot hold a file. Choose ${names} again.`);
+  else if (names) decline(0, chooseAgain(names));
   else decline(0, WHAT_IS_CHECKED, "hint");
   drawLuck();
   const shown = files().length > MOST_FILES ? 1 : Math.max(files().length, 1);
@@ -148,8 +157,12 @@ function check(file, place) {
   panelAt(place).ask(...asking("page/audit", options(), file), TYPING_MS);
 }
 
-/** How the chosen log is to be read. */
-export function reading() {
+/** How a file is to be read, if it is the one that was checked here. @param {File} file */
+export function readingOf(file) {
+  return isTheSameLog([file]) ? reading() : {};
+}
+
+function reading() {
   return {
     ...given("rows", "card_order", "pattern", "winners", "card_numbers", "no_header"),
     columns: parts("columns"),

@@ -1,7 +1,7 @@
 // A bet as a form. In the address it is JSON, shaped like the bet's file, with text for values.
 
 import { byId, el, fill, inputOf, markInvalid, markValid, sentence } from "./dom.js";
-import { get, set } from "./state.js";
+import { game, get, set } from "./state.js";
 
 /** @import { Fields } from "./api.js" */
 
@@ -23,14 +23,19 @@ export function storedBet() {
   }
 }
 
+/** @param {string} key @param {unknown} value */
+function isFromTheCatalog(key, value) {
+  return Object.values(game().bets).some(({ fields }) => String(fields[key]) === String(value));
+}
+
 /** @param {Fields} bet @param {string} typedIn */
 export function storeBet(bet, typedIn = "") {
-  // A rule and a source are true only of the bet as it was.
-  for (const key of ABOUT.includes(typedIn) ? [] : ABOUT) {
+  // What the catalog says of a bet is true only of the bet as it was.
+  for (const key of [...(ABOUT.includes(typedIn) ? [] : ABOUT), "other_names"]) {
+    if (!isFromTheCatalog(key, bet[key])) continue;
     delete bet[key];
-    /** @type {HTMLInputElement} */ (byId(`bet-${key}`)).value = "";
+    if (ABOUT.includes(key)) /** @type {HTMLInputElement} */ (byId(`bet-${key}`)).value = "";
   }
-  delete bet.other_names;
   if (typedIn) drawnFrom = JSON.stringify(bet); // the form already shows it
   set({ bet: JSON.stringify(bet) }, typedIn);
 }
@@ -194,7 +199,7 @@ export function drawForm(bet) {
       el(
         "p",
         { class: "hint" },
-        "The report quotes these. Write them last: any change to the bet clears both.",
+        "The report quotes these. The catalog's own are dropped once the bet changes.",
       ),
     ),
   );

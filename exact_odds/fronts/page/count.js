@@ -7,7 +7,7 @@ import * as design from "./design.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
 import { game, get, given, rules, set } from "./state.js";
 
-/** @import { Block, Cited } from "./api.js" */
+/** @import { Block, Cited, Fields } from "./api.js" */
 /** @import { Bar } from "./charts.js" */
 /** @typedef {{bars: Bar[], tags: {label: string, tags: string, fit: string}[], usual: string}} Effects */
 /** @typedef {{title: string, heads: string[], bars: Bar[]}} Chart */
@@ -25,28 +25,49 @@ const effects = new Panel("effects", showEffects, () => {
 const counter = new Panel("count", showCounter);
 
 export function start() {
-  byId("counted").addEventListener("change", (event) =>
-    set({ counted: inputOf(event).value, tags: "", trigger: "" }),
-  );
+  byId("counted").addEventListener("change", (event) => set({ counted: inputOf(event).value }));
 }
 
-function counted() {
-  return get("counted") || (game().draws ? "dragon-7" : (Object.keys(game().bets)[3] ?? "tie"));
+function isDesigned() {
+  return get("counted") === DESIGNED;
 }
 
+function stake() {
+  return get("count_stake").trim() || (isDesigned() && get("stake").trim()) || undefined;
+}
+
+/** The bet and the rules that it is dealt under, as a request has them. @returns {Fields} */
 function bet() {
-  const isDesigned = counted() === DESIGNED;
-  const { tableau } = (isDesigned ? design.bet() : game().bets[counted()]?.fields) ?? {};
+  const fields = isDesigned() ? design.bet() : game().bets[get("counted")]?.fields;
+  const amounts = { stake: stake(), ...(isDesigned() && given("seats")) };
   return {
     ...rules(),
-    ...(tableau && { tableau }),
-    ...(isDesigned ? { bet: design.bet() } : { bets: counted() }),
+    ...(fields?.tableau && { tableau: fields.tableau }),
+    ...(fields && design.paysAmounts(fields) && amounts),
+    ...(isDesigned() ? { bet: fields } : { bets: get("counted") }),
   };
 }
 
+/** The keys of the main bets that this table deals. Some drawing rules have their own. */
+function mainBets() {
+  const madeFor = (/** @type {string | undefined} */ tableau) =>
+    game().main_bets.filter((key) => game().bets[key].fields.tableau === tableau);
+  const own = madeFor(bet().tableau);
+  return own.length ? own : madeFor(undefined);
+}
+
+function mainBet() {
+  return mainBets().includes(get("main_on")) ? get("main_on") : mainBets()[0];
+}
+
 export function draw() {
-  const choices = Object.entries(game().bets).map(([key, { name }]) => [key, name]);
-  offer(byId("counted"), [...choices, [DESIGNED, "The bet in Design a bet"]], counted());
+  const named = (/** @type {string} */ key) => [key, game().bets[key].name];
+  const choices = [...Object.keys(game().bets).map(named), [DESIGNED, "The bet in Design a bet"]];
+  offer(byId("counted"), choices, get("counted"));
+  offer(byId("main-on"), mainBets().map(named), mainBet());
+  byId("count-stake").setAttribute("placeholder", stake() ?? "1");
+  const notice = isDesigned() && design.damage();
+  if (notice) return effects.withhold(notice);
   effects.ask("page/effects", bet(), TYPING_MS);
   if (!effects.result.hasAttribute("aria-busy")) return simulate();
   counter.withhold(el("p", { class: "hint" }, "Finding the effects of removal…"));
@@ -56,13 +77,13 @@ function simulate() {
   if (usual === undefined) return;
   const typed = get("tags").trim();
   const tags = typed.toLowerCase() === PERFECT ? "" : typed || usual;
-  const mainBet = get("main_bet").trim();
+  const wager = get("main_bet").trim();
   const request = {
     ...bet(),
     ...(tags && { tags }),
     ...given("trigger", "cut_card", "risk", "shoes"),
-    ...(mainBet && { wagers: [`${game().hands[1]}=${mainBet}`] }),
-    stake: get("count_stake").trim() || undefined,
+    ...(wager && { wagers: [`${mainBet()}=${wager}`] }),
+    stake: stake(),
     bankroll: get("count_bankroll").trim() || undefined,
     seed: get("seed").trim() || "1",
   };
@@ -107,6 +128,6 @@ function showCounter(answer) {
     ]),
     answer.blocks.length > 0 &&
       el("details", { class: "more" }, summary, ...answer.blocks.map(drawn)),
-    citation(answer, counted() === DESIGNED ? "Download the bet file first, in Design a bet." : ""),
+    citation(answer, isDesigned() ? "Download the bet file first, in Design a bet." : ""),
   );
 }

@@ -79,7 +79,31 @@ export function bet() {
 /** A bet that is made for certain drawing rules is priced on those; the table keeps its own. */
 function rulesOfBet() {
   const { tableau } = bet();
-  return { ...rules(), ...given("stake", "seats"), ...(tableau && { tableau }) };
+  const amounts = paysAmounts(bet()) && given("stake", "seats");
+  return { ...rules(), ...amounts, ...(tableau && { tableau }) };
+}
+
+/** Whether its figures hang on the stake and the seats. @param {Fields} fields */
+export function paysAmounts(fields) {
+  return fields.line.some((/** @type {Fields} */ line) => line.jackpot || line.envy);
+}
+
+/** What to show in place of figures, if the address does not hold a whole bet. */
+export function damage() {
+  const from = startedFrom();
+  if (get("bet") ? storedBet() : from === "nothing" || Object.hasOwn(starts(), from)) return;
+  const click = (/** @type {Event} */ event) => {
+    focusHeadingOf(inputOf(event));
+    set({ bet: "", from: "" });
+  };
+  const said =
+    "The bet in this link is damaged, as when a link is cut short. Ask for the link again.";
+  return el(
+    "div",
+    { class: "notice bad" },
+    el("p", {}, said),
+    el("button", { click }, "Start afresh"),
+  );
 }
 
 export function draw() {
@@ -92,29 +116,19 @@ export function draw() {
   );
   byId("count-it").setAttribute(
     "href",
-    addressWith({ view: "count", counted: "designed", tags: "" }),
+    addressWith({
+      view: "count",
+      counted: "designed",
+      tags: "",
+      trigger: "",
+      ...(get("stake") && { count_stake: get("stake") }),
+    }),
   );
   drawForm(bet());
-  const isKnown = from === "nothing" || Object.hasOwn(starts(), from);
-  if (get("bet") ? !storedBet() : !isKnown) return refuseLink();
-  figures.ask("page/design", { ...rulesOfBet(), bet: bet() }, TYPING_MS);
+  const notice = damage();
+  if (notice) return figures.withhold(notice);
+  figures.ask("page/design", { ...rulesOfBet(), ...given("stake"), bet: bet() }, TYPING_MS);
   useFile(figures.result.hasAttribute("aria-busy") ? undefined : file, true);
-}
-
-/** The figures of another bet must not pass for those of the one that was sent. */
-function refuseLink() {
-  const click = () => {
-    focusHeadingOf(figures.result);
-    set({ bet: "", from: "" });
-  };
-  const said = el(
-    "p",
-    {},
-    "The bet in this link is damaged, as when a link is cut short. Ask for the link again.",
-  );
-  figures.withhold(
-    el("div", { class: "notice bad" }, said, el("button", { click }, "Start afresh")),
-  );
 }
 
 /** @param {Priced & Cited} answer */

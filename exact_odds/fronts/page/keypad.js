@@ -2,9 +2,10 @@
 
 import { post } from "./api.js";
 import { byId, el, fill } from "./dom.js";
-import { get, set, words } from "./state.js";
+import { get, rules, set, words } from "./state.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+const ANY_TEN = "0";
 /** @type {Record<string, string[]>} */
 export const SUITS = {
   c: ["♣", "clubs"],
@@ -13,24 +14,30 @@ export const SUITS = {
   s: ["♠", "spades"],
 };
 /** @type {Record<string, string>} */
-const OTHER_KEYS = { 1: "A", 0: "10", T: "10" };
+const OTHER_KEYS = { 1: "A", T: "10" };
 /** @type {Record<string, string>} */
 const SPOKEN = { A: "Ace", J: "Jack", Q: "Queen", K: "King" };
 const TEXT_FIELD = "input:not([type=checkbox]), textarea";
-const AS_STORED = /^(10|[02-9AJQK])[cdhs]?$/;
+const AS_STORED = /^(10|[02-9AJQKX])[cdhs]?$/;
 const TEN_OR_TWO_CARDS =
-  "1 then 0 dealt an ace and a ten. If you meant one ten, undo both and press 0 or T.";
+  "1 then 0 dealt an ace and a ten-value card. If you meant one ten, undo both and press T.";
 
 let lastKey = "";
 let wasRefused = false;
-/** The cards as the keypad last left them. */
-let keyed = "";
+/**
+ * The keys that the library has yet to pass, each with its card's place and what stood there.
+ * Only one of these is ever taken back.
+ * @type {{place: number, before?: string}[]}
+ */
+let unchecked = [];
+/** The shoe and its cards as the keypad last left them. */
+let keyedShoe = "";
 /** Key presses that wait for pasted cards to be split. @type {((cards: string[]) => void)[]} */
 const waiting = [];
 
 /** @param {string} card */
 function lacksSuit(card) {
-  return RANKS.includes(card);
+  return [...RANKS, ANY_TEN, "X"].includes(card);
 }
 
 /** The last rank, if every card before it has a suit. To price it alone would lose the suit bets. */
@@ -55,33 +62,65 @@ async function withCards(change) {
   waiting.length = 0;
 }
 
-/** @param {string[]} cards */
-function store(cards) {
-  keyed = cards.join(" ");
-  set({ cards: keyed }, `card ${cards.length}`); // a rank and its suit are one step for Back
+/** @param {string} cards */
+function shoeWith(cards) {
+  return JSON.stringify([rules(), get("remove"), cards]);
+}
+
+/** Keys that came before any other change are earlier input, like the rest. */
+function uncheckedKeys() {
+  return keyedShoe === shoeWith(get("cards")) ? unchecked : [];
+}
+
+/** @param {string[]} cards @param {typeof unchecked} keys @param {Record<string, string>} [more] */
+function store(cards, keys, more) {
+  [unchecked, keyedShoe] = [keys, shoeWith(cards.join(" "))];
+  // A rank and its suit are one step for Back.
+  set({ cards: cards.join(" "), ...more }, `card ${cards.length}`);
 }
 
 /** @param {string} rank @param {string} [notice] */
 function deal(rank, notice) {
   withCards((cards) => {
-    store([...cards, rank]);
+    // In other links and in pasted cards, a 10 may have been typed for any ten-value card.
+    const isFirstTen = rank === "10" && !cards.includes("10");
+    const keys = [...uncheckedKeys(), { place: cards.length }];
+    store([...cards, rank], keys, isFirstTen ? { tens: "exact" } : {});
     say(notice);
   });
 }
 
 /**
- * The library found a card that the shoe cannot give. A key is taken back; pasted cards are left.
- * @param {{message: string, place: number, cards: string[], keeps_rank: boolean}} refused
+ * Take in the library's word on the first `checked` cards. If the shoe cannot give one of them, the
+ * key that has just dealt it is taken back; any other card stays, with a message.
+ * @param {{message: string, place: number, lacks_rank: boolean} | null} refused
+ * @param {number} checked
  */
-export function refuse({ message, place, cards, keeps_rank: keepsRank }) {
-  if (get("cards") !== keyed)
-    return say(
-      `${message} for card ${place}, so the figures stop before it. Undo, or correct it under The shoe.`,
+export function judge(refused, checked) {
+  const keys = uncheckedKeys();
+  const key = keys.filter(({ place }) => place === refused?.place).at(refused?.lacks_rank ? 0 : -1);
+  if (refused && key) return takeBack(key, refused.message);
+  unchecked = keys.filter(({ place }) => place >= checked);
+  if (refused)
+    say(
+      `${refused.message} for card ${refused.place + 1}, so the figures stop before it. Every card` +
+        " is kept: change the shoe back, or correct the cards under The shoe.",
     );
-  const isLast = place === words("cards").length;
-  store([...cards, awaitingSuit()].filter(Boolean));
-  say(`${message}, so that ${keepsRank ? "suit was not given" : "card was not dealt"}.`);
-  wasRefused = isLast && !keepsRank;
+}
+
+/** @param {(typeof unchecked)[number]} key @param {string} message */
+function takeBack(key, message) {
+  const cards = words("cards");
+  const [isRank, isLast] = [!key.before, key.place === cards.length - 1];
+  cards.splice(key.place, 1, ...(key.before ? [key.before] : []));
+  const moved = (/** @type {number} */ place) => place - Number(isRank && place > key.place);
+  const others = unchecked.filter((other) => (isRank ? other.place !== key.place : other !== key));
+  store(
+    cards,
+    others.map((other) => ({ ...other, place: moved(other.place) })),
+  );
+  say(`${message}, so that ${isRank ? "card was not dealt" : "suit was not given"}.`);
+  wasRefused = isRank && isLast;
 }
 
 /** Until the next change. @param {string} [text] */
@@ -93,17 +132,23 @@ export function say(text) {
 /** @param {string} suit */
 function addSuit(suit) {
   withCards((cards) => {
-    const rank = cards.pop()?.replace(/[cdhs]$/, "") ?? "";
+    const before = cards.pop() ?? "";
+    const rank = before.replace(/[cdhs]$/, "");
     // After a refused rank, the suit would go to the card before it.
     if (!lacksSuit(rank) || wasRefused) return;
     const notice = byId("keypad-note").textContent;
-    store([...cards, rank + suit]);
+    store([...cards, rank + suit], [...uncheckedKeys(), { place: cards.length, before }]);
     say(notice ?? "");
   });
 }
 
 function undo() {
-  withCards((cards) => set({ cards: cards.slice(0, -1).join(" ") }));
+  withCards((cards) => {
+    const kept = cards.slice(0, -1);
+    unchecked = uncheckedKeys().filter(({ place }) => place < kept.length);
+    keyedShoe = shoeWith(kept.join(" "));
+    set({ cards: kept.join(" ") });
+  });
 }
 
 function isDealing() {
@@ -125,7 +170,7 @@ function onKey(event) {
   const wouldScroll = key === " " && target === document.body && lastKey !== "";
   if (target.matches(TEXT_FIELD) && !isLeaving) return;
   if (event.repeat && key !== "TAB" && !key.startsWith("ARROW")) return event.preventDefault();
-  if (RANKS.includes(rank)) {
+  if (RANKS.includes(rank) || rank === ANY_TEN) {
     const followsAce = lastKey === "1" && key === "0" && !wasRefused;
     deal(rank, followsAce ? TEN_OR_TWO_CARDS : "");
   } else if (Object.hasOwn(SUITS, key.toLowerCase())) addSuit(key.toLowerCase());
@@ -166,7 +211,7 @@ export function startKeypad() {
     ),
     el(
       "button",
-      { class: "word long", click: () => set({ cards: "", remove: "", shoe: "" }) },
+      { class: "word long", click: () => set({ cards: "", remove: "", shoe: "", tens: "" }) },
       "New shoe",
     ),
   );

@@ -5,18 +5,20 @@ import { charted, drawBets, MOST_CHARTED, offered } from "./bet_list.js";
 import { citation, drawn, tiles } from "./blocks.js";
 import { board, trendChart } from "./charts.js";
 import { byId, el, fill, markInvalid, markValid } from "./dom.js";
-import { awaitingSuit, refuse, say, showGone, startKeypad, SUITS } from "./keypad.js";
+import { awaitingSuit, judge, say, showGone, startKeypad, SUITS } from "./keypad.js";
 import { addressWith, game, get, given, rules, set, words } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
 /** @import { Cell, Series } from "./charts.js" */
 /** @import { Row } from "./bet_list.js" */
-/** @typedef {{rank: string, start: number, left: number}} Count */
+/** @typedef {{rank: string, label: string, start: number, left: number, typed: string}} Count */
 /**
  * @typedef {object} Table
  * @property {{name: string, places: number, cards: string[], total: number | null}[]} hands
  * @property {Record<string, Cell[]>} boards
- * @property {Parameters<typeof refuse>[0] | null} refused
+ * @property {Parameters<typeof judge>[0]} refused
+ * @property {number} checked How many cards were sent.
+ * @property {string} why_unpriced
  * @property {boolean} [is_over] Too few cards are left for a coup.
  * @property {string} commentary
  * @property {string} next
@@ -71,7 +73,7 @@ export function draw() {
   const isTyped = document.activeElement?.matches("[data-state], #counts input");
   table.ask(
     "page/live",
-    { ...rules(), ...given("remove"), cards: cards.join(" ") },
+    { ...rules(), ...given("remove", "tens"), cards: cards.join(" ") },
     isTyped ? TYPING_MS : 0,
   );
   if (shown && !table.result.hasAttribute("aria-busy")) showTable(shown);
@@ -96,14 +98,16 @@ function showTable(answer) {
   );
   drawBets(answer.bets, answer.in_play);
   const unpriced = answer.unpriced.map(([name, reason]) => `${name} (${reason})`);
-  byId("unpriced").textContent = unpriced.length ? `Not priced: ${unpriced.join(", ")}.` : "";
+  byId("unpriced").textContent = unpriced.length
+    ? `Not priced: ${unpriced.join(", ")}. ${answer.why_unpriced}`.trim()
+    : "";
   fill(byId("live-citation"), !answer.is_over && citation(answer));
   drawBoards(answer);
   drawCounts(answer.counts);
   byId("shoe-summary").textContent = answer.left ? `${answer.left} left; edit them here` : "";
   askTrend(answer);
   openPaytable(answer);
-  if (answer.refused) refuse(answer.refused);
+  if (!table.result.hasAttribute("aria-busy")) judge(answer.refused, answer.checked);
 }
 
 /** @param {Table} answer */
@@ -160,11 +164,12 @@ function drawCoup({ hands, commentary, next, in_play: inPlay, is_over: isOver })
 /** @param {string} card */
 function cardFace(card) {
   const [symbol, suit] = SUITS[card.slice(-1)] ?? [];
-  const rank = suit ? card.slice(0, -1) : card;
+  const rank = (suit ? card.slice(0, -1) : card).replace("X", "0");
+  const name = rank === "0" ? "ten-value card" : rank;
   const look = {
     class: /[dh]$/.test(card) ? "card red" : "card",
     role: "img",
-    "aria-label": suit ? `${rank} of ${suit}` : rank,
+    "aria-label": suit ? `${name} of ${suit}` : name,
   };
   return el("span", look, rank + (symbol ?? ""));
 }
@@ -172,11 +177,11 @@ function cardFace(card) {
 /** The fields stay, so that typing in one is never disturbed. @param {Count[]} counts */
 function drawCounts(counts) {
   const box = byId("counts");
-  if (box.children.length !== counts.length && !box.querySelector(".error")) {
-    const fields = counts.map(({ rank }) => {
+  if (box.querySelectorAll("input").length !== counts.length) {
+    const fields = counts.map(({ rank, label }) => {
       const input = el("input", { id: `count-${rank}`, inputmode: "numeric", autocomplete: "off" });
       input.addEventListener("input", () => editCount(input, rank));
-      return el("label", { class: "field" }, rank, input);
+      return el("label", { class: "field" }, label, input);
     });
     fill(box, ...fields);
   }
@@ -197,12 +202,12 @@ function editCount(input, edited) {
   markValid(input);
   if (!/^\s*\d{1,9}\s*$/.test(input.value))
     return input.value && markInvalid(input, "Write a whole number.");
-  lastCounts = lastCounts.map(({ rank, start, left }) =>
-    rank === edited
-      ? { rank, start: start + Number(input.value) - left, left: Number(input.value) }
-      : { rank, start, left },
-  );
-  set({ shoe: lastCounts.map(({ rank, start }) => `${rank}=${start}`).join(" ") }, input.id);
+  lastCounts = lastCounts.map((count) => {
+    if (count.rank !== edited) return count;
+    const start = count.start + Number(input.value) - count.left;
+    return { ...count, start, left: Number(input.value), typed: `${edited}=${start}` };
+  });
+  set({ shoe: lastCounts.map(({ typed }) => typed).join(" ") }, input.id);
 }
 
 /** @param {Table} answer */
@@ -211,7 +216,7 @@ function askTrend({ finished, bets }) {
   if (finished && charted(bets).length) {
     trend.ask(
       "page/trend",
-      { ...rules(), ...given("remove"), cards: finished, bets: charted(bets) },
+      { ...rules(), ...given("remove", "tens"), cards: finished, bets: charted(bets) },
       TYPING_MS,
     );
     return;

@@ -1,9 +1,9 @@
 // More: a form for any question, from its declaration. Nothing here knows one by name.
 
-import { asking, Panel, TYPING_MS } from "./api.js";
+import { asking, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
 import { byId, download, el, fill, inputOf } from "./dom.js";
-import { game, get, keysUnder, parts, rules, set, showValue, withPlainAmount } from "./state.js";
+import { game, get, parts, rules, set, showValue, withPlainAmount } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
 /** @typedef {{keyword: string, label: string, help: string, kind: string, required: boolean, repeatable: boolean}} Field */
@@ -22,10 +22,7 @@ const panel = new Panel("more", show);
 const listing = new Panel("questions", learn);
 
 export function start() {
-  byId("ask").addEventListener("change", (event) => {
-    const cleared = Object.fromEntries(keysUnder(PREFIX).map((key) => [key, ""]));
-    set({ ...cleared, ask: inputOf(event).value });
-  });
+  byId("ask").addEventListener("change", (event) => set({ ask: inputOf(event).value }));
 }
 
 /** @param {{topics: string[], questions: Record<string, Question>}} answer */
@@ -61,6 +58,7 @@ function control({ keyword, label, help, kind, repeatable }) {
       if (kind !== "file")
         return set({ [key]: kind === "switch" ? (checked ? "true" : "") : value }, key);
       [file] = files ?? [];
+      set({ [key]: file?.name ?? "" });
       draw();
     },
   });
@@ -122,6 +120,12 @@ export function draw() {
   if (!game().draws && !fields.some(({ keyword }) => keyword === "game")) {
     const reason = `This is not about ${game().name}. Choose Punto banco under Table rules.`;
     return panel.withhold(el("p", { class: "hint" }, reason));
+  }
+  const lost = fields.find(({ keyword, kind }) => kind === "file" && get(PREFIX + keyword));
+  if (lost && !file) {
+    const key = PREFIX + lost.keyword;
+    const drop = el("button", { class: "slim", click: () => set({ [key]: "" }) }, "Leave it out");
+    return panel.withhold(el("p", { class: "notice" }, `${chooseAgain(get(key))} `, drop));
   }
   const missing = fields.filter(
     ({ keyword, kind, required }) => required && (kind === "file" ? !file : !request[keyword]),

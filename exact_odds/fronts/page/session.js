@@ -1,17 +1,17 @@
 // Plan a session: wagers and limits in, and how it ends.
 
-import { asking, Panel, TYPING_MS } from "./api.js";
-import { reading } from "./audit.js";
+import { asking, chooseAgain, Panel, TYPING_MS } from "./api.js";
+import { readingOf } from "./audit.js";
 import { citation, drawn, tiles } from "./blocks.js";
 import { barChart } from "./charts.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
-import { catalog, game, get, given, isSet, rules, set, withPlainAmount } from "./state.js";
+import { catalog, game, get, given, rules, set, withPlainAmount } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
 /** @import { Bar } from "./charts.js" */
 
-/** @type {File | undefined} */
-let replayed;
+/** The log last chosen. The address has only its name. @type {File | undefined} */
+let chosen;
 /** @type {string | undefined} */
 let drawnFrom;
 
@@ -19,14 +19,14 @@ const panel = new Panel("session", show);
 
 export function start() {
   byId("replay-file").addEventListener("change", (event) => {
-    [replayed] = inputOf(event).files ?? [];
+    [chosen] = inputOf(event).files ?? [];
     inputOf(event).value = "";
+    set({ replay: chosen?.name ?? "" });
     draw();
   });
   byId("no-replay").addEventListener("click", () => {
-    replayed = undefined;
     byId("replay-file").focus();
-    draw();
+    set({ replay: "" });
   });
   const systems = Object.entries(catalog().systems).map(([key, [name]]) => [key, name]);
   offer(/** @type {Element} */ (document.querySelector("[data-state=system]")), systems);
@@ -49,8 +49,7 @@ function wagers() {
 function store(all, typedIn = "") {
   const text = all.map(([key, amount]) => `${key}=${amount.replace(/[|=]/g, "")}`).join("|");
   if (typedIn) drawnFrom = get("game") + text; // the form already shows it
-  // The preset bankroll suits only the preset wager.
-  set({ wagers: text, ...(!isSet("bankroll") && { bankroll: "" }) }, typedIn);
+  set({ wagers: text }, typedIn);
 }
 
 /** @param {string[]} wager @param {number} place */
@@ -97,13 +96,16 @@ export function draw() {
   byId("coups").setAttribute("placeholder", limits.bankroll || limits.goal ? "no limit" : "1");
   if (limits.system === "flat") delete limits.system;
   const further = given("side", "rebate", "rolling");
-  if (Object.keys(further).length) byId("session-more").setAttribute("open", "");
-  byId("no-replay").hidden = !replayed;
-  byId("no-replay").textContent = `Stop replaying ${replayed?.name}`;
-  byId("coups").toggleAttribute("disabled", Boolean(replayed));
+  const name = get("replay");
+  if (name || Object.keys(further).length) byId("session-more").setAttribute("open", "");
+  byId("no-replay").hidden = !name;
+  byId("no-replay").textContent = `Stop replaying ${name}`;
+  byId("coups").toggleAttribute("disabled", Boolean(name));
+  const replayed = chosen?.name === name ? chosen : undefined;
+  if (name && !replayed) return panel.withhold(el("p", { class: "notice" }, chooseAgain(name)));
   if (replayed) delete limits.coups;
   const plan = { ...rules(), wagers: get("wagers").split("|"), ...limits, ...further };
-  const read = replayed?.name === get("log") ? reading() : {};
+  const read = replayed && readingOf(replayed);
   panel.ask(...asking("page/session", { ...plan, ...read }, replayed), TYPING_MS);
 }
 

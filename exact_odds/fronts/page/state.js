@@ -1,6 +1,7 @@
 // The whole state is in the address, after the #. Nothing else is remembered.
 
 import { post } from "./api.js";
+import { withoutCurrency } from "./currency.js";
 import { inputOf } from "./dom.js";
 
 /** @import { Catalog } from "./api.js" */
@@ -20,19 +21,14 @@ const VIEWS = ["live", "design", "count", "session", "audit", "more"];
 // A reload in a gap loses the last change, so `most` is as high as 100 allows: 70 + 25 gaps.
 const BURST = { most: 70, ms: 10_000, gapMs: 400 };
 const DECIMAL_MARK = (1.5).toLocaleString().includes(",") ? "," : ".";
-/** What is chosen for one game means nothing in another. */
-const OF_ONE_GAME = [
-  "chart",
-  "pins",
-  "open",
-  "wagers",
-  "side",
-  "from",
-  "counted",
-  "tags",
-  "tie_pays",
-  "commission",
-];
+const OF_ONE_GAME =
+  /^(chart|pins|open|wagers|side|from|counted|tags|trigger|main_on|tie_pays|commission)$/;
+/**
+ * Choices, each with the keys that mean nothing under another value of it. When it changes, those
+ * are put away in the address under its old value, so that changing back restores them.
+ * @type {Record<string, RegExp>}
+ */
+const CHOICES = { game: OF_ONE_GAME, counted: /^(tags|trigger)$/, ask: /^q\./ };
 
 let values = new URLSearchParams(location.hash.slice(1));
 let onChange = () => {};
@@ -54,6 +50,7 @@ export function game() {
 /** @param {string} key @returns {string} */
 function usual(key) {
   if (key === "chart") return [...game().hands].reverse().join(" ");
+  if (key === "counted") return game().draws ? "dragon-7" : (Object.keys(game().bets)[3] ?? "tie");
   return key === "wagers" ? `${game().hands[1]}=10` : (DEFAULTS[key] ?? "");
 }
 
@@ -61,16 +58,6 @@ function usual(key) {
 export function get(key) {
   const value = values.get(key) ?? usual(key);
   return key === "view" && !VIEWS.includes(value) ? DEFAULTS.view : value;
-}
-
-/** Those of the address that start so. @param {string} prefix */
-export function keysUnder(prefix) {
-  return [...values.keys()].filter((key) => key.startsWith(prefix));
-}
-
-/** Whether it is in the address, and not just a default. @param {string} key */
-export function isSet(key) {
-  return values.has(key);
 }
 
 /** @param {string} key The parts of its value, which have semicolons between. */
@@ -110,12 +97,24 @@ export function rules() {
   return found;
 }
 
+/** @param {URLSearchParams} address @param {string} key @param {string} name */
+function rename(address, key, name) {
+  address.set(name, address.get(key) ?? "");
+  address.delete(key);
+}
+
 /** @param {Record<string, string>} changes */
 export function addressWith(changes) {
   const next = new URLSearchParams(values);
-  if ("game" in changes) for (const key of OF_ONE_GAME) next.delete(key);
+  for (const [choice, belongs] of Object.entries(CHOICES)) {
+    if (!(choice in changes) || changes[choice] === get(choice)) continue;
+    const [before, after] = [get(choice), changes[choice]].map((value) => `${choice}:${value}:`);
+    for (const key of [...next.keys()]) if (belongs.test(key)) rename(next, key, before + key);
+    for (const key of [...next.keys()])
+      if (key.startsWith(after)) rename(next, key, key.slice(after.length));
+  }
   for (const [key, value] of Object.entries(changes)) {
-    if (value === usual(key) && key !== "bankroll") next.delete(key);
+    if (value === usual(key)) next.delete(key);
     else next.set(key, value);
   }
   return `#${next}`;
@@ -153,13 +152,13 @@ function write(how) {
  */
 export async function withPlainAmount(input, use) {
   const text = input.value;
-  let plain = text;
-  if (/\D/.test(text)) {
+  let plain = withoutCurrency(text);
+  if (/\D/.test(plain)) {
     input.setAttribute("aria-busy", "true");
-    const reading = post("page/amount", { text, mark: DECIMAL_MARK });
+    const reading = post("page/amount", { text: plain, mark: DECIMAL_MARK });
     plain = await reading.then(
       async (response) => (await response.json()).plain,
-      () => text,
+      () => plain,
     );
     if (input.value !== text) return;
   }

@@ -20,6 +20,8 @@ from exact_odds.questions import TOPICS, listing_of
 from exact_odds.reading.numbers import read_amount
 from exact_odds.version import __version__
 
+_OTHER_MAIN_BETS = ("banker-ez", "banker-super-6", "7-up-banker", "7-up-player")
+
 
 def _game(name: str) -> Screen:
     game = load_game(name)
@@ -44,6 +46,7 @@ def _game(name: str) -> Screen:
             "commission": percent_in_full(game.commission),
         },
         "bets": {key: {"name": bet.name, "fields": bet_fields(bet)} for key, bet in bets.items()},
+        "main_bets": [key for key in (*game.hands[::-1], *_OTHER_MAIN_BETS) if key in bets],
         "examples": {"multiplied": {"name": multiplied["name"], "fields": multiplied}},
     }
 

@@ -4,9 +4,11 @@ import warnings
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 
 from exact_odds.bets.bet import Bet, detail_needed, has_jackpot, options_needed
+from exact_odds.bets.condition import vocabulary_of
+from exact_odds.bets.traversal import detail_read
 from exact_odds.catalog import bet_names, catalog_tableau, game_names, load_bet
 from exact_odds.document.assumed import assumed_facts, cards_text, labelled_text
 from exact_odds.document.figures import Chance, Fine
@@ -20,7 +22,7 @@ from exact_odds.fronts.screens.following import (
     next_in_words,
 )
 from exact_odds.fronts.screens.showing import CARDS_DEALT, STYLE, Screen, ask, citation, tiles
-from exact_odds.game.cards import ANY_TEN, BY_RANK, FACES, Card, total_of
+from exact_odds.game.cards import ANY_TEN, BY_VALUE, DECK, FACES, Card, Detail, total_of
 from exact_odds.game.coup import HANDS
 from exact_odds.game.game import label_of
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, count_of, remaining, without
@@ -44,6 +46,10 @@ from exact_odds.wording import Phrase, counted
 
 MAX_CARDS = 2_000
 MAX_CHARTED = 4
+_ANY_TEN_NOTE = (
+    "A card entered as 0 could be a ten, a jack, a queen or a king, so the ranks that are left are"
+    " not known. For bets on ranks, enter T, J, Q and K."
+)
 _GAME = GAME_NAME.but(types=TEXT, sent=one_of(game_names()))
 _OPTIONS: OptionList = [
     CARDS_DEALT,
@@ -62,6 +68,7 @@ class _Shoe:
     """A request's shoe and cards. What is left of the request goes to the library as it is."""
 
     def __init__(self, request: Request) -> None:
+        tens_are_exact = request.pop("tens", None) == "exact"
         # No other options, such as a condition or a game's file, which could be costly.
         values = checked(_OPTIONS, request)
         self.cards = CARDS_DEALT.read(request.pop("cards", ""))
@@ -74,17 +81,23 @@ class _Shoe:
             self.burned = Counter(read_removed(request.get("remove", ())))
             if self.burned:
                 without(self.full, self.burned)  # so that burning too many is this field's error
-        self._allow_for_a_number_pad()
+        self.checked = len(self.cards)
+        if detail_read(vocabulary_of(self.game).outcome).ranks:
+            self._change_rank(ANY_TEN, "10")
+        elif not tens_are_exact and self._has_too_many_tens():
+            self._change_rank("10", ANY_TEN)
         self.refused = self._stop_at_a_card_too_many()
         with about("cards"):
             self.dealing = follow(self.cards, self.game, self.tableau)
         self.request = request
 
-    def _allow_for_a_number_pad(self) -> None:
-        """More tens than the shoe has, and never a face, were typed for any ten-value card."""
-        tens = [card for card in self.cards if card == Card("10")]
-        if not self._holds(tens) and not any(card.rank in FACES for card in self.cards):
-            self.cards = tuple(Card(ANY_TEN) if card in tens[:1] else card for card in self.cards)
+    def _change_rank(self, old: str, new: str) -> None:
+        self.cards = tuple(Card(new, c.suit) if c.rank == old else c for c in self.cards)
+
+    def _has_too_many_tens(self) -> bool:
+        """More than the shoe has, before any face, were typed for any ten-value card."""
+        before_a_face = takewhile(lambda card: card.rank not in FACES, self.cards)
+        return not self._holds([card for card in before_a_face if card == Card("10")])
 
     def _holds(self, cards: Sequence[Card]) -> bool:
         try:
@@ -95,18 +108,14 @@ class _Shoe:
         return True
 
     def _stop_at_a_card_too_many(self) -> Screen | None:
-        """The one guard. `cards` is what was entered, less that card, or less only its suit."""
+        """Leave out the first card that the shoe cannot give, and all after it. Say which."""
         if self._holds(entered := self.cards):
             return None
         at = bisect_left(range(len(entered)), True, key=lambda n: not self._holds(entered[: n + 1]))
         self.cards, card, rank = entered[:at], entered[at], Card(entered[at].rank)
-        kept = [rank] if card.suit and self._holds([*self.cards, rank]) else []
-        return {
-            "message": f"No {(card if kept else rank).noun()} is left in the shoe",
-            "place": at + 1,
-            "cards": list(map(str, [*self.cards, *kept, *entered[at + 1 :]])),
-            "keeps_rank": bool(kept),
-        }
+        lacks_rank = not self._holds([*self.cards, rank])
+        message = f"No {(rank if lacks_rank else card).noun()} is left in the shoe"
+        return {"message": message, "place": at, "lacks_rank": lacks_rank}
 
     def left(self, dealt: int) -> int:
         return sum(self.full.counts) - self.burned.total() - dealt
@@ -160,6 +169,8 @@ def table(request: Request) -> Screen:
         "in_play": dealing.in_play,
         "finished": cards_text(state.cards[:finished]),
         "refused": state.refused,
+        "checked": state.checked,
+        "why_unpriced": _ANY_TEN_NOTE if _has_lost_ranks(state) else "",
         "boards": {
             "Bead plate": bead_plate(dealing.winners),
             "Big Road": big_road(dealing.winners),
@@ -223,17 +234,33 @@ def _rows(analysis: Analysis) -> list[Screen]:
     ]
 
 
+def _has_lost_ranks(state: _Shoe) -> bool:
+    return not state.full.infinite and any(c.rank == ANY_TEN for c in (*state.cards, *state.burned))
+
+
 def _counts(state: _Shoe) -> list[Screen]:
-    """By rank: the shoe as it started, and what is still in it."""
+    """By rank: the shoe as it started, and what is still in it.
+
+    Where some ten-value cards have no known rank, they all share one count.
+    """
     if state.full.infinite:
         return []
-    out = Counter(card.rank for card in state.cards)
-    for card, count in state.burned.items():
-        out[card.rank] += count
+    out, ranks = state.burned + Counter(state.cards), Detail(ranks=state.full.detail.ranks)
+    starts = {kind: count_of(state.full, kind) for kind in dict.fromkeys(map(ranks.blur, DECK))}
+    shown = BY_VALUE if _has_lost_ranks(state) else ranks
     found = []
-    for label, kind in BY_RANK.labels().items() if state.full.detail.ranks else ():
-        start = count_of(state.full, kind)
-        found.append({"rank": label, "start": start, "left": start - out[kind.rank]})
+    for kind in dict.fromkeys(map(shown.blur, DECK)):
+        parts = {str(part): start for part, start in starts.items() if kind.covers(part)}
+        gone = sum(count for card, count in out.items() if kind.covers(card))
+        found.append(
+            {
+                "rank": kind.rank,
+                "label": "10 to K" if kind.rank == ANY_TEN else kind.rank,
+                "start": sum(parts.values()),
+                "left": sum(parts.values()) - gone,
+                "typed": labelled_text(parts),
+            }
+        )
     return found
 
 

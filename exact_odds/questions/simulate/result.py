@@ -260,17 +260,16 @@ def in_words(result: Simulation, key: str) -> Iterator[str]:
         )
     elif abs(net) < 2 * error:
         yield "That is within two standard errors of 0: deal more shoes to tell a win from a loss."
-    elif net < 0:
-        if purse.bankroll is not None or purse.risk is not None:
-            yield "In endless play that ruins any bankroll."
-        if bet.best_trigger is not None:
-            won = _number(bet.by_trigger[bet.best_trigger].net_per_shoe)
-            yield (
-                f"A trigger of {bet.best_trigger}, which has the best desirability index, would win"
-                f" about {_rough(won)}."
-            )
-    else:
+    elif net > 0:
         yield from _risks_in_words(bet, purse)
+    elif bet.best_trigger is not None:
+        won = _number(bet.by_trigger[bet.best_trigger].net_per_shoe)
+        yield (
+            f"A trigger of {bet.best_trigger}, which has the best desirability index, would win"
+            f" about {_rough(won)}."
+        )
+    if net < 0 and (purse.bankroll is not None or purse.risk is not None):
+        yield "In endless play a loss ruins any bankroll."
 
 
 def _never_placed_in_words(result: Simulation, key: str) -> Iterator[str]:
