@@ -50,8 +50,8 @@ def test_it_follows_a_coup(visit, expect, run):
 
 def test_ranks_alone_leave_the_suit_bets_out(visit, expect):
     page = visit()
-    page.keyboard.type("0 9 t 1")
-    assert "cards=0+9+10+A" in page.url
+    page.keyboard.type("t 9 t 1")
+    assert "cards=10+9+10+A" in page.url
     page.keyboard.press("Backspace")
     page.keyboard.type("k")
     assert edges_shown(page) == edges_of(analyze(remove="10 9 10 K", bets="all"))
