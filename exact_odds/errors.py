@@ -8,9 +8,7 @@ from warnings import warn as _warn
 
 from exact_odds.wording import Naming, Phrase, Text, as_keyword, named
 
-Suggested = tuple[
-    tuple[str, str], ...
-]  # keywords, with values that would settle a problem; its text leads up to them
+Suggested = tuple[tuple[str, str], ...]  # keywords, with values that would settle a problem
 
 
 class Problem(NamedTuple):
@@ -27,9 +25,9 @@ class Problem(NamedTuple):
         return self.blamed or next((name for each in phrases for name in each.options()), None)
 
     def worded(self, naming: Naming, key_naming: Naming | None = None) -> str:
-        parts = (*self.places, self.text)
-        message = Phrase(": ".join(["{}"] * len(parts)), *parts).worded(naming, key_naming)
-        return " ".join([message, *(naming(*option) for option in self.suggested)])
+        options = " ".join(naming(*option) for option in self.suggested)
+        parts = (*self.places, *([f"add {options}"] if options else []), self.text)
+        return Phrase(": ".join(["{}"] * len(parts)), *parts).worded(naming, key_naming)
 
 
 class _Raised(Exception):  # noqa: N818 - a warning is one too

@@ -12,7 +12,7 @@ import pytest
 
 from exact_odds import cite
 from exact_odds.fronts.cli.dispatch import command_names
-from exact_odds.questions.audit.findings import KINDS
+from exact_odds.logs.findings import KINDS
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

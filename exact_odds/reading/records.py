@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from itertools import islice
 from typing import Any, TextIO
 
@@ -46,6 +47,9 @@ def object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=object_of
 )
+_DECODER_OF_NUMBERS = json.JSONDecoder(
+    parse_float=Decimal, parse_constant=str, object_pairs_hook=object_of
+)
 
 
 def looks_like_json(start: str) -> bool:
@@ -53,35 +57,42 @@ def looks_like_json(start: str) -> bool:
     return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]\d])', start))
 
 
-def parse_json(text: str, *, keep_repeats: bool = False) -> Any:
+def parse_json(text: str, *, keep_repeats: bool = False, with_numbers: bool = False) -> Any:
     """With `keep_repeats`, an object is a tuple of its pairs, so that a repeated key shows."""
     if not text.startswith("{") or "\n" in text:
         text = _NOT_DATA.sub("", text)
     try:
         if keep_repeats:
             return json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=tuple)
-        document = _DECODER.decode(text)
+        document = (_DECODER_OF_NUMBERS if with_numbers else _DECODER).decode(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, " if "\n" in text.strip() else ""
         cause = f"{error.msg.removesuffix(' at')} at {place}column {error.colno}"
         raise InputError(f"not valid JSON ({cause}). Correct it there.") from None
     except RecursionError:
         raise too_deep() from None
+    except (ArithmeticError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError("a number in it is too long to compute with. Put it in quotes.") from None
     if text.count("{") + text.count("[") > MAX_LEVELS:
         check_nesting(document)
     return document
 
 
-def json_values(text: TextIO) -> tuple[bool, Iterator[tuple[int, Any]]]:
-    """Whether the file is JSON Lines; and each line's value, or the one document, numbered."""
+def json_values(text: TextIO, with_numbers: bool = False) -> tuple[bool, Iterator[tuple[int, Any]]]:
+    """Whether the file is JSON Lines; and each line's value, or the one document, numbered.
+
+    Numbers stay text, unless they are wanted for comparing.
+    """
     by_line = is_json_lines(text.read(2 * MAX_LINE))
     text.seek(0)
     if by_line:
-        return True, _lines(lines_of(text))
+        return True, _lines(lines_of(text), with_numbers)
     if len(document := text.read(MAX_DOCUMENT + 1)) > MAX_DOCUMENT:
         fix = "Save it as JSON Lines or CSV."
         raise over_limit("the JSON document", MAX_DOCUMENT, "characters", fix)
-    return False, iter([(1, parse_json(document))])
+    return False, iter([(1, parse_json(document, with_numbers=with_numbers))])
 
 
 def record_blocks(text: TextIO) -> Iterator[Rows]:
@@ -160,10 +171,10 @@ def _data_lines(text: Iterable[str]) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _lines(text: Iterable[str]) -> Iterator[tuple[int, Any]]:
+def _lines(text: Iterable[str], with_numbers: bool) -> Iterator[tuple[int, Any]]:
     for number, line in _data_lines(text):
         try:
-            yield number, parse_json(line.rstrip(","))
+            yield number, parse_json(line.rstrip(","), with_numbers=with_numbers)
         except (LimitError, RepeatedKeyError) as error:
             raise error.at(f"line {number}") from None
         except InputError as error:
@@ -202,7 +213,8 @@ def cell_text(value: Any) -> str:
         return " ".join(item if isinstance(item, str) else cell_text(item) for item in value)
     if isinstance(value, dict):
         parts = {str(key).lower(): part for key, part in value.items()}
-        if rank := next((parts[key] for key in _CARD_RANK_KEYS if parts.get(key)), None):
+        ranks = (str(parts[key]) for key in _CARD_RANK_KEYS if parts.get(key) not in (None, ""))
+        if rank := next(ranks, None):
             return f"{rank} {parts.get('suit') or ''}".strip()
         return json.dumps(value, default=str)
     if isinstance(value, bytes):

@@ -14,6 +14,7 @@ FILES = {
     "coups.csv": DATA / "logs" / "clean.csv",
     "my-shoes.csv": DATA / "logs" / "clean.csv",
     "patron.csv": ROOT / "tests" / "compatibility" / "samples" / "patron.csv",
+    "outcomes.csv": DATA / "logs" / "outcomes-only.csv",
     "tally.csv": ROOT / "docs" / "examples" / "tally.csv",
     "shoes.csv": ROOT / "docs" / "examples" / "shoes.csv",
 }

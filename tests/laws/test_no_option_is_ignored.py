@@ -50,6 +50,8 @@ VALUES = {
     "pattern": ["(?P<winner>Banker)"],
     "winners": ["7=player 8=banker"],
     "card_numbers": ["cdhs"],
+    "order": ["newest-first"],
+    "select": ["[0]"],
 }
 
 # Some options are refused alone, so each is also tried in the company that it needs.
@@ -65,7 +67,7 @@ COMPANY = {
 }
 
 # Where an option can be felt only on another input than the question's examples.
-TELLING = {("deal", "jackpot"): "deal '7h 7h 7h 7h'"}
+TELLING = {("deal", "jackpot"): "deal '7h 7h 7h 7h'", ("audit", "strict"): "audit outcomes.csv"}
 
 WHERE_TO_RUN = ("jobs", "scheduler")
 SLOW = ("promotion", "report", "session")
@@ -76,7 +78,6 @@ CASES = [
     for name, question in QUESTIONS.items()
     for option in question.all_options
     if not option.positional and option.keyword not in WHERE_TO_RUN
-    if name not in ("audit", "luck") and option.keyword not in ("columns", "winners")
 ]
 OUTCOMES = {}
 

@@ -38,7 +38,7 @@ def figures_in(data, path=""):
             yield from figures_in(part, f"{path}.{key}".lstrip("."))
 
 
-@pytest.mark.parametrize("tiny", map(shlex.split, TINY), ids=TINY)
+@pytest.mark.parametrize("tiny", [*map(shlex.split, TINY)], ids=TINY)
 @pytest.mark.parametrize(
     "name",
     [

@@ -199,7 +199,7 @@ def test_a_bad_game_file(change, reason):
         ("--bet faces.toml", "Use --game three-card"),
         ("--game dragon-tiger --given banker.wins", "the hands are dragon and tiger"),
         ("--game dragon-tiger --shoe '0=9 1=9'", "needs"),
-        (f"audit {LOG}", "Add --game dragon-tiger"),
+        (f"audit {LOG}", "add --game dragon-tiger"),
         ("--bet dragon-dragon --meter-seed 100", "both"),
         ("--bet dragon-dragon --meter-seed 100 --contribution 1% --jackpot 5", "in their place"),
         (

@@ -19,6 +19,8 @@ const NO_READING = {
   columns: "",
   skip: "",
   rows: "",
+  select: "",
+  order: "",
   card_order: "",
   pattern: "",
   winners: "",
@@ -164,7 +166,8 @@ export function readingOf(file) {
 
 function reading() {
   return {
-    ...given("rows", "card_order", "pattern", "winners", "card_numbers", "no_header"),
+    ...given("rows", "select", "pattern", "order", "no_header"),
+    ...given("card_order", "winners", "card_numbers"),
     columns: parts("columns"),
     skip: parts("skip"),
   };

@@ -1,6 +1,5 @@
 """Check a log: its first rows as they were read, the verdict, and every fault."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 
 from exact_odds.document.blocks import Table
@@ -17,14 +16,12 @@ from exact_odds.fronts.screens.showing import (
     problem_screen,
     style_for,
 )
-from exact_odds.questions.audit import QUESTION, assume_for_a_log
-from exact_odds.questions.audit.logs import opened_rows
-from exact_odds.questions.audit.logs.columns import find_columns
-from exact_odds.questions.audit.logs.headings import ROLES
-from exact_odds.questions.audit.logs.log import Layout, Log, role_in
-from exact_odds.questions.audit.logs.options import layout_of, reading_taken_from
+from exact_odds.logs.headings import ROLES
+from exact_odds.logs.layout import role_in
+from exact_odds.logs.options import assume_for_a_log, reading_taken_from
+from exact_odds.logs.reader import Reader
+from exact_odds.questions.audit import QUESTION
 from exact_odds.questions.audit.result import Audit, finding_blocks, verdict_of
-from exact_odds.reading.blocks import Rows
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _FAULTS_SHOWN = 5, 60, 1_000
 
@@ -35,11 +32,8 @@ def audited(request: Request) -> Screen:
     except InputError as error:
         if not (options := error.problem.suggested):
             raise
-        columns = (
-            [*request.get("columns", ())]
-            if isinstance(request.get("columns"), list)
-            else [request.get("columns")]
-        )
+        given = request.get("columns")
+        columns = [*given] if isinstance(given, list) else [given]
         columns += [value for keyword, value in options if keyword == "columns"]
         suggested = dict(options) | {"columns": "; ".join(filter(None, columns))}
         said = problem_screen(error.problem._replace(suggested=()), "audit")["error"]
@@ -68,35 +62,29 @@ def faults(request: Request) -> Download:
 
 
 def preview(request: Request) -> Screen:
-    """Whatever can be shown of a log, even if it is refused."""
-    with suppress(OddsError):
+    """The first rows, with the roles that the audit gave their columns, even if it refused."""
+    try:
         options = checked(QUESTION.options, request)
         log, reading = options.pop("log"), reading_taken_from(options)
-        with opened_rows(log, _first_rows) as read:
-            return read(layout_of(reading, assume_for_a_log(None, options)))
-    return {"columns": [], "rows": [], "parts": [], "roles": []}
-
-
-def _first_rows(log: Log, blocks: Iterable[Rows], layout: Layout) -> Screen:
-    block, places = next(iter(blocks), Rows([], [])), {}
+        reader = Reader(log, reading, assume_for_a_log(None, options), needs_coups=True)
+    except OddsError:
+        return {"columns": [], "rows": [], "parts": [], "roles": []}
     with suppress(OddsError):
-        places = {
-            place: role_in(layout.game, role) for role, place in find_columns(block, layout).items()
-        }
-    header = block.header[:_COLUMNS_SHOWN]
-    others = [each.name for each in log.leftovers if each.kind != "rows"]
+        reader.log()
+    table, game = reader.table, reader.layout.game
+    roles = {place: role_in(game, role) for role, place in reader.places.items()}
+    header = table.header[:_COLUMNS_SHOWN]
+    others = [
+        each.name for each in table.origin.leftovers if each.kind not in ("rows", "selection")
+    ]
+    first_rows = table.only(slice(_ROWS_SHOWN)).rows()
     return {
+        # A column goes by its number where its heading would not single it out.
         "columns": [
-            # A column goes by its number where its heading would not single it out.
-            {
-                "name": name
-                if name and ";" not in name and header.count(name) == 1
-                else str(at + 1),
-                "role": places.get(at, ""),
-            }
+            {"name": str(at + 1) if ";" in name else table.name_of(at), "role": roles.get(at, "")}
             for at, name in enumerate(header)
         ],
-        "rows": [[cell[:40] for cell in row[: len(header)]] for row in block.rows[:_ROWS_SHOWN]],
-        "parts": list(filter(None, [log.part, *others])),
-        "roles": [role_in(layout.game, role) for role in ROLES],
+        "rows": [[cell[:40] for cell in row[: len(header)]] for row in first_rows],
+        "parts": list(filter(None, [table.origin.part, *others])),
+        "roles": [role_in(game, role) for role in ROLES],
     }

@@ -1,36 +1,40 @@
 """Replays a log of dealt coups, and tests the shuffle."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Unpack
 
-from exact_odds.bets.bet import has_envy, has_jackpot
-from exact_odds.catalog import of_another_game
+import numpy as np
+
+from exact_odds.bets.bet import detail_needed, pays_amounts
 from exact_odds.document.definitions import as_toml, tableau_data
 from exact_odds.document.files import whole_file
-from exact_odds.errors import InputError, NoEffectWarning, warn
-from exact_odds.game.shoe import Shoe
-from exact_odds.options import BETS, CHIP, GAME, ROUNDING, STAKE, Option, switch
-from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume, chosen_game, read_terms
-from exact_odds.pricing.chosen_bets import read_bets
-from exact_odds.pricing.meters import refuse_a_mean_meter
-from exact_odds.questions import Question
-from exact_odds.questions.audit.followed import Followed
-from exact_odds.questions.audit.logs import LogSource, opened_log
-from exact_odds.questions.audit.logs.headings import ROLES
-from exact_odds.questions.audit.logs.options import (
+from exact_odds.errors import warn
+from exact_odds.logs import Log, LogSource, read_log
+from exact_odds.logs.findings import Faults
+from exact_odds.logs.headings import ROLES
+from exact_odds.logs.options import (
     LOG,
     READING,
-    ReadingOptions,
-    layout_of,
+    LogOptions,
+    assume_for_a_log,
     reading_taken_from,
+    warn_of_idle_terms,
 )
+from exact_odds.options import BETS, CHIP, GAME, ROUNDING, STAKE, Option, switch
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.questions import Question
+from exact_odds.questions.audit import scoring
+from exact_odds.questions.audit.coverage import checks_made, coverage_of
+from exact_odds.questions.audit.drawing import Drawing
+from exact_odds.questions.audit.fairness import fairness_of
+from exact_odds.questions.audit.followed import Followed, followed
+from exact_odds.questions.audit.rates import bettors_net, flat_rtps, logged_rtps, outcome_rates
 from exact_odds.questions.audit.result import Audit
-from exact_odds.questions.audit.trials import Replayed, audit_of, replayed
+from exact_odds.questions.edges import analysis_of
 from exact_odds.reading.files import Source, shown_name
 from exact_odds.reading.guard import claim, guarded
 from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase, listed, named
+from exact_odds.wording import Phrase, listed
 
 TOPIC = "Check a game or a document"
 
@@ -45,10 +49,6 @@ _SAVE_TABLEAU: Option[str] = Option(
 _CHIP = CHIP.but(label="Wins are rounded to")
 
 
-class LogOptions(BetOptions, ReadingOptions, total=False):
-    pass
-
-
 def audit(
     log: LogSource,
     *,
@@ -59,8 +59,8 @@ def audit(
 ) -> Audit:
     """Every fault in a log, grouped by cause; tests of its deal; and its rates.
 
-    `log` is a file, or an iterable of mappings. `columns` maps roles to headings that are not
-    recognized.
+    `log` is a file, a frame or an iterable of mappings. `columns` maps roles to headings that are
+    not recognized.
 
     >>> audit([{"player": "K 5 6", "banker": "2 4"}]).faults[0].kind
     'banker-stood-on-6'
@@ -68,18 +68,69 @@ def audit(
     with guarded():
         claim("save_tableau", save_tableau)
         reading = reading_taken_from(others := dict(options))
-        result = audit_of(replay_of(log, reading, assume_for_a_log(shoe, others)))
-    for warning in result.warnings:
-        warn(warning.problem, type(warning))
-    _warn_of_idle_options(result.assumptions, options)
+        read = read_log(log, reading, assume_for_a_log(shoe, others))
+        result = _audit_of(read)
+    book = read.book
+    if book.missing and (book.amounts or not {"bet", "stake"} <= {*book.missing}):
+        warn(
+            Phrase(
+                "settlement is not checked: the log has no {} column. Name one with"
+                " {columns:ROLE=HEADING}.",
+                listed(book.missing, "or"),
+            )
+        )
+    used = [*result.analysis.bets, *(each.key for each in book.wagers)]
+    warn_of_idle_terms(
+        options, {key: read.assumptions.bets[key] for key in used}, bool(book.wagers)
+    )
     saved = None if save_tableau is None else _saved(result.follows, save_tableau)
     return replace(result, strict=bool(strict), saved_tableau=saved)
 
 
-def replay_of(log: LogSource, reading: Mapping[str, Any], assumptions: Assumptions) -> Replayed:
-    with opened_log(log) as read:
-        layout = layout_of(reading, assumptions)
-        return replayed(read, layout, assumptions, can_reread=not isinstance(log, Iterator))
+def _audit_of(log: Log) -> Audit:
+    coups, settlement = log.coups, log.settlement
+    sound, about_cards = np.ones(len(coups.lines), bool), []
+    if coups.game.draws:
+        drawing = Drawing(coups)
+        # A stale card spoils its row, which would only repeat the fault.
+        sound, about_cards = ~drawing.stale, list(drawing.findings())
+    about_cards += scoring.findings(log, sound)
+    # A JSON record with several bets has a row for each, but its cards are at fault only once.
+    found = [each.only(coups.starts_record) for each in about_cards]
+    found += [each.only(sound) for each in log.findings]
+    faults = Faults(found, coups.lines, log.unreadable)
+    analysis = analysis_of(_priceable(log.assumptions))
+    checked, not_checked = checks_made(log)
+    return Audit(
+        assumptions=log.assumptions,
+        how_read=log.how_read,
+        coups=int(coups.is_new.sum()),
+        replayed=int((coups.is_new & coups.has_cards).sum()),
+        coverage=coverage_of(coups, sound & coups.has_cards),
+        faults=faults,
+        causes=faults.causes(),
+        analysis=analysis,
+        follows=followed(coups, sound & coups.has_cards, analysis) if coups.game.draws else None,
+        outcomes=outcome_rates(coups, analysis),
+        rtp=logged_rtps(settlement, analysis)
+        if settlement.roles_checked
+        else flat_rtps(coups, analysis),
+        net=bettors_net(settlement, analysis),
+        fairness=fairness_of(log.book, sound, analysis),
+        checked=checked,
+        not_checked=not_checked,
+    )
+
+
+def _priceable(assumptions: Assumptions) -> Assumptions:
+    """A bet that pays fixed amounts has a return of its own for each stake."""
+    known = assumptions.shoe.detail
+    bets = {
+        key: bet
+        for key, bet in assumptions.bets.items()
+        if not (known.lacks(detail_needed(bet)) or pays_amounts(bet))
+    }
+    return assumptions._replace(bets=bets)
 
 
 def _saved(follows: Followed | None, path: Source) -> str | None:
@@ -89,41 +140,6 @@ def _saved(follows: Followed | None, path: Source) -> str | None:
     with whole_file(path) as stream:
         stream.write(as_toml(tableau_data(follows.tableau)).encode())
     return shown_name(path)
-
-
-def assume_for_a_log(shoe: ShoeSource | None, options: dict[str, Any]) -> Assumptions:
-    """The main bets are always known, and a chip needs no stake, since the log has its own."""
-    chosen, game = options.get("bets"), chosen_game(options)
-    bets = {} if chosen is None else read_bets(chosen, Shoe.from_decks(1), game)
-    refuse_a_mean_meter(options)
-    for key in (key for key, bet in bets.items() if bet.game != game):
-        raise of_another_game(key, bets[key].game, game)
-    if multiplied := [key for key, bet in bets.items() if bet.multipliers]:
-        raise InputError(
-            Phrase(
-                "{bets}: {} has random multipliers, and an audit cannot know which cards were"
-                " struck. Leave the bet out, and its amounts with {columns:payout=}.",
-                multiplied[0],
-            )
-        )
-    stake = STAKE.optional(options.pop("stake", None))
-    if options.get("rounding") is not None and options.get("chip") is None:
-        raise InputError(
-            Phrase("{rounding} needs {chip}, the smallest amount that the table pays.")
-        )
-    options["stake"] = CHIP.optional(options.get("chip"))
-    stand_ins = {"game": game, "bets": game.outcomes, "jackpot": None, "seats": None}
-    assumptions = assume(shoe, options | stand_ins, BetOptions)
-    terms = read_terms(options, game)._replace(stake=stake)
-    return assumptions._replace(bets={**assumptions.bets, **bets}, terms=terms)
-
-
-def _warn_of_idle_options(assumptions: Assumptions, options: Mapping[str, object]) -> None:
-    for option, reaches in (("jackpot", has_jackpot), ("seats", has_envy)):
-        if options.get(option) is not None and not any(map(reaches, assumptions.bets.values())):
-            warn(
-                Phrase("{} has no effect on the bets in this log.", named(option)), NoEffectWarning
-            )
 
 
 QUESTION = Question(

@@ -1,67 +1,22 @@
-"""How a log was read, and so what the audit could check and what it could not."""
+"""What the audit could check, and what it could not."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD
 from exact_odds.game.tableau import cells_reached, chart, choices_by_totals
-from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.logs import Log
+from exact_odds.logs.cells import BLANK
+from exact_odds.logs.coups import LoggedCoups
+from exact_odds.logs.entries import NO_RESULT
 from exact_odds.questions.audit.followed import plays_in
-from exact_odds.questions.audit.logs.cells import BLANK
-from exact_odds.questions.audit.logs.log import role_in
-from exact_odds.questions.audit.logs.rows import NO_RESULT
-from exact_odds.questions.audit.settlement import Settlement
 from exact_odds.questions.tableau import situations
 from exact_odds.wording import listed
 
 
-@dataclass(frozen=True)
-class Reading:
-    """How the log was read."""
-
-    header_line: int | None
-    columns: Mapping[str, str]  # heading, by role
-    unused_columns: tuple[str, ...]
-    passed_over: Mapping[str, Sequence[int]]  # lines that are no coups, by what they are
-    blank_cells: Mapping[str, int]  # totals and winners that were left empty, by role
-    settlement_checked: bool
-    format: str
-    rows: int  # more than the coups, if each bet has its own
-    no_card: str | None  # "x" or "0", if that stands for a card that was not drawn
-    balance: str | None  # when it is logged
-
-
-def reading_of(settlement: Settlement) -> Reading:
-    log = settlement.book.log
-    columns = {
-        settlement.payout_is if role == "payout" and settlement.payout_is else role: heading
-        for role, heading in reversed(log.columns.items())
-        if role != "list"
-    }
-    optional = (role for role in ("player_total", "banker_total", "winner") if role in log.fields)
-    blanks = {role: int((log.fields[role] == BLANK).sum()) for role in optional}
-    return Reading(
-        header_line=log.header_line or None,
-        columns={
-            role_in(settlement.book.coups.game, role): name
-            for role, name in reversed(columns.items())
-        },
-        unused_columns=tuple(name for name in log.unused if name in log.header),
-        passed_over=log.passed_over,
-        blank_cells={role: count for role, count in blanks.items() if count},
-        settlement_checked=bool(settlement.roles_checked),
-        format=log.format,
-        rows=len(log.fields["line"]),
-        no_card=log.no_card,
-        balance=settlement.balance_is,
-    )
-
-
-def checks_made(settlement: Settlement) -> tuple[list[str], list[str]]:
+def checks_made(log: Log) -> tuple[list[str], list[str]]:
     """What was checked; and what was not, each with its reason."""
-    book, roles = settlement.book, settlement.roles_checked
-    log, coups = book.log, book.coups
+    book, coups, roles = log.book, log.coups, log.settlement.roles_checked
     cardless = int((coups.is_new & ~coups.has_cards).sum())
     has_cards, has_winners = bool(coups.has_cards.any()), "winner" in log.fields
     has_totals = any(role.endswith("_total") for role in log.fields)
@@ -90,7 +45,7 @@ def checks_made(settlement: Settlement) -> tuple[list[str], list[str]]:
     if "balance" in log.fields and not done["the balance"]:
         reason = "it does not follow the bets" if book.is_logged else "the bets are not all logged"
         missed.append(f"the balance, since {reason}")
-    if empty := log.passed_over.get(NO_RESULT):
+    if empty := log.how_read.reading.passed_over.get(NO_RESULT):
         missed.append(f"{len(empty):,} of the rows, which have no cards and no result")
     return [name for name, is_done in done.items() if is_done], missed
 

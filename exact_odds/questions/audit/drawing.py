@@ -12,8 +12,9 @@ import numpy as np
 from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD, rules_of
 from exact_odds.game.cards import BY_CARD, VALUES
-from exact_odds.questions.audit.coups import Hand, LoggedCoups
-from exact_odds.questions.audit.findings import Finding, in_chances
+from exact_odds.logs.coups import LoggedCoups
+from exact_odds.logs.findings import Finding, in_chances
+from exact_odds.logs.hands import Hand
 from exact_odds.wording import listed
 
 _BELIEVED_AT = 0.8

@@ -11,8 +11,8 @@ from exact_odds.engine.arrays import Array
 from exact_odds.engine.rules import STOOD
 from exact_odds.game.cards import VALUES
 from exact_odds.game.tableau import Cell, Tableau, chart
-from exact_odds.questions.audit.coups import LoggedCoups
-from exact_odds.questions.audit.logs import FEWEST_TO_DOUBT
+from exact_odds.logs.coups import LoggedCoups
+from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.questions.audit.rates import STANDARD_ERRORS
 from exact_odds.questions.edges import analysis_of
 from exact_odds.questions.edges.result import Analysis

@@ -9,11 +9,11 @@ import numpy as np
 from exact_odds.bets.bet import NOT_OFFERED, Hit, is_shown_by_every_coup
 from exact_odds.bets.payoff import Payoff
 from exact_odds.engine.arrays import Array
+from exact_odds.logs.cells import NO_AMOUNT, UNIT
+from exact_odds.logs.coups import LoggedCoups
+from exact_odds.logs.settlement import Settlement, profits
 from exact_odds.pricing.awards import FEWEST_HITS, rarest_award
 from exact_odds.pricing.odds import BetOdds
-from exact_odds.questions.audit.coups import LoggedCoups
-from exact_odds.questions.audit.logs.cells import NO_AMOUNT, UNIT
-from exact_odds.questions.audit.settlement import Settlement, profits
 from exact_odds.questions.edges.result import Analysis
 
 STANDARD_ERRORS = 3

@@ -14,21 +14,20 @@ from exact_odds.document.figures import (
     Numeral,
     Share,
     Style,
-    amount_text,
     in_full,
     one_in,
     percent_in_full,
 )
 from exact_odds.document.result import Result
-from exact_odds.errors import OddsWarning
 from exact_odds.game.game import label_of
+from exact_odds.logs.account import SET_ASIDE, Unread
+from exact_odds.logs.entries import NO_RESULT
+from exact_odds.logs.findings import FIRST_LINES, Cause, Fault
+from exact_odds.logs.log import HowRead, Reading
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.questions.audit.account import SET_ASIDE, Unread
-from exact_odds.questions.audit.coverage import Coverage, Reading
+from exact_odds.questions.audit.coverage import Coverage
 from exact_odds.questions.audit.fairness import DealTest, Fairness
-from exact_odds.questions.audit.findings import FIRST_LINES, Cause, Fault
 from exact_odds.questions.audit.followed import Followed
-from exact_odds.questions.audit.logs.rows import NO_RESULT
 from exact_odds.questions.audit.rates import STANDARD_ERRORS, Net, Rate
 from exact_odds.questions.edges.result import Analysis, analysis_data
 from exact_odds.wording import counted, listed, quoted
@@ -47,7 +46,7 @@ class Audit(Result):
     """`replayed` counts the `coups` that had cards. `passed` is what the exit status says."""
 
     assumptions: Assumptions
-    reading: Reading
+    how_read: HowRead
     coups: int
     faults: Sequence[Fault]
     causes: tuple[Cause, ...]
@@ -59,12 +58,18 @@ class Audit(Result):
     fairness: Fairness
     checked: Sequence[str]
     not_checked: Sequence[str]
-    unread: Sequence[Unread]
     coverage: Coverage
     net: Net | None
-    warnings: Sequence[OddsWarning]
     strict: bool = False
     saved_tableau: str | None = None
+
+    @property
+    def reading(self) -> Reading:
+        return self.how_read.reading
+
+    @property
+    def unread(self) -> Sequence[Unread]:
+        return self.how_read.unread
 
     @property
     def passed(self) -> bool:
@@ -87,10 +92,9 @@ class Audit(Result):
             "passed": self.passed,
             "checked": self.checked,
             "not_checked": self.not_checked,
-            "unread": list(map(asdict, self.unread)),
             "coverage": asdict(self.coverage),
             "net": asdict(self.net) if self.net else None,
-            "reading": asdict(self.reading),
+            **self.how_read.data(),
             "coups": self.coups,
             "replayed": self.replayed,
             "fault_count": len(self.faults),
@@ -150,11 +154,13 @@ def _chart_in_words(coverage: Coverage) -> str:
     )
 
 
-def _net_in_words(net: Net) -> str:
-    def change(amount: Fraction) -> str:
-        return f"{'a loss' if amount < 0 else 'a win'} of {amount_text(abs(round(amount, 2)))}"
+def _net_in_words(net: Net, style: Style) -> str:
+    money = style._replace(cents=True).money
 
-    words = f"{change(net.net)} on {amount_text(round(net.staked, 2))} staked"
+    def change(amount: Fraction) -> str:
+        return f"{'a loss' if amount < 0 else 'a win'} of {money(abs(amount))}"
+
+    words = f"{change(net.net)} on {money(net.staked)} staked"
     if net.expectation is None or not net.standard_deviation:
         return words
     words += f", where {change(net.expectation)} is expected"
@@ -171,9 +177,9 @@ def _coverage_facts(result: Audit, style: Style) -> Facts:
         facts.append(("Chart", _chart_in_words(result.coverage)))
     if result.net:
         pointer = f"{style.tool('luck')} says how likely that was"
-        facts.append(("Bettors", f"{_net_in_words(result.net)}; {pointer}"))
+        facts.append(("Bettors", f"{_net_in_words(result.net, style)}; {pointer}"))
     facts += [("Not checked", what) for what in result.not_checked]
-    facts += [("Set aside", each.what) for each in result.unread if each.why == SET_ASIDE]
+    facts += [("Set aside", what) for what in result.how_read.set_aside()]
     return Facts(facts + [("Suspect", test.message) for test in tests if test.suspect])
 
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from exact_odds.engine.arrays import Array
 from exact_odds.game.coup import HANDS, OUTCOMES
-from exact_odds.questions.audit.coups import Hand, LoggedCoups, winners
-from exact_odds.questions.audit.findings import Finding
-from exact_odds.questions.audit.logs.cells import BLANK
-from exact_odds.questions.audit.logs.hands import LOGGED_CARDS
-from exact_odds.questions.audit.logs.log import Log
+from exact_odds.logs.cells import BLANK
+from exact_odds.logs.coups import LoggedCoups, winners
+from exact_odds.logs.findings import Finding
+from exact_odds.logs.hands import LOGGED_CARDS, Hand
+from exact_odds.logs.log import Log
 
 
 def _unreduced(hand: Hand) -> list[Array]:
@@ -29,7 +29,8 @@ def _printed_card(coups: LoggedCoups) -> list[Finding]:
     return [Finding("wrong-printed-card", np.flatnonzero(~fits[coups.player.cards[0]]), message)]
 
 
-def findings(log: Log, coups: LoggedCoups, checked: Array) -> list[Finding]:
+def findings(log: Log, checked: Array) -> list[Finding]:
+    coups = log.coups
     found, totals = _printed_card(coups), []
     checked = checked & coups.has_totals
     for name, title in zip(HANDS, coups.titles, strict=False):

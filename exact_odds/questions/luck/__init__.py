@@ -1,14 +1,28 @@
 """How likely a patron's result was, and whether skill shows."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Unpack, cast
+from typing import Unpack
+
+import numpy as np
 
 from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.payoff import Payoff
 from exact_odds.errors import InputError, LimitError, NoEffectWarning, warn
+from exact_odds.game.shoe import Shoe
+from exact_odds.logs import Log, LogSource, about_log, read_log
+from exact_odds.logs.cells import NO_AMOUNT, UNIT
+from exact_odds.logs.options import (
+    LOG,
+    READING,
+    LogOptions,
+    assume_for_a_log,
+    reading_taken_from,
+    warn_of_idle_terms,
+)
+from exact_odds.logs.wagers import Wagers
 from exact_odds.options import BETS, CHIPS, GAME, STAKE, Option
 from exact_odds.pricing.assumptions import Assumptions, check_playable
 from exact_odds.pricing.chosen_bets import read_bets
@@ -16,25 +30,18 @@ from exact_odds.pricing.line_weights import Weights
 from exact_odds.pricing.odds import bet_odds, counted_hits
 from exact_odds.pricing.wagers import net_of
 from exact_odds.questions import Question
-from exact_odds.questions.audit import LogOptions, assume_for_a_log
-from exact_odds.questions.audit.logs import LogSource, opened_rows
-from exact_odds.questions.audit.logs.cells import UNIT
-from exact_odds.questions.audit.logs.log import Log
-from exact_odds.questions.audit.logs.options import LOG, READING, layout_of, reading_taken_from
-from exact_odds.questions.audit.trials import replayed
-from exact_odds.questions.audit.wagers import Wagers
 from exact_odds.questions.luck.placed import AsPlaced, as_placed
 from exact_odds.questions.luck.result import Luck
-from exact_odds.questions.luck.stakes import Stakes, stakes_in, wagers_of
-from exact_odds.questions.luck.tally import tally_or_log
 from exact_odds.reading.numbers import Number, read_number
 from exact_odds.reading.shoes import ShoeSource
 from exact_odds.sessions.sums import tails
-from exact_odds.wording import Phrase, counted
+from exact_odds.wording import Phrase, counted, listed
 
 TOPIC = "Plan or judge a session"
 
 MAX_SETS_OF_STAKES = 50_000
+
+Stakes = Counter[tuple[tuple[str, Fraction], ...]]  # how many coups had each set of wagers
 
 _FILE = LOG.but(
     metavar="FILE",
@@ -57,73 +64,112 @@ def luck(
 ) -> Luck:
     """The chance of a patron's net or more, with the stakes taken as fixed beforehand.
 
-    `log` is a file or an iterable of mappings: a log of coups, or a tally of stakes.
+    `log` is a file, a frame or an iterable of mappings: a log of coups, or a tally of stakes.
 
     >>> found = luck([{"bet": "banker", "stake": 10_000, "coups": 600}], result=400_000)
     >>> f"{found.at_least.decimal:.4%}"
     '2.0839%'
     """
     net, reading = _RESULT.optional(result), reading_taken_from(others := dict(options))
-    assumptions = assume_for_a_log(shoe, others)
-    layout = layout_of(reading, assumptions)
-    placed: AsPlaced | str = "the file shows no cards"
-    with opened_rows(list(log) if isinstance(log, Iterator) else log, tally_or_log) as read:
-        if not isinstance(first := read(layout), Log):
-            stakes, listed_net = first.of(bettor)
-            if (net := listed_net if net is None else net) is None:
-                raise InputError(
-                    Phrase(
-                        "it shows no cards or winners, and no profit on every row. Give the"
-                        " patron's net with {result}, or name those columns with {columns}."
-                    )
-                )
-            if assumptions.terms.stake:
-                raise InputError(Phrase("it has its own stakes. Drop {stake}."))
-        else:
-            replay = replayed(
-                lambda again: cast(Log, first if again is layout else read(again)),
-                layout,
-                assumptions,
-                can_reread=True,
+    read = read_log(log, reading, assume_for_a_log(shoe, others), needs_coups=False)
+    with about_log(log):
+        wagers = _wagers_of(read, bettor)
+        if net is None and read.shows_coups:
+            net = _net_by_the_paytables(wagers, read.assumptions)
+        elif net is None:
+            net = _net_as_logged(read, wagers)
+        placed = as_placed(read, wagers)
+    if faults := sum(len(each.rows) for each in read.findings):
+        warn(
+            f"the log has {counted(faults, 'fault')} in its amounts or results (see audit)."
+            " Its bets are settled here by the cards and the paytables, whatever was paid."
+        )
+    staked = {each.key: read.assumptions.bets[each.key] for each in wagers}
+    warn_of_idle_terms(options, staked, has_stakes=True)
+    chosen = options.get("bets")
+    if chosen and staked.keys().isdisjoint(read_bets(chosen, Shoe.from_decks(1), read.coups.game)):
+        warn(Phrase("{bets} has no effect: the log has no such bet."), NoEffectWarning)
+    name = None if bettor is None else str(bettor)
+    return _luck_of(_stakes_in(read, wagers), net, read, name, placed)
+
+
+def _wagers_of(log: Log, bettor: object) -> list[Wagers]:
+    """One bettor's. All must be known."""
+    log.require_sound_rows()
+    if missing := [role for role in log.book.missing if role != "profit"]:
+        raise InputError(
+            Phrase(
+                "name a column with {columns:{}=HEADING}: luck goes by the bets and their stakes,"
+                " and the log has no {} column.",
+                missing[0],
+                listed(missing, "or"),
             )
-            book = replay.settlement.book
-            wagers, assumptions = wagers_of(book, layout, bettor), book.assumptions
-            stakes = stakes_in(book, wagers)
-            net = _net_by_the_paytables(wagers, assumptions) if net is None else net
-            placed = as_placed(book, wagers) if wagers else placed
-            for idle in (each for each in book.log.warnings if isinstance(each, NoEffectWarning)):
-                warn(idle.problem, NoEffectWarning)
-            if replay.faults:
-                warn(
-                    f"the log has {counted(len(replay.faults), 'fault')}, which an audit lists."
-                    " Its bets are settled here by the cards and the paytables, whatever was paid."
-                )
-        if not stakes:
-            raise InputError("it holds no bet with a stake. Check the file.")
-    return _luck_of(stakes, net, assumptions, None if bettor is None else str(bettor), placed)
+        )
+    is_own = log.rows_of(bettor)
+    for finding in log.book.findings:
+        if len(rows := finding.only(is_own).rows):
+            raise InputError(f"line {log.coups.lines[rows[0]]}: {finding.message(int(rows[0]))}")
+    own = (
+        (key, [part[is_own[rows]] for part in (rows, *rest)])
+        for key, rows, *rest in log.book.wagers
+    )
+    if not (wagers := [Wagers(key, *parts) for key, parts in own if len(parts[0])]):
+        raise InputError("check the file: it holds no bet with a stake.")
+    return wagers
+
+
+def _stakes_in(log: Log, wagers: Sequence[Wagers]) -> Stakes:
+    """In a tally, each row stands alone, for as many coups as it says."""
+    counts = log.fields.get("coups")
+    by_coup: dict[int, Counter[str]] = {}
+    for key, rows, stakes, _ in wagers:
+        coups = log.coups.first_row[rows] if counts is None else rows
+        for coup, stake in zip(coups.tolist(), stakes.tolist(), strict=True):
+            by_coup.setdefault(coup, Counter())[key] += stake
+    alike: Counter[tuple[tuple[str, int], ...]] = Counter()
+    for coup, own in by_coup.items():
+        alike[tuple(sorted(own.items()))] += 1 if counts is None else int(counts[coup])
+    return Counter(
+        {
+            tuple((key, Fraction(stake, UNIT)) for key, stake in own): n
+            for own, n in alike.items()
+            if n
+        }
+    )
+
+
+def _net_as_logged(log: Log, wagers: Sequence[Wagers]) -> Fraction:
+    rows = np.unique(np.concatenate([each.rows for each in wagers]))
+    if "profit" not in log.fields or (profits := log.fields["profit"][rows]).min() == NO_AMOUNT:
+        raise InputError(
+            Phrase(
+                "give the patron's net with {result}, or name its column with {columns}: the log"
+                " shows no cards or winners, and not every row has a profit."
+            )
+        )
+    return Fraction(sum(profits.tolist()), UNIT)
 
 
 def _net_by_the_paytables(wagers: Sequence[Wagers], assumptions: Assumptions) -> Fraction:
     net = Fraction(0)
     for key, _, stakes, lines in wagers:
-        for (stake, line), times in Counter(
-            zip(stakes.tolist(), lines.tolist(), strict=True)
-        ).items():
-            net += times * net_of(
-                assumptions._replace(wagers={key: Fraction(stake, UNIT)}), [(line, 1)]
-            )
+        alike = Counter(zip(stakes.tolist(), lines.tolist(), strict=True))
+        for (stake, line), times in alike.items():
+            staked = assumptions._replace(wagers={key: Fraction(stake, UNIT)})
+            net += times * net_of(staked, [(line, 1)])
     return net
 
 
 def _luck_of(
     stakes: Stakes,
     net: Fraction,
-    assumptions: Assumptions,
+    log: Log,
     bettor: str | None,
     placed: AsPlaced | str,
 ) -> Luck:
     if len(stakes) > MAX_SETS_OF_STAKES:
         raise LimitError(f"the limit is {MAX_SETS_OF_STAKES:,} different stakes. Round them.")
+    assumptions = log.assumptions
     keys = dict.fromkeys(key for wagers in stakes for key, _ in wagers)
     bets = read_bets(
         {key: assumptions.bets.get(key, key) for key in keys}, assumptions.shoe, assumptions.game
@@ -158,6 +204,7 @@ def _luck_of(
         {key: bet_odds(key, assumptions).house_edge for key in bets},
         None if isinstance(placed, str) else placed,
         placed if isinstance(placed, str) else None,
+        log.how_read,
     )
 
 

@@ -11,6 +11,7 @@ from exact_odds.document.bounded import figure_records, money, tails_in_words
 from exact_odds.document.figures import Figure, Numeral, Root, Share, Style, amount_text
 from exact_odds.document.result import Result
 from exact_odds.enclosed import Enclosed
+from exact_odds.logs.log import HowRead
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.luck.placed import AsPlaced
 from exact_odds.wording import counted
@@ -32,6 +33,7 @@ class Luck(Result):
     edges: Mapping[str, Fraction]
     as_placed: AsPlaced | None
     why_not_as_placed: str | None
+    how_read: HowRead
 
     @property
     def standard_deviation(self) -> float:
@@ -53,7 +55,7 @@ class Luck(Result):
             and {key: each for key, each in asdict(self.as_placed).items() if key != "raised"},
         }
         words = list(self.in_words(style))
-        blocks: list[Block] = [*words, shown(facts)]
+        blocks: list[Block] = [*words, *self.how_read.in_words(), shown(facts)]
         if self.as_placed:
             rows: list[list[Figure]] = [
                 [
@@ -74,7 +76,11 @@ class Luck(Result):
             AFRESH,
         ]
         return document_on(
-            self.assumptions, data | {"summary": words}, blocks, figure_records(data), more=stated
+            self.assumptions,
+            data | {"summary": words} | self.how_read.data(),
+            blocks,
+            figure_records(data),
+            more=stated,
         )
 
     def in_words(self, style: Style) -> Iterator[str]:

@@ -9,6 +9,8 @@ from exact_odds.bets.bet import pays_amounts
 from exact_odds.catalog import system_names
 from exact_odds.catalog.betting_systems import SystemSource, load_system
 from exact_odds.errors import InputError, LimitError, blaming, warn
+from exact_odds.logs import LogSource
+from exact_odds.logs.options import LOG, READING, ReadingOptions, reading_taken_from
 from exact_odds.options import (
     ANY,
     BANKROLL,
@@ -29,8 +31,6 @@ from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.deals import REBATE, ROLLING
 from exact_odds.pricing.wagers import WagerOptions, assume_wagers, coup_nets, fees
 from exact_odds.questions import Question
-from exact_odds.questions.audit.logs import LogSource
-from exact_odds.questions.audit.logs.options import LOG, READING, ReadingOptions, reading_taken_from
 from exact_odds.questions.session.figures import Asked, figures_of
 from exact_odds.questions.session.replay import ReplayAlone, played_back, recorded_coups
 from exact_odds.questions.session.result import Session, plan_stated
@@ -158,13 +158,15 @@ def session(
     play = _checked(play, assumptions, finds_bankroll=asked.risk is not None)
     if asked.risk is not None:
         play = replace(play, bankroll=bankroll_for(play, asked.risk, progress))
-    replayed = recorded and played_back(play, recorded)
+    with blaming("replay"):
+        replayed = recorded and played_back(play, recorded)
+    how_read = recorded and recorded.log.how_read
     asked = asked._replace(result=replayed.net) if replayed else asked
     try:
         ending = ending_of(play, exact=exact, progress=progress, or_looser=True)
         figures = figures_of(ending, play, list(by_side.values()), asked)
     except LimitError:
-        if not replayed:
+        if not (replayed and how_read):
             raise
         if exact or asked.tiers or asked.rolling:
             raise LimitError(
@@ -173,11 +175,11 @@ def session(
                     " alone, drop any {rebate}, {rolling} and {exact}."
                 )
             ) from None
-        return ReplayAlone(assumptions, replayed, plan_stated(assumptions, play, asked))
+        return ReplayAlone(assumptions, replayed, plan_stated(assumptions, play, asked), how_read)
     if limit is not None and limit < play.wagered:  # then no coup is played at the wagers as given
         scaled = {key: amount * limit / play.wagered for key, amount in assumptions.wagers.items()}
         coup = coup_nets(assumptions._replace(wagers=scaled))
-    return Session(assumptions, play, *asked, coup, figures, replayed)
+    return Session(assumptions, play, *asked, coup, figures, replayed, how_read)
 
 
 def _check_replay(replay: object, reading: Mapping[str, Any], from_log: Mapping[str, Any]) -> None:

@@ -18,14 +18,12 @@ from exact_odds.engine.arrays import Array
 from exact_odds.engine.joint import Coups
 from exact_odds.errors import InputError, blaming
 from exact_odds.game.cards import BY_VALUE
+from exact_odds.logs import Log, LogSource, about_log, read_log
+from exact_odds.logs.coups import LoggedCoups
+from exact_odds.logs.log import HowRead
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.chosen_bets import read_bets
 from exact_odds.pricing.wagers import net_of
-from exact_odds.questions.audit import replay_of
-from exact_odds.questions.audit.coups import LoggedCoups
-from exact_odds.questions.audit.grouping import in_order_dealt
-from exact_odds.questions.audit.logs import LogSource
-from exact_odds.questions.audit.logs.log import refuse_unreadable_rows
 from exact_odds.questions.session.sides import initials
 from exact_odds.sessions.play import Play
 from exact_odds.wording import Phrase, counted, listed
@@ -36,6 +34,7 @@ class Recorded(NamedTuple):
 
     winners: Sequence[str]
     results: Mapping[str, Sequence[tuple[Fraction, Fraction]]]
+    log: Log
 
 
 @dataclass(frozen=True)
@@ -65,11 +64,12 @@ def recorded_coups(
         main_bets = assumptions._replace(
             bets=read_bets(game.outcomes, assumptions.shoe, game), wagers={}
         )
-        book = replay_of(log, reading, main_bets).settlement.book
-        refuse_unreadable_rows(book.log)
-        rows, _ = in_order_dealt(book.log, np.flatnonzero(book.coups.is_new))
-        results = {side: _results(each, book.coups, rows) for side, each in by_side.items()}
-    return Recorded([initials(game)[each] for each in book.coups.dealt_outcome[rows]], results)
+        read = read_log(log, reading, main_bets)
+        with about_log(log):
+            read.require_sound_rows()
+            rows = np.flatnonzero(read.coups.is_new)
+            results = {side: _results(each, read.coups, rows) for side, each in by_side.items()}
+    return Recorded([initials(game)[each] for each in read.coups.outcome[rows]], results, read)
 
 
 def _results(
@@ -96,6 +96,15 @@ def _result(assumptions: Assumptions, lines: Sequence[int]) -> tuple[Fraction, F
 
 
 def played_back(play: Play, recorded: Recorded) -> Replay:
+    replay = _played(play, recorded)
+    if recorded.log.order_doubt:
+        backward = {side: own[::-1] for side, own in recorded.results.items()}
+        if replay != _played(play, Recorded(recorded.winners[::-1], backward, recorded.log)):
+            recorded.log.require_order()
+    return replay
+
+
+def _played(play: Play, recorded: Recorded) -> Replay:
     net = staked = lowest = Fraction(0)
     rung = 0
     for coup, winner in enumerate([*recorded.winners, None]):
@@ -132,6 +141,7 @@ class ReplayAlone(Result):
     assumptions: Assumptions
     replay: Replay
     stated: Sequence[Fact]
+    how_read: HowRead
 
     def document(self, style: Style) -> Document:
         words = [
@@ -141,8 +151,8 @@ class ReplayAlone(Result):
         data = {"coup": None, "session": None, "replay": vars(self.replay)}
         return document_on(
             self.assumptions,
-            data | {"summary": words},
-            words,
+            data | {"summary": words} | self.how_read.data(),
+            words + self.how_read.in_words(),
             figure_records(data),
             more=self.stated,
         )

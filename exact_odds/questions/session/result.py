@@ -25,6 +25,7 @@ from exact_odds.document.figures import (
 )
 from exact_odds.document.result import Result
 from exact_odds.enclosed import Enclosed
+from exact_odds.logs.log import HowRead
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.wagers import CoupNets
 from exact_odds.questions.session.figures import Asked, SessionFigures
@@ -49,6 +50,7 @@ class Session(Result):
     coup: CoupNets
     session: SessionFigures
     replay: Replay | None
+    how_read: HowRead | None  # of the log that was replayed
 
     @property
     def rebate(self) -> Fraction | None:
@@ -57,10 +59,13 @@ class Session(Result):
     def document(self, style: Style) -> Document:
         words, data = list(in_words(self, style)), _data(self, style)
         chart = _chart(self.session.histogram, "Final net", style)
+        of_log, left_out = (
+            (self.how_read.data(), self.how_read.in_words()) if self.how_read else ({}, [])
+        )
         return document_on(
             self.assumptions,
-            {**data, "summary": words},
-            [*words, chart, *detail_blocks(self, style)],
+            {**data, "summary": words, **of_log},
+            [*words, *left_out, chart, *detail_blocks(self, style)],
             figure_records(data),
             more=plan_stated(
                 self.assumptions, self.play, Asked(self.risk, self.result, self.tiers, self.rolling)

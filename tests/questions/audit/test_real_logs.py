@@ -3,6 +3,7 @@
 import gzip
 import json
 import lzma
+import re
 import shlex
 import sqlite3
 from contextlib import closing
@@ -25,6 +26,12 @@ PATTERN = r"^(?P<winner>[PBT]),\d,\d,(?P<banker>\w,\w,\w),(?P<player>\w,\w,\w)$"
 
 def faults(result):
     return [(fault.line, fault.kind) for fault in result.faults]
+
+
+def advice_in(error):
+    """The options that a refusal opens with."""
+    found = re.search(r": add (--.*?): ", error)
+    return shlex.split(found[1]) if found else []
 
 
 def wins(data):
@@ -75,7 +82,7 @@ def test_the_samples(run, pack, line, coups, replayed, found, counts):
 def test_a_refusal_shows_options_that_work(run, name):
     error = run.error("audit", REAL / name)
     assert "delimited text" in error
-    options = shlex.split(error.partition("first rows: ")[2])
+    options = advice_in(error)
     assert run("audit", REAL / name, *options).out.count("No faults in") == 1
 
 
@@ -267,7 +274,7 @@ def test_rows_chooses_among_tables_sheets_and_paths(run):
     for line in ("log.db --rows night", "log.xlsx --rows NIGHT", "log.json --rows data.night"):
         assert run.json(f"audit {line}")["coups"] == 5
     assert "'day' or 'night'" in run.error("audit log.db --rows dusk")
-    assert "Drop it" in run.error("audit --rows day", REAL / "roles-a.csv")
+    assert "drop --rows" in run.error("audit --rows day", REAL / "roles-a.csv")
     assert Path("log.db").read_bytes() == before
 
 

@@ -16,7 +16,7 @@ import pytest
 from exact_odds import OddsError, audit
 from tests import deals, logs
 from tests.helpers import DATA
-from tests.questions.audit.test_real_logs import ROWS, faults, wins, with_balances
+from tests.questions.audit.test_real_logs import ROWS, advice_in, faults, wins, with_balances
 
 VERDICTS = DATA / "verdicts"
 NUMBERED = "--column stake=5 --column bet=6 --column winner=7 --column profit=9"
@@ -67,7 +67,7 @@ def test_a_log_that_is_read(run, line, coups, found):
         ("two-days.xlsx", "the sheet 'Tuesday'"),
         ("bets.db", "the table 'bets'"),
         ("dup-coups.json", "'coups' is repeated"),
-        ("cellshoe.db", "first rows: --column winners=sequence"),
+        ("cellshoe.db", "add --column winners=sequence"),
         ("cardids.json", "--card-numbers"),
         ("dragontiger.json", "Dragon Tiger"),
         ("tar.tar.xz", "tar archive"),
@@ -143,7 +143,12 @@ def test_deposits_and_withdrawals(newest_first):
 )
 def test_a_row_with_game_data_is_not_passed_over(run, row, name):
     Path("log.csv").write_text(f"coup,player,banker,winner,stake\n1,K 9,K 7,Player,\n{row}\n")
-    assert "from line 3" in run.error("audit log.csv")
+    status, out, error = run("audit log.csv")
+    assert (
+        "from line 3" in error
+        if name == "comments"
+        else (status, "unreadable-row" in out) == (1, True)
+    )
     assert run("audit log.csv --skip", name).status == 0
 
 
@@ -184,7 +189,7 @@ FOREIGN = {
 }
 FOREIGN |= {"profit": "Gewinn", "balance": "Guthaben", "player_total": "SP", "banker_total": "HP"}
 EXTRAS = {
-    "time": lambda at, _: f"2031-03-04T09:{at % 60:02}:00",
+    "time": lambda at, _: f"2031-03-04T{9 + at // 60:02}:{at % 60:02}:00",
     "dealer_name": lambda *_: "Sam",
     "margin": lambda _, row: abs(int(row["player_total"]) - int(row["banker_total"])) % 10,
     "pair": lambda _, row: row["player"][0] == row["player"].split()[1][0],
@@ -249,7 +254,7 @@ def test_a_disguise_gives_the_right_verdict_or_a_refusal(run, seed):
         return
     written(random, rows)
     status, _, error = run("audit log")
-    advice = shlex.split(error.partition("first rows: ")[2])
+    advice = [] if "--rows" in error else advice_in(error)
     if status != 2 or advice:
         data = run.json("audit log", *advice)
         assert data["reading"]["rows"] == len(rows)

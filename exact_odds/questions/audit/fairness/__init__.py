@@ -6,14 +6,13 @@ from fractions import Fraction
 import numpy as np
 
 from exact_odds.engine.arrays import Array
+from exact_odds.logs.wagers import Book
 from exact_odds.questions.audit.fairness import results
 from exact_odds.questions.audit.fairness.cards import Cards
 from exact_odds.questions.audit.fairness.evidence import Evidence, NotRun
 from exact_odds.questions.audit.fairness.pairs import neighbors, replacement
 from exact_odds.questions.audit.fairness.repeats import repeats
 from exact_odds.questions.audit.fairness.stakes import stakes
-from exact_odds.questions.audit.grouping import in_order_dealt
-from exact_odds.questions.audit.wagers import Book
 from exact_odds.questions.edges.result import Analysis
 
 FALSE_ALARMS = Fraction(1, 1_000)
@@ -58,7 +57,7 @@ class Fairness:
 def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
     """`sound` has the rows whose cards are their own."""
     coups, rows = book.coups, book.coups.is_new
-    dealt, _ = in_order_dealt(book.log, np.flatnonzero(rows))
+    dealt = np.flatnonzero(rows).astype(np.int32)
     cards = Cards(coups, rows & sound, book.assumptions)
     likeliest = float(max(odds.probability for odds in analysis.outcomes.values()))
     found = {
@@ -67,7 +66,7 @@ def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
         "cards": cards.frequencies("card"),
         "ranks-by-position": cards.frequencies("rank", by_position=True),
         "suits-by-position": cards.frequencies("suit", by_position=True),
-        "copies": cards.copies(book.log),
+        "copies": cards.copies(book.fields),
         "repeats": repeats(coups, dealt, cards, likeliest, _threshold("repeats")),
         "outcomes": results.outcomes(coups, rows, analysis),
         "totals": results.totals(coups, rows, analysis),

@@ -1,5 +1,6 @@
 """Tests of which cards were dealt: how often, where, and whether a shoe could hold them."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,20 +13,17 @@ from exact_odds.engine.joint import joint
 from exact_odds.game.cards import DECK, FACES, SUITS, VALUES, Detail
 from exact_odds.game.coup import SHOE, Position
 from exact_odds.game.shoe import count_of
+from exact_odds.logs.coups import HAS_RANK, HAS_SUIT, LoggedCoups
+from exact_odds.logs.hands import KINDS, LOGGED_CARDS
+from exact_odds.logs.order import like_above
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.questions.audit.coups import HAS_RANK, HAS_SUIT, LoggedCoups
 from exact_odds.questions.audit.fairness.evidence import Evidence, NotRun, seen, strangest_count
-from exact_odds.questions.audit.grouping import like_above
-from exact_odds.questions.audit.logs.cells import BLANK
-from exact_odds.questions.audit.logs.hands import KINDS, LOGGED_CARDS
-from exact_odds.questions.audit.logs.log import Log
 
 NO_CARDS = NotRun("the log has no cards")
 _ORDINALS = ("first", "second", "third")
 _FACE_DIGITS = [digit for digit, card in enumerate(LOGGED_CARDS, 1) if card.rank in FACES]
 _VALUE_OF = np.array([card.value for card in DECK])
 _CELLS_AT_ONCE = 1 << 20
-_NO_ID = (0, BLANK)  # an empty cell, or a JSON key that is yet to appear
 
 
 class Kinds(NamedTuple):
@@ -51,20 +49,6 @@ def by_suit() -> Kinds:
         np.array([[card.suit == suit for card in DECK] for suit in SUITS]),
         np.array([[False, *(card.suit == suit for card in LOGGED_CARDS)] for suit in SUITS]),
     )
-
-
-def _by_shoe(log: Log, rows: Array) -> tuple[Array | slice, Array]:
-    """An order of these rows that keeps each table together, and in it each shoe's number."""
-    fields = log.fields
-    order = np.argsort(fields["table"][rows], kind="stable") if "table" in fields else slice(None)
-    ids = fields["shoe"][rows][order] if "shoe" in fields else np.zeros(rows.sum(), np.int8)
-    new = ~like_above(ids) | np.isin(ids, _NO_ID)
-    if "table" in fields:
-        new |= ~like_above(fields["table"][rows][order])
-    if "coup" in fields:  # each simulated run may have a shoe 1, but it counts its coups afresh
-        numbers = fields["coup"][rows][order]
-        new |= (numbers == numbers[0]) & ~like_above(numbers)
-    return order, np.cumsum(new, dtype=np.int32) - 1
 
 
 def third_values(position: Position, assumptions: Assumptions) -> Array:
@@ -135,7 +119,7 @@ class Cards:
         count = seen(hits[row, kind], trials[row, 0], chances[row, kind], "cards")
         return Evidence(p_value, f"{kinds.names[kind].capitalize()}{where}: {count}.")
 
-    def copies(self, log: Log) -> Evidence | NotRun:
+    def copies(self, fields: Mapping[str, Array]) -> Evidence | NotRun:
         """Within each run of one shoe id; with no ids, within each coup."""
         shoe = self.assumptions.shoe
         if not self.any:
@@ -144,11 +128,11 @@ class Cards:
         most = np.array([count_of(shoe, kind) for kind in kinds])
         if shoe.infinite:
             return NotRun("the infinite shoe holds any number")
-        named = "shoe" in log.fields and not np.isin(log.fields["shoe"], _NO_ID).all()
+        named = "shoe" in fields and fields["shoe"].any()
         if not named and most.min() >= len(self.digits):
             return NotRun("no column says which shoe each coup is from")
-        order, shoes = _by_shoe(log, self.rows)
-        dealt = [each[order] for each in self.digits.values()]
+        shoes = np.cumsum(~like_above(fields["shoe count"][self.rows]), dtype=np.int32) - 1
+        dealt = self.digits.values()
         kind_of = by_label(self.detail).of_digit.argmax(axis=0)
         worst: tuple[int, int, int] = (0, 0, 0)  # the excess, the shoe and the kind
         overfull, step = 0, _CELLS_AT_ONCE // len(kinds)
@@ -164,7 +148,7 @@ class Cards:
         if not overfull:
             return Evidence(None, "No shoe dealt more of a card than it holds.")
         too_many, number, kind = worst
-        line = log.fields["line"][self.rows][order][np.searchsorted(shoes, number)]
+        line = fields["line"][self.rows][np.searchsorted(shoes, number)]
         return Evidence(
             0.0,
             f"{overfull:,} of {shoes[-1] + 1:,} shoes dealt more of a card than they hold. From"

@@ -9,9 +9,9 @@ from exact_odds.bets.facts import THIRDS
 from exact_odds.engine.arrays import Array
 from exact_odds.game.cards import SUITS
 from exact_odds.game.shoe import draws
+from exact_odds.logs.hands import KINDS
 from exact_odds.questions.audit.fairness.cards import NO_CARDS, Cards, by_label, by_suit
 from exact_odds.questions.audit.fairness.evidence import Evidence, NotRun, seen, strangest_count
-from exact_odds.questions.audit.logs.hands import KINDS
 
 
 def _opening(cards: Cards) -> list[Array]:

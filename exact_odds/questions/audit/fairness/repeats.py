@@ -7,10 +7,10 @@ import numpy as np
 from exact_odds.bets.facts import THIRDS
 from exact_odds.engine.arrays import Array
 from exact_odds.game.shoe import count_of
-from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.logs.coups import LoggedCoups
+from exact_odds.logs.order import mixed
 from exact_odds.questions.audit.fairness.cards import Cards
 from exact_odds.questions.audit.fairness.evidence import Evidence, NotRun
-from exact_odds.questions.audit.grouping import mixed
 
 
 def repeats(

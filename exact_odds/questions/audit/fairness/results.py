@@ -5,7 +5,7 @@ import numpy as np
 from exact_odds.engine.arrays import Array
 from exact_odds.game.cards import VALUES
 from exact_odds.game.coup import HANDS, OUTCOMES
-from exact_odds.questions.audit.coups import LoggedCoups
+from exact_odds.logs.coups import LoggedCoups
 from exact_odds.questions.audit.fairness.evidence import (
     Evidence,
     NotRun,

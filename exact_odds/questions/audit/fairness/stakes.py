@@ -12,9 +12,9 @@ import numpy as np
 
 from exact_odds.bets.bet import is_shown_by_every_coup
 from exact_odds.engine.arrays import Array
+from exact_odds.logs.settlement import money
+from exact_odds.logs.wagers import Book
 from exact_odds.questions.audit.fairness.evidence import Evidence, NotRun, seen
-from exact_odds.questions.audit.settlement import money
-from exact_odds.questions.audit.wagers import Book
 from exact_odds.questions.edges.result import Analysis
 
 _FEWEST_STAKES = 12  # with fewer, even losing all is no evidence
@@ -36,8 +36,10 @@ def stakes(book: Book, dealt: Array, analysis: Analysis) -> Evidence | NotRun:
 
 def _kinds_of_big(amounts: Array) -> list[tuple[str, float, Array]]:
     """Each with its weight, and its coups. Where stakes have two levels, most of them agree."""
-    sizes = np.log2(amounts)
-    above_usual = sizes - np.cumsum(sizes) / np.arange(1, len(sizes) + 1)
+    above_usual = np.log2(amounts)
+    usual = np.cumsum(above_usual)
+    usual /= np.arange(1, len(usual) + 1, dtype=np.int32)
+    above_usual -= usual
     return [
         ("All bets", 0.08, np.ones(len(amounts), bool)),
         ("Bets over the usual stake", 0.08, above_usual > 1e-6),

@@ -1,0 +1,251 @@
+"""The account of a file. A log is taken only if all its game data was read, or set aside.
+
+Game data is cards, totals, winners, bets, stakes, payouts and balances. What merely follows from
+those, such as a margin or the same amount in another currency, is listed and blocks nothing.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from exact_odds.engine.arrays import Array
+from exact_odds.errors import InputError, Problem, Suggested
+from exact_odds.game.coup import HANDS
+from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT
+from exact_odds.logs.columns import TOTALS
+from exact_odds.logs.contents import is_amount, is_tally
+from exact_odds.logs.entries import FEWEST_TO_DOUBT
+from exact_odds.logs.guesses import naming
+from exact_odds.logs.hands import keeps_to
+from exact_odds.logs.headings import AMOUNTS, BALANCES, PAYOUT_ON
+from exact_odds.logs.layout import Layout
+from exact_odds.logs.settlement import Settlement
+from exact_odds.logs.table import Column, Table
+from exact_odds.logs.unread import Held, role_by
+from exact_odds.logs.wagers import Book
+from exact_odds.wording import Phrase, Text, listed, named, quoted, suggestion
+
+SET_ASIDE = "it was set aside"
+_NO_GAME_DATA = "it shows no game data of its own"
+_ROLE_OF = {"cards": "cards", "winners": "winner", "amounts": "payout"}
+_MOST_LISTED = 40
+
+
+@dataclass(frozen=True)
+class Unread:
+    what: str
+    why: str
+
+
+def refusal(table: Table, way_on: Text, cause: Text, suggested: Suggested = ()) -> InputError:
+    """The way on comes first: options that are known to read the log, or else general advice."""
+    row = next((row for row in table.only(slice(20)).rows() if any(row)), [])
+    cells = [*row, *[""] * len(table.header)]
+    found = [f"{quoted(table.name_of(at))} ({cells[at][:20]!r})" for at in range(len(table.header))]
+    found[_MOST_LISTED:] = [f"{len(found) - _MOST_LISTED} more"] if found[_MOST_LISTED:] else []
+    shown = f"its columns and first row are {listed(found) or 'empty'}"
+    text = Phrase("{} Read as {}, {}.", cause, table.origin.format, shown)
+    if suggested:
+        return InputError(Problem(text, suggested=suggested))
+    if "JSON" in table.origin.format:
+        way_on = Phrase("{}, or reshape it with {select:EXPRESSION}", way_on)
+    return InputError(Phrase("{}: {}", way_on, text))
+
+
+def is_set_aside(name: str, held: Held, layout: Layout) -> bool:
+    roles = [*dict(layout.roles_of(name)).values(), _ROLE_OF.get(held.what, "")]
+    return any(map(layout.leaves_out, roles))
+
+
+def account(
+    table: Table,
+    settlement: Settlement,
+    columns: Mapping[str, Column],
+    held: Mapping[str, Held],
+    guessed: Suggested,
+) -> list[Unread]:
+    """What was not read, and why that is sound. If it is not, the log is refused."""
+    origin, layout = settlement.book.entries.origin, settlement.book.entries.layout
+    names = [*columns, *(each.name for each in origin.leftovers), *origin.passed_over]
+    if unknown := set(layout.skip).difference(*map(layout.skips, names)):
+        fix = suggestion(min(unknown), [*table.header, *names])
+        cause = f"there is no {quoted(min(unknown))} to set aside. {fix}"
+        raise InputError(cause).at(named("skip"))
+    _refuse_a_tally(table, settlement.book, columns)
+    parts: dict[str, str] = {}
+    unread, unchecked = [], dict(_unchecked_roles(settlement))
+    for (kind, name, is_game_data), line in origin.leftovers.items():
+        names_by_kind = {"rows": f"{name}, from line {line}", "selection": name}
+        what = names_by_kind.get(kind, f"the {kind} {quoted(name)}")
+        is_chosen_against = kind == "selection" or (kind != "rows" and layout.rows is not None)
+        if is_game_data and not (layout.skips(name) or is_chosen_against):
+            missed = unchecked if kind == "rows" else parts
+            missed[name] = what if name else "the JSON around the coups"
+        elif name:
+            unread.append(Unread(what, SET_ASIDE if is_game_data else _NO_GAME_DATA))
+    for name in columns:
+        roles = dict(layout.roles_of(name)).values()
+        has_data = name in held or layout.skips(name) or any(map(layout.leaves_out, roles))
+        if columns[name].tally or name in table.header:
+            why = SET_ASIDE if has_data else _NO_GAME_DATA
+            unread.append(Unread(f"the column {quoted(name)}", why))
+        if name in held and not is_set_aside(name, held[name], layout):
+            unchecked[name] = f"the column {quoted(name)} ({held[name].what})"
+    if parts:
+        part = origin.part or next(iter(parts))
+        way_on = Phrase(
+            "read one part, as with {rows:{}}, or set the others aside with {skip:NAME}", part
+        )
+        cause = (
+            f"there is more game data than would be checked, in {listed(parts.values())}. Bets that"
+            " stand apart from their coups must be exported with them."
+        )
+        suggested = (("rows", part), *guessed) if guessed and not unchecked else ()
+        raise refusal(table, way_on, cause, suggested)
+    if unchecked:
+        name = next(iter(unchecked))
+        way_on = Phrase(
+            "mend the file or its reading, or set those rows aside with {skip:{}}", name
+        )
+        if name in table.header or name in columns:
+            way_on = Phrase(
+                "name each column with {columns:{}=HEADING}, or set it aside, as with {skip:{}}",
+                layout.game.hands[0] if name in held and held[name].what == "cards" else "ROLE",
+                name,
+            )
+        if name in held and held[name].what == "winners":
+            way_on = Phrase("{}, and say what any codes mean with {winners:CODES}", way_on)
+        cause = f"game data would go unchecked: {'; '.join([*unchecked.values()][:8])}."
+        raise refusal(table, way_on, cause)
+    return unread
+
+
+def _refuse_a_tally(table: Table, book: Book, columns: Mapping[str, Column]) -> None:
+    fields, layout = book.fields, book.entries.layout
+    only_winners = "winner" in book.entries.columns and not book.coups.has_totals.any()
+    if not only_winners or "winner" in layout.columns or "bet" in fields or len(fields["line"]) < 2:
+        return
+    shown = (column for name, column in columns.items() if not layout.skips(name))
+    has_figures = any(
+        column.share(lambda cell: is_amount(cell.replace("%", ""))) >= 0.5 for column in shown
+    )
+    if has_figures and len(fields["line"]) <= 60 and is_tally(fields["winner"].tolist()):
+        heading = book.entries.columns["winner"]
+        way_on = Phrase("give a row for each coup, or insist with {columns:winner={}}", heading)
+        raise refusal(table, way_on, "it is a tally, with a row for each outcome, and no log.")
+
+
+def _unchecked_roles(settlement: Settlement) -> Iterator[tuple[str, str]]:
+    """Columns that were read, with nothing to hold them against."""
+    book = settlement.book
+    is_waived = any(map(book.entries.layout.leaves_out, book.missing))
+    for role, heading in book.entries.columns.items() if book.entries.shows_coups else ():
+        is_paid = role in (*AMOUNTS, *BALANCES) or role.startswith(PAYOUT_ON)
+        if role in TOTALS and not book.coups.has_totals.any():
+            holds, blank = "totals, with no cards or other total to check them by", BLANK
+        elif is_paid and book.missing and not is_waived:
+            holds, blank = f"amounts, with no {listed(book.missing, 'or')} to check by", NO_AMOUNT
+        elif role in BALANCES and not book.missing and "balance" not in settlement.roles_checked:
+            holds = "a balance that does not follow most of the bets; if it is several bettors',"
+            holds, blank = f"{holds} name the seat", NO_AMOUNT
+        else:
+            continue
+        if (book.fields[role] != blank).any():
+            yield heading, f"the column {quoted(heading)} ({holds})"
+
+
+class Agreement(NamedTuple):
+    """How the columns of some roles agree with the rest of the log."""
+
+    roles: list[str]
+    kind: str  # of fault, where they do not
+    rows: Array  # that tell
+    wrong: Array
+    what: str = "rows"
+
+
+def agreements(settlement: Settlement) -> Iterator[Agreement]:
+    book, coups, fields = settlement.book, settlement.book.coups, settlement.book.fields
+    dealt = coups.has_cards & coups.starts_record
+    if coups.game.draws and (coups.player.drew | coups.banker.drew).any():
+        of_hands = [role for role in book.entries.columns if role.startswith((*HANDS, "cards"))]
+        cards = [role for role in of_hands if role not in TOTALS]
+        yield Agreement(cards, "draws", dealt, ~keeps_to(coups.tableau, coups.player, coups.banker))
+    for role, hand in zip(TOTALS, coups.hands.values(), strict=True):
+        if role in fields:
+            rows = dealt & (fields[role] != BLANK)
+            yield Agreement([role], "wrong-total", rows, fields[role] % 10 != hand.total)
+    if "winner" in book.entries.columns:
+        rows = coups.has_totals & coups.starts_record & (fields["winner"] != BLANK)
+        yield Agreement(["winner"], "wrong-winner", rows, coups.logged_outcome != coups.outcome)
+    for role, wrong in settlement.unexplained.items():
+        if role != "balance" or role in book.entries.layout.columns:  # or it was judged by its fit
+            yield Agreement([role], "wrong-payout", book.checked & (settlement.staked > 0), wrong)
+            # Losses are under half of all bets, and many logs write them as 0, or with no sign.
+            losses = book.checked & settlement.lost
+            yield Agreement([role], "wrong-payout", losses, wrong, "losing bets")
+
+
+def refuse_a_misreading(table: Table, settlement: Settlement, layout: Layout) -> None:
+    """When most rows are at fault, and no known mistake explains it, the reading is the suspect.
+
+    Where the user's own `layout` names the column, that is only a warning.
+    """
+    book, coups, warned = settlement.book, settlement.book.coups, set()
+    ended = coups.has_cards & (np.maximum(coups.player.initial, coups.banker.initial) >= 8)
+    hands = coups.hands.values()
+    all_drew = coups.game.draws and all(hand.drew[coups.has_cards].all() for hand in hands)
+    if all_drew and ended.sum() > 2 and not any(hand.values[2, ended].any() for hand in hands):
+        cause = (
+            "every hand has a third card, and after each natural it is worth 0, so one spelling"
+            " seems to mean both a ten-value card and no card."
+        )
+        raise refusal(table, "leave the third card out when a hand stands", cause)
+    for roles, kind, rows, wrong, what in agreements(settlement):
+        faulty, checked = int((wrong & rows).sum()), int(rows.sum())
+        if checked < FEWEST_TO_DOUBT or 2 * faulty <= checked or roles[0] in warned:
+            continue
+        reading = listed(f"{quoted(book.entries.columns[role])} as {role}" for role in roles)
+        cause = f"with {reading}, {faulty:,} of {checked:,} {what} are at fault ({kind})."
+        is_named = layout.columns.keys() & {*roles} and not layout.card_numbers
+        if layout.pattern or is_named or (kind == "wrong-payout" and layout.leaves_out("stake")):
+            book.warn(f"{cause} Check that reading{_if_exchanged(book)}.")
+            warned.add(roles[0])
+            continue
+        role = "payout" if roles[0].startswith(PAYOUT_ON) else roles[0]
+        heading = book.entries.columns[roles[0]]
+        suggested: Suggested = ()
+        way_on = Phrase(
+            "name another column with {columns:{0}=HEADING}, leave this out with {columns:{0}=}, or"
+            " insist with {columns:{0}={1}}",
+            role,
+            heading,
+        )
+        if layout.card_numbers:
+            way_on = Phrase(
+                "check the first number and the order of ranks, as in {card_numbers:0 2-A cdhs}"
+            )
+        if role == "profit":
+            way_on = Phrase(
+                "{}; if it shows a loss as 0, say {columns:winnings={}}", way_on, heading
+            )
+        if role in AMOUNTS and "balance" not in book.fields:
+            amounts = np.where(book.fields[role] == NO_AMOUNT, np.nan, book.fields[role] / UNIT)
+            if role_by(settlement.staked / UNIT, amounts) == "balance":
+                cause, suggested = f"{cause} It is a running total.", (naming("balance", heading),)
+        cause += f" That is likelier a wrong reading than a wrong game{_if_exchanged(book)}."
+        raise refusal(table, way_on, cause, suggested)
+
+
+def _if_exchanged(book: Book) -> str:
+    """Says so if the hands make more sense the other way round."""
+    coups, names_winners = book.coups, "winner" in book.fields
+    shows_sides = names_winners or coups.has_cards.any()
+    if not (coups.game.draws and coups.has_totals.any() and shows_sides):
+        return ""
+    fits = (coups.logged_outcome == np.array([1, 0, 2])[coups.outcome]) | (not names_winners)
+    fits &= keeps_to(coups.tableau, coups.banker, coups.player) | ~coups.has_cards
+    mostly_fits = fits[coups.has_totals].mean() > 0.9
+    return "; it fits with Player and Banker exchanged" if mostly_fits else ""

@@ -1,0 +1,175 @@
+"""What a balance column says that each coup netted."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from exact_odds.engine.arrays import Array
+from exact_odds.logs.cells import NO_AMOUNT, tolerance
+from exact_odds.logs.headings import BALANCES
+from exact_odds.logs.order import like_above
+from exact_odds.logs.wagers import Book
+
+TIMINGS = _AFTER, _BEFORE, _STAKED = (
+    "after the coup is paid",
+    "before the stakes",
+    "after the stakes, before they are paid",
+)
+_TURNS_AT_ONCE = 65_536
+_MOST_BETS_A_TURN = 12
+_CLEAR_FIT = 0.9  # then no other order is worth the time
+
+
+class Changes(NamedTuple):
+    rows: Array  # the first of each turn whose net the balance tells
+    errors: Array  # that net, less the right one
+    fitting: int  # how many are right, or nearly
+    restarts: Array  # rows at which the balance goes back to its opening amount
+
+
+def best_reading(book: Book, paid: Array, due: Array) -> "tuple[Balances, str] | None":
+    """The order and the timing that fit most turns; None if even those fit under half."""
+    best, most = None, -1
+    for order, owners in _ways_to_follow(book.fields):
+        balances = Balances(book, paid, due, order, owners)
+        if not best and "balance" in book.entries.layout.columns:  # then the user insists on it
+            best = balances, _AFTER
+        for timing in TIMINGS:
+            counts = [(each.fitting, len(each.rows)) for each in balances.changes(timing)]
+            fitting, told = np.sum(counts, axis=0)
+            if fitting and (margin := 2 * fitting - told) > most:
+                best, most = (balances, timing), margin
+        if most >= _CLEAR_FIT * len(balances.first) and "table" not in book.fields:
+            break
+    return best
+
+
+def _ways_to_follow(fields: Mapping[str, Array]) -> Iterator[tuple[Array, list[Array]]]:
+    """Orders of the rows in which each balance's are together, and what tells balances apart.
+
+    A bettor may take one balance from table to table, or not. And a log that gives no way to
+    tell may run newest first.
+    """
+    seats = [fields.get("seat", np.zeros(len(fields["line"]), np.int8))]
+    ways = [(fields["first"], seats)]
+    if "table" in fields:
+        ways = [(fields["moment"], seats), (fields["first"], [*seats, fields["table"]])]
+    if (np.diff(fields["listed"]) < 0).any():
+        ways += [(fields["listed"], owners) for _, owners in ways]
+    for (key, owners), step in product(ways, (1, -1)):
+        yield np.lexsort([key, *owners]).astype(np.int32)[::step], owners
+
+
+class Balances:
+    """A turn is one bettor's rows on one coup.
+
+    `paid` is each row's stakes with their fees, and `due` its right net.
+    """
+
+    def __init__(
+        self, book: Book, paid: Array, due: Array, order: Array, owners: list[Array]
+    ) -> None:
+        self.fields, self.paid, self.due, self.known = book.fields, paid, due, book.checked
+        new_owner = ~np.all([like_above(each[order]) for each in owners], axis=0)
+        starts = new_owner | ~like_above(book.coups.first_row[order])
+        self.opens = new_owner[starts]  # by turn: whether it is the bettor's first
+        self.first, self.last = order[starts], order[np.roll(starts, -1)]
+        steps = np.diff(self.fields["listed"][order])
+        self.deposited = (
+            self.fields.get("deposited below" if (steps < 0).mean() > 0.5 else "deposited above")
+            if len(steps)
+            else None
+        )
+        self.tolerance = tolerance(paid)
+        self._by_row = order, starts, paid, due
+        if starts.all():
+            return
+        self.paid, self.due, self.known = paid.copy(), due.copy(), self.known.copy()
+        places = np.flatnonzero(starts)
+        self.paid[self.first] = np.add.reduceat(paid[order], places)
+        self.due[self.first] = np.add.reduceat(due[order], places)
+        self.known[self.first] = np.logical_and.reduceat(self.known[order], places)
+        self.tolerance = tolerance(self.paid) + np.int16(1)  # each bet's amount was rounded
+        if (abs(steps) > _MOST_BETS_A_TURN)[~starts[1:]].mean() > 0.5:
+            self.last = self._last_of_scattered(order, starts)
+
+    def _last_of_scattered(self, order: Array, starts: Array) -> Array:
+        """Sorting a log loses which row of a turn came last. It is the one that keeps the sum."""
+        net_so_far = np.cumsum(self.due[self.first])[np.cumsum(starts) - 1]
+        opening = self.fields["balance"][order] - net_so_far
+        _, which, rows_alike = np.unique(opening, return_inverse=True, return_counts=True)
+        merit = rows_alike[which] * len(order) + np.arange(len(order))
+        return np.asarray(order[np.maximum.reduceat(merit, np.flatnonzero(starts)) % len(order)])
+
+    def strays(self, timing: str) -> Array:
+        """The rows whose balance is not that of another row of their turn, nor one bet from it."""
+        order, starts, paid, due = self._by_row
+        found = [np.zeros(0, np.int32)]
+        for role in () if starts.all() else self.fields.keys() & BALANCES:
+            is_shown = self.fields[role][order] != NO_AMOUNT
+            rows, turns = order[is_shown], np.cumsum(starts)[is_shown]
+            has_company, is_linked = np.zeros((2, len(rows)), bool)
+            for apart in range(1, min(np.bincount(turns, minlength=1).max(), _MOST_BETS_A_TURN)):
+                near = np.flatnonzero(turns[apart:] == turns[:-apart])
+                for one, other in ((near, near + apart), (near + apart, near)):
+                    before, after = rows[one], rows[other]
+                    moves = {
+                        _AFTER: [due[after]],
+                        _BEFORE: [due[before], -paid[before]],
+                        _STAKED: [-paid[after]],
+                    }
+                    change = self.fields[role][after] - self.fields[role][before]
+                    fitting = [0, *moves[timing if role == "balance" else _BEFORE]]
+                    fits = np.any(
+                        [abs(change - move) <= self.tolerance[after] for move in fitting], axis=0
+                    )
+                    has_company[one] = is_linked[one[fits]] = is_linked[other[fits]] = True
+            if is_linked.sum() > has_company.sum() / 2:  # or the log has some other habit
+                found.append(rows[has_company & ~is_linked])
+        return np.unique(np.concatenate(found))
+
+    def _shown(self, turns: Array, timing: str) -> Array:
+        """The balance with no stake down: at the end of each turn, or else at its start."""
+        shown = self.fields["balance"][(self.first if timing == _BEFORE else self.last)[turns]]
+        if timing != _STAKED:
+            return np.asarray(shown)
+        rows = self.first[turns]
+        return np.where(self.known[rows] & (shown != NO_AMOUNT), shown + self.paid[rows], NO_AMOUNT)
+
+    def _starts_a_run(self, turns: Array, openers: Array) -> Array:
+        """Whether the log says so, by another shoe or JSON list, or by counting coups afresh."""
+        found = np.zeros(len(turns), bool)
+        for role in self.fields.keys() & {"coup", "shoe", "list"}:
+            now, before, at_start = (
+                self.fields[role][self.first[at]] for at in (turns, turns - 1, openers)
+            )
+            found |= (now != before) & ((now == at_start) | (role != "coup"))
+        return found
+
+    def changes(self, timing: str) -> Iterator[Changes]:
+        size, openers = len(self.first), np.flatnonzero(self.opens)
+        for start in range(0, size, _TURNS_AT_ONCE):
+            turns = np.arange(start, min(start + _TURNS_AT_ONCE, size))
+            rows, opener = self.first[turns], openers[np.searchsorted(openers, turns, "right") - 1]
+            later = turns if timing == _AFTER else (turns + 1) % size
+            opening, ending = self._shown(later - 1, timing), self._shown(later, timing)
+            opening[self.opens[later]] = NO_AMOUNT
+            # Whether a turn, this or the next, opens with what the bettor's first did.
+            as_at_first = ending == self._shown(opener, timing)
+            if timing == _AFTER:
+                at_first = self._shown(opener, timing) - self.due[self.first[opener]]
+                as_at_first = abs(ending - self.due[rows] - at_first) <= self.tolerance[rows]
+                if "balance_before" in self.fields:
+                    opening = self.fields["balance_before"][rows]
+            told = self.known[rows] & (opening != NO_AMOUNT) & (ending != NO_AMOUNT)
+            errors = ending - opening - self.due[rows]
+            if self.deposited is not None:
+                errors -= np.where(told, self.deposited[self.first[later]], 0)
+            errors[abs(errors) <= self.tolerance[rows]] = 0
+            restarts = told & as_at_first & self._starts_a_run(later, opener) & (errors != 0)
+            told &= ~restarts
+            # A commission that is not taken is a fault of the game, not of the reading.
+            fitting = int((told & (abs(errors) <= self.paid[rows] // 16)).sum())
+            yield Changes(rows[told], errors[told], fitting, rows[restarts])

@@ -1,0 +1,344 @@
+"""A table's rows as integers, by role. A row that holds no coup is passed over, or unreadable."""
+
+import re
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from exact_odds.engine.arrays import Array
+from exact_odds.engine.rules import rules_of
+from exact_odds.errors import InputError, OddsError
+from exact_odds.game.coup import HANDS
+from exact_odds.logs.cells import (
+    BLANK,
+    MAX_AMOUNT,
+    NO_AMOUNT,
+    UNIT,
+    UNREADABLE,
+    decimal_mark,
+    is_blank,
+    read_flags,
+    read_money,
+    read_stake,
+    read_total,
+    read_winner,
+)
+from exact_odds.logs.columns import TOTALS, Places, has_cards, has_results
+from exact_odds.logs.contents import holds_a_coup
+from exact_odds.logs.hands import (
+    NO_HAND,
+    Hand,
+    both_hands,
+    keeps_to,
+    numbered,
+    read_both,
+    read_hand,
+    settle_spellings,
+)
+from exact_odds.logs.headings import BALANCES, FLAGS, IDS, compact, is_money
+from exact_odds.logs.layout import Layout
+from exact_odds.logs.order import put_in_order
+from exact_odds.logs.table import Column, Leftover, Table
+from exact_odds.logs.times import times_in
+from exact_odds.reading.blocks import BrokenRow, Rows, check_computed
+from exact_odds.reading.numbers import read_integer
+from exact_odds.reading.tables import Asides, filled_cells, is_comment, is_total
+from exact_odds.wording import quoted
+
+NO_RESULT = "rows with no cards and no result"
+FEWEST_TO_DOUBT = 8  # rows; in fewer, a majority of faults says little about the reading
+MAX_TALLIED_COUPS = 100_000_000
+_MOST_SEATS = 10_000
+_LONGEST_SUMMARY = 30  # rows
+_BANNER = re.compile(r"\W*(new )?(shoe|shuffle)\b")
+_SUMMARY_WORD = re.compile(
+    r"\b(wins|ties|total|average|final|rate|ratio|edge|played|net|profit)\b|:"
+)
+_LABELLED_FIGURE = re.compile(r"\W*[^\W\d]{3}(?!.*\d (to|over) \d).*\d\W*")
+_SUMMARY_TITLE = re.compile(r"\W*(\w+ )?(summary|statistics|stats|results|totals)\W*|\W+")
+
+
+class UnreadableError(InputError):
+    """Most rows cannot be read in the roles that their columns were given."""
+
+
+def without_a_summary(table: Table) -> Table:
+    """The table less any summary at its end. A line such as "Banker: 50" would pass for a coup."""
+    body = [filled_cells(row) for row in islice(table.only(slice(20)).rows(), 20) if any(row)][:3]
+    body_is_alike = any(_LABELLED_FIGURE.fullmatch(" ".join(cells)[:200]) for cells in body)
+    end = table.only(slice(-_LONGEST_SUMMARY, None))
+    summaries = []
+    for line, row in reversed(list(zip(end.lines.tolist(), end.rows(), strict=True))):
+        text = " ".join(cells := filled_cells(row))[:200]
+        stands_out = len(cells) < min(map(len, body), default=0) and _SUMMARY_WORD.search(text)
+        is_figure = _LABELLED_FIGURE.fullmatch(text) and (stands_out or not body_is_alike)
+        if holds_a_coup(row) or isinstance(row, BrokenRow) or not table.header:
+            break
+        if cells and not (is_total(cells[0]) or is_comment(row)):
+            if not (is_figure or _SUMMARY_TITLE.fullmatch(text)):
+                break
+            summaries.append(line)
+    for line in reversed(summaries):
+        table.origin.pass_over("summaries", line)
+    return table.only(~np.isin(table.lines, summaries)) if summaries else table
+
+
+class Entries:
+    """The rows that hold a coup or a bet.
+
+    `fields` has an array for each hand and each other role, and those that `put_in_order` adds.
+    "line" is a row's line, "listed" its place in the table, and "spoilt" whether a cell was bad.
+    """
+
+    def __init__(self, table: Table, places: Places, layout: Layout) -> None:
+        self.layout, self.origin = layout, deepcopy(table.origin)
+        self.columns = {role: table.header[place] for role, place in places.items()}
+        self.shows_coups = has_cards(places) or has_results(places)  # else it is a tally or a diary
+        self.unreadable: list[tuple[int, str]] = []  # lines, and why
+        self.bet_names: list[str] = []  # what the field "bet" numbers
+        seats = table.columns[places["seat"]].texts() if "seat" in places else iter(())
+        self.seats: list[str] = [*islice(seats, _MOST_SEATS)]
+        self.fields: dict[str, Array] = {}
+        self._bad_cells: dict[str, tuple[Array, Column, Callable[[Any], int]]] = {}
+        # A formula with no result may stand in the others: they only add to what is checked.
+        optional = {"shoe", "table", "seat", "time", *BALANCES, "" if "bet" in places else "coup"}
+        needed = [place for role, place in places.items() if role not in optional]
+        check_computed(table.uncomputed, needed)
+        self._read(table, places)
+        self._keep_coups(table, places)
+        self.no_card = settle_spellings([self.fields[hand] for hand in HANDS])
+        dated = (table.columns[places[role]] for role in ("date", "time") if role in places)
+        self._times = [column.only(self.fields["listed"]) for column in dated]
+        self.order_doubt: str | None = None
+
+    def put_in_order(self) -> bool:
+        """Returns whether the times moved any row."""
+        columns, self._times = self._times, []
+        read_times = partial(times_in, columns) if columns else None
+        moved, self.order_doubt = put_in_order(self.fields, read_times, self.layout.order)
+        return moved
+
+    def _read(self, table: Table, places: Places) -> None:
+        columns = {role: table.columns[place] for role, place in places.items()}
+        self.fields = {hand: np.full(len(table.lines), NO_HAND, np.int32) for hand in HANDS}
+        sums = (text for role in filter(is_money, columns) for text in columns[role].texts())
+        mark = decimal_mark(sums) or (None if table.header_line else ".")
+        for role, column in columns.items():
+            if role in ("coup", "shoe"):
+                self._take_numbered(role, column)
+            elif role in IDS:  # only equality matters, and hash("") is 0
+                self.fields[role] = column.each(hash).astype(np.int32)
+            elif mark == "." and (amounts := _in_cents(column, role)) is not None:
+                self.fields[role] = amounts
+            elif role.startswith("stake"):
+                self._take(role, column, partial(read_stake, mark=mark), np.int64)
+            elif is_money(role):
+                self._take(role, column, partial(read_money, mark=mark), np.int64, NO_AMOUNT)
+            elif role in ("winner", "winners"):
+                self._take("winner", column, partial(read_winner, winner_in=self.layout.winner_in))
+            elif role in TOTALS:
+                self._take(role, column, read_total)
+            elif role == "bet":
+                self._take(role, column, self._read_bet, np.int32)
+            elif role == "coups":
+                read_count = partial(read_integer, least=0, most=MAX_TALLIED_COUPS)
+                self._take(role, column, read_count, np.int32)
+        if flags := [columns[role] for role in FLAGS if role in columns]:
+            self._take("winner", Column.joined(flags), read_flags)
+        self._read_hands(columns, len(table.lines))
+
+    def _take(
+        self,
+        role: str,
+        column: Column,
+        reader: Callable[[Any], int],
+        kind: type = np.int8,
+        blank: int = BLANK,
+    ) -> None:
+        values = column.read(reader)
+        if (is_bad := values == UNREADABLE).any():
+            values[is_bad], self._bad_cells[role] = blank, (is_bad, column, reader)
+        self.fields[role] = values.astype(kind, copy=False)
+
+    def _take_numbered(self, role: str, column: Column) -> None:
+        """Ids that are numbers also tell an order. Their last nine digits are enough for that."""
+        if (numbers := column.all_as(np.int64)) is not None and numbers.min() >= 0:
+            self.fields[role] = (numbers % 2**31).astype(np.int32) + 1
+        else:
+            self.fields[role], numbers = column.each(hash).astype(np.int32), column.each(_number_in)
+        self.fields[f"{role} number"] = np.fmod(numbers, 10**9).astype(np.int32)
+
+    def _read_bet(self, cell: str) -> int:
+        if is_blank(cell) or compact(cell) in ("nobet", "skip", "pass"):
+            return BLANK
+        self.bet_names.append(cell.strip())
+        return len(self.bet_names) - 1
+
+    def _of_cards(self, reader: Callable[[Any], int]) -> Callable[[Any], int]:
+        deck = self.layout.card_numbers
+        return partial(numbered, reader, deck) if deck else reader
+
+    def _read_hands(self, columns: dict[str, Column], size: int) -> None:
+        read = self._of_cards(partial(read_hand, size=self.layout.game.cards))
+        for hand in HANDS:
+            roles = (hand, f"{hand}_1", f"{hand}_2", f"{hand}_3")
+            parts = [columns[role] for role in roles if role in columns]
+            if f"{hand}_1" in columns and f"{hand}_3" not in columns:  # no third card was dealt
+                parts.append(Column.of([""]).only(np.zeros(size, np.int8)))
+            if parts:
+                column = Column.joined(parts) if parts[1:] else parts[0]
+                self._take(hand, column, read, np.int32, NO_HAND)
+        if "cards" in columns:
+            self._read_both_hands(columns["cards"])
+
+    def _read_both_hands(self, column: Column) -> None:
+        """Of five cards with no gap, the totals say whose the fifth is; or else the tableau."""
+        order, rules = self.layout.card_order or (), rules_of(self.layout.tableau)
+        readers = [self._of_cards(partial(read_both, order=order, fifth=at)) for at in ("P3", "B3")]
+
+        def merit(numbers: Array) -> Array:
+            player, banker = hands = list(map(Hand, both_hands(numbers.clip(min=0))))
+            logged = (self.fields.get(role, BLANK) for role in TOTALS)
+            totals = [total == hand.total for total, hand in zip(logged, hands, strict=True)]
+            drew_rightly = player.drew == rules.player[player.initial, banker.initial]
+            keeps = keeps_to(self.layout.tableau, player, banker)
+            return np.asarray(4 * np.sum(totals, axis=0) + 2 * drew_rightly + keeps)
+
+        one, other = map(column.read, readers)
+        lead = merit(one) - merit(other)
+        chosen = np.select([(one == other) | (lead > 0), lead < 0], [one, other], UNREADABLE)
+        self._bad_cells["cards"] = chosen == UNREADABLE, column, readers[0]
+        for hand, numbers in zip(HANDS, both_hands(chosen.clip(min=0)), strict=True):
+            self.fields[hand] = numbers.astype(np.int32)
+
+    def _keep_coups(self, table: Table, places: Places) -> None:
+        fields, nowhere = self.fields, np.zeros(len(table.lines), bool)
+        is_bad = {role: bad for role, (bad, *_) in self._bad_cells.items() if role not in BALANCES}
+        spoilt = np.any([nowhere, *is_bad.values()], axis=0)
+        player, banker = (fields[hand] != NO_HAND for hand in HANDS)
+        totals = np.sum([fields.get(role, nowhere + BLANK) != BLANK for role in TOTALS], axis=0)
+        names_a_winner = fields.get("winner", nowhere + BLANK) != BLANK
+        staked = [fields[role] > 0 for role in fields if role.startswith("stake")]
+        has_a_bet = np.any([fields.get("bet", nowhere + BLANK) != BLANK, *staked], axis=0)
+        if self.shows_coups:
+            by_totals = (totals == 2) & self.layout.game.draws & ("winner" not in fields or spoilt)
+            kept = (player | by_totals | names_a_winner) & (player == banker)
+            for role in is_bad.keys() & {*HANDS, "cards"}:
+                kept &= ~is_bad[role]
+        else:
+            kept = has_a_bet & ~spoilt & ~table.columns[0].each(_opens_an_aside, bool)
+        # A row may stop short of the others: programs leave trailing empty cells out.
+        fewest = 1 + max(places.get(role, 0) for role in ("winner", *TOTALS))
+        misshapen = (table.widths < fewest) | np.isin(table.lines, [*table.misfits])
+        kept &= ~misshapen
+        odd = np.flatnonzero(~kept | spoilt)
+        reasons = self._reasons(odd, one_handed=player != banker)
+        asides = Asides(Rows([], [], table.header, table.header_line), self.origin.passed_over)
+        is_deposit = fields.get("deposit", nowhere + NO_AMOUNT) != NO_AMOUNT
+        most_unreadable = max(int((kept & ~spoilt).sum()), FEWEST_TO_DOUBT)
+        for place, row, reason in zip(odd.tolist(), table.only(odd).rows(), reasons, strict=True):
+            line = int(table.lines[place])
+            if misshapen[place]:
+                shape = f"the header has {len(table.header)} cells, and this row has {len(row)}."
+                reason = row.reason if isinstance(row, BrokenRow) else shape
+            if kept[place] or not self._is_an_aside(line, row, asides):
+                has_data = has_a_bet[place] or totals[place] or holds_a_coup(row)
+                self._account_for(line, reason, bool(has_data), is_deposit[place])
+            if len(self.unreadable) > most_unreadable:
+                break
+        self._require_coups(kept, most_unreadable)
+        fields |= {"line": table.lines, "continues": table.continues, "spoilt": spoilt}
+        fields |= _deposits_by_row(fields, kept) if "deposit" in fields else {}
+        fields["listed"] = np.arange(len(kept), dtype=np.int32)
+        self.fields = fields if kept.all() else {role: each[kept] for role, each in fields.items()}
+        self._bad_cells.clear()
+
+    def _reasons(self, rows: Array, one_handed: Array) -> list[str | None]:
+        """Why each of these rows cannot be read, where a cell is the cause."""
+        lone = "only one hand has cards. Log both, or neither."
+        reasons = [lone if each else None for each in one_handed[rows]]
+        for role, (is_bad, column, reader) in reversed(self._bad_cells.items()):
+            places = np.flatnonzero(is_bad[rows] & (role not in BALANCES))
+            heading = self.columns.get(role)
+            where = f"column {quoted(heading)}" if heading else f"the cells for {role.title()}"
+            cells = column.only(rows[places]).cells()
+            causes = {cell: _why_unreadable(reader, cell) for cell in dict.fromkeys(cells)}
+            for place, cell in zip(places.tolist(), cells, strict=True):
+                reasons[place] = f"{where}: {causes[cell]}"
+        return reasons
+
+    def _is_an_aside(self, line: int, row: list[str], asides: Asides) -> bool:
+        """Whether the row is empty, a comment, a total or the like. If so, it is passed over."""
+        if not isinstance(row, BrokenRow) and asides.take(line, row):
+            if is_comment(row) and holds_a_coup(row):
+                self.origin.leftovers.setdefault(Leftover("rows", "comments", True), line)
+            return True
+        text = " ".join(cells := filled_cells(row))[:200]
+        if any(map(is_total, cells[:1])):
+            self.origin.pass_over("total rows", line, holds_a_coup(row))
+        elif len(cells) == 1 and _BANNER.match(text):
+            self.origin.pass_over("shoe banners", line, holds_a_coup(row))
+        elif len(cells) <= 2 and _LABELLED_FIGURE.fullmatch(text) and _SUMMARY_WORD.search(text):
+            self.origin.pass_over("summaries", line, holds_a_coup(row))
+        else:
+            return False
+        return True
+
+    def _account_for(self, line: int, reason: str | None, has_data: bool, is_deposit: bool) -> None:
+        if reason or (has_data and not self.layout.skips(NO_RESULT)):
+            self.unreadable.append((line, reason or "it has no winner, and no cards to tell one."))
+        else:
+            self.origin.pass_over("deposits" if is_deposit else NO_RESULT, line, has_data)
+
+    def _require_coups(self, kept: Array, most_unreadable: int) -> None:
+        if self.unreadable and (not kept.any() or len(self.unreadable) > most_unreadable):
+            line, reason = self.unreadable[0]
+            cause = "most of its rows cannot be read" if kept.any() else "no row can be read"
+            raise UnreadableError(f"{cause}; line {line}: {reason}")
+        if not kept.any():
+            raise InputError(f"check the file: read as {self.origin.format}, it holds no coup.")
+
+
+def _opens_an_aside(cell: str) -> bool:
+    return is_total(cell) or is_comment([cell])
+
+
+def _in_cents(column: Column, role: str) -> Array | None:
+    """The amounts in UNITs, if all are plain and in whole cents, which doubles hold exactly."""
+    amounts = column.all_as(float) if is_money(role) else None
+    if amounts is None or not (abs(amounts) <= MAX_AMOUNT).all():
+        return None
+    cents = np.rint(amounts * 100)
+    if (cents / 100 != amounts).any() or (role.startswith("stake") and cents.min() < 0):
+        return None
+    return np.asarray(cents.astype(np.int64) * (UNIT // 100))
+
+
+def _number_in(cell: str) -> int:
+    digits = cell.strip().removesuffix(".0")
+    return int(digits[-9:]) if digits.isdecimal() else BLANK
+
+
+def _why_unreadable(reader: Callable[[Any], int], cell: Any) -> str:
+    try:
+        reader(cell)
+    except OddsError as error:
+        return str(error)
+    return f"the fifth card of {quoted(cell)} could be either hand's. Log the totals too."
+
+
+def _deposits_by_row(fields: dict[str, Array], kept: Array) -> dict[str, Array]:
+    """A deposit on its own row goes to its seat's next coup: below, or above in a reversed log."""
+    seats = fields.get("seat", np.zeros(len(kept), np.int8))
+    is_made = (fields["deposit"] != NO_AMOUNT) & (fields["deposit"] != 0) & ~fields["continues"]
+    below, above = np.zeros((2, len(kept) + 1), np.int64)  # the last is for those with no such coup
+    for seat in np.unique(seats[is_made]):
+        own = np.append(np.flatnonzero(kept & (seats == seat)), -1)
+        made = np.flatnonzero(is_made & (seats == seat))
+        np.add.at(below, own[np.searchsorted(own[:-1], made)], fields["deposit"][made])
+        np.add.at(above, own[np.searchsorted(own[:-1], made, "right") - 1], fields["deposit"][made])
+    return {"deposited above": below[:-1], "deposited below": above[:-1]}

@@ -1,0 +1,149 @@
+"""Opens whatever a log comes in, and finds the part of it that holds the coups."""
+
+import gzip
+import lzma
+import os
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from tempfile import TemporaryFile
+from typing import Any, BinaryIO, TextIO
+
+from exact_odds.errors import InputError, located
+from exact_odds.logs.databases import parquet_blocks, sqlite_blocks
+from exact_odds.logs.layout import Layout
+from exact_odds.logs.nested import blocks_of_coups, json_blocks
+from exact_odds.logs.parts import chosen_part
+from exact_odds.logs.table import Leftover, Origin, Table, table_of
+from exact_odds.logs.texts import matched_blocks, refuse_other_text, table_blocks, table_score
+from exact_odds.reading.blocks import Rows
+from exact_odds.reading.delimited import delimited_blocks
+from exact_odds.reading.files import Source, as_text, lines_of, open_bytes, shown_name
+from exact_odds.reading.frames import frame_or_none
+from exact_odds.reading.limits import MAX_UNPACKED_BYTES, over_limit
+from exact_odds.reading.records import json_values, looks_like_json
+from exact_odds.reading.tables import is_workbook
+from exact_odds.reading.workbooks import Workbook
+from exact_odds.wording import Phrase, named
+
+_PACKINGS = {b"\x1f\x8b": ("gzip", gzip), b"\xfd7zXZ\0": ("xz", lzma)}
+_SQLITE, _PARQUET = b"SQLite format 3\0", b"PAR1"
+LogSource = Source | Iterable[Mapping[str, Any]]  # or a frame
+_IS_FOR = {
+    "rows": "a workbook, a database or JSON",
+    "select": "JSON",
+    "pattern": "free text",
+    "no_header": "a table in text or in a workbook",
+}
+
+
+def about_log(source: LogSource) -> AbstractContextManager[None]:
+    """Put the log's name in front of any error raised inside."""
+    return located(shown_name(source) if isinstance(source, str | os.PathLike) else "the log")
+
+
+def table_in(source: LogSource, layout: Layout) -> Table:
+    """Whatever a log comes in, as one table."""
+    origin = Origin()
+    if layout.select is not None:
+        origin.leftovers[Leftover("selection", "what the selection leaves out", True)] = 0
+    if not isinstance(source, str | os.PathLike):
+        with about_log(source):
+            return table_of(_given_blocks(source, layout, origin), origin)
+    with open_bytes(source) as packed, about_log(source), _unpacked(packed) as stream:
+        return table_of(_blocks_in(stream, layout, origin), origin)
+
+
+def _given_blocks(source: Any, layout: Layout, origin: Origin) -> Iterator[Rows]:
+    """Of a frame, or of mappings."""
+    has_named_index = getattr(getattr(source, "index", None), "name", None) is not None
+    if (frame := frame_or_none(source.reset_index() if has_named_index else source)) is not None:
+        source = frame.iter_rows(named=True)
+    if isinstance(source, Mapping) or not isinstance(source, Iterable):
+        raise InputError("it is neither a path nor rows. Give a frame, or a mapping for each coup.")
+    _read_as("rows", layout, origin, "select")
+    if layout.select is not None:
+        return json_blocks(False, iter([(1, list(source))]), layout, origin)
+    return blocks_of_coups(enumerate(source, 1))
+
+
+def _head(stream: BinaryIO) -> bytes:
+    head = stream.read(len(_SQLITE))
+    stream.seek(0)
+    return head
+
+
+@contextmanager
+def _unpacked(stream: BinaryIO) -> Iterator[BinaryIO]:
+    with ExitStack() as stack:
+        for magic, (name, module) in _PACKINGS.items():
+            if _head(stream).startswith(magic):
+                packed, stream = module.open(stream), stack.enter_context(TemporaryFile())
+                _unpack(packed, stream, name)
+        yield stream
+
+
+def _unpack(packed: BinaryIO, spool: BinaryIO, name: str) -> None:
+    while True:
+        try:
+            chunk = packed.read(1 << 20)
+        except (gzip.BadGzipFile, EOFError, lzma.LZMAError, zlib.error) as error:
+            raise InputError(f"cannot unpack it as {name} ({error}). Pack it again.") from None
+        if not chunk:
+            spool.seek(0)
+            return
+        spool.write(chunk)
+        if spool.tell() > MAX_UNPACKED_BYTES:
+            raise over_limit("unpacked, it", MAX_UNPACKED_BYTES, "bytes", "Unpack it first.")
+
+
+def _blocks_in(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[Rows]:
+    head = _head(stream)
+    if head == _SQLITE:
+        _read_as("SQLite", layout, origin, "rows")
+        yield from sqlite_blocks(stream, layout, origin)
+    elif head.startswith(_PARQUET):
+        _read_as("Parquet", layout, origin)
+        yield from parquet_blocks(stream)
+    elif is_workbook(stream):
+        _read_as("a workbook", layout, origin, "rows", "no_header")
+        yield from table_blocks(_sheet_blocks(stream, layout, origin), layout, origin)
+    else:
+        with as_text(stream) as text:
+            yield from _text_blocks(text, layout, origin)
+
+
+def _text_blocks(text: TextIO, layout: Layout, origin: Origin) -> Iterator[Rows]:
+    if layout.pattern is not None:
+        _read_as("text, by a pattern", layout, origin, "pattern")
+        return matched_blocks(lines_of(text), layout.pattern, origin)
+    refuse_other_text(start := text.read(4_096))
+    text.seek(0)
+    if looks_like_json(start):
+        _read_as("JSON", layout, origin, "rows", "select")
+        return json_blocks(*json_values(text, layout.select is not None), layout, origin)
+    _read_as("delimited text", layout, origin, "no_header")
+    return table_blocks(delimited_blocks(lines_of(text), table_score(layout)), layout, origin)
+
+
+def _read_as(name: str, layout: Layout, origin: Origin, *fitting: str) -> None:
+    """Note the format, and refuse any option for other formats than those `fitting` it."""
+    origin.format = name
+    for keyword, kind in _IS_FOR.items():
+        if getattr(layout, keyword) and keyword not in fitting:
+            raise InputError(
+                Phrase("drop {}: it is for {}, and this is {}.", named(keyword), kind, name)
+            )
+
+
+def _sheet_blocks(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[Rows]:
+    book, samples = Workbook(stream), {}
+    for title in book.titles:
+        raw = next(book.blocks(title), Rows([], []))
+        try:
+            sample = next(table_blocks(iter([raw]), layout, Origin()))
+        except InputError:
+            sample = raw
+        # Its header may be a coup, and so is judged with the rest.
+        samples[title] = sample._replace(rows=sample.rows or raw.rows)
+    return book.blocks(chosen_part(samples, layout, "sheet", origin))

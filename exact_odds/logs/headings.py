@@ -1,0 +1,160 @@
+"""The roles that a log's columns can have, and the headings that suggest each."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+
+from exact_odds.errors import InputError, about
+from exact_odds.game.coup import HANDS
+from exact_odds.logs.sides import in_english
+from exact_odds.reading.tables import words_of
+from exact_odds.wording import quoted, suggestion
+
+AMOUNTS = ("profit", "returned", "winnings", "payout")  # a payout is any one of the other three
+BALANCES = ("balance", "balance_before")
+IDS = ("coup", "shoe", "table", "seat", "list")
+FLAGS = ("player_wins", "banker_wins", "tie")
+ROLES = (
+    *(hand + part for hand in HANDS for part in ("", "_1", "_2", "_3", "_total")),
+    *("cards", "winner", *FLAGS, "winners", *IDS[:-1], "time"),
+    *("bet", "stake", "coups", "commission", *AMOUNTS, *BALANCES, "deposit"),
+)
+STAKE_ON = "stake on "  # starts the role of a column that holds the stakes on one bet
+PAYOUT_ON = "payout on "
+
+Columns = str | Iterable[str] | Mapping[str, str]
+
+_SIDES = {"player": "(?:players?|punto|ply|p)", "banker": "(?:bankers?|ban[ck]o|bank|dealer|bnk|b)"}
+_ORDINALS = {"0": "0", "1": "1|1st|first|one", "2": "2|2nd|second|two"}
+_ORDINALS["3"] = "3|3rd|third|three|draw|drawn|hit|extra"
+# The best heading for a role is the one that matches earliest.
+_OF_A_HAND = [
+    ("", "(?:final|hand)?(?:cards|cardids)"),
+    ("", "(?:final)?hands?"),
+    *(
+        (f"_{n}", f"(?:cards?|c|hand)?(?:{words})(?:card)?(?:rank)?")
+        for n, words in _ORDINALS.items()
+    ),
+    *((f"_{n}", f"(?:card|c)?(?:{words})(?:card)?val(?:ue)?") for n, words in _ORDINALS.items()),
+    ("_total", "(?:final)?(?:hand|cards?)?(?:totals?|tot|scores?|points?|pts|value|val|sum|final)"),
+    ("", "(?:card)?"),
+]
+_ID = "(?:id|no|nr|num|number|index)?"
+_PERSON = "bettor|user|customer|patron|member|guest|client|punter|gambler"
+_BALANCE = "(?:balance|bankroll|wallet|credits?|funds)"
+_PATTERNS = [
+    *(
+        (hand + part, f"{side}{pattern}|{pattern}(?:of)?{side}")
+        for part, pattern in _OF_A_HAND
+        for hand, side in _SIDES.items()
+    ),
+    *((f"{h}_{n}", f"card{side}{n}") for h, side in _SIDES.items() for n in "123"),
+    *((f"{hand}_wins", f"(?:is)?{side}(?:wins?|won)") for hand, side in _SIDES.items()),
+    ("tie", "(?:is)?tied?"),
+    (
+        "winner",
+        "(?:coup|round|hand|game|current)?winner(?:name|side)?|winning(?:hand|side)|whowon|wonby",
+    ),
+    ("winner", "(?:coup|round|hand|game|actual|final|next)?(?:outcome|result|decision)|wins?"),
+    ("winner", "res|actual|winside"),
+    ("coup", f"(?:coup|round){_ID}"),
+    ("coup", f"hand{_ID}"),
+    ("coup", "game(?:id|no|nr|num|number|index)"),
+    ("coup", "game"),
+    ("shoe", f"(?:shoe|sabot){_ID}"),
+    ("table", f"(?:table|run|sim(?:ulation)?|session|trial){_ID}|tablename"),
+    ("seat", f"(?:seat|account|strategy|{_PERSON}){_ID}|(?:player|{_PERSON})(?:id|name)"),
+    ("bet", "(?:bet|wager)s?(?:type|on|side|name|kind|spot|choice|placed|code)"),
+    ("bet", "bets?|wager|side|selection|choice|pick"),
+    (
+        "stake",
+        "stake[ds]?|(?:stake|bet|wager)(?:amount|amt|size|value)|amount(?:staked|bet|wagered)",
+    ),
+    ("stake", "bet|wager(?:ed)?|amount|units"),
+    (
+        "profit",
+        "(?:net)?(?:profit(?:loss)?|pnl|pl|winloss|gain)|net(?:win|result|amount|winnings)?",
+    ),
+    ("returned", "(?:amount|total|gross)?return(?:ed|s)?(?:amount)?"),
+    ("payout", "(?:amount|total)?(?:payout|payoff|paid(?:out)?|winnings|win|won)(?:amount)?"),
+    ("payout", "result|outcome|(?:balance)?(?:change|delta)"),
+    ("deposit", "deposit(?:s|ed)?(?:amount)?"),
+    ("list", "jsonlist"),
+    ("coups", "coups|hands|rounds"),
+    ("time", "(?:date)?time(?:stamp)?|ts|when|(?:created|dealt|played|settled)(?:at|on)"),
+    ("time", "date|day"),
+    ("commission", "commission(?:paid|amount)?"),
+    ("balance", f"(?:new|final|closing|end(?:ing)?){_BALANCE}|{_BALANCE}(?:after|end)"),
+    ("balance", f"(?:current|running)?{_BALANCE}"),
+    ("balance_before", f"(?:old|prev(?:ious)?|opening)?{_BALANCE}before|(?:old|prev){_BALANCE}"),
+]
+_PER_BET = {
+    STAKE_ON: "bets?|stakes?|wagers?|amount",
+    PAYOUT_ON: "payouts?|profit|net|return(?:ed)?",
+}
+_UNIT = re.compile("(?<=.)(?:in)?(?:cents|chips|units|usd|eur|gbp)$")
+
+
+@lru_cache(maxsize=4_096)
+def compact(heading: str) -> str:
+    return "".join(words_of(heading))
+
+
+def is_money(role: str) -> bool:
+    return role in ("stake", "commission", "deposit", *AMOUNTS, *BALANCES) or role.startswith(
+        (STAKE_ON, PAYOUT_ON)
+    )
+
+
+def _for_one_bet(name: str, bets: Mapping[str, str]) -> list[tuple[int, str]]:
+    for role, words in _PER_BET.items():
+        for pattern in (f"(.+?)(?:{words})(?:amount)?", f"(?:{words})(?:on)?(.+)"):
+            if (found := re.fullmatch(pattern, name)) and found[1] in bets:
+                return [(len(_PATTERNS), role + bets[found[1]])]
+    return []
+
+
+@lru_cache(maxsize=4_096)
+def _by_pattern(name: str) -> list[tuple[int, str]]:
+    return [(at, role) for at, (role, form) in enumerate(_PATTERNS) if re.fullmatch(form, name)]
+
+
+def _of_the_bettor(name: str) -> list[tuple[int, str]]:
+    """Some programs call the customer the player: player_wager may be a stake on any bet."""
+    found = _by_pattern(re.sub("^(?:player|user|customer|my|your)s?", "", name))
+    return [(len(_PATTERNS) + 1 + at, r) for at, r in found if r == "bet" or is_money(r)]
+
+
+def matches(heading: str, bets: Mapping[str, str] = {}) -> list[tuple[int, str]]:
+    """The roles that a heading could have, each with its rank. A JSON key may have parents."""
+    steps = re.sub(r"\(\D*\)|\[\D*\]", "", heading[:200]).split(".")
+    for start in range(len(steps)):
+        name = _UNIT.sub("", in_english(" ".join(steps[start:])))
+        if found := _by_pattern(name) or _for_one_bet(name, bets) + _of_the_bettor(name):
+            return found
+    return []
+
+
+def role_named(name: str) -> str:
+    """A role, by its name or by a heading that it usually has."""
+    role = "_".join(words_of(name))
+    if role in ROLES or (role := next((usual for _, usual in matches(name)), "")):
+        return role
+    raise InputError(f"there is no role {quoted(name)}. {suggestion(name, ROLES)}")
+
+
+def read_choices(columns: Columns | None, usual: Callable[[str], str] = str) -> dict[str, str]:
+    """The user's ROLE=HEADING pairs. An empty heading leaves the role unused."""
+    if isinstance(columns, Mapping):
+        columns = [f"{role}={heading}" for role, heading in columns.items()]
+    choices: dict[str, str] = {}
+    for pair in [columns] if isinstance(columns, str) else columns or ():
+        name, equals, heading = (part.strip() for part in str(pair).partition("="))
+        with about("columns"):
+            if not equals:
+                raise InputError(
+                    f"{quoted(pair)} is not ROLE=HEADING. Write one like player=Punto."
+                )
+            if choices.setdefault(role := role_named(usual(name)), heading) != heading:
+                raise InputError(f"{role} is given two headings. Keep one.")
+    return choices

@@ -1,0 +1,176 @@
+"""Coups anywhere in JSON, with a row for each of their bets."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count, islice
+from typing import Any
+
+from exact_odds.errors import InputError
+from exact_odds.logs.headings import compact
+from exact_odds.logs.layout import Layout
+from exact_odds.logs.parts import chosen_part
+from exact_odds.logs.table import Origin
+from exact_odds.reading.blocks import SAMPLE_ROWS, BrokenRow, Rows
+from exact_odds.reading.records import is_card, rows_of_records
+from exact_odds.wording import Phrase, quoted
+
+Path = tuple[str, ...]
+
+_BET_KEYS = ("bets", "wagers", "sidebets")
+_BETTOR_KEYS = ("participants", "players", "seats", "bettors", "users", "customers")
+_SHOE_KEYS = {"shoe", "shoeid", "shoenumber", "shoeno", "shoeindex"}
+_MOST_PATHS = 200
+_RECENT_LISTS = 50  # a feed may take turns among so many tables
+
+
+def json_blocks(
+    by_line: bool, values: Iterator[tuple[int, Any]], layout: Layout, origin: Origin
+) -> Iterator[Rows]:
+    """Coups are numbered by line, or by item if the file is one document."""
+    if layout.select is not None:
+        values = _selected(values, layout.select)
+    opening = list(islice(values, SAMPLE_ROWS))
+    paths = dict.fromkeys([(), *islice(_paths([value for _, value in opening]), _MOST_PATHS)])
+    named = {".".join(path): path for path in paths}
+    samples = {name: _sample(opening, path, paths) for name, path in named.items()}
+    path = named[chosen_part(samples, layout, "JSON path", origin)]
+    for other in list(origin.leftovers):  # the bets within the coups are read with them
+        steps = named.get(other.name, ("",))
+        if steps[: len(path)] == path and compact(steps[-1]) in (*_BET_KEYS, *_BETTOR_KEYS):
+            del origin.leftovers[other]
+    origin.format = ("JSON Lines" if by_line else "JSON") + (
+        f" (at {quoted(origin.part)})" if path else ""
+    )
+    coups = _coups(chain(opening, values), path)
+    return blocks_of_coups(coups if by_line else enumerate((coup for _, coup in coups), 1))
+
+
+def _sample(values: list[tuple[int, Any]], path: Path, paths: Iterable[Path]) -> Rows:
+    """The first rows at a path, less the lists under it, which are judged for themselves."""
+    sample = next(blocks_of_coups(islice(_coups(values, path), SAMPLE_ROWS)), Rows([], []))
+    below = {".".join(other[len(path) :]) for other in paths if other[: len(path)] == path}
+    for place in (at for at, key in enumerate(sample.header) if key in below):
+        for row in sample.rows:
+            row[place : place + 1] = [""] * len(row[place : place + 1])
+    return sample
+
+
+def _selected(values: Iterator[tuple[int, Any]], expression: str) -> Iterator[tuple[int, Any]]:
+    """What a JMESPath expression makes of each value, where it makes anything."""
+    import jmespath
+
+    has_any = False
+    for line, value in values:
+        try:
+            chosen = value if isinstance(value, BrokenRow) else jmespath.search(expression, value)
+        except (ValueError, TypeError, RecursionError) as error:
+            cause = quoted(" ".join(str(error).split()).rstrip("^ "), limit=150)
+            raise InputError(Phrase("correct {select}, by jmespath.org: {}.", cause)) from None
+        if chosen not in (None, []) or chosen is value:
+            has_any = True
+            yield line, chosen
+    if not has_any:
+        raise InputError(Phrase("check {select} against the file's keys: it selects nothing."))
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, dict) and not is_card(value)
+
+
+def _members(value: Any) -> Iterator[Any]:
+    """The records in a list, through any lists within it. Anything else stands for itself."""
+    if type(value) is list and (not value or any(isinstance(v, dict | list) for v in value[:9])):
+        for item in value:
+            yield from _members(item)
+    else:
+        yield value
+
+
+def _paths(parents: list[Any], path: Path = ()) -> Iterator[Path]:
+    """The keys that lead to lists of records."""
+    children: dict[str, list[Any]] = {}
+    for record in islice(filter(_is_record, _members(parents)), SAMPLE_ROWS):
+        for key, value in record.items():
+            if isinstance(value, dict | list):
+                children.setdefault(key, []).append(value)
+    for key, values in children.items():
+        if any(map(_holds_records, values)):
+            yield (*path, key)
+        yield from _paths(values, (*path, key))
+
+
+def _holds_records(value: Any) -> bool:
+    return type(value) is list and _is_record(next(_members(value), None))
+
+
+def _coups(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple[int, Any]]:
+    """The records at a path. Those inside a shoe's record gain its number."""
+    shoes, lists = count(1), count()
+    recent: deque[list[Any]] = deque(maxlen=_RECENT_LISTS)
+
+    def under(value: Any, depth: int, shoe: int | None) -> Iterator[Any]:
+        if type(value) is list and value and type(value[0]) is list and _holds_records(value):
+            for each in value:
+                yield from under(each, depth, shoe)
+            return
+        marks = {}
+        if depth == len(path) and type(value) is list:
+            if repeated := _repeated(value, recent):
+                value = value[repeated:]
+            elif number := next(lists):
+                marks["JSON list"] = str(number)
+        for record in _members(value):
+            if depth == len(path) or not isinstance(record, dict):
+                if depth in (0, len(path)):  # a broken line is reported, whatever the path
+                    yield _in_shoe(record | marks if isinstance(record, dict) else record, shoe)
+            elif (inner := record.get(path[depth])) is not None:
+                is_shoe = path[depth - 1 : depth] == ("shoes",) or _names_a_shoe(record)
+                yield from under(inner, depth + 1, next(shoes) if is_shoe else shoe)
+
+    return ((line, coup) for line, value in values for coup in under(value, 0, None))
+
+
+def _repeated(coups: list[Any], recent: deque[list[Any]]) -> int:
+    """In a feed, each list may be the shoe so far. This is how many of its coups came before."""
+    earlier = next((each for each in recent if coups[: len(each)] == each != coups), None)
+    if earlier:
+        recent.remove(earlier)
+    recent.appendleft(coups)
+    return len(earlier or ())
+
+
+def _names_a_shoe(record: Mapping[str, Any]) -> bool:
+    return any(compact(key) in _SHOE_KEYS and isinstance(v, str | int) for key, v in record.items())
+
+
+def _in_shoe(record: Any, shoe: int | None) -> Any:
+    if shoe is None or not isinstance(record, dict) or _names_a_shoe(record):
+        return record
+    return {"shoe": str(shoe)} | record
+
+
+def blocks_of_coups(coups: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
+    return rows_of_records(coups, _per_bet)
+
+
+def _per_bet(record: Any) -> list[Any]:
+    """A record for each bet in its lists of bets, which may be those of several bettors."""
+    if not isinstance(record, dict):
+        return [record]
+    if "schema" in record:  # our own JSON, whose assumptions are no part of the coup
+        record = {key: value for key, value in record.items() if key != "assumptions"}
+    for key, value in record.items():
+        if type(value) is dict and (inner := _per_bet(value))[0] is not value:
+            return [record | {key: each} for each in inner]
+        if type(value) is list and (not value or type(value[0]) is dict):
+            if compact(str(key)) in _BET_KEYS:
+                return _each_bet(record)
+            if compact(str(key)) in _BETTOR_KEYS and value:
+                return [record | {key: each} for bettor in value for each in _per_bet(bettor)]
+    return [record]
+
+
+def _each_bet(record: dict[str, Any]) -> list[Any]:
+    keys = [k for k, v in record.items() if compact(str(k)) in _BET_KEYS and type(v) is list]
+    rest = {key: value for key, value in record.items() if key not in keys}
+    return [rest | {keys[0]: bet} for key in keys for bet in record[key]] or [rest]

@@ -1,0 +1,214 @@
+"""Puts a log in order: table by table, oldest coup first, with each coup's rows together."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+
+import numpy as np
+
+from exact_odds.engine.arrays import Array
+from exact_odds.game.coup import HANDS
+from exact_odds.logs.headings import STAKE_ON
+
+_MOST_ROWS_A_COUP = 500
+_AGREEMENT = 0.9  # of rows with one id, if it is a coup's and not a shoe's or a day's
+_OVER_CHANCE = 0.05  # two fair coups in a row show the same totals about once in 80
+_MOST_COUPS_A_SHOE = 500
+
+Fields = dict[str, Array]
+
+
+def like_above(column: Array) -> Array:
+    return np.append(False, column[1:] == column[:-1])
+
+
+def put_in_order(
+    fields: Fields, read_times: Callable[[], Array | str] | None, stated: str | None
+) -> tuple[bool, str | None]:
+    """Reorder the rows as `stated`; or else by their coup numbers, their times or the file.
+
+    Adds the fields "first", the first row of each row's coup; "shoe count", which counts the shoes;
+    and "moment", the order in time across tables. Returns whether times moved any row, and why the
+    order is in doubt, if it is.
+    """
+    size = len(fields["line"])
+    numbers = fields.get("coup number", np.full(1, -1))
+    trend = np.sign(np.diff(numbers))
+    numbers_suffice = (
+        numbers.min() >= 0 and trend.any() and np.ptp(trend) < 2 and "table" not in fields
+    )
+    read = None if stated or numbers_suffice or not read_times else read_times()
+    times, doubt = (None, read) if isinstance(read, str) else (read, None)
+    is_backward = stated == "newest-first" if stated else _runs_backward(fields, times)
+    if is_backward or times is not None:
+        records = np.cumsum(~fields["continues"]) * (-1 if is_backward else 1)
+        _take(fields, np.lexsort([records] if times is None else [records, times]))
+    if "table" in fields:
+        fields["moment"] = np.arange(size, dtype=np.int32)
+        _take(fields, np.argsort(_first_equal(fields["table"]), kind="stable"))
+    firsts = _first_rows(fields)
+    coups = np.flatnonzero(firsts == np.arange(size, dtype=np.int32)).astype(np.int32)
+    by_number = None if stated else _by_number(fields, coups, has_times=times is not None)
+    coups = _shoe_by_shoe(fields, coups if by_number is None else by_number)
+    place_of = np.zeros(size, np.int32)
+    place_of[coups] = np.arange(len(coups))
+    fields["first"], shoes = place_of[firsts], _shoe_counts(fields, coups)
+    fields.pop("shoe number", None)
+    if (np.diff(fields["first"]) < 0).any():
+        _take(fields, np.argsort(fields["first"], kind="stable"))
+    fields["shoe count"] = shoes[fields["first"]]
+    fields["first"] = _run_starts(like_above(fields["first"]))
+    moved = times is not None and bool((np.diff(times) < 0).any())
+    return moved, doubt if by_number is None else None
+
+
+def _take(fields: Fields, rows: Array) -> None:
+    if (np.diff(rows) < 0).any():
+        for role in fields:
+            fields[role] = fields[role][rows]
+
+
+def _run_starts(goes_on: Array) -> Array:
+    return np.maximum.accumulate(np.arange(len(goes_on), dtype=np.int32) * ~goes_on)
+
+
+def _ids(fields: Mapping[str, Array], role: str, rows: Array | slice = slice(None)) -> Array:
+    return np.asarray(fields.get(role, np.zeros(len(fields["line"]), np.int8))[rows])
+
+
+def _runs_backward(fields: Fields, times: Array | None) -> bool:
+    by_table = np.argsort(fields["table"], kind="stable") if "table" in fields else slice(None)
+    for values in (times, fields.get("coup number")):
+        if values is not None and (trend := np.sign(np.diff(values[by_table])).sum()):
+            return bool(trend < 0)
+    return False
+
+
+def _by_number(fields: Fields, coups: Array, has_times: bool) -> Array | None:
+    """The coups in the order of their numbers; None if those are no count, or come again."""
+    if "coup number" not in fields or (numbers := fields["coup number"][coups]).min() < 0:
+        return None
+    tables = np.cumsum(~like_above(_ids(fields, "table", coups)), dtype=np.int32)
+    if (np.diff(numbers) > 0)[like_above(tables)[1:]].all():
+        return coups
+
+    def sorted_within(groups: Array) -> tuple[Array, Array]:
+        order = np.lexsort((numbers, groups))
+        return coups[order], np.diff(numbers[order])[like_above(groups[order])[1:]]
+
+    order, steps = sorted_within(tables)
+    if "shoe" in fields and not (steps.all() and (steps == 1).mean() > 0.9):
+        shoes = _first_equal(digest([tables, fields["shoe"][coups]]))
+        own_numbers = fields["shoe number"][coups]
+        if (np.diff(shoes) < 0).any() and not has_times and own_numbers.min() >= 0:
+            shoes = np.unique([tables, own_numbers], axis=1, return_inverse=True)[1].ravel()
+        order, steps = sorted_within(shoes)
+    # Random ids fall half of the time. A count that was sorted by bet falls only between bets.
+    seldom_falls = (np.diff(numbers) < 0).mean() < 0.25 and not has_times
+    counts = not len(steps) or (steps == 1).mean() > 0.5 or seldom_falls
+    return order if steps.all() and counts else None
+
+
+def _shoe_by_shoe(fields: Fields, coups: Array) -> Array:
+    """Shoes whose coups take turns were dealt side by side, and are put one after another."""
+    if "shoe" not in fields or like_above(fields["shoe"][coups]).mean() >= 0.9:
+        return coups
+    shoes = _first_equal(digest(_ids(fields, role, coups) for role in ("table", "shoe")))
+    if np.bincount(shoes).max() > _MOST_COUPS_A_SHOE or not fields["shoe"].all():
+        return coups
+    return coups[np.argsort(shoes, kind="stable")]
+
+
+def _shoe_counts(fields: Fields, coups: Array) -> Array:
+    """A shoe is a run of coups with one id. A coup that has none is a shoe of its own."""
+    ids, tables, coup_ids = (_ids(fields, role, coups) for role in ("shoe", "table", "coup"))
+    is_new = ~like_above(ids) | (ids == 0) | ~like_above(tables)
+    # Each simulated run may have a shoe 1, but it counts its coups afresh.
+    is_new |= (coup_ids == coup_ids[0]) & ~like_above(coup_ids)
+    return np.cumsum(is_new, dtype=np.int32) - 1
+
+
+def _first_rows(fields: Fields) -> Array:
+    """For each row, the first row of its coup. Each bet on a coup may have its own row."""
+    shown = [fields[role] for role in (*HANDS, "player_total", "banker_total") if role in fields]
+    has_detail = bool(fields["player"].any()) or len(shown) == 4
+    shown += [] if has_detail else [_ids(fields, "winner"), _ids(fields, "table")]
+    alike = np.all([like_above(column) for column in shown], axis=0)
+    firsts = _run_starts(_joined(fields, alike, has_detail))
+    varied = {role for role in ("seat", "bet") if role in fields and np.ptp(fields[role])}
+    if "seat" in varied or (varied and "coup" in fields):
+        return _scattered(firsts, fields, shown)
+    return firsts
+
+
+def _joined(fields: Mapping[str, Array], alike: Array, has_detail: bool) -> Array:
+    """Whether each row is of the coup above it. `alike` is whether it shows the same."""
+    nowhere, ids = np.zeros(len(alike), bool), fields.get("coup")
+    has_bets = any(role in ("bet", "seat") or role.startswith(STAKE_ON) for role in fields)
+    joined = fields["continues"].copy()
+    same_id = nowhere if ids is None else like_above(ids) & (ids != 0) & ~joined
+    if _agree(alike[same_id]) or (has_bets and fields["player"].all()):
+        joined |= same_id & alike
+    # Where there are seats, an id that never repeats is a bet's.
+    if not has_bets or same_id.any() or (ids is not None and "seat" not in fields):
+        return joined
+    if has_detail:
+        return np.asarray(joined | _by_content(alike & ~joined))
+    if "seat" in fields:  # winners alone repeat too often to go by, but seats come round in turn
+        _, first_seen, seat = np.unique(fields["seat"], return_index=True, return_inverse=True)
+        next_seat = np.append(False, np.diff(first_seen[seat]) > 0)
+        joined |= next_seat & alike & _agree(alike[next_seat])
+    return joined
+
+
+def _agree(alike: Array) -> bool:
+    return bool(alike.sum() >= _AGREEMENT * len(alike))
+
+
+def _by_content(alike: Array) -> Array:
+    """With no id to go by: like rows, if they are too many for chance and too few for a jam."""
+    longest = np.diff(np.flatnonzero(np.append(~alike, True))).max()
+    joins = alike.mean() > _OVER_CHANCE and longest <= _MOST_ROWS_A_COUP
+    return np.asarray(alike & joins)
+
+
+def _scattered(firsts: Array, fields: Mapping[str, Array], shown: list[Array]) -> Array:
+    """A log may be sorted by seat or by bet. No seat makes one bet twice on a coup."""
+    starts = np.flatnonzero(firsts == np.arange(len(firsts)))
+    ids = fields["coup"][starts] if "coup" in fields else _numbered_within(fields["seat"][starts])
+    place = digest([ids, _ids(fields, "shoe", starts), _ids(fields, "table", starts)])
+    coup = digest([place, *(column[starts] for column in shown)])
+    placed = (fields[role][starts] for role in ("seat", "bet") if role in fields)
+    if not _repeats(coup) or _repeats(reduce(mixed, placed, coup)):
+        return firsts
+    if not fields["player"].all():  # then seats at different tables often agree by chance
+        first = _first_equal(place)
+        if not _agree((coup == coup[first])[first != np.arange(len(starts))]):
+            return firsts
+    merged = firsts.copy()
+    merged[starts] = starts[_first_equal(coup)]
+    return np.asarray(merged[firsts])
+
+
+def _repeats(keys: Array) -> bool:
+    return bool(like_above(np.sort(keys)).any())
+
+
+def _first_equal(keys: Array) -> Array:
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    return np.asarray(first[group])
+
+
+def _numbered_within(groups: Array) -> Array:
+    order, numbers = np.argsort(groups, kind="stable"), np.arange(len(groups))
+    numbers[order] = numbers - np.searchsorted(groups[order], groups[order])
+    return numbers
+
+
+def digest(columns: Iterable[Array]) -> Array:
+    return reduce(mixed, columns, np.zeros(1, np.uint64))
+
+
+def mixed(key: Array, more: Array) -> Array:
+    """A 64-bit digest of both, by the multiply-and-shift of SplitMix64."""
+    digest = (key + more.astype(np.uint64) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
+    return np.asarray((digest ^ digest >> np.uint64(31)) * np.uint64(0x94D049BB133111EB))

@@ -1,0 +1,236 @@
+"""From a file to a `Log`: gives each column its role, and refuses a reading that is in doubt."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from exact_odds.errors import InputError, NoEffectWarning, Suggested
+from exact_odds.logs.account import account, agreements, is_set_aside, refusal, refuse_a_misreading
+from exact_odds.logs.cells import read_codes
+from exact_odds.logs.columns import Places, find_columns, has_cards, has_results
+from exact_odds.logs.entries import Entries, UnreadableError, without_a_summary
+from exact_odds.logs.files import LogSource, about_log, table_in
+from exact_odds.logs.guesses import guess_coups
+from exact_odds.logs.hands import read_order
+from exact_odds.logs.headings import FLAGS, compact, read_choices
+from exact_odds.logs.layout import Layout
+from exact_odds.logs.log import Log, reading_of
+from exact_odds.logs.options import layout_of
+from exact_odds.logs.settlement import Settlement
+from exact_odds.logs.table import Column, Table
+from exact_odds.logs.texts import with_a_row_a_winner
+from exact_odds.logs.unread import UnreadColumns, result_in
+from exact_odds.logs.wagers import Book
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.wording import Phrase, listed, named, quoted
+
+_MOST_ROUNDS = 4  # the cards show which column has the winners, and those which has the amounts
+# Much hangs on these, so a guess at them is offered, and never just taken.
+_NEVER_GUESSED = {"cards", "player", "player_1", "coups"}
+
+
+class Reader:
+    """Reads the file once. `places` has the roles that are known so far, even after a refusal."""
+
+    def __init__(
+        self,
+        source: LogSource,
+        reading: Mapping[str, Any],
+        assumptions: Assumptions,
+        needs_coups: bool,
+    ) -> None:
+        self.layout, self.assumptions = layout_of(reading, assumptions), assumptions
+        self.needs_coups, self.source = needs_coups, source
+        self.table = without_a_summary(table_in(source, self.layout))
+        self.places: Places = {}
+        self._uses_a_code = False
+
+    def log(self) -> Log:
+        with about_log(self.source):
+            return self._log()
+
+    def _log(self) -> Log:
+        guessed: Suggested = ()
+        first_error: InputError | None = None
+        for _ in range(_MOST_ROUNDS):
+            layout = _with(self.layout, guessed)
+            try:
+                settlement, columns = self._settled(layout)
+            except UnreadableError as error:
+                first_error = first_error or error
+                if not (guess := self._guess_at_coups(guessed)):
+                    raise self._unreadable(first_error) from None
+                guessed += guess
+                continue
+            judged = {name: column for name, column in columns.items() if not layout.skips(name)}
+            unread = UnreadColumns(judged, settlement)
+            wanted = [
+                option
+                for name, held in unread.held.items()
+                if not is_set_aside(name, held, layout)
+                for option in held.guess
+            ]
+            if not (guess := _new_options(guessed, wanted, layout)):
+                break
+            guessed += guess
+        else:
+            raise self._unreadable(first_error or InputError("its columns cannot be told apart."))
+        not_read = account(self.table, settlement, columns, unread.held, guessed)
+        refuse_a_misreading(self.table, settlement, self.layout)
+        if error_of_guess := first_error or self._doubt_of_guesses(settlement):
+            raise refusal(self.table, "", error_of_guess.problem.text, guessed)
+        self._note_idle_options(settlement)
+        if unread.could_count and not layout.order:
+            settlement.book.entries.order_doubt = (
+                f"the column {quoted(unread.could_count)} could number its coups in another order"
+            )
+        unused = [name for name in columns if name in self.table.header]
+        reading = reading_of(settlement, self.table, unused)
+        names = (name for name in judged if compact(name) == "name" and len(judged[name].tally) > 1)
+        return Log(settlement, reading, not_read, unread.findings, next(names, None))
+
+    def _settled(self, layout: Layout) -> tuple[Settlement, dict[str, Column]]:
+        """The log in one reading; and, in the same order, the columns which that leaves unread."""
+        table, places = self.table, find_columns(self.table, layout)
+        self.places = places
+        self._check(places, layout)
+        if "winners" in places:
+            table = with_a_row_a_winner(table, layout, places["winners"])
+        entries = Entries(table, places, layout)
+        self._uses_a_code = self._has_a_code(table, places)
+        if {*places.values()} == {*range(len(table.header))} and "time" not in places:
+            self.table = table = self.table.head()  # no other reading will be tried
+        if not entries.put_in_order() and "time" not in layout.columns:
+            for role in places.keys() & {"date", "time"}:
+                del places[role], entries.columns[role]
+        unread = {
+            table.name_of(place): column.only(entries.fields["listed"])
+            for place, column in enumerate(table.columns)
+            if place not in places.values()
+        }
+        return Settlement(Book(entries, self.assumptions)), unread
+
+    def _check(self, places: Places, layout: Layout) -> None:
+        texts = {
+            compact(text)
+            for column in self.table.columns[:100]
+            if len(column.tally) < 20
+            for text in column.tally
+        }
+        texts |= set(map(compact, self.table.header))
+        hands = [texts & {hand, f"{hand}card", f"{hand}hand"} for hand in ("dragon", "tiger")]
+        if layout.game.draws and all(hands) and not any("banker" in text for text in texts):
+            raise InputError(Phrase("add {game:dragon-tiger}: it is a log of Dragon Tiger."))
+        if ("cards" in places) != bool(layout.card_order):
+            raise InputError(
+                Phrase(
+                    "{card_order} and the role cards go together, as in {columns:cards=HEADING}"
+                    " {card_order:P1 B1 P2 B2 P3 B3}."
+                )
+            )
+        if places.keys() & FLAGS and not places.keys() >= {*FLAGS[:2]}:
+            raise InputError(
+                Phrase("name both with {columns}: player_wins and banker_wins go together.")
+            )
+        names_winners = places.keys() & {"winner", "winners", *FLAGS}
+        if has_cards(places) or (has_results(places) if layout.game.draws else names_winners):
+            if "coups" in places:
+                advice = "drop {columns:coups={}}: a log that shows its coups is no tally."
+                raise InputError(Phrase(advice, layout.columns["coups"]))
+        elif self.needs_coups or not ("coups" in places or {"bet", "stake"} <= places.keys()):
+            raise UnreadableError(self._what_it_lacks())
+        else:
+            for place, heading in enumerate(self.table.header):
+                is_free = place not in places.values() and not layout.skips(heading)
+                if is_free and compact(heading) == "name":
+                    places.setdefault("seat", place)
+
+    def _what_it_lacks(self) -> str:
+        if not self.layout.game.draws:
+            return f"it shows no cards or winners of {self.layout.game.name}."
+        for place, column in enumerate(self.table.columns):
+            if column.share(result_in) > 0.5:
+                return (
+                    "it shows no cards, totals or winners. WIN and LOSE, under"
+                    f" {quoted(self.table.name_of(place))}, do not name a winner."
+                )
+        return "it shows no cards, totals or winners."
+
+    def _guess_at_coups(self, guessed: Suggested) -> Suggested:
+        table, layout = self.table, self.layout
+        if guessed or not len(table.lines) or not layout.game.draws:
+            return ()
+        columns = {table.name_of(place): column for place, column in enumerate(table.columns)}
+        free = {name: column for name, column in columns.items() if not layout.skips(name)}
+        return _new_options((), guess_coups(free, len(table.lines), layout.tableau), layout)
+
+    def _unreadable(self, error: InputError) -> InputError:
+        way_on = Phrase(
+            "name its columns, by heading or number, with {columns:{}=HEADING} and so on; say what"
+            " any codes mean with {winners} or {card_numbers}; for free text use {pattern}",
+            self.layout.game.hands[0],
+        )
+        return refusal(self.table, way_on, error.problem.text)
+
+    def _doubt_of_guesses(self, settlement: Settlement) -> InputError | None:
+        """A role that was guessed from the cells alone stands only if its column has no fault."""
+        layout = settlement.book.entries.layout
+        roles = layout.columns.keys() - self.layout.columns.keys()
+        wrong = {
+            role
+            for each in agreements(settlement)
+            if (each.wrong & each.rows).any()
+            for role in each.roles
+        }
+        wrong |= {role for role, rows in settlement.wrong.items() if rows.any()}
+        wrong |= {"bet", "stake"} if any(len(each.rows) for each in settlement.findings) else set()
+        if not roles & (wrong | _NEVER_GUESSED) and layout.winners == self.layout.winners:
+            return None
+        headings = listed(quoted(layout.columns[role]) for role in layout.columns if role in roles)
+        return InputError(f"there seems to be game data in {headings}, which would go unchecked.")
+
+    def _has_a_code(self, table: Table, places: Places) -> bool:
+        """Whether any of the user's codes for winners may be in use."""
+        if "winners" in places or "shoe" in table.origin.format:  # they were read on the way
+            return True
+        cells = table.columns[places["winner"]].tally if "winner" in places else ()
+        return any(cell.strip().lower() in self.layout.winners for cell in cells)
+
+    def _note_idle_options(self, settlement: Settlement) -> None:
+        layout, book = self.layout, settlement.book
+        idle = {
+            "winners": layout.winners and not self._uses_a_code,
+            "card_numbers": layout.card_numbers and not book.coups.has_cards.any(),
+            "order": layout.order and not book.entries.shows_coups,
+        }
+        for keyword in filter(idle.__getitem__, idle):
+            book.warn(Phrase("{} has no effect on this log.", named(keyword)), NoEffectWarning)
+        known = {*self.table.header, *map(str, range(len(self.table.header) + 1))}
+        roles = {role for name in known for _, role in layout.roles_of(name)}
+        for role, heading in layout.columns.items():
+            if not heading and not any(map(layout.leaves_out, roles)):
+                no_effect = Phrase("{columns:{}=} has no effect: no heading has that role.", role)
+                book.warn(no_effect, NoEffectWarning)
+
+
+def _new_options(
+    guessed: Suggested, options: Iterable[tuple[str, str]], layout: Layout
+) -> Suggested:
+    """Those that name something not yet named, and no role twice."""
+    taken, found = set(layout.columns), []
+    for keyword, value in options:
+        role = value.partition("=")[0] if keyword == "columns" else keyword
+        if role not in taken and (keyword, value) not in guessed:
+            taken.add(role)
+            found.append((keyword, value))
+    return tuple(found)
+
+
+def _with(layout: Layout, options: Suggested) -> Layout:
+    columns = read_choices([value for keyword, value in options if keyword == "columns"])
+    others = dict(options)
+    card_order = read_order(others["card_order"]) if "card_order" in others else layout.card_order
+    return layout._replace(
+        columns={**columns, **layout.columns},
+        card_order=card_order,
+        winners=read_codes(others["winners"]) if "winners" in others else layout.winners,
+    )

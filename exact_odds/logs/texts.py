@@ -1,0 +1,253 @@
+"""Logs as text: tables with or without a header, a shoe to a line, and lines that fit a pattern."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import chain, islice
+
+import numpy as np
+
+from exact_odds.errors import InputError, about
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.logs.columns import header_score
+from exact_odds.logs.contents import (
+    FEWEST_IN_A_SEQUENCE,
+    are_alike,
+    holds_a_coup,
+    is_amount,
+    shape_of,
+)
+from exact_odds.logs.headings import role_named
+from exact_odds.logs.layout import Layout
+from exact_odds.logs.sides import meanings
+from exact_odds.logs.table import Column, Origin, Table
+from exact_odds.reading.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score
+from exact_odds.reading.tables import under_header
+from exact_odds.wording import Phrase, quoted
+
+OTHER_TEXT = "other text"
+_FEWEST_HEADINGS = 2
+_LONGEST_TALLY = 60
+_MAX_PATTERN = 2_000
+_TOO_LONG_FOR_CHANCE = 20  # results that two shoes share at the start
+_TALLY = re.compile(r"\b[BPT][\s=:]{0,3}\d[\d.%]*(?:\W{1,5}[BPT][\s=:]{0,3}\d[\d.%]*){1,2}\W*$")
+
+
+def refuse_other_text(start: str) -> None:
+    """Some text would be split into a table of nonsense."""
+    if re.search(r'^\s*(\[\[line\]\]|(name|rule|line|hands)\s*=\s*["\[])', start, re.M):
+        raise InputError("give a log of dealt coups: this is the file of a bet or of rules.")
+    lines = start.splitlines()
+    if 2 * sum(
+        bool(re.fullmatch(r'(?=[^{"]*\w)[^{"]+\{\s*".*\}\s*', line)) for line in lines
+    ) > len(lines):
+        raise InputError(
+            Phrase(
+                "pick out the coups with {pattern:REGEX}, as in {pattern:{}}: text stands before"
+                " each JSON record. Its first line is {}.",
+                r"winner\W+(?P<winner>\w+)",
+                quoted(lines[0], limit=150),
+            )
+        )
+
+
+def table_score(layout: Layout) -> Score:
+    """A delimiter is right if it shows a header, or else if it splits most rows."""
+    recognized = header_score(layout)
+    width = max([2, *(int(each) for each in layout.columns.values() if each.isdecimal())])
+
+    def score(rows: list[list[str]]) -> int:
+        headings = max(map(recognized, rows), default=0)
+        split = sum(len(row) >= width for row in rows)
+        return headings * SAMPLE_ROWS * (headings >= _FEWEST_HEADINGS) + split
+
+    return score
+
+
+def table_blocks(blocks: Iterator[Rows], layout: Layout, origin: Origin) -> Iterator[Rows]:
+    first = next(blocks, Rows([], []))
+    sample = list(islice((row for row in first.rows if "".join(row).strip()), SAMPLE_ROWS))
+    everything = chain([first], blocks)
+    names_no_other = {*layout.columns.items()} <= {("winner", "1"), ("winner", "winner")}
+    if sample and names_no_other and _are_sequences(sample, layout):
+        origin.format = "a shoe to a line"
+        return _sequence_blocks(everything, layout, origin)
+    table = [row for row in sample if row[1:]] or sample
+    body = [shape_of(row) for row in table[len(table) // 2 :]]
+    width = max(map(len, body), default=0)
+
+    def is_coup(row: list[str]) -> bool:
+        """Like the rows below; or, with none below, like no header."""
+        shape = shape_of(row)
+        alike = sum(are_alike(shape, each) for each in body)
+        return (
+            2 * alike > len(body) and 2 * len(row) > width and (bool(table[1:]) or "value" in shape)
+        )
+
+    if layout.no_header or (table and is_coup(table[0])):
+        origin.format += " with no header"
+        return _numbered_blocks(everything, max(map(len, table), default=0), origin)
+    recognized = header_score(layout)
+
+    def merit(row: list[str]) -> int:
+        """As a header. A title may hold a heading's word, but it does not span the table."""
+        if is_coup(row):
+            return -1
+        spans = 2 * sum(map(bool, row)) > width and not any(map(is_amount, row[:3]))
+        return 2 * recognized(row) + spans if spans or recognized(row) > 1 else 0
+
+    headed = under_header(everything, merit)
+    top = next(headed)
+    for line, row in zip(first.lines, first.rows, strict=True):
+        if line < top.header_line and (is_coup(row) or holds_a_coup(row)):
+            origin.pass_over("rows above the header", line, is_game_data=True)
+    return chain([top], headed)
+
+
+def _numbered_blocks(blocks: Iterable[Rows], width: int, origin: Origin) -> Iterator[Rows]:
+    """Columns go by their numbers. A line that is not split at all is a banner or a summary."""
+    header = tuple(map(str, range(1, width + 1)))
+    for block in blocks:
+        kept = []
+        for line, row in zip(block.lines, block.rows, strict=True):
+            if len(row) == 1 < width and row[0].strip():
+                origin.pass_over(OTHER_TEXT, line, holds_a_coup(row))
+            else:
+                kept.append((line, row))
+        yield Rows(
+            [line for line, _ in kept], [row for _, row in kept], header, 0, block.uncomputed
+        )
+
+
+@cache
+def _as_letters() -> dict[int, str]:
+    words = meanings().items()
+    return {ord(word): side[0] for word, side in words if len(word) == 1 and side in OUTCOMES}
+
+
+def runs_in(row: list[str], codes: Mapping[str, str]) -> list[str]:
+    """The winners on a line, in the groups in which they are written, less any label and tally."""
+    line = re.sub(r"\]\s*\d+\s*\[", " ", " ".join(row))  # a number between two lists is a label
+    if codes:
+        letters = {code: side[0] for code, side in codes.items()}
+        line = re.sub(r"[^\W_]+", lambda word: _decoded(word[0].lower(), letters), line)
+    line = line.translate(_as_letters()).upper()
+    tally = _TALLY.search(line, max(len(line) - _LONGEST_TALLY, 0))
+    words = re.findall(r"[^\W_]+", line[: tally.start()] if tally else line)
+    places = [at for at, word in enumerate(words) if _is_mostly_winners(word)]
+    if not places or not _is_mostly_winners("".join(runs := words[places[0] : places[-1] + 1])):
+        return []
+    is_bare = places[-1] == len(words) - 1 and all(
+        word.isdigit() or word == "SHOE" for word in words[: places[0]]
+    )
+    return runs if is_bare or len("".join(runs)) >= FEWEST_IN_A_SEQUENCE else []
+
+
+def _decoded(word: str, letters: Mapping[str, str]) -> str:
+    parts = [word] if word in letters else word
+    return "".join(map(letters.__getitem__, parts)) if letters.keys() >= set(parts) else word
+
+
+def _is_mostly_winners(letters: str) -> bool:
+    return 5 * sum(map(letters.count, "BPT")) >= 4 * len(letters)
+
+
+def _are_sequences(sample: list[list[str]], layout: Layout) -> bool:
+    found = [runs_in(row, layout.codes) for row in sample]
+    if any(runs[1:] and len(runs[0]) != len(runs[1]) and 1 in map(len, runs[:2]) for runs in found):
+        return False  # one coup's winner, and beside it the history
+    if (
+        found[3:]
+        and len({len(runs) for runs in found[1:]}) == 1
+        and 1 < len(found[1]) < FEWEST_IN_A_SEQUENCE
+    ):
+        return False  # a few columns, such as the bet and the winner
+    letters = "".join(each for each in map("".join, found) if len(each) >= FEWEST_IN_A_SEQUENCE)
+    # A table has such lines too: headings like P, B and PT, or a hand with T for each ten.
+    return all(found) or (len(letters) > found.count([]) and 2 * letters.count("T") < len(letters))
+
+
+def _spelled_out(letters: str, layout: Layout) -> list[str]:
+    """In another game P and B stand for its own hands, and T is no initial of theirs."""
+    names = dict(zip("PBT", layout.game.outcomes, strict=True))
+    return [names.get(letter, letter) for letter in letters]
+
+
+def _sequence_blocks(blocks: Iterable[Rows], layout: Layout, origin: Origin) -> Iterator[Rows]:
+    for block in blocks:
+        lines: list[int] = []
+        rows: list[list[str]] = []
+        for line, row in zip(block.lines, block.rows, strict=True):
+            winners = "".join(runs_in(row, layout.codes))
+            lines += [line] * len(winners)
+            rows += ([name] for name in _spelled_out(winners, layout))
+            if not winners and "".join(row).strip():
+                origin.pass_over(OTHER_TEXT, line, holds_a_coup(row))
+        yield Rows(lines, rows, ("winner",))
+
+
+def matched_blocks(lines: Iterator[str], pattern: str, origin: Origin) -> Iterator[Rows]:
+    with about("pattern"):
+        expression, header = _compiled(pattern)
+    numbered, matched = enumerate(lines, 1), False
+    shapes: set[str] = set()
+    while batch := list(islice(numbered, BLOCK_ROWS)):
+        numbers, rows = [], []
+        for number, line in batch:
+            if found := expression.search(line.rstrip("\n")):
+                numbers.append(number)
+                if len(shapes) < SAMPLE_ROWS:
+                    shapes.add(_shape(line))
+                rows.append([*found.groupdict("").values()])
+            elif line.strip():
+                origin.pass_over(
+                    "lines that do not match",
+                    number,
+                    holds_a_coup([line]) or _shape(line) in shapes - {""},
+                )
+        if rows:
+            matched = True
+            yield Rows(numbers, rows, header)
+    if not matched:
+        raise InputError(Phrase("{pattern} matches no line. Check it against a line of the log."))
+
+
+def _shape(line: str) -> str:
+    """Its punctuation. A line that differs from a coup's only in its words may be one too."""
+    return "".join(re.findall(r"[^\w\s]", line[:500]))
+
+
+def _compiled(pattern: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
+    """The expression, and the names of its groups."""
+    example = "Write one like 'P: (?P<player>.+) B: (?P<banker>.+)'."
+    if len(pattern) > _MAX_PATTERN:
+        raise InputError(f"it is over the limit of {_MAX_PATTERN:,} characters. Shorten it.")
+    try:
+        # Most other languages leave the P out of a named group.
+        expression = re.compile(re.sub(r"(?<!\\)\(\?<(?=\w)", "(?P<", pattern))
+    except (re.error, RecursionError, OverflowError) as error:
+        raise InputError(f"it is no regular expression ({error}). {example}") from None
+    if not expression.groupindex:
+        raise InputError(f"it has no named group. {example}")
+    for name in expression.groupindex:
+        role_named(name)
+    return expression, tuple(expression.groupindex)
+
+
+def with_a_row_a_winner(table: Table, layout: Layout, place: int) -> Table:
+    """For a column that holds a shoe's results in each cell."""
+    winners: list[str] = []
+    rows, last = [], ""
+    for row, cell in enumerate(table.columns[place].cells()):
+        run = "".join(runs_in([cell], layout.codes))
+        if len(last) >= _TOO_LONG_FOR_CHANCE and run.startswith((last, last[1:])) and run != last:
+            raise InputError(
+                f"keep only the last row of each shoe: line {table.lines[row]} repeats the results"
+                " above it, so the column is a history."
+            )
+        last = run
+        winners += _spelled_out(run, layout) or [cell]
+        rows += [row] * (len(run) or 1)
+    table = table.only(np.array(rows, int))
+    table.columns[place], table.continues[:] = Column.of(winners), False
+    return table

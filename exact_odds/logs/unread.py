@@ -1,0 +1,395 @@
+"""Whether a column that has no role holds game data, judged by all its cells against the coups."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from math import nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from exact_odds.engine.arrays import Array
+from exact_odds.errors import OddsError, Suggested
+from exact_odds.game.cards import VALUES
+from exact_odds.game.coup import OUTCOMES
+from exact_odds.game.shoe import counts_by_value
+from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT, is_blank, read_money
+from exact_odds.logs.contents import card_count, content_of
+from exact_odds.logs.entries import FEWEST_TO_DOUBT
+from exact_odds.logs.findings import Finding
+from exact_odds.logs.guesses import guess_cards, naming
+from exact_odds.logs.hands import cards_in
+from exact_odds.logs.headings import compact, is_money, matches
+from exact_odds.logs.order import digest
+from exact_odds.logs.settlement import Settlement
+from exact_odds.logs.sides import meanings
+from exact_odds.logs.table import Column, spread
+from exact_odds.reading.tables import words_of
+from exact_odds.wording import quoted
+
+_CLOSE = 0.7  # the share of rows on which a column must fit a role to be taken for it
+_NETS, _RETURNS = (0.95, 1, 8), (1, 1.95, 2, 9)  # of the main bets, without the sign
+_RESULTS = {"wins": 1, "w": 1, "push": 0, "tie": 0, "loses": -1, "l": -1}
+_MONEY_WORDS = {"bet", "stake", "wager", "payout", "paid", "profit", "winnings", "balance"}
+_PURSE_WORDS = {"chips", "coins", "cash", "money", "purse"}
+_SUMMARY_WORDS = {
+    *("total", "sum", "cum", "cumulative", "running", "max", "min", "avg", "average", "peak"),
+    *("limit", "count", "id", "no", "number", "next", "last", "base", "rate", "odds"),
+}
+
+
+class Held(NamedTuple):
+    """The game data in a column, and a guess at the options that would read it."""
+
+    what: str
+    guess: Suggested = ()
+
+
+def result_in(cell: str) -> int | None:
+    """1, 0 or -1, if the cell says that a bet won, pushed or lost."""
+    return _RESULTS.get(meanings().get(compact(cell), compact(cell)))
+
+
+def _number(cell: str) -> float:
+    with suppress(ValueError):
+        return float(cell)
+    with suppress(OddsError):
+        return nan if is_blank(cell) else read_money(cell, ".") / UNIT
+    return nan
+
+
+def _as_numbers(amounts: Array) -> Array:
+    return np.where(amounts == NO_AMOUNT, nan, amounts / UNIT)
+
+
+def _share(holds: Array, values: Array) -> float:
+    """Among the rows that have a value."""
+    return float(holds.sum() / max(np.isfinite(values).sum(), 1))
+
+
+def fits(amounts: Array, stakes: Array, multiples: Sequence[float] = _NETS) -> Array:
+    """By row: whether the amount is what a main bet would come to on that stake."""
+    ratios = abs(amounts) / np.where(stakes > 0, stakes, nan)
+    return np.asarray(
+        (amounts == 0) | np.isclose(ratios[:, None], multiples, atol=0.002).any(axis=1)
+    )
+
+
+def role_by(stakes: Array, values: Array) -> str | None:
+    """The role of a column whose cells, or whose steps, are what these stakes would be paid."""
+    some = spread(len(values), 2_000)
+
+    def mostly(fitting: Array, amounts: Array) -> bool:
+        return (
+            _share(fitting, amounts) >= _CLOSE and _share(fitting & (amounts != 0), amounts) > 0.2
+        )
+
+    amounts, staked, least = values[some], stakes[some], np.nanmin(values)
+    if least <= 0 and mostly(fits(amounts, staked), amounts):
+        return "profit" if least < 0 else "payout"
+    if least == 0 and mostly(fits(amounts, staked, _RETURNS), amounts):
+        return "returned"
+    steps = amounts - values[some - 1]
+    is_a_stake = least > 0 and len(np.unique(amounts)) < 4
+    follows = mostly(fits(steps, staked) | fits(steps, stakes[some - 1]), steps)
+    return "balance" if follows and not is_a_stake else None
+
+
+def _varies_like_money(values: Array) -> bool:
+    """Unlike a flag, a small count, an id or a time."""
+    values = values[np.isfinite(values)]
+    steps = np.diff(values)
+    return bool((steps < 0).any() and ((values < 0) | (values > 13) | (values % 1 != 0)).any())
+
+
+class UnreadColumns:
+    """`held` has those with game data of their own.
+
+    One that only says again who won is checked instead, and its slips are among the `findings`.
+    """
+
+    def __init__(self, columns: Mapping[str, Column], settlement: Settlement) -> None:
+        self.settlement, self.book = settlement, settlement.book
+        self.entries, self.fields, self.coups = self.book.entries, self.book.fields, self.book.coups
+        self.columns = {name: column for name, column in columns.items() if column.tally}
+        self.kinds = {name: content_of(column) for name, column in self.columns.items()}
+        self._numeric = [name for name, kind in self.kinds.items() if kind == "numbers"][:20]
+        self.findings: list[Finding] = []
+        self.could_count: str | None = None  # a column that may number the coups in another order
+        size = len(self.coups.lines)
+        cards: Suggested = ()
+        might_hold_cards = size >= FEWEST_TO_DOUBT or "cards" in self.kinds.values()
+        if might_hold_cards and self.coups.game.draws and not self.coups.has_cards.any():
+            cards = guess_cards(self.columns, size, self.coups.tableau)
+        of_cards = {value.partition("=")[2] for _, value in cards}
+        judged = {
+            n: Held("cards", cards) if n in of_cards else self._as_ids(n) or self._judged(n)
+            for n in self.columns
+        }
+        self.held = {name: held for name, held in judged.items() if held}
+
+    def _numbers(self, name: str) -> Array:
+        numbers = self.columns[name].all_as(float)
+        return self.columns[name].each(_number, float) if numbers is None else numbers
+
+    def _as_ids(self, name: str) -> Held | None:
+        """Ids are no game data, but the shoes and their order hang on them."""
+        column, fields = self.columns[name], self.fields
+        if len(column.tally) < 2 or self.kinds[name] not in (None, "numbers"):
+            return None
+        known = [fields[role] for role in ("table", "shoe") if role in fields]
+        if (
+            len(known) < 2
+            and column.tally.total() > 10 * len(column.tally)
+            and not self._shoes_are_whole
+            and self._are_whole_shoes([*known, column.each(hash)])
+        ):
+            role = "table" if "shoe" in fields else "shoe"
+            return Held(f"{role} ids", (naming(role, name),))
+        if "coup" in fields or "time" in self.entries.columns or self.kinds[name] != "numbers":
+            return None
+        values = self._numbers(name)
+        counts, steps = np.unique(values), np.diff(values)
+        is_a_count = (
+            len(counts) > 20 and (np.diff(counts) == 1).all() and abs(np.sign(steps).mean()) > 0.5
+        )
+        if not is_a_count or (steps >= 0).all() or np.isin(steps, (0, 1)).mean() > 0.9:
+            return None  # then it is no count, or one that agrees with the order
+        self.could_count = name
+        coups = digest([fields["player"], fields["banker"], values, *known])
+        is_scattered = (
+            self.coups.has_cards.all() and len(np.unique(coups)) < self.coups.is_new.sum()
+        )
+        return Held("coup numbers", (naming("coup", name),)) if is_scattered else None
+
+    @cached_property
+    def _shoes_are_whole(self) -> bool:
+        ids = [self.fields[role] for role in ("table", "shoe") if role in self.fields]
+        return "shoe" in self.fields and self._are_whole_shoes(ids)
+
+    def _are_whole_shoes(self, ids: list[Array]) -> bool:
+        """Whether most rows that share these ids deal most of a shoe, and none deals more."""
+        shoe, rows = self.book.assumptions.shoe, self.coups.is_new & self.coups.has_cards
+        if shoe.infinite or not rows.any():
+            return False
+        which = np.unique(digest(ids)[rows], return_inverse=True)[1]
+        if which.max() * sum(shoe.counts) > 20 * len(which):
+            return False
+        dealt = np.zeros((which.max() + 1, len(VALUES)), int)
+        for hand in self.coups.hands.values():
+            for cards, values in zip(hand.cards[:, rows], hand.values[:, rows], strict=True):
+                np.add.at(dealt, (which[cards > 0], values[cards > 0]), 1)
+        is_most = dealt.sum(axis=1) > 0.7 * sum(shoe.counts)
+        return bool((dealt <= counts_by_value(shoe)).all() and is_most.mean() > 0.5)
+
+    def _judged(self, name: str) -> Held | None:
+        kind, column = self.kinds[name], self.columns[name]
+        lacks_winners = "winner" not in self.fields
+        if kind == "cards":
+            return None if self._repeats_the_hands(column) else Held("cards")
+        if kind == "sequences":  # beside winners or cards, it is their history
+            return Held("winners") if lacks_winners and not self.coups.has_totals.any() else None
+        if column.share(lambda cell: result_in(cell) is None) == 0 and column.share(result_in):
+            return self._as_results(name)
+        winner_in = self.entries.layout.winner_in
+        if kind == "sides" or column.share(winner_in) >= 0.5 > column.share(card_count):
+            return self._as_sides(name)
+        if column.share(lambda cell: "{" in cell and "banker" in cell.lower()):
+            return Held("bets or hands")
+        codes = self._codes(column) if lacks_winners and self.entries.shows_coups else None
+        if codes is not None:
+            return Held("winners", (naming("winner", name), ("winners", codes)) if codes else ())
+        is_one_number = kind == "numbers" and len(column.tally) == 1
+        is_stuck = is_one_number and column.tally.total() >= FEWEST_TO_DOUBT
+        is_headed_so = is_stuck and "winner" in dict(matches(name)).values()
+        if lacks_winners and (is_headed_so or compact(name).endswith("winner")):
+            return Held("winners")
+        if is_stuck and self._should_move(name):
+            return Held("amounts that never change")
+        return self._as_numbers(name) if kind == "numbers" else None
+
+    def _should_move(self, name: str) -> bool:
+        """Whether a column of one number is a broken payout or balance, in a log with bets."""
+        if self.book.missing == ["profit"] and not self.columns[name].share(_number):
+            return self.entries.shows_coups
+        is_a_purse = set(words_of(name)) <= _PURSE_WORDS
+        return bool(self.book.wagers and is_a_purse and "balance" not in self.fields)
+
+    def _checked(self, name: str, kind: str, there: Array, wrong: Array) -> bool:
+        """Take the wrong rows as faults, if the column is right too often for chance."""
+        share = 1 - wrong.sum() / there.sum()
+        if wrong.any() and (share < _CLOSE or (share - 0.5) * sqrt(there.sum()) < 2):
+            return False
+        rows = np.flatnonzero(wrong)
+        cells = dict(zip(rows.tolist(), self.columns[name].only(rows).cells(), strict=True))
+        coups, heading = self.coups, quoted(name)
+
+        def message(row: int) -> str:
+            return f"The column {heading} wrongly says {quoted(cells[row])} ({coups.text(row)})."
+
+        self.findings.append(Finding(kind, rows, message))
+        return True
+
+    def _as_results(self, name: str) -> Held | None:
+        """WIN and LOSE follow from the coup, in a row with one bet. A push may be called either."""
+        book, coups, settlement = self.book, self.coups, self.settlement
+        if not self.entries.shows_coups or not book.wagers or "pair" in words_of(name):
+            return None
+        said = self.columns[name].each(
+            lambda cell: nan if is_blank(cell) else result_in(cell), float
+        )
+        has_one_bet = settlement.summed([np.ones_like(each.rows) for each in book.wagers]) == 1
+        if name.rpartition(".")[0] != self.entries.columns.get("bet", "").rpartition(".")[0]:
+            has_one_bet &= coups.starts_record & np.roll(coups.starts_record, -1)
+        there = np.isfinite(said) & has_one_bet & (coups.logged_outcome == coups.outcome)
+        could_say_tie = (said == 0) & (coups.outcome == OUTCOMES.index("tie"))
+        is_wrong = ((said > 0) != settlement.won) | ((said == 0) & settlement.lost)
+        wrong = there & is_wrong & ~could_say_tie
+        tells_wins = 2 * (wrong & settlement.won).sum() <= (there & settlement.won).sum()
+        if not wrong.any() or (tells_wins and self._checked(name, "wrong-result", there, wrong)):
+            return None
+        return Held(f"results of bets, and on line {coups.lines[wrong.argmax()]} a wrong one")
+
+    def _as_sides(self, name: str) -> Held | None:
+        places = {side: place for place, side in enumerate(OUTCOMES)}
+        sides = self.columns[name].each(
+            lambda cell: places.get(self.entries.layout.winner_in(cell) or "", BLANK)
+        )
+        there = self.columns[name].each(is_blank, bool) == 0
+        wrong = there & (sides != self.coups.dealt_outcome)
+        if self.entries.shows_coups:
+            if "winner" not in self.fields and wrong.sum() <= (1 - _CLOSE) * there.sum():
+                return Held("winners", (naming("winner", name),))
+            is_telling = there.sum() >= FEWEST_TO_DOUBT or "bet" in self.fields
+            wrong &= sides != self.coups.logged_outcome  # or that fault is reported already
+            if is_telling and self._checked(name, "wrong-winner", there, wrong):
+                return None
+        if "bet" not in self.fields and not self.book.wagers:
+            return Held("bets or winners", (naming("bet", name),) if self._stakes else ())
+        is_label = len(self.columns[name].tally) == 1 and "winner" in self.fields  # of a strategy
+        return None if is_label else Held("bets or winners")
+
+    def _repeats_the_hands(self, column: Column) -> bool:
+        """Whether each cell's cards are among those of its coup."""
+
+        def counts(cell: str) -> int:
+            if 0 < card_count(cell) < 8:
+                return sum(16**card.value for card in cards_in(cell))
+            return 0 if is_blank(cell) else 7
+
+        # Each value is counted in four bits, whose top bit shows if its count goes below 0.
+        tops = sum(8 * 16**value for value in range(10))
+        dealt = sum(
+            (16 ** hand.values.astype(np.int64) * (hand.cards > 0)).sum(axis=0)
+            for hand in self.coups.hands.values()
+        )
+        return bool(((dealt + tops - column.each(counts)) & tops == tops).all())
+
+    def _codes(self, column: Column) -> str | None:
+        """If each cell's text tells the outcome: what each means, where there are three."""
+        texts = sorted({text.strip() for text in column.tally})
+        if len(texts) > len(OUTCOMES) or column.tally.total() < FEWEST_TO_DOUBT:
+            return None
+        places = column.each(
+            lambda cell: texts.index(cell.strip()) if cell.strip() in texts else BLANK
+        )
+        seen = np.zeros((len(texts), len(OUTCOMES)), int)
+        np.add.at(seen, (places[places >= 0], self.coups.outcome[places >= 0]), 1)
+        meant = seen.argmax(axis=1)
+        if not {0, 1} <= {*meant} or seen.max(axis=1).sum() < 0.85 * seen.sum():
+            return None
+        codes = " ".join(f"{text}={OUTCOMES[at]}" for text, at in zip(texts, meant, strict=True))
+        return codes if len(texts) == seen.any(axis=0).sum() else ""
+
+    @cached_property
+    def _stakes(self) -> tuple[str, Array] | None:
+        """The stakes that were read; or else the name and cells of a column that another pays."""
+        if self.book.wagers or "stake" in self.fields:
+            return "", (self.settlement.staked if self.book.wagers else self.fields["stake"]) / UNIT
+        numbers = {name: self._numbers(name) for name in self._numeric}
+        paid = {name: values for name, values in numbers.items() if _varies_like_money(values)}
+        paid |= {f"\0{role}": _as_numbers(amounts) for role, amounts in self.book.amounts.items()}
+        for name, stakes in numbers.items():
+            others = (paid[other] for other in paid.keys() - {name})
+            others = (values for values in others if np.isfinite(values).any())
+            if np.nanmin(stakes) > 0 and any(role_by(stakes, values) for values in others):
+                return name, stakes
+        return None
+
+    def _as_numbers(self, name: str) -> Held | None:
+        values, is_settled = self._numbers(name), bool(self.settlement.roles_checked)
+        if not np.isfinite(values).any():
+            return None
+        if not self.entries.shows_coups and self._could_count_coups(values):
+            return Held("how many coups each row stands for, perhaps", (naming("coups", name),))
+        if self.entries.shows_coups and (total := self._total_in(values)):
+            role, agrees = total
+            if role not in self.fields:
+                return Held("totals", (naming(role, name),))
+            return None if agrees else Held("totals")
+        if self._stakes and self._stakes[0] == name:
+            return Held("stakes", (naming("stake", name),))
+        if (copied := self._share_copied(values)) == 1:
+            return None
+        is_money_like = _varies_like_money(values)
+        paid_as = role_by(self._stakes[1], values) if self._stakes and is_money_like else None
+        if paid_as and not (paid_as == "payout" and is_settled):
+            return Held("amounts", () if paid_as in self.fields else (naming(paid_as, name),))
+        words = set(words_of(name))
+        is_above_the_bets = name.count(".") < self.entries.columns.get("bet", "").count(".")
+        is_headed_so = words & _MONEY_WORDS and not words & _SUMMARY_WORDS and not is_above_the_bets
+        if (is_headed_so and np.nan_to_num(values).any()) or (copied > 0.9 and is_money_like):
+            return Held("amounts")
+        margins = abs(self.coups.player.total - self.coups.banker.total)
+        is_the_margin = _share(abs(values) == margins, values) == 1
+        if is_settled or not self.entries.shows_coups or is_the_margin:
+            return None
+        might_pay = is_money_like and ("bet" in self.fields or "stake" in self.fields)
+        return Held("amounts") if might_pay or np.nanmin(values) < 0 < np.nanmax(values) else None
+
+    def _could_count_coups(self, values: Array) -> bool:
+        """It cannot if it numbers the rows, or if the profits are those of single coups."""
+        if "coups" in self.fields or not ((values % 1 == 0) & (values >= 0)).all():
+            return False
+        if "profit" in self.fields:
+            profits = _as_numbers(self.fields["profit"])
+            if _share(fits(profits, self.settlement.staked / UNIT), profits) >= 0.5:
+                return False
+        return len(values) < 2 or not (np.diff(values) == 1).all()
+
+    def _share_copied(self, values: Array) -> float:
+        """How much of it is a column that was read, at the best rate of exchange."""
+        shares = [0.0]
+        for amounts in (_as_numbers(each) for role, each in self.fields.items() if is_money(role)):
+            both = np.isfinite(values) & np.isfinite(amounts) & (amounts != 0)
+            if both.any() and (rate := np.median(values[both] / amounts[both])):
+                slack = 1e-7 if abs(rate) == 1 else 0.02  # another currency is rounded
+                shares.append(_share(np.isclose(values, amounts * rate, slack, slack / 2), values))
+        return max(shares)
+
+    def _total_in(self, values: Array) -> tuple[str, bool] | None:
+        """The role of the total that it holds, if any, and whether it is right in every row."""
+        enough = np.isfinite(values).sum() >= FEWEST_TO_DOUBT // 2
+        if self.coups.game.cards == 1 or not enough or ((values < 0) | (values > 30)).any():
+            return None
+        for place, (name, hand) in enumerate(self.coups.hands.items()):
+            role = f"{name}_total"
+            if self.coups.has_totals.any():
+                final = _share(values % 10 == hand.total, values)
+                opening = _share(values % 10 == hand.initial, values)
+                if final >= _CLOSE and final >= opening:
+                    return role, final == 1
+            elif role not in self.fields and self._decides(values, place):
+                return role, False
+        return None
+
+    def _decides(self, values: Array, outcome: int) -> bool:
+        """Whether it is over some other column just where this hand wins, as totals would be."""
+        others = [self.fields[role] for role in self.fields if role.endswith("_total")]
+        others += map(self._numbers, self._numeric)
+        for other in others if len(np.unique(values)) > 3 else ():
+            rows = (other >= 0) & (other <= 9) & (self.coups.outcome < 2) & np.isfinite(values)
+            lead = np.where(self.coups.outcome == outcome, values - other, other - values)
+            if rows.sum() >= FEWEST_TO_DOUBT and (lead[rows] > 0).mean() >= 0.85:
+                return True
+        return False

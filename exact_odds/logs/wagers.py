@@ -1,0 +1,204 @@
+"""Finds the bets in a log, and the line of its paytable that each one matched."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from exact_odds.bets.bet import NOT_OFFERED, Bet, detail_needed
+from exact_odds.catalog import bet_names, load_bet, other_names
+from exact_odds.engine.arrays import Array
+from exact_odds.errors import NoEffectWarning, OddsWarning
+from exact_odds.game.cards import BY_VALUE
+from exact_odds.logs.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT
+from exact_odds.logs.coups import CoupsWithoutDraws, LoggedCoups
+from exact_odds.logs.entries import Entries
+from exact_odds.logs.findings import Finding
+from exact_odds.logs.headings import AMOUNTS, PAYOUT_ON, STAKE_ON, compact
+from exact_odds.logs.order import like_above
+from exact_odds.logs.sides import side_named
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.wording import Phrase, Text, quoted
+
+BEYOND_ANY_LOG = 2 * MAX_AMOUNT * UNIT
+_PREFIXES = {"bac", "bacc", "baccarat", "bet", "main", "side", "sidebet"}
+
+
+class Wagers(NamedTuple):
+    """The rows on which one bet was staked, and the line of its paytable that each matched.
+
+    In a tally or a diary, which shows no coups, the lines mean nothing.
+    """
+
+    key: str
+    rows: Array
+    stakes: Array
+    lines: Array
+
+
+def known_bets(assumptions: Assumptions) -> dict[str, str]:
+    """Each bet's key, by the compact names that a log may call it."""
+    own = assumptions.bets.items()
+    names = [
+        *other_names(assumptions.game).items(),
+        *((k, k) for k in bet_names(all=True, game=assumptions.game)),
+        *((b.name, k) for k, b in own),
+        *((k, k) for k, _ in own),
+    ]
+    initials = [(hand[0], hand) for hand in assumptions.game.hands if not assumptions.game.draws]
+    return {compact(name): key for name, key in initials + names}
+
+
+def keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
+    """A code may have a prefix, as BAC_Tie has. But Super_Tie alone is no Tie bet."""
+    parts = [re.split(r"[_:\s-]", name, maxsplit=1) for name in names]
+    heads = {compact(part[0]) for part in parts}
+    shared = len(heads) == 1 < len(set(names)) and not heads & known.keys()
+    keys = []
+    for name, (head, *rest) in zip(names, parts, strict=True):
+        forms = [
+            name,
+            name.rpartition(".")[2],
+            re.sub(r"\s+\d[\d,.]{2,}$", "", name),
+            *(rest if shared or compact(head) in _PREFIXES else []),
+        ]
+        keys.append(
+            next(
+                filter(
+                    None, (known.get(compact(f)) or known.get(side_named(f) or "") for f in forms)
+                ),
+                None,
+            )
+        )
+    return keys
+
+
+def _amounts_in(fields: Mapping[str, Array]) -> dict[str, Array]:
+    """By the role of their column. Those with a column for each bet are added up."""
+    amounts = {role: fields[role] for role in AMOUNTS if role in fields}
+    if per_bet := [role for role in fields if role.startswith(PAYOUT_ON)]:
+        amounts[per_bet[0]] = np.sum([or_zero(fields[role]) for role in per_bet], axis=0)
+    return amounts
+
+
+def or_zero(amounts: Array) -> Array:
+    return np.where(amounts == NO_AMOUNT, 0, amounts)
+
+
+class Book:
+    """The bets in a log. Its `assumptions` gain the catalog bets that the log names.
+
+    `checked` has the rows whose settlement can be worked out.
+    """
+
+    def __init__(self, entries: Entries, assumptions: Assumptions) -> None:
+        self.entries, self.fields, self.assumptions = entries, entries.fields, assumptions
+        kind = LoggedCoups if assumptions.game.draws else CoupsWithoutDraws
+        self.coups = kind(self.fields, assumptions)
+        self.findings: list[Finding] = []
+        self.warnings: list[OddsWarning] = []  # given once the reading stands
+        self.wagers: list[Wagers] = []
+        self.amounts = _amounts_in(self.fields)
+        self.checked = ~self.fields["spoilt"]
+        self.missing = self._missing_columns()
+        self.is_logged = not self.missing and entries.shows_coups
+        if not {"bet", "stake"} & {*self.missing}:
+            self._gather()
+
+    def warn(self, text: Text, kind: type[OddsWarning] = OddsWarning) -> None:
+        self.warnings.append(kind(text))
+
+    def _missing_columns(self) -> list[str]:
+        fields, flat = self.fields, self.assumptions.terms.stake
+        by_column = any(role.startswith(STAKE_ON) for role in fields)
+        parts = {
+            "bet": "bet" in fields or by_column,
+            "stake": "stake" in fields or by_column or bool(flat),
+            "profit": bool(self.amounts) or "balance" in fields,
+        }
+        if flat and ("stake" in fields or by_column):
+            self.warn(Phrase("{stake} has no effect: the log has its own stakes."), NoEffectWarning)
+        return [role for role, there in parts.items() if not there]
+
+    def summed_from(self, amount: str) -> Array | None:
+        """If this amount stands above a JSON list of bets: the first row of each list."""
+        fields, columns = self.fields, self.entries.columns
+        parent, of_bet, of_seat = (
+            columns.get(role, "").rpartition(".")[0] for role in (amount, "bet", "seat")
+        )
+        if amount not in columns or not of_bet or f"{parent}.".startswith(f"{of_bet}."):
+            return None
+        starts = self.coups.starts_record
+        if of_seat and parent.startswith(of_seat):
+            starts = starts | ~like_above(fields["seat"])
+        return None if starts.all() else np.flatnonzero(np.append(True, starts[1:]))
+
+    def _leave_out(self, rows: Array, reason: str | Callable[[int], str]) -> None:
+        if (rows := rows & self.checked).any():
+            message = (lambda _: reason) if isinstance(reason, str) else reason
+            self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), message))
+            self.checked &= ~rows
+
+    def _stakes_by_bet(self) -> dict[str, Array]:
+        fields = self.fields
+        found = {r.removeprefix(STAKE_ON): fields[r] for r in fields if r.startswith(STAKE_ON)}
+        flat = min(round((self.assumptions.terms.stake or 0) * UNIT), BEYOND_ANY_LOG)
+        if "bet" not in fields or not (flat or "stake" in fields):
+            return found
+        named = fields["bet"] != BLANK
+        stakes = fields["stake"] if "stake" in fields else np.where(named, flat, 0)
+        self._leave_out(~named & (stakes > 0), "The row has a stake and no bet.")
+        self._leave_out(named & (stakes == BLANK), "The bet has no stake.")
+        numbers: dict[str | None, list[int]] = {}
+        for number, key in enumerate(keys_of(self.entries.bet_names, known_bets(self.assumptions))):
+            numbers.setdefault(key, []).append(number)
+        self._leave_out(np.isin(fields["bet"], numbers.pop(None, [])), self._unknown_bet)
+        for key, each in numbers.items():
+            found[str(key)] = np.where(np.isin(fields["bet"], each), stakes, found.get(str(key), 0))
+        return found
+
+    def _unknown_bet(self, row: int) -> str:
+        name = quoted(self.entries.bet_names[self.fields["bet"][row]])
+        return f"There is no bet {name}. Give its paytable."
+
+    def lacks_a_balance(self) -> Array:
+        """By row: whether no row of its coup shows one."""
+        shown = np.zeros(len(self.checked), bool)
+        if "balance" in self.fields:
+            shown[self.coups.first_row[self.fields["balance"] != NO_AMOUNT]] = True
+        return ~shown[self.coups.first_row]
+
+    def _gather(self) -> None:
+        readable = self.checked.copy()
+        blanks = [each == NO_AMOUNT for each in self.amounts.values()]
+        unpaid = np.all([self.lacks_a_balance(), *blanks], axis=0) & self.is_logged
+        for key, stakes in self._stakes_by_bet().items():
+            bet, staked = (
+                self.assumptions.bets.get(key) or load_bet(key, game=self.assumptions.game),
+                stakes > 0,
+            )
+            self.assumptions = self.assumptions._replace(bets={**self.assumptions.bets, key: bet})
+            if not self.entries.shows_coups:
+                rows = np.flatnonzero(staked)
+                self.wagers.append(Wagers(key, rows, stakes[rows], np.zeros_like(rows)))
+                continue
+            needed = BY_VALUE.lacks(detail_needed(bet)) or "more of the cards"
+            shown = self.coups.can_settle(bet)
+            self._leave_out(staked & ~shown, f"The {key} bet needs {needed}, which this row lacks.")
+            rows = np.flatnonzero(staked & shown & readable).astype(np.int32)
+            lines = self.coups.values_of(bet.selector, rows)
+            self._leave_out_lines(key, bet, rows, lines)
+            self._leave_out(staked & unpaid, "The bet has no profit or amount returned.")
+            rows, lines = rows[lines != NOT_OFFERED], lines[lines != NOT_OFFERED]
+            self.wagers.append(Wagers(key, rows, stakes[rows], lines))
+
+    def _leave_out_lines(self, key: str, bet: Bet, rows: Array, lines: Array) -> None:
+        reasons = {NOT_OFFERED: f"The {key} bet is not offered on this coup."}
+        if self.assumptions.terms.jackpot is None:
+            reason = f"The {key} bet won a share of the jackpot. Give the meter."
+            reasons |= {place: reason for place, line in enumerate(bet.lines) if line.jackpot}
+        for line, reason in reasons.items():
+            matched = np.zeros(len(self.checked), bool)
+            matched[rows[lines == line]] = True
+            self._leave_out(matched, reason)
