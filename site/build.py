@@ -17,6 +17,7 @@ BUNDLES = {
     "core": ("exact_odds", "tomli_w", "threadpoolctl.py"),
     "numpy": ("numpy",),
     "encodings": ("charset_normalizer",),
+    "logs": ("jmespath", "dateutil"),
     "sheets": ("openpyxl", "et_xmlfile", "xlsxwriter"),
     "sympy": ("sympy", "mpmath"),
 }

@@ -24,8 +24,10 @@ class _Decimal(NamedTuple):
 def value_text(document: Document, path: str, format_name: str, style: Style) -> str:
     figure = _find({"schema": SCHEMA, **document.data}, path)
     if isinstance(figure, _Decimal):
-        in_decimals = style._replace(exact=False)
-        return in_decimals.text(figure.of) if style.digits_are_given else repr(float(figure.of))
+        exact = figure.of.exact if isinstance(figure.of, Enclosed) else figure.of
+        if style.digits_are_given or (float(figure.of) == 0 and exact != 0):
+            return style._replace(exact=False).text(figure.of)
+        return repr(float(figure.of))
     if format_name == "json" or figure is None or isinstance(figure, bool):
         return json.dumps(as_json.plain(figure))
     text = style.text(figure)

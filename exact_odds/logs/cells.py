@@ -9,9 +9,10 @@ import numpy as np
 from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError
 from exact_odds.game.coup import OUTCOMES
+from exact_odds.game.game import Game
 from exact_odds.logs.sides import side_named
 from exact_odds.reading.numbers import read_integer, read_number
-from exact_odds.wording import quoted
+from exact_odds.wording import listed, quoted
 
 BLANK = -1  # an empty cell
 NO_AMOUNT = -(2**62)  # the same, where a value may be negative
@@ -39,13 +40,14 @@ def read_total(cell: str) -> int:
     return BLANK if is_blank(cell) else read_integer(cell, 0, 99)
 
 
-def read_winner(cell: str, winner_in: Callable[[str], str | None]) -> int:
+def read_winner(cell: str, winner_in: Callable[[str], str | None], game: Game) -> int:
     """The winner's place in OUTCOMES."""
     if side := winner_in(cell):
         return OUTCOMES.index(side)
     if is_blank(cell):
         return BLANK
-    raise InputError(f"{quoted(cell)} is no winner. Write a hand's name or initial, or Tie.")
+    names = listed(map(str.title, game.outcomes), "or")
+    raise InputError(f"{quoted(cell)} is no winner in {game.name}. Write {names}.")
 
 
 def read_flags(cells: tuple[str, ...]) -> int:

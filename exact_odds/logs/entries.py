@@ -139,7 +139,8 @@ class Entries:
             elif is_money(role):
                 self._take(role, column, partial(read_money, mark=mark), np.int64, NO_AMOUNT)
             elif role in ("winner", "winners"):
-                self._take("winner", column, partial(read_winner, winner_in=self.layout.winner_in))
+                winner_in, game = self.layout.winner_in, self.layout.game
+                self._take("winner", column, partial(read_winner, winner_in=winner_in, game=game))
             elif role in TOTALS:
                 self._take(role, column, read_total)
             elif role == "bet":

@@ -65,7 +65,7 @@ def _selected(values: Iterator[tuple[int, Any]], expression: str) -> Iterator[tu
             chosen = value if isinstance(value, BrokenRow) else jmespath.search(expression, value)
         except (ValueError, TypeError, RecursionError) as error:
             cause = quoted(" ".join(str(error).split()).rstrip("^ "), limit=150)
-            raise InputError(Phrase("correct {select}, by jmespath.org: {}.", cause)) from None
+            raise InputError(Phrase("correct {select}, which is JMESPath: {}.", cause)) from None
         if chosen not in (None, []) or chosen is value:
             has_any = True
             yield line, chosen

@@ -19,10 +19,12 @@ from exact_odds.reading.tables import refuse_sheet
 from exact_odds.wording import Phrase, listed, quoted
 
 LABEL_SETS = {len(detail.labels()): detail for detail in (BY_VALUE, BY_RANK, BY_CARD)}
+_NUMBERED_FACES = {"11": "J", "12": "Q", "13": "K"}
 
 
 def count_columns(header: Sequence[str]) -> tuple[Detail, list[int]]:
     """What a table's headings tell apart, and the column that counts each such card."""
+    header = [_NUMBERED_FACES.get(cell.strip(), cell) for cell in header]
     places = [place for place, cell in enumerate(header) if card_or_none(cell)]
     with located("the header"):
         found = dict(zip(read_labels(header[at] for at in places), places, strict=True))

@@ -130,10 +130,17 @@ def _counts_or_none(written: Any) -> Mapping[Any, Any] | None:
     """A pandas Series lists cards, unless its labels are text or it came from `value_counts`."""
     if isinstance(written, Mapping):
         return written
-    is_counted = hasattr(written, "items") and (
-        written.name == "count" or any(isinstance(label, str) for label, _ in written.items())
-    )
-    return labels_or_none(written) if is_counted else None
+    if not hasattr(written, "items"):
+        return None
+    labels = [label for label, _ in written.items()]
+    if getattr(written, "name", "") == "count" or any(isinstance(label, str) for label in labels):
+        return labels_or_none(written)
+    has_card_labels = labels == list(range(10)) or written.index.name is not None
+    if has_card_labels and written.dtype.kind in "iu":
+        raise InputError(
+            "this Series could list cards, or count them. Give its tolist() or its to_dict()."
+        )
+    return None
 
 
 def read_removed(written: Cards | Mapping[str, int]) -> dict[Card, int]:

@@ -24,6 +24,10 @@ def labels_or_none(source: Any) -> Mapping[Any, Any] | None:
     """The source as a mapping, if it is one, or a pandas Series with labels for its index."""
     if isinstance(source, Mapping):
         return source
+    if isinstance(source, tuple) and {"A", "T", "K"} & {*getattr(source, "_fields", ())}:
+        raise InputError("itertuples loses the headings that are numbers. Give the frame itself.")
+    if hasattr(type(source), "columns"):
+        raise InputError("a frame holds many shoes. Give one row of it, as with frame.iloc[0].")
     if not hasattr(source, "index") or not hasattr(source, "items"):
         return None
     labelled = dict(source.items())

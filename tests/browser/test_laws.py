@@ -203,6 +203,9 @@ def test_the_main_bet_is_one_of_the_tables_own(visit, expect):
     unfold(page)
     page.get_by_label("Placed on").select_option("banker-ez")
     expect(page.locator("#count-result .command")).to_contain_text("--wager banker-ez=10")
+    page.get_by_label("Placed on").select_option("player")
+    page.locator("#counted").select_option("super-7s")
+    expect(page.locator("#count-result .command")).to_contain_text("--wager 7-up-player=10")
 
 
 def test_a_session_keeps_its_bankroll_and_asks_for_its_log_again(visit, expect):
@@ -236,6 +239,7 @@ def test_a_new_log_of_the_same_name_starts_afresh(visit, expect, tmp_path):
         ("de-DE", "$2,500", None),
         ("en-US", "€2.500", None),
         ("en-US", "25K", None),
+        ("en-US", "50¢", None),
         *(("en-US", f"{sign}2,500", "2500") for sign in ("HK$", "MOP$", "CHF ", "\uffe5", "RM")),
         ("de-CH", "CHF 2\u2019500.50", "2500.5"),
         ("pl-PL", "2500,50\u00a0zł", "2500.5"),

@@ -82,7 +82,13 @@ def test_markers_in_prose_that_looks_like_code(run, prose):
 
 @pytest.mark.parametrize(
     "page",
-    ["a\n\n    {}", "[^1]: a\n\n        {}", "<div>\n</div>\n\n    {}", "!!! a\n\n        {}"],
+    [
+        "a\n\n    {}",
+        "[^1]: a\n\n        {}",
+        "<div>\n</div>\n\n    {}",
+        "!!! a\n\n        {}",
+        "<details>\n\n    It is {}\n</details>",
+    ],
 )
 def test_a_marker_in_any_other_indented_block_is_an_error(run, page):
     Path("a.md").write_text(page.format(marker(EDGE)))
@@ -130,6 +136,13 @@ def test_a_table_stays_under_its_admonition(run, start):
     cite("a.md")
     _, *inside = filter(None, Path("a.md").read_text().splitlines())
     assert len(inside) > 10 and all(line.startswith("    ") for line in inside)
+    assert not cite("a.md")[0].stale
+
+
+def test_a_fenced_table_does_not_close_its_directive(run):
+    Path("a.md").write_text(f"```{{note}}\n{marker('--decks 6')}\n```\n")
+    cite("a.md")
+    assert Path("a.md").read_text().count("```") == Path("a.md").read_text().count("~~~") == 2
     assert not cite("a.md")[0].stale
 
 

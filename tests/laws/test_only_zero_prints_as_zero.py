@@ -62,6 +62,11 @@ def test_only_zero_prints_as_zero(run, name, tiny):
         assert re.search("[1-9]", run(line, "--value", path).out), path
 
 
+def test_a_decimal_that_is_only_bounded(run):
+    line = "session --wager banker=1 --coups 2000 --bankroll 1900 --value session.ruin.decimal"
+    assert run.out(line).startswith("under ")
+
+
 def test_six_suited_sevens(run):
     assert round(100 * 4 * perm(8, 6) / perm(416, 6), 10) == 0.0000000016
     assert run.out("chance", SUITED_SEVENS, "--value", "probability") == "0.0000000016%"

@@ -62,3 +62,22 @@ def test_a_series_is_a_shoe_or_cards_out_or_tags():
     assert analyze(remove=out).bets == analyze(remove=out.value_counts()).bets == listed
     tags = pd.Series({8: 2, 4: -1})
     assert removal(bets="dragon-7", tags=tags).bets["dragon-7"].given_tags.tags == {"8": 2, "4": -1}
+
+
+@pytest.mark.parametrize("labels", [range(1, 14), ["A", *range(2, 14)]])
+def test_ranks_may_be_numbered_to_13(labels):
+    assert banker_edges(pd.DataFrame([[32] * 13], columns=list(labels))) == [BANKER]
+
+
+@pytest.mark.parametrize(
+    ("ask", "cause"),
+    [
+        (lambda: analyze(remove=pd.Series([4, 0, 1, 0, 0, 2, 0, 0, 0, 1])), "to_dict"),
+        (lambda: analyze(remove=pd.DataFrame({"v": [5, 5, 9]}).groupby("v").size()), "to_dict"),
+        (lambda: banker_edges([*pd.DataFrame([A_TO_T]).itertuples(index=False)]), "itertuples"),
+        (lambda: analyze(pd.DataFrame([A_TO_T])), "one row"),
+    ],
+)
+def test_what_reads_two_ways_is_refused(ask, cause):
+    with pytest.raises(InputError, match=cause):
+        ask()

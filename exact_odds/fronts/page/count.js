@@ -57,7 +57,9 @@ function mainBets() {
 }
 
 function mainBet() {
-  return mainBets().includes(get("main_on")) ? get("main_on") : mainBets()[0];
+  const [chosen, dealt] = [get("main_on"), mainBets()];
+  const onPlayer = chosen.endsWith("player") && dealt.find((key) => key.endsWith("player"));
+  return dealt.includes(chosen) ? chosen : onPlayer || dealt[0];
 }
 
 export function draw() {

@@ -3,6 +3,7 @@
 const SIGN = /^[A-Z]{0,3}\p{Sc}[A-Z]{0,2}$/u;
 // After a number these mean thousands or millions, whatever currency shares the letter.
 const MULTIPLE = /^[kmb]$/i;
+const FRACTION_OF_A_UNIT = /[¢₥]/;
 
 /** @type {Set<string> | undefined} */
 let symbols;
@@ -32,6 +33,7 @@ function everySymbol() {
 
 /** @param {string} text */
 function isCurrency(text) {
+  if (FRACTION_OF_A_UNIT.test(text)) return false;
   return SIGN.test(text) || (symbols ??= everySymbol()).has(text);
 }
 

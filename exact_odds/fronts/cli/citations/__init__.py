@@ -86,14 +86,14 @@ def _cited(text: str, file: Source, run: Run) -> Iterator[tuple[Marker, Citation
     line_end = found[0] if (found := re.search(r"\r\n|\n|\r", text)) else "\n"
 
     @cache
-    def output_of(command: str, indent: str) -> str:
+    def output_of(command: str, indent: str, fence: str) -> str:
         with chdir(os.path.dirname(file) or "."):
             arguments = _with_dashes(_words(command))
-            return _fitted(run(arguments), arguments, indent).replace("\n", line_end)
+            return _fitted(run(arguments), arguments, indent, fence).replace("\n", line_end)
 
     for marker in markers_in(text, name):
         with located(f"{name}, line {marker.line}"):
-            current = output_of(marker.command, marker.indent)
+            current = output_of(marker.command, marker.passage.indent, marker.passage.fence)
         command = f"baccarat-odds {marker.command}".strip()
         yield marker, Citation(name, marker.line, command, text[marker.start : marker.end], current)
 
@@ -124,7 +124,7 @@ def _with_dashes(words: list[str]) -> list[str]:
     return arguments
 
 
-def _fitted(output: str, arguments: list[str], indent: str) -> str:
+def _fitted(output: str, arguments: list[str], indent: str, mark: str) -> str:
     """A figure stays in its sentence; more than a line stands apart, fenced unless Markdown."""
     output = output.rstrip("\n")
     if CLOSING.search(output):
@@ -132,7 +132,7 @@ def _fitted(output: str, arguments: list[str], indent: str) -> str:
     if "\n" not in output:
         return output.replace("<", "&lt;")
     if "--format markdown" not in " ".join(arguments).lower().replace("=", " "):
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", output))])
+        fence = mark * max([3, *(len(run) + 1 for run in re.findall(f"{mark}+", output))])
         output = f"{fence}\n{output}\n{fence}"
     lines = [(indent + line).rstrip() for line in ("", *output.split("\n"), "")]
     return "\n".join(["", *lines, indent])

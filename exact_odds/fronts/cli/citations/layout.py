@@ -28,6 +28,7 @@ class Passage(NamedTuple):
     end: int
     indent: str  # what a new line needs to stay in the same list item or quote
     is_indented_code: bool = False
+    fence: str = "`"  # the mark for a fence that would not close the directive around it
 
 
 class _NoTokens(list[Token]):
@@ -44,8 +45,8 @@ def _note(state: StateBlock, first: int, end: int, *, is_indented_code: bool = F
     before = state.src[state.eMarks[first - 1] + 1 if first else 0 : state.bMarks[first]]
     quotes = before.partition("[^")[0]  # a footnote's label is not part of its indent
     indent = re.sub(r"[^>\t]", " ", quotes) + " " * state.blkIndent
-    passage = Passage(state.bMarks[first], state.eMarks[end - 1], indent, is_indented_code)
-    state.env["passages"].append(passage)
+    start, stop, fence = state.bMarks[first], state.eMarks[end - 1], state.env["fence"]
+    state.env["passages"].append(Passage(start, stop, indent, is_indented_code, fence))
 
 
 def _read_inside(state: StateBlock, first: int, end: int, indent: int) -> None:
@@ -84,8 +85,11 @@ def _directive(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     closings = (at for at in range(line + 1, end) if closing.fullmatch(_text_of(state, at)))
     last = next(closings, end)
     if not _HOLDS_CODE.fullmatch(name):
+        outer = state.env["fence"]
+        state.env["fence"] = {"`": "~", "~": "`"}.get(fence[0], outer)
         _note(state, line, line + 1)
         _read_inside(state, line + 1, last, indent=0)
+        state.env["fence"] = outer
     state.line = max(state.line, min(last + 1, end))
     return True
 
@@ -120,5 +124,5 @@ _RULES.push("unquoted", lambda *_: True, {"alt": ["blockquote"]})
 
 def passages_of(source: str) -> list[Passage]:
     passages: list[Passage] = []
-    PARSER.block.parse(source, PARSER, {"passages": passages}, _NoTokens())
+    PARSER.block.parse(source, PARSER, {"passages": passages, "fence": "`"}, _NoTokens())
     return passages

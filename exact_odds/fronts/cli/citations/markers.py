@@ -22,6 +22,7 @@ _ELEMENT = (
     r"</?(div|table|details|section|article|aside|figure|[uod]l|blockquote|center|main|header"
     r"|footer|nav|body)[\s>]"
 )
+_TAG = re.compile(r"\s*</?[a-z]", re.I)
 _IN_HTML = re.compile(f"{_COMMENT}|{_ELEMENT}", re.I)
 _IN_PROSE = re.compile(rf"\\.|`|{_IN_HTML.pattern}", re.I)
 _COMMENT_PARTS = re.compile(
@@ -36,37 +37,40 @@ class Marker(NamedTuple):
     command: str
     start: int  # of the text between the opening and the closing marker
     end: int
-    indent: str  # what a new line needs to stay in the marker's list item or quote
+    passage: Passage
 
 
 def markers_in(text: str, name: str) -> Iterator[Marker]:
     # The parser knows one line end and no byte order mark. These changes move no offset.
     source = re.sub("^\ufeff", "\n", text.replace("\r\n", " \n").replace("\r", "\n"))
     line, counted, after_last = 1, int(text.startswith("\ufeff")), 0
-    for start, indent, is_live in _comments_in(source, name):
+    for start, passage, is_live in _comments_in(source, name):
         if start < after_last or not _is_meant_as_marker(text, start):
             continue
         line, counted = line + source.count("\n", counted, start), start
         with located(f"{name}, line {line}"):
             _check_place(name, is_live)
             opening, closing = _pair_at(text, start)
-        breaks = r"[\r\n][\s>]*" if ">" in indent else r"[\r\n]+"
+        breaks = r"[\r\n][\s>]*" if ">" in passage.indent else r"[\r\n]+"
         command = re.sub(breaks, " ", opening[1]).strip()
-        yield Marker(line, command, opening.end(), closing.start(), indent)
+        yield Marker(line, command, opening.end(), closing.start(), passage)
         after_last = closing.end()
 
 
-def _comments_in(source: str, name: str) -> Iterator[tuple[int, str, bool]]:
-    """Each comment outside code spans and fences: its start, its indent, and whether it is live.
+def _comments_in(source: str, name: str) -> Iterator[tuple[int, Passage, bool]]:
+    """Each comment outside code spans and fences: its start, its passage, and whether it is live.
 
-    One in an indented block is live only within an HTML element.
+    One in an indented block is live only if that block is HTML, within an HTML element.
     """
     has_no_markdown = extension(name) in (*_ALL_HTML, *_WITHOUT_SUCH_COMMENTS)
     with located(name):
         passages = [Passage(0, len(source), "")] if has_no_markdown else passages_of(source)
     open_elements = 0
-    for position, end, indent, is_indented_code in passages:
-        start, is_live = position, not is_indented_code or open_elements > 0
+    for passage in passages:
+        start = position = passage.start
+        end = passage.end
+        is_html = open_elements > 0 and bool(_TAG.match(source, start))
+        is_live = is_html or not passage.is_indented_code
         spans = rules_inline.StateInline(source[start:end], PARSER, {}, [])
         notable = _IN_PROSE if is_live and not has_no_markdown else _IN_HTML
         while found := notable.search(source, position, end):
@@ -76,7 +80,7 @@ def _comments_in(source: str, name: str) -> Iterator[tuple[int, str, bool]]:
                 rules_inline.backtick(spans, silent=True)
                 position = start + spans.pos
             elif found[0].startswith("<!"):
-                yield found.start(), indent, is_live
+                yield found.start(), passage, is_live
             elif found[0].startswith("<") and is_live:
                 open_elements = max(open_elements + (-1 if found[0][1] == "/" else 1), 0)
 
