@@ -108,6 +108,7 @@ class Entries:
         optional = {"shoe", "table", "seat", "time", *BALANCES, "" if "bet" in places else "coup"}
         needed = [place for role, place in places.items() if role not in optional]
         check_computed(table.uncomputed, needed)
+        self._require_coups(np.ones(len(table.lines), bool), 0)
         self._read(table, places)
         self._keep_coups(table, places)
         self.no_card = settle_spellings([self.fields[hand] for hand in HANDS])

@@ -188,3 +188,9 @@ def test_every_question_gives_one_account(run):
     answers = [run.json(line, log) for line in ("audit", "luck", "session --replay")]
     accounts = [(data["reading"], data["unread"]) for data in answers]
     assert accounts[0] == accounts[1] == accounts[2]
+
+
+@pytest.mark.parametrize("line", ["audit", "luck", "session --replay"])
+def test_a_header_alone(run, line):
+    Path("a.csv").write_text("shoe,coup,player,banker,bet,stake,profit\n")
+    assert "holds no coup" in run.error(line, "a.csv")
