@@ -37,6 +37,11 @@ class _Raised(Exception):  # noqa: N818 - a warning is one too
         self.problem = problem if isinstance(problem, Problem) else Problem(problem)
         super().__init__(self.problem.worded(as_keyword))
 
+    @classmethod
+    def phrased(cls, template: str, *values: object) -> Self:
+        """Make one from the template of a `Phrase`, which may name options."""
+        return cls(Phrase(template, *values))
+
     @property
     def field(self) -> str | None:
         return self.problem.field
@@ -130,13 +135,11 @@ def extra(name: str, purpose: Text) -> Iterator[None]:
     except ImportError as error:
         if sys.platform == "emscripten":
             fix = "Use CSV, or the installed command."
-            raise InputError(Phrase("{} cannot be done in a browser. {}", purpose, fix)) from None
-        raise InputError(
-            Phrase(
-                "{0} needs the '{1}' extra ({2} is missing). Run: pip install"
-                ' "baccarat-odds[{1}]" (or, in a clone: pip install ".[{1}]")',
-                purpose,
-                name,
-                error.name,
-            )
+            raise InputError.phrased("{} cannot be done in a browser. {}", purpose, fix) from None
+        raise InputError.phrased(
+            "{0} needs the '{1}' extra ({2} is missing). Run: pip install"
+            ' "baccarat-odds[{1}]" (or, in a clone: pip install ".[{1}]")',
+            purpose,
+            name,
+            error.name,
         ) from None

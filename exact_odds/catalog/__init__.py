@@ -133,22 +133,16 @@ def of_another_game(key: str, own: Game, chosen: Game) -> InputError:
     fix = (
         Phrase("Drop {game}") if own.draws else Phrase("Use {game:{}}", catalog_name(own) or "FILE")
     )
-    return InputError(
-        Phrase(
-            "{} is a bet of {}, not of {}. {}, or choose another bet.",
-            key,
-            own.name,
-            chosen.name,
-            fix,
-        )
+    return InputError.phrased(
+        "{} is a bet of {}, not of {}. {}, or choose another bet.", key, own.name, chosen.name, fix
     )
 
 
 def bet_text(name: str, game: Game = PUNTO_BANCO) -> str:
     """The file of a catalog bet."""
     if names_a_file(name):
-        raise InputError(
-            Phrase("{} is a file, not a catalog name. Use paytable {bets:FILE}.", quoted(name))
+        raise InputError.phrased(
+            "{} is a file, not a catalog name. Use paytable {bets:FILE}.", quoted(name)
         )
     if (key := _own_name(key_of(name), game)) in game.outcomes and not game.draws:
         return main_bet_text(key, game, catalog_name(game))

@@ -89,14 +89,14 @@ def _find(data: dict[str, Any], path: str) -> Any:
             is_unchosen_bet &= step.lower() not in data["assumptions"].get("bets", ())
             if is_unchosen_bet and not deeper and not nearest(step, parts):
                 fix = Phrase("Add {bets:{}}.", step.lower())
-            raise InputError(
-                Phrase("{value} {}: there is no {}. {}", quoted(path), quoted(step), fix)
+            raise InputError.phrased(
+                "{value} {}: there is no {}. {}", quoted(path), quoted(step), fix
             )
         key = max(fits, key=lambda key: (len(key), rest.startswith(key)))
         node, rest = parts[key], rest[len(key) + 1 :]
     if not _is_figure(node):
         choices = ", ".join(list(_parts(node))[:12]) or "nothing"
-        raise InputError(
-            Phrase("{value} {} is not one figure. Add one of: {}.", quoted(path), choices)
+        raise InputError.phrased(
+            "{value} {} is not one figure. Add one of: {}.", quoted(path), choices
         )
     return node

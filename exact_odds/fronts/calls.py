@@ -7,7 +7,7 @@ from exact_odds.errors import InputError, blaming
 from exact_odds.options import OptionList
 from exact_odds.questions import Question, load_question, question_names
 from exact_odds.reading.inline import Inline
-from exact_odds.wording import Phrase, listed, named, quoted, suggestion
+from exact_odds.wording import listed, named, quoted, suggestion
 
 Request = dict[str, Any]
 
@@ -59,20 +59,20 @@ def checked(options: OptionList, request: Request) -> Request:
             raise InputError(f"there is no keyword {quoted(name)}. {suggestion(name, choices)}")
         keyword = named(option.keyword)
         if option.local:
-            raise InputError(Phrase("{} names a file, a process or a host. Leave it out.", keyword))
+            raise InputError.phrased("{} names a file, a process or a host. Leave it out.", keyword)
         if option.keyword in values:
-            raise InputError(Phrase("{} is given twice. Keep one.", keyword))
+            raise InputError.phrased("{} is given twice. Keep one.", keyword)
         if value is None:
             continue
         if not isinstance(value, Inline) and _JSON_TYPES[type(value)] not in option.types:
             given = _IN_WORDS[_JSON_TYPES[type(value)]]
             wanted = listed(map(_IN_WORDS.get, option.types), "or")
-            raise InputError(Phrase("{} cannot be {}. Give {}.", keyword, given, wanted))
+            raise InputError.phrased("{} cannot be {}. Give {}.", keyword, given, wanted)
         with blaming(option.keyword):
             values[option.keyword] = option.sent(value)
     for option in options:
         if option.required and option.keyword not in values:
-            raise InputError(Phrase("{} is missing. Add it to the request.", named(option.keyword)))
+            raise InputError.phrased("{} is missing. Add it to the request.", named(option.keyword))
     return values
 
 

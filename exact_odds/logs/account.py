@@ -51,7 +51,7 @@ def refusal(table: Table, way_on: Text, cause: Text, suggested: Suggested = ()) 
         return InputError(Problem(text, suggested=suggested))
     if "JSON" in table.origin.format:
         way_on = Phrase("{}, or reshape it with {select:EXPRESSION}", way_on)
-    return InputError(Phrase("{}: {}", way_on, text))
+    return InputError.phrased("{}: {}", way_on, text)
 
 
 def is_set_aside(name: str, held: Held, layout: Layout) -> bool:

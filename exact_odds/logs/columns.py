@@ -77,7 +77,7 @@ def find_columns(table: Table, layout: Layout) -> Places:
     header, choices = table.header, layout.columns
     found = {role: _place_of(heading, header) for role, heading in choices.items() if heading}
     if "bet" in found and found["bet"] == found.get("winner"):
-        raise InputError(Phrase("{columns}: one column cannot be both bet and winner. Name two."))
+        raise InputError.phrased("{columns}: one column cannot be both bet and winner. Name two.")
     if layout.card_order and "cards" not in choices and "cards" in map(compact, header):
         found["cards"] = _place_of("cards", header)
     free = [
@@ -101,7 +101,7 @@ def find_columns(table: Table, layout: Layout) -> Places:
         if best[1:] and role not in (*IDS, *BALANCES, "time", "coups"):
             names = listed(quoted(header[place]) for place in best)
             fix = Phrase("say which is the {0}, with {columns:{0}=HEADING}", role)
-            raise InputError(Phrase("{}: {} could each be.", fix, names))
+            raise InputError.phrased("{}: {} could each be.", fix, names)
         found[role] = best[0]
     found = _one_source_a_hand(found, choices)
     # Flags beside the winner, or for one side, merely follow from it; and only a tally counts.
@@ -165,12 +165,8 @@ def _place_of(heading: str, header: Sequence[str]) -> int:
     if re.fullmatch(r"[0-9]{1,4}", heading) and 1 <= int(heading) <= len(header):
         return int(heading) - 1
     every = f"Its columns are {listed(map(quoted, header))}."
-    raise InputError(
-        Phrase(
-            "{columns}: there is no column {}. {}",
-            quoted(heading),
-            suggestion(heading, header, every),
-        )
+    raise InputError.phrased(
+        "{columns}: there is no column {}. {}", quoted(heading), suggestion(heading, header, every)
     )
 
 

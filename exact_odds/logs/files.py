@@ -24,7 +24,7 @@ from exact_odds.reading.limits import MAX_UNPACKED_BYTES, over_limit
 from exact_odds.reading.records import json_values, looks_like_json
 from exact_odds.reading.tables import is_workbook
 from exact_odds.reading.workbooks import Workbook
-from exact_odds.wording import Phrase, named
+from exact_odds.wording import named
 
 _PACKINGS = {b"\x1f\x8b": ("gzip", gzip), b"\xfd7zXZ\0": ("xz", lzma)}
 _SQLITE, _PARQUET = b"SQLite format 3\0", b"PAR1"
@@ -131,8 +131,8 @@ def _read_as(name: str, layout: Layout, origin: Origin, *fitting: str) -> None:
     origin.format = name
     for keyword, kind in _IS_FOR.items():
         if getattr(layout, keyword) and keyword not in fitting:
-            raise InputError(
-                Phrase("drop {}: it is for {}, and this is {}.", named(keyword), kind, name)
+            raise InputError.phrased(
+                "drop {}: it is for {}, and this is {}.", named(keyword), kind, name
             )
 
 

@@ -17,7 +17,7 @@ from exact_odds.logs.layout import role_in
 from exact_odds.logs.order import like_above
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Table
-from exact_odds.wording import Phrase, listed, quoted
+from exact_odds.wording import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -112,40 +112,36 @@ class Log:
     def require_order(self) -> None:
         """For a question whose answer hangs on the order of the coups."""
         if doubt := self.order_doubt:
-            raise InputError(
-                Phrase(
-                    "say how it runs, with {order:oldest-first} or {order:newest-first}, or name"
-                    " its coup numbers with {columns:coup=HEADING}: {}.",
-                    doubt,
-                )
+            raise InputError.phrased(
+                "say how it runs, with {order:oldest-first} or {order:newest-first}, or name"
+                " its coup numbers with {columns:coup=HEADING}: {}.",
+                doubt,
             )
 
     def rows_of(self, bettor: object) -> Array:
         """By row: whether it is this bettor's. With none named, the log must have only one."""
         seats = [seat for seat in dict.fromkeys(self._entries.seats) if not is_blank(seat)]
         if (heading := self._unread_names) and not seats:
-            raise InputError(
-                Phrase(
-                    "add {columns:seat={0}} or {skip:{0}}: that column may hold several bettors.",
-                    heading,
-                )
+            raise InputError.phrased(
+                "add {columns:seat={0}} or {skip:{0}}: that column may hold several bettors.",
+                heading,
             )
         if bettor is None and len(seats) < 2:
             return np.ones(len(self.coups.lines), bool)
         if not seats:
-            raise InputError(
-                Phrase("{bettor} needs a column of bettors. Name it with {columns:seat=HEADING}.")
+            raise InputError.phrased(
+                "{bettor} needs a column of bettors. Name it with {columns:seat=HEADING}."
             )
         choices, wanted = listed(map(quoted, seats[:12]), "or"), str(bettor).strip()
         if bettor is None:
-            raise InputError(
-                Phrase("choose one with {bettor}, such as {}: it has several bettors.", choices)
+            raise InputError.phrased(
+                "choose one with {bettor}, such as {}: it has several bettors.", choices
             )
         chosen = [seat for seat in seats if seat.strip() == wanted]
         chosen = chosen or [seat for seat in seats if seat.strip().casefold() == wanted.casefold()]
         if not chosen:
-            raise InputError(
-                Phrase("{bettor}: there is no {}. Choose one such as {}.", quoted(bettor), choices)
+            raise InputError.phrased(
+                "{bettor}: there is no {}. Choose one such as {}.", quoted(bettor), choices
             )
         nobodys = self._rows_at([seat for seat in self._entries.seats if is_blank(seat)])
         if len(lines := self.coups.lines[nobodys & (self.settlement.staked > 0)]):

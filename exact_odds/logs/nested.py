@@ -12,7 +12,7 @@ from exact_odds.logs.parts import chosen_part
 from exact_odds.logs.table import Origin
 from exact_odds.reading.blocks import SAMPLE_ROWS, BrokenRow, Rows
 from exact_odds.reading.records import is_card, rows_of_records
-from exact_odds.wording import Phrase, quoted
+from exact_odds.wording import quoted
 
 Path = tuple[str, ...]
 
@@ -65,12 +65,12 @@ def _selected(values: Iterator[tuple[int, Any]], expression: str) -> Iterator[tu
             chosen = value if isinstance(value, BrokenRow) else jmespath.search(expression, value)
         except (ValueError, TypeError, RecursionError) as error:
             cause = quoted(" ".join(str(error).split()).rstrip("^ "), limit=150)
-            raise InputError(Phrase("correct {select}, which is JMESPath: {}.", cause)) from None
+            raise InputError.phrased("correct {select}, which is JMESPath: {}.", cause) from None
         if chosen not in (None, []) or chosen is value:
             has_any = True
             yield line, chosen
     if not has_any:
-        raise InputError(Phrase("check {select} against the file's keys: it selects nothing."))
+        raise InputError.phrased("check {select} against the file's keys: it selects nothing.")
 
 
 def _is_record(value: Any) -> bool:

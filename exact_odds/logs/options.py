@@ -139,7 +139,7 @@ def layout_of(reading: Mapping[str, Any], assumptions: Assumptions) -> Layout:
     skip = reading.get("skip", ())
     game, usual = assumptions.game, partial(with_usual_hands, game=assumptions.game)
     if not game.draws and "card_order" in reading:
-        raise InputError(Phrase("{card_order} is for punto banco. Give each hand its own column."))
+        raise InputError.phrased("{card_order} is for punto banco. Give each hand its own column.")
     with about("winners"):
         codes = read_codes(reading["winners"], usual) if "winners" in reading else {}
     return Layout(
@@ -167,17 +167,15 @@ def assume_for_a_log(shoe: ShoeSource | None, options: dict[str, Any]) -> Assump
     for key in (key for key, bet in bets.items() if bet.game != game):
         raise of_another_game(key, bets[key].game, game)
     if multiplied := [key for key, bet in bets.items() if bet.multipliers]:
-        raise InputError(
-            Phrase(
-                "{bets}: {} has random multipliers, and an audit cannot know which cards were"
-                " struck. Leave the bet out, and its amounts with {columns:payout=}.",
-                multiplied[0],
-            )
+        raise InputError.phrased(
+            "{bets}: {} has random multipliers, and an audit cannot know which cards were"
+            " struck. Leave the bet out, and its amounts with {columns:payout=}.",
+            multiplied[0],
         )
     stake = STAKE.optional(options.pop("stake", None))
     if options.get("rounding") is not None and options.get("chip") is None:
-        raise InputError(
-            Phrase("{rounding} needs {chip}, the smallest amount that the table pays.")
+        raise InputError.phrased(
+            "{rounding} needs {chip}, the smallest amount that the table pays."
         )
     options["stake"] = CHIP.optional(options.get("chip"))
     # Which payouts matter is known only once the log's own bets are.

@@ -119,23 +119,21 @@ class Reader:
         texts |= set(map(compact, self.table.header))
         hands = [texts & {hand, f"{hand}card", f"{hand}hand"} for hand in ("dragon", "tiger")]
         if layout.game.draws and all(hands) and not any("banker" in text for text in texts):
-            raise InputError(Phrase("add {game:dragon-tiger}: it is a log of Dragon Tiger."))
+            raise InputError.phrased("add {game:dragon-tiger}: it is a log of Dragon Tiger.")
         if ("cards" in places) != bool(layout.card_order):
-            raise InputError(
-                Phrase(
-                    "{card_order} and the role cards go together, as in {columns:cards=HEADING}"
-                    " {card_order:P1 B1 P2 B2 P3 B3}."
-                )
+            raise InputError.phrased(
+                "{card_order} and the role cards go together, as in {columns:cards=HEADING}"
+                " {card_order:P1 B1 P2 B2 P3 B3}."
             )
         if places.keys() & FLAGS and not places.keys() >= {*FLAGS[:2]}:
-            raise InputError(
-                Phrase("name both with {columns}: player_wins and banker_wins go together.")
+            raise InputError.phrased(
+                "name both with {columns}: player_wins and banker_wins go together."
             )
         names_winners = places.keys() & {"winner", "winners", *FLAGS}
         if has_cards(places) or (has_results(places) if layout.game.draws else names_winners):
             if "coups" in places:
                 advice = "drop {columns:coups={}}: a log that shows its coups is no tally."
-                raise InputError(Phrase(advice, layout.columns["coups"]))
+                raise InputError.phrased(advice, layout.columns["coups"])
         elif self.needs_coups or not ("coups" in places or {"bet", "stake"} <= places.keys()):
             raise UnreadableError(self._what_it_lacks())
         else:

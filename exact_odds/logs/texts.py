@@ -23,7 +23,7 @@ from exact_odds.logs.sides import meanings
 from exact_odds.logs.table import Column, Origin, Table
 from exact_odds.reading.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score
 from exact_odds.reading.tables import under_header
-from exact_odds.wording import Phrase, quoted
+from exact_odds.wording import quoted
 
 OTHER_TEXT = "other text"
 _FEWEST_HEADINGS = 2
@@ -41,13 +41,11 @@ def refuse_other_text(start: str) -> None:
     if 2 * sum(
         bool(re.fullmatch(r'(?=[^{"]*\w)[^{"]+\{\s*".*\}\s*', line)) for line in lines
     ) > len(lines):
-        raise InputError(
-            Phrase(
-                "pick out the coups with {pattern:REGEX}, as in {pattern:{}}: text stands before"
-                " each JSON record. Its first line is {}.",
-                r"winner\W+(?P<winner>\w+)",
-                quoted(lines[0], limit=150),
-            )
+        raise InputError.phrased(
+            "pick out the coups with {pattern:REGEX}, as in {pattern:{}}: text stands before"
+            " each JSON record. Its first line is {}.",
+            r"winner\W+(?P<winner>\w+)",
+            quoted(lines[0], limit=150),
         )
 
 
@@ -209,7 +207,7 @@ def matched_blocks(lines: Iterator[str], pattern: str, origin: Origin) -> Iterat
             matched = True
             yield Rows(numbers, rows, header)
     if not matched:
-        raise InputError(Phrase("{pattern} matches no line. Check it against a line of the log."))
+        raise InputError.phrased("{pattern} matches no line. Check it against a line of the log.")
 
 
 def _shape(line: str) -> str:

@@ -155,11 +155,9 @@ def assume(
     ):
         check_playable(key, bet, tableau, terms, game)
     if terms.stake and not (terms.chip or in_money or any(map(pays_amounts, bets.values()))):
-        raise InputError(
-            Phrase(
-                "{stake} needs {chip} here: these figures are per unit staked, so a stake matters"
-                " only if wins are rounded, as in {stake:10} {chip:0.25}."
-            )
+        raise InputError.phrased(
+            "{stake} needs {chip} here: these figures are per unit staked, so a stake matters"
+            " only if wins are rounded, as in {stake:10} {chip:0.25}."
         )
     for option in options_without_effect(chosen, [*bets.values(), *beside.values()]):
         which = listed(bets, "or") if len(bets) <= _MOST_NAMED else f"these {len(bets)} bets"
@@ -172,13 +170,8 @@ def chosen_game(options: Mapping[str, Any]) -> Game:
         game = load_game(options.get("game"))
     for keyword, fix in _OF_PUNTO_BANCO.items():
         if options.get(keyword) is not None and not game.draws:
-            raise InputError(
-                Phrase(
-                    "{} is for punto banco, and in {} no hand draws. {}",
-                    named(keyword),
-                    game.name,
-                    fix,
-                )
+            raise InputError.phrased(
+                "{} is for punto banco, and in {} no hand draws. {}", named(keyword), game.name, fix
             )
     return game
 
@@ -200,8 +193,8 @@ def check_keywords(options: Mapping[str, Any], accepted: type[Any]) -> None:
 def chosen_shoe(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Shoe:
     """The whole shoe, before any cards are removed."""
     if shoe is not None and options.get("decks") is not None:
-        raise InputError(
-            Phrase("{decks} and {shoe} each give the whole shoe. Keep one, or use {remove}.")
+        raise InputError.phrased(
+            "{decks} and {shoe} each give the whole shoe. Keep one, or use {remove}."
         )
     if shoe is None:
         shoe = DECKS.optional(options.get("decks")) or Shoe.from_decks(chosen_game(options).decks)
@@ -233,20 +226,18 @@ def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms, game: Gam
     if bet.tableau and not game.draws:
         raise of_another_game(key, PUNTO_BANCO, game)
     if terms.jackpot is None and has_jackpot(bet):
-        raise InputError(
-            Phrase("{} pays from a jackpot. Give its meter with {jackpot:AMOUNT}.", key)
+        raise InputError.phrased(
+            "{} pays from a jackpot. Give its meter with {jackpot:AMOUNT}.", key
         )
     if bet.tableau:
         with located(f"{key}, tableau"):
             own = catalog_tableau(bet.tableau)
         if tableau._replace(name=own.name, rule=own.rule, source=own.source) != own:
-            raise InputError(
-                Phrase(
-                    "{} belongs to another tableau. Add {tableau:{}}, or take 'tableau' out of a"
-                    " copy of the bet.",
-                    key,
-                    bet.tableau,
-                )
+            raise InputError.phrased(
+                "{} belongs to another tableau. Add {tableau:{}}, or take 'tableau' out of a"
+                " copy of the bet.",
+                key,
+                bet.tableau,
             )
 
 
@@ -256,19 +247,17 @@ def read_terms(chosen: Mapping[str, Any], game: Game) -> Terms:
     present = [named(option) for option in ("chip", "rounding") if option in read]
     absent = [named(option) for option in ("stake", "chip") if option not in read]
     if present and absent:
-        raise InputError(
-            Phrase(
-                "{} needs {}: the win on a stake is rounded to whole chips, as in {stake:10}"
-                " {chip:0.25}.",
-                present[0],
-                listed_phrases(absent),
-            )
+        raise InputError.phrased(
+            "{} needs {}: the win on a stake is rounded to whole chips, as in {stake:10}"
+            " {chip:0.25}.",
+            present[0],
+            listed_phrases(absent),
         )
     if len(metered := read.keys() & {"meter_seed", "contribution"}) == 1 or (
         metered and "jackpot" in read
     ):
-        raise InputError(
-            Phrase("give both {meter_seed} and {contribution}, or {jackpot} in their place.")
+        raise InputError.phrased(
+            "give both {meter_seed} and {contribution}, or {jackpot} in their place."
         )
     return Terms(game.tie_pays, game.commission)._replace(**read)
 

@@ -13,7 +13,7 @@ from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.shoe import Shoe
 from exact_odds.reading.files import names_a_file
 from exact_odds.reading.toml_files import plain_text
-from exact_odds.wording import Phrase, listed, quoted
+from exact_odds.wording import listed, quoted
 
 Bets = BetSource | Iterable[BetSource] | Mapping[str, BetSource]
 
@@ -55,11 +55,8 @@ def _read_bets(sources: Bets, shoe: Shoe, game: Game) -> dict[str, Bet]:
 
     def add(key: str, bet: Bet) -> None:
         if bets.setdefault(key, bet) is not bet and bets[key] != bet:
-            raise InputError(
-                Phrase(
-                    "{bets}: two bets have the key {}. Give one its own, with KEY=FILE.",
-                    quoted(key),
-                )
+            raise InputError.phrased(
+                "{bets}: two bets have the key {}. Give one its own, with KEY=FILE.", quoted(key)
             )
 
     for written_key, source in pairs:
@@ -68,7 +65,7 @@ def _read_bets(sources: Bets, shoe: Shoe, game: Game) -> dict[str, Bet]:
                 add(name, bet)
             continue
         if not (key := plain_text(written_key, "a bet's key")):
-            raise InputError(Phrase("{bets}: the name is empty. Write NAME, FILE or KEY=FILE."))
+            raise InputError.phrased("{bets}: the name is empty. Write NAME, FILE or KEY=FILE.")
         add(key, load_bet(source, game=game))
         with located(f"cannot price {key}"):
             require_known(detail_needed(bets[key]), shoe.detail)

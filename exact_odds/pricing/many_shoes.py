@@ -16,7 +16,6 @@ from exact_odds.game.cards import Detail
 from exact_odds.game.shoe import Shoe
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.line_weights import hits_of
-from exact_odds.wording import Phrase
 
 _MOST_LINES_TOGETHER = 300
 
@@ -110,9 +109,7 @@ class Together:
 
 
 def _too_slow_together() -> LimitError:
-    return LimitError(
-        Phrase(
-            "{wagers}: these bets take too long to price together before every coup. Use fewer,"
-            " or ones that read less of the cards."
-        )
+    return LimitError.phrased(
+        "{wagers}: these bets take too long to price together before every coup. Use fewer,"
+        " or ones that read less of the cards."
     )

@@ -10,7 +10,7 @@ from exact_odds.engine.joint import Coups, joint
 from exact_odds.errors import InputError
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
-from exact_odds.wording import Phrase, listed
+from exact_odds.wording import listed
 
 
 class Meter(NamedTuple):
@@ -31,8 +31,8 @@ def meter_of(key: str, bet: Bet, shoe: Shoe, tableau: Tableau) -> Meter:
         (line.jackpot, Fraction(ways.get(at, 0), placed)) for at, line in enumerate(bet.lines)
     ]
     if not (paid_out := sum(part * chance for part, chance in shares)):
-        raise InputError(
-            Phrase("{} never pays from its meter here, so that has no mean. Give {jackpot}.", key)
+        raise InputError.phrased(
+            "{} never pays from its meter here, so that has no mean. Give {jackpot}.", key
         )
     return Meter(paid_out, sum((chance for part, chance in shares if part == 1), Fraction(0)))
 
@@ -43,10 +43,8 @@ def with_mean_meter(terms: Terms, bets: Mapping[str, Bet], shoe: Shoe, tableau: 
     if not (fed := [key for key, bet in bets.items() if has_jackpot(bet)]):
         return terms
     if fed[1:]:
-        raise InputError(
-            Phrase(
-                "{} each have their own meter. With {meter_seed}, price one at a time.", listed(fed)
-            )
+        raise InputError.phrased(
+            "{} each have their own meter. With {meter_seed}, price one at a time.", listed(fed)
         )
     meter = meter_of(fed[0], bets[fed[0]], shoe, tableau)
     return terms._replace(
@@ -58,6 +56,6 @@ def refuse_a_mean_meter(
     options: Mapping[str, object], why: str = "and a coup is paid from the meter as it stands"
 ) -> None:
     if options.get("meter_seed") is not None or options.get("contribution") is not None:
-        raise InputError(
-            Phrase("{meter_seed} and {contribution} give a long-run mean, {}. Give {jackpot}.", why)
+        raise InputError.phrased(
+            "{meter_seed} and {contribution} give a long-run mean, {}. Give {jackpot}.", why
         )

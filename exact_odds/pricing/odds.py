@@ -129,12 +129,9 @@ def no_such_coup(assumptions: Assumptions) -> InputError:
     parts = [named(hand) for hand in compress(HANDS, assumptions.start)]
     if assumptions.given:
         parts.insert(0, Phrase("{given} {}", quoted(assumptions.given.text)))
-    return InputError(
-        Phrase(
-            "{} cannot occur: no coup from this shoe, under this tableau, fits. Loosen the"
-            " condition.",
-            listed_phrases(parts),
-        )
+    return InputError.phrased(
+        "{} cannot occur: no coup from this shoe, under this tableau, fits. Loosen the condition.",
+        listed_phrases(parts),
     )
 
 

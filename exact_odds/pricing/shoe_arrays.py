@@ -16,7 +16,7 @@ from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.reading.cards import card_or_none, read_labels
 from exact_odds.reading.frames import frame_or_none, labels_or_none
 from exact_odds.reading.tables import refuse_sheet
-from exact_odds.wording import Phrase, listed, quoted
+from exact_odds.wording import listed, quoted
 
 LABEL_SETS = {len(detail.labels()): detail for detail in (BY_VALUE, BY_RANK, BY_CARD)}
 _NUMBERED_FACES = {"11": "J", "12": "Q", "13": "K"}
@@ -95,7 +95,7 @@ def assume_for(detail: Detail, options: Mapping[str, Any]) -> Assumptions:
     """The assumptions shared by every shoe known in this detail; their own shoe is a stand-in."""
     refuse_sheet(options.get("sheet"))
     if options.get("decks") is not None:
-        raise InputError(Phrase("the counts are the shoes, so {decks} has no use. Drop it."))
+        raise InputError.phrased("the counts are the shoes, so {decks} has no use. Drop it.")
     refuse_a_mean_meter(options, "which differs from shoe to shoe")
     if options.get("remove") is not None:
         raise InputError("a batch cannot remove cards. Take them off the counts instead.")

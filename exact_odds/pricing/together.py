@@ -8,7 +8,6 @@ from exact_odds.errors import InputError, located
 from exact_odds.pricing.assumptions import Assumptions, Options, assume
 from exact_odds.pricing.odds import counted_hits
 from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase
 
 Nets = tuple[Fraction, ...]
 
@@ -26,8 +25,8 @@ def joint(shoe: ShoeSource | None = None, **options: Unpack[Options]) -> dict[Ne
     """
     assumptions, asked = assume(shoe, options), options.get("bets")
     if isinstance(asked, list | tuple) and len(assumptions.bets) < len(asked):
-        raise InputError(
-            Phrase("{bets}: a bet stands twice. Name each once, or give it a key, as KEY=NAME.")
+        raise InputError.phrased(
+            "{bets}: a bet stands twice. Name each once, or give it a key, as KEY=NAME."
         )
     weights = joint_nets(assumptions)
     total = sum(weight for _, weight in weights)

@@ -28,7 +28,7 @@ from exact_odds.pricing.odds import bet_odds
 from exact_odds.pricing.together import joint_nets
 from exact_odds.reading.numbers import Number, read_amount
 from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase, quoted
+from exact_odds.wording import quoted
 
 MAX_WAGERS = 20
 _SPELLINGS = ("wagers", "wager")
@@ -82,7 +82,7 @@ def read_wagers(
     """The bets of `wagers`, or of `wager` as the command line spells it; and the amount on each."""
     given = {key: each for key in _SPELLINGS if (each := options.get(key)) is not None}
     if len(given) > 1:
-        raise InputError(Phrase("{wager} is another spelling of {wagers}. Keep one."))
+        raise InputError.phrased("{wager} is another spelling of {wagers}. Keep one.")
     keyword, written = next(iter(given.items()), ("wagers", default))
     bets: dict[str, BetSource] = {}
     amounts: dict[str, Fraction] = {}
@@ -109,8 +109,8 @@ def assume_wagers(
     game = chosen_game(options)
     bets, amounts = read_wagers(options, game, f"{game.hands[1]}=1")
     if options.get("rounding") is not None and options.get("chip") is None:
-        raise InputError(
-            Phrase("{rounding} needs {chip}, the smallest amount that the table pays.")
+        raise InputError.phrased(
+            "{rounding} needs {chip}, the smallest amount that the table pays."
         )
     others = {key: each for key, each in options.items() if key not in _SPELLINGS}
     # Each bet has a stake of its own; 1 stands in while the other options are read.

@@ -45,7 +45,7 @@ from exact_odds.pricing.chosen_bets import Bets
 from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.questions import Question
 from exact_odds.reading.cards import Cards, read_cards
-from exact_odds.wording import Phrase, named, quoted
+from exact_odds.wording import named, quoted
 
 TOPIC = "Check a game or a document"
 
@@ -182,7 +182,7 @@ def deal(
             ),
         )
     if given := [keyword for keyword, value in terms.items() if value is not None]:
-        raise InputError(Phrase("{} needs a bet to settle. Add {bets}.", named(given[0])))
+        raise InputError.phrased("{} needs a bet to settle. Add {bets}.", named(given[0]))
     return coup
 
 

@@ -109,15 +109,15 @@ def formula(
     for name in chosen:
         if options.get(name) is not None or (name == "decks" and shoe is not None):
             fixed = Phrase("{decks} or {shoe}") if name == "decks" else named(name)
-            raise InputError(
-                Phrase("{} is a symbol of {symbols}, so {} cannot fix it. Drop one.", name, fixed)
+            raise InputError.phrased(
+                "{} is a symbol of {symbols}, so {} cannot fix it. Drop one.", name, fixed
             )
     if "decks" in chosen:
         refuse_a_mean_meter(options, "which changes with the decks")
     assumptions = assume(Shoe.from_decks(_STAND_IN_DECKS) if "decks" in chosen else shoe, options)
     if assumptions.terms.chip and chosen != ("decks",):
-        raise InputError(
-            Phrase("rounding to chips has no closed form in a payout. Drop {stake} and {chip}.")
+        raise InputError.phrased(
+            "rounding to chips has no closed form in a payout. Drop {stake} and {chip}."
         )
     bets = {key: _bet(key, assumptions, chosen) for key in assumptions.bets}
     used = {str(symbol) for bet in bets.values() for symbol in bet.house_edge.free_symbols}

@@ -24,7 +24,7 @@ from exact_odds.sessions.deals import Tiers, flat_rate
 from exact_odds.sessions.methods import ending_of
 from exact_odds.sessions.play import Play
 from exact_odds.sessions.stopping import Stopping
-from exact_odds.wording import Phrase, counted
+from exact_odds.wording import counted
 
 TOPIC = "Plan or judge a session"
 
@@ -132,7 +132,7 @@ def promotion(
     cash_back = ROLLING.optional(rolling) or Fraction(0)
     tiers, least = REBATE.optional(rebate) or (), _MIN_COUPS.optional(min_coups)
     if least is not None and not tiers:
-        raise InputError(Phrase("{min_coups} is a term of a rebate. Add {rebate}, or drop it."))
+        raise InputError.phrased("{min_coups} is a term of a rebate. Add {rebate}, or drop it.")
     assumptions = assume_wagers(shoe, options)
     if len(assumptions.wagers) > 1:
         raise InputError("a promotion is priced on one bet. Give one wager.")
@@ -166,8 +166,8 @@ def _best_play(
     rate, stopping = flat_rate(tiers), Stopping(play, tiers, rolling)
     is_plain = rate is not None and not least_coups
     if exact and not is_plain:
-        raise InputError(
-            Phrase("{exact} is for one rate and no {min_coups}. Drop it: the bounds are proved.")
+        raise InputError.phrased(
+            "{exact} is for one rate and no {min_coups}. Drop it: the bounds are proved."
         )
     ranges, worth, coups, early_wins = stopping.policy(least_coups)
     low, high = next(((a, b) for a, b in ranges if a < 0 < b), (Fraction(0), Fraction(0)))
@@ -185,22 +185,18 @@ def _best_play(
 def _refuse_an_endless_deal(mean: Fraction, rate: Fraction, rolling: Fraction) -> None:
     if mean >= 0 or rate == 1:
         cause = "all of a loss comes back" if rate == 1 else "this bet does not lose on average"
-        raise InputError(
-            Phrase("{rebate}: {}, so it is never best to stop. Use other terms.", cause)
+        raise InputError.phrased(
+            "{rebate}: {}, so it is never best to stop. Use other terms.", cause
         )
     if mean + rolling >= 0:
-        raise InputError(
-            Phrase(
-                "{rolling} alone gives back all of the edge, so this deal favors the bettor without"
-                " end. Lower it."
-            )
+        raise InputError.phrased(
+            "{rolling} alone gives back all of the edge, so this deal favors the bettor without"
+            " end. Lower it."
         )
     if mean * (1 - rate) + rolling >= 0:
-        raise InputError(
-            Phrase(
-                "{rolling} and {rebate} together give back all of the edge, so this deal favors the"
-                " bettor without end: once behind, it is never best to stop. Lower one of them."
-            )
+        raise InputError.phrased(
+            "{rolling} and {rebate} together give back all of the edge, so this deal favors the"
+            " bettor without end: once behind, it is never best to stop. Lower one of them."
         )
 
 

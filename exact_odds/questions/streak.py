@@ -176,11 +176,11 @@ def streak(
     """
     needed, dealt, paid = _LENGTH.optional(length), _COUPS.optional(coups), _PAYS.optional(pays)
     if (needed or dealt) if paid else not (needed and dealt):
-        raise InputError(Phrase("give both {length} and {coups}; or, for a bet, {pays} alone."))
+        raise InputError.phrased("give both {length} and {coups}; or, for a bet, {pays} alone.")
     assumptions = assume(shoe, options, CoupOptions)
     written: Sequence[Any] = condition if isinstance(condition, list | tuple) else [condition]
     if not 1 <= len(written) <= MAX_CONDITIONS:
-        raise InputError(Phrase("{condition}: give from 1 to {}.", MAX_CONDITIONS))
+        raise InputError.phrased("{condition}: give from 1 to {}.", MAX_CONDITIONS)
     events = [read_event(each, assumptions, "condition") for each in written]
     skipped = None if ignore is None else read_event(ignore, assumptions, "ignore")
     ignored, extends = _chances(events, skipped, assumptions)
@@ -208,15 +208,13 @@ def _chances(
         Fraction(ways.get((at,), 0), sum(ways.values())) for at in range(len(met) + 2)
     )
     if both:
-        raise InputError(
-            Phrase(
-                "{condition}: one coup can meet two of these. Make them exclusive, or ask of each"
-                " alone."
-            )
+        raise InputError.phrased(
+            "{condition}: one coup can meet two of these. Make them exclusive, or ask of each"
+            " alone."
         )
     if ignored == 1:
-        raise InputError(
-            Phrase("{ignore} holds on every coup, so there is nothing to count. Narrow it.")
+        raise InputError.phrased(
+            "{ignore} holds on every coup, so there is nothing to count. Narrow it."
         )
     for event, chance in zip(events, extends, strict=True):
         if ignored and not chance and ways_of([negation(event.expression)], assumptions).get((0,)):

@@ -39,7 +39,6 @@ from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.questions import Question
 from exact_odds.questions.deal import DealtCoup, deal, line_of, with_nets
 from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase
 
 TOPIC = "Check a game or a document"
 
@@ -130,8 +129,8 @@ def vectors(shoe: ShoeSource | None = None, **options: Unpack[BetOptions]) -> Ve
         orders = [cards for step in steps for cards in _examples(step, assumptions).values()]
     for key, bet in assumptions.bets.items():
         if not is_shown_by_every_coup(bet, tableau):
-            raise InputError(
-                Phrase("{bets}: {} reads a card that a coup may not use. Leave it out.", key)
+            raise InputError.phrased(
+                "{bets}: {} reads a card that a coup may not use. Leave it out.", key
             )
         with located(f"cannot find coups for {key}"):
             orders += _examples(bet.selector, assumptions).values()

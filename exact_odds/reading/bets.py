@@ -65,8 +65,8 @@ def parse_bet(
     with located(place):
         fields = fields_of(written)
         if stray := min(fields.keys() & _ELSEWHERE.keys(), default=None):
-            raise InputError(
-                Phrase("'{}' is not a key of the whole bet. {}", stray, _ELSEWHERE[stray])
+            raise InputError.phrased(
+                "'{}' is not a key of the whole bet. {}", stray, _ELSEWHERE[stray]
             )
         check_keys(fields, (*_BET_KEYS, "line"))
         entries = _line_entries(fields)
@@ -89,20 +89,16 @@ def parse_bet(
                     f"the name {quoted(line.name)} is taken. Give this line its own."
                 ).but(key=("name",))
             if line.multiplied_by and not multipliers:
-                raise InputError(
-                    Phrase(
-                        "{} needs the bet's multipliers. Add the cards struck, and the times that"
-                        " they pay.",
-                        FileKey("multiplied_by"),
-                    )
+                raise InputError.phrased(
+                    "{} needs the bet's multipliers. Add the cards struck, and the times that"
+                    " they pay.",
+                    FileKey("multiplied_by"),
                 )
             taken.add(line.name.casefold())
             lines.append(line)
     if multipliers and not any(line.multiplied_by for line in lines):
-        raise InputError(
-            Phrase(
-                'no line uses the multipliers. Add {:"player"} to one.', FileKey("multiplied_by")
-            )
+        raise InputError.phrased(
+            'no line uses the multipliers. Add {:"player"} to one.', FileKey("multiplied_by")
         ).at(place)
     return Bet(
         name, tuple(lines), offered, rule, source, fee, multipliers, tableau, game, other_names
@@ -181,11 +177,8 @@ def _line(entry: Fields, game: Game, default_name: str) -> Line:
         for_one="for" in text_of(entry.get("pays")),
     )
     if line.multiplied_by and line.pays is not None and line.pays <= 0:
-        raise InputError(
-            Phrase(
-                "{} multiplies a win, and this line pays none. Take it out.",
-                FileKey("multiplied_by"),
-            )
+        raise InputError.phrased(
+            "{} multiplies a win, and this line pays none. Take it out.", FileKey("multiplied_by")
         )
     return line
 
@@ -193,8 +186,8 @@ def _line(entry: Fields, game: Game, default_name: str) -> Line:
 def _pays(entry: Fields) -> Fraction | None:
     if (lost := _optional(entry, "loses", _read_part)) is not None:
         if other := entry.keys() & {"pays", "jackpot"}:
-            raise InputError(
-                Phrase("{} takes the place of {}. Keep one.", FileKey("loses"), FileKey(min(other)))
+            raise InputError.phrased(
+                "{} takes the place of {}. Keep one.", FileKey("loses"), FileKey(min(other))
             )
         return -lost
     if "jackpot" in entry and "pays" not in entry:
@@ -207,18 +200,16 @@ def _read_pays(pays: object) -> Fraction | None:
     if not (word := text_of(pays)):
         raise InputError('it has no payout. Write one like "8 to 1".')
     if word.startswith("-"):
-        raise InputError(Phrase("a payout cannot be negative. {}", fix))
+        raise InputError.phrased("a payout cannot be negative. {}", fix)
     if word in _NAMED_PAYOUTS:
         return _NAMED_PAYOUTS[word]
     if word.startswith("lose"):
-        raise InputError(Phrase("{} is not a payout. {}", quoted(pays), fix))
+        raise InputError.phrased("{} is not a payout. {}", quoted(pays), fix)
     if "jackpot" in word or "progressive" in word:
-        raise InputError(
-            Phrase(
-                '{} is not a payout. Give the line a share, with {:"100%"}.',
-                quoted(pays),
-                FileKey("jackpot"),
-            )
+        raise InputError.phrased(
+            '{} is not a payout. Give the line a share, with {:"100%"}.',
+            quoted(pays),
+            FileKey("jackpot"),
         )
     return read_payout(pays)
 
@@ -226,12 +217,10 @@ def _read_pays(pays: object) -> Fraction | None:
 def _read_jackpot(value: object) -> Fraction:
     # Over 100 it cannot be a percentage that lacks its sign, so it is the meter.
     if re.fullmatch(r"\$?(?!100$)[1-9][\d,]{2,}", text_of(value)):
-        raise InputError(
-            Phrase(
-                '{} is an amount. Write the line\'s share, as in "100%", and give the meter with'
-                " {jackpot}.",
-                quoted(value),
-            )
+        raise InputError.phrased(
+            '{} is an amount. Write the line\'s share, as in "100%", and give the meter with'
+            " {jackpot}.",
+            quoted(value),
         )
     return _read_part(value)
 

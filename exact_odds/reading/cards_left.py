@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from exact_odds.errors import InputError
 from exact_odds.reading.tables import words_of
-from exact_odds.wording import Phrase, quoted
+from exact_odds.wording import quoted
 
 LEFT_WORDS = {"remaining", "left", "unseen", "undealt", "unplayed", "unused"}
 _OUT = re.compile(
@@ -23,23 +23,19 @@ def means_out(heading: str) -> bool:
 
 def check_cards_left(headings: Iterable[str]) -> None:
     for heading in filter(means_out, headings):
-        raise InputError(
-            Phrase(
-                "{} counts cards that are out, and a shoe is the cards left. List those, or use"
-                " {decks} with {remove}.",
-                quoted(heading),
-            )
+        raise InputError.phrased(
+            "{} counts cards that are out, and a shoe is the cards left. List those, or use"
+            " {decks} with {remove}.",
+            quoted(heading),
         )
 
 
 def check_title(line: int, title: str) -> None:
     """The counts under "Cards dealt at table 3" may be those; under "After 90 dealt", never."""
     if means_out(_AFTER.split(title)[0]) and means_out(title):
-        raise InputError(
-            Phrase(
-                "line {} says {}, so the counts may not be the cards left. If they are, add the"
-                " word 'remaining' there; if not, use {decks} with {remove}.",
-                line,
-                quoted(title),
-            )
+        raise InputError.phrased(
+            "line {} says {}, so the counts may not be the cards left. If they are, add the"
+            " word 'remaining' there; if not, use {decks} with {remove}.",
+            line,
+            quoted(title),
         )

@@ -9,7 +9,7 @@ from io import UnsupportedOperation
 from typing import BinaryIO
 
 from exact_odds.errors import InputError, WriteError
-from exact_odds.wording import Phrase, named, quoted
+from exact_odds.wording import named, quoted
 
 STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1")
 
@@ -39,7 +39,7 @@ def claim(keyword: str, path: str | os.PathLike[str] | None) -> None:
     other, _ = _claimed.get().setdefault(key, (keyword, name))
     if key and other != keyword:
         both = named(other), named(keyword), quoted(name)
-        raise InputError(Phrase("{} and {} both write {}. Give each its own file.", *both))
+        raise InputError.phrased("{} and {} both write {}. Give each its own file.", *both)
 
 
 def check_input(stream: BinaryIO) -> None:
@@ -48,12 +48,8 @@ def check_input(stream: BinaryIO) -> None:
         key = _identity(os.fstat(stream.fileno()))
         if key and key in (claimed := _claimed.get({})):
             keyword, name = claimed[key]
-            raise WriteError(
-                Phrase(
-                    "{}: {} is one of the inputs. Choose another name.",
-                    named(keyword),
-                    quoted(name),
-                )
+            raise WriteError.phrased(
+                "{}: {} is one of the inputs. Choose another name.", named(keyword), quoted(name)
             )
 
 

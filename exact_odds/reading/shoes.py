@@ -9,7 +9,6 @@ from exact_odds.reading.files import Source, names_a_file, shown_name
 from exact_odds.reading.inline import exists
 from exact_odds.reading.labelled import Labelled, by_card, labelled_pairs
 from exact_odds.reading.numbers import read_number, text_of
-from exact_odds.wording import Phrase
 
 ShoeSource = Shoe | Source | Labelled
 
@@ -24,13 +23,13 @@ def load_shoe(source: ShoeSource, *, sheet: str | None = None) -> Shoe:
     """
     is_file = isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file(source))
     if sheet is not None and not is_file:
-        raise InputError(
-            Phrase("{sheet} chooses a workbook's sheet, and no workbook is given. Drop it.")
+        raise InputError.phrased(
+            "{sheet} chooses a workbook's sheet, and no workbook is given. Drop it."
         )
     if isinstance(source, Shoe):
         return source
     if isinstance(source, int | float) or (isinstance(source, str) and source == "inf"):
-        raise InputError(Phrase("{} is not a shoe. Give a number of decks with {decks:N}.", source))
+        raise InputError.phrased("{} is not a shoe. Give a number of decks with {decks:N}.", source)
     if is_file and isinstance(source, str | os.PathLike):
         from exact_odds.reading.shoe_files import read_shoe_file
 

@@ -12,7 +12,6 @@ from exact_odds.reading.delimited import delimited_blocks
 from exact_odds.reading.files import as_text, lines_of
 from exact_odds.reading.numbers import plain_forms
 from exact_odds.reading.records import looks_like_json, record_blocks
-from exact_odds.wording import Phrase
 
 TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
 _UNIT = re.compile(
@@ -99,8 +98,8 @@ def is_workbook(stream: BinaryIO) -> bool:
 
 def refuse_sheet(sheet: str | None) -> None:
     if sheet is not None:
-        raise InputError(
-            Phrase("{sheet} chooses a workbook's sheet, and no workbook is given. Drop it.")
+        raise InputError.phrased(
+            "{sheet} chooses a workbook's sheet, and no workbook is given. Drop it."
         )
 
 

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from exact_odds.errors import InputError, extra
 from exact_odds.reading.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score, Uncomputed
 from exact_odds.reading.limits import MAX_UNPACKED_BYTES, over_limit
-from exact_odds.wording import Phrase, listed, quoted, suggestion
+from exact_odds.wording import listed, quoted, suggestion
 
 _FORMULA = re.compile(rb"</(\w+:)?f>")
 # A program that cannot compute asks for this, and a spreadsheet that has computed drops it.
@@ -51,7 +51,7 @@ class Workbook:
                 if title.strip().casefold() == str(name).strip().casefold():
                     return title
             fix = suggestion(str(name), self.titles)
-            raise InputError(Phrase("{sheet}: there is no sheet {}. {}", quoted(name), fix))
+            raise InputError.phrased("{sheet}: there is no sheet {}. {}", quoted(name), fix)
         with _reading():
             scores = {
                 title: score(_sample(sheet, twin))
@@ -59,14 +59,12 @@ class Workbook:
                 if sheet.sheet_state == "visible"
             }
         if not scores:
-            raise InputError(Phrase("all of its sheets are hidden. Choose one with {sheet:NAME}."))
+            raise InputError.phrased("all of its sheets are hidden. Choose one with {sheet:NAME}.")
         fitting = [t for t, own in scores.items() if 2 * own > max(scores.values()) or reads(t)]
         if len(fitting) > 1:
-            raise InputError(
-                Phrase(
-                    "the sheets {} could each be the one to read. Choose with {sheet:NAME}.",
-                    listed(map(quoted, fitting)),
-                )
+            raise InputError.phrased(
+                "the sheets {} could each be the one to read. Choose with {sheet:NAME}.",
+                listed(map(quoted, fitting)),
             )
         return (fitting or list(scores))[0]
 

@@ -26,15 +26,12 @@ _WORK_FOR_A_TIE = 20 * CHEAP_WORK  # as when a fair game's risk is just 50%
 def bankroll_for(play: Play, risk: Fraction, progress: Progress | None = None) -> Fraction:
     """The least multiple of the wagers whose chance of ruin is at most `risk`."""
     if play.coups is None and risk < 1 and play.nets[-1] <= 0 > play.least_drift:
-        raise InputError(
-            Phrase(
-                "{risk}: these wagers never win, so the risk is 100% with any bankroll. Add"
-                " {coups}."
-            )
+        raise InputError.phrased(
+            "{risk}: these wagers never win, so the risk is 100% with any bankroll. Add {coups}."
         )
     if play.coups is None and play.goal is None and not risk and play.nets[0] < 0:
-        raise InputError(
-            Phrase("{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%.")
+        raise InputError.phrased(
+            "{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%."
         )
     search = _Search(without_idle_barriers(play), risk, progress)
     try:
@@ -61,13 +58,11 @@ class _Search:
             if play.coups is None and play.least_drift < 0 and low:
                 gain = self.risks[low] - self.risks[high]
                 if 0 < gain < _SMALLEST_GAIN * self.risks[high]:
-                    raise InputError(
-                        Phrase(
-                            "{risk}: these wagers may never reach the goal, and more money no"
-                            " longer lowers the risk. The lowest is {}. Ask for a higher {risk} or"
-                            " a smaller {goal}.",
-                            self._best(),
-                        )
+                    raise InputError.phrased(
+                        "{risk}: these wagers may never reach the goal, and more money no"
+                        " longer lowers the risk. The lowest is {}. Ask for a higher {risk} or"
+                        " a smaller {goal}.",
+                        self._best(),
                     )
             low, high = high, 2 * high
         while high - low > 1:
@@ -79,11 +74,9 @@ class _Search:
         ruin = self._ruin(replace(self.play, bankroll=multiple * self.play.wagered))
         # For a risk of 0, only a bankroll that cannot be lost will do, and its figure is exact.
         if 0 < self.risk < 1 and self._is_in_doubt(ruin):
-            raise InputError(
-                Phrase(
-                    "{risk}: the chance of ruin is too near this rate for its error bound to tell"
-                    " them apart. Ask for a higher one."
-                )
+            raise InputError.phrased(
+                "{risk}: the chance of ruin is too near this rate for its error bound to tell"
+                " them apart. Ask for a higher one."
             )
         self.risks[multiple] = ruin.high
         if self.progress and not self.lowest:
@@ -120,6 +113,6 @@ class _Search:
                 self._best(),
                 ways_to_shrink(play),
             )
-        return LimitError(
-            Phrase("{risk}: the search for a bankroll is over the limit of work. {}", fix)
+        return LimitError.phrased(
+            "{risk}: the search for a bankroll is over the limit of work. {}", fix
         )

@@ -71,7 +71,7 @@ def ending_of(
 ) -> Ending:
     """Where a tight bound is out of reach, `or_looser` takes the best one that is not."""
     if play.coups is None and not any(play.nets):
-        raise InputError(Phrase("these wagers always push, so play would never end. Give {coups}."))
+        raise InputError.phrased("these wagers always push, so play would never end. Give {coups}.")
     play = without_idle_barriers(play)
     if exact:
         if found := in_fractions(play):
@@ -87,7 +87,7 @@ def ending_of(
     for method in tries:
         with suppress(TooLargeError):
             return method()
-    raise LimitError(Phrase("{} Try {}.", too_large().problem.text, ways_to_shrink(play)))
+    raise LimitError.phrased("{} Try {}.", too_large().problem.text, ways_to_shrink(play))
 
 
 def _tightly(play: Play, progress: Progress | None, most_work: int) -> Ending:
@@ -188,28 +188,24 @@ def _climbs_too_high(play: Play) -> LimitError:
         if play.largest_multiple
         else "this system's stakes have no limit, and so neither has a lucky bettor's climb"
     )
-    return LimitError(
-        Phrase(
-            "with a bankroll alone, {}.{} Add {coups} (the most to play) or {goal} (the win at"
-            " which to stop).",
-            cause,
-            " The money runs out in the end." if play.least_drift < 0 else "",
-        )
+    return LimitError.phrased(
+        "with a bankroll alone, {}.{} Add {coups} (the most to play) or {goal} (the win at"
+        " which to stop).",
+        cause,
+        " The money runs out in the end." if play.least_drift < 0 else "",
     )
 
 
 def _too_long(play: Play) -> LimitError:
     if play.coups is None and play.goal is None:
-        return LimitError(
-            Phrase("{exact}: with no goal there are endless states. Add {goal}, or drop it.")
+        return LimitError.phrased(
+            "{exact}: with no goal there are endless states. Add {goal}, or drop it."
         )
     span = ((play.bankroll or 0) + (play.goal or 0)) / play.unit
     digits = ceil((play.coups or span) * Fraction(log10(play.payoff.total)))
-    return LimitError(
-        Phrase(
-            "{exact}: each net would need a fraction of about {:,} digits, and working them out is"
-            " over the limit of {:,} steps. Drop it: the bounds are proved.",
-            digits,
-            MAX_EXACT_WORK,
-        )
+    return LimitError.phrased(
+        "{exact}: each net would need a fraction of about {:,} digits, and working them out is"
+        " over the limit of {:,} steps. Drop it: the bounds are proved.",
+        digits,
+        MAX_EXACT_WORK,
     )

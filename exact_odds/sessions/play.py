@@ -11,7 +11,6 @@ from exact_odds.bets.payoff import Payoff
 from exact_odds.errors import LimitError
 from exact_odds.sessions.sides import Result, Sides
 from exact_odds.sessions.systems import FLAT, State, System
-from exact_odds.wording import Phrase
 
 Progress = Callable[[int, int], None]  # is told the work done, and the work in all
 
@@ -102,11 +101,9 @@ class Play:
         if asked not in self._stakes:
             multiple = Fraction(asked) if self._cap is None else min(Fraction(asked), self._cap)
             if multiple > MAX_MULTIPLE:
-                raise LimitError(
-                    Phrase(
-                        "this system's stakes would pass 10^100 times the wagers, which is the"
-                        " limit. Add {table_limit} or {bankroll}, or play fewer coups."
-                    )
+                raise LimitError.phrased(
+                    "this system's stakes would pass 10^100 times the wagers, which is the"
+                    " limit. Add {table_limit} or {bankroll}, or play fewer coups."
                 )
             short = multiple * (self.wagered + self.fee) - (self.bankroll or 0)
             floor = None if self.bankroll is None else ceil(short / self.unit)

@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import LimitError
-from exact_odds.wording import Phrase
 
 MAX_COUPS = 1_000_000
 MAX_EXACT_COUPS = 400
@@ -32,13 +31,11 @@ def runs(
         return Enclosed(0), Enclosed(0)
     if exact and coups > MAX_EXACT_COUPS:
         digits = round(coups * log10(max(each.denominator for each in extends)))
-        raise LimitError(
-            Phrase(
-                "{exact}: the fractions would have about {:,} digits, and the limit for them is {}"
-                " coups. Drop it: the bounds are proved.",
-                digits,
-                MAX_EXACT_COUPS,
-            )
+        raise LimitError.phrased(
+            "{exact}: the fractions would have about {:,} digits, and the limit for them is {}"
+            " coups. Drop it: the bounds are proved.",
+            digits,
+            MAX_EXACT_COUPS,
         )
     if exact or coups <= _SHORT_COUPS:
         chance, expected = _runs(extends, ignored, length, coups, Fraction)

@@ -17,7 +17,6 @@ from exact_odds.sessions import banded
 from exact_odds.sessions.deals import Tiers
 from exact_odds.sessions.ending import ROUNDOFF, ZERO
 from exact_odds.sessions.play import Play
-from exact_odds.wording import Phrase
 
 _MAX_WORK = 2_000_000  # states times nets, over all rounds and for each tier: two seconds or so
 _MAX_INDUCTION = 1_000_000_000  # the same, in doubles
@@ -108,7 +107,7 @@ class Stopping:
         if 0 not in self.nets and not least_coups:
             return Policy([], ZERO, ZERO, [])
         if least_coups**2 * (self.up + self.down) * len(self.steps) > _MAX_INDUCTION:
-            raise LimitError(Phrase("{min_coups}: so many are over the limit of work. Use fewer."))
+            raise LimitError.phrased("{min_coups}: so many are over the limit of work. Use fewer.")
         nets = np.arange(-least_coups * self.down, least_coups * self.up + 1)
         lasts, residual = np.zeros(0, object), Fraction(0)
         if len(self.nets):
@@ -153,9 +152,7 @@ class Stopping:
 
 
 def _too_wide() -> LimitError:
-    return LimitError(
-        Phrase(
-            "{rebate}: the best play ranges over more nets than the limit allows. Use a smaller"
-            " rebate, or a bet with rounder or smaller payouts."
-        )
+    return LimitError.phrased(
+        "{rebate}: the best play ranges over more nets than the limit allows. Use a smaller"
+        " rebate, or a bet with rounder or smaller payouts."
     )

@@ -42,7 +42,7 @@ from exact_odds.options import (
 from exact_odds.pricing.assumptions import chosen_game, chosen_shoe
 from exact_odds.questions.edges.result import Analysis, bet_pays
 from exact_odds.reading.cards import read_removed
-from exact_odds.wording import Phrase, counted
+from exact_odds.wording import counted
 
 MAX_CARDS = 2_000
 MAX_CHARTED = 4
@@ -73,7 +73,7 @@ class _Shoe:
         values = checked(_OPTIONS, request)
         self.cards = CARDS_DEALT.read(request.pop("cards", ""))
         if len(self.cards) > MAX_CARDS:
-            raise LimitError(Phrase("{cards}: the limit is {:,}. Start a new shoe.", MAX_CARDS))
+            raise LimitError.phrased("{cards}: the limit is {:,}. Start a new shoe.", MAX_CARDS)
         self.game = chosen_game(values)
         self.tableau = catalog_tableau(str(request.get("tableau", "standard")))
         self.full = chosen_shoe(values.get("shoe"), values)

@@ -47,14 +47,12 @@ def _listener(host: str, port: int) -> socket.socket:
         listener = socket.create_server(address[:2], family=family)
     except (OSError, UnicodeError) as error:
         reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        raise InputError(
-            Phrase(
-                "cannot listen on {}, port {}: {}. Check {host}, or choose another {port}; 0 picks"
-                " a free one.",
-                quoted(host),
-                port,
-                reason,
-            )
+        raise InputError.phrased(
+            "cannot listen on {}, port {}: {}. Check {host}, or choose another {port}; 0 picks"
+            " a free one.",
+            quoted(host),
+            port,
+            reason,
         ) from None
     # asyncio sets this only on sockets of its own. Without it, each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

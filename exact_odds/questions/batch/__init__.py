@@ -19,7 +19,7 @@ from exact_odds.pricing.shoe_arrays import assume_for
 from exact_odds.questions import Question
 from exact_odds.questions.batch.shoe_tables import Shoes, ShoeTable
 from exact_odds.reading.files import Source, open_bytes, shown_name
-from exact_odds.wording import Phrase, quoted
+from exact_odds.wording import Phrase as Phrase, quoted
 
 TOPIC = "Look up the odds"
 
@@ -80,11 +80,8 @@ def _priced_table(file: Source, sheet: str | None = None, **options: Any) -> Ite
 def _columns(table: ShoeTable, pricer: Pricer) -> list[str]:
     added = [f"{key}_house_edge" for key in pricer.nets]
     if taken := set(added) & set(table.header):
-        raise InputError(
-            Phrase(
-                "it already has a column {}. Rename that, or use {bets:KEY=NAME}.",
-                quoted(min(taken)),
-            )
+        raise InputError.phrased(
+            "it already has a column {}. Rename that, or use {bets:KEY=NAME}.", quoted(min(taken))
         )
     return [*table.header, *added]
 

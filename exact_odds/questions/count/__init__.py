@@ -31,7 +31,7 @@ from exact_odds.questions.count.running_counts import RunningCounts, Taken
 from exact_odds.reading.labelled import Labelled
 from exact_odds.reading.shoes import ShoeSource
 from exact_odds.reading.tags import Tags, read_tags
-from exact_odds.wording import Phrase
+from exact_odds.wording import Phrase as Phrase
 
 TOPIC = "See what skill is worth"
 
@@ -80,8 +80,8 @@ def counting_of(assumptions: Assumptions, tags: Labelled, dealt: int | str) -> C
         if held:
             cards[tag] = cards.get(tag, 0) + held
     if len(cards) > MAX_DISTINCT_TAGS:
-        raise LimitError(
-            Phrase("{tags}: the limit is {} distinct tags. Merge some.", MAX_DISTINCT_TAGS)
+        raise LimitError.phrased(
+            "{tags}: the limit is {} distinct tags. Merge some.", MAX_DISTINCT_TAGS
         )
     coups = {key: _coups(key, assumptions, read, [*cards]) for key in assumptions.bets}
     running = RunningCounts(cards, seen, max(each.heaviest for each in coups.values()))

@@ -13,7 +13,6 @@ from operator import mul
 
 from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE
-from exact_odds.wording import Phrase
 
 Taken = tuple[int, ...]  # how many cards of each tag a coup holds
 
@@ -35,13 +34,11 @@ class RunningCounts:
         self._reserved = [min(held, DRAW_SIZE) for held in cards.values()]
         size = sum(cards.values())
         if dealt > MAX_DEALT or (largest := comb(size, dealt) * heaviest) > 10**MAX_DIGITS:
-            raise LimitError(
-                Phrase(
-                    "{dealt}: the limit is {:,} cards, and {:,} digits in the ways to deal them."
-                    " Use fewer cards.",
-                    MAX_DEALT,
-                    MAX_DIGITS,
-                )
+            raise LimitError.phrased(
+                "{dealt}: the limit is {:,} cards, and {:,} digits in the ways to deal them."
+                " Use fewer cards.",
+                MAX_DEALT,
+                MAX_DIGITS,
             )
         self._slot_bytes = largest.bit_length() // 8 + 1
         self._shifts = [8 * self._slot_bytes * power for power in self._powers]

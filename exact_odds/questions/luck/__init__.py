@@ -97,13 +97,11 @@ def _wagers_of(log: Log, bettor: object) -> list[Wagers]:
     """One bettor's. All must be known."""
     log.require_sound_rows()
     if missing := [role for role in log.book.missing if role != "profit"]:
-        raise InputError(
-            Phrase(
-                "name a column with {columns:{}=HEADING}: luck goes by the bets and their stakes,"
-                " and the log has no {} column.",
-                missing[0],
-                listed(missing, "or"),
-            )
+        raise InputError.phrased(
+            "name a column with {columns:{}=HEADING}: luck goes by the bets and their stakes,"
+            " and the log has no {} column.",
+            missing[0],
+            listed(missing, "or"),
         )
     is_own = log.rows_of(bettor)
     for finding in log.book.findings:
@@ -141,11 +139,9 @@ def _stakes_in(log: Log, wagers: Sequence[Wagers]) -> Stakes:
 def _net_as_logged(log: Log, wagers: Sequence[Wagers]) -> Fraction:
     rows = np.unique(np.concatenate([each.rows for each in wagers]))
     if "profit" not in log.fields or (profits := log.fields["profit"][rows]).min() == NO_AMOUNT:
-        raise InputError(
-            Phrase(
-                "give the patron's net with {result}, or name its column with {columns}: the log"
-                " shows no cards or winners, and not every row has a profit."
-            )
+        raise InputError.phrased(
+            "give the patron's net with {result}, or name its column with {columns}: the log"
+            " shows no cards or winners, and not every row has a profit."
         )
     return Fraction(sum(profits.tolist()), UNIT)
 

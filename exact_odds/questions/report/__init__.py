@@ -30,7 +30,7 @@ from exact_odds.reading.files import Source, extension
 from exact_odds.reading.guard import claim, guarded
 from exact_odds.reading.numbers import Number, read_rate
 from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase, quoted
+from exact_odds.wording import Phrase as Phrase, quoted
 
 TOPIC = "Design a bet"
 _MEDIA_TYPES = {
@@ -93,8 +93,8 @@ def _rendered(
     elif extension(output) in (".html", ".htm") or output == "-":
         from exact_odds.questions.report.page import render
     else:
-        raise InputError(
-            Phrase("{output}: {} is no kind of report. End it in .html or .xlsx.", quoted(output))
+        raise InputError.phrased(
+            "{output}: {} is no kind of report. End it in .html or .xlsx.", quoted(output)
         )
     level = _CONFIDENCE.read("95%" if confidence is None else confidence)
     style = Style().with_digits(_DIGITS.optional(digits))

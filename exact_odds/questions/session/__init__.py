@@ -169,11 +169,9 @@ def session(
         if not (replayed and how_read):
             raise
         if exact or asked.tiers or asked.rolling:
-            raise LimitError(
-                Phrase(
-                    "this plan can end in too many ways to work out its averages. For the replay"
-                    " alone, drop any {rebate}, {rolling} and {exact}."
-                )
+            raise LimitError.phrased(
+                "this plan can end in too many ways to work out its averages. For the replay"
+                " alone, drop any {rebate}, {rolling} and {exact}."
             ) from None
         return ReplayAlone(assumptions, replayed, plan_stated(assumptions, play, asked), how_read)
     if limit is not None and limit < play.wagered:  # then no coup is played at the wagers as given
@@ -184,42 +182,38 @@ def session(
 
 def _check_replay(replay: object, reading: Mapping[str, Any], from_log: Mapping[str, Any]) -> None:
     if replay is None and reading:
-        raise InputError(
-            Phrase("{} says how to read a log. Add {replay}, or drop it.", named(min(reading)))
+        raise InputError.phrased(
+            "{} says how to read a log. Add {replay}, or drop it.", named(min(reading))
         )
     for keyword, given in from_log.items():
         if replay is not None and given is not None:
-            raise InputError(Phrase("{replay} sets {} from the log. Drop one.", named(keyword)))
+            raise InputError.phrased("{replay} sets {} from the log. Drop one.", named(keyword))
 
 
 def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> Play:
     if finds_bankroll and play.bankroll is not None:
-        raise InputError(
-            Phrase("{risk} finds the bankroll, so it takes the place of {bankroll}. Keep one.")
+        raise InputError.phrased(
+            "{risk} finds the bankroll, so it takes the place of {bankroll}. Keep one."
         )
     if play.coups is None:
         if play.sides and not play.least_drift:
-            raise InputError(
-                Phrase(
-                    "the sides do not both lose, or both win, so {side} needs {coups}. Add that."
-                )
+            raise InputError.phrased(
+                "the sides do not both lose, or both win, so {side} needs {coups}. Add that."
             )
         if play.goal is None and finds_bankroll and play.least_drift <= 0:
-            raise InputError(Phrase("{risk} needs an end to the play. Add {coups} or {goal}."))
+            raise InputError.phrased("{risk} needs an end to the play. Add {coups} or {goal}.")
         if play.goal is not None and play.bankroll is None and not finds_bankroll:
-            raise InputError(
-                Phrase("{goal} alone may never be reached. Add {bankroll} or {coups}.")
+            raise InputError.phrased(
+                "{goal} alone may never be reached. Add {bankroll} or {coups}."
             )
         if play.goal is None and play.bankroll is not None and not play.least_drift:
-            raise InputError(
-                Phrase(
-                    "these wagers are fair, so a bankroll alone is lost in the end, but lasts for"
-                    " ever on average. Add {coups} or {goal}."
-                )
+            raise InputError.phrased(
+                "these wagers are fair, so a bankroll alone is lost in the end, but lasts for"
+                " ever on average. Add {coups} or {goal}."
             )
         if play.goal is None and play.bankroll is None and not finds_bankroll:
             if play.sides:
-                raise InputError(Phrase("{side} goes by earlier coups. Add {coups}."))
+                raise InputError.phrased("{side} goes by earlier coups. Add {coups}.")
             if not play.system.is_flat and play.system.stake(play.system.start, None) == 1:
                 warn(
                     Phrase(
@@ -231,25 +225,21 @@ def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> P
     if capped:
         warn(Phrase("the wagers are over {table_limit}, so they are scaled down to it."))
     if assumptions.terms.chip and (capped or not play.system.is_flat):
-        raise InputError(
-            Phrase("{chip} needs stakes that never change. Drop it, or {system} and {table_limit}.")
+        raise InputError.phrased(
+            "{chip} needs stakes that never change. Drop it, or {system} and {table_limit}."
         )
     for key, bet in assumptions.bets.items():
         if pays_amounts(bet) and (capped or not play.system.is_flat):
-            raise InputError(
-                Phrase(
-                    "{} pays fixed amounts, so it needs a stake that never changes. Drop it, or"
-                    " {system} and {table_limit}.",
-                    key,
-                )
+            raise InputError.phrased(
+                "{} pays fixed amounts, so it needs a stake that never changes. Drop it, or"
+                " {system} and {table_limit}.",
+                key,
             )
         if bet.fee and bet.offered and not play.system.is_flat:
-            raise InputError(
-                Phrase(
-                    "{} charges its fee on some coups only, which a system cannot follow. Drop"
-                    " {system}.",
-                    key,
-                )
+            raise InputError.phrased(
+                "{} charges its fee on some coups only, which a system cannot follow. Drop"
+                " {system}.",
+                key,
             )
     return play
 

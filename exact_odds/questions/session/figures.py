@@ -17,7 +17,6 @@ from exact_odds.sessions.ending import ZERO, Ending
 from exact_odds.sessions.histogram import Bar, histogram
 from exact_odds.sessions.methods import in_fractions, ways_to_shrink
 from exact_odds.sessions.play import Play
-from exact_odds.wording import Phrase
 
 PERCENTILES = (1, 5, 50, 95, 99)
 _ENDLESS = (
@@ -157,10 +156,8 @@ def _refuse_what_says_nothing(found: SessionFigures, play: Play) -> None:
         if figure and figure.bound > (
             LOOSEST if is_chance else max(abs(figure.value), play.wagered)
         ):
-            raise LimitError(
-                Phrase(
-                    "the error bound of {} is too wide to be of use. Try {}.",
-                    name,
-                    ways_to_shrink(play),
-                )
+            raise LimitError.phrased(
+                "the error bound of {} is too wide to be of use. Try {}.",
+                name,
+                ways_to_shrink(play),
             )

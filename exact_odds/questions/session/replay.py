@@ -26,7 +26,7 @@ from exact_odds.pricing.chosen_bets import read_bets
 from exact_odds.pricing.wagers import net_of
 from exact_odds.questions.session.sides import initials
 from exact_odds.sessions.play import Play
-from exact_odds.wording import Phrase, counted, listed
+from exact_odds.wording import counted, listed
 
 
 class Recorded(NamedTuple):
@@ -51,14 +51,11 @@ def recorded_coups(
 ) -> Recorded:
     assumptions = next(iter(by_side.values()))
     if assumptions.coups != Coups(assumptions.tableau):
-        raise InputError(
-            Phrase(
-                "{replay} takes every coup, so {given}, {player} and {banker} have no use. Drop"
-                " them."
-            )
+        raise InputError.phrased(
+            "{replay} takes every coup, so {given}, {player} and {banker} have no use. Drop them."
         )
     if assumptions.terms.meter_seed is not None:
-        raise InputError(Phrase("{replay} pays from the meter as it stood. Give {jackpot}."))
+        raise InputError.phrased("{replay} pays from the meter as it stood. Give {jackpot}.")
     game = assumptions.game
     with blaming("replay"):
         main_bets = assumptions._replace(

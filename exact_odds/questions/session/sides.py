@@ -11,7 +11,7 @@ from exact_odds.pricing.odds import counted_hits
 from exact_odds.pricing.wagers import net_of
 from exact_odds.reading.sides import read_side_rule
 from exact_odds.sessions.sides import Result, Sides
-from exact_odds.wording import Phrase, listed
+from exact_odds.wording import listed
 
 
 def sides_of(rule: object, assumptions: Assumptions) -> tuple[dict[str, Assumptions], Sides]:
@@ -36,8 +36,8 @@ def sides_of(rule: object, assumptions: Assumptions) -> tuple[dict[str, Assumpti
     sides = Sides(read, {hand: _results(each) for hand, each in by_side.items()})
     winners = {each.winner for results in sides.results.values() for each in results}
     if not winners >= set("".join(read.patterns)):
-        raise InputError(
-            Phrase("{side}: a hand in its patterns never wins here. Use another rule.")
+        raise InputError.phrased(
+            "{side}: a hand in its patterns never wins here. Use another rule."
         )
     return by_side, sides
 

@@ -48,7 +48,7 @@ from exact_odds.reading.numbers import Number, read_number
 from exact_odds.reading.shoes import ShoeSource
 from exact_odds.reading.tags import read_tags
 from exact_odds.sessions.play import Progress
-from exact_odds.wording import Phrase, named
+from exact_odds.wording import Phrase as Phrase, named
 
 TOPIC = "See what skill is worth"
 
@@ -139,7 +139,7 @@ def simulate(
     (81, True)
     """
     if jobs is not None and scheduler is not None:
-        raise InputError(Phrase("{jobs} and {scheduler} each choose the workers. Keep one."))
+        raise InputError.phrased("{jobs} and {scheduler} each choose the workers. Keep one.")
     workers = _JOBS.optional(jobs) or 1
     play = {"tags": tags, "trigger": trigger, "running_trigger": running_trigger, "start": start}
     money = {"wagers": wagers, "wager": wager, "bankroll": bankroll, "risk": risk}
@@ -197,16 +197,14 @@ def _trigger(
 ) -> tuple[Fraction | None, int | None]:
     """The count to bet from; and what it starts at, if it is a running count."""
     if true is not None and running is not None:
-        raise InputError(Phrase("{trigger} and {running_trigger} each say when to bet. Keep one."))
+        raise InputError.phrased("{trigger} and {running_trigger} each say when to bet. Keep one.")
     if start is not None and running is None:
-        raise InputError(Phrase("{start} goes with {running_trigger}. Add that, or drop it."))
+        raise InputError.phrased("{start} goes with {running_trigger}. Add that, or drop it.")
     if tags is None and (true, running) != (None, None):
-        raise InputError(
-            Phrase(
-                "{} needs {tags}: the bettor stakes when their count reaches it. Give both, or"
-                " neither for perfect play.",
-                named("trigger" if running is None else "running_trigger"),
-            )
+        raise InputError.phrased(
+            "{} needs {tags}: the bettor stakes when their count reaches it. Give both, or"
+            " neither for perfect play.",
+            named("trigger" if running is None else "running_trigger"),
         )
     if running is None:
         return _TRIGGER.optional(true), None
@@ -241,8 +239,8 @@ def purses_for(
 ) -> dict[str, Purse]:
     """By bet."""
     if risk == 0:
-        raise InputError(
-            Phrase("{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%.")
+        raise InputError.phrased(
+            "{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%."
         )
     wagered = sum(wagers.wagers.values()) + fees(wagers) if wagers else 0
     outlays = {
@@ -250,13 +248,10 @@ def purses_for(
         for key, bet in assumptions.bets.items()
     }
     if bankroll is not None and bankroll < max(outlays.values()):
-        raise InputError(
-            Phrase(
-                "{bankroll}: {} does not cover one coup, which takes {}. Raise it, or lower"
-                " {stake}.",
-                amount_text(bankroll),
-                amount_text(max(outlays.values())),
-            )
+        raise InputError.phrased(
+            "{bankroll}: {} does not cover one coup, which takes {}. Raise it, or lower {stake}.",
+            amount_text(bankroll),
+            amount_text(max(outlays.values())),
         )
     return {key: Purse(outlay, bankroll, risk) for key, outlay in outlays.items()}
 
@@ -296,14 +291,12 @@ def _check_cost(job: Job) -> None:
     per_coup = job.pricer().batch.steps(job.assumptions.shoe)
     per_shoe = per_coup * sum(job.assumptions.shoe.counts) // 5
     if per_shoe * job.shoes > MAX_SUIT_STEPS:
-        raise LimitError(
-            Phrase(
-                "these bets on suits take {:,} steps a shoe here, and the limit is {:,} in all. Use"
-                " {shoes:{}} or fewer.",
-                per_shoe,
-                MAX_SUIT_STEPS,
-                MAX_SUIT_STEPS // per_shoe,
-            )
+        raise LimitError.phrased(
+            "these bets on suits take {:,} steps a shoe here, and the limit is {:,} in all. Use"
+            " {shoes:{}} or fewer.",
+            per_shoe,
+            MAX_SUIT_STEPS,
+            MAX_SUIT_STEPS // per_shoe,
         )
 
 

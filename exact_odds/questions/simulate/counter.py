@@ -65,8 +65,8 @@ def counter_for(
     size = sum(assumptions.shoe.counts)
     depth = min(size * 3 // 4, size - DRAW_SIZE)
     if trigger is None and len(assumptions.bets) > 1:
-        raise InputError(
-            Phrase("each bet breaks even at its own count. Give one {bets}, or a {trigger}.")
+        raise InputError.phrased(
+            "each bet breaks even at its own count. Give one {bets}, or a {trigger}."
         )
     try:
         with located(Phrase("with no {trigger}, the break-even count is needed")):
@@ -86,13 +86,11 @@ def counter_for(
             lowest[key] = floor(even)
         elif _is_ever_favorable(counts):
             if trigger is None:
-                raise InputError(
-                    Phrase(
-                        "{} turns favorable at no rising count of these tags, {} cards in. Give a"
-                        " {trigger}, or other tags.",
-                        key,
-                        depth,
-                    )
+                raise InputError.phrased(
+                    "{} turns favorable at no rising count of these tags, {} cards in. Give a"
+                    " {trigger}, or other tags.",
+                    key,
+                    depth,
                 )
             lowest[key] = floor(trigger)
     return Counter(tags, trigger, start, lowest, depth)

@@ -65,8 +65,8 @@ def _on_cores(job: Job, processes: int) -> Generator[Tally, None, None]:
     try:
         yield from _in_order(job, lambda at: pool.submit(play, job, at), Future.result, processes)
     except BrokenProcessPool:
-        raise OddsError(
-            Phrase("{jobs}: a worker process died. If memory ran out, use fewer. {}", guard)
+        raise OddsError.phrased(
+            "{jobs}: a worker process died. If memory ran out, use fewer. {}", guard
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
@@ -76,17 +76,15 @@ def _on_cluster(job: Job, address: str) -> Generator[Tally, None, None]:
     with extra("cluster", Phrase("{scheduler}")):
         from distributed import Client, KilledWorker
     if not address.strip():  # Dask would start a cluster of its own
-        raise InputError(Phrase("{scheduler} is empty. Give an address, such as tcp://host:8786."))
+        raise InputError.phrased("{scheduler} is empty. Give an address, such as tcp://host:8786.")
     with _quiet("distributed.client"), _quiet("tornado"):  # or a lost link logs a traceback
         try:
             client = Client(address, timeout=_PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise InputError(
-                Phrase(
-                    "{scheduler}: cannot reach {} ({}). Check that 'dask scheduler' runs there.",
-                    quoted(address),
-                    quoted(error),
-                )
+            raise InputError.phrased(
+                "{scheduler}: cannot reach {} ({}). Check that 'dask scheduler' runs there.",
+                quoted(address),
+                quoted(error),
             ) from None
         try:
             _check_workers(client)
@@ -99,12 +97,10 @@ def _on_cluster(job: Job, address: str) -> Generator[Tally, None, None]:
             cause = (
                 "its workers keep dying" if isinstance(error, KilledWorker) else "the run broke off"
             )
-            raise OddsError(
-                Phrase(
-                    "{scheduler}: {} ({}). Check the cluster's logs, and run again.",
-                    cause,
-                    quoted(error),
-                )
+            raise OddsError.phrased(
+                "{scheduler}: {} ({}). Check the cluster's logs, and run again.",
+                cause,
+                quoted(error),
             ) from None
         finally:
             with suppress(Exception):
@@ -134,8 +130,8 @@ def _wait_for_a_worker(client: Any) -> None:
     try:
         client.wait_for_workers(1, timeout=_PATIENCE)
     except TimeoutError:
-        raise InputError(
-            Phrase("{scheduler}: it has no workers. Start some with 'dask worker'.")
+        raise InputError.phrased(
+            "{scheduler}: it has no workers. Start some with 'dask worker'."
         ) from None
 
 
@@ -150,11 +146,9 @@ def _check_workers(client: Any) -> None:
     _wait_for_a_worker(client)
     for worker, version in client.run(release).items():
         if version != __version__:
-            raise InputError(
-                Phrase(
-                    "{scheduler}: the worker {} does not have baccarat-odds {}. Install that"
-                    " release on every worker.",
-                    worker,
-                    __version__,
-                )
+            raise InputError.phrased(
+                "{scheduler}: the worker {} does not have baccarat-odds {}. Install that"
+                " release on every worker.",
+                worker,
+                __version__,
             )

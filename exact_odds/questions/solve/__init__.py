@@ -28,7 +28,7 @@ from exact_odds.reading.files import Source
 from exact_odds.reading.guard import claim, guarded
 from exact_odds.reading.numbers import Number, read_rate, read_share, text_of
 from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase, named, quoted, suggestion
+from exact_odds.wording import Phrase as Phrase, named, quoted, suggestion
 
 TOPIC = "Design a bet"
 
@@ -160,13 +160,13 @@ def _assume(shoe: ShoeSource | None, unknown: str, options: Options) -> Assumpti
     usual = [game.hands[1] if name == "banker" else name for name in _DEFAULT_BETS[unknown]]
     bets = read_bets(usual if chosen is None else chosen, Shoe.from_decks(1), game)
     if len(bets) > 1:
-        raise InputError(Phrase("solve takes one bet. Give one {bets}."))
+        raise InputError.phrased("solve takes one bet. Give one {bets}.")
     ((key, bet),) = bets.items()
     if unknown == "jackpot" and not has_jackpot(bet):
         raise InputError(f"{key} pays no jackpot. Choose a bet that does, such as dragon-dragon.")
     if options.get("stake") is not None and not pays_amounts(bet):
-        raise InputError(
-            Phrase("{} pays no jackpot or envy, so {stake} changes nothing. Drop it.", key)
+        raise InputError.phrased(
+            "{} pays no jackpot or envy, so {stake} changes nothing. Drop it.", key
         )
     if unknown == "jackpot":
         refuse_a_mean_meter(options, "and the jackpot is what is solved for")
@@ -214,41 +214,39 @@ def _percent(share: Fraction) -> str:
 
 def _check_options(unknown: str, lines: list[str], options: dict[str, object]) -> None:
     if unknown not in _DEFAULT_BETS:
-        raise InputError(
-            Phrase(
-                "{unknown}: cannot solve for {}. {}",
-                quoted(unknown),
-                suggestion(unknown, _DEFAULT_BETS),
-            )
+        raise InputError.phrased(
+            "{unknown}: cannot solve for {}. {}",
+            quoted(unknown),
+            suggestion(unknown, _DEFAULT_BETS),
         )
     if options.get(unknown.replace("-", "_")) is not None:
-        raise InputError(
-            Phrase("{} is what {unknown} solves for. Drop it.", named(unknown.replace("-", "_")))
+        raise InputError.phrased(
+            "{} is what {unknown} solves for. Drop it.", named(unknown.replace("-", "_"))
         )
     if options.get("chip") is not None:
-        raise InputError(
-            Phrase("with rounding to chips the edge moves in steps. Drop {stake} and {chip}.")
+        raise InputError.phrased(
+            "with rounding to chips the edge moves in steps. Drop {stake} and {chip}."
         )
     if lines and unknown not in ("pays", "paytable"):
-        raise InputError(
-            Phrase("{line} goes with {unknown} pays or paytable. Drop it, or solve for that.")
+        raise InputError.phrased(
+            "{line} goes with {unknown} pays or paytable. Drop it, or solve for that."
         )
     if unknown == "pays" and len(set(lines)) > 1:
-        raise InputError(
-            Phrase("{unknown} pays moves one {line}. Keep one, or solve for a paytable.")
+        raise InputError.phrased(
+            "{unknown} pays moves one {line}. Keep one, or solve for a paytable."
         )
     if options["within"] is not None and unknown != "paytable":
-        raise InputError(
-            Phrase("{within} goes with {unknown:paytable}. Drop it, or solve for that.")
+        raise InputError.phrased(
+            "{within} goes with {unknown:paytable}. Drop it, or solve for that."
         )
     if options["choose"] is not None and options["save_bet"] is None:
-        raise InputError(Phrase("{choose} says which paytable to save. Add {save_bet:FILE}."))
+        raise InputError.phrased("{choose} says which paytable to save. Add {save_bet:FILE}.")
     if options["save_bet"] is not None and unknown != "paytable":
-        raise InputError(
-            Phrase("{save_bet} goes with {unknown:paytable}. Drop it, or solve for that.")
+        raise InputError.phrased(
+            "{save_bet} goes with {unknown:paytable}. Drop it, or solve for that."
         )
     if not _DEFAULT_BETS[unknown] and options.get("bets") is None:
-        raise InputError(Phrase("{unknown} {} needs a bet. Add {bets}.", unknown))
+        raise InputError.phrased("{unknown} {} needs a bet. Add {bets}.", unknown)
 
 
 def _practical_values(value: Fraction, unknown: str) -> list[Fraction]:

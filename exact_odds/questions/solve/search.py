@@ -11,7 +11,7 @@ from exact_odds.pricing.odds import BetOdds
 from exact_odds.questions.solve.result import Paytable
 from exact_odds.questions.solve.round_numbers import Movable, in_shape, paytables, round_payouts
 from exact_odds.reading.numbers import text_of
-from exact_odds.wording import Phrase, quoted
+from exact_odds.wording import quoted
 
 MAX_MOVED = 20
 _PAYTABLES_LISTED = 10
@@ -25,11 +25,11 @@ def search(
     winning = [at for at, ln in enumerate(bet.lines) if ln.pays is None or ln.pays > 0]
     moved = sorted({find_line(bet, name) for name in names}) or winning
     if not (moved := [at for at in moved if lines[at].probability]):
-        raise InputError(
-            Phrase("no line that could be moved ever matches. Name another with {line}.")
+        raise InputError.phrased(
+            "no line that could be moved ever matches. Name another with {line}."
         )
     if len(moved) > MAX_MOVED:
-        raise LimitError(Phrase("a search moves up to {} lines. Name some with {line}.", MAX_MOVED))
+        raise LimitError.phrased("a search moves up to {} lines. Name some with {line}.", MAX_MOVED)
     unpaid, even = (price(dict.fromkeys(moved, Fraction(pays))) for pays in (0, 1))
     fixed = [
         ln for at, ln in enumerate(lines) if at not in moved and ln.pays > 0 and ln.probability
@@ -56,11 +56,9 @@ def search(
                     Paytable(named, odds.house_edge, odds.hit_frequency, odds.variance, own)
                 )
     if not found:
-        raise InputError(
-            Phrase(
-                "found no paytable of round payouts, with rarer lines paying no less, that comes so"
-                " near that edge. Widen {within}, move more lines, or choose another {edge}."
-            )
+        raise InputError.phrased(
+            "found no paytable of round payouts, with rarer lines paying no less, that comes so"
+            " near that edge. Widen {within}, move more lines, or choose another {edge}."
         )
     # Where few fit, a freak would otherwise be listed, and could come first by its edge.
     kept = compress(found, in_shape(movables, [list(each.pays.values()) for each in found]))
@@ -77,10 +75,10 @@ def find_line(bet: Bet, name: str | None) -> int:
     choices = f"Its lines are: {', '.join(map(quoted, names[:12]))}."
     if name is None:
         if len(names) > 1:
-            raise InputError(
-                Phrase("{unknown} pays needs {line}, since the bet has several. {}", choices)
+            raise InputError.phrased(
+                "{unknown} pays needs {line}, since the bet has several. {}", choices
             )
         return 0
     if text_of(name) not in (known := list(map(text_of, names))):
-        raise InputError(Phrase("{line}: the bet has no line {}. {}", quoted(name), choices))
+        raise InputError.phrased("{line}: the bet has no line {}. {}", quoted(name), choices)
     return known.index(text_of(name))

@@ -16,7 +16,7 @@ from exact_odds.questions.edges import analysis_of, analyze
 from exact_odds.questions.edges.result import Analysis
 from exact_odds.questions.tableau.result import Comparison, Difference, tableau_document
 from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase, listed
+from exact_odds.wording import Phrase as Phrase, listed
 
 TOPIC = "Look up the odds"
 
@@ -40,7 +40,7 @@ def compare_tableaux(
     """
     ours = assume(shoe, options, BetOptions)
     if not ours.game.draws:
-        raise InputError(Phrase("in {} no hand draws. Leave out {game}.", ours.game.name))
+        raise InputError.phrased("in {} no hand draws. Leave out {game}.", ours.game.name)
     with blaming("against"):
         other = load_tableau(against)
     terms = with_mean_meter(ours.terms, ours.bets, ours.full_shoe, other)
