@@ -1,24 +1,13 @@
 """Writes reference.md from the questions' declarations: python docs/reference.py"""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from exact_odds.document.as_markdown import escaped
-from exact_odds.fronts.cli.dispatch import command_names, load_command, module_of
-from exact_odds.options import (
-    BET,
-    CARDS,
-    CHIPS,
-    COUP,
-    FORMAT,
-    OUTPUT,
-    OUTPUT_FILE,
-    PAYOUTS,
-    STAKE,
-    TABLEAU,
-    VALUE,
-    OptionList,
-)
-from exact_odds.questions import MAIN, Question, listing_of
+from exact_odds.logs.options import ReadingOptions
+from exact_odds.options import Option, shared
+from exact_odds.questions import MAIN, SUMMARIES, Question, load_question
 from exact_odds.wording import listed
 
 _INTRODUCTION = """\
@@ -28,25 +17,27 @@ Every command and its options, generated from the code by [reference.py](referen
 the option's name in [the library](library.md) and [over HTTP](api.md). [Inputs](inputs.md) has the
 forms that values may take.
 """
-_SHARED: dict[str, OptionList] = {
-    "The shoe": CARDS,
-    "The drawing rules": [TABLEAU],
-    "The bets": [BET],
-    "Payouts": PAYOUTS,
-    "The stake": [STAKE],
-    "Chips": CHIPS,
-    "Part of a coup": COUP,
-    "Output": OUTPUT,
+_SHARED = {
+    "The shoe": shared.ShoeOptions.offered(),
+    "The rules": shared.RuleOptions.offered(),
+    "The bets": shared.BetOption.offered(),
+    "Payouts": shared.PayoutOptions.offered(),
+    "The mean meter": shared.MeterOptions.offered(),
+    "The stake": shared.StakeOption.offered(),
+    "Chips": shared.ChipOptions.offered(),
+    "Part of a coup": shared.CoupOptions.offered(),
+    "Reading a log": ReadingOptions.offered(),
+    "Output": shared.OutputOptions.offered(),
 }
 
 
-def _table(options: OptionList) -> str:
+def _table(options: Sequence[Option[Any, Any]]) -> str:
     rows = ["| Option | Keyword | Meaning |", "|---|---|---|"]
     for option in options:
         typed = option.metavar if option.positional else f"{option.flag} {option.metavar}".strip()
         notes = {"Required.": option.required, "Repeatable.": option.repeatable}
         meaning = " ".join([escaped(option.help), *(note for note in notes if notes[note])])
-        keyword = "" if option in (FORMAT, VALUE, OUTPUT_FILE) else f"`{option.keyword}`"
+        keyword = "" if option in shared.WritingOptions.offered() else f"`{option.keyword}`"
         rows.append("| `{}` | {} | {} |".format(typed.replace("|", r"\|"), keyword, meaning))
     return "\n".join(rows)
 
@@ -60,7 +51,7 @@ def _section(question: Question) -> str:
     route = f" Over HTTP it is `POST /api/{question.name}`." if question.served else ""
     paragraphs = [
         f"### `{question.command}`",
-        escaped(f"{listing_of(module_of(question.name)).summary} {question.help}".strip()) + route,
+        escaped(f"{SUMMARIES[question.name]} {question.help}".strip()) + route,
         examples and f"```sh\n{examples}```",
         _table(own) if own else "",
         f"It takes the options for {listed(links)}." if links else "",
@@ -69,10 +60,12 @@ def _section(question: Question) -> str:
 
 
 def reference() -> str:
-    commands = [_section(load_command(name)) for name in (MAIN, *sorted(command_names()))]
-    shared = [f"### {name}\n\n{_table(group)}" for name, group in _SHARED.items()]
+    commands = [
+        _section(load_question(name)) for name in (MAIN, *sorted(SUMMARIES.keys() - {MAIN}))
+    ]
+    groups = [f"### {name}\n\n{_table(group)}" for name, group in _SHARED.items()]
     return (
-        "\n\n".join([f"{_INTRODUCTION}\n## Commands", *commands, "## Shared options", *shared])
+        "\n\n".join([f"{_INTRODUCTION}\n## Commands", *commands, "## Shared options", *groups])
         + "\n"
     )
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         load_game as load_game,
         load_tableau as load_tableau,
     )
+    from exact_odds.document.analysis import Analysis as Analysis
     from exact_odds.errors import (
         ConditionError as ConditionError,
         DetailError as DetailError,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from exact_odds.game.shoe import Shoe as Shoe
     from exact_odds.game.tableau import Tableau as Tableau
     from exact_odds.pricing.odds import BetOdds as BetOdds
-    from exact_odds.pricing.together import joint as joint
+    from exact_odds.pricing.wagers import joint as joint
     from exact_odds.questions.advantage import advantage as advantage
     from exact_odds.questions.audit import audit as audit
     from exact_odds.questions.chance import chance as chance
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
     from exact_odds.questions.count import count as count
     from exact_odds.questions.deal import deal as deal, settle as settle
     from exact_odds.questions.edges import analyze as analyze
-    from exact_odds.questions.edges.result import Analysis as Analysis
     from exact_odds.questions.formula import formula as formula
     from exact_odds.questions.luck import luck as luck
     from exact_odds.questions.promotion import promotion as promotion
@@ -54,39 +54,28 @@ if TYPE_CHECKING:
     from exact_odds.reading.shoes import load_shoe as load_shoe
 
 # Each name loads on first use, so that a command pays only for what it needs.
-# A question's call is found by the question's name, and the other names here.
-_HOMES = {
-    "catalog": ("bet_names", "load_bet", "load_game", "load_tableau"),
-    "bets.bet": ("Bet",),
-    "errors": (
-        "ConditionError",
-        "DetailError",
-        "InputError",
-        "LimitError",
-        "OddsError",
-        "OddsWarning",
-    ),
-    "fronts.cli.cite": ("cite",),
-    "game.shoe": ("Shoe",),
-    "game.tableau": ("Tableau",),
-    "questions.deal": ("settle",),
-    "pricing.odds": ("BetOdds",),
-    "pricing.together": ("joint",),
-    "questions.edges": ("Analysis", "analyze"),
-    "questions.tableau": ("compare_tableaux",),
-    "reading.shoes": ("load_shoe",),
+_OWN_MODULES = "advantage audit chance chemin count deal formula luck promotion removal report"
+_OWN_MODULES += " scores session simulate solve streak vectors"
+_NAMES_BY_MODULE = {
+    **{f"questions.{name}": name for name in _OWN_MODULES.split()},
+    "questions.deal": "deal settle",
+    "questions.edges": "Analysis analyze",
+    "questions.tableau": "compare_tableaux",
+    "catalog": "bet_names load_bet load_game load_tableau",
+    "errors": "ConditionError DetailError InputError LimitError OddsError OddsWarning",
+    "bets.bet": "Bet",
+    "fronts.cli.cite": "cite",
+    "game.shoe": "Shoe",
+    "game.tableau": "Tableau",
+    "pricing.odds": "BetOdds",
+    "pricing.together": "joint",
+    "reading.shoes": "load_shoe",
 }
-_CALLED_OTHERWISE = ("batch", "bets", "edges", "paytable", "tableau")
-
-
-def _homes() -> dict[str, str]:
-    questions = import_module(f"{__name__}.questions").question_names()
-    own = {name: f"questions.{name}" for name in questions if name not in _CALLED_OTHERWISE}
-    return own | {name: home for home, names in _HOMES.items() for name in names}
+_HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 
 def __dir__() -> list[str]:
-    return sorted([*_homes(), "__version__"])
+    return sorted([*_HOMES, "__version__"])
 
 
 if not TYPE_CHECKING:
@@ -94,7 +83,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name == "__all__":
             return __dir__()
-        if name not in _homes():
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        found = globals()[name] = getattr(import_module(f"{__name__}.{_homes()[name]}"), name)
+        found = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
         return found

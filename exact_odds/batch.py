@@ -5,31 +5,48 @@ four suits of each rank in turn: clubs, diamonds, hearts, spades). A frame with 
 read by those names instead.
 """
 
-from typing import Unpack
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from exact_odds.bets.condition import vocabulary_of
-from exact_odds.bets.traversal import require_detail
-from exact_odds.catalog import BetSource, GameSource, TableauSource, load_tableau
-from exact_odds.engine.arrays import Array
+from exact_odds.bets.expression import require_detail
+from exact_odds.catalog import BetSource
+from exact_odds.engine import Coups
 from exact_odds.engine.batches import Batch, sizes_of
-from exact_odds.engine.joint import Coups
 from exact_odds.game.game import Game
 from exact_odds.game.shoe import DRAW_SIZE
-from exact_odds.pricing.assumptions import CoupOptions, Options, chosen_game
-from exact_odds.pricing.many_shoes import Pricer
-from exact_odds.pricing.shoe_arrays import assume_for, checked_counts
+from exact_odds.numeric import Array
+from exact_odds.options import Option, taking
+from exact_odds.options.shared import BetOption, CoupOptions, ExactOption, RuleOptions, TermOptions
+from exact_odds.pricing.assumptions import (
+    assume,
+    assume_coups,
+    chosen_tableau,
+    read_bets,
+    with_bets,
+)
+from exact_odds.pricing.many_shoes import Pricer, any_shoe, checked_counts
 
 __all__ = ["house_edges", "line_ways", "outcome_ways"]
 
 _SHOES_AT_ONCE = 8_192
 
 
-def outcome_ways(
-    counts: ArrayLike, *, tableau: TableauSource | None = None, game: GameSource | None = None
-) -> Array:
+class _OutcomeOptions(RuleOptions):
+    first = "counts"
+    counts: Option[ArrayLike, ArrayLike] = Option(required=True)
+
+
+class _LineOptions(_OutcomeOptions, CoupOptions):
+    bet: Option[BetSource, BetSource] = Option(required=True)
+
+
+class _EdgeOptions(_OutcomeOptions, BetOption, TermOptions, CoupOptions, ExactOption):
+    pass
+
+
+@taking(_OutcomeOptions)
+def outcome_ways(options: _OutcomeOptions) -> Array:
     """For each shoe, the ways that each hand wins (Player, then Banker), and that they tie.
 
     They are int64 if no shoe has over 1,450 cards, and otherwise Python integers.
@@ -37,10 +54,10 @@ def outcome_ways(
     >>> outcome_ways([[96] + [24] * 9]).tolist()
     [[392220492728832, 403095751234560, 83552962932288]]
     """
-    rows, detail = checked_counts(counts)
-    played = chosen_game({"game": game, "tableau": tableau})
+    rows, detail = checked_counts(options.counts)
+    played = options.game
     require_detail(outcome := vocabulary_of(played).outcome, detail)
-    coups = Coups(load_tableau("standard" if tableau is None else tableau))
+    coups = Coups(chosen_tableau(options))
     (ways,) = Batch({"outcomes": outcome}, coups, detail).ways(rows).values()
     never = np.zeros_like(next(iter(ways.values())))
     return _of_cards_used([ways.get(at, never) for at in range(len(played.outcomes))], rows, played)
@@ -54,21 +71,22 @@ def _of_cards_used(columns: list[Array], rows: Array, game: Game) -> Array:
     return ways
 
 
-def line_ways(counts: ArrayLike, *, bet: BetSource, **options: Unpack[CoupOptions]) -> Array:
+@taking(_LineOptions)
+def line_ways(options: _LineOptions) -> Array:
     """For each shoe, the ways of each line of `bet`, ending with the losing remainder.
 
     >>> line_ways([[128] + [32] * 9], bet="dragon-7").tolist()
     [[112633011329024, 4885765264174336]]
     """
-    rows, detail = checked_counts(counts)
-    assumptions = assume_for(detail, {**options, "bets": {"the bet": bet}})
+    rows, detail = checked_counts(options.counts)
+    bets = read_bets({"the bet": options.bet}, options.game, detail)
+    assumptions = with_bets(assume_coups(options, any_shoe(detail)), bets, options)
     (ways,) = Pricer(assumptions, detail).line_ways(rows).values()
     return _of_cards_used(ways, rows, assumptions.game)
 
 
-def house_edges(
-    counts: ArrayLike, *, exact: bool = False, **options: Unpack[Options]
-) -> dict[str, Array]:
+@taking(_EdgeOptions)
+def house_edges(options: _EdgeOptions) -> dict[str, Array]:
     """Each bet's house edge on each shoe: the nearest double, or a Fraction if `exact`.
 
     It is NaN, or None, on a shoe where the bet cannot be placed.
@@ -76,13 +94,13 @@ def house_edges(
     >>> house_edges([[96] + [24] * 9], bets="banker", exact=True)["banker"][0]
     Fraction(460294100, 43594702723)
     """
-    rows, detail = checked_counts(counts)
-    pricer = Pricer(assume_for(detail, options), detail)
+    rows, detail = checked_counts(options.counts)
+    pricer = Pricer(assume(options, shoe=any_shoe(detail)), detail)
     found: dict[str, Array] = {
-        k: np.empty(len(rows), object if exact else float) for k in pricer.nets
+        k: np.empty(len(rows), object if options.exact else float) for k in pricer.nets
     }
     for start in range(0, len(rows), _SHOES_AT_ONCE):
         some = slice(start, start + _SHOES_AT_ONCE)
         for key, payoffs in pricer.payoffs(rows[some]).items():
-            found[key][some] = payoffs.exact_edges() if exact else payoffs.nearest_edges()
+            found[key][some] = payoffs.exact_edges() if options.exact else payoffs.nearest_edges()
     return found

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from exact_odds.catalog import game_names
 from exact_odds.document.as_json import pieces
 from exact_odds.document.as_markdown import table_head, table_row
+from exact_odds.fronts.cli import exit_status
 from exact_odds.fronts.cli.cite import run
-from exact_odds.fronts.cli.dispatch import Line
 
 MAIN_BETS = ("player", "banker", "tie")
 EDGES = {f"{bet.title()} edge": f"{bet}.house_edge" for bet in MAIN_BETS}
@@ -202,7 +202,7 @@ def regenerate(folder: Path) -> None:
     for name, text in files.items():
         (folder / name).write_bytes(f"{text.rstrip()}\n".encode())
     with chdir(folder):
-        Line(shlex.split(REPORT)).run()
+        assert exit_status(shlex.split(REPORT)) == 0
 
 
 if __name__ == "__main__":

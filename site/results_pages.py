@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from markdown_it import MarkdownIt
 
-from exact_odds.questions import MAIN, load_question, question_names
+from exact_odds.questions import MAIN, QUESTION_NAMES, load_question
 
 _TABLE_RULES = ("game", "decks", "tableau", "tie_pays", "commission", "jackpot")
 _COMMAND = re.compile(r"<code>baccarat-odds ([^<]*)</code>")
@@ -38,7 +38,7 @@ pre {{ white-space: pre-wrap }}
 def link_for(command: str) -> str:
     """To the page's form for the same question."""
     words = shlex.split(command)
-    question = load_question(words.pop(0) if words[0] in question_names() else MAIN)
+    question = load_question(words.pop(0) if words[0] in QUESTION_NAMES else MAIN)
     flags = {option.flag: option.keyword for option in question.options}
     values: dict[str, list[str]] = {}
     for word in (rest := iter(words)):

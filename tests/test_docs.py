@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from exact_odds import cite
-from exact_odds.fronts.cli.dispatch import command_names
+from exact_odds.fronts.cli.commands import Program
 from exact_odds.logs.findings import KINDS
 from tests.helpers import ROOT
 
@@ -58,7 +58,7 @@ def test_files_shown_are_the_example_files():
 
 
 def test_every_command_and_kind_of_fault_is_documented():
-    assert all(f"`{name}" in PAGES[0].read_text("utf-8") for name in command_names())
+    assert all(f"`{name}" in PAGES[0].read_text("utf-8") for name in Program().commands)
     assert all(f"`{kind}`" in (ROOT / "docs" / "audit.md").read_text("utf-8") for kind in KINDS)
 
 
@@ -87,12 +87,15 @@ def test_the_contributors_example_works_on_every_front(tmp_path):
     shutil.copytree(ROOT / "exact_odds", tmp_path / "exact_odds")
     (source,) = blocks(ROOT / "docs" / "contributing.md", "python")
     (tmp_path / "exact_odds" / "questions" / "wait.py").write_text(source)
+    table = tmp_path / "exact_odds" / "questions" / "__init__.py"
+    table.write_text(table.read_text().replace('"luck": ', '"wait": "How long.", "luck": '))
     script = """
-import json, exact_odds
+import json
+from exact_odds.questions.wait import wait
 from exact_odds.fronts.cli import exit_status
 from exact_odds.fronts.api import answer
 served = json.loads(answer("wait", b'{"condition": "player.pair", "times": 31}').body)
-assert served == exact_odds.wait(condition="player.pair", times=31).to_dict()
+assert served == wait(condition="player.pair", times=31).to_dict()
 exit_status(["wait", "player.pair", "--times", "31", "--value", "coups.exact"])
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"415"

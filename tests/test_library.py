@@ -1,7 +1,9 @@
 """What programs may rely on."""
 
+import csv
 import doctest
 import inspect
+import io
 import shlex
 from fractions import Fraction
 
@@ -9,7 +11,7 @@ import pytest
 
 import exact_odds
 import exact_odds.batch
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
 from tests import logs, naive
 from tests.helpers import ROOT
 
@@ -148,3 +150,24 @@ def test_decks_stand_for_a_fresh_shoe():
     with pytest.raises(exact_odds.InputError, match="Keep one") as raised:
         exact_odds.analyze("A=9", decks=6)
     assert raised.value.field == "decks"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [line for line in TWINS if not line.startswith("paytable")],
+    ids=lambda line: line.split()[0],
+)
+def test_a_results_rows_are_those_of_its_csv(run, line):
+    written = list(csv.DictReader(io.StringIO(run(line, "--format", "csv").out)))
+    rows = TWINS[line]().rows()
+    assert [list(row) for row in rows] == [list(row) for row in written]
+    for row, texts in zip(rows, written, strict=True):
+        for number, text in zip(row.values(), texts.values(), strict=True):
+            if isinstance(number, float):
+                shown = float(text.removesuffix("%")) / (100 if "%" in text else 1)
+                assert number == pytest.approx(shown, abs=1e-4)
+
+
+def test_a_share_in_a_row_is_a_float():
+    banker = exact_odds.analyze(decks=6).rows()[1]
+    assert (banker["bet"], banker["house_edge"]) == ("banker", 460294100 / 43594702723)

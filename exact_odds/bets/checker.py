@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Literal, NoReturn, TypeVar
 
-from exact_odds.bets import facts
 from exact_odds.bets.expression import (
     FALSE,
     TRUE,
@@ -18,10 +17,26 @@ from exact_odds.bets.expression import (
     constant,
     negation,
 )
-from exact_odds.bets.facts import CARD, HAND, NUMBER, TRUTH, WORDS, Term
-from exact_odds.bets.vocabulary import Vocabulary
+from exact_odds.bets.facts import (
+    CARD,
+    CARD_FACTS,
+    HAND,
+    HAND_FACTS,
+    NUMBER,
+    SIDES,
+    TRUTH,
+    WORDS,
+    Term,
+    Vocabulary,
+    all_alike,
+    card_at,
+    how_many,
+    of_a_kind,
+    of_card,
+    was_dealt,
+)
 from exact_odds.errors import ConditionError, LimitError
-from exact_odds.game.coup import HANDS, SHOE, Position
+from exact_odds.game.game import HANDS, SHOE, Position
 from exact_odds.wording import listed, quoted, suggestion
 
 MAX_NUMBER = 1_000_000_000
@@ -46,7 +61,7 @@ class Checker:
         self.text, self.vocabulary, self.hands = text, vocabulary, vocabulary.game.hands
         self.names = dict(vocabulary.names)
         self.parts = 0
-        self.sides_are_known = not any(side in text for side in facts.SIDES)  # if it names none
+        self.sides_are_known = not any(side in text for side in SIDES)  # if it names none
 
     def source(self, node: ast.expr) -> str:
         return self.text[node.col_offset : node.end_col_offset]
@@ -138,9 +153,9 @@ class Checker:
         words = [word for choices in WORDS.values() for word in choices]
         if node.id in words:
             fix = f"Put it in quotes: '{node.id}'."
-        elif node.id in facts.HAND_FACTS:
+        elif node.id in HAND_FACTS:
             fix = f"Say whose: '{self.hands[0]}.{node.id}' or '{self.hands[1]}.{node.id}'."
-        elif node.id in facts.CARD_FACTS:
+        elif node.id in CARD_FACTS:
             fix = f"Say which card's, as in '{self.hands[0]}.first.{node.id}'."
         elif node.id in FUNCTIONS:
             fix = f"It is a function: write {node.id}(...)."
@@ -148,7 +163,7 @@ class Checker:
             game = self.vocabulary.game.name
             fix = f"It is of another game: in {game} the hands are {listed(self.hands)}."
         else:
-            fix = suggestion(node.id, [*self.names, *facts.SIDES, "True", "False"])
+            fix = suggestion(node.id, [*self.names, *SIDES, "True", "False"])
         self.fail(node, f"unknown fact {quoted(node.id)}", fix)
 
     def attribute(self, node: ast.Attribute) -> Term:
@@ -156,10 +171,10 @@ class Checker:
         of_a_hand = self.vocabulary.facts_of(owner) if owner.type == HAND else {}
         if node.attr in of_a_hand:
             return of_a_hand[node.attr]()
-        if owner.type == CARD and node.attr in facts.CARD_FACTS:
-            return facts.of_card(owner.positions[0], node.attr)
+        if owner.type == CARD and node.attr in CARD_FACTS:
+            return of_card(owner.positions[0], node.attr)
         prefix = self.source(node.value)
-        known = {HAND: tuple(of_a_hand), CARD: facts.CARD_FACTS}.get(owner.type)
+        known = {HAND: tuple(of_a_hand), CARD: CARD_FACTS}.get(owner.type)
         if known is None:
             fix = f"{quoted(prefix)} is a {owner.type}, which has no facts of its own."
         else:
@@ -239,7 +254,7 @@ class Checker:
             self.fail(node, f"{name}() takes no named arguments", "Leave the names out.")
         if name == "count":
             tests = self.card_by_card(node, self.condition, _COUNT_EXAMPLE)
-            return Term(NUMBER, facts.how_many(all_of(*each) for each in tests))
+            return Term(NUMBER, how_many(all_of(*each) for each in tests))
         if name in ("min", "max"):
             return self.extreme(node, "min" if name == "min" else "max")
         if name == "abs":
@@ -251,12 +266,12 @@ class Checker:
         if name == "of_a_kind":
             match node.args:
                 case [ast.Constant(value=int(size))] if 1 <= size <= 6 and size is not True:
-                    return Term(NUMBER, facts.of_a_kind(size, self.vocabulary.positions))
+                    return Term(NUMBER, of_a_kind(size, self.vocabulary.positions))
             self.fail(node, "of_a_kind() takes one number from 1 to 6", "Write of_a_kind(2) == 1.")
         members = self.members(node.args)
         if sum(len(member.positions) for member in members) < 2:
             self.fail(node, f"{name}() needs two cards or a hand", f"Write {name}(player).")
-        return Term(TRUTH, facts.all_alike(name.removeprefix("same_"), members))
+        return Term(TRUTH, all_alike(name.removeprefix("same_"), members))
 
     def members(self, nodes: list[ast.expr]) -> list[Term]:
         terms = [self.term(node) for node in nodes]
@@ -296,8 +311,8 @@ class Checker:
             self.fail(loop.target, f"{variable!r} is already a fact", "Call the card 'card'.")
         outer, found = self.names, []
         for position in self.positions(loop.iter, f"{name}()", example):
-            self.names = {**outer, variable: facts.card_at(position)}
-            included = all_of(facts.was_dealt(position), *map(self.condition, loop.ifs))
+            self.names = {**outer, variable: card_at(position)}
+            included = all_of(was_dealt(position), *map(self.condition, loop.ifs))
             found.append((included, read(element)))
         self.names = outer
         return found
@@ -320,12 +335,12 @@ class Checker:
         for holds, sides in readings:
             self.names, self.sides_are_known = self.vocabulary.names | sides, True
             for at in self.positions(node, "the list", '"player, banker"'):
-                found[at] = any_of(found.get(at, FALSE), all_of(holds, facts.was_dealt(at)))
+                found[at] = any_of(found.get(at, FALSE), all_of(holds, was_dealt(at)))
         return found
 
     def sides(self, winner: str) -> dict[str, Term]:
         hands = sorted(self.hands, key=lambda hand: hand != winner)
-        return dict(zip(facts.SIDES, map(self.vocabulary.names.__getitem__, hands), strict=True))
+        return dict(zip(SIDES, map(self.vocabulary.names.__getitem__, hands), strict=True))
 
 
 def _names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:
@@ -334,4 +349,4 @@ def _names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:
         return False
     names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
     loop_variables = {*bound} | {each.id for each in names if isinstance(each.ctx, ast.Store)}
-    return any(each.id in facts.SIDES and each.id not in loop_variables for each in names)
+    return any(each.id in SIDES and each.id not in loop_variables for each in names)

@@ -2,25 +2,24 @@
 
 import ast
 import warnings
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from threading import Lock
 from typing import NamedTuple
 
 from exact_odds.bets.checker import Checker
-from exact_odds.bets.expression import Expression
-from exact_odds.bets.facts import NUMBER, TRUTH, Term
-from exact_odds.bets.traversal import card_facts
-from exact_odds.bets.vocabulary import Dealt, Vocabulary
+from exact_odds.bets.expression import TRUE, Expression, all_of, apply, card_facts
+from exact_odds.bets.facts import NUMBER, TRUTH, WORDS, Dealt, Term, Vocabulary
 from exact_odds.errors import ConditionError, LimitError
-from exact_odds.game.coup import Position
-from exact_odds.game.game import PUNTO_BANCO, Game
+from exact_odds.game.game import PUNTO_BANCO, Game, Position
 from exact_odds.wording import quoted
 
 MAX_CHARACTERS = 2_000
 MAX_LEVELS = 50
 _BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _FILTERS_IN_USE = Lock()  # threads that swap the warning filters at once can leave them swapped
+Known = bool | int | str | None  # None where it names a card that was not drawn
 
 
 class Condition(NamedTuple):
@@ -135,3 +134,30 @@ def _syntax_message(text: str, error: SyntaxError) -> str:
         fix = "A condition looks like: banker.wins and banker.total == 6"
     reason = error.msg.partition(". ")[0]
     return f"cannot read {quoted(text)} at column {column}: {reason}. {fix}"
+
+
+class Knowledge(NamedTuple):
+    text: str
+    expression: Expression
+    words: Sequence[Known]  # what each value stands for, unless it is a number
+    undrawn: int | None
+
+    def meaning(self, value: int) -> Known:
+        return None if value == self.undrawn else self.words[value] if self.words else value
+
+
+def parse_knowledge(source: object, game: Game = PUNTO_BANCO) -> Knowledge:
+    text, tree = syntax_tree(source)
+    checker = Checker(text, vocabulary_of(game))
+    term = checker.term(tree)
+    if term.type == TRUTH:
+        return Knowledge(text, all_of(term.dealt, term.expression), (False, True), None)
+    value, words = term.expression, WORDS.get(term.type, ())
+    if term.type != NUMBER and not words:
+        fix = "Name a fact of it, as in card1.value; for a whole card, its .rank and its .suit."
+        checker.mistyped(tree, term, "something to know", fix)
+    if term.dealt is TRUE:
+        return Knowledge(text, value, words, None)
+    undrawn = value.low - 1
+    if_dealt = apply("mul", term.dealt, apply("sub", value, undrawn))
+    return Knowledge(text, apply("add", if_dealt, undrawn), words, undrawn)

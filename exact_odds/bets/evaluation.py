@@ -4,14 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any, Generic, TypeVar
 
-from exact_odds.bets.expression import (
-    OPERATIONS,
-    CardFact,
-    Expression,
-    HandFact,
-    Lookup,
-    Operation,
-)
+from exact_odds.bets.expression import OPERATIONS, CardFact, Expression, HandFact, Lookup, Operation
 
 Column = TypeVar("Column")
 Step = Callable[..., Any]

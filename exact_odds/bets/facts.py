@@ -1,7 +1,7 @@
 """The vocabulary of conditions: each fact, its type, and the expression that it stands for."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from exact_odds.bets.evaluation import Columns
@@ -13,14 +13,16 @@ from exact_odds.bets.expression import (
     any_of,
     apply,
     card_fact,
+    card_facts,
+    constant,
     first_match,
     hand_fact,
     lookup,
     negation,
+    nodes,
 )
-from exact_odds.bets.traversal import card_facts, nodes
 from exact_odds.game.cards import DECK, FACES, RANKS, RED_SUITS, SUITS, Card, total_of
-from exact_odds.game.coup import FIRST, HANDS, SHOE, Coup, Position, placed
+from exact_odds.game.game import FIRST, HANDS, PUNTO_BANCO, SHOE, Coup, Game, Position, placed
 from exact_odds.game.shoe import DRAW_SIZE, filing_place
 from exact_odds.game.tableau import Tableau
 
@@ -30,6 +32,7 @@ POSITIONS = tuple(Position(hand, order) for hand in HANDS for order in range(3))
 THIRDS = POSITIONS[2::3]
 NEXT_CARDS = tuple(Position(SHOE, order) for order in range(DRAW_SIZE))
 SIDES = ("winner", "loser")  # hands, whose meaning the checker fills in
+ORDINALS = ("first", "second", "third")
 
 
 class Term(NamedTuple):
@@ -166,3 +169,78 @@ def columns_of(cards: Mapping[Position, Card], tableau: Tableau) -> Columns[list
         found[hand, "drew"] = len(own) > 2
         found[hand, "suited"] = not tableau.printed
     return {key: [value] for key, value in found.items()}
+
+
+HandFacts = Mapping[str, Callable[[], Term]]
+
+
+class Vocabulary:
+    """Punto banco's, in which the engine knows the hands."""
+
+    totals_count = True  # towards who wins
+
+    def __init__(self) -> None:
+        self.game, self.names, self.positions = PUNTO_BANCO, COUP_FACTS, POSITIONS
+        self.outcome, self.totals = OUTCOME, TOTALS
+
+    def facts_of(self, hand: Term) -> HandFacts:
+        name = hand.positions[0].hand
+        return {fact: partial(read, name) for fact, read in HAND_FACTS.items()}
+
+    def wins(self, hand: str) -> Expression:
+        return self.facts_of(self.names[hand])["wins"]().expression
+
+
+class Dealt(Vocabulary):
+    """Of a game without draws, where each hand is just some of the shoe's first cards.
+
+    `rank` gives the values by which one hand is ranked. Without it, no hand wins.
+    """
+
+    def __init__(
+        self, game: Game, rank: Callable[[Term], Sequence[Expression]] | None = None
+    ) -> None:
+        self.game, self.positions = game, NEXT_CARDS[: game.most_cards]
+        hands = [Term(HAND, positions=self.positions[turn::2]) for turn in (0, 1)]
+        self.names = dict(zip(game.hands, hands, strict=True))
+        self.totals = tuple(map(_total, hands))
+        self._wins: dict[Term, Expression] = {}
+        if not rank:
+            return
+        first, second = self.ranks = [rank(hand) for hand in hands]
+        self._wins = {hands[0]: _beats(first, second), hands[1]: _beats(second, first)}
+        self.outcome = first_match([*self._wins.values()])
+        self.totals_count = self.totals[0] in first
+        if self.totals_count:
+            lead = apply("sub", *self.totals)
+            self.names["margin"] = Term(NUMBER, apply("max", 0, lead, apply("sub", 0, lead)))
+        self.names |= {
+            "tie": Term(TRUTH, apply("eq", self.outcome, 2)),
+            "cards": Term(NUMBER, constant(game.most_cards)),
+            **{f"card{at.order + 1}": card_at(at) for at in self.positions},
+        }
+
+    def facts_of(self, hand: Term) -> HandFacts:
+        found = {
+            "total": Term(NUMBER, _total(hand)),
+            "cards": Term(NUMBER, constant(len(hand.positions))),
+            **dict(zip(ORDINALS, map(card_at, hand.positions), strict=False)),
+        }
+        if hand.positions[1:]:
+            found["pair"] = Term(TRUTH, alike("rank", *hand.positions[:2]))
+        if self._wins:
+            found["wins"] = Term(TRUTH, self._wins[hand])
+        return {fact: partial(found.__getitem__, fact) for fact in found}
+
+
+def _total(hand: Term) -> Expression:
+    values = (of_card(at, "value").expression for at in hand.positions)
+    return apply("mod", apply("add", *values), 10)
+
+
+def _beats(own: Sequence[Expression], other: Sequence[Expression]) -> Expression:
+    level, ways = TRUE, []
+    for mine, theirs in zip(own, other, strict=True):
+        ways.append(all_of(level, apply("lt", theirs, mine)))
+        level = all_of(level, apply("eq", mine, theirs))
+    return any_of(*ways)

@@ -1,12 +1,12 @@
-"""From a line's nominal payout to what the bettor is handed."""
+"""From a line's nominal payout to what the bettor is handed, and the distribution of that net."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
+from math import lcm
 from typing import Any, NamedTuple
 
-from exact_odds.bets.bet import LOSE, NOT_OFFERED, Bet, Hit, Line
-from exact_odds.bets.multipliers import Multiple
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.bet import LOSE, NOT_OFFERED, Bet, Hit, Line, Multiple
 
 # Each rounds top / bottom, for integers and for arrays of them alike.
 ROUNDINGS: dict[str, Callable[[Any, int], Any]] = {
@@ -14,6 +14,67 @@ ROUNDINGS: dict[str, Callable[[Any, int], Any]] = {
     "up": lambda top, bottom: -(-top // bottom),
     "nearest": lambda top, bottom: (2 * top + bottom) // (2 * bottom),
 }
+
+
+class Payoff:
+    """Each net with an integer weight, such as its ways. Division comes once, at the end.
+
+    >>> toss = Payoff([(Fraction(1), 1), (Fraction(-1), 1)])
+    >>> (toss + toss).chance(lambda net: net == 0), (toss + toss).variance
+    (Fraction(1, 2), Fraction(2, 1))
+    """
+
+    def __init__(self, weighted: Iterable[tuple[Fraction, int]]) -> None:
+        self.weights: dict[Fraction, int] = {}
+        for net, weight in weighted:
+            if weight:
+                self.weights[net] = self.weights.get(net, 0) + weight
+        self.total = sum(self.weights.values())
+
+    @classmethod
+    def from_chances(cls, chances: Iterable[tuple[Fraction, Fraction]]) -> "Payoff":
+        pairs = list(chances)
+        scale = lcm(*(chance.denominator for _, chance in pairs))
+        return cls((net, chance.numerator * (scale // chance.denominator)) for net, chance in pairs)
+
+    def __iter__(self) -> Iterator[tuple[Fraction, Fraction]]:
+        """Each net with its probability, from the worst to the best."""
+        for net in sorted(self.weights):
+            yield net, Fraction(self.weights[net], self.total)
+
+    def __add__(self, other: "Payoff") -> "Payoff":
+        """The sum of two independent nets."""
+        return Payoff(
+            (net + more, weight * again)
+            for net, weight in self.weights.items()
+            for more, again in other.weights.items()
+        )
+
+    def map(self, change: Callable[[Fraction], Fraction]) -> "Payoff":
+        return Payoff((change(net), weight) for net, weight in self.weights.items())
+
+    def chance(self, event: Callable[[Fraction], bool]) -> Fraction:
+        return Fraction(sum(w for net, w in self.weights.items() if event(net)), self.total)
+
+    @cached_property
+    def scale(self) -> int:
+        """The least number whose multiples make every net whole."""
+        return lcm(*(net.denominator for net in self.weights))
+
+    def _moment(self, power: int) -> Fraction:
+        whole = sum(
+            (net.numerator * (self.scale // net.denominator)) ** power * weight
+            for net, weight in self.weights.items()
+        )
+        return Fraction(whole, self.total * self.scale**power)
+
+    @cached_property
+    def mean(self) -> Fraction:
+        return self._moment(1)
+
+    @cached_property
+    def variance(self) -> Fraction:
+        return self._moment(2) - self.mean**2
 
 
 class Terms(NamedTuple):

@@ -5,8 +5,7 @@ import re
 from itertools import pairwise
 
 from exact_odds.bets.condition import Condition
-from exact_odds.game.coup import HANDS
-from exact_odds.game.game import PUNTO_BANCO, Game
+from exact_odds.game.game import HANDS, PUNTO_BANCO, Game
 from exact_odds.wording import listed
 
 _ENCLOSED = r"\([^()]*\)"
@@ -64,7 +63,7 @@ _NEGATIONS = {
 }
 
 
-def in_words(condition: Condition, game: Game = PUNTO_BANCO) -> str:
+def condition_in_words(condition: Condition, game: Game = PUNTO_BANCO) -> str:
     tree, usual = (
         ast.parse(condition.text, mode="eval").body,
         dict(zip(game.hands, HANDS, strict=True)),

@@ -7,14 +7,21 @@ from functools import cache, lru_cache
 from typing import Any
 
 from exact_odds.bets.bet import Bet, options_needed
-from exact_odds.catalog.main_bets import main_bet_text
 from exact_odds.errors import InputError, located
 from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.tableau import Tableau
 from exact_odds.reading.bets import parse_bet
-from exact_odds.reading.files import Source, as_text, names_a_file, read_small_file, shown_name
-from exact_odds.reading.inline import Inline, is_content, is_sealed
-from exact_odds.reading.tableaux import parse_tableau
+from exact_odds.reading.files import (
+    Inline,
+    Source,
+    as_text,
+    is_content,
+    is_sealed,
+    names_a_file,
+    read_small_file,
+    shown_name,
+)
+from exact_odds.reading.rules import parse_tableau
 from exact_odds.reading.toml_files import fields_of, text_field
 from exact_odds.wording import Phrase, listed, quoted, suggestion
 
@@ -171,7 +178,7 @@ def _catalog_bet(name: str, game: Game) -> Bet:
 def _catalog_game(name: str) -> Game:
     if name == _PUNTO_BANCO:
         return PUNTO_BANCO
-    from exact_odds.reading.games import parse_game  # which the plain command does without
+    from exact_odds.reading.rules import parse_game
 
     return parse_game(catalog_text("games", name, "game"), name)
 
@@ -186,7 +193,7 @@ def load_game(source: GameSource | None) -> Game:
         return source or PUNTO_BANCO
     if not isinstance(source, Mapping) and not names_a_file(source):
         return _catalog_game(key_of(source))
-    from exact_odds.reading.games import parse_game
+    from exact_odds.reading.rules import parse_game
 
     if isinstance(source, Mapping):
         with located("the game"):
@@ -251,3 +258,18 @@ def sent_bet(source: Any) -> Any:
         name = text_field(fields_of(source), "name") or "bet"
     stem = "-".join(re.findall(r"\w+", name.lower()))[:60] or "bet"
     return Inline.of(f"{stem}.toml", source)
+
+
+def main_bet_text(outcome: str, game: Game, catalog_name: str | None) -> str:
+    own = f'game = "{catalog_name}"\n' if catalog_name else ""
+    if outcome == "tie":
+        line = 'name = "Tie"\nwhen = "tie"\npays = "tie_pays"'
+        return f'name = "Tie"\nrule = "The hands rank alike."\n{own}\n[[line]]\n{line}\n'
+    hand, lost = outcome.title(), game.tie_loses
+    on_a_tie = f'loses = "{lost.numerator}/{lost.denominator}"' if lost else 'pays = "push"'
+    rule = f"{hand} ranks higher; a tie {f'loses {lost} of the stake' if lost else 'pushes'}."
+    return (
+        f'name = "{hand}"\nrule = "{rule}"\n{own}\n'
+        f'[[line]]\nname = "{hand} wins"\nwhen = "{outcome}.wins"\npays = 1\ncommission = true\n\n'
+        f'[[line]]\nname = "Tie"\nwhen = "tie"\n{on_a_tie}\n'
+    )

@@ -3,10 +3,9 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from types import SimpleNamespace
 
-from exact_odds.document.blocks import Document
+from exact_odds.document import Document
 from exact_odds.document.figures import Numeral, Style
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
@@ -26,14 +25,9 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def write(document: Document, style: Style) -> Iterator[str]:
-    assumed = {fact.key: fact.text for fact in document.assumptions if fact.text is not None}
-    records = iter(document.records)
-    first = [record] if (record := next(records, None)) else []
-    columns = list(record or document.columns)
-    assumed = {name: value for name, value in assumed.items() if name not in columns}
-    yield csv_text([list(map(as_literal, [*columns, *assumed]))])
-    for record in chain(first, records):
-        cells = [*(record.get(column) for column in columns), *assumed.values()]
+    columns, rows = document.flat_table()
+    yield csv_text([list(map(as_literal, columns))])
+    for cells in rows:
         is_text = [isinstance(cell, str) and not isinstance(cell, Numeral) for cell in cells]
         texts = zip(map(style.text, cells), is_text, strict=True)
         yield csv_text([[as_literal(text) if guard else text for text, guard in texts]])

@@ -1,14 +1,18 @@
-"""JSON. An exact quantity is its fraction and the nearest double."""
+"""Writes JSON, or one figure by its dotted path there. An exact figure has a fraction too."""
 
 import json
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
-from math import sqrt
+from typing import Any, NamedTuple
 
-from exact_odds.document.blocks import SCHEMA, Document
-from exact_odds.document.figures import Root, Share, Style, exact_text
+from exact_odds.catalog import bet_names
+from exact_odds.document import SCHEMA, Document, as_json, as_latex, as_markdown
+from exact_odds.document.as_csv import as_literal
+from exact_odds.document.figures import Numeral, Root, Share, Style, as_number, exact_text
 from exact_odds.enclosed import Enclosed
+from exact_odds.errors import InputError
+from exact_odds.wording import Phrase, Text, listed, nearest, quoted, suggestion, visible
 
 
 def write(document: Document, style: Style) -> Iterator[str]:
@@ -21,7 +25,7 @@ def plain(value: object) -> object:
     if isinstance(value, Share):
         value = value.value
     if isinstance(value, Root):
-        return sqrt(max(float(value.square), 0))
+        return as_number(value)
     if isinstance(value, Enclosed):
         exact = None if value.exact is None else exact_text(value.exact)
         return {"exact": exact, "decimal": value.decimal, "error_bound": value.error_bound}
@@ -60,3 +64,90 @@ def pieces(value: object, indent: str = "") -> Iterator[str]:
 
 def _is_single(value: object) -> bool:
     return value is None or isinstance(value, str | int | float)
+
+
+class _Decimal(NamedTuple):
+    """A figure's `decimal`: the nearest double, unless so many digits are asked for."""
+
+    of: Fraction | Enclosed
+
+
+def value_text(document: Document, path: str, format_name: str, style: Style) -> str:
+    figure = _find({"schema": SCHEMA, **document.data}, path)
+    if isinstance(figure, _Decimal):
+        exact = figure.of.exact if isinstance(figure.of, Enclosed) else figure.of
+        if style.digits_are_given or (float(figure.of) == 0 and exact != 0):
+            return style._replace(exact=False).text(figure.of)
+        return repr(float(figure.of))
+    if format_name == "json" or figure is None or isinstance(figure, bool):
+        return json.dumps(as_json.plain(figure))
+    text = style.text(figure)
+    if format_name == "csv" and isinstance(figure, str) and not isinstance(figure, Numeral):
+        return as_literal(text)
+    escapes = {"latex": as_latex.escaped, "markdown": as_markdown.escaped}
+    return escapes.get(format_name, visible)(text)
+
+
+def _is_figure(node: object) -> bool:
+    return isinstance(node, Share | Root | _Decimal | str) or not isinstance(
+        node, dict | Sequence | Iterator
+    )
+
+
+def _parts(node: Any) -> dict[str, Any]:
+    if isinstance(node, dict):
+        return node
+    if not _is_figure(node):
+        return {str(place): part for place, part in enumerate(node)}
+    value = node.value if isinstance(node, Share) else node
+    if isinstance(value, Enclosed):
+        exact = None if value.exact is None else Numeral(value.exact)
+        return {
+            "exact": exact,
+            "decimal": _Decimal(value),
+            "error_bound": Numeral(value.error_bound),
+        }
+    if isinstance(value, Fraction):
+        return {"exact": Numeral(value), "decimal": _Decimal(value)}
+    return {}
+
+
+def _one_level_down(start: str, parts: dict[str, Any], step: str) -> list[str]:
+    """A few paths that have this step after one more, as `session.ahead` has `ahead`."""
+    return [
+        f"{start}{key}.{step.lower()}"
+        for key, part in parts.items()
+        if key != "assumptions" and isinstance(part, dict) and step.lower() in part
+    ][:3]
+
+
+def _find(data: dict[str, Any], path: str) -> Any:
+    node: Any = data | {
+        key: bet for key, bet in _parts(data.get("bets")).items() if key not in data
+    }
+    rest = path.strip()
+    while rest:
+        parts = _parts(node)
+        # A bet's key may itself hold a dot, so the longest key that fits wins.
+        fits = [key for key in parts if f"{rest}.".lower().startswith(f"{key.lower()}.")]
+        if not fits:
+            step = rest.partition(".")[0]
+            hint = suggestion(step, list(parts)[:60]) if parts else "The path ends before it."
+            if deeper := _one_level_down(path.strip().removesuffix(rest), parts, step):
+                hint = f"Did you mean {listed(map(repr, deeper), 'or')}?"
+            fix: Text = hint
+            is_unchosen_bet = step.lower() in bet_names(all=True) and "bets" in data
+            is_unchosen_bet &= step.lower() not in data["assumptions"].get("bets", ())
+            if is_unchosen_bet and not deeper and not nearest(step, parts):
+                fix = Phrase("Add {bets:{}}.", step.lower())
+            raise InputError.phrased(
+                "{value} {}: there is no {}. {}", quoted(path), quoted(step), fix
+            )
+        key = max(fits, key=lambda key: (len(key), rest.startswith(key)))
+        node, rest = parts[key], rest[len(key) + 1 :]
+    if not _is_figure(node):
+        choices = ", ".join(list(_parts(node))[:12]) or "nothing"
+        raise InputError.phrased(
+            "{value} {} is not one figure. Add one of: {}.", quoted(path), choices
+        )
+    return node

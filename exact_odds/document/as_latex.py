@@ -7,8 +7,7 @@ from math import ceil
 from textwrap import wrap
 from typing import NamedTuple
 
-from exact_odds.document.blocks import (
-    Block,
+from exact_odds.document import (
     Command,
     Document,
     Equation,
@@ -16,6 +15,7 @@ from exact_odds.document.blocks import (
     Heading,
     Items,
     Table,
+    TextBlock,
     panels,
 )
 from exact_odds.document.figures import Style
@@ -160,7 +160,7 @@ def _equation(equation: Equation) -> str:
     return f"{label}: $\\frac{{N}}{{D}}$, where\n\\begin{{flushleft}}\n{parts}\n\\end{{flushleft}}"
 
 
-def _block(block: Block, style: Style) -> str:
+def _block(block: TextBlock, style: Style) -> str:
     if isinstance(block, Table):
         return _PARAGRAPH.join(_table(block, style))
     if isinstance(block, Facts):

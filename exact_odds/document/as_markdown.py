@@ -3,16 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from exact_odds.document.blocks import (
-    Block,
-    Command,
-    Document,
-    Equation,
-    Facts,
-    Heading,
-    Items,
-    Table,
-)
+from exact_odds.document import Command, Document, Equation, Facts, Heading, Items, Table, TextBlock
 from exact_odds.document.figures import Style
 from exact_odds.wording import visible
 
@@ -37,7 +28,7 @@ def write(document: Document, style: Style) -> Iterator[str]:
     yield "\n\n".join(_block(block, style) for block in document.body()) + "\n"
 
 
-def _block(block: Block, style: Style) -> str:
+def _block(block: TextBlock, style: Style) -> str:
     if isinstance(block, Table):
         rows = (table_row(map(style.text, row)) for row in block.rows)
         return "\n".join([table_head(block.columns, block.numeric_columns()), *rows])

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from exact_odds.document.blocks import (
-    Block,
+from exact_odds.document import (
     Command,
     Document,
     Equation,
@@ -11,6 +10,7 @@ from exact_odds.document.blocks import (
     Heading,
     Items,
     Table,
+    TextBlock,
     panels,
 )
 from exact_odds.document.figures import Style
@@ -24,7 +24,7 @@ def write(document: Document, style: Style) -> Iterator[str]:
     yield "\n\n".join("\n".join(_lines(block, style)) for block in document.body()) + "\n"
 
 
-def _lines(block: Block, style: Style) -> list[str]:
+def _lines(block: TextBlock, style: Style) -> list[str]:
     if isinstance(block, Table):
         return _table(block, style)
     if isinstance(block, Facts):

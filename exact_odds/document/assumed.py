@@ -1,5 +1,6 @@
-"""The assumptions, as every result states them."""
+"""The assumptions, as every result states them and as a command line would give them."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -12,13 +13,13 @@ from exact_odds.bets.bet import (
     takes_commission,
 )
 from exact_odds.bets.settlement import Terms
-from exact_odds.document.blocks import Block, Document, Fact, data_of
+from exact_odds.document import Block, Document, Fact, data_of
 from exact_odds.document.definitions import bet_data, game_data, tableau_data
 from exact_odds.document.figures import Figure, Share, amount_text, in_full, percent_in_full, share
 from exact_odds.game.cards import Card
-from exact_odds.game.coup import HANDS
-from exact_odds.game.game import Game
+from exact_odds.game.game import HANDS, Game
 from exact_odds.game.tableau import Tableau
+from exact_odds.options import Options
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.wording import listed
 
@@ -150,3 +151,38 @@ def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
         **({"wagers": assumptions.wagers} if assumptions.wagers else {}),
         "bets": {key: bet_data(bet) for key, bet in assumptions.bets.items()},
     }
+
+
+def as_typed(assumptions: Assumptions, options: Options) -> dict[str, Any]:
+    """By keyword, for a command line. A shoe file's counts are written out."""
+    shoe = assumptions.full_shoe
+    decks = "inf" if shoe.infinite else shoe.decks
+    values: dict[str, Any] = (
+        {"decks": decks} if decks else {"shoe": labelled_text(shoe.composition)}
+    )
+    player, banker = map(cards_text, assumptions.start)
+    read = {
+        "remove": labelled_text(removed_counts(assumptions)),
+        "player": player,
+        "banker": banker,
+    }
+    given = {**options.as_given, **{keyword: text or None for keyword, text in read.items()}}
+    for name in sorted(given.keys() - {"decks", "shoe", "sheet"}):
+        if isinstance(value := given[name], Mapping):
+            is_a_file = name != "bets" or isinstance(value.get("line"), list | tuple)
+            value = [value] if is_a_file else [f"{k}={_argument(v)}" for k, v in value.items()]
+        several = isinstance(value, Iterable) and not isinstance(value, str | Tableau)
+        values[name] = [
+            _argument(each) for each in (value if several else [value]) if each is not None
+        ]
+    return values
+
+
+def _argument(value: object) -> str:
+    if isinstance(value, Mapping):  # shaped like a file, which the reader must supply
+        return str(value.get("name", "FILE"))
+    if isinstance(value, Fraction):  # with its slash, a fraction reads as a share
+        return f"{value.numerator}/{value.denominator}"
+    return (
+        os.fspath(value) if isinstance(value, os.PathLike) else str(getattr(value, "name", value))
+    )

@@ -6,8 +6,8 @@ from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from exact_odds.document import Fact
 from exact_odds.document.assumed import rate_fact
-from exact_odds.document.blocks import Fact
 from exact_odds.document.figures import (
     DEFAULT_DIGITS,
     Figure,
@@ -22,7 +22,7 @@ from exact_odds.document.figures import (
 from exact_odds.enclosed import Enclosed
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.wagers import fees
-from exact_odds.sessions.deals import Tiers, flat_rate
+from exact_odds.sessions.rebates import Tiers, flat_rate
 from exact_odds.wording import listed
 
 BOUNDS_NOTE = "Nothing is sampled: every digit shown is proved. The JSON gives each error bound."

@@ -1,4 +1,4 @@
-"""A bet or a tableau written out again: as data, as a file, and as a digest."""
+"""Writes a bet, a game or a tableau out again: in words, as data, as a file and as a digest."""
 
 from fractions import Fraction
 from typing import Any

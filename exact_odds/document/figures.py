@@ -1,9 +1,10 @@
 """Figures, kept exact until they are written."""
 
+import re
 from collections.abc import Container, Mapping
 from decimal import MIN_EMIN, ROUND_HALF_UP, ROUND_UP, Context, Decimal
 from fractions import Fraction
-from math import isqrt
+from math import isqrt, sqrt
 from typing import NamedTuple
 
 from exact_odds.enclosed import Enclosed
@@ -68,6 +69,19 @@ def exact_text(value: Fraction) -> str:
 
 def is_number(figure: Figure) -> bool:
     return isinstance(figure, Numeral) or not (figure is None or isinstance(figure, str))
+
+
+def as_number(figure: Figure) -> float | int | str | None:
+    """A figure for a plot. Ways stay whole, and a fraction or a payout in words stays text."""
+    if isinstance(figure, Share):
+        return float(figure.value)
+    if isinstance(figure, Root):
+        return sqrt(max(float(figure.square), 0))
+    if isinstance(figure, Numeral) and re.fullmatch(r"-?\d+(\.\d+)?(e-?\d+)?", figure):
+        return int(figure) if figure.isdecimal() else float(figure)
+    if isinstance(figure, Enclosed | Fraction):
+        return float(figure)
+    return str(figure) if isinstance(figure, str) else figure
 
 
 def share(value: Fraction | Enclosed | float | None) -> Share | None:

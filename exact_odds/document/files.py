@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from typing import IO, NamedTuple
 
 from exact_odds.errors import WriteError
-from exact_odds.reading.files import Source, shown_name
-from exact_odds.reading.guard import STANDARD_OUTPUT
+from exact_odds.reading.files import STANDARD_OUTPUT, Source, shown_name
 
 
 class Download(NamedTuple):

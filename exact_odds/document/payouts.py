@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from exact_odds.bets.bet import LOSE, Bet, Line, has_envy, has_jackpot, takes_commission
-from exact_odds.bets.multipliers import Multiple
+from exact_odds.bets.bet import LOSE, Bet, Line, Multiple, has_envy, has_jackpot, takes_commission
 from exact_odds.bets.settlement import Terms
 from exact_odds.document.assumed import meter_text
 from exact_odds.document.figures import (

@@ -6,21 +6,19 @@ from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from exact_odds.bets.evaluation import Program, Step
 from exact_odds.bets.expression import CardFact, Expression, HandFact, Lookup, Operation
 from exact_odds.engine.totals import Values
 from exact_odds.errors import LimitError
-from exact_odds.game.coup import SHOE, Position
-
-Array = NDArray[Any]
+from exact_odds.game.game import SHOE, Position
+from exact_odds.numeric import Array
 
 MAX_COMBINATIONS = 500_000
 _MAX_VALUES = 5_000_000  # combinations times expressions
 _DENSE = 1 << 22  # up to this, counting in an array of every code beats sorting
 _NARROW = 1_000  # a range of values short enough to take whole
-_MOST_TAKEN = 1 << 20  # `take` beats indexing, but first copies its index as 64-bit integers
+_MOST_TAKEN = 1 << 17  # `take` beats indexing, but first copies its index as 64-bit integers
 _MOST_AXES = 30  # numpy allows 64
 
 _UFUNCS: dict[str, np.ufunc] = {
@@ -42,7 +40,7 @@ def _on_arrays(node: Expression) -> Step:
     if isinstance(node, CardFact | Lookup):
         table = np.array(node.table, _narrowest(min(node.table), max(node.table)))
         if isinstance(node, Lookup):
-            return lambda at: table.take(at) if at.size <= _MOST_TAKEN else table[at]
+            return partial(_looked_up, table)
         return lambda coups: table[coups[node.position]]
     if isinstance(node, HandFact):
         return lambda coups: coups[node.hand, node.fact]
@@ -57,6 +55,12 @@ def _on_arrays(node: Expression) -> Step:
     widest = sum(reaches) if node.name == "add" else max(reaches)
     operation = _remainder if node.name == "mod" else _UFUNCS[node.name]
     return partial(operation, dtype=_narrowest(node.low, node.high, widest), casting="unsafe")
+
+
+def _looked_up(table: Array, places: Array) -> Array:
+    if places.size <= _MOST_TAKEN or places.ndim == 1:
+        return table.take(places)
+    return np.stack([_looked_up(table, part) for part in places])
 
 
 def _remainder(left: Array, right: Array, **types: Any) -> Any:

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from exact_odds.bets.expression import TRUE, Expression, negation
-from exact_odds.engine import multisets
-from exact_odds.engine.arrays import Array
-from exact_odds.engine.joint import Coups, bundles, joint
+from exact_odds.engine import Coups, bundles, joint
+from exact_odds.engine.classes import count_multisets
 from exact_odds.engine.kernel import MOST_CARDS_IN_INT64, Kernel
 from exact_odds.engine.plans import plan_for
 from exact_odds.errors import located
 from exact_odds.game.cards import DECK, Detail
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, filing_place
+from exact_odds.numeric import Array
 
 _MOST_COEFFICIENTS = 2_000_000  # in one kernel; past this, shoes are priced one by one
 
@@ -36,7 +36,7 @@ class _Bundle:
         if not (polynomial := self.plan.polynomial):
             return None
         classes, degree = polynomial.classes, polynomial.degree
-        if len(self.rows) * multisets.how_many(classes.size, degree) > _MOST_COEFFICIENTS:
+        if len(self.rows) * count_multisets(classes.size, degree) > _MOST_COEFFICIENTS:
             return None
         outcomes = list(map(self.plan.values_of, polynomial.outcomes))
         groups = [

@@ -1,15 +1,19 @@
-"""Cards that a question cannot tell apart form a class, and are counted as one kind."""
+"""Cards that a question cannot tell apart form a class, and are counted as one kind.
+
+All that matters to the ways of a draw is its multiset of classes, so those are numbered here.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from math import prod
+from functools import lru_cache
+from math import comb, prod
 
 import numpy as np
 
-from exact_odds.bets.expression import CardFact, Expression, Table
-from exact_odds.bets.traversal import nodes, table_detail
+from exact_odds.bets.expression import CardFact, Expression, Table, nodes, table_detail
 from exact_odds.errors import LimitError
 from exact_odds.game.cards import DECK
+from exact_odds.numeric import Array
 
 WHOLE_DECK = tuple(range(len(DECK)))
 MAX_CELLS = 13**6  # in one grid: the ranks of six cards
@@ -57,3 +61,34 @@ def check_steps(steps: int) -> None:
             f"counting this takes {steps:,} steps or more, over the limit of {MAX_STEPS:,}."
             " Use fewer separate tests that mix suits with ranks or totals, or split the bet."
         )
+
+
+def count_multisets(classes: int, size: int) -> int:
+    return comb(classes + size - 1, size) if size else 1
+
+
+def number_of(sorted_members: Array, classes: int) -> Array:
+    """The number of each multiset along the last axis, in the combinatorial number system."""
+    numbers = np.zeros(sorted_members.shape[:-1], np.int32)
+    for place in range(sorted_members.shape[-1]):
+        below = np.array([comb(member + place, place + 1) for member in range(classes)], np.int32)
+        numbers += below[sorted_members[..., place]]
+    return numbers
+
+
+@lru_cache(maxsize=64)
+def multisets_of(classes: int, size: int) -> Array:
+    """A row of sorted members for each multiset, in numbered order."""
+    if size == 0 or classes == 0:
+        return np.zeros((count_multisets(classes, size), size), np.int8)
+    smaller = multisets_of(classes, size - 1)
+    # In this order, the multisets with no member above `last` come first.
+    blocks = [smaller[: count_multisets(last + 1, size - 1)] for last in range(classes)]
+    lasts = np.repeat(np.arange(classes, dtype=np.int8), [len(block) for block in blocks])
+    return np.column_stack([np.concatenate(blocks), lasts])
+
+
+def grown(sorted_members: Array, classes: int) -> Array:
+    """Each multiset with one more card, of each class in turn."""
+    joining = np.tile(np.arange(classes, dtype=np.int8), len(sorted_members))
+    return np.sort(np.column_stack([sorted_members.repeat(classes, axis=0), joining]))

@@ -11,8 +11,7 @@ from math import factorial, gcd, prod
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
-from exact_odds.engine.threads import one_thread
+from exact_odds.numeric import Array, one_thread
 
 
 @cache

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from exact_odds.bets.expression import Expression
-from exact_odds.engine.arrays import Array
+from exact_odds.engine import Coups
 from exact_odds.engine.contraction import Contraction
-from exact_odds.engine.joint import Coups
 from exact_odds.engine.patterns import split_by_draws
 from exact_odds.engine.suits import Group, SuitSplit
 from exact_odds.game.cards import DECK, SUITS, Card
-from exact_odds.game.coup import Coup
-from exact_odds.game.game import Game, dealt
+from exact_odds.game.game import Coup, Game, dealt
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
+from exact_odds.numeric import Array
 
 Kinds = dict[int, set[int]]  # the places in DECK that will do at some turns
 

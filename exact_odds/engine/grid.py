@@ -5,19 +5,12 @@ A card that is showing only shortens its axis, so one plan serves whatever is on
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
-from math import inf, prod
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import (
-    Array,
-    Axes,
-    CardGrid,
-    Cells,
-    check_combinations,
-    sums_by,
-)
+from exact_odds.engine.arrays import Axes, CardGrid, Cells, check_combinations, sums_by
 from exact_odds.engine.classes import (
     MAX_CELLS,
     MAX_STEPS,
@@ -26,18 +19,44 @@ from exact_odds.engine.classes import (
     steps_for,
 )
 from exact_odds.engine.patterns import Pattern
-from exact_odds.engine.recorded import Recorded
 from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
 from exact_odds.game.cards import DECK, Card
-from exact_odds.game.coup import NO_CARDS, Coup, Position, placed
+from exact_odds.game.game import Coup, Position, placed
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
+from exact_odds.numeric import Array
 
 MOST_CELLS_A_BOX = len(DECK) ** 4  # a little over MAX_CELLS, and enough for four whole cards
 _MOST_BOXES = 32
 _MOST_CELLS_AT_ONCE = 2**20  # each takes about 60 bytes while it is counted
 _EACH_CARD = np.arange(len(DECK))
 _ANY_CARD = np.ones(len(DECK), bool)
+
+
+class Recorded:
+    def __init__(
+        self, classes: CardClasses, axes: Mapping[int, Array], cells: Cells | None
+    ) -> None:
+        """`cells` are those of the grid with these classes at each turn."""
+        self._outcomes = cells.outcomes if cells else []
+        # Each card's place along each axis. A turn that nothing reads has one place for all.
+        along = np.zeros((DRAW_SIZE, classes.size), np.intp)
+        shape = [1] * DRAW_SIZE
+        for turn, axis in axes.items():
+            along[turn, axis], shape[turn] = np.arange(len(axis)), len(axis)
+        self._along = along[:, classes.of_card]
+        # A cell holds 0 if it does not count, or else one more than its outcome's place.
+        self._codes = np.zeros(shape, np.min_scalar_type(len(self._outcomes)))
+        if cells:
+            self._codes.put(cells.places, cells.codes + 1)
+
+    def cells(self, cards: Mapping[int, Array]) -> Cells | None:
+        """What `Grid.cells` would work out."""
+        codes = self._codes
+        for turn in sorted(cards, key=lambda turn: len(cards[turn])):  # shown cards cut the most
+            codes = codes.take(self._along[turn][cards[turn]], axis=turn)
+        places = (codes.ravel() != 0).nonzero()[0]
+        return Cells(places, self._outcomes, codes.take(places) - 1) if len(places) else None
 
 
 class Box(NamedTuple):
@@ -59,7 +78,6 @@ class Grid:
         self.turns = max((len(each.turns) for each in patterns), default=0)
         self.widest = self.classes.size**self.turns
         self._operations = {p: operations_by_turns(p.occurs, *p.expressions) for p in patterns}
-        self._evaluated = 0  # cells, in all the calls with cards showing
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -89,11 +107,8 @@ class Grid:
         return self.within_reach(self.whole, MOST_CELLS_A_BOX)
 
     @cached_property
-    def _cells_to_record(self) -> float:
-        return sum(_sizes(self.whole)) if self.whole_is_in_reach else inf
-
-    @cached_property
     def _recorded(self) -> list[Recorded] | None:
+        """The whole grid, computed once and cached. Cards that are showing pick a slice of it."""
         try:
             return [Recorded(self.classes, part[1], self.of_classes(*part)) for part in self.whole]
         except LimitError:  # too many outcomes on a whole deck
@@ -134,9 +149,7 @@ class Grid:
         ):
             return None
         counts = counts if fits_int64 else counts.astype(object)
-        # Once coups in play have cost as much as the whole grid would, it pays to keep that.
-        recorded = self._recorded if self._evaluated > self._cells_to_record else None
-        self._evaluated += sum(_sizes(parts.values())) if showing != NO_CARDS else 0
+        recorded = self._recorded if self.whole_is_in_reach else None
         found: Ways = {}
         for box, (pattern, all_axes) in parts.items():
             for axes in _slices(all_axes):

@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
-from exact_odds.engine.multisets import how_many, members, number_of
-from exact_odds.engine.threads import one_thread
+from exact_odds.engine.classes import count_multisets, multisets_of, number_of
 from exact_odds.game.shoe import DRAW_SIZE
+from exact_odds.numeric import Array, one_thread
 
 # Doubles hold every integer up to 2^53. With N cards, no sum in a matrix product exceeds
 # 6 N (N - 1) ... (N - 4), and no later one (N + 1) N ... (N - 4). In int64 only the ways themselves
@@ -59,8 +58,8 @@ class Kernel:
 
     def _product(self, coefficients: Array, taken: int) -> _Product:
         """The terms with `taken` cards from the first half."""
-        first = members(self.half_size, taken)
-        second = members(self.classes - self.half_size, self.degree - taken) + self.half_size
+        first = multisets_of(self.half_size, taken)
+        second = multisets_of(self.classes - self.half_size, self.degree - taken) + self.half_size
         every_pair = np.hstack([first.repeat(len(second), 0), np.tile(second, (len(first), 1))])
         numbers = number_of(every_pair, self.classes).reshape(len(first), len(second))
         if 2 * taken > self.degree:
@@ -77,7 +76,7 @@ class Kernel:
         _, others, monomials = below.matrix.shape
         matrix = np.zeros((self.outputs, self.classes + 1, monomials), np.int64)
         matrix[:, other : other + others] = below.matrix
-        cards = members(self.half_size, self.degree)[: top.matrix.shape[2]]
+        cards = multisets_of(self.half_size, self.degree)[: top.matrix.shape[2]]
         rest, last = number_of(cards[:, :-1], self.half_size), cards[:, -1]
         already = (cards[:, :-1] == last[:, None]).sum(axis=1)
         for rows, coefficients in zip(matrix, top.matrix[:, 0], strict=True):
@@ -114,7 +113,7 @@ class Kernel:
     def _computed(self, counts: Array, products: type, sums: type) -> Array:
         """With matrix products in one type, and the last sums in another."""
         shoes = counts.shape[1]
-        cells = 2 * how_many(self.half_size + 1, self.highest) + self.outputs
+        cells = 2 * count_multisets(self.half_size + 1, self.highest) + self.outputs
         cells += sum(product.matrix[..., 0].size for product in self.products)
         most = 64 if sums is object else _MOST_SHOES_A_PASS
         width = max(1, min(most, _MOST_CELLS_A_PASS // cells, 1 << (shoes - 1).bit_length()))
@@ -170,12 +169,12 @@ class _Pass:
             self.steps.append((np.multiply, into, falling[power - 1], into))
         monomials = [np.ones((1, width), self.arithmetic), self.halves]
         for size in range(2, degree + 1):
-            monomials.append(self._buffer(how_many(classes, size), width))
+            monomials.append(self._buffer(count_multisets(classes, size), width))
             filled = 0
             # Multisets are numbered by their last member, and then by how often it repeats.
             for last in range(classes):
                 for power in range(1, size + 1):
-                    if rows := how_many(last, size - power):
+                    if rows := count_multisets(last, size - power):
                         rest, into = monomials[size - power][:rows], monomials[size][filled:][:rows]
                         self.steps.append((np.multiply, rest, falling[power][last], into))
                         filled += rows

@@ -18,17 +18,19 @@ from exact_odds.bets.expression import (
     all_of,
     apply,
     card_fact,
+    card_facts,
     constant,
     lookup,
+    rewriter,
 )
 from exact_odds.bets.facts import depends_on_draws, of_card
-from exact_odds.bets.traversal import card_facts, rewriter
-from exact_odds.engine.arrays import Array, program
-from exact_odds.engine.rules import rules_of
+from exact_odds.engine.arrays import program
 from exact_odds.game.cards import VALUES
-from exact_odds.game.coup import FIRST, HANDS, SHOE, Position, dealing_order
+from exact_odds.game.decisions import rules_of
+from exact_odds.game.game import FIRST, HANDS, SHOE, Position, dealing_order
 from exact_odds.game.shoe import filing_place
 from exact_odds.game.tableau import Tableau
+from exact_odds.numeric import Array
 
 
 class Pattern:

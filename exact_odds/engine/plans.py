@@ -1,10 +1,10 @@
-"""A question, worked out once for every shoe. It is answered by the cheapest method that can.
+"""A plan answers one question on any shoe. Its method depends only on what is asked.
 
-| Method       | Suits                                                                |
+| Method       | Is for                                                               |
 |--------------|----------------------------------------------------------------------|
-| `walk`       | Totals only, on the first few shoes: it needs no numpy               |
-| `grid`       | The first shoe, and any coup with cards showing                      |
-| `polynomial` | Every later shoe, and batches                                        |
+| `walk`       | Totals and draws on fresh decks. It needs no numpy                   |
+| `polynomial` | Any other shoe or question, and batches of shoes                     |
+| `grid`       | A coup with cards showing, or a shoe that lacks many kinds of card   |
 | `suits`      | Ranks and suits of so many cards that a grid of them is out of reach |
 
 The **rest** is the draws on which every expression has its highest value, as when a bet loses. A
@@ -19,8 +19,8 @@ from exact_odds.bets.expression import Expression, all_of
 from exact_odds.bets.facts import starts_with
 from exact_odds.engine.totals import Totals, Values, Ways, reads_only_totals
 from exact_odds.errors import LimitError
-from exact_odds.game.coup import NO_CARDS, Coup
-from exact_odds.game.shoe import Shoe, draws
+from exact_odds.game.game import NO_CARDS, Coup
+from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
 
 # The other methods are imported on use, since numpy takes longer to load than many walks.
@@ -28,9 +28,6 @@ if TYPE_CHECKING:
     from exact_odds.engine.grid import Grid
     from exact_odds.engine.polynomial import Polynomial
     from exact_odds.engine.suits import SuitSplit
-
-_WALKS_WORTH_LOADING_NUMPY = 8
-_FEW_EXPRESSIONS = 6  # with more, a walk takes far longer
 
 
 class Plan:
@@ -41,40 +38,34 @@ class Plan:
         self._on_totals = [each for each in expressions if reads_only_totals(each)]
         self._on_cards = [each for each in expressions if not reads_only_totals(each)]
         self._walkable = not self._on_cards and reads_only_totals(given)
-        self._shoes_seen = 0
+        self._walked = lru_cache(maxsize=8)(self._walk)
 
     def ways(self, shoe: Shoe, showing: Coup = NO_CARDS) -> Ways:
-        if showing == NO_CARDS:
-            self._shoes_seen += 1
-            is_light = self._walkable and len(self.expressions) <= _FEW_EXPRESSIONS
-            patience = _WALKS_WORTH_LOADING_NUMPY if is_light else 1
-            # Past int64, the polynomial's few terms beat the grid's many cells from the start.
-            is_huge = draws(shoe) >= 2**63 and not self._walkable and self.grid.turns > 4
-            if (self._shoes_seen > patience or is_huge) and self.polynomial:
-                return self._spelled_out(self.polynomial.ways(shoe))
-            if self._walkable:
-                return {key[1:]: ways for key, ways in self._walk.ways(shoe).items() if key[0]}
+        if showing == NO_CARDS and self._walkable and (shoe.decks or shoe.infinite):
+            return dict(self._walked(shoe))
+        if showing == NO_CARDS and self.polynomial:
+            return self._per_expression(self.polynomial.ways(shoe))
         if (found := self.grid.ways(shoe, showing)) is not None:
-            return self._spelled_out(found)
+            return self._per_expression(found)
         if showing != NO_CARDS:
             given = all_of(self.given, starts_with(showing))
             return plan_for(self.expressions, self.tableau, given).ways(shoe)
-        return self._spelled_out(self._split_for(shoe).ways(shoe))
+        return self._per_expression(self._split_for(shoe).ways(shoe))
 
     def without_each_card(self, shoe: Shoe, places: Sequence[int]) -> list[Ways]:
         if self.polynomial:
             found = [self.polynomial.ways(shoe.less_one(place)) for place in places]
         else:
             found = self._split_for(shoe).without_each_card(shoe, places)
-        return list(map(self._spelled_out, found))
+        return list(map(self._per_expression, found))
 
     def steps(self, shoe: Shoe) -> int:
         """What each shoe costs, if that is much: see `classes.MAX_STEPS`."""
         return 0 if self.polynomial else self._split_for(shoe).steps
 
-    @cached_property
-    def _walk(self) -> Totals:
-        return Totals([self.given, *self.expressions], self.tableau)
+    def _walk(self, shoe: Shoe) -> Ways:
+        ways = Totals([self.given, *self.expressions], self.tableau).ways(shoe)
+        return {tuple(values): count for (is_given, *values), count in ways.items() if is_given}
 
     @cached_property
     def _totals(self) -> Totals:
@@ -128,7 +119,7 @@ class Plan:
         known = dict(zip([*self._on_totals, *self._on_cards], on_totals + on_grid[1:], strict=True))
         return tuple(known[each] for each in self.expressions)
 
-    def _spelled_out(self, found: Ways) -> Ways:
+    def _per_expression(self, found: Ways) -> Ways:
         return {self.values_of(on_grid): ways for on_grid, ways in found.items()}
 
 

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.engine import multisets
-from exact_odds.engine.arrays import Array, Axes, check_combinations, numbered
+from exact_odds.engine.arrays import Axes, check_combinations, numbered
+from exact_odds.engine.classes import count_multisets, grown, number_of
 from exact_odds.engine.grid import Grid
 from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
+from exact_odds.numeric import Array
 
 _GONE = np.arange(DRAW_SIZE)
 
@@ -105,14 +106,14 @@ class Polynomial:
     def coefficients(self, groups: Sequence[Sequence[int]]) -> Array:
         """For each group of `outcomes` (row), the coefficient of each multiset of classes."""
         size = self.classes.size
-        rows = np.zeros((len(groups), multisets.how_many(size, self.degree)), np.int64)
+        rows = np.zeros((len(groups), count_multisets(size, self.degree)), np.int64)
         for row, group in zip(rows, groups, strict=True):
             for terms in self._terms:
                 chosen = np.isin(terms.outcomes, group)
                 members, weights = terms.members[chosen], terms.coefficients[chosen]
                 while members.shape[1] < self.degree:  # an unused place takes any card
-                    members, weights = multisets.grown(members, size), weights.repeat(size)
-                np.add.at(row, multisets.number_of(members, size), weights)
+                    members, weights = grown(members, size), weights.repeat(size)
+                np.add.at(row, number_of(members, size), weights)
         return rows
 
 

@@ -10,14 +10,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import perm, prod
 
-from exact_odds.bets.expression import Expression, apply, card_fact
-from exact_odds.bets.traversal import card_facts
+from exact_odds.bets.expression import Expression, apply, card_fact, card_facts
+from exact_odds.engine import Coups, joint
 from exact_odds.engine.classes import CardClasses
 from exact_odds.engine.contraction import partitions
-from exact_odds.engine.joint import Coups, joint
 from exact_odds.engine.totals import Values
 from exact_odds.game.cards import DECK
-from exact_odds.game.coup import Position
+from exact_odds.game.game import Position
 from exact_odds.game.shoe import Shoe
 
 Marks = tuple[int, ...]  # of the copies of one card
@@ -26,10 +25,7 @@ Held = tuple[int, ...]  # the counts of the cards of one class
 
 
 def with_repeats(
-    expressions: Sequence[Expression],
-    marks: dict[Position, Expression],
-    shoe: Shoe,
-    coups: Coups,
+    expressions: Sequence[Expression], marks: dict[Position, Expression], shoe: Shoe, coups: Coups
 ) -> Counter[tuple[Values, Repeats]]:
     """The ways of each tuple of values, with the marks, other than 0, on each distinct card."""
     classes = classes_for([*expressions, *marks.values()], coups)

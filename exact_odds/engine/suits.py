@@ -23,17 +23,11 @@ from exact_odds.bets.expression import (
     apply,
     constant,
     node,
+    nodes,
+    rewriter,
+    table_detail,
 )
-from exact_odds.bets.traversal import nodes, rewriter, table_detail
-from exact_odds.engine.arrays import (
-    Array,
-    CardGrid,
-    Cells,
-    check_combinations,
-    numbered,
-    program,
-    sums_by,
-)
+from exact_odds.engine.arrays import CardGrid, Cells, check_combinations, numbered, program, sums_by
 from exact_odds.engine.classes import (
     MAX_CELLS,
     WHOLE_DECK,
@@ -47,6 +41,7 @@ from exact_odds.engine.patterns import Pattern
 from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
+from exact_odds.numeric import Array
 
 # What other work costs, in the steps of `MAX_STEPS`.
 _STEPS_PER_WEIGHT = 30

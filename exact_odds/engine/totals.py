@@ -6,11 +6,10 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from exact_odds.bets.evaluation import values_on
-from exact_odds.bets.expression import Expression, HandFact, apply, lookup
-from exact_odds.bets.traversal import card_facts, nodes
+from exact_odds.bets.expression import Expression, HandFact, apply, card_facts, lookup, nodes
 from exact_odds.engine.walk import Hand, walk
 from exact_odds.game.cards import VALUES
-from exact_odds.game.coup import HANDS
+from exact_odds.game.game import HANDS
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
 

@@ -10,15 +10,15 @@ from importlib import import_module
 from typing import Any, NamedTuple
 from urllib.parse import parse_qs
 
+from exact_odds.document import written
 from exact_odds.document.figures import Style
 from exact_odds.document.files import Download
-from exact_odds.document.writers import written
 from exact_odds.errors import InputError, NoEffectWarning, OddsError, OddsWarning
 from exact_odds.fronts.calls import Request, call, log_keyword, served, served_names
-from exact_odds.fronts.screens.showing import problem_screen
+from exact_odds.fronts.screens import problem_screen
 from exact_odds.questions import Question
-from exact_odds.reading.inline import Inline, sealed
-from exact_odds.reading.limits import check_nesting, too_deep
+from exact_odds.reading import check_nesting, too_deep
+from exact_odds.reading.files import Inline, sealed
 from exact_odds.reading.records import object_of
 from exact_odds.wording import quoted, suggestion
 
@@ -41,11 +41,11 @@ def refusal(message: str, status: int = 400, field: str | None = None) -> Answer
 _SCREENS = {
     "page/catalog": ("catalog.catalog", "edges"),
     "page/questions": ("catalog.questions", "edges"),
-    "page/amount": ("showing.amount", "edges"),
+    "page/amount": ("amount", "edges"),
     "page/cards": ("live.split", "edges"),
     "page/live": ("live.table", "edges"),
     "page/trend": ("live.trend", "edges"),
-    "page/paytable": ("showing.paytable", "paytable"),
+    "page/paytable": ("paytable", "paytable"),
     "page/design": ("design.priced", "paytable"),
     "page/open": ("design.opened", "audit"),
     "page/search": ("design.search", "solve"),
@@ -133,10 +133,9 @@ def uploaded(query: str, content: bytes) -> tuple[bytes, Inline]:
 
 
 def _screen_of(route: str, question: Question) -> Callable[[Request], Any]:
-    module, function = _SCREENS.get(route, ("more.answered",))[0].split(".")
-    screen: Callable[..., Any] = getattr(
-        import_module(f"exact_odds.fronts.screens.{module}"), function
-    )
+    path = _SCREENS[route][0] if route in _SCREENS else "answered"
+    module, _, function = f"exact_odds.fronts.screens.{path}".rpartition(".")
+    screen: Callable[..., Any] = getattr(import_module(module), function)
     return screen if route in _SCREENS else partial(screen, question.name)
 
 

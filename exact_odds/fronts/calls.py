@@ -4,9 +4,9 @@ from decimal import Decimal
 from typing import Any
 
 from exact_odds.errors import InputError, blaming
-from exact_odds.options import OptionList
-from exact_odds.questions import Question, load_question, question_names
-from exact_odds.reading.inline import Inline
+from exact_odds.options import Options
+from exact_odds.questions import QUESTION_NAMES, Question, load_question
+from exact_odds.reading.files import Inline, is_content
 from exact_odds.wording import listed, named, quoted, suggestion
 
 Request = dict[str, Any]
@@ -32,7 +32,7 @@ _IN_WORDS = {
 
 def served(name: str) -> Question | None:
     """The question that answers this route, if any."""
-    if name not in question_names():
+    if name not in QUESTION_NAMES:
         return None
     question = load_question(name)
     if isinstance(question.served, Question):
@@ -41,15 +41,16 @@ def served(name: str) -> Question | None:
 
 
 def served_names() -> list[str]:
-    return [name for name in question_names() if served(name)]
+    return [name for name in QUESTION_NAMES if served(name)]
 
 
 def call(question: Question, request: Request) -> Any:
-    return question.call(**checked(question.options, request))
+    return question.call(**checked(question.call.takes, request))
 
 
-def checked(options: OptionList, request: Request) -> Request:
+def checked(record: type[Options], request: Request) -> Request:
     """By keyword, and as the library takes them. A request may also spell one as its flag."""
+    options = record.offered()
     by_name = {each.flag.removeprefix("--"): each for each in options}
     by_name |= {each.keyword: each for each in options}
     values: Request = {}
@@ -64,15 +65,15 @@ def checked(options: OptionList, request: Request) -> Request:
             raise InputError.phrased("{} is given twice. Keep one.", keyword)
         if value is None:
             continue
-        if not isinstance(value, Inline) and _JSON_TYPES[type(value)] not in option.types:
+        if not isinstance(value, Inline) and _JSON_TYPES[type(value)] not in option.json_types:
             given = _IN_WORDS[_JSON_TYPES[type(value)]]
-            wanted = listed(map(_IN_WORDS.get, option.types), "or")
+            wanted = listed(map(_IN_WORDS.get, option.json_types), "or")
             raise InputError.phrased("{} cannot be {}. Give {}.", keyword, given, wanted)
         with blaming(option.keyword):
-            values[option.keyword] = option.sent(value)
-    for option in options:
-        if option.required and option.keyword not in values:
-            raise InputError.phrased("{} is missing. Add it to the request.", named(option.keyword))
+            is_a_file = option.file_name and is_content(value)
+            values[option.keyword] = (
+                Inline.of(option.file_name, value) if is_a_file else option.sent(value)
+            )
     return values
 
 

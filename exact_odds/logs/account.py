@@ -10,26 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError, Problem, Suggested
-from exact_odds.game.coup import HANDS
+from exact_odds.game.game import HANDS
 from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT
 from exact_odds.logs.columns import TOTALS
-from exact_odds.logs.contents import is_amount, is_tally
+from exact_odds.logs.contents import is_amount, is_tally, naming
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
-from exact_odds.logs.guesses import naming
 from exact_odds.logs.hands import keeps_to
 from exact_odds.logs.headings import AMOUNTS, BALANCES, PAYOUT_ON
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Column, Table
-from exact_odds.logs.unread import Held, role_by
+from exact_odds.logs.unread import Held, is_set_aside, role_by
 from exact_odds.logs.wagers import Book
+from exact_odds.numeric import Array
 from exact_odds.wording import Phrase, Text, listed, named, quoted, suggestion
 
 SET_ASIDE = "it was set aside"
 _NO_GAME_DATA = "it shows no game data of its own"
-_ROLE_OF = {"cards": "cards", "winners": "winner", "amounts": "payout"}
 _MOST_LISTED = 40
 
 
@@ -49,14 +47,9 @@ def refusal(table: Table, way_on: Text, cause: Text, suggested: Suggested = ()) 
     text = Phrase("{} Read as {}, {}.", cause, table.origin.format, shown)
     if suggested:
         return InputError(Problem(text, suggested=suggested))
-    if "JSON" in table.origin.format:
+    if table.origin.is_json:
         way_on = Phrase("{}, or reshape it with {select:EXPRESSION}", way_on)
     return InputError.phrased("{}: {}", way_on, text)
-
-
-def is_set_aside(name: str, held: Held, layout: Layout) -> bool:
-    roles = [*dict(layout.roles_of(name)).values(), _ROLE_OF.get(held.what, "")]
-    return any(map(layout.leaves_out, roles))
 
 
 def account(
@@ -70,7 +63,7 @@ def account(
     origin, layout = settlement.book.entries.origin, settlement.book.entries.layout
     names = [*columns, *(each.name for each in origin.leftovers), *origin.passed_over]
     if unknown := set(layout.skip).difference(*map(layout.skips, names)):
-        fix = suggestion(min(unknown), [*table.header, *names])
+        fix = suggestion(min(unknown), dict.fromkeys([*table.header, *names]))
         cause = f"there is no {quoted(min(unknown))} to set aside. {fix}"
         raise InputError(cause).at(named("skip"))
     _refuse_a_tally(table, settlement.book, columns)
@@ -107,7 +100,8 @@ def account(
     if unchecked:
         name = next(iter(unchecked))
         way_on = Phrase(
-            "mend the file or its reading, or set those rows aside with {skip:{}}", name
+            "mend the file, pick out its coups with {pattern}, or set rows aside with {skip:{}}",
+            name,
         )
         if name in table.header or name in columns:
             way_on = Phrase(

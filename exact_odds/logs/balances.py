@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
 from exact_odds.logs.cells import NO_AMOUNT, tolerance
 from exact_odds.logs.headings import BALANCES
 from exact_odds.logs.order import like_above
 from exact_odds.logs.wagers import Book
+from exact_odds.numeric import Array
 
 TIMINGS = _AFTER, _BEFORE, _STAKED = (
     "after the coup is paid",
@@ -169,6 +169,8 @@ class Balances:
                 errors -= np.where(told, self.deposited[self.first[later]], 0)
             errors[abs(errors) <= self.tolerance[rows]] = 0
             restarts = told & as_at_first & self._starts_a_run(later, opener) & (errors != 0)
+            if timing == _AFTER and "balance_before" in self.fields:
+                restarts[:] = False  # a row that shows both balances must add up by itself
             told &= ~restarts
             # A commission that is not taken is a fault of the game, not of the reading.
             fitting = int((told & (abs(errors) <= self.paid[rows] // 16)).sum())

@@ -6,11 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError
-from exact_odds.game.coup import OUTCOMES
-from exact_odds.game.game import Game
-from exact_odds.logs.sides import side_named
+from exact_odds.game.game import OUTCOMES, Game
+from exact_odds.logs.headings import side_named
+from exact_odds.numeric import Array
 from exact_odds.reading.numbers import read_integer, read_number
 from exact_odds.wording import listed, quoted
 
@@ -115,3 +114,9 @@ def read_stake(cell: str, mark: str | None) -> int:
     if NO_AMOUNT < stake < 0:
         raise InputError(f"the stake {quoted(cell)} is negative. Log what was put down.")
     return max(stake, BLANK)
+
+
+def score_in(cell: str) -> str:
+    """The two totals in a cell such as "7-5" or "Banker wins 7 to 5", in order of size; or ""."""
+    digits = re.findall(r"\d+", cell[:200])
+    return "".join(sorted(digits)) if list(map(len, digits)) == [1, 1] else ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from exact_odds.errors import InputError
-from exact_odds.game.coup import HANDS
+from exact_odds.game.game import HANDS
 from exact_odds.logs.cells import TRUTHS
 from exact_odds.logs.contents import card_count, is_amount
 from exact_odds.logs.headings import (
@@ -16,11 +16,11 @@ from exact_odds.logs.headings import (
     STAKE_ON,
     compact,
     is_money,
+    meanings,
 )
 from exact_odds.logs.layout import Layout
-from exact_odds.logs.sides import meanings
+from exact_odds.logs.order import is_clock, is_time
 from exact_odds.logs.table import Column, Table
-from exact_odds.logs.times import is_clock, is_time
 from exact_odds.wording import Phrase, listed, quoted, suggestion
 
 Places = dict[str, int]  # of each role's column

@@ -6,17 +6,17 @@ from itertools import product
 import numpy as np
 
 from exact_odds.bets.bet import Bet, detail_needed
-from exact_odds.bets.expression import CardFact, Expression, HandFact
+from exact_odds.bets.expression import CardFact, Expression, HandFact, detail_read, nodes
 from exact_odds.bets.facts import NEXT_CARDS, OUTCOME, TOTALS, turns_read
-from exact_odds.bets.traversal import detail_read, nodes
-from exact_odds.engine.arrays import Array, program
-from exact_odds.engine.joint import Coups, joint
+from exact_odds.engine import Coups, joint
+from exact_odds.engine.arrays import program
 from exact_odds.errors import InputError
 from exact_odds.game.cards import ANY_TEN, BY_VALUE, Detail
-from exact_odds.game.coup import HANDS, OUTCOMES, Position, dealing_order
+from exact_odds.game.game import HANDS, OUTCOMES, Position, dealing_order
 from exact_odds.game.shoe import Shoe, filing_place
 from exact_odds.logs.cells import BLANK
 from exact_odds.logs.hands import LOGGED_CARDS, NO_HAND, Hand
+from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
 
 # By a card's digit; the first entry is for no card.

@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
-from exact_odds.engine.rules import rules_of
 from exact_odds.errors import InputError, OddsError
-from exact_odds.game.coup import HANDS
+from exact_odds.game.decisions import rules_of
+from exact_odds.game.game import HANDS
 from exact_odds.logs.cells import (
     BLANK,
     MAX_AMOUNT,
@@ -26,6 +25,7 @@ from exact_odds.logs.cells import (
     read_stake,
     read_total,
     read_winner,
+    score_in,
 )
 from exact_odds.logs.columns import TOTALS, Places, has_cards, has_results
 from exact_odds.logs.contents import holds_a_coup
@@ -41,9 +41,9 @@ from exact_odds.logs.hands import (
 )
 from exact_odds.logs.headings import BALANCES, FLAGS, IDS, compact, is_money
 from exact_odds.logs.layout import Layout
-from exact_odds.logs.order import put_in_order
+from exact_odds.logs.order import put_in_order, times_in
 from exact_odds.logs.table import Column, Leftover, Table
-from exact_odds.logs.times import times_in
+from exact_odds.numeric import Array
 from exact_odds.reading.blocks import BrokenRow, Rows, check_computed
 from exact_odds.reading.numbers import read_integer
 from exact_odds.reading.tables import Asides, filled_cells, is_comment, is_total
@@ -54,6 +54,7 @@ FEWEST_TO_DOUBT = 8  # rows; in fewer, a majority of faults says little about th
 MAX_TALLIED_COUPS = 100_000_000
 _MOST_SEATS = 10_000
 _LONGEST_SUMMARY = 30  # rows
+_NUMBERED_ID = re.compile(r"\D{,12}(\d+)(?:\.0)?")
 _BANNER = re.compile(r"\W*(new )?(shoe|shuffle)\b")
 _SUMMARY_WORD = re.compile(
     r"\b(wins|ties|total|average|final|rate|ratio|edge|played|net|profit)\b|:"
@@ -71,7 +72,7 @@ def without_a_summary(table: Table) -> Table:
     body = [filled_cells(row) for row in islice(table.only(slice(20)).rows(), 20) if any(row)][:3]
     body_is_alike = any(_LABELLED_FIGURE.fullmatch(" ".join(cells)[:200]) for cells in body)
     end = table.only(slice(-_LONGEST_SUMMARY, None))
-    summaries = []
+    summaries, has_a_figure = [], False
     for line, row in reversed(list(zip(end.lines.tolist(), end.rows(), strict=True))):
         text = " ".join(cells := filled_cells(row))[:200]
         stands_out = len(cells) < min(map(len, body), default=0) and _SUMMARY_WORD.search(text)
@@ -82,9 +83,12 @@ def without_a_summary(table: Table) -> Table:
             if not (is_figure or _SUMMARY_TITLE.fullmatch(text)):
                 break
             summaries.append(line)
+            has_a_figure |= bool(is_figure)
+    if not has_a_figure:
+        return table
     for line in reversed(summaries):
         table.origin.pass_over("summaries", line)
-    return table.only(~np.isin(table.lines, summaries)) if summaries else table
+    return table.only(~np.isin(table.lines, summaries))
 
 
 class Entries:
@@ -115,6 +119,9 @@ class Entries:
         dated = (table.columns[places[role]] for role in ("date", "time") if role in places)
         self._times = [column.only(self.fields["listed"]) for column in dated]
         self.order_doubt: str | None = None
+        self.phrases: Column | None = None  # of winners, if they have scores: "Banker wins 7 to 5"
+        if "winner" in places and (winners := table.columns[places["winner"]]).share(score_in):
+            self.phrases = winners
 
     def put_in_order(self) -> bool:
         """Returns whether the times moved any row."""
@@ -247,7 +254,9 @@ class Entries:
             if misshapen[place]:
                 shape = f"the header has {len(table.header)} cells, and this row has {len(row)}."
                 reason = row.reason if isinstance(row, BrokenRow) else shape
-            if kept[place] or not self._is_an_aside(line, row, asides):
+            if not kept[place] and self._sums_the_stakes(place, kept):
+                self.origin.pass_over("total rows", line)
+            elif kept[place] or not self._is_an_aside(line, row, asides):
                 has_data = has_a_bet[place] or totals[place] or holds_a_coup(row)
                 self._account_for(line, reason, bool(has_data), is_deposit[place])
             if len(self.unreadable) > most_unreadable:
@@ -272,6 +281,13 @@ class Entries:
             for place, cell in zip(places.tolist(), cells, strict=True):
                 reasons[place] = f"{where}: {causes[cell]}"
         return reasons
+
+    def _sums_the_stakes(self, place: int, kept: Array) -> bool:
+        """Whether this is a last row that holds no bet, but only the sum of the stakes."""
+        if place < len(kept) - 1 or not {"bet", "stake"} <= self.fields.keys() or kept.sum() < 2:
+            return False
+        stakes = self.fields["stake"].clip(min=0)
+        return bool(self.fields["bet"][place] == BLANK and 0 < stakes[place] == stakes[kept].sum())
 
     def _is_an_aside(self, line: int, row: list[str], asides: Asides) -> bool:
         """Whether the row is empty, a comment, a total or the like. If so, it is passed over."""
@@ -321,8 +337,9 @@ def _in_cents(column: Column, role: str) -> Array | None:
 
 
 def _number_in(cell: str) -> int:
-    digits = cell.strip().removesuffix(".0")
-    return int(digits[-9:]) if digits.isdecimal() else BLANK
+    """Read an id such as 17, 17.0 or R-17."""
+    found = _NUMBERED_ID.fullmatch(cell.strip())
+    return int(found[1][-9:]) if found else BLANK
 
 
 def _why_unreadable(reader: Callable[[Any], int], cell: Any) -> str:

@@ -3,28 +3,28 @@
 import gzip
 import lzma
 import os
+import shutil
+import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from tempfile import TemporaryFile
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from itertools import count
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, BinaryIO, TextIO
 
-from exact_odds.errors import InputError, located
-from exact_odds.logs.databases import parquet_blocks, sqlite_blocks
+from exact_odds.errors import InputError, extra, located
 from exact_odds.logs.layout import Layout
-from exact_odds.logs.nested import blocks_of_coups, json_blocks
-from exact_odds.logs.parts import chosen_part
+from exact_odds.logs.nested import blocks_of_coups, chosen_part, json_blocks
 from exact_odds.logs.table import Leftover, Origin, Table, table_of
 from exact_odds.logs.texts import matched_blocks, refuse_other_text, table_blocks, table_score
-from exact_odds.reading.blocks import Rows
-from exact_odds.reading.delimited import delimited_blocks
+from exact_odds.reading import MAX_UNPACKED_BYTES, over_limit
+from exact_odds.reading.blocks import BLOCK_ROWS, Rows, delimited_blocks
 from exact_odds.reading.files import Source, as_text, lines_of, open_bytes, shown_name
 from exact_odds.reading.frames import frame_or_none
-from exact_odds.reading.limits import MAX_UNPACKED_BYTES, over_limit
-from exact_odds.reading.records import json_values, looks_like_json
+from exact_odds.reading.records import cell_text, json_values, looks_like_json
 from exact_odds.reading.tables import is_workbook
 from exact_odds.reading.workbooks import Workbook
-from exact_odds.wording import named
+from exact_odds.wording import named, quoted
 
 _PACKINGS = {b"\x1f\x8b": ("gzip", gzip), b"\xfd7zXZ\0": ("xz", lzma)}
 _SQLITE, _PARQUET = b"SQLite format 3\0", b"PAR1"
@@ -35,6 +35,9 @@ _IS_FOR = {
     "pattern": "free text",
     "no_header": "a table in text or in a workbook",
 }
+# A view or a virtual table is a program of the file's author, so neither is read.
+_TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0
+    AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"""
 
 
 def about_log(source: LogSource) -> AbstractContextManager[None]:
@@ -99,6 +102,7 @@ def _unpack(packed: BinaryIO, spool: BinaryIO, name: str) -> None:
 
 def _blocks_in(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[Rows]:
     head = _head(stream)
+    origin.has_lines = not head.startswith((_SQLITE, _PARQUET))
     if head == _SQLITE:
         _read_as("SQLite", layout, origin, "rows")
         yield from sqlite_blocks(stream, layout, origin)
@@ -147,3 +151,66 @@ def _sheet_blocks(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[
         # Its header may be a coup, and so is judged with the rest.
         samples[title] = sample._replace(rows=sample.rows or raw.rows)
     return book.blocks(chosen_part(samples, layout, "sheet", origin))
+
+
+@contextmanager
+def _connected(stream: BinaryIO) -> Iterator[sqlite3.Connection]:
+    """To a copy. A database in WAL mode cannot be read in place without leaving files beside it."""
+    with TemporaryDirectory() as folder:
+        with open(copy := os.path.join(folder, "log"), "wb") as file:
+            shutil.copyfileobj(stream, file)
+        for journal in ("-wal", "-journal") if isinstance(stream.name, str) else ():
+            if os.path.exists(source := os.path.realpath(stream.name) + journal):
+                shutil.copyfile(source, copy + journal)
+        with closing(sqlite3.connect(copy)) as database:
+            database.text_factory = lambda text: text.decode(errors="replace")
+            yield database
+
+
+def sqlite_blocks(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[Rows]:
+    try:
+        with _connected(stream) as database:
+            names = [name for (name,) in database.execute(_TABLES).fetchall()]
+            if not names:
+                raise InputError("the database has no tables. Check the file.")
+            samples = {name: next(_table(database, name)) for name in names}
+            table = chosen_part(samples, layout, "table", origin)
+            origin.format = f"SQLite (the table {quoted(table)})"
+            yield from _table(database, table)
+    except sqlite3.Error as error:
+        raise InputError(f"cannot read it as SQLite ({error}). Export it as CSV.") from None
+
+
+def _table(database: sqlite3.Connection, name: str) -> Iterator[Rows]:
+    cursor = database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
+    header = tuple(column[0] for column in cursor.description)
+    for first in count(1, BLOCK_ROWS):
+        rows = [list(map(cell_text, row)) for row in cursor.fetchmany(BLOCK_ROWS)]
+        yield Rows(range(first, first + len(rows)), rows, header)
+        if len(rows) < BLOCK_ROWS:
+            return
+
+
+def parquet_blocks(stream: BinaryIO) -> Iterator[Rows]:
+    with extra("parquet", "reading Parquet"):
+        import pyarrow as pa
+        from pyarrow.parquet import ParquetFile
+
+    def plain(kind: Any) -> Any:
+        """As text a 32-bit 41.8 stays 41.8. As a number, a time needs no database of zones."""
+        if pa.types.is_struct(kind):
+            return pa.struct([each.with_type(plain(each.type)) for each in kind])
+        if pa.types.is_list(kind):
+            return pa.list_(plain(kind.value_type))
+        if pa.types.is_temporal(kind):
+            return pa.int64() if kind.bit_width == 64 else pa.int32()
+        return pa.string() if kind == pa.float32() else kind
+
+    try:
+        file = ParquetFile(stream)
+        kinds = pa.schema(each.with_type(plain(each.type)) for each in file.schema_arrow)
+        batches = file.iter_batches(BLOCK_ROWS, use_threads=False)
+        rows = (row for batch in batches for row in batch.cast(kinds).to_pylist())
+        yield from blocks_of_coups(enumerate(rows, 1))
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"cannot read it as Parquet ({quoted(error)}). Save it again.") from None

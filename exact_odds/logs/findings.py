@@ -6,7 +6,7 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
+from exact_odds.numeric import Array
 
 FIRST_LINES = 8
 KINDS = {

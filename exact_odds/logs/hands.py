@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
-from exact_odds.engine.rules import STOOD, rules_of
 from exact_odds.errors import InputError
 from exact_odds.game.cards import ANY_TEN, DECK, FACES, RANKS, SUITS, Card
+from exact_odds.game.decisions import STOOD, rules_of
 from exact_odds.game.tableau import Tableau
 from exact_odds.logs.cells import is_blank
+from exact_odds.numeric import Array
 from exact_odds.reading.cards import read_card, read_cards
 from exact_odds.reading.records import cell_text, parse_json
 from exact_odds.wording import counted, quoted

@@ -4,12 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from exact_odds.game.coup import HANDS
-from exact_odds.game.game import Game
+from exact_odds.game.game import HANDS, Game
 from exact_odds.game.tableau import Tableau
 from exact_odds.logs.cells import is_blank
-from exact_odds.logs.headings import AMOUNTS, matches
-from exact_odds.logs.sides import winner_named
+from exact_odds.logs.headings import AMOUNTS, matches, winner_named
 
 
 def with_usual_hands(text: str, game: Game) -> str:

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import InputError
-from exact_odds.game.coup import HANDS
+from exact_odds.game.game import HANDS
 from exact_odds.logs.account import SET_ASIDE, Unread
 from exact_odds.logs.cells import BLANK, is_blank
 from exact_odds.logs.columns import TOTALS
@@ -17,6 +16,7 @@ from exact_odds.logs.layout import role_in
 from exact_odds.logs.order import like_above
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Table
+from exact_odds.numeric import Array
 from exact_odds.wording import listed, quoted
 
 
@@ -64,6 +64,7 @@ class HowRead:
 
     reading: Reading
     unread: Sequence[Unread]
+    has_lines: bool  # or else its items or rows are counted as lines
 
     def data(self) -> dict[str, Any]:
         return {"unread": list(map(asdict, self.unread)), "reading": asdict(self.reading)}
@@ -87,7 +88,8 @@ class Log:
         unread_names: str | None,
     ) -> None:
         """`unread_names` heads a column that was not read, and could name several bettors."""
-        self.settlement, self.how_read = settlement, HowRead(reading, unread)
+        origin = settlement.book.entries.origin
+        self.settlement, self.how_read = settlement, HowRead(reading, unread, origin.has_lines)
         self.book, self._entries = settlement.book, settlement.book.entries
         self.coups, self.fields = self.book.coups, self.book.fields
         self.assumptions = self.book.assumptions  # with the catalog's bets that the log names
@@ -107,15 +109,6 @@ class Log:
             raise InputError(
                 f"check it with audit first: on line {self.coups.lines[wrong].min()} the winner is"
                 " not the one that the cards or totals give."
-            )
-
-    def require_order(self) -> None:
-        """For a question whose answer hangs on the order of the coups."""
-        if doubt := self.order_doubt:
-            raise InputError.phrased(
-                "say how it runs, with {order:oldest-first} or {order:newest-first}, or name"
-                " its coup numbers with {columns:coup=HEADING}: {}.",
-                doubt,
             )
 
     def rows_of(self, bettor: object) -> Array:
@@ -159,11 +152,13 @@ class Log:
             return False
         numbers = self.fields["coup number"][coups]
         shoes, follows = self.fields["shoe count"][coups], np.append(False, np.diff(numbers) == 1)
-        opens, most = ~like_above(shoes), sum(self.assumptions.shoe.counts) // 2
-        # A shoe opens at 0 or 1; or its numbers go on from the last shoe's, or from before the log.
-        has_no_past = ~like_above(self.fields.get("table", np.zeros_like(self.coups.lines))[coups])
-        from_before = has_no_past & ((numbers > most) | (follows & opens).any())
-        starts_well = (numbers <= 1) | from_before | ((numbers > most) & (numbers % 100 <= 1))
-        gaps = np.cumsum(~(follows | (opens & starts_well)))
-        gaps -= np.append(0, gaps)[np.flatnonzero(opens)][shoes]
+        opens_a_shoe = ~like_above(shoes)
+        opens_a_table = ~like_above(self.fields.get("table", self.coups.lines * 0)[coups])
+        # Numbers may run on from shoe to shoe. Then a table's first coup can have any number.
+        is_large = numbers > sum(self.assumptions.shoe.counts) // 2
+        runs_on = opens_a_table & (is_large | (follows & opens_a_shoe).any())
+        # Or they may join the shoe's number to the coup's, so that 701 opens the seventh shoe.
+        is_first = np.where(is_large, numbers % 100, numbers) <= 1
+        gaps = np.cumsum(~(follows | (opens_a_shoe & (is_first | runs_on))))
+        gaps -= np.append(0, gaps)[np.flatnonzero(opens_a_shoe)][shoes]  # count afresh in each shoe
         return bool(gaps[np.searchsorted(coups, rows, "right") - 1].any())

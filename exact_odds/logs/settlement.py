@@ -7,14 +7,14 @@ import numpy as np
 
 from exact_odds.bets.bet import Bet
 from exact_odds.bets.settlement import ROUNDINGS, Terms
-from exact_odds.engine.arrays import Array
-from exact_odds.game.coup import OUTCOMES
+from exact_odds.game.game import OUTCOMES
 from exact_odds.logs.balances import best_reading
 from exact_odds.logs.cells import NO_AMOUNT, UNIT, tolerance
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding, in_chances
 from exact_odds.logs.headings import AMOUNTS
 from exact_odds.logs.wagers import BEYOND_ANY_LOG, Book, or_zero
+from exact_odds.numeric import Array
 from exact_odds.wording import Phrase, listed
 
 
@@ -66,6 +66,13 @@ class Settlement:
         self.tolerance = tolerance(self.staked)
         if book.is_logged or (book.wagers and book.entries.shows_coups):
             self._check()
+
+    @property
+    def has_a_doubtful_balance(self) -> bool:
+        """Whether a balance is logged, and does not everywhere follow from the bets."""
+        if "balance" not in self.book.fields or not self.book.is_logged:
+            return False
+        return "balance" not in self.wrong or bool(self.wrong["balance"].any())
 
     def summed(self, amounts: list[Array]) -> Array:
         """By row, the sum over its bets of an amount for each wager."""
@@ -131,13 +138,17 @@ class Settlement:
         if "balance" in self.book.fields:
             self._check_balance(left & winner_is_right, right)
 
+    def commission_due(self) -> Array:
+        terms = self.book.assumptions.terms._replace(chip=None)
+        untaxed = self.summed(self._profits(terms._replace(commission=Fraction(0))))
+        return np.asarray(untaxed - self.summed(self._profits(terms)))
+
     def _check_commission(self, left: Array, right: list[Array]) -> None:
         """It is what was taken off the win, before or after that was rounded to a chip."""
-        terms, logged = self.book.assumptions.terms, abs(or_zero(self.book.fields["commission"]))
-        untaxed = self.summed(self._profits(terms._replace(commission=Fraction(0), chip=None)))
-        due = untaxed - self.summed(self._profits(terms._replace(chip=None)))
+        logged, due = abs(or_zero(self.book.fields["commission"])), self.commission_due()
+        unrounded = self.summed(self._profits(self.book.assumptions.terms._replace(chip=None)))
         wrong = left.copy()
-        for allowed in (due, untaxed - self.summed(right)):
+        for allowed in (due, due + unrounded - self.summed(right)):
             wrong &= self._errors(logged, allowed, "commission") != 0
 
         def message(row: int) -> str:

@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import OddsError
 from exact_odds.logs.cells import UNREADABLE, is_blank
+from exact_odds.numeric import Array
 from exact_odds.reading.blocks import BrokenRow, Rows, Uncomputed
 
+SHOE_TO_A_LINE = "a shoe to a line"
 _MOST_TALLIED = 2_000  # different texts
 _MOST_REMEMBERED = 150_000  # a little over every hand of three suited cards
 _WHOLE = np.iinfo(np.int16).max  # as a row's number of cells: it has them all
@@ -36,6 +37,8 @@ class Origin:
     """What kind of file a log came in, and what in that file is no row of the log."""
 
     format: str = "rows"
+    has_lines: bool = True
+    is_json: bool = False
     part: str | None = None  # the sheet, table or JSON path
     leftovers: dict[Leftover, int] = field(default_factory=dict)  # with the first line, if any
     passed_over: dict[str, list[int]] = field(default_factory=dict)  # lines, by what they are

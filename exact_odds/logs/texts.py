@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from exact_odds.errors import InputError, about
-from exact_odds.game.coup import OUTCOMES
+from exact_odds.game.game import OUTCOMES
 from exact_odds.logs.columns import header_score
 from exact_odds.logs.contents import (
     FEWEST_IN_A_SEQUENCE,
@@ -17,10 +17,9 @@ from exact_odds.logs.contents import (
     is_amount,
     shape_of,
 )
-from exact_odds.logs.headings import role_named
+from exact_odds.logs.headings import meanings, role_named
 from exact_odds.logs.layout import Layout
-from exact_odds.logs.sides import meanings
-from exact_odds.logs.table import Column, Origin, Table
+from exact_odds.logs.table import SHOE_TO_A_LINE, Column, Origin, Table
 from exact_odds.reading.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score
 from exact_odds.reading.tables import under_header
 from exact_odds.wording import quoted
@@ -68,7 +67,7 @@ def table_blocks(blocks: Iterator[Rows], layout: Layout, origin: Origin) -> Iter
     everything = chain([first], blocks)
     names_no_other = {*layout.columns.items()} <= {("winner", "1"), ("winner", "winner")}
     if sample and names_no_other and _are_sequences(sample, layout):
-        origin.format = "a shoe to a line"
+        origin.format = SHOE_TO_A_LINE
         return _sequence_blocks(everything, layout, origin)
     table = [row for row in sample if row[1:]] or sample
     body = [shape_of(row) for row in table[len(table) // 2 :]]

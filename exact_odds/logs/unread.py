@@ -1,36 +1,41 @@
 """Whether a column that has no role holds game data, judged by all its cells against the coups."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from math import nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import OddsError, Suggested
 from exact_odds.game.cards import VALUES
-from exact_odds.game.coup import OUTCOMES
+from exact_odds.game.game import OUTCOMES
 from exact_odds.game.shoe import counts_by_value
-from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT, is_blank, read_money
-from exact_odds.logs.contents import card_count, content_of
+from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT, is_blank, read_money, score_in
+from exact_odds.logs.contents import card_count, content_of, guess_cards, naming
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding
-from exact_odds.logs.guesses import guess_cards, naming
 from exact_odds.logs.hands import cards_in
-from exact_odds.logs.headings import compact, is_money, matches
+from exact_odds.logs.headings import compact, is_money, matches, meanings
+from exact_odds.logs.layout import Layout
 from exact_odds.logs.order import digest
 from exact_odds.logs.settlement import Settlement
-from exact_odds.logs.sides import meanings
 from exact_odds.logs.table import Column, spread
+from exact_odds.logs.wagers import or_zero
+from exact_odds.numeric import Array
 from exact_odds.reading.tables import words_of
 from exact_odds.wording import quoted
 
 _CLOSE = 0.7  # the share of rows on which a column must fit a role to be taken for it
+_SAMPLE = 2_000  # rows, on which a role is tried first
 _NETS, _RETURNS = (0.95, 1, 8), (1, 1.95, 2, 9)  # of the main bets, without the sign
 _RESULTS = {"wins": 1, "w": 1, "push": 0, "tie": 0, "loses": -1, "l": -1}
+_SO_MANY_COUPS = re.compile(r"\s*[\d,]+ ?(hand|coup|round)s?\s*", re.I)
 _MONEY_WORDS = {"bet", "stake", "wager", "payout", "paid", "profit", "winnings", "balance"}
+_ROLE_OF = {"cards": "cards", "winners": "winner", "amounts": "payout"}
 _PURSE_WORDS = {"chips", "coins", "cash", "money", "purse"}
 _SUMMARY_WORDS = {
     *("total", "sum", "cum", "cumulative", "running", "max", "min", "avg", "average", "peak"),
@@ -43,6 +48,11 @@ class Held(NamedTuple):
 
     what: str
     guess: Suggested = ()
+
+
+def is_set_aside(name: str, held: Held, layout: Layout) -> bool:
+    roles = [*dict(layout.roles_of(name)).values(), _ROLE_OF.get(held.what, "")]
+    return any(map(layout.leaves_out, roles))
 
 
 def result_in(cell: str) -> int | None:
@@ -77,7 +87,7 @@ def fits(amounts: Array, stakes: Array, multiples: Sequence[float] = _NETS) -> A
 
 def role_by(stakes: Array, values: Array) -> str | None:
     """The role of a column whose cells, or whose steps, are what these stakes would be paid."""
-    some = spread(len(values), 2_000)
+    some = spread(len(values), _SAMPLE)
 
     def mostly(fitting: Array, amounts: Array) -> bool:
         return (
@@ -115,7 +125,9 @@ class UnreadColumns:
         self.kinds = {name: content_of(column) for name, column in self.columns.items()}
         self._numeric = [name for name, kind in self.kinds.items() if kind == "numbers"][:20]
         self.findings: list[Finding] = []
-        self.could_count: str | None = None  # a column that may number the coups in another order
+        self.might_number_coups: str | None = None  # a column that would give another order
+        varied = (name for name, column in self.columns.items() if len(column.tally) > 1)
+        self.might_name_bettors = next((name for name in varied if compact(name) == "name"), None)
         size = len(self.coups.lines)
         cards: Suggested = ()
         might_hold_cards = size >= FEWEST_TO_DOUBT or "cards" in self.kinds.values()
@@ -127,6 +139,17 @@ class UnreadColumns:
             for n in self.columns
         }
         self.held = {name: held for name, held in judged.items() if held}
+        if self.entries.phrases is not None:
+            self._as_scores(
+                self.entries.columns["winner"], self.entries.phrases.only(self.fields["listed"])
+            )
+
+    def guesses(self) -> list[tuple[str, str]]:
+        """Options that would read the columns with game data. None, if two could count coups."""
+        layout = self.entries.layout
+        wanted = (held for name, held in self.held.items() if not is_set_aside(name, held, layout))
+        options = [option for held in wanted for option in held.guess]
+        return [] if sum(value.startswith("coups=") for _, value in options) > 1 else options
 
     def _numbers(self, name: str) -> Array:
         numbers = self.columns[name].all_as(float)
@@ -155,7 +178,7 @@ class UnreadColumns:
         )
         if not is_a_count or (steps >= 0).all() or np.isin(steps, (0, 1)).mean() > 0.9:
             return None  # then it is no count, or one that agrees with the order
-        self.could_count = name
+        self.might_number_coups = name
         coups = digest([fields["player"], fields["banker"], values, *known])
         is_scattered = (
             self.coups.has_cards.all() and len(np.unique(coups)) < self.coups.is_new.sum()
@@ -180,11 +203,15 @@ class UnreadColumns:
             for cards, values in zip(hand.cards[:, rows], hand.values[:, rows], strict=True):
                 np.add.at(dealt, (which[cards > 0], values[cards > 0]), 1)
         is_most = dealt.sum(axis=1) > 0.7 * sum(shoe.counts)
-        return bool((dealt <= counts_by_value(shoe)).all() and is_most.mean() > 0.5)
+        return bool((dealt <= counts_by_value(shoe)).all() and is_most.mean() >= 0.5)
 
     def _judged(self, name: str) -> Held | None:
         kind, column = self.kinds[name], self.columns[name]
         lacks_winners = "winner" not in self.fields
+        if kind != "numbers" and column.share(score_in) > 0.5:
+            self._as_scores(name, column)
+        if not self.entries.shows_coups and column.share(_SO_MANY_COUPS.fullmatch):
+            return Held("how many coups each row stands for")
         if kind == "cards":
             return None if self._repeats_the_hands(column) else Held("cards")
         if kind == "sequences":  # beside winners or cards, it is their history
@@ -215,13 +242,13 @@ class UnreadColumns:
         is_a_purse = set(words_of(name)) <= _PURSE_WORDS
         return bool(self.book.wagers and is_a_purse and "balance" not in self.fields)
 
-    def _checked(self, name: str, kind: str, there: Array, wrong: Array) -> bool:
+    def _checked(self, name: str, column: Column, kind: str, there: Array, wrong: Array) -> bool:
         """Take the wrong rows as faults, if the column is right too often for chance."""
         share = 1 - wrong.sum() / there.sum()
         if wrong.any() and (share < _CLOSE or (share - 0.5) * sqrt(there.sum()) < 2):
             return False
         rows = np.flatnonzero(wrong)
-        cells = dict(zip(rows.tolist(), self.columns[name].only(rows).cells(), strict=True))
+        cells = dict(zip(rows.tolist(), column.only(rows).cells(), strict=True))
         coups, heading = self.coups, quoted(name)
 
         def message(row: int) -> str:
@@ -230,14 +257,20 @@ class UnreadColumns:
         self.findings.append(Finding(kind, rows, message))
         return True
 
+    def _as_scores(self, name: str, column: Column) -> None:
+        """Check cells that give both totals, in either order."""
+        scores = column.each(lambda cell: int(score_in(cell) or BLANK))
+        low, high = np.sort([self.coups.player.total, self.coups.banker.total], axis=0)
+        if (there := (scores != BLANK) & self.coups.has_totals).any():
+            self._checked(name, column, "wrong-total", there, there & (scores != 10 * low + high))
+
     def _as_results(self, name: str) -> Held | None:
         """WIN and LOSE follow from the coup, in a row with one bet. A push may be called either."""
         book, coups, settlement = self.book, self.coups, self.settlement
         if not self.entries.shows_coups or not book.wagers or "pair" in words_of(name):
             return None
-        said = self.columns[name].each(
-            lambda cell: nan if is_blank(cell) else result_in(cell), float
-        )
+        column = self.columns[name]
+        said = column.each(lambda cell: nan if is_blank(cell) else result_in(cell), float)
         has_one_bet = settlement.summed([np.ones_like(each.rows) for each in book.wagers]) == 1
         if name.rpartition(".")[0] != self.entries.columns.get("bet", "").rpartition(".")[0]:
             has_one_bet &= coups.starts_record & np.roll(coups.starts_record, -1)
@@ -246,23 +279,24 @@ class UnreadColumns:
         is_wrong = ((said > 0) != settlement.won) | ((said == 0) & settlement.lost)
         wrong = there & is_wrong & ~could_say_tie
         tells_wins = 2 * (wrong & settlement.won).sum() <= (there & settlement.won).sum()
-        if not wrong.any() or (tells_wins and self._checked(name, "wrong-result", there, wrong)):
+        if not wrong.any() or (
+            tells_wins and self._checked(name, column, "wrong-result", there, wrong)
+        ):
             return None
         return Held(f"results of bets, and on line {coups.lines[wrong.argmax()]} a wrong one")
 
     def _as_sides(self, name: str) -> Held | None:
         places = {side: place for place, side in enumerate(OUTCOMES)}
-        sides = self.columns[name].each(
-            lambda cell: places.get(self.entries.layout.winner_in(cell) or "", BLANK)
-        )
-        there = self.columns[name].each(is_blank, bool) == 0
+        column, winner_in = self.columns[name], self.entries.layout.winner_in
+        sides = column.each(lambda cell: places.get(winner_in(cell) or "", BLANK))
+        there = column.each(is_blank, bool) == 0
         wrong = there & (sides != self.coups.dealt_outcome)
         if self.entries.shows_coups:
             if "winner" not in self.fields and wrong.sum() <= (1 - _CLOSE) * there.sum():
                 return Held("winners", (naming("winner", name),))
             is_telling = there.sum() >= FEWEST_TO_DOUBT or "bet" in self.fields
             wrong &= sides != self.coups.logged_outcome  # or that fault is reported already
-            if is_telling and self._checked(name, "wrong-winner", there, wrong):
+            if is_telling and self._checked(name, column, "wrong-winner", there, wrong):
                 return None
         if "bet" not in self.fields and not self.book.wagers:
             return Held("bets or winners", (naming("bet", name),) if self._stakes else ())
@@ -322,6 +356,8 @@ class UnreadColumns:
             return None
         if not self.entries.shows_coups and self._could_count_coups(values):
             return Held("how many coups each row stands for, perhaps", (naming("coups", name),))
+        if not self.entries.shows_coups and self._is_headed_as_a_bet(name):
+            return Held("stakes on another bet, perhaps")
         if self.entries.shows_coups and (total := self._total_in(values)):
             role, agrees = total
             if role not in self.fields:
@@ -331,25 +367,27 @@ class UnreadColumns:
             return Held("stakes", (naming("stake", name),))
         if (copied := self._share_copied(values)) == 1:
             return None
+        if copied > 0.9:
+            return Held("amounts or totals that follow from the others, but not in every row")
         is_money_like = _varies_like_money(values)
         paid_as = role_by(self._stakes[1], values) if self._stakes and is_money_like else None
         if paid_as and not (paid_as == "payout" and is_settled):
             return Held("amounts", () if paid_as in self.fields else (naming(paid_as, name),))
         words = set(words_of(name))
-        is_above_the_bets = name.count(".") < self.entries.columns.get("bet", "").count(".")
-        is_headed_so = words & _MONEY_WORDS and not words & _SUMMARY_WORDS and not is_above_the_bets
-        if (is_headed_so and np.nan_to_num(values).any()) or (copied > 0.9 and is_money_like):
+        if words & _MONEY_WORDS and not words & _SUMMARY_WORDS and np.nan_to_num(values).any():
             return Held("amounts")
-        margins = abs(self.coups.player.total - self.coups.banker.total)
-        is_the_margin = _share(abs(values) == margins, values) == 1
-        if is_settled or not self.entries.shows_coups or is_the_margin:
+        if is_settled or not self.entries.shows_coups:
             return None
         might_pay = is_money_like and ("bet" in self.fields or "stake" in self.fields)
         return Held("amounts") if might_pay or np.nanmin(values) < 0 < np.nanmax(values) else None
 
     def _could_count_coups(self, values: Array) -> bool:
         """It cannot if it numbers the rows, or if the profits are those of single coups."""
-        if "coups" in self.fields or not ((values % 1 == 0) & (values >= 0)).all():
+        heading = self.entries.columns.get("coups", "")
+        if (
+            "coups" in dict(matches(heading)).values()
+            or not ((values % 1 == 0) & (values >= 0)).all()
+        ):
             return False
         if "profit" in self.fields:
             profits = _as_numbers(self.fields["profit"])
@@ -357,14 +395,45 @@ class UnreadColumns:
                 return False
         return len(values) < 2 or not (np.diff(values) == 1).all()
 
+    def _is_headed_as_a_bet(self, name: str) -> bool:
+        """Whether the heading is a bet's name, or starts or ends one, as Dragon and Pair do."""
+        heading = compact(name)
+        names = self.entries.layout.bets if len(heading) > 2 else ()
+        return any(bet.startswith(heading) or bet.endswith(heading) for bet in names)
+
+    def _derived(self) -> Iterator[Array]:
+        """Each amount that was read, and what programs often work out from those and the totals."""
+        settlement, coups = self.settlement, self.coups
+        amounts = [self.fields[role] for role in self.fields if is_money(role)]
+        if self.book.is_logged:
+            profit = or_zero(settlement.profit) if len(settlement.profit) else settlement.staked * 0
+            amounts += [settlement.staked, profit, profit + settlement.staked]
+            amounts += [profit.clip(min=0), profit.clip(max=0), settlement.commission_due()]
+        records = np.cumsum(coups.starts_record) - 1
+        for each in amounts:
+            yield _as_numbers(each)
+            if not coups.starts_record.all():  # a sum over the bets of a JSON record
+                yield np.bincount(records, or_zero(each) / UNIT)[records]
+
+    @cached_property
+    def _derived_samples(self) -> list[Array]:
+        return [amounts[spread(len(amounts), _SAMPLE)] for amounts in self._derived()]
+
     def _share_copied(self, values: Array) -> float:
-        """How much of it is a column that was read, at the best rate of exchange."""
-        shares = [0.0]
-        for amounts in (_as_numbers(each) for role, each in self.fields.items() if is_money(role)):
-            both = np.isfinite(values) & np.isfinite(amounts) & (amounts != 0)
-            if both.any() and (rate := np.median(values[both] / amounts[both])):
-                slack = 1e-7 if abs(rate) == 1 else 0.02  # another currency is rounded
-                shares.append(_share(np.isclose(values, amounts * rate, slack, slack / 2), values))
+        """How much of a column follows from what was read, perhaps in another currency."""
+        totals = np.sort([self.coups.player.total, self.coups.banker.total], axis=0)
+        scores = [*totals, totals[1] - totals[0]] if self.coups.has_totals.all() else []
+        shares = [0.0, *(_share(abs(values) == score, values) for score in scores)]
+        some = values[spread(len(values), _SAMPLE)]
+        for place, amounts in enumerate(self._derived_samples):
+            ratios = some / np.where(amounts == 0, nan, amounts)
+            if not np.isfinite(ratios).any() or not (rate := np.nanmedian(ratios)):
+                continue
+            slack = 1e-7 if abs(rate) == 1 else 0.02  # another currency is rounded
+            # A column that is nearly always 0 must also agree where it is not.
+            if np.isclose(some, amounts * rate, slack, slack / 2)[abs(some) > 0].mean() > _CLOSE:
+                whole = next(islice(self._derived(), place, None))
+                shares.append(_share(np.isclose(values, whole * rate, slack, slack / 2), values))
         return max(shares)
 
     def _total_in(self, values: Array) -> tuple[str, bool] | None:

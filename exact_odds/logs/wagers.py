@@ -8,16 +8,15 @@ import numpy as np
 
 from exact_odds.bets.bet import NOT_OFFERED, Bet, detail_needed
 from exact_odds.catalog import bet_names, load_bet, other_names
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import NoEffectWarning, OddsWarning
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.logs.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT
 from exact_odds.logs.coups import CoupsWithoutDraws, LoggedCoups
 from exact_odds.logs.entries import Entries
 from exact_odds.logs.findings import Finding
-from exact_odds.logs.headings import AMOUNTS, PAYOUT_ON, STAKE_ON, compact
+from exact_odds.logs.headings import AMOUNTS, PAYOUT_ON, STAKE_ON, compact, side_named
 from exact_odds.logs.order import like_above
-from exact_odds.logs.sides import side_named
+from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.wording import Phrase, Text, quoted
 

@@ -1,11 +1,14 @@
 """Turns the options of a question into everything that its figures rest on."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, TypedDict
+from functools import lru_cache
+from typing import NamedTuple, cast
 
 from exact_odds.bets.bet import (
+    NOT_OFFERED,
     Bet,
+    detail_needed,
     follows_tie_pays,
     has_envy,
     has_jackpot,
@@ -13,73 +16,41 @@ from exact_odds.bets.bet import (
     takes_commission,
 )
 from exact_odds.bets.condition import Condition, parse_condition, vocabulary_of
-from exact_odds.bets.expression import TRUE
+from exact_odds.bets.expression import TRUE, require_detail, require_known
+from exact_odds.bets.facts import Vocabulary
 from exact_odds.bets.settlement import Terms
-from exact_odds.bets.traversal import require_detail
-from exact_odds.bets.vocabulary import Vocabulary
 from exact_odds.catalog import (
-    GameSource,
-    TableauSource,
+    BetSource,
+    bet_names,
+    catalog_bets,
     catalog_tableau,
-    load_game,
-    load_tableau,
+    key_of,
+    load_bet,
     of_another_game,
 )
-from exact_odds.engine.joint import Coups
+from exact_odds.engine import Coups, joint
 from exact_odds.errors import InputError, NoEffectWarning, about, blaming, located, warn
-from exact_odds.game.cards import Card
-from exact_odds.game.coup import NO_CARDS, Coup
-from exact_odds.game.game import PUNTO_BANCO, Game
+from exact_odds.game.cards import BY_CARD, Card, Detail
+from exact_odds.game.game import HANDS, NO_CARDS, PUNTO_BANCO, Coup, Game
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws, without
 from exact_odds.game.tableau import Tableau
-from exact_odds.options import DECKS, MONEY, PAYOUTS
-from exact_odds.pricing.chosen_bets import Bets, read_bets
-from exact_odds.pricing.meters import with_mean_meter
-from exact_odds.reading.cards import Cards, read_removed
-from exact_odds.reading.hands import read_start
-from exact_odds.reading.numbers import (
-    Number,
-)
-from exact_odds.reading.shoes import ShoeSource, load_shoe
-from exact_odds.wording import Phrase, Text, listed, listed_phrases, named, suggestion
+from exact_odds.options import Options, as_list
+from exact_odds.options.shared import BetOption, Bets, OddsOptions, RuleOptions, ShoeOptions
+from exact_odds.reading.cards import read_start
+from exact_odds.reading.files import names_a_file
+from exact_odds.reading.shoes import load_shoe
+from exact_odds.reading.toml_files import plain_text
+from exact_odds.wording import Phrase, listed, listed_phrases, named, quoted
 
 _MOST_NAMED = 6
-
-Removed = Cards | Mapping[str, int]
-
-
-class GameOptions(TypedDict, total=False):
-    decks: Number | None
-    sheet: str | None
-    remove: Removed | None
-    tableau: TableauSource | None
-    game: GameSource | None
-
-
-class CoupOptions(GameOptions, total=False):
-    given: str | None
-    player: Cards | None
-    banker: Cards | None
-
-
-class TermsOptions(TypedDict, total=False):
-    tie_pays: Number | None
-    commission: Number | None
-    stake: Number | None
-    chip: Number | None
-    rounding: str | None
-    jackpot: Number | None
-    meter_seed: Number | None
-    contribution: Number | None
-    seats: int | str | None
-
-
-class BetOptions(GameOptions, TermsOptions, total=False):
-    bets: Bets | None
-
-
-class Options(CoupOptions, BetOptions, total=False):
-    pass
+_BETS_REACHED = {
+    "tie_pays": follows_tie_pays,
+    "commission": takes_commission,
+    "jackpot": has_jackpot,
+    "meter_seed": has_jackpot,
+    "contribution": has_jackpot,
+    "seats": has_envy,
+}
 
 
 class Assumptions(NamedTuple):
@@ -117,99 +88,118 @@ class Assumptions(NamedTuple):
         return Coups(self.tableau, self.given.expression if self.given else TRUE, self.start)
 
 
-def assume(
-    shoe: ShoeSource | None,
-    options: Mapping[str, Any],
-    accepted: type[Any] = Options,
-    default_bets: Iterable[str] | None = None,
-    *,
-    in_money: bool = False,
-    beside: Mapping[str, Bet] = {},
-) -> Assumptions:
-    """Read and check the options; `accepted` is the TypedDict of those that the caller takes.
+def assume(options: Options, *, shoe: Shoe | None = None, in_money: bool = False) -> Assumptions:
+    """Read the shoe, the rules and the chosen bets, which are the main ones by default.
 
-    A caller that answers `in_money` has a use for a stake even where no win is rounded.
-    Bets that stand `beside` the chosen ones are played under the same options.
+    A question that answers `in_money` has a use for a stake even where no win is rounded.
     """
-    check_keywords(options, accepted)
-    chosen = {name: value for name, value in options.items() if value is not None}
-    game = chosen_game(chosen)
-    full_shoe = chosen_shoe(shoe, chosen)
-    with about("remove"):
-        removed = read_removed(chosen.get("remove", ()))
-        left = without(full_shoe, removed) if removed else full_shoe
-    if not game.draws:
-        with located(f"cannot rank the hands of {game.name}"):
-            require_detail(vocabulary_of(game).outcome, left.detail)
-    with blaming("tableau"):
-        tableau = load_tableau(chosen.get("tableau", "standard"))
-    terms = read_terms(chosen, game)
-    given, start = _conditions(chosen, left, tableau, game)
-    bets = {}
-    if "bets" in accepted.__annotations__:
-        with blaming("bets"):
-            bets = read_bets(chosen.get("bets", default_bets or game.outcomes), left, game)
-    terms = with_mean_meter(terms, {**beside, **bets}, full_shoe, tableau)
-    for key, bet in (
-        [*bets.items(), *read_bets(beside, left, game).items()] if beside else bets.items()
-    ):
-        check_playable(key, bet, tableau, terms, game)
+    check_stake_for_chips(options)
+    assumptions = assume_coups(options, shoe)
+    bets = chosen_bets(options, assumptions)
+    terms = assumptions.terms
     if terms.stake and not (terms.chip or in_money or any(map(pays_amounts, bets.values()))):
         raise InputError.phrased(
             "{stake} needs {chip} here: these figures are per unit staked, so a stake matters"
             " only if wins are rounded, as in {stake:10} {chip:0.25}."
         )
-    for option in options_without_effect(chosen, [*bets.values(), *beside.values()]):
+    return with_bets(assumptions, bets, options)
+
+
+def assume_coups(options: Options, shoe: Shoe | None = None) -> Assumptions:
+    """Read everything but the bets. A question that has its own `shoe` passes it in."""
+    asked = options.seen_as(OddsOptions)
+    game, tableau = asked.game, chosen_tableau(asked)
+    full_shoe = shoe or chosen_shoe(asked, game)
+    with about("remove"):
+        left = without(full_shoe, asked.remove) if asked.remove else full_shoe
+    if not game.draws:
+        with located(f"cannot rank the hands of {game.name}"):
+            require_detail(vocabulary_of(game).outcome, left.detail)
+    given, start = None, NO_CARDS
+    if asked.given is not None:
+        with about("given"):
+            given = parse_condition(asked.given, game)
+            require_detail(given.expression, left.detail)
+    if "player" in asked or "banker" in asked:
+        start = read_start(asked.player, asked.banker, left, tableau)
+    terms = chosen_terms(asked, game)
+    return Assumptions(left, full_shoe, asked.remove, tableau, {}, terms, given, start, game=game)
+
+
+def chosen_bets(
+    options: Options, assumptions: Assumptions, usual: Sequence[str] = ()
+) -> dict[str, Bet]:
+    """The bets that the options name; or else the `usual` ones, or the main ones."""
+    chosen, game = options.seen_as(BetOption).bets, assumptions.game
+    with blaming("bets"):
+        sources = (usual or game.outcomes) if chosen is None else chosen
+        return read_bets(sources, game, assumptions.shoe.detail)
+
+
+def with_bets(
+    assumptions: Assumptions,
+    bets: Mapping[str, Bet],
+    options: Options,
+    beside: Mapping[str, Bet] = {},
+) -> Assumptions:
+    """Add bets, and check that they, and any others `beside` them, can be played."""
+    game, tableau = assumptions.game, assumptions.tableau
+    terms = with_mean_meter(assumptions.terms, {**beside, **bets}, assumptions.full_shoe, tableau)
+    for key, bet in [*bets.items(), *beside.items()]:
+        check_playable(key, bet, tableau, terms, game)
+    for keyword in options_without_effect(options, [*bets.values(), *beside.values()]):
         which = listed(bets, "or") if len(bets) <= _MOST_NAMED else f"these {len(bets)} bets"
-        warn(Phrase("{} has no effect on {}.", named(option), which), NoEffectWarning)
-    return Assumptions(left, full_shoe, removed, tableau, bets, terms, given, start, game=game)
+        warn(Phrase("{} has no effect on {}.", named(keyword), which), NoEffectWarning)
+    return assumptions._replace(bets=bets, terms=terms)
 
 
-def chosen_game(options: Mapping[str, Any]) -> Game:
-    with blaming("game"):
-        game = load_game(options.get("game"))
-    for keyword, fix in _OF_PUNTO_BANCO.items():
-        if options.get(keyword) is not None and not game.draws:
-            raise InputError.phrased(
-                "{} is for punto banco, and in {} no hand draws. {}", named(keyword), game.name, fix
-            )
-    return game
+def chosen_tableau(options: RuleOptions) -> Tableau:
+    """The drawing rules. A game in which no hand draws refuses the options that need them."""
+    for keyword in ("tableau", *HANDS):
+        if keyword in options and not options.game.draws:
+            fix = "Drop it." if keyword == "tableau" else Phrase("Name the cards with {given}.")
+            cause = f"is for punto banco, and in {options.game.name} no hand draws"
+            raise InputError.phrased("{} {}. {}", named(keyword), cause, fix)
+    return options.tableau or catalog_tableau("standard")
 
 
-_USE_GIVEN = Phrase("Name the cards with {given}.")
-_OF_PUNTO_BANCO: dict[str, Text] = {
-    "tableau": "Drop it.",
-    "player": _USE_GIVEN,
-    "banker": _USE_GIVEN,
-}
-
-
-def check_keywords(options: Mapping[str, Any], accepted: type[Any]) -> None:
-    if unknown := min(options.keys() - accepted.__annotations__.keys(), default=None):
-        hint = suggestion(unknown, accepted.__annotations__, "See its docstring.")
-        raise TypeError(f"unexpected keyword argument {unknown!r}. {hint}")
-
-
-def chosen_shoe(shoe: ShoeSource | None, options: Mapping[str, Any]) -> Shoe:
+def chosen_shoe(options: ShoeOptions, game: Game) -> Shoe:
     """The whole shoe, before any cards are removed."""
-    if shoe is not None and options.get("decks") is not None:
+    if "shoe" in options and "decks" in options:
         raise InputError.phrased(
             "{decks} and {shoe} each give the whole shoe. Keep one, or use {remove}."
         )
-    if shoe is None:
-        shoe = DECKS.optional(options.get("decks")) or Shoe.from_decks(chosen_game(options).decks)
+    shoe = (options.decks or Shoe.from_decks(game.decks)) if options.shoe is None else options.shoe
     with blaming("sheet" if isinstance(shoe, Shoe) else "shoe"):
-        return load_shoe(shoe, sheet=options.get("sheet"))
+        return load_shoe(shoe, sheet=options.sheet)
 
 
-_BETS_REACHED = {
-    "tie_pays": follows_tie_pays,
-    "commission": takes_commission,
-    "jackpot": has_jackpot,
-    "meter_seed": has_jackpot,
-    "contribution": has_jackpot,
-    "seats": has_envy,
-}
+def chosen_terms(options: Options, game: Game) -> Terms:
+    """The game's own payouts, with any that the options change."""
+    given = {keyword: getattr(options, keyword) for keyword in Terms._fields if keyword in options}
+    if "rounding" in given and "chip" not in given:
+        raise InputError.phrased(
+            "{rounding} needs {chip}, the smallest amount that the table pays."
+        )
+    of_meter = given.keys() & {"meter_seed", "contribution", "jackpot"}
+    if of_meter not in (set(), {"jackpot"}, {"meter_seed", "contribution"}):
+        raise InputError.phrased(
+            "give both {meter_seed} and {contribution}, or {jackpot} in their place."
+        )
+    return Terms(game.tie_pays, game.commission)._replace(**given)
+
+
+def check_stake_for_chips(options: Options) -> None:
+    """Refuse to round wins where no wager or log gives a stake, and no option does either."""
+    present = [named(keyword) for keyword in ("chip", "rounding") if keyword in options]
+    absent = [named(keyword) for keyword in ("stake", "chip") if keyword not in options]
+    if present and absent:
+        raise InputError.phrased(
+            "{} needs {}: the win on a stake is rounded to whole chips, as in {stake:10}"
+            " {chip:0.25}.",
+            present[0],
+            listed_phrases(absent),
+        )
 
 
 def options_without_effect(chosen: Container[str], bets: Sequence[Bet]) -> list[str]:
@@ -234,42 +224,111 @@ def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms, game: Gam
             own = catalog_tableau(bet.tableau)
         if tableau._replace(name=own.name, rule=own.rule, source=own.source) != own:
             raise InputError.phrased(
-                "{} belongs to another tableau. Add {tableau:{}}, or take 'tableau' out of a"
+                "{} belongs to another tableau. Add {tableau:{}}, or delete the tableau line from a"
                 " copy of the bet.",
                 key,
                 bet.tableau,
             )
 
 
-def read_terms(chosen: Mapping[str, Any], game: Game) -> Terms:
-    given = (option for option in (*PAYOUTS, *MONEY) if chosen.get(option.keyword) is not None)
-    read = {option.keyword: option.read(chosen[option.keyword]) for option in given}
-    present = [named(option) for option in ("chip", "rounding") if option in read]
-    absent = [named(option) for option in ("stake", "chip") if option not in read]
-    if present and absent:
-        raise InputError.phrased(
-            "{} needs {}: the win on a stake is rounded to whole chips, as in {stake:10}"
-            " {chip:0.25}.",
-            present[0],
-            listed_phrases(absent),
-        )
-    if len(metered := read.keys() & {"meter_seed", "contribution"}) == 1 or (
-        metered and "jackpot" in read
-    ):
-        raise InputError.phrased(
-            "give both {meter_seed} and {contribution}, or {jackpot} in their place."
-        )
-    return Terms(game.tie_pays, game.commission)._replace(**read)
+def keyed(source: BetSource, game: Game = PUNTO_BANCO) -> tuple[str, BetSource]:
+    if isinstance(source, Bet | Mapping):
+        return (bet := load_bet(source, game=game)).name, bet
+    key, equals, rest = source.partition("=") if isinstance(source, str) else ("", "", "")
+    if equals and not {"/", "\\"} & set(key):
+        return key, rest.strip()
+    return key_of(source), source
 
 
-def _conditions(
-    chosen: Mapping[str, Any], shoe: Shoe, tableau: Tableau, game: Game
-) -> tuple[Condition | None, Coup]:
-    given, start = None, NO_CARDS
-    if "given" in chosen:
-        with about("given"):
-            given = parse_condition(chosen["given"], game)
-            require_detail(given.expression, shoe.detail)
-    if "player" in chosen or "banker" in chosen:
-        start = read_start(chosen.get("player"), chosen.get("banker"), shoe, tableau)
-    return given, start
+def read_bets(sources: Bets, game: Game, detail: Detail = BY_CARD) -> dict[str, Bet]:
+    """Load each bet, and refuse one that needs more `detail` of the cards than the shoe knows."""
+    are_names = isinstance(sources, list | tuple) and all(type(each) is str for each in sources)
+    if are_names and (known := _catalog_bets(tuple(cast(list[str], sources)), detail, game)):
+        return dict(known)
+    return _read_bets(sources, game, detail)
+
+
+@lru_cache(maxsize=16)
+def _catalog_bets(names: tuple[str, ...], detail: Detail, game: Game) -> dict[str, Bet] | None:
+    """A caller that prices shoe after shoe looks its bets up once. None if more is needed."""
+    if not {*names} <= {*bet_names(all=True, game=game)}:
+        return None
+    bets = {name: load_bet(name, game=game) for name in names}
+    return None if any(detail.lacks(detail_needed(bet)) for bet in bets.values()) else bets
+
+
+def _read_bets(sources: Bets, game: Game, detail: Detail) -> dict[str, Bet]:
+    if isinstance(sources, Mapping) and isinstance(sources.get("line"), list | tuple):
+        pairs = [keyed(sources, game)]  # one bet, shaped like its file
+    elif isinstance(sources, Mapping):
+        pairs = list(sources.items())
+    else:
+        pairs = [keyed(source, game) for source in as_list(sources)]
+    bets: dict[str, Bet] = {}
+
+    def add(key: str, bet: Bet) -> None:
+        if bets.setdefault(key, bet) is not bet and bets[key] != bet:
+            raise InputError.phrased(
+                "{bets}: two bets have the key {}. Give one its own, with KEY=FILE.", quoted(key)
+            )
+
+    for written_key, source in pairs:
+        if isinstance(source, str) and not names_a_file(source) and key_of(source) == "all":
+            for name, bet in _priceable_catalog(game, detail).items():
+                add(name, bet)
+            continue
+        if not (key := plain_text(written_key, "a bet's key")):
+            raise InputError.phrased("{bets}: the name is empty. Write NAME, FILE or KEY=FILE.")
+        add(key, load_bet(source, game=game))
+        with located(f"cannot price {key}"):
+            require_known(detail_needed(bets[key]), detail)
+    if not bets:
+        raise InputError("no bet is chosen. Name at least one.")
+    return bets
+
+
+def _priceable_catalog(game: Game, detail: Detail) -> dict[str, Bet]:
+    catalog = catalog_bets(game)
+    lacking = {name: detail.lacks(detail_needed(bet)) for name, bet in catalog.items()}
+    if left_out := [f"{name} (needs {what})" for name, what in lacking.items() if what]:
+        warn(f"left out, since the shoe cannot price them: {listed(left_out)}.")
+    return {name: bet for name, bet in catalog.items() if not lacking[name]}
+
+
+class Meter(NamedTuple):
+    """Per bet placed."""
+
+    paid_out: Fraction  # the share of the meter, on average
+    starts_again: Fraction  # the chance of a line that takes it all
+
+    def mean(self, seed: Fraction, fed: Fraction) -> Fraction:
+        """As a bet is settled, with its own part `fed` in: what goes in must come out."""
+        return (self.starts_again * seed + fed) / self.paid_out
+
+
+def meter_of(key: str, bet: Bet, shoe: Shoe, tableau: Tableau) -> Meter:
+    ways = {line: each for (line,), each in joint([bet.selector], shoe, Coups(tableau)).items()}
+    placed = sum(each for line, each in ways.items() if line != NOT_OFFERED) or 1
+    shares = [
+        (line.jackpot, Fraction(ways.get(at, 0), placed)) for at, line in enumerate(bet.lines)
+    ]
+    if not (paid_out := sum(part * chance for part, chance in shares)):
+        raise InputError.phrased(
+            "{} never pays from its meter here, so that has no mean. Give {jackpot}.", key
+        )
+    return Meter(paid_out, sum((chance for part, chance in shares if part == 1), Fraction(0)))
+
+
+def with_mean_meter(terms: Terms, bets: Mapping[str, Bet], shoe: Shoe, tableau: Tableau) -> Terms:
+    if terms.meter_seed is None or terms.contribution is None:
+        return terms
+    if not (fed := [key for key, bet in bets.items() if has_jackpot(bet)]):
+        return terms
+    if fed[1:]:
+        raise InputError.phrased(
+            "{} each have their own meter. With {meter_seed}, price one at a time.", listed(fed)
+        )
+    meter = meter_of(fed[0], bets[fed[0]], shoe, tableau)
+    return terms._replace(
+        jackpot=meter.mean(terms.meter_seed, terms.contribution * (terms.stake or 1))
+    )

@@ -6,13 +6,12 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING
 
-from exact_odds.bets.bet import Bet, Hit
+from exact_odds.bets.bet import Bet, Hit, Multiple, Multipliers, check_products, multiples
 from exact_odds.bets.expression import FALSE, Expression, all_of, any_of, apply
-from exact_odds.bets.multipliers import Multiple, Multipliers, check_products, multiples
-from exact_odds.engine.joint import joint, without_each_card
+from exact_odds.engine import joint, without_each_card
 from exact_odds.engine.totals import Values
 from exact_odds.errors import InputError, located
-from exact_odds.game.coup import FIRST, SHOE, Position
+from exact_odds.game.game import FIRST, SHOE, Position
 from exact_odds.game.shoe import Shoe
 from exact_odds.pricing.assumptions import Assumptions
 

@@ -1,4 +1,4 @@
-"""A bet's edge and statistics, from the ways of its lines."""
+"""A bet's edge and statistics, and the chance of an event, from their ways."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,16 +9,21 @@ from math import sqrt
 from typing import NamedTuple
 
 from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit, line_names
-from exact_odds.bets.expression import Expression
-from exact_odds.bets.payoff import Payoff
-from exact_odds.bets.settlement import Terms
-from exact_odds.engine.joint import joint, marginals
+from exact_odds.bets.condition import Condition, parse_condition
+from exact_odds.bets.expression import Expression, apply, lookup, require_detail
+from exact_odds.bets.settlement import Payoff, Terms
+from exact_odds.catalog import bet_names, load_bet
+from exact_odds.engine import joint, marginals
 from exact_odds.engine.totals import Ways
-from exact_odds.errors import InputError
-from exact_odds.game.coup import HANDS
-from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.errors import InputError, about
+from exact_odds.game.game import HANDS, Game
+from exact_odds.game.tableau import Tableau
+from exact_odds.pricing.assumptions import Assumptions, check_playable
 from exact_odds.pricing.line_weights import Weights, hits_of, hits_together
 from exact_odds.wording import Phrase, listed_phrases, named, quoted
+
+FEWEST_HITS = 10  # the usual rule of thumb for a normal approximation
+EVENT_HELP = 'An event, such as "banker.wins", or a catalog bet, for its wins.'
 
 
 class Odds(NamedTuple):
@@ -188,3 +193,40 @@ def odds_from(
         for at, name in enumerate(line_names(bet))
     )
     return BetOdds(tuple(lines), Fraction(placed, sum(weights)), bet.fee, multiplied)
+
+
+def top_award(odds: BetOdds) -> tuple[Fraction, Fraction] | None:
+    """The greatest win to 1, multipliers included, and its probability."""
+    top = max(odds.before_fee.weights)
+    return (top, odds.before_fee.chance(lambda win: win == top)) if top > 0 else None
+
+
+def rarest_award(odds: BetOdds) -> LineOdds | None:
+    awards = (line for line in odds.lines if line.pays > 0 and line.probability)
+    return min(awards, key=lambda line: line.probability, default=None)
+
+
+def stake_lost(odds: BetOdds) -> Fraction:
+    """The share of a bet's stake that is lost on average, which is what earns rolling."""
+    return odds.before_fee.map(lambda net: max(-net, Fraction(0))).mean
+
+
+def read_event(text: str, assumptions: Assumptions, keyword: str) -> Condition:
+    """A condition, or a catalog bet's name for the coups on which it wins."""
+    with about(keyword):
+        event = _event(text, assumptions.tableau, assumptions.game)
+        require_detail(event.expression, assumptions.shoe.detail)
+    return event
+
+
+def _event(text: str, tableau: Tableau, game: Game) -> Condition:
+    name = "-".join(str(text).lower().split())
+    if name == "tie" or name not in bet_names(
+        all=True, game=game
+    ):  # as a fact, "tie" means the same
+        return parse_condition(text, game)
+    bet = load_bet(name, game=game)
+    terms = Terms(jackpot=Fraction(10**9))  # so that any share of it is a win
+    check_playable(name, bet, tableau, terms, game)
+    wins = [False, *(net > 0 for net in terms.payouts(bet))]
+    return Condition(f"the {name} bet wins", lookup(wins, apply("sub", bet.selector, NOT_OFFERED)))

@@ -1,53 +1,75 @@
-"""Amounts on bets, all riding on the same coup."""
+"""Several bets on the same coup, and the amounts that ride on them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
 from numbers import Rational
 from operator import mul
-from typing import Any
 
 from exact_odds.bets.bet import Bet, Hit, has_jackpot
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
 from exact_odds.catalog import BetSource, load_bet
-from exact_odds.errors import InputError, LimitError, about, blaming, under
-from exact_odds.game.game import Game
-from exact_odds.game.shoe import Shoe
+from exact_odds.errors import InputError, LimitError, about, blaming, located, under
+from exact_odds.options import as_list, taking
+from exact_odds.options.shared import OddsOptions, WagerOption, WagerOptions, Wagers
 from exact_odds.pricing.assumptions import (
     Assumptions,
-    CoupOptions,
     assume,
-    check_keywords,
-    chosen_game,
+    assume_coups,
+    keyed,
+    read_bets,
+    with_bets,
+    with_mean_meter,
 )
-from exact_odds.pricing.chosen_bets import keyed, read_bets
-from exact_odds.pricing.meters import with_mean_meter
-from exact_odds.pricing.odds import bet_odds
-from exact_odds.pricing.together import joint_nets
+from exact_odds.pricing.odds import bet_odds, counted_hits
 from exact_odds.reading.numbers import Number, read_amount
-from exact_odds.reading.shoes import ShoeSource
 from exact_odds.wording import quoted
 
+Nets = tuple[Fraction, ...]
 MAX_WAGERS = 20
-_SPELLINGS = ("wagers", "wager")
-
-Wager = str | tuple[BetSource, Number]
-Wagers = str | Iterable[Wager] | Mapping[Any, Number]
 
 
-class WagerOptions(CoupOptions, total=False):
-    wagers: Wagers | None
-    wager: Wagers | None  # the same, as the command line spells it
-    tie_pays: Number | None
-    commission: Number | None
-    chip: Number | None
-    rounding: str | None
-    jackpot: Number | None
-    meter_seed: Number | None
-    contribution: Number | None
-    seats: int | str | None
+@taking(OddsOptions)
+def joint(options: OddsOptions) -> dict[Nets, Fraction]:
+    """The probability of each tuple of nets, with one net for each bet and per unit staked.
+
+    A bet that is not offered nets 0.
+
+    >>> for nets, chance in joint("5=4 9=2", bets=["player", "tie"]).items():
+    ...     print(*nets, chance)
+    -1 -1 1/5
+    0 8 7/15
+    1 -1 1/3
+    """
+    assumptions, asked = assume(options), options.bets
+    if isinstance(asked, list | tuple) and len(assumptions.bets) < len(asked):
+        raise InputError.phrased(
+            "{bets}: a bet stands twice. Name each once, or give it a key, as KEY=NAME."
+        )
+    weights = joint_nets(assumptions)
+    total = sum(weight for _, weight in weights)
+    return {nets: Fraction(weight, total) for nets, weight in weights}
+
+
+def joint_nets(assumptions: Assumptions) -> list[tuple[Nets, int]]:
+    """Each tuple of nets, in ascending order, with an integer weight."""
+    with located("cannot count these bets together"):
+        found = {hits: n for (_, hits), n in counted_hits([*assumptions.bets], assumptions).items()}
+    by_hit = [
+        {hit: assumptions.terms_for(key).net(bet, *hit) for hit in set(hits)}
+        for (key, bet), hits in zip(assumptions.bets.items(), zip(*found, strict=True), strict=True)
+    ]
+    # Fractions are slow to hash and to sort, so each net goes by its rank until the end.
+    nets = sorted({net for own in by_hit for net in own.values()})
+    rank_of = {net: rank for rank, net in enumerate(nets)}
+    ranks = [{hit: rank_of[net] for hit, net in own.items()} for own in by_hit]
+    weights: Counter[tuple[int, ...]] = Counter()
+    for hits, ways in found.items():
+        weights[tuple(own[hit] for own, hit in zip(ranks, hits, strict=True))] += ways
+    return [(tuple(nets[rank] for rank in key), weights[key]) for key in sorted(weights)]
 
 
 @dataclass(frozen=True)
@@ -77,18 +99,17 @@ class CoupNets:
 
 
 def read_wagers(
-    options: Mapping[str, Any], game: Game, default: Wagers
+    options: WagerOption, assumptions: Assumptions, default: Wagers
 ) -> tuple[dict[str, Bet], dict[str, Fraction]]:
-    """The bets of `wagers`, or of `wager` as the command line spells it; and the amount on each."""
-    given = {key: each for key in _SPELLINGS if (each := options.get(key)) is not None}
-    if len(given) > 1:
+    """Return the bets that are wagered on, and the amount on each."""
+    if "wager" in options and "wagers" in options:
         raise InputError.phrased("{wager} is another spelling of {wagers}. Keep one.")
-    keyword, written = next(iter(given.items()), ("wagers", default))
+    keyword = "wager" if "wager" in options else "wagers"
     bets: dict[str, BetSource] = {}
     amounts: dict[str, Fraction] = {}
     with about(keyword):
-        for place, (source, amount) in enumerate(_pairs(written)):
-            key, bet = keyed(source, game)
+        for place, (source, amount) in enumerate(_pairs(options.as_given.get(keyword, default))):
+            key, bet = keyed(source, assumptions.game)
             if key == "all" or bets.setdefault(key, bet) != bet:
                 raise InputError(
                     f"{quoted(key)} is not one bet. Name each, or use KEY=FILE=AMOUNT."
@@ -98,28 +119,19 @@ def read_wagers(
         if len(bets) > MAX_WAGERS:
             raise LimitError(f"the limit is {MAX_WAGERS} wagers on one coup. Use fewer.")
     with blaming(keyword):
-        read = read_bets(bets, Shoe.from_decks(1), game) if bets else {}
+        read = read_bets(bets, assumptions.game, assumptions.shoe.detail) if bets else {}
     return read, dict(zip(read, amounts.values(), strict=True))
 
 
-def assume_wagers(
-    shoe: ShoeSource | None, options: Mapping[str, Any], *, either_side: bool = False
-) -> Assumptions:
-    check_keywords(options, WagerOptions)
-    game = chosen_game(options)
-    bets, amounts = read_wagers(options, game, f"{game.hands[1]}=1")
-    if options.get("rounding") is not None and options.get("chip") is None:
-        raise InputError.phrased(
-            "{rounding} needs {chip}, the smallest amount that the table pays."
-        )
-    others = {key: each for key, each in options.items() if key not in _SPELLINGS}
-    # Each bet has a stake of its own; 1 stands in while the other options are read.
+def assume_wagers(options: WagerOptions, *, either_side: bool = False) -> Assumptions:
+    """Read the options. With `either_side`, the main wager may move to either hand."""
+    assumptions, game = assume_coups(options), options.game
+    bets, amounts = read_wagers(options, assumptions, f"{game.hands[1]}=1")
+    if not bets:
+        raise InputError("no bet is chosen. Name at least one.")
     beside = {hand: load_bet(hand, game=game) for hand in game.hands} if either_side else {}
-    assumptions = assume(
-        shoe, {**others, "game": game, "bets": bets, "stake": 1}, in_money=True, beside=beside
-    )
-    staked = assumptions._replace(terms=assumptions.terms._replace(stake=None), wagers=amounts)
-    return with_meter_fed_by_wagers(staked)
+    assumptions = with_bets(assumptions._replace(wagers=amounts), bets, options, beside)
+    return with_meter_fed_by_wagers(assumptions)
 
 
 def with_meter_fed_by_wagers(assumptions: Assumptions) -> Assumptions:
@@ -140,9 +152,7 @@ def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:
         return
     if isinstance(wagers, tuple) and len(wagers) == 2 and isinstance(wagers[1], Rational | float):
         wagers = [wagers]
-    for each in (
-        wagers if isinstance(wagers, Iterable) and not isinstance(wagers, str) else [wagers]
-    ):
+    for each in as_list(wagers):
         if isinstance(each, str) and re.search(r"=\s*[\d.]+[\s,;]+[a-z][\w-]*=", each):
             raise InputError(f"{quoted(each)} is more than one wager. Give each on its own.")
         if isinstance(each, str) and "=" in each:

@@ -1,47 +1,75 @@
-"""The questions. Each is a module or a folder here, named as its command and found by that name.
+"""The questions, and the table of commands.
 
-It holds a docstring, whose first line is its summary; a `TOPIC`, under which help lists it; and a
-`QUESTION`, from which every front is built. Nothing is loaded until it is asked.
+Each question is a module here, named as its command. It holds a `QUESTION`, from which every front
+is built. No module is loaded until its question is asked.
 """
 
-import ast
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from exact_odds.document.blocks import Document
+from exact_odds.document import Document, Result
 from exact_odds.document.figures import Style
-from exact_odds.document.result import Result
-from exact_odds.options import OUTPUT, Option, OptionList
+from exact_odds.options import Call, Option, Options
+from exact_odds.options.shared import OutputOptions
 from exact_odds.wording import shell_word
 
 PROGRAM = "baccarat-odds"
 MAIN = "edges"  # the command that needs no name
-TOPICS = (
-    "Use it in a browser",
-    "Look up the odds",
-    "Design a bet",
-    "Plan or judge a session",
-    "See what skill is worth",
-    "Check a game or a document",
-)
+COMMANDS_BY_TOPIC = {
+    "Use it in a browser": {"serve": "The calculator as a page, and as an HTTP API."},
+    "Look up the odds": {
+        "edges": "The house edge of Player, Banker and Tie, or of any bets.",
+        "batch": "Edges for a table of shoes.",
+        "bets": "The catalog of bets, or one bet's file.",
+        "chance": "The probability of any event.",
+        "paytable": "Each line of a bet, and its statistics.",
+        "scores": "Each Player total against each Banker total.",
+        "tableau": "The drawing chart, alone or against another.",
+    },
+    "Design a bet": {
+        "formula": "An edge in closed form.",
+        "report": "A math report, as HTML or a workbook.",
+        "solve": "The payout, jackpot or paytable that gives an edge.",
+    },
+    "Plan or judge a session": {
+        "luck": "How likely a patron's result was, and whether skill shows.",
+        "promotion": "Free bets, match play, dead chips and loss rebates.",
+        "session": "Money over many coups: luck, ruin, systems and rebates.",
+        "streak": "The chance of a run, or the edge of a bet on one.",
+    },
+    "See what skill is worth": {
+        "advantage": "The best bet for someone who knows about the next cards.",
+        "chemin": "Chemin de fer, solved.",
+        "count": "The exact worth of each running count.",
+        "removal": "Effects of removal, and count tags.",
+        "simulate": "What counting wins over whole shoes.",
+    },
+    "Check a game or a document": {
+        "audit": "Replays a log of dealt coups, and tests the shuffle.",
+        "deal": "One coup, played from the cards that you give.",
+        "vectors": "Coups that test another program: every rule, and every pay line.",
+        "cite": "Refreshes the figures cited in Markdown files.",
+    },
+}
+SUMMARIES = {name: text for topic in COMMANDS_BY_TOPIC.values() for name, text in topic.items()}
+OF_THE_COMMAND_LINE = ("cite", "serve")  # their modules are in fronts/cli
+QUESTION_NAMES = [name for name in SUMMARIES if name not in OF_THE_COMMAND_LINE]
 
 
 class Question(NamedTuple):
-    """`call` takes the `options` as keywords, and returns a `Result`.
+    """A command. Its `call` returns a `Result`.
 
-    It may instead return a context that yields one, if it reads a file as the result is written.
+    A call that reads a file as its result is written returns a context that yields one instead.
     """
 
     name: str
-    call: Callable[..., Any]
-    options: OptionList
+    call: Call[Any, Any]
     help: str = ""  # what the summary leaves unsaid
     examples: Sequence[str] = ()  # of what follows the command's name
     view: Callable[[Any, Style], Document] | None = None  # in place of the result's own
-    shown_with: OptionList = OUTPUT  # with none, `call` does its own writing
+    shown_with: type[Options] = OutputOptions  # with no options, `call` does its own writing
     default_format: str = "text"
     progress: str = ""  # the label of a progress bar, if `call` takes `progress`
     served: "bool | Question" = True  # over HTTP; or the question that stands for it there
@@ -51,10 +79,23 @@ class Question(NamedTuple):
         return PROGRAM if self.name == MAIN else f"{PROGRAM} {self.name}"
 
     @property
-    def all_options(self) -> OptionList:
-        """With those that say how to show the result."""
-        own = [option for option in self.options if option not in self.shown_with]
-        return [*own, *self.shown_with]
+    def topic(self) -> str:
+        return next(topic for topic, names in COMMANDS_BY_TOPIC.items() if self.name in names)
+
+    @property
+    def options(self) -> list[Option[Any, Any]]:
+        """The options of the call, with any positional one first."""
+        return sorted(self.call.takes.offered(), key=lambda option: not option.positional)
+
+    @property
+    def all_options(self) -> list[Option[Any, Any]]:
+        """Those of the call, and those that say how to show its result."""
+        shown = self.shown_with.offered()
+        return [*(option for option in self.options if option not in shown), *shown]
+
+    @property
+    def prints(self) -> bool:
+        return self.shown_with is not Options
 
     def document(self, result: Result, style: Style) -> Document:
         return self.view(result, style) if self.view else result.document(style)
@@ -69,7 +110,7 @@ class Question(NamedTuple):
         return " ".join([self.command, *map(shell_word, words)])
 
 
-def _arguments(option: Option[Any], value: Any) -> list[str]:
+def _arguments(option: Option[Any, Any], value: Any) -> list[str]:
     if value is None or isinstance(value, bool):
         return [option.flag] if value else []
     text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
@@ -78,33 +119,7 @@ def _arguments(option: Option[Any], value: Any) -> list[str]:
     return [option.flag, text]
 
 
-@cache
-def question_names() -> list[str]:
-    entries = (entry for entry in os.listdir(__path__[0]) if entry[0].isalpha())
-    parts = map(os.path.splitext, entries)
-    return sorted(name for name, extension in parts if extension in ("", ".py", ".pyc"))
-
-
 def load_question(name: str) -> Question:
-    question: Question = import_module(f"{__name__}.{name}").QUESTION
+    package = "exact_odds.fronts.cli" if name in OF_THE_COMMAND_LINE else __name__
+    question: Question = import_module(f"{package}.{name}").QUESTION
     return question
-
-
-class Listing(NamedTuple):
-    topic: str
-    summary: str
-
-
-def listing_of(module: str) -> Listing:
-    """Read from the source: to import every question would take seconds."""
-    from importlib.util import find_spec
-
-    spec = find_spec(module)
-    assert spec and spec.origin
-    with open(spec.origin, "rb") as file:
-        tree = ast.parse(file.read())
-    constants = (node for node in tree.body if isinstance(node, ast.Assign))
-    topics = [node.value for node in constants if ast.unparse(node.targets[0]) == "TOPIC"]
-    if not topics or (topic := ast.literal_eval(topics[0])) not in TOPICS:
-        raise LookupError(f"{module} needs a TOPIC that is one of TOPICS")
-    return Listing(topic, (ast.get_docstring(tree) or "").partition("\n")[0])

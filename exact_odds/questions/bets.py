@@ -3,35 +3,32 @@
 from itertools import starmap
 
 from exact_odds.bets.bet import Bet, detail_needed, options_needed
-from exact_odds.catalog import GameSource, bet_names, bet_text, key_of, load_bet
-from exact_odds.document.blocks import Document, Table
+from exact_odds.catalog import bet_names, bet_text, key_of, load_bet
+from exact_odds.document import Document, Result, Table
 from exact_odds.document.definitions import bet_data, digest, game_data
 from exact_odds.document.figures import Figure, Style
-from exact_odds.document.result import Result
 from exact_odds.errors import blaming
 from exact_odds.game.cards import BY_VALUE
-from exact_odds.options import FORMAT, GAME_NAME, OUTPUT_FILE, TEXT, VALUE, Option
-from exact_odds.pricing.assumptions import chosen_game
+from exact_odds.options import Option, Words, taking
+from exact_odds.options.shared import GameOption, WritingOptions
 from exact_odds.questions import Question
 from exact_odds.wording import as_flag, listed
 
-TOPIC = "Look up the odds"
 
-
-_NAME: Option[str] = Option(
-    "name",
-    "Bet",
-    "NAME",
-    "A catalog bet, whose file is then printed, ready to copy and edit.",
-    types=TEXT,
-    positional=True,
-)
+class CatalogOptions(GameOption):
+    first = "name"
+    name: Words = Option(
+        "Bet",
+        "NAME",
+        "A catalog bet, whose file is then printed, ready to copy and edit.",
+        positional=True,
+    )
 
 
 class Catalog(Result):
-    def __init__(self, name: str | None = None, *, game: GameSource | None = None) -> None:
-        self.name, self.game = name, chosen_game({"game": game})
-        names = bet_names(all=True, game=self.game) if name is None else [name]
+    def __init__(self, options: CatalogOptions) -> None:
+        self.name, self.game = options.name, options.game
+        names = bet_names(all=True, game=self.game) if self.name is None else [self.name]
         with blaming("name"):
             self.bets = {key_of(each): load_bet(each, game=self.game) for each in names}
 
@@ -73,10 +70,11 @@ def _rule(bet: Bet, style: Style) -> str | None:
     return f"{bet.rule} Needs {listed(needed)}." if needed else bet.rule
 
 
+@taking(CatalogOptions)
+def _catalog(options: CatalogOptions) -> Catalog:
+    return Catalog(options)
+
+
 QUESTION = Question(
-    "bets",
-    Catalog,
-    [_NAME, GAME_NAME],
-    examples=["lucky-6 --output my-bet.toml"],
-    shown_with=[FORMAT, VALUE, OUTPUT_FILE],
+    "bets", _catalog, examples=["lucky-6 --output my-bet.toml"], shown_with=WritingOptions
 )

@@ -1,30 +1,69 @@
-"""The probability of any event."""
+"""The probability of any event, on one coup or after another."""
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Unpack
+from math import comb, prod
 
-from exact_odds.bets.expression import negation
+import numpy as np
+
+from exact_odds.bets.expression import Expression, detail_read, negation
+from exact_odds.document import Document, Fact, Facts, Result
 from exact_odds.document.assumed import document_on
-from exact_odds.document.blocks import Document, Fact, Facts
 from exact_odds.document.figures import Figure, Fine, Share, Style, numeral
-from exact_odds.document.result import Result
-from exact_odds.engine.joint import Coups, marginals
-from exact_odds.errors import InputError, about
-from exact_odds.game.shoe import DRAW_SIZE, draws
-from exact_odds.options import CONDITION, COUP, GAME, TEXT, Option
-from exact_odds.pricing.assumptions import Assumptions, CoupOptions, assume
-from exact_odds.pricing.events import read_event
-from exact_odds.pricing.odds import odds_of, ways_of
-from exact_odds.pricing.two_coups import ways_after
+from exact_odds.engine import Coups, marginals
+from exact_odds.engine.batches import Batch
+from exact_odds.engine.classes import multisets_of
+from exact_odds.errors import InputError, LimitError, about
+from exact_odds.game.cards import finest
+from exact_odds.game.shoe import DRAW_SIZE, count_of, draws
+from exact_odds.options import Option, Words, taking
+from exact_odds.options.shared import EventOptions
+from exact_odds.pricing.assumptions import Assumptions, assume_coups
+from exact_odds.pricing.odds import EVENT_HELP, odds_of, read_event, ways_of
 from exact_odds.questions import Question
-from exact_odds.reading.shoes import ShoeSource
 
-TOPIC = "Look up the odds"
 
-_AFTER: Option[str] = Option(
-    "after", "After", "CONDITION", "What the coup before was, from the same shoe.", types=TEXT
-)
+def ways_after(earlier: Expression, event: Expression, assumptions: Assumptions) -> tuple[int, int]:
+    """Count the draws of twelve cards in which both events happen, and in which the earlier does.
+
+    Cards are exchangeable, so each coup may as well take six. The second is priced on the shoe that
+    each set of six leaves.
+    """
+    shoe, coups = assumptions.shoe, assumptions.coups
+    if sum(shoe.counts) < 2 * DRAW_SIZE:
+        raise InputError(f"two coups need {2 * DRAW_SIZE} cards. Use a larger shoe.")
+    if (detail := finest(map(detail_read, (earlier, event, coups.condition)))).suits:
+        raise _too_costly()
+    first = Batch({"the earlier coup": negation(earlier)}, Coups(coups.tableau), detail)
+    second = Batch({"the coup": negation(event)}, coups, detail)
+    if not (first.is_quick and second.is_quick):
+        raise _too_costly()
+    counts = [count_of(shoe, card) for card in detail.labels().values()]
+    members = multisets_of(len(counts), DRAW_SIZE)
+    sixes = (members[:, :, None] == np.arange(len(counts))).sum(axis=1)
+    sixes = sixes[(sixes <= counts).all(axis=1)]
+    (orders,) = first.ways(sixes).values()
+    (later,) = second.ways(counts - sixes).values()
+    never = np.zeros(len(sixes), int)
+    choices = np.array([prod(map(comb, counts, six)) for six in sixes.tolist()], object)
+    weights = choices * orders.get(0, never).astype(object)
+    both, either = (
+        each.astype(object) for each in (later.get(0, never), sum(later.values(), never))
+    )
+    return int(weights @ both), int(weights @ either)
+
+
+def _too_costly() -> LimitError:
+    return LimitError(
+        "two coups are too costly to count for this. Go by values or ranks, not suits."
+    )
+
+
+class ChanceOptions(EventOptions):
+    condition: Option[str, str] = Option(
+        "Condition", "CONDITION", EVENT_HELP, required=True, positional=True
+    )
+    after: Words = Option("After", "CONDITION", "What the coup before was, from the same shoe.")
 
 
 @dataclass(frozen=True)
@@ -62,13 +101,8 @@ class Event(Result):
         return document_on(self.assumptions, data, [Facts(facts)], [data], more=stated)
 
 
-def chance(
-    shoe: ShoeSource | None = None,
-    *,
-    condition: str,
-    after: str | None = None,
-    **options: Unpack[CoupOptions],
-) -> Event:
+@taking(ChanceOptions)
+def chance(options: ChanceOptions) -> Event:
     """The probability that a coup meets `condition`, or that the catalog bet so named wins.
 
     With `after`, the coup before it, from the same shoe, is known to have met that condition.
@@ -76,16 +110,16 @@ def chance(
     >>> chance(condition="player.pair").probability
     Fraction(31, 415)
     """
-    assumptions = assume(shoe, options, CoupOptions)
-    event = read_event(condition, assumptions, "condition")
+    assumptions = assume_coups(options)
+    event = read_event(options.condition, assumptions, "condition")
     # Negated, since the engine is quickest where the highest value is the commonest.
     ways = ways_of([negation(event.expression)], assumptions)
     total = sum(ways.values())
     odds = odds_of(ways.get((0,), 0), total, assumptions)
     total_ways = assumptions.shown_ways(total)
-    if after is None:
+    if options.after is None:
         return Event(assumptions, event.text, total_ways, odds.ways, odds.probability)
-    earlier = read_event(after, assumptions, "after")
+    earlier = read_event(options.after, assumptions, "after")
     with about("after"):
         if assumptions.shoe.infinite:  # which no coup changes
             (met,) = marginals(
@@ -113,9 +147,5 @@ def chance(
 QUESTION = Question(
     "chance",
     chance,
-    [CONDITION, _AFTER, *GAME, *COUP],
-    examples=[
-        '"banker.wins and banker.total == 6"',
-        "banker.wins --after banker.wins",
-    ],
+    examples=['"banker.wins and banker.total == 6"', "banker.wins --after banker.wins"],
 )

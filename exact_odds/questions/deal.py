@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice
-from typing import Any, Unpack
+from typing import Any
 
 from exact_odds.bets.bet import Bet
 from exact_odds.bets.condition import vocabulary_of
 from exact_odds.bets.evaluation import values_on
-from exact_odds.bets.expression import Expression
+from exact_odds.bets.expression import Expression, card_facts, table_detail
 from exact_odds.bets.facts import NEXT_CARDS, columns_of, turns_read
 from exact_odds.bets.settlement import Terms
-from exact_odds.bets.traversal import card_facts, table_detail
-from exact_odds.catalog import BetSource, GameSource, TableauSource, load_bet, load_tableau
+from exact_odds.catalog import BetSource, load_bet
+from exact_odds.document import Block, Document, Fact, Result, Table
 from exact_odds.document.assumed import (
     assumed_data,
     assumed_facts,
@@ -21,43 +21,42 @@ from exact_odds.document.assumed import (
     rules_data,
     rules_fact,
 )
-from exact_odds.document.blocks import Block, Document, Fact, Table
 from exact_odds.document.figures import Figure, InFull, Style
-from exact_odds.document.result import Result
-from exact_odds.errors import DetailError, InputError, about, blaming
-from exact_odds.game import coup as rules
+from exact_odds.errors import DetailError, InputError, about
 from exact_odds.game.cards import Card, total_of
-from exact_odds.game.game import PUNTO_BANCO, Game, dealt
+from exact_odds.game.game import FIRST, PUNTO_BANCO, Coup, Game, dealt, placed
 from exact_odds.game.shoe import DRAW_SIZE
 from exact_odds.game.tableau import Tableau
-from exact_odds.options import BETS, GAME_RULES, LIST, MONEY, Option
+from exact_odds.options import Option, taking
+from exact_odds.options.shared import BetOption, RuleOptions, TermOptions
 from exact_odds.pricing.assumptions import (
     Assumptions,
-    BetOptions,
-    TermsOptions,
     assume,
-    check_keywords,
     check_playable,
-    chosen_game,
-    read_terms,
+    check_stake_for_chips,
+    chosen_tableau,
+    chosen_terms,
 )
-from exact_odds.pricing.chosen_bets import Bets
-from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.questions import Question
 from exact_odds.reading.cards import Cards, read_cards
 from exact_odds.wording import named, quoted
 
-TOPIC = "Check a game or a document"
 
-_CARDS: Option[Any] = Option(
-    "cards",
-    "Cards",
-    "CARDS",
-    'In the order that they leave the shoe: "Kh 2c 5d 4s 6h 3c".',
-    types=LIST,
-    required=True,
-    positional=True,
-)
+class DealOptions(RuleOptions, BetOption, TermOptions):
+    first = "cards"
+    cards: Option[Cards, Cards] = Option(
+        "Cards",
+        "CARDS",
+        'In the order that they leave the shoe: "Kh 2c 5d 4s 6h 3c".',
+        required=True,
+        positional=True,
+    )
+
+
+class SettleOptions(TermOptions):
+    first = "coup"
+    coup: Option[object, object] = Option(required=True)
+    bet: Option[BetSource, BetSource] = Option(required=True)
 
 
 @dataclass(frozen=True)
@@ -128,14 +127,8 @@ def assumed_without_a_shoe(
     return facts, assumed_data(assumptions) | {"shoe": None}
 
 
-def deal(
-    cards: Cards,
-    *,
-    tableau: TableauSource | None = None,
-    game: GameSource | None = None,
-    bets: Bets | None = None,
-    **terms: Unpack[TermsOptions],
-) -> DealtCoup:
+@taking(DealOptions)
+def deal(options: DealOptions) -> DealtCoup:
     """Play one coup from cards in shoe order. An iterator gives up only the cards that it takes.
 
     With `bets`, the result has the net of each.
@@ -144,10 +137,15 @@ def deal(
     >>> [str(card) for card in coup.banker], coup.banker_total, coup.winner
     (['2c', '4s', '3c'], 9, 'banker')
     """
-    played = chosen_game({"game": game, "tableau": tableau})
-    refuse_a_mean_meter(terms)
-    with blaming("tableau"):
-        drawing = load_tableau("standard" if tableau is None else tableau)
+    coup = coup_from(options.cards, options.game, chosen_tableau(options))
+    if options.bets is not None:
+        return with_nets(coup, assume(options, in_money=True))
+    if given := [keyword for keyword in TermOptions.declared() if keyword in options]:
+        raise InputError.phrased("{} needs a bet to settle. Add {bets}.", named(given[0]))
+    return coup
+
+
+def coup_from(cards: Cards, game: Game, tableau: Tableau) -> DealtCoup:
     lazy = isinstance(cards, Iterator)
     items = cards if isinstance(cards, Iterable) and not isinstance(cards, str) else [cards]
     supply = (card for item in items for card in read_cards([item]))
@@ -158,32 +156,17 @@ def deal(
             taken.append(card)
             yield card
         raise InputError(
-            f"the coup needs more than these {len(taken)} cards. Give up to {played.most_cards}."
+            f"the coup needs more than these {len(taken)} cards. Give up to {game.most_cards}."
         )
 
     with about("cards"):
-        player, banker = dealt(one_by_one(), played, drawing)
+        player, banker = dealt(one_by_one(), game, tableau)
         unused = () if lazy else tuple(islice(supply, DRAW_SIZE - len(taken)))
     totals = total_of(player), total_of(banker)
-    coup = DealtCoup(
-        player, banker, *totals, "", len(taken), drawing, (*taken, *unused), game=played
-    )
+    coup = DealtCoup(player, banker, *totals, "", len(taken), tableau, (*taken, *unused), game=game)
     with about("cards"):
-        outcome = _value_on(coup, vocabulary_of(played).outcome, played.name)
-    coup = replace(coup, winner=played.outcomes[outcome])
-    if bets is not None:
-        return with_nets(
-            coup,
-            assume(
-                None,
-                {"tableau": tableau and drawing, "game": played, "bets": bets, **terms},
-                BetOptions,
-                in_money=True,
-            ),
-        )
-    if given := [keyword for keyword, value in terms.items() if value is not None]:
-        raise InputError.phrased("{} needs a bet to settle. Add {bets}.", named(given[0]))
-    return coup
+        outcome = _value_on(coup, vocabulary_of(game).outcome, game.name)
+    return replace(coup, winner=game.outcomes[outcome])
 
 
 def with_nets(coup: DealtCoup, assumptions: Assumptions) -> DealtCoup:
@@ -191,17 +174,17 @@ def with_nets(coup: DealtCoup, assumptions: Assumptions) -> DealtCoup:
     return replace(coup, assumptions=assumptions, nets=nets)
 
 
-def settle(coup: DealtCoup, *, bet: BetSource, **options: Unpack[TermsOptions]) -> Fraction:
+@taking(SettleOptions)
+def settle(options: SettleOptions) -> Fraction:
     """The bettor's net win on `stake`, 1 by default. A bet that is not offered nets 0.
 
     >>> settle(deal("Kh 2c 5d 4s 6h 3c"), bet="banker", stake=100)
     Fraction(95, 1)
     """
-    if not isinstance(coup, DealtCoup):
+    if not isinstance(coup := options.coup, DealtCoup):
         raise InputError(f"{quoted(coup)} is not a coup. Make one with deal().")
-    check_keywords(options, TermsOptions)
-    refuse_a_mean_meter(options)
-    terms, chosen = read_terms(options, coup.game), load_bet(bet, game=coup.game)
+    check_stake_for_chips(options)
+    terms, chosen = chosen_terms(options, coup.game), load_bet(options.bet, game=coup.game)
     check_playable(chosen.name, chosen, coup.tableau, terms, coup.game)
     return _net(coup, chosen, terms)
 
@@ -220,13 +203,13 @@ def line_of(coup: DealtCoup, chosen: Bet) -> int:
 
 
 def _value_on(coup: DealtCoup, expression: Expression, name: str) -> int:
-    cards = dict(rules.placed(rules.Coup(coup.player, coup.banker)))
+    cards = dict(placed(Coup(coup.player, coup.banker)))
     cards |= zip(NEXT_CARDS, coup.cards, strict=False)
     if (last := max(turns_read(expression), default=0)) >= len(coup.cards):
         raise InputError(f"{name} reads card{last + 1}. Give all six cards.")
     for fact in card_facts(expression):
         card = cards.get(fact.position)
-        printed = fact.position == rules.FIRST and coup.tableau.printed
+        printed = fact.position == FIRST and coup.tableau.printed
         if card and not printed and (lacking := card.detail.lacks(table_detail(fact.table))):
             raise DetailError(
                 f"{name} needs {lacking}, which the {card.noun()} lacks. Write cards like Kh."
@@ -238,7 +221,6 @@ def _value_on(coup: DealtCoup, expression: Expression, name: str) -> int:
 QUESTION = Question(
     "deal",
     deal,
-    [_CARDS, *GAME_RULES, *BETS, *MONEY],
     help="With a bet, it also gives the net.",
     examples=['"Kh 2c 5d 4s 6h Ac" --bet dragon-7 --stake 25'],
 )

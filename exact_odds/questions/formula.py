@@ -9,31 +9,28 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, product
 from math import lcm, prod
-from typing import Any, Unpack
+from typing import Any
 
 import sympy
 
 from exact_odds.bets.bet import NOT_OFFERED, Hit
+from exact_odds.document import Block, Document, Equation, Fact, Result
 from exact_odds.document.assumed import document_on, labelled_text, removed_counts
-from exact_odds.document.blocks import Block, Document, Equation, Fact
 from exact_odds.document.figures import Figure, Numeral, Style
-from exact_odds.document.result import Result
 from exact_odds.errors import InputError, LimitError, warn
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, without
-from exact_odds.options import BETS, COUP, FORMAT, GAME, LIST, MONEY, OUTPUT_FILE, VALUE, Option
-from exact_odds.pricing.assumptions import Assumptions, Options, assume
+from exact_odds.options import Option, as_list, taking
+from exact_odds.options.shared import OddsOptions, WritingOptions
+from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.pricing.line_weights import hits_of
-from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.pricing.odds import bet_odds
 from exact_odds.questions import Question
-from exact_odds.reading.shoes import ShoeSource
+from exact_odds.reading.tables import refuse_sheet
 from exact_odds.wording import Phrase, listed, named, quoted, suggestion
-
-TOPIC = "Design a bet"
 
 SYMBOLS = ("decks", "commission", "tie_pays")
 MAX_DIGITS = 4_000  # sympy prints no integer much longer
-_STAND_IN_DECKS = 1_000  # enough for the options to be checked against
+_MANY_DECKS = 1_000  # enough for the options to be checked against
 
 _RING, _DECKS, *_TERMS = sympy.ring(",".join(SYMBOLS), sympy.QQ)
 
@@ -92,12 +89,28 @@ class Formulas(Result):
         )
 
 
-def formula(
-    shoe: ShoeSource | None = None,
-    *,
-    symbols: str | Iterable[str] = "decks",
-    **options: Unpack[Options],
-) -> Formulas:
+def _read_symbols(symbols: str | Iterable[str]) -> tuple[str, ...]:
+    text = ",".join(map(str, as_list(symbols)))
+    names = text.lower().replace("-", "_").replace(",", " ").split() or [""]
+    for name in names:
+        if name not in SYMBOLS:
+            raise InputError(f"there is no symbol {quoted(name)}. {suggestion(name, SYMBOLS)}")
+    return tuple(name for name in SYMBOLS if name in names)
+
+
+class FormulaOptions(OddsOptions):
+    symbols: Option[str | Iterable[str], tuple[str, ...]] = Option(
+        "Symbols",
+        "SYMBOLS",
+        "Any of decks (the default), commission, tie-pays.",
+        _read_symbols,
+        default=("decks",),
+        flag="--in",
+    )
+
+
+@taking(FormulaOptions)
+def formula(options: FormulaOptions) -> Formulas:
     """Each bet's house edge as a reduced rational function of `symbols`.
 
     They are any of decks, commission (a share) and tie_pays; the others keep their values.
@@ -105,16 +118,18 @@ def formula(
     >>> formula(bets="player-pair").bets["player-pair"].house_edge
     (4*decks + 11)/(52*decks - 1)
     """
-    chosen = _IN.read(symbols)
+    chosen = options.symbols
     for name in chosen:
-        if options.get(name) is not None or (name == "decks" and shoe is not None):
+        if name in options or (name == "decks" and "shoe" in options):
             fixed = Phrase("{decks} or {shoe}") if name == "decks" else named(name)
             raise InputError.phrased(
                 "{} is a symbol of {symbols}, so {} cannot fix it. Drop one.", name, fixed
             )
+    if "decks" in chosen and "meter_seed" in options:
+        raise InputError.phrased("the mean meter changes with the decks. Give {jackpot} instead.")
     if "decks" in chosen:
-        refuse_a_mean_meter(options, "which changes with the decks")
-    assumptions = assume(Shoe.from_decks(_STAND_IN_DECKS) if "decks" in chosen else shoe, options)
+        refuse_sheet(options.sheet)
+    assumptions = assume(options, shoe=Shoe.from_decks(_MANY_DECKS) if "decks" in chosen else None)
     if assumptions.terms.chip and chosen != ("decks",):
         raise InputError.phrased(
             "rounding to chips has no closed form in a payout. Drop {stake} and {chip}."
@@ -124,26 +139,6 @@ def formula(
     if unused := [name for name in chosen if name not in used]:
         warn(f"no edge here depends on {listed(unused, 'or')}.")
     return Formulas(assumptions, chosen, bets)
-
-
-def _read_symbols(symbols: str | Iterable[str]) -> tuple[str, ...]:
-    text = ",".join(map(str, symbols)) if isinstance(symbols, list | tuple | set) else str(symbols)
-    names = text.lower().replace("-", "_").replace(",", " ").split() or [""]
-    for name in names:
-        if name not in SYMBOLS:
-            raise InputError(f"there is no symbol {quoted(name)}. {suggestion(name, SYMBOLS)}")
-    return tuple(name for name in SYMBOLS if name in names)
-
-
-_IN = Option(
-    "symbols",
-    "Symbols",
-    "SYMBOLS",
-    "Any of decks (the default), commission, tie-pays.",
-    _read_symbols,
-    types=LIST,
-    flag="--in",
-)
 
 
 def _through(first: int, values: Sequence[int]) -> Any:
@@ -232,8 +227,7 @@ def _latex(expression: Any) -> str:
 QUESTION = Question(
     "formula",
     formula,
-    [_IN, *GAME, *BETS, *MONEY, *COUP],
     help="Each bet's house edge as a formula, with its limit for infinite decks.",
     examples=["--in decks,commission,tie-pays"],
-    shown_with=[FORMAT, VALUE, OUTPUT_FILE],
+    shown_with=WritingOptions,
 )

@@ -1,38 +1,26 @@
 """Each line of a bet, and its statistics."""
 
-from fractions import Fraction
-
 from exact_odds.bets.bet import Bet, pays_amounts
 from exact_odds.bets.settlement import Terms
-from exact_odds.document.assumed import document_on
-from exact_odds.document.blocks import Block, Document, Facts, Heading, Table, data_of, shown
-from exact_odds.document.figures import (
-    Against,
-    Chance,
-    Figure,
-    Fine,
-    InFull,
-    Numeral,
-    Style,
-    numeral,
-)
-from exact_odds.document.payouts import line_payouts, payout_notes
-from exact_odds.options import BETS, COUP, GAME, MONEY
-from exact_odds.pricing.odds import BetOdds, LineOdds
-from exact_odds.questions import Question
-from exact_odds.questions.edges import analyze
-from exact_odds.questions.edges.result import (
+from exact_odds.document import Block, Document, Facts, Heading, Table, data_of
+from exact_odds.document.analysis import (
     Analysis,
     analysis_data,
     bet_title,
     favor_notes,
     in_money,
     line_data,
+    net_win,
     statistics,
-    without_empty_columns,
+    statistics_facts,
 )
+from exact_odds.document.assumed import document_on
+from exact_odds.document.figures import Against, Chance, Figure, Fine, Numeral, Style, numeral
+from exact_odds.document.payouts import line_payouts, payout_notes
+from exact_odds.pricing.odds import BetOdds, LineOdds
+from exact_odds.questions import Question
+from exact_odds.questions.edges import analyze
 
-TOPIC = "Look up the odds"
 _LINE_COLUMNS = (
     "Line",
     "Pays",
@@ -43,12 +31,6 @@ _LINE_COLUMNS = (
     "Chance",
     "True odds against",
 )
-
-
-def net_win(bet: Bet, line: LineOdds) -> Fraction:
-    """What the line pays to 1 in all. An average is rounded, since its fraction is long."""
-    is_average = any(each.multiplied_by for each in bet.lines if each.name == line.name)
-    return line.pays if is_average else InFull(line.pays)
 
 
 def _lines_table(bet: Bet, odds: BetOdds, terms: Terms, style: Style, with_ways: bool) -> Table:
@@ -66,13 +48,7 @@ def _lines_table(bet: Bet, odds: BetOdds, terms: Terms, style: Style, with_ways:
         ]
 
     rows = list(map(row, odds.lines, line_payouts(bet, odds, terms, style)))
-    return without_empty_columns(Table(_LINE_COLUMNS, rows))
-
-
-def statistics_facts(odds: BetOdds) -> list[tuple[str, Figure]]:
-    idle = "offer_frequency" if odds.offer_frequency == 1 else None
-    facts = shown(fact for fact in statistics(odds) if fact.key != idle)
-    return [*facts.pairs, ("Exact house edge", Numeral(odds.house_edge))]
+    return Table(_LINE_COLUMNS, rows).without_empty_columns()
 
 
 def bet_blocks(
@@ -108,10 +84,7 @@ def paytable_document(analysis: Analysis, style: Style) -> Document:
 QUESTION = Question(
     "paytable",
     analyze,
-    [*GAME, *BETS, *MONEY, *COUP],
     help="Each line has its ways, its odds and its contribution to the edge.",
-    examples=[
-        "--bet lucky-6",
-    ],
+    examples=["--bet lucky-6"],
     view=paytable_document,
 )

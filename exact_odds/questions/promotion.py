@@ -2,47 +2,53 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Unpack
+from typing import Annotated
 
+from exact_odds.document import (
+    Block,
+    Document,
+    Fact,
+    Heading,
+    Result,
+    figures_data,
+    labelled,
+    shown,
+)
 from exact_odds.document.assumed import AFRESH, document_on, rate_fact
-from exact_odds.document.blocks import Block, Document, Fact, Facts, Heading
 from exact_odds.document.bounded import fee_stated, figure_records, positive_money, rebate_stated
-from exact_odds.document.figures import Figure, Share, Style, amount_text
-from exact_odds.document.result import Result
+from exact_odds.document.figures import Share, Style, amount_text
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError
-from exact_odds.options import CHIPS, COUP, EXACT, GAME, PAYOUTS, WAGERS, Option, whole
+from exact_odds.options import Option, Whole, taking, whole
+from exact_odds.options.shared import ExactOption, RebateOptions, WagerOption, WagerOptions
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.deals import REBATE, ROLLING, stake_lost
-from exact_odds.pricing.odds import bet_odds
-from exact_odds.pricing.wagers import WagerOptions, assume_wagers, fees
+from exact_odds.pricing.odds import bet_odds, stake_lost
+from exact_odds.pricing.wagers import assume_wagers, fees
 from exact_odds.questions import Question
-from exact_odds.reading.numbers import Number
-from exact_odds.reading.rebates import Rebates
-from exact_odds.reading.shoes import ShoeSource
-from exact_odds.sessions.deals import Tiers, flat_rate
 from exact_odds.sessions.methods import ending_of
 from exact_odds.sessions.play import Play
+from exact_odds.sessions.rebates import Tiers, flat_rate
 from exact_odds.sessions.stopping import Stopping
 from exact_odds.wording import counted
 
-TOPIC = "Plan or judge a session"
 
-_WAGER = WAGERS.but(
-    keyword="wager", repeatable=False, help="The bet played, and its amount; banker=1 by default."
-)
-_MIN_COUPS = Option(
-    "min_coups", "Minimum coups", "N", "No rebate is paid on fewer; pushes count.", whole(0, 10_000)
-)
+class PromotionOptions(RebateOptions, WagerOptions, ExactOption):
+    wager = WagerOption.wagers.but(
+        repeatable=False, help="The bet played, and its amount; banker=1 by default."
+    )
+    wagers = WagerOption.wager.but()
+    min_coups: Whole = Option(
+        "Minimum coups", "N", "No rebate is paid on fewer; pushes count.", whole(0, 10_000)
+    )
 
 
 @dataclass(frozen=True)
 class DeadChips:
     """Per unit bought. `value` is the cash that the chips win, before the rolling commission."""
 
-    value: Fraction
-    house_edge: Fraction
-    break_even_rolling: Fraction
+    value: Annotated[Fraction, "Cash that they win", Share]
+    house_edge: Annotated[Fraction, "House edge, after rolling", Share]
+    break_even_rolling: Annotated[Fraction, "Break-even rolling", Share]
 
 
 @dataclass(frozen=True)
@@ -66,40 +72,27 @@ class Promotion(Result):
     rolling: Fraction
     tiers: Tiers
     min_coups: int | None
-    free_bet: Fraction
-    match_play: Fraction
-    dead_chips: DeadChips | None  # None if the bet never loses
-    rebate: Rebate | None
+    free_bet: Annotated[Fraction, "Free bet", Share]
+    match_play: Annotated[Fraction, "Match play, riding with equal cash", Share]
+    dead_chips: Annotated[DeadChips | None, ""]  # None if the bet never loses
+    rebate: Annotated[Rebate | None, ""]
 
     def document(self, style: Style) -> Document:
-        chips = (
-            {key: Share(v) for key, v in vars(self.dead_chips).items()} if self.dead_chips else None
-        )
-        data = {
-            "free_bet": Share(self.free_bet),
-            "match_play": Share(self.match_play),
-            "dead_chips": chips,
-            "rebate": vars(self.rebate) if self.rebate else None,
-        }
-        once: list[tuple[str, Figure]] = [
-            ("Free bet", Share(self.free_bet)),
-            ("Match play, riding with equal cash", Share(self.match_play)),
-        ]
+        data = figures_data(self)
         blocks: list[Block] = (
             [_rebate_in_words(self.rebate, self.rolling, style)] if self.rebate else []
         )
         blocks += [
             Heading("One-use chips"),
             "Worth to the bettor, as a share of face value. A chip is kept on a push.",
-            Facts(once),
+            shown(labelled(self)),
         ]
-        if chips:
-            labels = ("Cash that they win", "House edge, after rolling", "Break-even rolling")
+        if self.dead_chips:
             blocks += [
                 Heading("Dead chips"),
                 "As a share of the chips bought. They are played until lost; wins are paid in"
                 " cash.",
-                Facts(list(zip(labels, chips.values(), strict=True))),
+                shown(labelled(self.dead_chips)),
             ]
         if self.dead_chips and self.dead_chips.house_edge < 0:
             even_so = ", even with no rolling" if self.dead_chips.break_even_rolling < 0 else ""
@@ -114,26 +107,18 @@ class Promotion(Result):
         return document_on(self.assumptions, data, blocks, figure_records(data), more=stated)
 
 
-def promotion(
-    shoe: ShoeSource | None = None,
-    *,
-    rolling: Number | None = None,
-    rebate: Rebates | None = None,
-    min_coups: int | str | None = None,
-    exact: bool = False,
-    **options: Unpack[WagerOptions],
-) -> Promotion:
+@taking(PromotionOptions)
+def promotion(options: PromotionOptions) -> Promotion:
     """The worth of promotional chips on one wager, per unit; and the best play of a `rebate`.
 
     >>> found = promotion(wager="banker=1", rebate="20%").rebate
     >>> float(found.quit_loss), float(found.quit_win), round(found.expectation.decimal, 6)
     (4.25, 3.95, 0.225319)
     """
-    cash_back = ROLLING.optional(rolling) or Fraction(0)
-    tiers, least = REBATE.optional(rebate) or (), _MIN_COUPS.optional(min_coups)
+    cash_back, tiers, least = options.rolling or Fraction(0), options.rebate, options.min_coups
     if least is not None and not tiers:
         raise InputError.phrased("{min_coups} is a term of a rebate. Add {rebate}, or drop it.")
-    assumptions = assume_wagers(shoe, options)
+    assumptions = assume_wagers(options)
     if len(assumptions.wagers) > 1:
         raise InputError("a promotion is priced on one bet. Give one wager.")
     ((key, amount),) = assumptions.wagers.items()
@@ -144,7 +129,11 @@ def promotion(
     lost = stake_lost(odds)
     chips = DeadChips(won / lost, 1 - won / lost - cash_back, 1 - won / lost) if lost else None
     play = Play(odds.payoff.map(lambda net: net * amount), amount, fees(assumptions))
-    best = _best_play(play, tiers, cash_back * lost * amount, least or 0, exact) if tiers else None
+    best = (
+        _best_play(play, tiers, cash_back * lost * amount, least or 0, options.exact)
+        if tiers
+        else None
+    )
     free_bet = won / resolved
     return Promotion(
         assumptions,
@@ -227,7 +216,6 @@ def _rebate_in_words(rebate: Rebate, rolling: Fraction, style: Style) -> str:
 QUESTION = Question(
     "promotion",
     promotion,
-    [_WAGER, ROLLING, REBATE, _MIN_COUPS, *GAME, *PAYOUTS, *CHIPS, *COUP, EXACT],
     examples=[
         "--wager banker=1000 --rolling 1.25% --rebate 20%",
         "--wager banker=1000 --rebate 5%@1000 --rebate 10%@3000 --min-coups 20",

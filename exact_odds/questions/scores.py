@@ -1,21 +1,17 @@
 """Each Player total against each Banker total."""
 
 from dataclasses import dataclass
-from typing import Unpack
 
+from exact_odds.document import Document, Result, Table
+from exact_odds.document.analysis import odds_data
 from exact_odds.document.assumed import document_on
-from exact_odds.document.blocks import Document, Table
 from exact_odds.document.figures import Figure, Share, Style, numeral
-from exact_odds.document.result import Result
 from exact_odds.game.cards import VALUES
-from exact_odds.options import COUP, GAME
-from exact_odds.pricing.assumptions import Assumptions, CoupOptions, assume
+from exact_odds.options import taking
+from exact_odds.options.shared import EventOptions
+from exact_odds.pricing.assumptions import Assumptions, assume_coups
 from exact_odds.pricing.odds import Odds, odds_of, ways_of
 from exact_odds.questions import Question
-from exact_odds.questions.edges.result import odds_data
-from exact_odds.reading.shoes import ShoeSource
-
-TOPIC = "Look up the odds"
 
 
 @dataclass(frozen=True)
@@ -45,13 +41,14 @@ class Scores(Result):
         )
 
 
-def scores(shoe: ShoeSource | None = None, **options: Unpack[CoupOptions]) -> Scores:
+@taking(EventOptions)
+def scores(options: EventOptions) -> Scores:
     """The probability of each final Player total against each final Banker total.
 
     >>> scores().scores[9][9].ways
     55146054060032
     """
-    return scores_of(assume(shoe, options, CoupOptions))
+    return scores_of(assume_coups(options))
 
 
 def scores_of(assumptions: Assumptions) -> Scores:
@@ -63,8 +60,4 @@ def scores_of(assumptions: Assumptions) -> Scores:
     return Scores(assumptions, assumptions.shown_ways(total), rows)
 
 
-QUESTION = Question(
-    "scores",
-    scores,
-    [*GAME, *COUP],
-)
+QUESTION = Question("scores", scores)

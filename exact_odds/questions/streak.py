@@ -1,37 +1,115 @@
 """The chance of a run, or the edge of a bet on one."""
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
-from typing import Any, Unpack
+from math import log10
+from typing import Annotated, Any, TypeVar
 
 from exact_odds.bets.bet import LOSE, REMAINDER
 from exact_odds.bets.condition import Condition
 from exact_odds.bets.expression import FALSE, apply, first_match, negation
 from exact_odds.bets.facts import how_many
+from exact_odds.document import (
+    Block,
+    Document,
+    Fact,
+    Facts,
+    Result,
+    Table,
+    data_of,
+    facts_of,
+    shown,
+)
+from exact_odds.document.analysis import favor_notes, line_data, statistics, statistics_facts
 from exact_odds.document.assumed import AFRESH, document_on
-from exact_odds.document.blocks import Block, Document, Fact, Facts, Table, data_of, shown
 from exact_odds.document.bounded import figure_records, how_likely
 from exact_odds.document.figures import Chance, Figure, Fine, Share, Style, payout_text
-from exact_odds.document.result import Result
 from exact_odds.enclosed import Enclosed
-from exact_odds.errors import InputError, warn
-from exact_odds.options import CONDITION, COUP, COUPS, EXACT, GAME, TEXT, Option, whole
-from exact_odds.pricing.assumptions import Assumptions, CoupOptions, assume
-from exact_odds.pricing.events import read_event
-from exact_odds.pricing.odds import BetOdds, LineOdds, ways_of
+from exact_odds.errors import InputError, LimitError, warn
+from exact_odds.options import Option, Whole, Words, as_list, taking, whole
+from exact_odds.options.shared import EventOptions, ExactOption, coups_option
+from exact_odds.pricing.assumptions import Assumptions, assume_coups
+from exact_odds.pricing.odds import EVENT_HELP, BetOdds, LineOdds, read_event, ways_of
 from exact_odds.questions import Question
-from exact_odds.questions.edges.result import favor_notes, line_data, statistics
-from exact_odds.questions.paytable import statistics_facts
 from exact_odds.reading.cards import split_labelled
 from exact_odds.reading.numbers import Number, read_integer, read_payout
-from exact_odds.reading.shoes import ShoeSource
-from exact_odds.sessions.runs import MAX_COUPS, runs
 from exact_odds.wording import Phrase, quoted
 
-TOPIC = "Plan or judge a session"
+MAX_COUPS = 1_000_000
+MAX_EXACT_COUPS = 400
+_SHORT_COUPS = 100
+# An error made on one coup grows at most as the square of the coups after it, and a figure is at
+# most the number of coups. So with 60 digits, a million coups err by far less than this.
+_DIGITS, _BOUND = 60, Fraction(1, 10**35)
 
+Real = TypeVar("Real", Fraction, Decimal)
 MAX_CONDITIONS, LONGEST_PAID = 10, 100
+
+
+def runs(
+    extends: Sequence[Fraction], ignored: Fraction, length: int, coups: int, *, exact: bool = False
+) -> tuple[Enclosed, Enclosed]:
+    """The chance of a run of `length` or more, and the expected number of such runs.
+
+    Each coup `extends` a run of one kind, is `ignored`, or breaks every run.
+    """
+    if length > coups or not any(extends):
+        return Enclosed(0), Enclosed(0)
+    if exact and coups > MAX_EXACT_COUPS:
+        digits = round(coups * log10(max(each.denominator for each in extends)))
+        raise LimitError.phrased(
+            "{exact}: the fractions would have about {:,} digits, and the limit for them is {}"
+            " coups. Drop it: the bounds are proved.",
+            digits,
+            MAX_EXACT_COUPS,
+        )
+    if exact or coups <= _SHORT_COUPS:
+        chance, expected = _runs(extends, ignored, length, coups, Fraction)
+        return Enclosed(chance), Enclosed(expected)
+    with localcontext(prec=_DIGITS, Emin=MIN_EMIN):
+        found = _runs(
+            extends, ignored, length, coups, lambda x: Decimal(x.numerator) / x.denominator
+        )
+        chance, expected = (Fraction(round(each, 45)) for each in found)
+    return Enclosed(min(chance, Fraction(1)), _BOUND), Enclosed(expected, _BOUND)
+
+
+def _runs(
+    extends: Sequence[Fraction],
+    ignored: Fraction,
+    length: int,
+    coups: int,
+    real: Callable[[Fraction], Real],
+) -> tuple[Real, Real]:
+    """Averages, over how many coups are not ignored, the answers for so many with none ignored."""
+    zero, one = real(Fraction(0)), real(Fraction(1))
+    hits = [real(each / (1 - ignored)) for each in extends if each]
+    rests = [hit ** (length - 1) for hit in hits]  # of a run, after its first coup
+    whole = sum((hit * rest for hit, rest in zip(hits, rests, strict=True)), zero)
+    fresh = sum((hit * rest * (one - hit) for hit, rest in zip(hits, rests, strict=True)), zero)
+    odds = real((1 - ignored) / ignored) if ignored else zero
+    weight = real(ignored) ** coups  # the binomial chance that just so many coups count
+    # By kind, with no run as yet: the chance that one began at each recent coup, and is under way.
+    began = [deque([zero] * length, maxlen=length) for _ in hits]
+    under_way = [zero] * len(hits)
+    so_far = chance = expected = zero
+    for counted in range(1, coups + 1):
+        if ignored:
+            weight = weight * odds * (coups - counted + 1) / counted
+        else:
+            weight = one if counted == coups else zero
+        none_yet = one - so_far
+        for kind, hit in enumerate(hits):
+            began[kind].append(hit * (none_yet - under_way[kind]))
+            completed = began[kind][0] * rests[kind]
+            under_way[kind], so_far = hit * none_yet - completed, so_far + completed
+        if counted >= length:
+            chance += weight * so_far
+            expected += weight * (whole + fresh * (counted - length))
+    return chance, expected
 
 
 def _read_pays(written: object) -> dict[int, Fraction]:
@@ -48,35 +126,29 @@ def _read_pays(written: object) -> dict[int, Fraction]:
     return dict(sorted(pays.items()))
 
 
-_CONDITIONS = CONDITION.but(
-    metavar="CONDITION...",
-    help=f"{CONDITION.help} With several, a run of any one.",
-    repeatable=True,
-    types=("string", "array"),
-)
-_PAYS = Option(
-    "pays",
-    "Pays",
-    "TABLE",
-    'Prices a bet on the next run, by length and to 1: "4=10 5=15".',
-    _read_pays,
-    types=("string", "object"),
-)
-_LENGTH = Option(
-    "length",
-    "Length",
-    "K",
-    "A run has at least this many coups.",
-    whole(1, MAX_COUPS),
-)
-_COUPS = COUPS.but(reader=whole(1, MAX_COUPS))
-_IGNORE: Option[str] = Option(
-    "ignore",
-    "Ignore",
-    "CONDITION",
-    "Coups that neither extend nor break a run, usually tie.",
-    types=TEXT,
-)
+class StreakOptions(EventOptions, ExactOption):
+    condition: Option[str | Sequence[str], Sequence[str]] = Option(
+        "Condition",
+        "CONDITION...",
+        f"{EVENT_HELP} With several, a run of any one.",
+        as_list,
+        required=True,
+        positional=True,
+        repeatable=True,
+    )
+    length: Whole = Option(
+        "Length", "K", "A run has at least this many coups.", whole(1, MAX_COUPS)
+    )
+    coups: Whole = coups_option("How many coups are dealt.", MAX_COUPS)
+    pays: Option[str | Mapping[Any, Number], Mapping[int, Fraction] | None] = Option(
+        "Pays",
+        "TABLE",
+        'Prices a bet on the next run, by length and to 1: "4=10 5=15".',
+        _read_pays,
+    )
+    ignore: Words = Option(
+        "Ignore", "CONDITION", "Coups that neither extend nor break a run, usually tie."
+    )
 
 
 @dataclass(frozen=True)
@@ -86,18 +158,13 @@ class Streak(Result):
     ignore: str | None
     length: int
     coups: int
-    per_coup: Fraction  # the chance that one coup extends a run
+    probability: Annotated[Enclosed, "Probability", Share]
+    expected_runs: Annotated[Enclosed, "Expected runs, a longer one counting once"]
+    per_coup: Annotated[Fraction, "A coup extends a run", Share]
     ignored: Fraction  # the chance that one coup meets `ignore`
-    probability: Enclosed
-    expected_runs: Enclosed
 
     def document(self, style: Style) -> Document:
-        facts = [
-            Fact("probability", "Probability", Share(self.probability)),
-            Fact("expected_runs", "Expected runs, a longer one counting once", self.expected_runs),
-            Fact("per_coup", "A coup extends a run", Share(self.per_coup)),
-        ]
-        pairs = list(shown(facts).pairs)
+        pairs = list(shown(facts := facts_of(self)).pairs)
         if self.ignore:
             pairs.append(("A coup is ignored", Share(self.ignored)))
             pairs.append(("A coup breaks a run", Share(1 - self.per_coup - self.ignored)))
@@ -154,17 +221,8 @@ def _stated(condition: str | list[str], ignore: str | None) -> list[Fact]:
     ]
 
 
-def streak(
-    shoe: ShoeSource | None = None,
-    *,
-    condition: str | Sequence[str],
-    length: int | str | None = None,
-    coups: int | str | None = None,
-    pays: str | Mapping[Any, Number] | None = None,
-    ignore: str | None = None,
-    exact: bool = False,
-    **options: Unpack[CoupOptions],
-) -> Streak | StreakBet:
+@taking(StreakOptions)
+def streak(options: StreakOptions) -> Streak | StreakBet:
     """The chance of a run of `length` or more coups that meet `condition`, within `coups`.
 
     A coup that meets `ignore` counts toward `coups`, but neither extends nor breaks a run. With
@@ -174,11 +232,10 @@ def streak(
     >>> f"{found.probability.decimal:.4%}"
     '13.5059%'
     """
-    needed, dealt, paid = _LENGTH.optional(length), _COUPS.optional(coups), _PAYS.optional(pays)
+    needed, dealt, paid = options.length, options.coups, options.pays
     if (needed or dealt) if paid else not (needed and dealt):
         raise InputError.phrased("give both {length} and {coups}; or, for a bet, {pays} alone.")
-    assumptions = assume(shoe, options, CoupOptions)
-    written: Sequence[Any] = condition if isinstance(condition, list | tuple) else [condition]
+    assumptions, written, ignore = assume_coups(options), options.condition, options.ignore
     if not 1 <= len(written) <= MAX_CONDITIONS:
         raise InputError.phrased("{condition}: give from 1 to {}.", MAX_CONDITIONS)
     events = [read_event(each, assumptions, "condition") for each in written]
@@ -191,8 +248,8 @@ def streak(
             *stated, {"streak": _bet([each / (1 - ignored) for each in extends], paid)}
         )
     assert needed and dealt
-    figures = runs(extends, ignored, needed, dealt, exact=exact)
-    return Streak(*stated, needed, dealt, sum(extends, Fraction(0)), ignored, *figures)
+    figures = runs(extends, ignored, needed, dealt, exact=options.exact)
+    return Streak(*stated, needed, dealt, *figures, sum(extends, Fraction(0)), ignored)
 
 
 def _chances(
@@ -240,7 +297,6 @@ def _bet(extends: Sequence[Fraction], pays: Mapping[int, Fraction]) -> BetOdds:
 QUESTION = Question(
     "streak",
     streak,
-    [_CONDITIONS, _LENGTH, _COUPS, _PAYS, _IGNORE, *GAME, *COUP, EXACT],
     examples=[
         "banker.wins --length 8 --coups 80 --ignore tie",
         "banker.wins player.wins --length 10 --coups 81 --ignore tie",

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice, product
-from typing import Unpack
 
 from exact_odds.bets.bet import NOT_OFFERED, Bet, is_shown_by_every_coup
 from exact_odds.bets.condition import parse_condition
@@ -14,33 +13,29 @@ from exact_odds.bets.expression import (
     all_of,
     any_of,
     apply,
+    card_facts,
+    detail_read,
     first_match,
     lookup,
     negation,
+    require_detail,
 )
-from exact_odds.bets.facts import NEXT_CARDS, columns_of
+from exact_odds.bets.facts import NEXT_CARDS, Dealt, columns_of
 from exact_odds.bets.mistakes import mistakes_in
-from exact_odds.bets.traversal import card_facts, detail_read, require_detail
-from exact_odds.bets.vocabulary import Dealt
+from exact_odds.document import Block, Document, Result, Table
 from exact_odds.document.assumed import cards_text, document_on
-from exact_odds.document.blocks import Block, Document, Table
 from exact_odds.document.figures import Figure, InFull, Style
-from exact_odds.document.result import Result
 from exact_odds.engine.examples import example_coups
 from exact_odds.errors import InputError, LimitError, OddsError, located, warn
 from exact_odds.game.cards import DECK, VALUES, Card, total_of
-from exact_odds.game.coup import Coup, dealing_order, placed
-from exact_odds.game.game import Game
+from exact_odds.game.game import Coup, Game, dealing_order, placed
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau, cells_reached, choices_by_totals
-from exact_odds.options import BETS, GAME, MONEY
-from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume
-from exact_odds.pricing.meters import refuse_a_mean_meter
+from exact_odds.options import taking
+from exact_odds.options.shared import BetOption, RuleOptions, ShoeOptions, TermOptions
+from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.questions import Question
-from exact_odds.questions.deal import DealtCoup, deal, line_of, with_nets
-from exact_odds.reading.shoes import ShoeSource
-
-TOPIC = "Check a game or a document"
+from exact_odds.questions.deal import DealtCoup, coup_from, line_of, with_nets
 
 _MOST_VALUES = 15
 MAX_MISTAKES = 5_000  # that are tried for one bet
@@ -109,7 +104,12 @@ class Vectors(Result):
                 yield row | {"bet": None, "stake": None, "profit": None}
 
 
-def vectors(shoe: ShoeSource | None = None, **options: Unpack[BetOptions]) -> Vectors:
+class VectorOptions(ShoeOptions, RuleOptions, BetOption, TermOptions):
+    pass
+
+
+@taking(VectorOptions)
+def vectors(options: VectorOptions) -> Vectors:
     """A coup for each cell of the chart, each pair of two-card totals and each line of each bet.
 
     There is also one for each mistake in a bet's conditions that the others would not show.
@@ -117,8 +117,7 @@ def vectors(shoe: ShoeSource | None = None, **options: Unpack[BetOptions]) -> Ve
     >>> {each.winner for each in vectors().vectors} == {"player", "banker", "tie"}
     True
     """
-    refuse_a_mean_meter(options)
-    assumptions = assume(shoe, options, BetOptions, in_money=True)
+    assumptions = assume(options, in_money=True)
     shoe, tableau = assumptions.shoe, assumptions.tableau
     game = assumptions.game
 
@@ -161,7 +160,7 @@ class _Found:
         game, tableau = self.assumptions.game, self.assumptions.tableau
         if (known := tuple(map(self.assumptions.shoe.detail.blur, cards))) in self.coups:
             return
-        coup = deal(known, game=game, tableau=tableau if game.draws else None)
+        coup = coup_from(known, game, tableau)
         self.coups[known] = with_nets(coup, self.assumptions)
         places = dict(placed(Coup(coup.player, coup.banker)))
         places |= zip(NEXT_CARDS, cycle(known), strict=False)  # no bet reads a card past the last
@@ -307,7 +306,6 @@ def _cards_of(values: list[int], shoe: Shoe, turn: int) -> list[Card] | None:
 QUESTION = Question(
     "vectors",
     vectors,
-    [*GAME, *BETS, *MONEY],
     help="They are the same on every run. As CSV, they are a log that audit reads.",
     examples=["--bet dragon-7 --format json"],
 )

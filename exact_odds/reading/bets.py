@@ -7,9 +7,8 @@ from functools import partial
 from math import lcm
 from typing import Any, TypeVar
 
-from exact_odds.bets.bet import LOSE, REMAINDER, Bet, Line
+from exact_odds.bets.bet import LOSE, REMAINDER, Bet, Line, Multiple, Multipliers
 from exact_odds.bets.condition import parse_cards, parse_condition
-from exact_odds.bets.multipliers import Multiple, Multipliers
 from exact_odds.errors import InputError, LimitError, OddsError, Problem, located, under
 from exact_odds.game.cards import DECK
 from exact_odds.game.game import PUNTO_BANCO, Game

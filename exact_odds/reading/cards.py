@@ -1,15 +1,20 @@
-"""Cards as people write them."""
+"""Cards as people write them: singly, in lists, as hands, or as the labels of numbers."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import compress
 from typing import Any
 
-from exact_odds.errors import InputError
-from exact_odds.game.cards import ANY_TEN, FACES, RANK_WORDS, RANKS, SUITS, Card
+from exact_odds.errors import InputError, OddsError, about, located
+from exact_odds.game.cards import ANY_TEN, FACES, RANK_WORDS, RANKS, SUITS, VALUES, Card, total_of
+from exact_odds.game.game import HANDS, Coup
+from exact_odds.game.shoe import Shoe, remaining
+from exact_odds.game.tableau import Tableau, choices_by_totals
 from exact_odds.reading.frames import labels_or_none
 from exact_odds.reading.numbers import plain_forms, read_integer, text_of
-from exact_odds.wording import quoted
+from exact_odds.wording import listed_phrases, named, quoted
 
 Cards = str | Iterable[str | int | Card]
 
@@ -27,6 +32,10 @@ _SUITS = {
 # Hyphens separate cards; the last character is the invisible one that follows a suit emoji.
 _SEPARATORS = str.maketrans(dict.fromkeys(",;-_|/+[]()'\"\u2013\ufe0e\ufe0f", " "))
 _RUN_OF_CARDS = r"(10|[0-9atjqkx])([cdhs♣♧♦♢♥♡♠♤])"
+Labelled = str | Mapping[str, int] | Mapping[int, int]
+Pairs = Sequence[tuple[str, object]]
+
+_SHOE_EXAMPLE = "'0=96 1=24 ... 9=24' by value, or 'A=24 2=24 ... K=24' by rank"
 
 
 @cache
@@ -160,3 +169,86 @@ def read_removed(written: Cards | Mapping[str, int]) -> dict[Card, int]:
         for card, number in counted:
             removed[card] = removed.get(card, 0) + number
     return removed
+
+
+def labelled_pairs(source: object, example: str = _SHOE_EXAMPLE) -> Pairs:
+    if (labelled := labels_or_none(source)) is not None:
+        return [(str(label), number) for label, number in labelled.items()]
+    pairs, rest = split_labelled(source) if isinstance(source, str) else ([], "")
+    if not pairs:
+        if isinstance(source, str) and re.fullmatch(r"[\w ]*[a-z]{3}\w*", source, re.I):
+            raise InputError(f"{quoted(source)} is no file and has no labels. Write {example}.")
+        raise unlabelled(example)
+    if rest:
+        raise InputError(f"{quoted(rest)} has no number. Write {example}.")
+    return pairs
+
+
+def unlabelled(example: str = _SHOE_EXAMPLE) -> InputError:
+    return InputError(
+        "numbers without labels could run 0 to 9, A to T or A to K."
+        f" Label each one, as in {example}."
+    )
+
+
+def by_card(pairs: Pairs, least: int, most: int | None = None) -> dict[Card, int]:
+    numbers = {}
+    for card, (label, number) in zip(read_labels(pair[0] for pair in pairs), pairs, strict=True):
+        try:
+            numbers[card] = read_integer(number, least, most)
+        except OddsError as error:
+            raise error.at(f"label {quoted(label)}") from None
+    return numbers
+
+
+def read_start(player: Cards | None, banker: Cards | None, shoe: Shoe, tableau: Tableau) -> Coup:
+    """The start of each hand, in no more detail than the shoe has."""
+    hands = []
+    for hand, written in zip(HANDS, (player, banker), strict=True):
+        with about(hand):
+            cards = () if written is None else read_cards(written)
+            if written is not None and not 1 <= len(cards) <= 3:
+                raise InputError(f"a hand starts with one to three cards, not {len(cards)}.")
+            if hand == "player" and cards and tableau.printed not in (None, cards[0]):
+                raise InputError(
+                    f"Player's first card is the printed {tableau.printed}, which has no suit."
+                    f" Start with it, as in '{tableau.printed} 5'."
+                )
+        hands.append(tuple(map(shoe.detail.blur, cards)))
+    start = Coup(*hands)
+    if (cards := start.player[bool(tableau.printed) :] + start.banker) and not shoe.infinite:
+        with located(listed_phrases([named(hand) for hand in compress(HANDS, start)])):
+            remaining(shoe, Counter(cards), verb="deal")
+    for hand, cards in zip(HANDS, start, strict=True):
+        if cards[2:] and (reason := _why_no_third(hand, start, tableau)):
+            raise InputError(
+                f"the tableau could not have dealt a third card: {reason}."
+                " Check the cards and their order."
+            ).at(named(hand))
+    return start
+
+
+def _possible_totals(cards: tuple[Card, ...]) -> list[int]:
+    return [total_of(cards[:2])] if cards[1:] else list(VALUES)
+
+
+def _why_no_third(hand: str, start: Coup, tableau: Tableau) -> str | None:
+    players, bankers = map(_possible_totals, start)
+    for name, totals in (("Player", players), ("Banker", bankers)):
+        if not totals[1:] and totals[0] in tableau.naturals:
+            return f"{name}'s natural {totals[0]} ends the coup"
+    openings = [(p, b) for p in players for b in bankers if not tableau.ends_coup(p, b)]
+    if not openings:
+        return "equal two-card totals end the coup"
+    if hand == "player":
+        draws = any(tableau.player_draws(*opening) for opening in openings)
+        return None if draws else f"Player stands on {players[0]}"
+    known = start.player[2].value if start.player[2:] else None
+    by_totals = choices_by_totals(tableau)
+    choices = [choice for opening in openings for choice in by_totals[opening]]
+    if any(draws and known in (None, third) for third, draws in choices):
+        return None
+    if known is not None:
+        return f"Banker stands on {bankers[0]} against a third card worth {known}"
+    stood = all(third is None for third, _ in choices)
+    return f"Banker stands on {bankers[0]}" + (" when Player stands" if stood else "")

@@ -1,25 +1,25 @@
-"""Opens a file, or standard input, in whatever encoding it was saved."""
+"""Opens a file, standard input or the content that a request sends, and guards what is read."""
 
 import io
 import os
+import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from io import UnsupportedOperation
 from itertools import chain
 from typing import BinaryIO, TextIO
 
-from exact_odds.errors import InputError, LimitError, located
-from exact_odds.reading.guard import check_input
-from exact_odds.reading.inline import Inline, check_unsealed
-from exact_odds.reading.limits import (
-    MAX_DOCUMENT,
-    MAX_FILE_BYTES,
-    MAX_LINE,
-    MAX_PIPED_BYTES,
-    over_limit,
-)
-from exact_odds.wording import quoted
+from exact_odds.errors import InputError, LimitError, WriteError, located
+from exact_odds.reading import MAX_DOCUMENT, MAX_FILE_BYTES, MAX_LINE, MAX_PIPED_BYTES, over_limit
+from exact_odds.wording import named, quoted
 
+_sealed = ContextVar("sealed", default=False)
+STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1")
+
+# Each file to be written: by its device and inode, or by its real path if it is new.
+_claimed: ContextVar[dict[object, tuple[str, str]]] = ContextVar("claimed")
 Source = str | os.PathLike[str]
 
 _CHUNK = 65_536
@@ -27,6 +27,97 @@ _CHUNK = 65_536
 _BYTE_ENCODINGS = ["utf_8", "cp1252", "latin_1"]
 _MARKED_ENCODINGS = ["utf_16", "utf_32"]
 _WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
+
+
+class Inline(os.PathLike[str]):
+    """Goes wherever a path does. Its name is only for messages and keys."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        self.name, self.content = name, content
+
+    @classmethod
+    def of(cls, name: str, text: str) -> "Inline":
+        return cls(name, text.encode(errors="replace"))
+
+    def __fspath__(self) -> str:
+        return self.name
+
+    def open(self) -> BinaryIO:
+        stream = io.BytesIO(self.content)
+        stream.name = None
+        return stream
+
+
+def is_content(value: object) -> bool:
+    """Whether this is the text of a file, and not a name."""
+    return isinstance(value, str) and "\n" in value
+
+
+@contextmanager
+def sealed() -> Iterator[None]:
+    """Inside, no path is opened or even looked for."""
+    token = _sealed.set(True)
+    try:
+        yield
+    finally:
+        _sealed.reset(token)
+
+
+def is_sealed() -> bool:
+    return _sealed.get()
+
+
+def exists(path: str) -> bool:
+    return not _sealed.get() and os.path.exists(path)
+
+
+def check_unsealed(path: str | os.PathLike[str]) -> None:
+    if _sealed.get():
+        raise InputError(
+            f"{quoted(path)} reads as a path, and a request cannot name a file."
+            " Send a catalog name, or the content itself."
+        )
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """A job, which must `claim` its outputs before it opens its inputs."""
+    token = _claimed.set(dict(_claimed.get({})))
+    try:
+        yield
+    finally:
+        _claimed.reset(token)
+
+
+def claim(keyword: str, path: str | os.PathLike[str] | None) -> None:
+    """Refuse at once to write where the result cannot go."""
+    if path is None or (name := os.fspath(path)) in STANDARD_OUTPUT:
+        return
+    if not name or os.path.isdir(name) or not os.path.isdir(os.path.dirname(name) or "."):
+        raise InputError(f"cannot write {quoted(name)}. Name a file in a folder that exists.").at(
+            named(keyword)
+        )
+    key = _identity(os.stat(name)) if os.path.exists(name) else os.path.realpath(name)
+    other, _ = _claimed.get().setdefault(key, (keyword, name))
+    if key and other != keyword:
+        both = named(other), named(keyword), quoted(name)
+        raise InputError.phrased("{} and {} both write {}. Give each its own file.", *both)
+
+
+def check_input(stream: BinaryIO) -> None:
+    """The file that is open counts, whatever name, link or redirection led to it."""
+    with suppress(UnsupportedOperation):  # a stream in memory is no file
+        key = _identity(os.fstat(stream.fileno()))
+        if key and key in (claimed := _claimed.get({})):
+            keyword, name = claimed[key]
+            raise WriteError.phrased(
+                "{}: {} is one of the inputs. Choose another name.", named(keyword), quoted(name)
+            )
+
+
+def _identity(status: os.stat_result) -> tuple[int, int] | None:
+    """None for a device or a pipe, which holds nothing to lose."""
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def names_a_file(source: Source) -> bool:

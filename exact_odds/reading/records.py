@@ -4,14 +4,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from decimal import Decimal
 from itertools import islice
 from typing import Any, TextIO
 
 from exact_odds.errors import InputError, LimitError
-from exact_odds.reading.blocks import BLOCK_ROWS, BrokenRow, Rows
-from exact_odds.reading.files import lines_of
-from exact_odds.reading.limits import (
+from exact_odds.reading import (
     MAX_COLUMNS,
     MAX_DOCUMENT,
     MAX_KEYS,
@@ -21,6 +18,8 @@ from exact_odds.reading.limits import (
     over_limit,
     too_deep,
 )
+from exact_odds.reading.blocks import BLOCK_ROWS, BrokenRow, Rows
+from exact_odds.reading.files import lines_of
 from exact_odds.wording import quoted
 
 # Comment lines and Markdown fences. No line of JSON can start this way.
@@ -47,9 +46,7 @@ def object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=object_of
 )
-_DECODER_OF_NUMBERS = json.JSONDecoder(
-    parse_float=Decimal, parse_constant=str, object_pairs_hook=object_of
-)
+_DECODER_OF_NUMBERS = json.JSONDecoder(parse_constant=str, object_pairs_hook=object_of)
 
 
 def looks_like_json(start: str) -> bool:

@@ -6,15 +6,23 @@ from typing import NamedTuple
 from warnings import catch_warnings
 
 from exact_odds.errors import InputError, OddsError, located, warn
+from exact_odds.reading import MAX_SHOE_ROWS, over_limit
 from exact_odds.reading.blocks import BrokenRow, Rows, Uncomputed, check_computed
-from exact_odds.reading.card_lists import counted_cards, start_of_list, without_numbering
-from exact_odds.reading.cards import card_or_none, read_card, read_suit
-from exact_odds.reading.cards_left import LEFT_WORDS, check_cards_left, check_title, means_out
+from exact_odds.reading.cards import Pairs, card_or_none, read_card, read_suit, unlabelled
 from exact_odds.reading.files import Source, as_text, extension, read_small_file, shown_name
-from exact_odds.reading.labelled import Pairs, unlabelled
-from exact_odds.reading.limits import MAX_SHOE_ROWS, over_limit
 from exact_odds.reading.numbers import plain_forms, read_count
-from exact_odds.reading.shoe_mappings import check_total, checked_against_total, mapping_pairs
+from exact_odds.reading.shoe_lists import (
+    LEFT_WORDS,
+    check_cards_left,
+    check_title,
+    check_total,
+    checked_against_total,
+    counted_cards,
+    mapping_pairs,
+    means_out,
+    start_of_list,
+    without_numbering,
+)
 from exact_odds.reading.tables import (
     is_comment,
     is_total,

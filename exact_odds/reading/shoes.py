@@ -1,16 +1,24 @@
-"""A shoe, from labelled counts or from a file."""
+"""Reads a shoe, and count tags, from labelled numbers."""
 
 import os
 import re
+from collections.abc import Mapping
+from fractions import Fraction
+from operator import mul
+from typing import NamedTuple
 
-from exact_odds.errors import InputError, about, located
+from exact_odds.bets.expression import table_detail
+from exact_odds.errors import DetailError, InputError, about, located
+from exact_odds.game.cards import ANY_TEN, BY_VALUE, DECK, RANKS, Card
 from exact_odds.game.shoe import Shoe, shoe_of
-from exact_odds.reading.files import Source, names_a_file, shown_name
-from exact_odds.reading.inline import exists
-from exact_odds.reading.labelled import Labelled, by_card, labelled_pairs
-from exact_odds.reading.numbers import read_number, text_of
+from exact_odds.reading.cards import Labelled, Pairs, by_card, labelled_pairs, read_card
+from exact_odds.reading.files import Source, exists, names_a_file, shown_name
+from exact_odds.reading.numbers import plain_forms, read_number, text_of
 
 ShoeSource = Shoe | Source | Labelled
+MAX_TAG = 1_000
+_EXAMPLE = "'4=-1 5=-1 8=2'; or put their order before a row, as in 'A-T: 0 0 0 -1 -1 -1 -1 2 2 0'"
+_ROW = re.compile(r"\s*(\w+)\s*(?:-|\.\.+|\bto\b)\s*(\w+)\s*:([^=:]*)")
 
 
 def load_shoe(source: ShoeSource, *, sheet: str | None = None) -> Shoe:
@@ -54,3 +62,60 @@ def _is_file(text: str) -> bool:
     if text == "-" or exists(text):
         return True
     return names_a_file(text) and "=" not in text and bool(re.search("[a-z]{3}", text, re.I))
+
+
+class Tags(NamedTuple):
+    labelled: dict[str, int]
+    table: tuple[int, ...]  # follows DECK
+
+    def mean(self, shoe: Shoe) -> Fraction:
+        """How far the running count drifts, on average, with each card seen."""
+        return Fraction(sum(map(mul, self.table, shoe.counts)), sum(shoe.counts))
+
+
+def tags_from(tags: Mapping[Card, int]) -> Tags:
+    values = {card: label for label, card in BY_VALUE.labels().items()}
+    names = values if tags.keys() <= values.keys() else {card: str(card) for card in tags}
+    table = (sum(tag for card, tag in tags.items() if card.covers(held)) for held in DECK)
+    return Tags({names[card]: tag for card, tag in tags.items()}, tuple(table))
+
+
+def _pairs(source: Labelled) -> Pairs:
+    """A row runs through all ten values or all thirteen ranks, between the two that it names."""
+    row = (
+        _ROW.fullmatch(plain_forms(source).lower().replace("\u2013", "-"))
+        if isinstance(source, str)
+        else None
+    )
+    if not row or len(numbers := re.findall(r"[^\s,;()\[\]|]+", row[3])) < 2:
+        return labelled_pairs(source, _EXAMPLE)
+    first, last = (read_card(end) for end in row.group(1, 2))
+    order = RANKS if len(numbers) == len(RANKS) else RANKS[:10]
+    ends = [
+        order.index(c.rank) if c.rank in order else 9 if c.rank == ANY_TEN else -2
+        for c in (first, last)
+    ]
+    step = {1: 1, len(order) - 1: -1}.get((ends[0] - ends[1]) % len(order))
+    if len(numbers) != len(order) or min(ends) < 0 or not step:
+        raise InputError(
+            f"{len(numbers)} tags do not run from {first} to {last}. Give ten, as from A to T or 0"
+            " to 9, or thirteen, from A to K."
+        )
+    return [(order[(ends[0] + step * at) % len(order)], tag) for at, tag in enumerate(numbers)]
+
+
+def read_tags(source: Labelled, shoe: Shoe) -> Tags:
+    with about("tags"):
+        pairs = _pairs(source)
+        if any(re.fullmatch(r"[+-]?\d*[.,]50*|[+-]?\d+/2", str(tag).strip()) for _, tag in pairs):
+            raise InputError("tags are whole numbers. Double every tag, and any trigger with them.")
+        given = by_card(pairs, least=-MAX_TAG, most=MAX_TAG)
+        for held in DECK:
+            if (labels := [str(card) for card in given if card.covers(held)])[1:]:
+                raise InputError(f"{labels[0]} and {labels[1]} both tag {held}. Keep one.")
+        if not any(given.values()):
+            raise InputError("every tag is 0, so there is no count. Tag some cards.")
+        tags = tags_from(given)
+        if lacking := shoe.detail.lacks(table_detail(tags.table)):
+            raise DetailError(f"they need {lacking}, which the shoe does not know. Tag by value.")
+    return tags

@@ -6,9 +6,8 @@ from itertools import chain, zip_longest
 from typing import BinaryIO
 
 from exact_odds.errors import InputError
-from exact_odds.reading.blocks import SAMPLE_ROWS, Rows, Score, check_computed
+from exact_odds.reading.blocks import SAMPLE_ROWS, Rows, Score, check_computed, delimited_blocks
 from exact_odds.reading.cards import card_or_none
-from exact_odds.reading.delimited import delimited_blocks
 from exact_odds.reading.files import as_text, lines_of
 from exact_odds.reading.numbers import plain_forms
 from exact_odds.reading.records import looks_like_json, record_blocks

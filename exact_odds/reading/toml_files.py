@@ -7,7 +7,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from exact_odds.errors import InputError
-from exact_odds.reading.limits import MAX_LEVELS, check_nesting, too_deep
+from exact_odds.reading import MAX_LEVELS, check_nesting, too_deep
 from exact_odds.reading.numbers import MAX_DIGITS
 from exact_odds.wording import quoted, suggestion
 

@@ -9,8 +9,8 @@ from typing import Any, BinaryIO
 from zipfile import ZipFile
 
 from exact_odds.errors import InputError, extra
+from exact_odds.reading import MAX_UNPACKED_BYTES, over_limit
 from exact_odds.reading.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score, Uncomputed
-from exact_odds.reading.limits import MAX_UNPACKED_BYTES, over_limit
 from exact_odds.wording import listed, quoted, suggestion
 
 _FORMULA = re.compile(rb"</(\w+:)?f>")

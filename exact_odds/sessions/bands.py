@@ -10,10 +10,10 @@ from math import ceil, floor, gcd, log, sqrt
 
 import numpy as np
 
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
 from exact_odds.enclosed import Enclosed
-from exact_odds.engine.arrays import Array
-from exact_odds.sessions.doubling import likely_sums
+from exact_odds.numeric import Array
+from exact_odds.sessions.tails import likely_sums
 
 _MOST_CELLS = 2**20
 
@@ -34,8 +34,8 @@ def band_of(payoff: Payoff, coups: int, tail: Fraction) -> tuple[Enclosed, Enclo
         return None
 
     @cache
-    def capped_sum(cap: Fraction) -> _Sum:
-        return _Sum(payoff.map(lambda net: min(net, cap)), coups, neglected)
+    def capped_sum(cap: Fraction) -> _BandSum:
+        return _BandSum(payoff.map(lambda net: min(net, cap)), coups, neglected)
 
     low, high = (
         capped_sum(_cap(payoff, coups, level)).percentile(float(level), doubt)
@@ -60,7 +60,7 @@ def _cap(payoff: Payoff, coups: int, level: Fraction) -> Fraction:
     return min(greatest, nets[0] + floor(above - coups * nets[0]) + 1)
 
 
-class _Sum:
+class _BandSum:
     """The distribution of the net of so many coups, with each coup's net moved to a grid."""
 
     def __init__(self, payoff: Payoff, coups: int, neglected: float) -> None:

@@ -5,8 +5,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import LimitError
+from exact_odds.numeric import Array
 
 Block = tuple[int, Array]  # its first place, and the chance of each place from there
 Piece = tuple[int, Array, float]  # a block, to be multiplied by a chance
@@ -23,10 +23,7 @@ class TooLargeError(LimitError):
 
 
 def too_large() -> TooLargeError:
-    return TooLargeError(
-        "this session can end in too many ways: within the limit on work, its chances cannot be"
-        f" held within {LOOSEST}."
-    )
+    return TooLargeError(f"this session is too large to compute to within {LOOSEST:.1%}.")
 
 
 def cells_in(blocks: Iterable[Block]) -> int:

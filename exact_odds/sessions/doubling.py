@@ -5,18 +5,16 @@ nets, such as a jackpot or an awkward side bet, can make the lattice vast. Those
 mixed in at the end by how many of them occur.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
-from math import gcd, log, prod
-from typing import Any
+from math import gcd, prod
 
 import numpy as np
 
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
 from exact_odds.enclosed import Enclosed
-from exact_odds.engine.arrays import Array
-from exact_odds.engine.threads import one_thread
+from exact_odds.numeric import one_thread
 from exact_odds.sessions.blocks import (
     MAX_CELLS,
     MAX_WORK,
@@ -31,6 +29,7 @@ from exact_odds.sessions.blocks import (
 )
 from exact_odds.sessions.ending import Ending, Slack
 from exact_odds.sessions.play import Progress
+from exact_odds.sessions.tails import likely_sums
 
 Shifts = dict[int, int]  # on the lattice, each with its weight
 
@@ -40,11 +39,7 @@ _MOST_SET_APART = 64
 
 
 def by_doubling(
-    payoff: Payoff,
-    coups: int,
-    *,
-    progress: Progress | None = None,
-    most_work: int = MAX_WORK,
+    payoff: Payoff, coups: int, *, progress: Progress | None = None, most_work: int = MAX_WORK
 ) -> Ending:
     usual = max(payoff.weights, key=payoff.weights.__getitem__)
     unit = Fraction(
@@ -68,22 +63,6 @@ def by_doubling(
     slack = Slack.of_doubles(total.operations + len(weights) + 3, total.dropped)
     played = Enclosed(coups)
     return Ending(places, weights, unit, slack, reach, played, played, origin=usual * coups)
-
-
-def likely_sums(weights: Mapping[Any, int], coups: int, tail: float) -> tuple[float, float]:
-    """By Chernoff's bound, the sum is under the first, or over the second, with at most `tail`.
-
-    `weights` has each net of one coup.
-    """
-    nets, total = np.array(list(map(float, weights))), sum(weights.values())
-    logs = np.array([log(weight) - log(total) for weight in weights.values()])
-    rates = np.geomspace(1e-6, 100, 120)[:, None] / max(np.ptp(nets), 1)
-
-    def highest(values: Array) -> float:
-        growth = np.logaddexp.reduce(logs + rates * values, axis=1)
-        return float(min(coups * values.max(), ((coups * growth - log(tail)) / rates[:, 0]).min()))
-
-    return -highest(-nets), highest(nets)
 
 
 def _span(shifts: Shifts, coups: int, least: float) -> float:

@@ -1,5 +1,7 @@
-"""Chooses how to work a session out."""
+"""Chooses how to work a session out, and lists a short one exactly."""
 
+from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -7,34 +9,47 @@ from functools import partial
 from math import ceil, isqrt, log10
 from operator import neg
 
+import numpy as np
+
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError, LimitError
-from exact_odds.sessions import unending
 from exact_odds.sessions.blocks import LOOSEST, MAX_WORK, TooLargeError, too_large
 from exact_odds.sessions.doubling import by_doubling
-from exact_odds.sessions.ending import ZERO, Ending
-from exact_odds.sessions.listing import by_listing
+from exact_odds.sessions.ending import ZERO, Ending, Slack, integers
 from exact_odds.sessions.play import Play, Progress
 from exact_odds.sessions.scattered import by_scattering
-from exact_odds.sessions.stepping import by_stepping, by_trimming
+from exact_odds.sessions.stepping import (
+    by_stepping,
+    by_trimming,
+    may_drop_states,
+    spends_its_bankroll,
+)
 from exact_odds.sessions.systems import Ladder
-from exact_odds.sessions.tallies import may_drop_states, spends_its_bankroll
+from exact_odds.sessions.unending import (
+    CHANCE_OF_REACHING_CEILING,
+    by_visits,
+    chance_of_lasting,
+    height_out_of_reach,
+)
 from exact_odds.wording import Phrase, Text, listed_phrases
 
 ALWAYS_EXACT_COUPS = 20
 MAX_EXACT_WORK = 40_000_000  # multiplications of long integers: about 20 seconds
 CHEAP_WORK = 200_000
+Choice = tuple[object, Callable[[], Ending | None]]  # whether a method suits a play; the method
 _MANY_UNITS = 200  # in one coup's swing; Banker alone has 20
 _FINE_UNITS = 10
 _LONG_COUPS = 20_000
 _SHORT_COUPS = 50  # a fraction grows by about 14 digits a coup
+_BITS_PER_UNIT_OF_WORK = 2_000
+_WORK_A_RUNG, _FEW_RUNGS = 100, 1_000  # a system with lines may have a new rung for every path
 
 
 def in_fractions(play: Play, most_work: int = MAX_EXACT_WORK) -> Ending | None:
     if play.bankroll is not None and (play.floor(0) or 0) > 0:
         return by_listing(play, 0, most_work)  # not even the first coup is covered
     if play.coups is None:
-        return unending.solved(play, most_work, or_enclosed=False)
+        return by_visits(play, most_work, or_enclosed=False)
     return by_listing(play, play.coups, most_work)
 
 
@@ -77,66 +92,79 @@ def ending_of(
         if found := in_fractions(play):
             return found
         raise _too_long(play)
-    tries = [partial(_tightly, play, progress, most_work)]
-    if or_looser and play.coups and may_drop_states(play) and isinstance(play.system, Ladder):
-        trimming = partial(by_trimming, play, progress, MAX_WORK * 2 // 3)
-        looser = [trimming, partial(by_scattering, play, progress)]
-        is_dense = play.bankroll is not None and play.wagered < _MANY_UNITS * play.unit
-        tries += looser if is_dense else looser[::-1]
-        tries.append(partial(_outlasted, play, LOOSEST / 2))
-    for method in tries:
-        with suppress(TooLargeError):
-            return method()
+    loosely = _loose_methods(play, progress) if or_looser else []
+    for suits, method in [*_tight_methods(play, progress, most_work), *loosely]:
+        with suppress(TooLargeError):  # some find out only on the way
+            if suits and (ending := method()):
+                return ending
     raise LimitError.phrased("{} Try {}.", too_large().problem.text, ways_to_shrink(play))
 
 
-def _tightly(play: Play, progress: Progress | None, most_work: int) -> Ending:
-    if (play.floor(0) or 0) > 0 and (found := in_fractions(play)):
-        return found
-    if play.coups is None:
-        if play.goal is None and play.least_drift > 0:
-            return _winning_for_ever(play)
-        if found := unending.solved(play, CHEAP_WORK, or_enclosed=True):
-            return found
-        if play.goal is None:
-            raise _climbs_too_high(play)
-    elif play.coups <= _SHORT_COUPS:
-        always = play.coups <= ALWAYS_EXACT_COUPS and play.system.is_flat
-        if found := by_listing(play, play.coups, MAX_EXACT_WORK if always else CHEAP_WORK):
-            return found
-    if play.coups and play.is_steady and play.bankroll is None and play.goal is None:
-        multiple = play.multiple(0)
-        payoff = play.payoff.map(lambda net: net * multiple)
-        found = by_doubling(payoff, play.coups, progress=progress, most_work=most_work)
-        return replace(found, multiples=found.coups * multiple)
-    if not isinstance(play.system, Ladder):
-        return _on_many_rungs(play, progress, most_work)
-    with suppress(TooLargeError):
-        return _outlasted(play, 1e-15)
-    return by_stepping(play, progress, most_work)
+def _tight_methods(play: Play, progress: Progress | None, most_work: int) -> list[Choice]:
+    """List the methods whose bounds are tight, the cheapest first."""
+    coups, is_ladder = play.coups or 0, isinstance(play.system, Ladder)
+    has_no_end = not coups and play.goal is None
+    is_a_sum = coups and play.is_steady and play.bankroll is None and play.goal is None
+    is_always_exact = coups <= ALWAYS_EXACT_COUPS and play.system.is_flat
+    # On a system of many rungs each holds few nets, unless a commission has long spread them.
+    is_spread = coups > _SHORT_COUPS and _FINE_UNITS <= play.wagered / play.unit < _MANY_UNITS
+    scatters = not is_spread if may_drop_states(play) else coups <= ALWAYS_EXACT_COUPS
+    listing_work = MAX_EXACT_WORK if is_always_exact else CHEAP_WORK
+    return [
+        ((play.floor(0) or 0) > 0, partial(in_fractions, play)),
+        (has_no_end, partial(_with_a_bankroll_alone, play)),
+        (not coups, partial(by_visits, play, CHEAP_WORK, or_enclosed=True)),
+        (0 < coups <= _SHORT_COUPS, partial(by_listing, play, coups, listing_work)),
+        (is_a_sum, partial(_as_a_sum, play, progress, most_work)),
+        (_outlasts_its_bankroll(play), partial(_solve_as_unlimited, play, 1e-15)),
+        (is_ladder and not is_a_sum, partial(by_stepping, play, progress, most_work)),
+        (not is_ladder and scatters, partial(by_scattering, play, progress)),
+        (
+            not is_ladder and may_drop_states(play),
+            partial(by_trimming, play, progress, most_work * 2 // 3, negligible=1e-13),
+        ),
+    ]
 
 
-def _on_many_rungs(play: Play, progress: Progress | None, most_work: int) -> Ending:
-    """Each rung holds few nets, unless a commission has had many coups to spread them."""
-    if not may_drop_states(play):
-        if (play.coups or 0) > ALWAYS_EXACT_COUPS:
-            raise too_large()
-        return by_scattering(play, progress)
-    is_spread = _FINE_UNITS * play.unit <= play.wagered < _MANY_UNITS * play.unit
-    if not (is_spread and (play.coups or 0) > _SHORT_COUPS):
-        with suppress(TooLargeError):
-            return by_scattering(play, progress)
-    return by_trimming(play, progress, most_work * 2 // 3, negligible=1e-13)
+def _loose_methods(play: Play, progress: Progress | None) -> list[Choice]:
+    """List the methods that drop unlikely states, and so have wider bounds."""
+    if not (play.coups and may_drop_states(play) and isinstance(play.system, Ladder)):
+        return []
+    is_dense = play.bankroll is not None and play.wagered < _MANY_UNITS * play.unit
+    trimming = partial(by_trimming, play, progress, MAX_WORK * 2 // 3)
+    return [
+        (is_dense, trimming),
+        (True, partial(by_scattering, play, progress)),
+        (not is_dense, trimming),
+        (_outlasts_its_bankroll(play), partial(_solve_as_unlimited, play, LOOSEST / 2)),
+    ]
 
 
-def _outlasted(play: Play, most: float) -> Ending:
-    """So many coups that the money is gone long before: as if there were no limit on them."""
-    if not (play.is_steady and spends_its_bankroll(play) and (play.coups or 0) > _LONG_COUPS):
-        raise too_large()
-    chance, more = unending.chance_of_lasting(play, coups := play.coups or 0)
+def _as_a_sum(play: Play, progress: Progress | None, most_work: int) -> Ending:
+    multiple = play.multiple(0)
+    payoff = play.payoff.map(lambda net: net * multiple)
+    ending = by_doubling(payoff, play.coups or 0, progress=progress, most_work=most_work)
+    return replace(ending, multiples=ending.coups * multiple)
+
+
+def _with_a_bankroll_alone(play: Play) -> Ending:
+    if play.least_drift > 0:
+        return _winning_for_ever(play)
+    if ending := by_visits(play, CHEAP_WORK, or_enclosed=True):
+        return ending
+    raise _climbs_too_high(play)
+
+
+def _outlasts_its_bankroll(play: Play) -> bool:
+    return play.is_steady and spends_its_bankroll(play) and (play.coups or 0) > _LONG_COUPS
+
+
+def _solve_as_unlimited(play: Play, most: float) -> Ending | None:
+    """Ignore the limit on coups, if ruin comes before it in all but `most` of sessions."""
+    chance, more = chance_of_lasting(play, coups := play.coups or 0)
     endless = replace(play, coups=None)
-    if chance > most or not (found := unending.solved(endless, 0, or_enclosed=True)):
-        raise too_large()
+    if chance > most or not (found := by_visits(endless, 0, or_enclosed=True)):
+        return None
     doubt, unplayed = Enclosed(0, Fraction(chance)), Enclosed(0, Fraction(more))
     slack = replace(found.slack, missing=found.slack.missing + 2 * doubt.bound)
     farthest = coups * play.swing * play.first_multiple
@@ -155,11 +183,11 @@ def _winning_for_ever(play: Play) -> Ending:
     """A goal so high that ruin all but never follows it stands for never being ruined."""
     if not (most := play.largest_multiple):
         raise _climbs_too_high(play)
-    depth = max(unending.height_out_of_reach(each.map(neg)) for each in play.payoffs)
+    depth = max(height_out_of_reach(each.map(neg)) for each in play.payoffs)
     goal = (ceil(depth) + play.wagered + play.fee) * most
-    if not (found := unending.solved(replace(play, goal=goal), 0, or_enclosed=True)):
+    if not (found := by_visits(replace(play, goal=goal), 0, or_enclosed=True)):
         raise _climbs_too_high(play)
-    doubt = Fraction(2 * unending.CHANCE_OF_SOARING) if depth else 0
+    doubt = Fraction(2 * CHANCE_OF_REACHING_CEILING) if depth else 0
     return replace(
         found,
         slack=replace(found.slack, missing=found.slack.missing + doubt),
@@ -208,4 +236,65 @@ def _too_long(play: Play) -> LimitError:
         " over the limit of {:,} steps. Drop it: the bounds are proved.",
         digits,
         MAX_EXACT_WORK,
+    )
+
+
+def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
+    """None, and soon, if it would take more than so many multiplications."""
+    total = play.payoff.total
+    playing: dict[int, Counter[int]] = {0: Counter({0: 1})}
+    stopped: list[Counter[int]] = []  # after each coup
+    ruin = goal = played = 0
+    multiples, second, work, before = Fraction(0), Fraction(0), 0, 1
+    for coup in range(coups + 1):
+        # Weights are out of total ** coup, so the sums so far are scaled up as they go.
+        ruin, goal, played = ruin * total, goal * total, played * total
+        multiples, second = multiples * total, second * total
+        stopped.append(Counter())
+        for rung, weights in playing.items():
+            floor = play.floor(rung)
+            for net, weight in list(weights.items()):
+                if play.ceiling is not None and net >= play.ceiling:
+                    goal += weight
+                elif floor is not None and net < floor:
+                    ruin += weight
+                elif coup < coups:
+                    continue
+                stopped[-1][net] += weights.pop(net)
+        cost = sum(map(len, playing.values())) * len(play.payoff.weights)
+        cost += _WORK_A_RUNG * max(len(playing) - _FEW_RUNGS, 0)
+        cost *= 1 + coup * total.bit_length() // _BITS_PER_UNIT_OF_WORK
+        # Costs grow at least as they just did, unless play is hemmed in.
+        growth, left, before = max(cost - before, 0), coups - coup, cost
+        work += cost
+        if work + left * cost + growth * min(left, 4 * coup) * left // 2 > most_work:
+            return None
+        moved: dict[int, Counter[int]] = {}
+        for rung, weights in playing.items():
+            played += weights.total()
+            multiples += (staked := weights.total() * play.multiple(rung))
+            second += staked if play.is_on_second_side(rung) else 0
+            for shift, next_rung, ways in play.steps(rung) if weights else ():
+                into = moved.setdefault(next_rung, Counter())
+                for net, weight in weights.items():
+                    into[net + shift] = into.get(net + shift, 0) + weight * ways
+        if not (playing := moved):
+            break
+    final: Counter[int] = Counter()
+    scale = 1
+    for weights in reversed(stopped):
+        final.update({net: weight * scale for net, weight in weights.items()})
+        scale *= total
+    slack, nets = Slack(scale // total), sorted(final)
+    return Ending(
+        integers(nets),
+        np.array([final[net] for net in nets], object),
+        play.unit,
+        slack,
+        reach=Fraction(0),  # it matters only where something is missing
+        coups=slack.enclose(played),
+        multiples=Enclosed(multiples / slack.total),
+        ruin=slack.enclose(ruin),
+        goal=slack.enclose(goal),
+        on_second_side=Enclosed(second / slack.total),
     )

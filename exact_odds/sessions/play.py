@@ -7,9 +7,9 @@ from functools import cached_property
 from math import ceil, gcd, lcm
 from typing import NamedTuple
 
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
 from exact_odds.errors import LimitError
-from exact_odds.sessions.sides import Result, Sides
+from exact_odds.sessions.sides import SideResult, Sides
 from exact_odds.sessions.systems import FLAT, State, System
 
 Progress = Callable[[int, int], None]  # is told the work done, and the work in all
@@ -143,7 +143,7 @@ class Play:
     @cached_property
     def _results(self) -> dict[str | None, list[tuple[int, int, str, int]]]:
         """By side: each result's shift for a part, its sign, its winner and its weight."""
-        alone = {"": [Result(net, "", weight) for net, weight in self.payoff.weights.items()]}
+        alone = {"": [SideResult(net, "", weight) for net, weight in self.payoff.weights.items()]}
         found: dict[str | None, list[tuple[int, int, str, int]]] = {
             side: [
                 (int(net / self.unit / self.stake_parts), self.sign(net), winner, weight)

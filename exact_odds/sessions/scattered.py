@@ -7,11 +7,11 @@ from itertools import count
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
+from exact_odds.numeric import Array
 from exact_odds.sessions.blocks import LOOSEST, too_large
 from exact_odds.sessions.ending import Ending
 from exact_odds.sessions.play import Play, Progress
-from exact_odds.sessions.tallies import Tallies
+from exact_odds.sessions.stepping import Tallies
 
 _NET_BITS = 42
 _FARTHEST = 2 ** (_NET_BITS - 2)

@@ -1,10 +1,17 @@
 """Which hand to back, by the last decisions."""
 
+import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
+from exact_odds.errors import InputError, LimitError
+from exact_odds.game.game import Game
+from exact_odds.reading.numbers import text_of
+from exact_odds.wording import listed, quoted
+
+MAX_PATTERNS, LONGEST_PATTERN = 64, 12
 
 
 class SideRule(NamedTuple):
@@ -24,7 +31,7 @@ class SideRule(NamedTuple):
         return history
 
 
-class Result(NamedTuple):
+class SideResult(NamedTuple):
     net: Fraction
     winner: str
     weight: int
@@ -34,7 +41,7 @@ class Sides(NamedTuple):
     """By hand: one coup's results with the main wager on it. Their weights have one total."""
 
     rule: SideRule
-    results: Mapping[str, Sequence[Result]]
+    results: Mapping[str, Sequence[SideResult]]
 
     def payoffs(self) -> list[Payoff]:
         return [Payoff((net, weight) for net, _, weight in own) for own in self.results.values()]
@@ -51,3 +58,38 @@ class Sides(NamedTuple):
             return tries
 
         return min(map(wait, self.rule.patterns))
+
+
+def read_side_rule(written: object, hands: Sequence[str]) -> SideRule:
+    if (one := hands[0][0].upper()) == (other := hands[1][0].upper()):
+        raise InputError(f"{listed(hands)} have the same initial, so no pattern tells them apart.")
+    first, second = hands
+    named = {
+        "follow": f"{one}={first} {other}={second}",
+        "opposite": f"{one}={second} {other}={first}",
+        "avant-dernier": " ".join(
+            f"{hand[0]}{last}={hand}" for hand in hands for last in (one, other)
+        ),
+    }
+    if isinstance(written, Mapping):
+        written = " ".join(f"{pattern}={hand}" for pattern, hand in written.items())
+    text = named.get(text_of(written).replace(" ", "-"), text_of(written)).lower()
+    spelled = {word: hand for hand in hands for word in (hand, hand[0])}
+    patterns: dict[str, str] = {}
+    for part in re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", text).strip(" ,;")):
+        pattern, _, hand = part.partition("=")
+        if hand not in spelled or not pattern or set(pattern.upper()) - {one, other}:
+            raise InputError(
+                f'{quoted(part)} is no pattern. Write one like "{one * 3}={second}", with ties left'
+                f" out; or use {listed(named, 'or')}."
+            )
+        if patterns.setdefault(pattern.upper(), spelled[hand]) != spelled[hand]:
+            raise InputError(f"{pattern.upper()} is given both sides. Keep one.")
+    if len(patterns) > MAX_PATTERNS or max(map(len, patterns)) > LONGEST_PATTERN:
+        raise LimitError(f"the limit is {MAX_PATTERNS} patterns of {LONGEST_PATTERN} decisions.")
+    return SideRule(patterns)
+
+
+def initials(game: Game) -> list[str]:
+    """For each outcome, as patterns write it. A tie has none."""
+    return [*(hand[0].upper() for hand in game.hands), ""]

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from exact_odds.enclosed import Enclosed
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import LimitError
-from exact_odds.sessions import banded
-from exact_odds.sessions.deals import Tiers
+from exact_odds.numeric import Array
 from exact_odds.sessions.ending import ROUNDOFF, ZERO
 from exact_odds.sessions.play import Play
+from exact_odds.sessions.rebates import Tiers
+from exact_odds.sessions.unending import SCALE, Moves, is_affordable, solve_banded
 
 _MAX_WORK = 2_000_000  # states times nets, over all rounds and for each tier: two seconds or so
 _MAX_INDUCTION = 1_000_000_000  # the same, in doubles
@@ -60,7 +60,7 @@ class Stopping:
             if (work := work + (len(tried) + len(self.nets)) * len(self.steps)) > most:
                 raise _too_wide()
             later = sum(w * self._at(tried + shift, self.extra) for shift, w in self.steps)
-            gaining = self._one_coup(tried) + later // self.total > _LEAST_GAIN * banded.SCALE
+            gaining = self._one_coup(tried) + later // self.total > _LEAST_GAIN * SCALE
             if not gaining.any():
                 return
             self.nets = np.union1d(self.nets, tried[gaining.astype(bool)])
@@ -80,22 +80,20 @@ class Stopping:
         """In units, times the solver's scale."""
         rates = np.zeros(len(nets), object)
         for bend, tier in zip(self.bends, self.tiers, strict=True):
-            rates[nets <= bend] = int(tier.rate * banded.SCALE)
+            rates[nets <= bend] = int(tier.rate * SCALE)
         return np.asarray(-nets.astype(object) * rates)
 
     def _one_coup(self, nets: Array) -> Array:
         """What it gains from each net, over leaving now."""
         later = sum(weight * self._rebates(nets + shift) for shift, weight in self.steps)
-        return np.asarray(
-            later // self.total - self._rebates(nets) + int(self.drift * banded.SCALE)
-        )
+        return np.asarray(later // self.total - self._rebates(nets) + int(self.drift * SCALE))
 
     def _solved(self, constants: Array) -> tuple[Array, Fraction]:
         found = ((*self._places(self.nets + shift), weight) for shift, weight in self.steps)
-        moves = [banded.Moves(to, np.flatnonzero(inside), w) for inside, to, w in found if len(to)]
-        if not banded.affordable(len(self.nets), moves):
+        moves = [Moves(to, np.flatnonzero(inside), w) for inside, to, w in found if len(to)]
+        if not is_affordable(len(self.nets), moves):
             raise _too_wide()
-        return banded.solved(constants, moves, self.total)
+        return solve_banded(constants, moves, self.total)
 
     def ranges(self) -> list[tuple[Fraction, Fraction]]:
         runs = np.split(self.nets, np.flatnonzero(np.diff(self.nets) > 1) + 1)
@@ -111,9 +109,9 @@ class Stopping:
         nets = np.arange(-least_coups * self.down, least_coups * self.up + 1)
         lasts, residual = np.zeros(0, object), Fraction(0)
         if len(self.nets):
-            lasts, residual = self._solved(np.full(len(self.nets), banded.SCALE, object))
+            lasts, residual = self._solved(np.full(len(self.nets), SCALE, object))
         # A residual, or a constant's rounding, is earned on each coup played.
-        longest = Fraction(2 * max(lasts, default=0), banded.SCALE)
+        longest = Fraction(2 * max(lasts, default=0), SCALE)
         doubt = (
             longest
             * (
@@ -122,10 +120,10 @@ class Stopping:
                 + 4 * int(abs(self.nets).max(initial=0))
                 + 4 * (self.up + self.down)
             )
-            / banded.SCALE
+            / SCALE
         )
-        worth = ((self._rebates(nets) + self._at(nets, self.extra)) / banded.SCALE).astype(float)
-        coups = (self._at(nets, lasts) / banded.SCALE).astype(float)
+        worth = ((self._rebates(nets) + self._at(nets, self.extra)) / SCALE).astype(float)
+        coups = (self._at(nets, lasts) / SCALE).astype(float)
         rounding = 2 * (least_coups + 1) * (len(self.steps) + 4) * ROUNDOFF
         bounds = [
             doubt + rounding * (Fraction(each.max()) + least_coups + abs(self.drift))

@@ -12,11 +12,12 @@ from math import ceil, comb, exp, floor, gcd, lcm, log, pi, prod, sqrt
 
 import numpy as np
 
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
 from exact_odds.enclosed import Enclosed
-from exact_odds.engine.arrays import Array
 from exact_odds.errors import LimitError
+from exact_odds.numeric import Array
 from exact_odds.sessions.blocks import LOOSEST
+from exact_odds.sessions.tails import highest_likely
 
 Groups = Sequence[tuple[Payoff, int]]  # each with its number of coups
 Tails = tuple[Enclosed, Enclosed]  # the chance of a net or more, and of that net or less
@@ -66,7 +67,7 @@ def _listed(groups: Groups, net: Fraction) -> Tails:
 def _between(low: Enclosed, high: Enclosed) -> Enclosed:
     if high.high - low.low > 2 * LOOSEST:
         raise LimitError(
-            "these stakes give too many different nets to hold the chance within 0.001. Round them."
+            "these stakes are too varied to compute the chance to within 0.1%. Round them."
         )
     return Enclosed((low.low + high.high) / 2, (high.high - low.low) / 2)
 
@@ -89,14 +90,8 @@ class _Lattice:
         )
 
     def _end(self, sign: int) -> int:
-        """Of the window, by Chernoff's bound."""
-        nets = sign * self.nets
-        top = nets.max(axis=1)
-        ends = [float((self.coups * top).sum())]
-        for rate in np.geomspace(1e-3, 100, 40) / (sqrt(self.variance) + 1):
-            growth = np.log((self.chances * np.exp(rate * (nets - top[:, None]))).sum(axis=1))
-            ends.append(ends[0] + (float((self.coups * growth).sum()) - log(_OUTSIDE / 2)) / rate)
-        return sign * ceil(min(ends))
+        """Find one end of the window that holds all likely sums."""
+        return sign * ceil(highest_likely(sign * self.nets, self.chances, self.coups, _OUTSIDE / 2))
 
     def tails(self, net: Fraction) -> Tails | None:
         """None if the lattice is too fine."""

@@ -1,4 +1,9 @@
-"""Play with no limit on the coups: the expected visits to each state solve a linear system."""
+"""Play with no limit on the coups. The expected visits to each state solve x = b + Q x.
+
+Q holds the chances of moving between nearby states, so it is banded. Doubles only guess at x. Each
+guess is corrected by its residual, which is worked out in integers, and the last residual is what
+bounds the error.
+"""
 
 from collections import Counter
 from fractions import Fraction
@@ -7,17 +12,122 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
 from exact_odds.enclosed import Enclosed
-from exact_odds.sessions import banded
+from exact_odds.numeric import Array, one_thread
 from exact_odds.sessions.ending import ZERO, Ending, Slack, integers
 from exact_odds.sessions.play import Play
+from exact_odds.sessions.tails import lundberg_rate
 
+SCALE = 2**120  # of the integers that stand for x
+MOST_BAND_CELLS = 18_000_000
+_MOST_OPERATIONS = 20_000_000_000
+_CORRECTIONS = 3
+_LEAST_BLOCK = 16
 _MOST_MOVES = 1_000_000
 _MOST_RUNGS = 20_000
-CHANCE_OF_SOARING = 1e-12  # of ever reaching the ceiling that stands in for a missing goal
+CHANCE_OF_REACHING_CEILING = 1e-12  # with no goal, a ceiling so high stands in for one
 
 State = tuple[int, int]  # the net in units, and the rung
+
+
+class Moves(NamedTuple):
+    """Each of `targets` gets this weight of x at its source. No pair stands twice."""
+
+    sources: Array
+    targets: Array
+    weight: int
+
+
+def _widths(moves: list[Moves]) -> tuple[int, int]:
+    """How far below and above the diagonal the matrix reaches."""
+    offsets = np.concatenate([[0], *(each.targets - each.sources for each in moves)])
+    return int(offsets.max()), -int(offsets.min())
+
+
+def is_affordable(size: int, moves: list[Moves]) -> bool:
+    below, above = sorted(_widths(moves))
+    cells = size * (2 * below + above + 1)
+    return cells <= MOST_BAND_CELLS and cells * below <= _MOST_OPERATIONS
+
+
+def solve_banded(constants: Array, moves: list[Moves], total: int) -> tuple[Array, Fraction]:
+    """x, for constants that are large Python integers; and the sum of the residuals' sizes."""
+    below, above = _widths(moves)
+    if below > above:  # the work goes by the width below, so turn the states around
+        last = len(constants) - 1
+        turned = [Moves(last - each.sources, last - each.targets, each.weight) for each in moves]
+        x, error = solve_banded(constants[::-1], turned, total)
+        return x[::-1], error
+    x, residual = np.zeros(len(constants), object), constants * total
+    with one_thread():
+        factors = _Factors(len(constants), moves, total)
+        for _ in range(_CORRECTIONS):
+            change = factors.solve((residual / total).astype(float))
+            x += np.array(list(map(int, change.tolist())), object)
+            residual = (constants - x) * total
+            for sources, targets, weight in moves:
+                np.add.at(residual, targets, x[sources] * weight)
+    return x, Fraction(abs(residual).sum(), total)
+
+
+class _Factors:
+    """Gaussian elimination of I - Q, a block of rows at a time. Such a matrix needs no pivoting.
+
+    A block's row runs from the diagonal square of the block before it to the end of the band.
+    """
+
+    def __init__(self, size: int, moves: list[Moves], total: int) -> None:
+        below, self.above = _widths(moves)
+        side = self.side = max(below, _LEAST_BLOCK)
+        self.blocks = np.zeros((-(-size // side), side, 2 * side + self.above))
+        self.blocks[:, range(side), range(side, 2 * side)] = 1
+        for sources, targets, weight in moves:
+            block, row = np.divmod(targets, side)
+            self.blocks[block, row, sources - (block - 1) * side] -= weight / total
+        upper = np.zeros((side, self.above))
+        for rows in self.blocks:
+            rows[:, side : side + self.above] -= rows[:, :side] @ upper
+            rows[:, side : 2 * side] = np.linalg.inv(rows[:, side : 2 * side])
+            upper = rows[:, 2 * side :] = rows[:, side : 2 * side] @ rows[:, 2 * side :]
+
+    def solve(self, constants: Array) -> Array:
+        side, above = self.side, self.above
+        x = np.zeros((len(self.blocks) + 1) * side + above)  # with a block of zeros in front
+        x[side : side + len(constants)] = constants
+        placed = list(zip(range(side, len(x), side), self.blocks, strict=False))
+        for at, rows in placed:
+            left = x[at : at + side] - rows[:, :side] @ x[at - side : at]
+            x[at : at + side] = rows[:, side : 2 * side] @ left
+        for at, rows in reversed(placed):
+            x[at : at + side] -= rows[:, 2 * side :] @ x[at + side : at + side + above]
+        return x[side : side + len(constants)]
+
+
+def solve_in_fractions(start: int, size: int, moves: list[Moves], total: int) -> list[Fraction]:
+    """x for a constant of 1 at `start`, by elimination in fractions."""
+    rows: list[dict[int, Fraction]] = [{} for _ in range(size)]  # the key `size` is the constant
+    rows[start][size] = Fraction(1)
+    for sources, targets, weight in moves:
+        for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
+            rows[target][source] = rows[target].get(source, 0) + Fraction(weight, total)
+    for place, row in enumerate(rows):
+        while (earlier := min(row, default=size)) < place:
+            share = row.pop(earlier)
+            for other, more in rows[earlier].items():
+                row[other] = row.get(other, 0) + share * more
+        leaving = 1 - row.pop(place, Fraction(0))
+        rows[place] = {other: share / leaving for other, share in row.items()}
+    x = [Fraction(0)] * size + [Fraction(1)]
+    for place in reversed(range(size)):
+        x[place] = sum((share * x[other] for other, share in rows[place].items()), Fraction(0))
+    return x[:size]
+
+
+def work_for_fractions(size: int, moves: list[Moves]) -> int:
+    """An entry's digits grow with the states eliminated, and its gcd with their square."""
+    below, above = _widths(moves)
+    return size * (below + 1) * (above + 1) * (30 + size**2 // 50)
 
 
 class Bounds(NamedTuple):
@@ -41,16 +151,11 @@ def bounds_of(play: Play, top: Fraction) -> Bounds:
 
 
 def height_out_of_reach(payoff: Payoff) -> float:
-    """By Lundberg's inequality, a losing game ever gains h with a chance under e^(-rate h)."""
-    chances = [(float(net), float(chance)) for net, chance in payoff]
-    if (best := chances[-1][0]) <= 0:
+    """Find a gain that a losing game reaches only with CHANCE_OF_REACHING_CEILING."""
+    nets, chances = np.array([*payoff], float).T
+    if nets.max() <= 0:
         return 0
-    low, high = 0.0, 500 / best
-    for _ in range(100):
-        rate = (low + high) / 2
-        shrinks = sum(chance * expm1(rate * net) for net, chance in chances) <= 0
-        low, high = (rate, high) if shrinks else (low, rate)
-    return -log(CHANCE_OF_SOARING) / max(low, 1e-100)
+    return -log(CHANCE_OF_REACHING_CEILING) / max(lundberg_rate(nets, chances), 1e-100)
 
 
 def _states(play: Play, ceiling: int) -> list[State] | None:
@@ -74,7 +179,7 @@ def _states(play: Play, ceiling: int) -> list[State] | None:
     return sorted(found)
 
 
-def solved(play: Play, work_for_fractions: int, *, or_enclosed: bool) -> Ending | None:
+def by_visits(play: Play, most_work: int, *, or_enclosed: bool) -> Ending | None:
     """In fractions, if they take no more work than that. None if the system is too large."""
     if not play.largest_multiple:
         return None
@@ -94,19 +199,19 @@ def solved(play: Play, work_for_fractions: int, *, or_enclosed: bool) -> Ending 
             else:
                 within.setdefault((turn, weight), []).append((place, target))
     moves = [
-        banded.Moves(np.array(pairs)[:, 0], np.array(pairs)[:, 1], weight)
+        Moves(np.array(pairs)[:, 0], np.array(pairs)[:, 1], weight)
         for (_, weight), pairs in within.items()
     ]
     total, start = play.payoff.total, place_of[0, 0]
-    soars = play.goal is None and any(net >= ceiling for _, net, _ in leaving)
-    if not soars and banded.work_for_fractions(len(states), moves) <= work_for_fractions:
-        fractions = banded.exactly(start, len(states), moves, total)
+    passes_ceiling = play.goal is None and any(net >= ceiling for _, net, _ in leaving)
+    if not passes_ceiling and work_for_fractions(len(states), moves) <= most_work:
+        fractions = solve_in_fractions(start, len(states), moves, total)
         scale = lcm(*(each.denominator for each in fractions))
         visits, residual = [int(each * scale) for each in fractions], Fraction(0)
-    elif or_enclosed and banded.affordable(len(states), moves):
-        constants, scale = np.zeros(len(states), object), banded.SCALE
+    elif or_enclosed and is_affordable(len(states), moves):
+        constants, scale = np.zeros(len(states), object), SCALE
         constants[start] = scale
-        found, residual = banded.solved(constants, moves, total)
+        found, residual = solve_banded(constants, moves, total)
         visits = found.tolist()
     else:
         return None

@@ -10,11 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from exact_odds.document import as_latex
+from exact_odds.document import Document, Equation, Fact, Heading, Items, Table, as_latex, written
 from exact_odds.document.as_csv import csv_text
-from exact_odds.document.blocks import Document, Equation, Fact, Heading, Items, Table
 from exact_odds.document.figures import Style
-from exact_odds.document.writers import written
 
 BACKSLASH = {"text": "\\", "markdown": "\\\\", "latex": r"\textbackslash{}"}
 

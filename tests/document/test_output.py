@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from exact_odds.document.figures import Root, Share, Style
-from exact_odds.fronts.cli.dispatch import command_names
+from exact_odds.fronts.cli.commands import Program
 from tests.helpers import ROOT, write_bet
 
 LINES = [
@@ -163,7 +163,7 @@ def test_output_never_replaces_an_input(run):
     )
 
 
-@pytest.mark.parametrize("name", ["", *command_names()])
+@pytest.mark.parametrize("name", ["", *Program().commands])
 def test_help_and_version(run, name):
     assert run.out(f"{name} -h").startswith(f"Usage: baccarat-odds {name}")
     assert run.out(f"{name} --version").startswith("baccarat-odds 0.")

@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
-from math import inf, perm
+from math import perm
 from random import Random
 
 import numpy as np
@@ -22,11 +22,11 @@ from exact_odds import (
 )
 from exact_odds.bets.condition import parse_condition
 from exact_odds.bets.expression import TRUE, apply, first_match, hand_fact
+from exact_odds.engine import Coups, all_ways
 from exact_odds.engine.arrays import program
-from exact_odds.engine.joint import Coups, all_ways
 from exact_odds.engine.plans import Plan
 from exact_odds.engine.suits import SuitSplit
-from exact_odds.game.coup import HANDS, NO_CARDS, Coup
+from exact_odds.game.game import HANDS, NO_CARDS, Coup
 from exact_odds.reading.cards import read_card
 from tests import naive
 from tests.helpers import write_tableau
@@ -106,7 +106,6 @@ def test_a_recorded_grid_serves_any_shoe_and_any_cards_showing(seed, tmp_path):
     texts = [naive.random_condition(random, 1), "banker.drew"] if seed % 4 else on_ranks
     expression = first_match([parse_condition(text).expression for text in texts])
     plan = Plan((expression,), load_tableau(tableau), TRUE)
-    plan.grid._evaluated = inf  # as after many coups
     for _ in range(4):
         cards = naive.random_shoe(random)
         coups = naive.every_coup(cards, rules)

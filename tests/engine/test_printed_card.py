@@ -12,6 +12,7 @@ import pytest
 import exact_odds as odds
 from exact_odds.batch import house_edges, line_ways, outcome_ways
 from exact_odds.game.cards import BY_CARD
+from exact_odds.options.shared import OddsOptions
 from exact_odds.pricing.assumptions import assume
 from exact_odds.questions.report.dossier import dossier_of
 from exact_odds.questions.simulate.dealing import Dealt, shuffled
@@ -173,7 +174,8 @@ def test_simulated_shoes_keep_the_printed_card_out():
 
 
 def test_a_reports_examples_can_be_dealt():
-    examples = dossier_of(assume(SHOE, OPTIONS), Fraction(19, 20)).bets["b"].examples
+    options = OddsOptions(shoe=SHOE, **OPTIONS)
+    examples = dossier_of(assume(options), Fraction(19, 20), options).bets["b"].examples
     possible = {
         (
             brute.hit(BET, coup)[0],

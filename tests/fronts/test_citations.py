@@ -5,8 +5,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from exact_odds import cite
-from exact_odds.fronts.cli.citations import MAX_BYTES
-from exact_odds.fronts.cli.citations.markers import markers_in
+from exact_odds.fronts.cli.cite import MAX_BYTES
+from exact_odds.fronts.cli.markers import markers_in
 from tests.helpers import write_bet
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from exact_odds.fronts.api import answer
-from exact_odds.fronts.screens.following import big_road
+from exact_odds.fronts.screens.live import big_road
 from tests import naive
 from tests.helpers import matches
 
@@ -52,16 +52,20 @@ def test_burned_cards_leave_the_charted_shoe():
     assert after == float(player_edge(LEFT))
 
 
+def final_nets(coups):
+    """Each bar's range, and whether it is drawn as a loss."""
+    chart = screen("session", wagers="player=1", coups=coups)["blocks"][-1]
+    return {nets: at < chart["losses"] for at, (nets, _) in enumerate(chart["rows"])}
+
+
 def test_a_session_that_ends_even_is_not_drawn_as_behind():
-    bars = screen("session", wagers="player=1", coups=2)["bars"]
-    behind = {bar["range"]: bar["behind"] for bar in bars}
-    assert behind == {"-2": True, "-1": True, "0": False, "1": False, "2": False}
+    assert final_nets(2) == {"-2": True, "-1": True, "0": False, "1": False, "2": False}
 
 
 def test_a_range_that_stops_short_of_even_is_drawn_as_behind():
-    bars = screen("session", wagers="player=1", coups=100)["bars"]
-    assert any(bar["range"].endswith(" to under 0") for bar in bars)
-    assert all(bar["behind"] == bar["range"].startswith(("-", "under -")) for bar in bars)
+    bars = final_nets(100)
+    assert any(nets.endswith(" to under 0") for nets in bars)
+    assert all(is_loss == nets.startswith(("-", "under -")) for nets, is_loss in bars.items())
 
 
 def test_the_big_road_marks_ties_and_turns_right():

@@ -191,7 +191,9 @@ def test_openapi_describes_every_route(server):
     assert described["paths"].keys() == {f"/api/{command}" for command in QUICK}
     body = described["paths"]["/api/streak"]["post"]["requestBody"]["content"]["application/json"]
     assert body["schema"]["required"] == ["condition"]
-    assert body["schema"]["properties"]["decks"]["type"] == ["string", "number"]
+    assert body["schema"]["properties"]["decks"]["anyOf"] == [
+        {"type": name} for name in ("string", "number", "null")
+    ]
     assert "scheduler" not in json.dumps(described)
 
 

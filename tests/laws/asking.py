@@ -4,10 +4,10 @@ import shlex
 import shutil
 from pathlib import Path
 
-from exact_odds.questions import MAIN, load_question, question_names
+from exact_odds.questions import MAIN, QUESTION_NAMES, load_question
 from tests.helpers import DATA, ROOT
 
-QUESTIONS = {name: load_question(name) for name in question_names()}
+QUESTIONS = {name: load_question(name) for name in QUESTION_NAMES}
 
 # The files that the questions' own examples name.
 FILES = {

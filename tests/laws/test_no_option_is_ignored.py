@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from exact_odds.options import SWITCH
 from tests.laws.asking import QUESTIONS, examples_of, lay_out_files, with_option, without_option
 
 # Values to try, by keyword, or else by the name that help gives the value.
@@ -83,7 +82,7 @@ OUTCOMES = {}
 
 
 def values_for(option):
-    if option.types == SWITCH:
+    if option.is_switch:
         return [None]
     values = VALUES.get(option.keyword, VALUES.get(option.metavar))
     assert values, f"add a value for {option.keyword} to VALUES"

@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 
 from exact_odds.document.figures import Root, Share, Style
 from exact_odds.enclosed import Enclosed
-from exact_odds.options import FORMATS
+from exact_odds.options.shared import FORMATS
 from tests.laws.asking import QUESTIONS, examples_of, lay_out_files, with_option
 
 ZERO = re.compile(r"(?<![\d.,/])0(\.0+)?(?![\d.,/]*[1-9])")
@@ -41,11 +41,7 @@ def figures_in(data, path=""):
 @pytest.mark.parametrize("tiny", [*map(shlex.split, TINY)], ids=TINY)
 @pytest.mark.parametrize(
     "name",
-    [
-        name
-        for name, question in QUESTIONS.items()
-        if any(option.keyword == "digits" for option in question.shown_with)
-    ],
+    [name for name, question in QUESTIONS.items() if "digits" in question.shown_with.declared()],
 )
 def test_only_zero_prints_as_zero(run, name, tiny):
     lay_out_files()

@@ -38,7 +38,7 @@ def test_each_column_of_a_comparison_is_that_run_alone(run, option):
             assert both["against"]["bets"] == theirs["bets"]
             assert both["bets"] == ours["bets"]
             compared += 1
-    assert compared or option.keyword == "sheet"
+    assert compared or option.keyword in ("sheet", "game")
 
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])

@@ -11,7 +11,7 @@ from scipy.optimize import minimize_scalar
 
 from exact_odds import advantage, analyze, audit, chance, count, deal, load_bet, report, settle
 from exact_odds.bets.condition import parse_condition
-from exact_odds.bets.wording import in_words
+from exact_odds.bets.wording import condition_in_words as in_words
 from tests import naive
 from tests.helpers import PUBLISHED, matches
 from tests.pricing.test_together import INSURANCE, naive_net

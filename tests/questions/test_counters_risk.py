@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from exact_odds import removal, simulate
-from exact_odds.sessions.winning import WinningWalk
+from exact_odds.sessions.tails import WinningWalk
 from tests import naive
 
 TAGS = "4=-1 5=-1 6=-1 7=-1 8=2 9=2"

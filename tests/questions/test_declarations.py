@@ -4,43 +4,54 @@ import ast
 import inspect
 import re
 import shlex
-from typing import get_args
 
 import pytest
 
 import exact_odds
-from exact_odds.fronts.cli.dispatch import listings
-from exact_odds.questions import TOPICS, load_question, question_names
+from exact_odds.fronts.cli import exit_status
+from exact_odds.options.shared import OddsOptions
+from exact_odds.questions import MAIN, QUESTION_NAMES, SUMMARIES, load_question
 from exact_odds.wording import Phrase, as_flag, as_keyword, shell_word
 from tests.helpers import ROOT
 
 PACKAGE = ROOT / "exact_odds"
-CALLS = {name: name for name in question_names() if name in exact_odds.__all__}
-CALLS |= {"edges": "analyze", "tableau": "compare_tableaux"}
 OPTIONS = {
-    each.keyword: each for name in question_names() for each in load_question(name).all_options
+    each.keyword: each for name in QUESTION_NAMES for each in load_question(name).all_options
 }
 
 
-def keywords_of(call):
-    found = set()
-    for name, parameter in inspect.signature(call).parameters.items():
-        is_rest = parameter.kind is parameter.VAR_KEYWORD
-        found |= get_args(parameter.annotation)[0].__annotations__.keys() if is_rest else {name}
-    return found
+def test_every_question_is_in_the_table_of_commands():
+    modules = {path.stem for path in (PACKAGE / "questions").iterdir() if path.stem[0].isalpha()}
+    assert {load_question(name).name for name in SUMMARIES} == {*modules, "cite", "serve"}
 
 
-@pytest.mark.parametrize(("name", "call"), CALLS.items())
-def test_a_call_takes_its_questions_options(name, call):
-    question = load_question(name)
-    declared = {option.keyword for option in question.options}
-    if question.progress:
-        declared.add("progress")
-    if declared & {"wager", "wagers"}:
-        declared |= {"wager", "wagers"}
-    refused = {"solve": {"chip", "rounding"}, "tableau": {"game"}}.get(name, set())
-    assert question.name == name
-    assert keywords_of(getattr(exact_odds, call)) - refused == declared
+def test_a_call_shows_its_keywords_and_refuses_others():
+    shoe, *keywords = inspect.signature(exact_odds.chance).parameters
+    assert shoe == "shoe" and {"condition", "after", "decks", "given"} <= {*keywords}
+    with pytest.raises(TypeError, match="Did you mean 'after'"):
+        exact_odds.chance(condition="tie", aftr="tie")
+    with pytest.raises(TypeError, match="condition is missing"):
+        exact_odds.chance()
+
+
+def test_options_are_read_once_and_then_frozen():
+    options = OddsOptions(tie_pays="9 for 1", stake=None)
+    assert (options.tie_pays, options.stake, "stake" in options) == (8, None, False)
+    with pytest.raises(AttributeError):
+        options.tie_pays = 9
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("ses", "session"), ("--tie", "--tie-pays"), ("--decks 6 audit a.csv --str", "--strict")],
+)
+def test_the_shell_completes_commands_and_options(monkeypatch, capsys, typed, offered):
+    monkeypatch.setenv("_BACCARAT_ODDS_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", f"baccarat-odds {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    with pytest.raises(SystemExit, match="0"):
+        exit_status([])
+    assert capsys.readouterr().out == f"plain,{offered}\n"
 
 
 def test_type_checkers_know_every_public_name():
@@ -51,9 +62,8 @@ def test_type_checkers_know_every_public_name():
 
 def test_help_lists_each_command_on_one_line(run):
     listed = run.out("-h")
-    for name, (topic, summary) in listings().items():
-        assert topic in TOPICS
-        assert f"\n    {name:11}{summary[:-1]}\n" in f"{listed}\n"
+    for name in SUMMARIES.keys() - {MAIN}:
+        assert f"\n    {name:11}{SUMMARIES[name][:-1]}\n" in f"{listed}\n"
 
 
 def texts_outside_the_command_line():
@@ -67,9 +77,11 @@ def test_no_message_spells_a_flag_or_names_an_unknown_option():
         if not isinstance(node, ast.Call):
             continue
         called = ast.unparse(node.func).rpartition(".")[2]
-        if called.endswith("Error") or called in ("warn", "located", "Phrase", "hint"):
+        if called.endswith("Error") or called in ("warn", "located", "Phrase", "phrased", "hint"):
             assert not re.search(r"(?<![\w-])--[a-z]", ast.unparse(node)), (file, node.lineno)
-        if called in ("Phrase", "hint") and isinstance(template := node.args[0], ast.Constant):
+        if called in ("Phrase", "phrased", "hint") and isinstance(
+            template := node.args[0], ast.Constant
+        ):
             named = set(re.findall(r"\{([a-z_]+)", template.value))
             assert named <= {*OPTIONS, "cards", "host", "port"}, (file, node.lineno)
 

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from exact_odds import InputError, analyze, audit, luck, session
-from exact_odds.bets.payoff import Payoff
+from exact_odds.bets.settlement import Payoff
 from exact_odds.sessions import sums
 from tests import naive
 from tests.helpers import ROOT

@@ -7,7 +7,7 @@ from math import prod
 import pytest
 
 from exact_odds import chance, streak
-from exact_odds.sessions.runs import runs
+from exact_odds.questions.streak import runs
 from tests import naive
 from tests.helpers import PUBLISHED
 

@@ -9,14 +9,14 @@ from random import Random
 import pytest
 
 from exact_odds import promotion, session
-from exact_odds.bets.payoff import Payoff
-from exact_odds.catalog.betting_systems import load_system
+from exact_odds.bets.settlement import Payoff
 from exact_odds.sessions import scattered
-from exact_odds.sessions.deals import Tier
-from exact_odds.sessions.listing import by_listing
+from exact_odds.sessions.methods import by_listing
 from exact_odds.sessions.play import Play
+from exact_odds.sessions.rebates import Tier
 from exact_odds.sessions.stepping import by_stepping, by_trimming
 from exact_odds.sessions.stopping import Stopping
+from exact_odds.sessions.systems import load_system
 from tests.helpers import PUBLISHED
 
 F = Fraction

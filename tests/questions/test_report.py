@@ -21,9 +21,9 @@ from scipy.stats import binom
 from exact_odds import analyze, bet_names, load_bet, load_shoe, load_tableau
 from exact_odds.bets.condition import parse_condition
 from exact_odds.bets.expression import first_match
-from exact_odds.bets.wording import in_words
+from exact_odds.bets.wording import condition_in_words as in_words
+from exact_odds.engine import Coups
 from exact_odds.engine.examples import example_coups
-from exact_odds.engine.joint import Coups
 from exact_odds.game.game import PUNTO_BANCO
 from exact_odds.questions.report.dossier import bands
 from tests import naive

@@ -14,7 +14,7 @@ from openpyxl.utils.cell import range_to_tuple
 from scipy.stats import binom
 
 from exact_odds import Shoe, report
-from exact_odds.document.blocks import Table
+from exact_odds.document import Table
 from exact_odds.document.figures import Style
 from exact_odds.questions.report.workbook import render
 from tests import naive

@@ -13,16 +13,16 @@ from scipy.stats import binom
 
 from exact_odds import session
 from exact_odds.batch import outcome_ways
-from exact_odds.bets.payoff import Payoff
-from exact_odds.catalog.betting_systems import load_system
+from exact_odds.bets.settlement import Payoff
 from exact_odds.document.figures import Root, Share, Style
 from exact_odds.enclosed import Enclosed
 from exact_odds.sessions import unending
 from exact_odds.sessions.bankroll import bankroll_for
 from exact_odds.sessions.doubling import by_doubling
-from exact_odds.sessions.listing import by_listing
+from exact_odds.sessions.methods import by_listing
 from exact_odds.sessions.play import Play
 from exact_odds.sessions.stepping import by_stepping, lowest_net
+from exact_odds.sessions.systems import load_system
 from tests import naive
 from tests.helpers import PUBLISHED, matches
 

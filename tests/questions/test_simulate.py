@@ -7,12 +7,12 @@ import pytest
 from exact_odds import Shoe, analyze, bet_names, load_bet, removal, simulate
 from exact_odds.bets.bet import detail_needed, has_jackpot
 from exact_odds.game.cards import BY_VALUE
+from exact_odds.options.shared import OddsOptions
 from exact_odds.pricing.assumptions import assume
-from exact_odds.questions.simulate.counter import Counter as CardCounter
-from exact_odds.questions.simulate.dealing import shuffled
+from exact_odds.questions.simulate.dealing import Counter as CardCounter, shuffled
 from exact_odds.questions.simulate.estimates import COUPS, GAIN, PLACED, SHOES, moments, ratio
 from exact_odds.questions.simulate.scoring import Job, score
-from exact_odds.reading.tags import read_tags
+from exact_odds.reading.shoes import read_tags
 from tests import naive
 from tests.helpers import PUBLISHED, ROOT
 
@@ -56,7 +56,7 @@ def test_dealing_and_scoring_by_hand(bet, trigger):
             bets = running * 52 >= trigger * unseen.total() if tags else expectation > 0
             expected = np.add(expected, [1, bets, bets * float(expectation)])
     counter = tags and CardCounter(tags, trigger, None, {}, 0)
-    job = Job(assume(shoe, {"bets": bet}), None, counter, (11,), 12, 0)
+    job = Job(assume(OddsOptions(shoe=shoe, bets=bet)), None, counter, (11,), 12, 0)
     (sums,) = score(job, order).sums[bet]
     assert expected[1] > 0
     assert sums[SHOES, [COUPS, PLACED, GAIN]] == pytest.approx(expected)
@@ -130,7 +130,7 @@ def test_an_interrupt_stops_cleanly(run, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("exact_odds.questions.simulate.workers.play", interrupt)
-    assert run("simulate") == (130, "", "Interrupted; nothing was written.\n")
+    assert run("simulate") == (130, "", "\nInterrupted; nothing was written.\n")
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,11 @@ import gc
 import os
 import signal
 import sys
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 
-from exact_odds.errors import OddsError, OddsWarning
-from exact_odds.wording import Naming, as_flag, quoted, visible
+from exact_odds.errors import OddsError, OddsWarning as OddsWarning
+from exact_odds.wording import Naming as Naming, as_flag as as_flag, quoted, visible
 
 FAILED = 2  # never 1, which means that a check found differences
 KILLED_BY = 128  # plus the signal's number, as shells report it
@@ -35,7 +34,7 @@ def main() -> None:
             signal.signal(number, _terminate)
     # Start-up makes many objects and no garbage, so collecting then, or on the way out, is waste.
     gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
-    status = exit_status(sys.argv[1:])
+    status = exit_status()
     gc.freeze()
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
@@ -45,39 +44,35 @@ def main() -> None:
     sys.exit(status)
 
 
-def exit_status(arguments: Sequence[str]) -> int:
+def exit_status(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and turn whatever stops it into one line and a status."""
-    from exact_odds.fronts.cli.dispatch import Line  # here, so that `main` can set up first
+    import click  # here, so that `main` can set up first
 
-    naming: Naming = as_flag
-
-    def show_warning(message: Warning | str, *_: object, **__: object) -> None:
-        text = message.problem.worded(naming) if isinstance(message, OddsWarning) else message
-        _say(f"Warning: {text}")
+    from exact_odds.fronts.cli.commands import Program
+    from exact_odds.questions import PROGRAM
 
     try:
         if sys.stdout is None:
             raise OddsError("standard output is closed. Redirect it to a file instead.")
-        line = Line(arguments)
-        naming = line.naming
-        with warnings.catch_warnings(action="always", category=OddsWarning):
-            warnings.showwarning = show_warning
-            status = line.run()
+        status = Program().main(arguments, PROGRAM, standalone_mode=False)
         sys.stdout.flush()
-    except KeyboardInterrupt as stop:
-        _say("Interrupted; nothing was written.")
+    except click.Abort as abort:
+        say("Interrupted; nothing was written.")
+        stop = abort.__cause__
         return KILLED_BY + int(stop.args[0] if isinstance(stop, _Terminated) else signal.SIGINT)
-    except BrokenPipeError:  # as under `| head`
+    except (BrokenPipeError, SystemExit) as stop:  # click exits by itself on a closed pipe
+        if isinstance(stop, SystemExit) and not isinstance(stop.__context__, BrokenPipeError):
+            raise
         return PIPE_CLOSED
     except Exception as error:
-        _say(f"Error: {_reason(error, naming)}")
+        say(f"Error: {_reason(error)}")
         return FAILED
-    return status
+    return int(status)
 
 
-def _reason(error: Exception, naming: Naming) -> str:
+def _reason(error: Exception) -> str:
     if isinstance(error, OddsError):
-        return error.problem.worded(naming)
+        return str(error)
     if isinstance(error, MemoryError):
         return "this job ran out of memory. Give it more, or split the input."
     if isinstance(error, OSError):
@@ -87,7 +82,7 @@ def _reason(error: Exception, naming: Naming) -> str:
     return f"a fault in baccarat-odds ({cause}). Please report it, with this command line."
 
 
-def _say(line: str) -> None:
+def say(line: str) -> None:
     if sys.stderr is not None:
         with suppress(OSError):  # there is nowhere left to say it
             print(visible(line), file=sys.stderr)

@@ -1,46 +1,172 @@
-"""Refreshes the figures cited in Markdown files."""
+"""Keeps the figures that documents cite current."""
 
 import io
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import redirect_stdout
+import re
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import chdir, redirect_stdout, suppress
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import click
 
-from exact_odds.errors import InputError, OddsError
-from exact_odds.fronts.cli.citations import Citation, refresh
-from exact_odds.fronts.cli.dispatch import Line
-from exact_odds.options import Option, switch
-from exact_odds.questions import Question
-from exact_odds.reading.files import Source
+from exact_odds.document.files import whole_file
+from exact_odds.errors import InputError, LimitError, located
+from exact_odds.fronts.cli.commands import Program
+from exact_odds.fronts.cli.markers import CLOSING, OPENING, Marker, markers_in
+from exact_odds.options import Option, Options, Switch, switch, taking
+from exact_odds.questions import PROGRAM, Question
+from exact_odds.reading.files import Source, open_bytes, shown_name
 from exact_odds.wording import counted
 
-TOPIC = "Check a game or a document"
+Run = Callable[[list[str]], str]
 
-_FILES: Option[Any] = Option(
-    "files", "Files", "FILES...", "Markdown files.", required=True, positional=True, repeatable=True
-)
-_CHECK = switch("check", "Check", "Change nothing; exit 1 if any is stale.")
+MAX_BYTES = 5_000_000
+MAX_COMMAND = 100_000  # characters
+_OPTION = re.compile(r"([a-z][a-z-]*)=(?!=)(.*)", re.DOTALL)
+_UTF16_MARKS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A marker: what stood in it, and what its command gives now."""
+
+    file: str
+    line: int
+    command: str
+    found: str
+    current: str
+
+    @property
+    def stale(self) -> bool:
+        return self.found != self.current
+
+
+def refresh(files: Iterable[Source], run: Run, *, check: bool) -> tuple[list[Citation], int]:
+    """Run every marker; unless `check`, write the files once all of them have succeeded.
+
+    Returns the citations, and how many markers were left alone as examples.
+    """
+    citations: list[Citation] = []
+    rewritten, markers = [], 0
+    for file in files:
+        with open_bytes(file) as stream:
+            content = stream.read(MAX_BYTES + 1)
+        _check_size(len(content), file)
+        # Bytes that are not UTF-8 pass through untouched, and so do line ends and the mark.
+        encoding = _UTF16_MARKS.get(content[:2], "utf-8")
+        errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+        try:
+            text = content.decode(encoding, errors)
+        except UnicodeError:
+            raise InputError(f"{shown_name(file)} is not text. Save it as UTF-8.") from None
+        markers += len(OPENING.findall(text))
+        pieces, end, size = [], 0, 0
+        for marker, citation in _cited(text, file, run):
+            citations.append(citation)
+            pieces += [text[end : marker.start], citation.current]
+            size += marker.start - end + len(citation.current)
+            _check_size(size, file)  # before many long outputs fill the memory
+            end = marker.end
+        fresh = "".join([*pieces, text[end:]]).encode(encoding, errors)
+        _check_size(len(fresh), file)
+        if not check and (fresh != content or file == "-"):
+            rewritten.append((file, fresh))
+    for file, fresh in rewritten:
+        with whole_file(file) as output:
+            output.write(fresh)
+    return citations, markers - len(citations)
+
+
+def _check_size(size: int, file: Source) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(
+            f"{shown_name(file)}: a document with its figures may be up to {MAX_BYTES // 10**6} MB."
+            " Check that this is the right file, or split it."
+        )
+
+
+def _cited(text: str, file: Source, run: Run) -> Iterator[tuple[Marker, Citation]]:
+    name = shown_name(file)
+    line_end = found[0] if (found := re.search(r"\r\n|\n|\r", text)) else "\n"
+
+    @cache
+    def output_of(command: str, indent: str, fence: str) -> str:
+        with chdir(os.path.dirname(file) or "."):
+            arguments = _with_dashes(_words(command))
+            return _fitted(run(arguments), arguments, indent, fence).replace("\n", line_end)
+
+    for marker in markers_in(text, name):
+        with located(f"{name}, line {marker.line}"):
+            current = output_of(marker.command, marker.passage.indent, marker.passage.fence)
+        command = f"baccarat-odds {marker.command}".strip()
+        yield marker, Citation(name, marker.line, command, text[marker.start : marker.end], current)
+
+
+def _words(command: str) -> list[str]:
+    if len(command) > MAX_COMMAND:
+        raise LimitError(f"a marker may hold up to {MAX_COMMAND:,} characters. Shorten it.")
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""  # for Windows paths
+    try:
+        return list(lexer)
+    except ValueError:
+        raise InputError("a quote in the marker is never closed. Close it.") from None
+
+
+def _with_dashes(words: list[str]) -> list[str]:
+    """Reads `decks=6` as `--decks=6`, and `exact=true` as `--exact`."""
+    arguments = []
+    for before, word in pairwise(["", *words]):
+        option = _OPTION.fullmatch(word)
+        is_value = before.startswith("-") and "=" not in before  # as in --bet k=f.toml
+        if not option or is_value or os.path.isfile(word):
+            arguments.append(word)
+        elif option[2].lower() in ("true", "yes"):
+            arguments.append(f"--{option[1]}")
+        elif option[2].lower() not in ("false", "no"):
+            arguments.append(f"--{word}")
+    return arguments
+
+
+def _fitted(output: str, arguments: list[str], indent: str, mark: str) -> str:
+    """A figure stays in its sentence; more than a line stands apart, fenced unless Markdown."""
+    output = output.rstrip("\n")
+    if CLOSING.search(output):
+        raise InputError("the output holds a closing marker. Add --format markdown.")
+    if "\n" not in output:
+        return output.replace("<", "&lt;")
+    if "--format markdown" not in " ".join(arguments).lower().replace("=", " "):
+        fence = mark * max([3, *(len(run) + 1 for run in re.findall(f"{mark}+", output))])
+        output = f"{fence}\n{output}\n{fence}"
+    lines = [(indent + line).rstrip() for line in ("", *output.split("\n"), "")]
+    return "\n".join(["", *lines, indent])
+
+
+class CiteOptions(Options):
+    first = "files"
+    files: Option[Sequence[str], Sequence[str]] = Option(
+        "Files", "FILES...", "Markdown files.", required=True, positional=True, repeatable=True
+    )
+    check: Switch = switch("Check", "Change nothing; exit 1 if any is stale.")
 
 
 def run(arguments: list[str]) -> str:
     """What a marker's command prints."""
-    captured, line = io.BytesIO(), Line(arguments)
+    captured, program = io.BytesIO(), Program()
     with redirect_stdout(io.TextIOWrapper(captured, "utf-8", newline="\n")) as stream:
-        try:
-            if (values := line.values()) is not None:
-                _check_marker(line.question, values)
-                line.answer(values)
-        except OddsError as error:  # a marker is a command line, whoever asks for it
-            raise type(error)(error.problem.worded(line.naming)) from None
+        with suppress(click.exceptions.Exit):  # after --version
+            program.invoke(program.make_context(PROGRAM, arguments, obj=_check_marker))
         stream.flush()
         return captured.getvalue().decode()
 
 
 def _check_marker(question: Question, values: Mapping[str, Any]) -> None:
     """Opening a document must not write files, reach other machines or wait for input."""
-    used = [] if question.shown_with else [question.name]
+    used = [] if question.prints else [question.name]
     used += [each.flag for each in question.all_options if each.local and each.keyword in values]
     for value in values.values():
         texts = value if isinstance(value, tuple) else (value,)
@@ -62,7 +188,9 @@ def cite(files: Source | Iterable[Source], *, check: bool = False) -> list[Citat
     return citations
 
 
-def _cite(files: tuple[str, ...], check: bool = False) -> int:
+@taking(CiteOptions)
+def _cite(options: CiteOptions) -> int:
+    files, check = options.files, options.check
     citations, examples = refresh(files, run, check=check)
     stale = [citation for citation in citations if citation.stale]
     filtering = "-" in files and not check  # then standard output carries the document
@@ -83,10 +211,9 @@ def _cite(files: tuple[str, ...], check: bool = False) -> int:
 QUESTION = Question(
     "cite",
     _cite,
-    [_FILES, _CHECK],
     help="Each marker's output goes between its two comments:"
     " <!-- baccarat-odds --value banker.house_edge -->1.0579%<!-- /baccarat-odds -->",
     examples=["README.md --check"],
-    shown_with=(),
+    shown_with=Options,
     served=False,
 )

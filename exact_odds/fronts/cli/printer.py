@@ -1,42 +1,98 @@
-"""The output options, applied."""
+"""Asks a question for the command line, and prints its answer."""
 
 import sys
-from collections.abc import Iterable, Mapping
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from itertools import starmap, zip_longest
 from operator import eq
 from typing import Any
 
-from exact_odds.document.blocks import Document
+import click
+
+from exact_odds.document import Document, Result, written
 from exact_odds.document.figures import Style
 from exact_odds.document.files import whole_file, writing
-from exact_odds.document.result import Result
-from exact_odds.document.writers import written
-from exact_odds.errors import InputError, warn
-from exact_odds.options import DIGITS, EXACT, FORMAT, MAX_DECIMALS
+from exact_odds.errors import InputError, OddsError, OddsWarning, warn
+from exact_odds.fronts.cli import say
+from exact_odds.options import Option, Options
+from exact_odds.options.shared import (
+    MAX_DECIMALS,
+    BetOption,
+    ExactOption,
+    OutputOptions,
+    WagerOption,
+)
 from exact_odds.questions import Question
-from exact_odds.reading.files import extension
-from exact_odds.reading.guard import claim
-from exact_odds.wording import Naming, Phrase, named
+from exact_odds.reading.files import extension, guarded
+from exact_odds.wording import Naming, Phrase, as_flag, named, shell_word
+
+_PATIENCE = 0.7  # seconds before the bar appears
+_LENGTH = 1_000
+
+
+def answer(question: Question, values: Mapping[str, Any]) -> int:
+    """Ask a question, print its result and return the exit status. Messages name flags."""
+    naming = partial(_as_typed, question)
+
+    def show_warning(message: Warning | str, *_: object, **__: object) -> None:
+        text = message.problem.worded(naming) if isinstance(message, OddsWarning) else message
+        say(f"Warning: {text}")
+
+    def own(record: type[Options]) -> dict[str, Any]:
+        return {keyword: values[keyword] for keyword in values if keyword in record.declared()}
+
+    with (
+        guarded(),
+        warnings.catch_warnings(action="always", category=OddsWarning),
+        ExitStack() as stack,
+    ):
+        warnings.showwarning = show_warning
+        stack.enter_context(_naming_flags(naming))
+        if not question.prints:
+            return int(question.call(**values) or 0)
+        shown = question.shown_with(**own(question.shown_with)).seen_as(OutputOptions)
+        printer = Printer(question, shown, naming)
+        with progress_bar(question.progress) as progress:
+            result = question.call(**own(question.call.takes), **progress)
+        if is_stream := isinstance(result, AbstractContextManager):
+            result = stack.enter_context(result)
+        return 0 if printer.show(result, is_stream=is_stream) else 1
+
+
+def _as_typed(question: Question, keyword: str, example: str) -> str:
+    known: list[Option[Any, Any]] = [BetOption.bets, WagerOption.wagers, *question.all_options]
+    if not (option := {each.keyword: each for each in known}.get(keyword)):
+        return as_flag(keyword, example)
+    if option.positional:
+        return f"the {option.label.lower()}"
+    return f"{option.flag} {shell_word(example)}" if example else option.flag
+
+
+@contextmanager
+def _naming_flags(naming: Naming) -> Iterator[None]:
+    try:
+        yield
+    except OddsError as error:
+        raise type(error)(error.problem.worded(naming)) from None
 
 
 class Printer:
-    """It checks them before any work is done."""
+    """Shows a result as the output options ask. It checks them before any work is done."""
 
-    def __init__(self, question: Question, values: Mapping[str, Any], naming: Naming) -> None:
-        self.question = question
-        self.format = FORMAT.optional(values.get("format")) or question.default_format
-        self.style = Style(
-            exact=values.get("exact", False),
-            typeset=self.format in ("latex", "markdown"),
-            naming=naming,
-        ).with_digits(DIGITS.optional(values.get("digits")))
-        self.value: str | None = values.get("value")
-        self.output: str | None = values.get("output")
+    def __init__(self, question: Question, options: OutputOptions, naming: Naming) -> None:
+        self.question, self.value, self.output = question, options.value, options.output
+        self.format = options.format or question.default_format
+        style = Style(
+            exact=options.exact, typeset=self.format in ("latex", "markdown"), naming=naming
+        )
+        self.style = style.with_digits(options.digits)
         if extension(self.output or "") == ".xlsx":
             raise InputError(
                 "--output: only report writes workbooks. Use --format csv and a .csv file."
             )
-        claim("output", self.output)
 
     def show(self, result: Result, *, is_stream: bool) -> bool:
         """Print the result, and say whether it passed, if it is of a check.
@@ -58,7 +114,7 @@ class Printer:
     def _pieces(self, document: Document, style: Style) -> Iterable[str]:
         if self.value is None:
             return written(document, self.format, style)
-        from exact_odds.document.value import value_text
+        from exact_odds.document.as_json import value_text
 
         return [value_text(document, self.value, self.format, style) + "\n"]
 
@@ -67,7 +123,9 @@ class Printer:
         style, others = self.style, {}
         if style.digits_are_given:
             others["digits"] = style.with_digits(0 if style.digits else MAX_DECIMALS)
-        if style.exact and EXACT not in self.question.options:  # or it also chooses the method
+        if (
+            style.exact and ExactOption.exact not in self.question.options
+        ):  # or it also chooses the method
             others["exact"] = style._replace(exact=False)
         for keyword, other in others.items():
             if self.format == "json" if is_stream else self._is_the_same(result, other):
@@ -86,3 +144,20 @@ class Printer:
         if keyword == "digits":
             return "nothing here is rounded"
         return "no rounded figure here has an exact fraction"
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[dict[str, Callable[[int, int], None]]]:
+    """The keyword for a call that reports its progress; none if nobody is watching."""
+    start, bars = time.monotonic(), list[Any]()
+
+    def progress(done: int, total: int) -> None:
+        if not bars and time.monotonic() - start > _PATIENCE:
+            bar: Any = click.progressbar(length=_LENGTH, label=label, file=sys.stderr)
+            bars.append(stack.enter_context(bar))
+        for bar in bars:
+            if more := _LENGTH * done // total - bar.pos:
+                bar.update(more)
+
+    with ExitStack() as stack:
+        yield {"progress": progress} if label and sys.stderr and sys.stderr.isatty() else {}

@@ -4,7 +4,7 @@ import { byId, el, fill, markInvalid, markValid, sentence } from "./dom.js";
 import { send } from "./transport.js";
 
 /** @import { Sending } from "./transport.js" */
-/** @typedef {{kind: string, text?: string, label?: string, columns?: string[], rows?: string[][], numeric?: boolean[]}} Block */
+/** @typedef {{kind: string, text?: string, label?: string, columns?: string[], rows?: string[][], numeric?: boolean[], sizes?: number[], losses?: number}} Block */
 /** @typedef {{assumptions: Block, command: string}} Cited */
 /** @typedef {Record<string, any>} Fields A bet, or one of its lines, shaped like the file. */
 /** @typedef {Record<string, {name: string, fields: Fields}>} Bets */

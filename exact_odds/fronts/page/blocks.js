@@ -1,6 +1,6 @@
 // Results that the server has laid out, as elements.
 
-import { el } from "./dom.js";
+import { el, svg } from "./dom.js";
 
 /** @import { Block, Cited } from "./api.js" */
 
@@ -39,12 +39,55 @@ export function table({ columns = [], rows = [], numeric = [] }, action) {
   );
 }
 
+/**
+ * A table that is also a bar chart. A dashed rule parts the losses from the rest.
+ * @param {Block} block
+ */
+function barChart({ columns: names = [], rows: bars = [], sizes = [], losses = 0 }) {
+  const [least, most] = [Math.min(0, ...sizes), Math.max(0, ...sizes)];
+  const percent = (/** @type {number} */ size) => `${(100 * size) / (most - least || 1)}%`;
+  const rows = bars.map(([range, chance], at) => {
+    const size = sizes[at];
+    const place = { x: percent(Math.min(size, 0) - least), width: percent(Math.abs(size)) };
+    const bar = svg("rect", { ...place, height: "100%", rx: 2 });
+    return el(
+      "tr",
+      { class: at < losses || size < 0 ? "behind" : at > 0 && at === losses && "turning" },
+      el("th", { scope: "row", class: "number" }, range),
+      el("td", { class: "number" }, chance),
+      el("td", {}, svg("svg", { "aria-hidden": "true" }, bar)),
+    );
+  });
+  const heads = names.map((name) => el("th", { scope: "col", class: "number" }, name));
+  const whole = el(
+    "table",
+    { class: "bars" },
+    el("thead", {}, el("tr", {}, ...heads, el("td"))),
+    el("tbody", {}, ...rows),
+  );
+  return el(
+    "div",
+    { class: "scroll", tabindex: 0, role: "group", "aria-label": names.join(", ") },
+    whole,
+  );
+}
+
+/** @param {Block[]} blocks @param {string} summary What they are folded under. */
+export function folded(blocks, summary) {
+  const heading = el("summary", {}, summary);
+  return blocks.length > 0 && el("details", { class: "more" }, heading, ...blocks.map(drawn));
+}
+
 /** @param {Block} block */
 export function drawn(block) {
   const rows = block.rows ?? [];
   switch (block.kind) {
     case "table":
       return table(block);
+    case "bars":
+      return el("div", {}, block.label && el("h3", {}, block.label), barChart(block));
+    case "tiles":
+      return el("dl", { class: "tiles" }, ...tiles(rows));
     case "facts":
       return el(
         "dl",

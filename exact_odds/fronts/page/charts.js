@@ -4,7 +4,6 @@ import { table } from "./blocks.js";
 import { el, svg } from "./dom.js";
 
 /** @typedef {{name: string, points: ([number, string] | null)[]}} Series An edge before each coup. */
-/** @typedef {{range: string, chance: string, size: number, behind?: boolean}} Bar */
 /** @typedef {{column: number, row: number, winner: number, ties: number}} Cell */
 
 const CELL = 18;
@@ -102,40 +101,6 @@ function figures(series) {
   ]);
   const whole = table({ kind: "table", columns, rows, numeric: columns.map((_, at) => at > 0) });
   return el("details", { class: "more" }, el("summary", {}, "As a table"), whole);
-}
-
-/**
- * A table that is also a bar chart. A dashed rule parts the losses from the rest.
- * @param {Bar[]} bars
- * @param {string[]} names Of its two columns.
- */
-export function barChart(bars, names) {
-  const sizes = bars.map(({ size }) => size);
-  const [least, most] = [Math.min(0, ...sizes), Math.max(0, ...sizes)];
-  const percent = (/** @type {number} */ size) => `${(100 * size) / (most - least || 1)}%`;
-  const rows = bars.map(({ range, chance, size, behind }, at) => {
-    const place = { x: percent(Math.min(size, 0) - least), width: percent(Math.abs(size)) };
-    const bar = svg("rect", { ...place, height: "100%", rx: 2 });
-    return el(
-      "tr",
-      { class: behind || size < 0 ? "behind" : bars[at - 1]?.behind && "turning" },
-      el("th", { scope: "row", class: "number" }, range),
-      el("td", { class: "number" }, chance),
-      el("td", {}, svg("svg", { "aria-hidden": "true" }, bar)),
-    );
-  });
-  const heads = names.map((name) => el("th", { scope: "col", class: "number" }, name));
-  const whole = el(
-    "table",
-    { class: "bars" },
-    el("thead", {}, el("tr", {}, ...heads, el("td"))),
-    el("tbody", {}, ...rows),
-  );
-  return el(
-    "div",
-    { class: "scroll", tabindex: 0, role: "group", "aria-label": names.join(", ") },
-    whole,
-  );
 }
 
 /** As a casino shows its results. @param {string} name @param {Cell[]} cells @param {string[]} outcomes */

@@ -1,16 +1,13 @@
 // Count a bet: which cards matter, and what a counter wins and risks.
 
 import { Panel, TYPING_MS } from "./api.js";
-import { citation, drawn, tiles } from "./blocks.js";
-import { barChart } from "./charts.js";
+import { citation, drawn, folded } from "./blocks.js";
 import * as design from "./design.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
 import { game, get, given, rules, set } from "./state.js";
 
 /** @import { Block, Cited, Fields } from "./api.js" */
-/** @import { Bar } from "./charts.js" */
-/** @typedef {{bars: Bar[], tags: {label: string, tags: string, fit: string}[], usual: string}} Effects */
-/** @typedef {{title: string, heads: string[], bars: Bar[]}} Chart */
+/** @typedef {{chart: Block, tags: {label: string, tags: string, fit: string}[], usual: string}} Effects */
 
 const DESIGNED = "designed";
 const PERFECT = "perfect";
@@ -104,8 +101,7 @@ function showEffects(answer) {
     : "No tags can follow this bet, but perfect play may still beat it.";
   fill(
     effects.result,
-    el("h3", {}, "What removing one card does for the bettor"),
-    barChart(answer.bars, ["Card", "Effect"]),
+    drawn(answer.chart),
     el("p", { class: "hint" }, hint),
     el(
       "div",
@@ -117,19 +113,12 @@ function showEffects(answer) {
   simulate();
 }
 
-/** @param {{summary: string[], tiles: string[][], charts: Chart[], blocks: Block[]} & Cited} answer */
+/** @param {{blocks: Block[], details: Block[]} & Cited} answer */
 function showCounter(answer) {
-  const summary = el("summary", {}, "All figures, with standard errors");
   fill(
     counter.result,
-    el("p", {}, answer.summary.join(" ")),
-    answer.tiles.length > 0 && el("dl", { class: "tiles" }, ...tiles(answer.tiles)),
-    ...answer.charts.flatMap(({ title, heads, bars }) => [
-      el("h3", {}, title),
-      barChart(bars, heads),
-    ]),
-    answer.blocks.length > 0 &&
-      el("details", { class: "more" }, summary, ...answer.blocks.map(drawn)),
+    ...answer.blocks.map(drawn),
+    folded(answer.details, "All figures, with standard errors"),
     citation(answer, isDesigned() ? "Download the bet file first, in Design a bet." : ""),
   );
 }

@@ -2,7 +2,7 @@
 
 import { asking, Panel, TYPING_MS } from "./api.js";
 import { drawForm, NEW_BET, showErrors, storeBet, storedBet } from "./bet_form.js";
-import { citation, drawn, table, tiles } from "./blocks.js";
+import { citation, drawn, table } from "./blocks.js";
 import { byId, download, el, fill, focusHeadingOf, inputOf, offer } from "./dom.js";
 import { addressWith, game, get, given, rules, set } from "./state.js";
 
@@ -11,7 +11,7 @@ import { addressWith, game, get, given, rules, set } from "./state.js";
  * @typedef {object} Priced
  * @property {Record<string, string>} errors
  * @property {Record<string, string>} notes
- * @property {string[][]} tiles
+ * @property {Block} tiles
  * @property {Block} lines
  * @property {Block[]} blocks
  * @property {boolean} favors
@@ -136,8 +136,8 @@ function showFigures(answer) {
   fill(
     byId("design-strip"),
     answer.file &&
-      answer.tiles
-        .slice(0, 2)
+      answer.tiles.rows
+        ?.slice(0, 2)
         .map((pair) => pair.join(" "))
         .join(" · "),
   );
@@ -153,7 +153,7 @@ function showFigures(answer) {
   const summary = el("summary", {}, "All statistics, and exact fractions");
   fill(
     byId("design-figures"),
-    el("dl", { class: "tiles" }, ...tiles(answer.tiles)),
+    drawn(answer.tiles),
     answer.favors && el("p", { class: "notice" }, "▲ This bet favors the bettor."),
     drawn(answer.lines),
     el("details", { class: "more" }, summary, ...answer.blocks.map(drawn)),

@@ -2,13 +2,11 @@
 
 import { asking, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { readingOf } from "./audit.js";
-import { citation, drawn, tiles } from "./blocks.js";
-import { barChart } from "./charts.js";
+import { citation, drawn, folded } from "./blocks.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
 import { catalog, game, get, given, rules, set, withPlainAmount } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
-/** @import { Bar } from "./charts.js" */
 
 /** The log last chosen. The address has only its name. @type {File | undefined} */
 let chosen;
@@ -109,20 +107,8 @@ export function draw() {
   panel.ask(...asking("page/session", { ...plan, ...read }, replayed), TYPING_MS);
 }
 
-/** @param {{tiles: string[][], summary: string[], bars: Bar[], blocks: Block[]} & Cited} answer */
+/** @param {{blocks: Block[], details: Block[]} & Cited} answer */
 function show(answer) {
-  fill(
-    panel.result,
-    el("dl", { class: "tiles" }, ...tiles(answer.tiles)),
-    ...answer.summary.map((text) => el("p", {}, text)),
-    answer.bars.length > 0 && barChart(answer.bars, ["Final net", "Chance"]),
-    answer.blocks.length > 0 &&
-      el(
-        "details",
-        { class: "more" },
-        el("summary", {}, "All figures"),
-        ...answer.blocks.map(drawn),
-      ),
-    citation(answer),
-  );
+  const details = folded(answer.details, "All figures");
+  fill(panel.result, ...answer.blocks.map(drawn), details, citation(answer));
 }

@@ -2,25 +2,25 @@
 
 from contextlib import suppress
 
-from exact_odds.document.blocks import Table
+from exact_odds.document import Table, written
 from exact_odds.document.figures import Figure, Style
 from exact_odds.document.files import Download
-from exact_odds.document.writers import written
 from exact_odds.errors import InputError, OddsError
 from exact_odds.fronts.calls import Request, checked
-from exact_odds.fronts.screens.showing import (
+from exact_odds.fronts.screens import (
     Screen,
     ask,
+    block_of,
     blocks_of,
     citation,
     problem_screen,
     style_for,
 )
+from exact_odds.logs import Reader
 from exact_odds.logs.headings import ROLES
 from exact_odds.logs.layout import role_in
-from exact_odds.logs.options import assume_for_a_log, reading_taken_from
-from exact_odds.logs.reader import Reader
-from exact_odds.questions.audit import QUESTION
+from exact_odds.logs.options import assume_for_a_log
+from exact_odds.questions.audit import AuditOptions
 from exact_odds.questions.audit.result import Audit, finding_blocks, verdict_of
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _FAULTS_SHOWN = 5, 60, 1_000
@@ -49,7 +49,7 @@ def audited(request: Request) -> Screen:
         "verdict": verdict_of(result),
         "level": "faulty" if result.faults else doubt,
         "blocks": blocks_of(finding_blocks(result, style)),
-        "faults": blocks_of([Table(("Line", "Fault"), faults)])[0],
+        "faults": block_of(Table(("Line", "Fault"), faults)),
         "fault_count": len(result.faults),
         "has_stakes": bool(result.net or {"bet", "stake"} <= result.reading.columns.keys()),
         **citation(document.assumptions, "audit", {"log": request["log"]} | request),
@@ -64,9 +64,8 @@ def faults(request: Request) -> Download:
 def preview(request: Request) -> Screen:
     """The first rows, with the roles that the audit gave their columns, even if it refused."""
     try:
-        options = checked(QUESTION.options, request)
-        log, reading = options.pop("log"), reading_taken_from(options)
-        reader = Reader(log, reading, assume_for_a_log(None, options), needs_coups=True)
+        options = AuditOptions(**checked(AuditOptions, request))
+        reader = Reader(options.log, options, assume_for_a_log(options), needs_coups=True)
     except OddsError:
         return {"columns": [], "rows": [], "parts": [], "roles": []}
     with suppress(OddsError):

@@ -10,14 +10,14 @@ from exact_odds.catalog import (
     system_names,
     tableau_names,
 )
-from exact_odds.catalog.betting_systems import load_system
 from exact_odds.document.definitions import bet_fields
 from exact_odds.document.figures import payout_text, percent_in_full
 from exact_odds.fronts.calls import LOG_KEYWORDS, Request, served, served_names
-from exact_odds.fronts.screens.showing import Screen
-from exact_odds.options import SWITCH, Option
-from exact_odds.questions import TOPICS, listing_of
+from exact_odds.fronts.screens import Screen
+from exact_odds.options import Option
+from exact_odds.questions import COMMANDS_BY_TOPIC, SUMMARIES
 from exact_odds.reading.numbers import read_amount
+from exact_odds.sessions.systems import load_system
 from exact_odds.version import __version__
 
 _OTHER_MAIN_BETS = ("banker-ez", "banker-super-6", "7-up-banker", "7-up-player")
@@ -61,23 +61,25 @@ def catalog(_: Request) -> Screen:
     }
 
 
-def _field(option: Option[Any]) -> Screen:
+def _field(option: Option[Any, Any]) -> Screen:
     about = {
         key: getattr(option, key) for key in ("keyword", "label", "help", "required", "repeatable")
     }
     if option.keyword in LOG_KEYWORDS:
         return about | {"kind": "file"}
     is_amount = option.metavar in ("AMOUNT", "NET", "N") or option.reader is read_amount
-    return about | {
-        "kind": "switch" if option.types == SWITCH else "amount" if is_amount else "text"
-    }
+    return about | {"kind": "switch" if option.is_switch else "amount" if is_amount else "text"}
 
 
 def questions(_: Request) -> Screen:
     """A form for each, from its declaration."""
     found = {}
     for question in filter(None, map(served, served_names())):
-        listing = listing_of(f"exact_odds.questions.{question.name}")
+        about = {
+            "topic": question.topic,
+            "summary": SUMMARIES[question.name],
+            "help": question.help,
+        }
         fields = [_field(option) for option in question.options if not option.local]
-        found[question.name] = listing._asdict() | {"help": question.help, "fields": fields}
-    return {"topics": TOPICS, "questions": found}
+        found[question.name] = about | {"fields": fields}
+    return {"topics": [*COMMANDS_BY_TOPIC], "questions": found}

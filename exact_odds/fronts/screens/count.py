@@ -6,21 +6,26 @@ import zlib
 
 import numpy as np
 
+from exact_odds.document import Block, Table, bars
 from exact_odds.document.assumed import tags_as_typed
-from exact_odds.document.blocks import Table
-from exact_odds.document.figures import Fine
+from exact_odds.document.figures import Figure, fine
 from exact_odds.errors import InputError
 from exact_odds.fronts.calls import Request, checked
+from exact_odds.fronts.screens import STYLE, Screen, ask, block_of, blocks_of, citation
 from exact_odds.fronts.screens.design import file_of
-from exact_odds.fronts.screens.showing import STYLE, Screen, ask, blocks_of, citation, tiles
-from exact_odds.questions.removal.result import Removal
-from exact_odds.questions.simulate import QUESTION, run_of
-from exact_odds.questions.simulate.result import Simulation, comparison, figures_table, in_words
+from exact_odds.questions.removal import Removal
+from exact_odds.questions.simulate import SimulationOptions, run_of
+from exact_odds.questions.simulate.result import (
+    Simulation,
+    comparisons,
+    figures_table,
+    in_words,
+    play_charts,
+    play_tiles,
+)
 from exact_odds.questions.simulate.scoring import Tally, play
 
 _SECONDS_A_PART = 0.7
-_TRIGGERS_DRAWN = 12
-_TILES = ("net_per_shoe", "desirability_index", "n0", "ruin", "bankroll_needed")
 
 
 def _with_its_bet(request: Request) -> Request:
@@ -32,13 +37,11 @@ def _with_its_bet(request: Request) -> Request:
 def effects(request: Request) -> Screen:
     result: Removal = ask("removal", request := _with_its_bet(request))
     (found,) = result.bets.values()
+    effects: list[list[Figure]] = [[card, fine(effect)] for card, effect in found.effects.items()]
+    title = "What removing one card does for the bettor"
 
     return {
-        "bars": [
-            {"range": card, "chance": STYLE.text(Fine(effect)), "size": float(effect)}
-            for card, effect in found.effects.items()
-            if effect is not None
-        ],
+        "chart": block_of(bars(Table(("Card", "Effect"), effects), title)),
         "tags": [
             {
                 "label": f"Level {each.level}",
@@ -55,7 +58,7 @@ def effects(request: Request) -> Screen:
 def simulated(request: Request) -> Screen:
     """Until all is dealt, the answer is how far it got, and what to `carry` to the next part."""
     carried = request.pop("carry", None)
-    run = run_of(checked(QUESTION.options, request := _with_its_bet(request)))
+    run = run_of(SimulationOptions(**checked(SimulationOptions, request := _with_its_bet(request))))
     if len(run.job.assumptions.bets) != 1:
         raise InputError("this counts one bet. Name one.")
     tally, until = None, time.monotonic() + _SECONDS_A_PART
@@ -88,33 +91,12 @@ def _unpacked(packed: list[str], like: Tally) -> Tally:
     return Tally(coups, dict(zip(like.sums, sums, strict=True)))
 
 
-def _chart(title: str, table: Table, column: str) -> Screen | None:
-    if column not in table.columns:
-        return None
-    pairs = ((row[0], row[table.columns.index(column)]) for row in table.rows)
-    bars = [
-        {"range": name, "chance": STYLE.text(size), "size": size}
-        for name, size in pairs
-        if isinstance(size, float)
-    ]
-    return {"title": title, "heads": [table.columns[0], column], "bars": bars} if bars[1:] else None
-
-
 def _shown(result: Simulation, request: Request) -> Screen:
     ((key, bet),) = result.bets.items()
-    figures, cuts = figures_table("Figure", bet), comparison("Cut card", bet.by_cut_card)
-    triggers = comparison("Trigger", bet.by_trigger, bet.best_trigger)
-    charts = [
-        _chart("By trigger", Table(triggers.columns, triggers.rows[:_TRIGGERS_DRAWN]), "Index"),
-        _chart("By cards behind the cut card", cuts, "Net a shoe"),
-    ]
-    tables = [each for each in (figures, triggers, cuts) if each.rows and bet.shoes_bet_on]
-    return {
-        "summary": list(in_words(result, key)),
-        "tiles": tiles(
-            (str(row[0]), row[1]) for row in figures_table(key, bet, _TILES).rows if tables
-        ),
-        "charts": list(filter(None, charts)) if tables else [],
-        "blocks": blocks_of(tables),
-        **citation(result.document(STYLE).assumptions, "simulate", request),
-    }
+    blocks: list[Block] = [" ".join(in_words(result, key))]
+    details: list[Block] = []
+    if bet.shoes_bet_on:
+        blocks += [play_tiles(bet), *(chart for chart in play_charts(bet) if chart.sizes[1:])]
+        details = [figures_table("Figure", bet), *comparisons(bet)]
+    cited = citation(result.document(STYLE).assumptions, "simulate", request)
+    return {"blocks": blocks_of(blocks), "details": blocks_of(details), **cited}

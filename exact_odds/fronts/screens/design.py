@@ -5,27 +5,30 @@ from collections.abc import Iterable
 from typing import Any
 
 from exact_odds.catalog import load_bet, of_another_game, sent_bet
-from exact_odds.document.blocks import Table
+from exact_odds.document import Table
+from exact_odds.document.analysis import Analysis, headline
 from exact_odds.document.definitions import as_toml, bet_fields
-from exact_odds.document.figures import Chance, Figure, Fine, Root
+from exact_odds.document.figures import Chance, Figure, Fine
 from exact_odds.errors import OddsError, OddsWarning
 from exact_odds.fronts.calls import Request
-from exact_odds.fronts.screens.showing import (
+from exact_odds.fronts.screens import (
     STYLE,
     Screen,
     ask,
-    blocks_of,
+    block_of,
     citation,
     paytable_screen,
     problem_screen,
-    tiles,
 )
 from exact_odds.game.game import Game
-from exact_odds.pricing.assumptions import chosen_game
-from exact_odds.questions.edges.result import Analysis
-from exact_odds.questions.solve.result import Paytables
+from exact_odds.options.shared import GameOption
+from exact_odds.questions.solve import Paytables
 from exact_odds.reading.bets import field_problems
-from exact_odds.reading.inline import Inline
+from exact_odds.reading.files import Inline
+
+
+def _game_of(request: Request) -> Game:
+    return GameOption(game=request.get("game")).game
 
 
 def _path(key: Iterable[str | int]) -> str:
@@ -45,13 +48,13 @@ def _errors(fields: dict[str, Any], game: Game) -> dict[str, str]:
 
 
 def file_of(fields: dict[str, Any], request: Request) -> Inline:
-    file: Inline = sent_bet(as_toml(bet_fields(load_bet(fields, game=chosen_game(request)))))
+    file: Inline = sent_bet(as_toml(bet_fields(load_bet(fields, game=_game_of(request)))))
     return file
 
 
 def opened(request: Request) -> Screen:
     """A bet's file, as the form holds it."""
-    game = chosen_game(request)
+    game = _game_of(request)
     if (bet := load_bet(request["log"], game=game)).game != game:
         raise of_another_game(bet.name, bet.game, game)
     return {"fields": bet_fields(bet)}
@@ -61,26 +64,21 @@ def priced(request: Request) -> Screen:
     fields = request.pop("bet")
     if fields.get("multipliers") == {}:  # both fields were cleared
         del fields["multipliers"]
-    if errors := _errors(fields, chosen_game(request)):
+    if errors := _errors(fields, _game_of(request)):
         return {"errors": errors}
     request["bets"] = file = file_of(fields, request)
     with warnings.catch_warnings(record=True, action="always") as caught:
         analysis: Analysis = ask("paytable", request)
     (odds,) = analysis.bets.values()
     problems = (each.message.problem for each in caught if isinstance(each.message, OddsWarning))
-    figures: list[tuple[str, Figure]] = [
-        ("House edge", Fine(odds.house_edge)),
-        ("Hit frequency", Chance(odds.hit_frequency)),
-        ("Volatility (std. dev.)", Root(odds.variance)),
-    ]
     lines: list[list[Figure]] = [
         [line.name, Chance(line.probability), Fine(line.contribution)] for line in odds.lines
     ]
     return paytable_screen(analysis, request) | {
         "errors": {},
         "notes": {_path(each.key): str(each.text) for each in problems if each.key},
-        "tiles": tiles(figures),
-        "lines": blocks_of([Table(("Line", "Probability", "Contribution"), lines)])[0],
+        "tiles": block_of(headline(odds)),
+        "lines": block_of(Table(("Line", "Probability", "Contribution"), lines)),
         "favors": odds.house_edge < 0,
         "file": {"name": file.name, "text": file.content.decode()},
     }
@@ -90,7 +88,7 @@ def search(request: Request) -> Screen:
     request = request | {"bets": sent_bet(request["bets"]), "unknown": "paytable"}
     result: Paytables = ask("solve", request)
     return {
-        "table": blocks_of([result.table(without="hit_frequency")])[0],  # no payout moves it
+        "table": block_of(result.table(without="hit_frequency")),  # no payout moves it
         "choices": [bet_fields(paytable.bet)["line"] for paytable in result.paytables],
         **citation(result.document(STYLE).assumptions, "solve", request),
     }

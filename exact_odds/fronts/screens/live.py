@@ -1,67 +1,148 @@
-"""Live odds: what every bet is worth now, and was before each coup."""
+"""Live odds: follows a shoe card by card, and says what every bet is worth now, and was before."""
 
 import warnings
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse, takewhile
+from typing import Any, NamedTuple
 
 from exact_odds.bets.bet import Bet, detail_needed, has_jackpot, options_needed
 from exact_odds.bets.condition import vocabulary_of
-from exact_odds.bets.traversal import detail_read
+from exact_odds.bets.expression import detail_read
+from exact_odds.bets.facts import ORDINALS
 from exact_odds.catalog import bet_names, catalog_tableau, game_names, load_bet
+from exact_odds.document import Tiles
+from exact_odds.document.analysis import Analysis, bet_pays
 from exact_odds.document.assumed import assumed_facts, cards_text, labelled_text
 from exact_odds.document.figures import Chance, Fine
 from exact_odds.errors import InputError, LimitError, about
 from exact_odds.fronts.calls import Request, checked
-from exact_odds.fronts.screens.following import (
-    bead_plate,
-    big_road,
-    commentary,
-    follow,
-    next_in_words,
-)
-from exact_odds.fronts.screens.showing import CARDS_DEALT, STYLE, Screen, ask, citation, tiles
+from exact_odds.fronts.screens import STYLE, DealtOption, Screen, ask, block_of, citation
 from exact_odds.game.cards import ANY_TEN, BY_VALUE, DECK, FACES, Card, Detail, total_of
-from exact_odds.game.coup import HANDS
-from exact_odds.game.game import label_of
-from exact_odds.game.shoe import DRAW_SIZE, Shoe, count_of, remaining, without
-from exact_odds.options import (
-    COMMISSION,
-    DECKS,
-    GAME_NAME,
-    JACKPOT,
-    REMOVE,
-    SHOE,
-    TABLEAU,
-    TEXT,
-    TIE_PAYS,
-    OptionList,
-    one_of,
+from exact_odds.game.game import (
+    HANDS,
+    OUTCOMES,
+    Coup,
+    Game,
+    Position,
+    dealing_order,
+    dealt,
+    label_of,
+    winner,
 )
-from exact_odds.pricing.assumptions import chosen_game, chosen_shoe
-from exact_odds.questions.edges.result import Analysis, bet_pays
-from exact_odds.reading.cards import read_removed
+from exact_odds.game.shoe import DRAW_SIZE, Shoe, count_of, remaining, without
+from exact_odds.game.tableau import Tableau
+from exact_odds.options import one_of
+from exact_odds.options.shared import GameOption, PayoutOptions, RuleOptions, ShoeOptions
+from exact_odds.pricing.assumptions import chosen_shoe
+from exact_odds.questions.deal import coup_from
 from exact_odds.wording import counted
 
+BOARD_ROWS = 6
 MAX_CARDS = 2_000
 MAX_CHARTED = 4
 _ANY_TEN_NOTE = (
     "A card entered as 0 could be a ten, a jack, a queen or a king, so the ranks that are left are"
     " not known. For bets on ranks, enter T, J, Q and K."
 )
-_GAME = GAME_NAME.but(types=TEXT, sent=one_of(game_names()))
-_OPTIONS: OptionList = [
-    CARDS_DEALT,
-    _GAME,
-    DECKS,
-    SHOE,
-    REMOVE,
-    TABLEAU,
-    TIE_PAYS,
-    COMMISSION,
-    JACKPOT,
-]
+
+
+class Dealing(NamedTuple):
+    ends: list[int]  # how many cards were out after each finished coup
+    winners: list[int]  # places in the game's outcomes
+    shown: Coup  # the coup in play, or else the last one
+    in_play: bool
+    next_up: Position  # in punto banco's hands, which stand for any game's first and second
+
+
+def follow(cards: Sequence[Card], game: Game, tableau: Tableau) -> Dealing:
+    ends: list[int] = []
+    shown, start, winners = Coup((), ()), 0, []
+    while True:
+        own = cards[start : start + DRAW_SIZE]
+        # Who takes the next card never hangs on that card, so any will do for those to come.
+        whole = dealt(iter([*own, *[Card("A")] * DRAW_SIZE]), game, tableau)
+        order = [Position(hand, at) for at in range(game.cards or 0) for hand in HANDS]
+        order = order or dealing_order(tableau, len(whole.player) > 2, len(whole.banker) > 2)
+        if len(own) < len(order):
+            break
+        won = winner(*map(total_of, whole)) if game.draws else coup_from(own, game, tableau).winner
+        shown, start = whole, start + len(order)
+        ends.append(start)
+        winners.append(game.outcomes.index(won))
+    if own or not ends:
+        to_come = Counter(position.hand for position in order[len(own) :])
+        shown = Coup(*(c[: len(c) - to_come[hand]] for hand, c in zip(HANDS, whole, strict=True)))
+    return Dealing(ends, winners, shown, bool(own), order[len(own)])
+
+
+def next_in_words(dealing: Dealing, game: Game) -> str:
+    hand, place = dealing.next_up
+    which = "" if game.cards == 1 else f"{ORDINALS[place]} "
+    return f"{game.hands[HANDS.index(hand)].title()}'s {which}card"
+
+
+def commentary(dealing: Dealing, game: Game) -> str:
+    player, banker = dealing.shown
+    totals, coups = (total_of(player), total_of(banker)), len(dealing.ends)
+    if coups and not dealing.in_play:
+        if (won := game.outcomes[dealing.winners[-1]]) == "tie":
+            return (
+                f"Coup {coups} is a tie on {totals[0]}."
+                if game.draws
+                else f"Coup {coups} is a tie."
+            )
+        score = f", {max(totals)} over {min(totals)}" if game.draws else ""
+        return f"{won.title()} wins coup {coups}{score}."
+    if len(banker) < 2 or not game.draws:
+        return f"Coup {coups + 1}."
+    if dealing.next_up.hand == "player":
+        return f"Player draws on {totals[0]}."
+    stood = "" if player[2:] else f"Player stands on {totals[0]}. "
+    return f"{stood}Banker draws on {totals[1]}."
+
+
+def bead_plate(winners: Sequence[int]) -> list[dict[str, Any]]:
+    """Every coup, down each column in turn."""
+    return [
+        {"column": at // BOARD_ROWS, "row": at % BOARD_ROWS, "winner": won, "ties": 0}
+        for at, won in enumerate(winners)
+    ]
+
+
+def big_road(winners: Sequence[int]) -> list[dict[str, Any]]:
+    """A column for each run. One that is blocked turns right, and keeps to its row.
+
+    A tie marks the decision before it, or else the first.
+    """
+    cells: dict[tuple[int, int], dict[str, Any]] = {}
+    last, early_ties, start = None, 0, -1
+    for won in winners:
+        if won == OUTCOMES.index("tie"):
+            if last:
+                last["ties"] += 1
+            else:
+                early_ties += 1
+            continue
+        if not last or last["winner"] != won:
+            start += 1
+            while (start, 0) in cells:
+                start += 1
+            column, row = start, 0
+        else:
+            column, row = last["column"], last["row"]
+            goes_down = column == start and row + 1 < BOARD_ROWS and (column, row + 1) not in cells
+            column, row = (column, row + 1) if goes_down else (column + 1, row)
+        ties = 0 if last else early_ties
+        last = cells[column, row] = {"column": column, "row": row, "winner": won, "ties": ties}
+    return list(cells.values())
+
+
+class _LiveOptions(DealtOption, ShoeOptions, RuleOptions, PayoutOptions):
+    """It takes no condition and no game's file, which could be costly."""
+
+    game = GameOption.game.but(file_name="", sent=one_of(game_names()))
 
 
 class _Shoe:
@@ -69,16 +150,16 @@ class _Shoe:
 
     def __init__(self, request: Request) -> None:
         tens_are_exact = request.pop("tens", None) == "exact"
-        # No other options, such as a condition or a game's file, which could be costly.
-        values = checked(_OPTIONS, request)
-        self.cards = CARDS_DEALT.read(request.pop("cards", ""))
+        options = _LiveOptions(**checked(_LiveOptions, request))
+        self.cards = options.cards
+        request.pop("cards", None)
         if len(self.cards) > MAX_CARDS:
             raise LimitError.phrased("{cards}: the limit is {:,}. Start a new shoe.", MAX_CARDS)
-        self.game = chosen_game(values)
+        self.game = options.game
         self.tableau = catalog_tableau(str(request.get("tableau", "standard")))
-        self.full = chosen_shoe(values.get("shoe"), values)
+        self.full = chosen_shoe(options, self.game)
+        self.burned = Counter(options.remove)
         with about("remove"):
-            self.burned = Counter(read_removed(request.get("remove", ())))
             if self.burned:
                 without(self.full, self.burned)  # so that burning too many is this field's error
         self.checked = len(self.cards)
@@ -144,7 +225,7 @@ def _why_not(bet: Bet, shoe: Shoe, request: Request) -> str | None:
 
 def split(request: Request) -> Screen:
     """Cards as they were typed or pasted, one by one."""
-    return {"cards": list(map(str, CARDS_DEALT.read(request["cards"])))}
+    return {"cards": list(map(str, DealtOption(cards=request["cards"]).cards))}
 
 
 def table(request: Request) -> Screen:
@@ -207,11 +288,10 @@ def _priced(state: _Shoe, finished: int, main_only: bool) -> Screen:
     priced = [key for key in bets if not reasons[key]]
     with warnings.catch_warnings(action="ignore"):  # they are for a bet's author
         analysis: Analysis = ask("edges", options | {"bets": priced})
+    chances = [(label_of(key), Chance(odds.probability)) for key, odds in analysis.outcomes.items()]
     chosen = priced if main_only else ["all", *(key for key in priced if options_needed(bets[key]))]
     return {
-        "outcomes": tiles(
-            (label_of(k), Chance(o.probability)) for k, o in analysis.outcomes.items()
-        ),
+        "outcomes": block_of(Tiles(chances))["rows"],
         "bets": _rows(analysis),
         "unpriced": [[bets[key].name, reason] for key, reason in reasons.items() if reason],
         "options": options,
@@ -272,8 +352,8 @@ def trend(request: Request) -> Screen:
     state = _Shoe(request)
     bets = state.bets(keys)
     edges: dict[str, list[tuple[float, str] | None]] = {key: [] for key in bets}
-    for dealt in filterfalse(state.is_finished, [0, *state.dealing.ends]):
-        shoe, options = state.after(dealt)
+    for cards_out in filterfalse(state.is_finished, [0, *state.dealing.ends]):
+        shoe, options = state.after(cards_out)
         fit = [key for key, bet in bets.items() if not _why_not(bet, shoe, request)]
         with warnings.catch_warnings(action="ignore"):
             odds = ask("edges", options | {"bets": fit}).bets if fit else {}

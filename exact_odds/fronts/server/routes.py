@@ -17,7 +17,7 @@ from exact_odds.fronts.api import Answer, answer, no_such_route, question_for, r
 from exact_odds.fronts.calls import log_keyword
 from exact_odds.fronts.server.openapi import description
 from exact_odds.questions import Question
-from exact_odds.reading.inline import Inline
+from exact_odds.reading.files import Inline
 
 MAX_REQUEST_BYTES = 10**6
 MAX_LOG_BYTES = 10**8

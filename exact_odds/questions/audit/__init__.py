@@ -1,62 +1,47 @@
 """Replays a log of dealt coups, and tests the shuffle."""
 
 from dataclasses import replace
-from typing import Unpack
 
 import numpy as np
 
 from exact_odds.bets.bet import detail_needed, pays_amounts
+from exact_odds.document.analysis import analysis_of
 from exact_odds.document.definitions import as_toml, tableau_data
 from exact_odds.document.files import whole_file
 from exact_odds.errors import warn
-from exact_odds.logs import Log, LogSource, read_log
+from exact_odds.logs import read_log
+from exact_odds.logs.files import LogSource as LogSource
 from exact_odds.logs.findings import Faults
 from exact_odds.logs.headings import ROLES
-from exact_odds.logs.options import (
-    LOG,
-    READING,
-    LogOptions,
-    assume_for_a_log,
-    reading_taken_from,
-    warn_of_idle_terms,
-)
-from exact_odds.options import BETS, CHIP, GAME, ROUNDING, STAKE, Option, switch
+from exact_odds.logs.log import Log
+from exact_odds.logs.options import LogOptions, assume_for_a_log, warn_of_idle_terms
+from exact_odds.options import Option, Switch, switch, taking
+from exact_odds.options.shared import ChipOptions
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions import Question
-from exact_odds.questions.audit import scoring
-from exact_odds.questions.audit.coverage import checks_made, coverage_of
-from exact_odds.questions.audit.drawing import Drawing
+from exact_odds.questions.audit.coverage import Followed, checks_made, coverage_of, followed
 from exact_odds.questions.audit.fairness import fairness_of
-from exact_odds.questions.audit.followed import Followed, followed
 from exact_odds.questions.audit.rates import bettors_net, flat_rtps, logged_rtps, outcome_rates
+from exact_odds.questions.audit.replaying import Drawing, scoring_findings
 from exact_odds.questions.audit.result import Audit
-from exact_odds.questions.edges import analysis_of
-from exact_odds.reading.files import Source, shown_name
-from exact_odds.reading.guard import claim, guarded
-from exact_odds.reading.shoes import ShoeSource
+from exact_odds.reading.files import Source, claim as claim, guarded as guarded, shown_name
+from exact_odds.reading.shoes import ShoeSource as ShoeSource
 from exact_odds.wording import Phrase, listed
 
-TOPIC = "Check a game or a document"
 
-_STRICT = switch("strict", "Strict", "Also fail on a suspect deal or missing cards.")
-_SAVE_TABLEAU: Option[str] = Option(
-    "save_tableau",
-    "Save the tableau as",
-    "FILE",
-    "Write the other tableau that the log follows, if any.",
-    local=True,
-)
-_CHIP = CHIP.but(label="Wins are rounded to")
+class AuditOptions(LogOptions):
+    strict: Switch = switch("Strict", "Also fail on a suspect deal or missing cards.")
+    save_tableau: Option[Source, Source | None] = Option(
+        "Save the tableau as",
+        "FILE",
+        "Write the other tableau that the log follows, if any.",
+        local=True,
+    )
+    chip = ChipOptions.chip.but(label="Wins are rounded to")
 
 
-def audit(
-    log: LogSource,
-    *,
-    shoe: ShoeSource | None = None,
-    strict: bool = False,
-    save_tableau: Source | None = None,
-    **options: Unpack[LogOptions],
-) -> Audit:
+@taking(AuditOptions)
+def audit(options: AuditOptions) -> Audit:
     """Every fault in a log, grouped by cause; tests of its deal; and its rates.
 
     `log` is a file, a frame or an iterable of mappings. `columns` maps roles to headings that are
@@ -65,12 +50,8 @@ def audit(
     >>> audit([{"player": "K 5 6", "banker": "2 4"}]).faults[0].kind
     'banker-stood-on-6'
     """
-    with guarded():
-        claim("save_tableau", save_tableau)
-        reading = reading_taken_from(others := dict(options))
-        read = read_log(log, reading, assume_for_a_log(shoe, others))
-        result = _audit_of(read)
-    book = read.book
+    read = read_log(options.log, options, assume_for_a_log(options))
+    result, book = _audit_of(read), read.book
     if book.missing and (book.amounts or not {"bet", "stake"} <= {*book.missing}):
         warn(
             Phrase(
@@ -83,8 +64,8 @@ def audit(
     warn_of_idle_terms(
         options, {key: read.assumptions.bets[key] for key in used}, bool(book.wagers)
     )
-    saved = None if save_tableau is None else _saved(result.follows, save_tableau)
-    return replace(result, strict=bool(strict), saved_tableau=saved)
+    saved = None if options.save_tableau is None else _saved(result.follows, options.save_tableau)
+    return replace(result, strict=options.strict, saved_tableau=saved)
 
 
 def _audit_of(log: Log) -> Audit:
@@ -94,7 +75,7 @@ def _audit_of(log: Log) -> Audit:
         drawing = Drawing(coups)
         # A stale card spoils its row, which would only repeat the fault.
         sound, about_cards = ~drawing.stale, list(drawing.findings())
-    about_cards += scoring.findings(log, sound)
+    about_cards += scoring_findings(log, sound)
     # A JSON record with several bets has a row for each, but its cards are at fault only once.
     found = [each.only(coups.starts_record) for each in about_cards]
     found += [each.only(sound) for each in log.findings]
@@ -145,7 +126,6 @@ def _saved(follows: Followed | None, path: Source) -> str | None:
 QUESTION = Question(
     "audit",
     audit,
-    [LOG, *READING, _STRICT, _SAVE_TABLEAU, *GAME, *BETS, STAKE, _CHIP, ROUNDING],
     help=f"It exits with 1 on any fault. The roles that a column can have are {listed(ROLES)}.",
     examples=["coups.csv --decks 6 --strict"],
 )

@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
+from typing import Annotated
 
 import numpy as np
 
 from exact_odds.bets.bet import NOT_OFFERED, Hit, is_shown_by_every_coup
-from exact_odds.bets.payoff import Payoff
-from exact_odds.engine.arrays import Array
+from exact_odds.bets.settlement import Payoff
+from exact_odds.document.analysis import Analysis
+from exact_odds.document.figures import Share
 from exact_odds.logs.cells import NO_AMOUNT, UNIT
 from exact_odds.logs.coups import LoggedCoups
 from exact_odds.logs.settlement import Settlement, profits
-from exact_odds.pricing.awards import FEWEST_HITS, rarest_award
-from exact_odds.pricing.odds import BetOdds
-from exact_odds.questions.edges.result import Analysis
+from exact_odds.numeric import Array
+from exact_odds.pricing.odds import FEWEST_HITS, BetOdds, rarest_award
 
 STANDARD_ERRORS = 3
 WIDEST_TELLING = 0.01  # a tolerance wider than this hides errors as large as the main edges
@@ -25,9 +26,9 @@ class Rate:
     """`verdict` is "within", "outside" or "too short to tell"."""
 
     observations: int
-    observed: Fraction
-    exact: Fraction
-    tolerance: float
+    observed: Annotated[Fraction, Share]
+    exact: Annotated[Fraction, Share]
+    tolerance: Annotated[float, Share]
     verdict: str
 
 

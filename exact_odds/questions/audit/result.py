@@ -6,8 +6,19 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
+from exact_odds.document import (
+    Block,
+    Document,
+    Fact,
+    Facts,
+    Heading,
+    Items,
+    Result,
+    Table,
+    figures_data,
+)
+from exact_odds.document.analysis import Analysis, analysis_data
 from exact_odds.document.assumed import document_on
-from exact_odds.document.blocks import Block, Document, Fact, Facts, Heading, Items, Table
 from exact_odds.document.definitions import tableau_data
 from exact_odds.document.figures import (
     Figure,
@@ -18,18 +29,15 @@ from exact_odds.document.figures import (
     one_in,
     percent_in_full,
 )
-from exact_odds.document.result import Result
 from exact_odds.game.game import label_of
 from exact_odds.logs.account import SET_ASIDE, Unread
 from exact_odds.logs.entries import NO_RESULT
 from exact_odds.logs.findings import FIRST_LINES, Cause, Fault
 from exact_odds.logs.log import HowRead, Reading
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.questions.audit.coverage import Coverage
+from exact_odds.questions.audit.coverage import Coverage, Followed
 from exact_odds.questions.audit.fairness import DealTest, Fairness
-from exact_odds.questions.audit.followed import Followed
 from exact_odds.questions.audit.rates import STANDARD_ERRORS, Net, Rate
-from exact_odds.questions.edges.result import Analysis, analysis_data
 from exact_odds.wording import counted, listed, quoted
 
 _MOST_DETAILS = 6
@@ -38,7 +46,6 @@ _HINTS = {  # by kind of fault
     "commission-rounded": "If the table rounds on purpose, say so with {chip}.",
     "unchecked-bet": "A paytable is given with {bets:KEY=FILE}, and a meter with {jackpot}.",
 }
-_WITHOUT_LINES = ("JSON", "SQLite", "Parquet")
 
 
 @dataclass(frozen=True)
@@ -101,8 +108,8 @@ class Audit(Result):
             "causes": list(map(asdict, self.causes)),
             "follows": follows,
             "fairness": asdict(self.fairness),
-            "outcomes": {name: _rate_data(rate) for name, rate in self.outcomes.items()},
-            "rtp": {key: _rate_data(rate) for key, rate in self.rtp.items()},
+            "outcomes": {name: figures_data(rate) for name, rate in self.outcomes.items()},
+            "rtp": {key: figures_data(rate) for key, rate in self.rtp.items()},
             "faults": map(vars, self.faults),
         }
         terms = self.assumptions.terms
@@ -186,7 +193,7 @@ def _coverage_facts(result: Audit, style: Style) -> Facts:
 def _reading_facts(result: Audit) -> Facts:
     reading = result.reading
     facts: list[tuple[str, Figure]] = [("Read as", reading.format)]
-    if reading.format.startswith(_WITHOUT_LINES) and not reading.format.startswith("JSON Lines"):
+    if not result.how_read.has_lines:
         facts.append(("Lines", "each item or row counts as a line, from 1"))
     if reading.header_line:
         above = "; the lines above it are taken as titles" if reading.header_line > 1 else ""
@@ -270,16 +277,10 @@ def _followed_blocks(result: Audit, follows: Followed, style: Style) -> list[Blo
     return [*blocks, *style.hint("{save_tableau:FILE} writes it as a file.")]
 
 
-def _rate_data(rate: Rate) -> dict[str, Figure]:
-    return asdict(rate) | {
-        key: Share(getattr(rate, key)) for key in ("observed", "exact", "tolerance")
-    }
-
-
 def _rate_blocks(result: Audit) -> list[Block]:
     rates = {label_of(name): rate for name, rate in result.outcomes.items()}
     rates |= {f"RTP of {key}": rate for key, rate in result.rtp.items()}
-    rows = [[label, *_rate_data(rate).values()] for label, rate in rates.items()]
+    rows = [[label, *figures_data(rate).values()] for label, rate in rates.items()]
     note = f"A tolerance is {STANDARD_ERRORS} standard errors either way."
     if not result.reading.settlement_checked:
         note += " Each RTP is that of one unit staked on every coup."

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
 from math import comb, lcm, perm
-from typing import NamedTuple, Unpack
+from typing import Annotated, NamedTuple
 
 from exact_odds.bets.bet import NOT_OFFERED, Bet
 from exact_odds.bets.expression import Expression, all_of, card_fact
@@ -16,80 +19,199 @@ from exact_odds.bets.facts import (
     turns_read,
     was_dealt,
 )
+from exact_odds.document import (
+    Block,
+    Document,
+    Fact,
+    Heading,
+    Result,
+    data_of,
+    figures_data,
+    labelled,
+    table_of_records,
+)
+from exact_odds.document.assumed import document_on, tags_fact
+from exact_odds.document.figures import Share, Style
 from exact_odds.engine.patterns import split_by_draws
-from exact_odds.errors import InputError, LimitError, about, located
+from exact_odds.errors import InputError, LimitError, about as about, located
 from exact_odds.game.cards import DECK
-from exact_odds.game.coup import FIRST, SHOE, Position
+from exact_odds.game.game import FIRST, SHOE, Position
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 from exact_odds.game.tableau import Tableau
-from exact_odds.options import BETS, GAME, MONEY, TAGS, Option, whole
-from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume
+from exact_odds.options import Option, taking, whole
+from exact_odds.options.shared import BetOptions, TagOption
+from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.pricing.odds import counted_hits
 from exact_odds.questions import Question
-from exact_odds.questions.count.result import BetCounts, Counting, CountOdds
 from exact_odds.questions.count.running_counts import RunningCounts, Taken
-from exact_odds.reading.labelled import Labelled
-from exact_odds.reading.shoes import ShoeSource
-from exact_odds.reading.tags import Tags, read_tags
+from exact_odds.reading.cards import Labelled as Labelled
+from exact_odds.reading.shoes import ShoeSource as ShoeSource, Tags, read_tags
 from exact_odds.wording import Phrase as Phrase
 
-TOPIC = "See what skill is worth"
-
+_RAREST_SHOWN = Fraction(1, 10_000)
 MAX_DISTINCT_TAGS = 12
 
-_DEALT = Option(
-    "dealt",
-    "Cards seen",
-    "N",
-    "How many cards have been seen.",
-    whole(0),
-    required=True,
-    confused_with=("--seen", "--played", "--depth"),
-    hint="For how many have been seen, use --dealt.",
-)
+
+@dataclass(frozen=True)
+class CountOdds:
+    """One running count. `expectation` is per bet placed; None if the bet is never offered."""
+
+    running: Annotated[int, "Running count"]
+    true: Annotated[Fraction, "True count"]
+    probability: Annotated[Fraction, "Probability", Share]
+    expectation: Annotated[Fraction | None, "Expectation", Share]
+    offer_frequency: Annotated[Fraction, Share]
 
 
-def count(
-    shoe: ShoeSource | None = None,
-    *,
-    tags: Labelled,
-    dealt: int | str,
-    **options: Unpack[BetOptions],
-) -> Counting:
+@dataclass(frozen=True)
+class BetCounts:
+    counts: tuple[CountOdds, ...]
+
+    @cached_property
+    def favorable(self) -> tuple[CountOdds, ...]:
+        """The likeliest unbroken run of counts at which the bet favors the bettor."""
+        runs = groupby(self.counts, lambda count: (count.expectation or 0) > 0)
+        positive = [tuple(run) for is_positive, run in runs if is_positive]
+        return max(positive, key=lambda run: sum(c.probability for c in run), default=())
+
+    @property
+    def break_even(self) -> Fraction | None:
+        """The true count at which the bet turns favorable as the count rises; None if it does not.
+
+        At one depth only some true counts can occur, so this is interpolated between the two
+        either side of 0. Unlike them, it hardly moves with the depth.
+        """
+        place = self.counts.index(self.favorable[0]) if self.favorable else 0
+        below, above = self.counts[place - 1], self.counts[place]
+        if not place or below.expectation is None or above.expectation is None:
+            return None
+        share = below.expectation / (below.expectation - above.expectation)
+        return below.true + share * (above.true - below.true)
+
+    @property
+    def bet_frequency(self) -> Annotated[Fraction, Share]:
+        """How often a bettor who bets at the favorable counts has a bet down."""
+        return sum((c.probability * c.offer_frequency for c in self.favorable), Fraction())
+
+    @property
+    def units_per_100_coups(self) -> Annotated[Fraction, "Units per 100 coups"]:
+        gains = (c.probability * c.offer_frequency * (c.expectation or 0) for c in self.favorable)
+        return 100 * sum(gains, Fraction())
+
+
+@dataclass(frozen=True)
+class Counting(Result):
+    assumptions: Assumptions
+    tags: Mapping[str, int]
+    dealt: int
+    bets: Mapping[str, BetCounts]
+
+    def document(self, style: Style) -> Document:
+        data = {
+            key: {
+                "favorable_from": each.favorable[0].true if each.favorable else None,
+                "favorable_to": each.favorable[-1].true if each.favorable else None,
+                "break_even_true_count": each.break_even,
+                **figures_data(each),
+            }
+            for key, each in self.bets.items()
+        }
+        unseen = (self.assumptions.shoe.size or 0) - self.dealt
+        return document_on(
+            self.assumptions,
+            {"bets": data},
+            [block for key, each in self.bets.items() for block in _count_blocks(key, each, style)],
+            (
+                {"bet": key, **data_of(labelled(c))}
+                for key, each in self.bets.items()
+                for c in each.counts
+            ),
+            more=[
+                tags_fact(self.tags),
+                Fact("dealt", "Dealt", self.dealt, f"{self.dealt} seen, leaving {unseen} unseen"),
+            ],
+        )
+
+
+def _count_blocks(key: str, result: BetCounts, style: Style) -> list[Block]:
+    shown = [count for count in result.counts if count.probability >= _RAREST_SHOWN]
+    blocks: list[Block] = [Heading(key)]
+    if favorable := result.favorable:
+        first, last = favorable[0], favorable[-1]
+        span = f"from a true count of {style.text(first.true)} (running {first.running})"
+        if last is not result.counts[-1]:
+            span += f" to {style.text(last.true)} (running {last.running})"
+        blocks.append(
+            f"The bet favors the bettor {span}. Betting there means a bet on"
+            f" {style.text(Share(result.bet_frequency))} of coups at this depth, and wins"
+            f" {style.text(result.units_per_100_coups)} units per 100 coups."
+        )
+        if others := sum((c.expectation or 0) > 0 for c in result.counts) - len(favorable):
+            blocks.append(f"Favorable counts outside that range: {others}. They are not included.")
+        if result.break_even is not None:
+            blocks.append(
+                f"It breaks even at a true count of {style.text(result.break_even)}, interpolated"
+                " between the counts that can occur here. That is the trigger for"
+                f" {style.tool('simulate')}."
+            )
+    else:
+        blocks.append("The bet favors the bettor at no count at this depth.")
+    blocks.append(table_of_records(shown or result.counts))
+    if shown and (hidden := len(result.counts) - len(shown)):
+        blocks.append(
+            f"{hidden} counts rarer than 1 in 10,000 are left out; CSV and JSON have all."
+        )
+    return blocks
+
+
+class CountOptions(TagOption, BetOptions):
+    tags = TagOption.tags.but(required=True)
+    dealt: Option[int | str, int] = Option(
+        "Cards seen",
+        "N",
+        "How many cards have been seen.",
+        whole(0),
+        required=True,
+        confused_with=("--seen", "--played", "--depth"),
+        hint="For how many have been seen, use --dealt.",
+    )
+
+
+@taking(CountOptions)
+def count(options: CountOptions) -> Counting:
     """Every running count that `dealt` seen cards can give, and what each bet is worth there.
 
     >>> found = count(bets="dragon-7", tags="4=-1 5=-1 6=-1 7=-1 8=2 9=2", dealt=312)
     >>> found.bets["dragon-7"].favorable[0].true
     Fraction(4, 1)
     """
-    return counting_of(assume(shoe, options, BetOptions), tags, dealt)
+    assumptions = assume(options)
+    return counting_of(assumptions, read_tags(options.tags or "", assumptions.shoe), options.dealt)
 
 
-def counting_of(assumptions: Assumptions, tags: Labelled, dealt: int | str) -> Counting:
+def counting_of(assumptions: Assumptions, tags: Tags, seen: int) -> Counting:
     size = assumptions.shoe.size
     if size is None:
         raise InputError("the infinite shoe never changes, so it cannot be counted. Use decks.")
-    with about("dealt"):
-        if (seen := _DEALT.reader(dealt)) > size - DRAW_SIZE:
-            raise InputError(
-                f"{seen:,} leaves too few cards for a coup. Use {size - DRAW_SIZE:,} or less."
-            )
-    read = read_tags(tags, assumptions.shoe)
+    if seen > (most := size - DRAW_SIZE):
+        raise InputError.phrased(
+            "{dealt}: {:,} leaves too few cards for a coup. Use {:,} or less.", seen, most
+        )
     cards: dict[int, int] = {}
-    for tag, held in zip(read.table, assumptions.shoe.counts, strict=True):
+    for tag, held in zip(tags.table, assumptions.shoe.counts, strict=True):
         if held:
             cards[tag] = cards.get(tag, 0) + held
     if len(cards) > MAX_DISTINCT_TAGS:
         raise LimitError.phrased(
             "{tags}: the limit is {} distinct tags. Merge some.", MAX_DISTINCT_TAGS
         )
-    coups = {key: _coups(key, assumptions, read, [*cards]) for key in assumptions.bets}
+    coups = {key: _coups(key, assumptions, tags, [*cards]) for key in assumptions.bets}
     running = RunningCounts(cards, seen, max(each.heaviest for each in coups.values()))
     bets = {
-        key: _bet(assumptions.bets[key], assumptions.shoe, read, running, coups[key])
+        key: _bet(assumptions.bets[key], assumptions.shoe, tags, running, coups[key])
         for key in coups
     }
-    return Counting(assumptions, read.labelled, seen, bets)
+    return Counting(assumptions, tags.labelled, seen, bets)
 
 
 class _Coups(NamedTuple):
@@ -177,9 +299,6 @@ def _bet(bet: Bet, shoe: Shoe, tags: Tags, running: RunningCounts, found: _Coups
 QUESTION = Question(
     "count",
     count,
-    [TAGS.but(required=True), _DEALT, *GAME, *BETS, *MONEY],
     help="So many cards into the shoe: the chance of each count, and the expectation there.",
-    examples=[
-        '--bet dragon-7 --dealt 312 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"',
-    ],
+    examples=['--bet dragon-7 --dealt 312 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"'],
 )

@@ -2,37 +2,45 @@
 
 import os
 from fractions import Fraction
-from typing import Any, Unpack
 
-from exact_odds.document.figures import DEFAULT_DIGITS as DEFAULT_DIGITS, Style
-from exact_odds.document.files import Download, whole_file
-from exact_odds.document.typed import as_typed
-from exact_odds.errors import InputError, extra
-from exact_odds.options import (
-    BETS,
-    COUP,
-    DIGITS,
-    FORMAT,
-    GAME,
-    MONEY,
-    OUTPUT_FILE,
-    TEXT,
-    Option,
-    OptionList,
-    one_of,
-    whole,
+from exact_odds.document import Chart, Heading, Table, shown
+from exact_odds.document.analysis import (
+    Analysis,
+    bet_pays,
+    bet_title,
+    favor_notes,
+    fee_notes,
+    outcomes_table,
+    statistics,
 )
-from exact_odds.pricing.assumptions import Options, assume
+from exact_odds.document.assumed import as_typed, assumed_facts
+from exact_odds.document.definitions import digest
+from exact_odds.document.figures import (
+    DEFAULT_DIGITS as DEFAULT_DIGITS,
+    Chance,
+    Figure,
+    Style,
+    percent_in_full,
+)
+from exact_odds.document.files import Download, whole_file
+from exact_odds.errors import InputError, extra
+from exact_odds.game.cards import VALUES
+from exact_odds.game.shoe import count_of
+from exact_odds.options import Option, Options, one_of, taking, whole
+from exact_odds.options.shared import DigitsOption, OddsOptions
+from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.questions import Question
-from exact_odds.questions.report.dossier import dossier_of
-from exact_odds.questions.report.layout import sections_of
-from exact_odds.reading.files import Source, extension
-from exact_odds.reading.guard import claim, guarded
+from exact_odds.questions.report.bet_section import bet_section
+from exact_odds.questions.report.dossier import Dossier, dossier_of
+from exact_odds.questions.report.parts import SUMMARY_COLUMNS, Code, Live, Part, Section
+from exact_odds.questions.tableau import CHART_LEGEND, chart_table, opening_rules
+from exact_odds.reading.files import Source, claim as claim, extension, guarded as guarded
 from exact_odds.reading.numbers import Number, read_rate
-from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase as Phrase, quoted
+from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.reading.toml_files import FORMAT as FORMAT
+from exact_odds.version import __version__
+from exact_odds.wording import Phrase as Phrase, counted, quoted
 
-TOPIC = "Design a bet"
 _MEDIA_TYPES = {
     "html": "text/html; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -45,48 +53,44 @@ def _read_confidence(value: object) -> Fraction:
     return level
 
 
-_OUTPUT = OUTPUT_FILE.but(help="The report: an .html or .xlsx file.", required=True)
-_FORMAT = FORMAT.but(help="html (the default) or xlsx.", reader=one_of(_MEDIA_TYPES), types=TEXT)
-_CONFIDENCE = Option(
-    "confidence",
-    "Confidence",
-    "RATE",
-    "For the volatility index and RTP bands; 95% by default.",
-    _read_confidence,
-)
-# A workbook's numbers are doubles; the exact fractions are there as text.
-_DIGITS = DIGITS.but(reader=whole(0, 12))
-_OPTIONS: OptionList = [_CONFIDENCE, *GAME, *BETS, *MONEY, *COUP, _DIGITS]
+class ContentOptions(OddsOptions, DigitsOption):
+    confidence: Option[Number, Fraction] = Option(
+        "Confidence",
+        "RATE",
+        "For the volatility index and RTP bands; 95% by default.",
+        _read_confidence,
+        default=Fraction(95, 100),
+    )
+    # A workbook's numbers are doubles; the exact fractions are there as text.
+    digits = DigitsOption.digits.but(reader=whole(0, 12))
 
 
-def report(
-    shoe: ShoeSource | None = None,
-    *,
-    output: Source,
-    confidence: Number | None = None,
-    digits: int | str | None = None,
-    **options: Unpack[Options],
-) -> None:
+class ReportOptions(ContentOptions):
+    output: Option[Source, Source] = Option(
+        "Output", "FILE", "The report: an .html or .xlsx file.", required=True, local=True
+    )
+
+
+class DownloadOptions(ContentOptions):
+    format: Option[str, str] = Option(
+        "Format", "FORMAT", "html (the default) or xlsx.", one_of(_MEDIA_TYPES), default="html"
+    )
+
+
+@taking(ReportOptions)
+def report(options: ReportOptions) -> None:
     """Write the math report on the bets to `output`, an .html or .xlsx file.
 
     `confidence`, 95% by default, is the level of the volatility index and of the RTP bands.
 
     >>> report(bets="dragon-7", output="dragon-7.html")
     """
-    with guarded():
-        claim("output", output)
-        content = _rendered(output, shoe, confidence, digits, **options)
-    with whole_file(output) as stream:
+    content = _rendered(options.output, options)
+    with whole_file(options.output) as stream:
         stream.write(content)
 
 
-def _rendered(
-    output: Source,
-    shoe: ShoeSource | None = None,
-    confidence: Number | None = None,
-    digits: int | str | None = None,
-    **options: Any,
-) -> bytes:
+def _rendered(output: Source, options: ContentOptions) -> bytes:
     if extension(output) == ".xlsx":
         with extra("report", "writing a workbook"):
             from exact_odds.questions.report.workbook import render
@@ -96,27 +100,178 @@ def _rendered(
         raise InputError.phrased(
             "{output}: {} is no kind of report. End it in .html or .xlsx.", quoted(output)
         )
-    level = _CONFIDENCE.read("95%" if confidence is None else confidence)
-    style = Style().with_digits(_DIGITS.optional(digits))
-    assumptions = assume(shoe, options)
-    given = {**options, "confidence": confidence, "digits": digits}
-    command = QUESTION.command_line(
-        as_typed(assumptions, given) | {"output": os.path.basename(output)}
-    )
-    return render(sections_of(dossier_of(assumptions, level, options), command, style), style)
+    style, assumptions = Style().with_digits(options.digits), assume(options)
+    typed = as_typed(assumptions, options) | {"output": os.path.basename(output)}
+    typed.pop("format", None)
+    dossier = dossier_of(assumptions, options.confidence, options)
+    return render(sections_of(dossier, QUESTION.command_line(typed), style), style)
 
 
-def _download(format: str = "html", **options: Any) -> Download:
-    kind = _FORMAT.read(format)
-    return Download(f"report.{kind}", _MEDIA_TYPES[kind], _rendered(f"report.{kind}", **options))
+@taking(DownloadOptions)
+def _download(options: DownloadOptions) -> Download:
+    name = f"report.{options.format}"
+    return Download(name, _MEDIA_TYPES[options.format], _rendered(name, options))
 
 
 QUESTION = Question(
     "report",
     report,
-    [_OUTPUT, *_OPTIONS],
     help="It has what a test lab or a regulator asks for.",
     examples=["--bet banker --bet lucky-6 --output report.html"],
-    shown_with=(),
-    served=Question("report", _download, [_FORMAT, *_OPTIONS], shown_with=()),
+    shown_with=Options,
+    served=Question("report", _download, shown_with=Options),
 )
+
+
+def sections_of(dossier: Dossier, command: str, style: Style) -> list[Section]:
+    bets = (bet_section(key, dossier, style) for key in dossier.bets)
+    return [_summary(dossier, command, style), _game(dossier), *bets]
+
+
+def _summary(dossier: Dossier, command: str, style: Style) -> Section:
+    analysis = dossier.analysis
+    rows: list[list[Figure]] = [
+        [
+            bet_title(key, analysis.assumptions.bets[key]),
+            bet_pays(key, analysis),
+            *map({fact.key: fact.text for fact in statistics(odds)}.get, SUMMARY_COLUMNS),
+        ]
+        for key, odds in analysis.bets.items()
+    ]
+    return Section(
+        "Summary",
+        [
+            Live("summary", Table(("Bet", "Pays", *SUMMARY_COLUMNS.values()), rows)),
+            *fee_notes(analysis.bets),
+            *favor_notes(analysis.bets, style),
+            Heading("Assumptions"),
+            shown(assumed_facts(analysis.assumptions)),
+            Heading("Method"),
+            *_method(analysis),
+            *_digests(analysis.assumptions),
+            Heading("Reproducing this report"),
+            f"With baccarat-odds {__version__}, and any file that the line names:",
+            Code(command),
+        ],
+    )
+
+
+def _method(analysis: Analysis) -> list[str]:
+    bets = analysis.assumptions.bets.values()
+    if analysis.total_ways is None:
+        ways = "Cards are drawn with replacement, so there are probabilities but no ways."
+    else:
+        ways = (
+            f"Ways are ordered six-card draws, {analysis.total_ways:,} in all; a shorter coup"
+            " counts once for every way to fill its unused places."
+        )
+        if not (game := analysis.assumptions.game).draws:
+            ways = f"Ways are ordered {game.most_cards}-card draws, {analysis.total_ways:,} in all."
+    if analysis.assumptions.tableau.printed:
+        ways += " The printed card is not drawn, and leaves the shoe as it is."
+    if any(bet.multipliers for bet in bets):
+        ways += " Each line's average win is exact too, over every way to strike the cards."
+    if any(bet.fee for bet in bets):
+        returned = (
+            ", fee included. The return to player (RTP) is what comes back per unit paid, stake"
+            " and fee together: 1 less the edge divided by (1 + fee). Hits and pushes go by the"
+            " win before the fee"
+        )
+    else:
+        returned = ", and the return to player (RTP) is 1 less the edge"
+    return [
+        "Every draw from the shoe is counted in whole numbers; only a section on counting, if any,"
+        " is simulated. The figures are for one coup from the shoe as stated, with each bet priced"
+        f" alone. {ways}",
+        f"The house edge is the house's expected win per unit staked{returned}. Decimals are"
+        " rounded from exact fractions, which each bet's section gives.",
+    ]
+
+
+def _digests(assumptions: Assumptions) -> list[Part]:
+    rows = [[bet_title(key, bet), Code(digest(bet))] for key, bet in assumptions.bets.items()]
+    return [
+        Heading("Definitions"),
+        "Each digest is of the bet's definition as “baccarat-odds paytable --format json” gives it"
+        " under assumptions.bets, written again as ASCII JSON with sorted keys and no white space"
+        ' between tokens: in Python, json.dumps(bet, sort_keys=True, separators=(",", ":")).',
+        Table(("Bet", "SHA-256"), rows),
+    ]
+
+
+def _game(dossier: Dossier) -> Section:
+    assumptions = dossier.analysis.assumptions
+    if not assumptions.game.draws:
+        return _game_without_draws(dossier.analysis)
+    tableau = assumptions.tableau
+    order = "Cards go to Player, Banker, Player, Banker"
+    if tableau.printed:
+        order = "Player's first card is printed, so cards go to Banker, Player, Banker"
+    scores: list[list[Figure]] = [
+        [str(player), *(Chance(odds.probability) for odds in row)]
+        for player, row in enumerate(dossier.scores.scores)
+    ]
+    return Section(
+        "The game",
+        [
+            "An ace is worth 1, two to nine their face value, and tens and faces 0. A hand's total"
+            f" is the sum of its values modulo 10. {order}; after"
+            " any third cards, the higher total wins.",
+            Heading("The shoe"),
+            _shoe_table(assumptions),
+            Heading(f"Drawing chart: {tableau.name}"),
+            " ".join(filter(None, (tableau.rule, opening_rules(tableau), CHART_LEGEND))),
+            Chart("grid", chart_table(tableau)),
+            Heading("Outcomes"),
+            outcomes_table(dossier.analysis),
+            Heading("Final totals"),
+            "The probability of each Player total (down) against each Banker total (across).",
+            Chart("heat", Table(["Player", *map(str, VALUES)], scores)),
+        ],
+    )
+
+
+def _game_without_draws(analysis: Analysis) -> Section:
+    game = analysis.assumptions.game
+    first, second = map(str.title, game.hands)
+    tie = f"loses {percent_in_full(game.tie_loses)} of its stake" if game.tie_loses else "pushes"
+    rules = [
+        f"{game.name}: {first} and {second} get {counted(game.cards or 0, 'card')} each, in turn,"
+        " and draw none.",
+        game.rule,
+        f"On a tie, a bet on a hand {tie}.",
+        f"Before each coup, {counted(game.burn, 'card')} {'is' if game.burn == 1 else 'are'} burned"
+        " unseen."
+        if game.burn
+        else None,
+    ]
+    return Section(
+        "The game",
+        [
+            " ".join(filter(None, rules)),
+            *([f"Source of the rules: {game.source}"] if game.source else []),
+            Heading("Ranking"),
+            "The hands are compared by each of these in turn. Higher, or true, wins; if all are"
+            " equal it is a tie. A card's number runs from 1 for an ace to 13 for a king. A total"
+            " is the sum of the values modulo 10, with tens and faces worth 0.",
+            Table(
+                ("Step", "Compared"),
+                [[str(n), Code(text)] for n, text in enumerate(game.ranking, 1)],
+            ),
+            Heading("The shoe"),
+            _shoe_table(analysis.assumptions),
+            Heading("Outcomes"),
+            outcomes_table(analysis),
+        ],
+    )
+
+
+def _shoe_table(assumptions: Assumptions) -> Table:
+    shoe = assumptions.shoe
+    counts: dict[str, int] = {}
+    for label, card in shoe.detail._replace(suits=False).labels().items():
+        counts[label] = count_of(shoe, card)
+    heading = "Rank" if shoe.detail.ranks else "Value"
+    return Table(
+        [heading, *counts], [["Cards in 52" if shoe.infinite else "Cards", *counts.values()]]
+    )

@@ -2,10 +2,12 @@
 
 from fractions import Fraction
 
-from exact_odds.bets.bet import Bet, pays_amounts
+from exact_odds.bets.bet import Bet, has_jackpot, pays_amounts
 from exact_odds.bets.settlement import Terms
-from exact_odds.bets.wording import in_words
-from exact_odds.document.blocks import Facts, Heading, Table
+from exact_odds.bets.wording import condition_in_words
+from exact_odds.document import Chart, Facts, Heading, Table, bars
+from exact_odds.document.analysis import Analysis, bet_title, headline, net_win, statistics_facts
+from exact_odds.document.assumed import tags_as_typed
 from exact_odds.document.figures import (
     Against,
     Figure,
@@ -13,8 +15,10 @@ from exact_odds.document.figures import (
     Numeral,
     Share,
     Style,
+    amount_text,
     exact_text,
     fine,
+    in_full,
     numeral,
     payout_text,
     percent_in_full,
@@ -22,24 +26,19 @@ from exact_odds.document.figures import (
 )
 from exact_odds.document.payouts import line_payouts, payout_notes
 from exact_odds.game.cards import SUITS, total_of
-from exact_odds.game.coup import Coup
-from exact_odds.game.game import Game
-from exact_odds.pricing.awards import top_award
-from exact_odds.pricing.odds import BetOdds
-from exact_odds.questions.edges.result import bet_title, without_empty_columns
-from exact_odds.questions.paytable import net_win, statistics_facts
-from exact_odds.questions.report.counting import counting_blocks
-from exact_odds.questions.report.dossier import SAMPLE_SIZES, Band, BetDossier, Dossier, z_score
-from exact_odds.questions.report.meter import meter_blocks
-from exact_odds.questions.report.parts import (
-    PAYS,
-    VOLATILITY,
-    Chart,
-    Code,
-    Live,
-    Part,
-    Section,
+from exact_odds.game.game import Coup, Game
+from exact_odds.pricing.assumptions import meter_of
+from exact_odds.pricing.odds import BetOdds, top_award
+from exact_odds.questions.report.dossier import (
+    SAMPLE_SIZES,
+    Band,
+    BetDossier,
+    Counted,
+    Dossier,
+    z_score,
 )
+from exact_odds.questions.report.parts import PAYS, VOLATILITY, Code, Live, Part, Section
+from exact_odds.questions.simulate.result import figures_table, in_words, play_charts
 
 _PAYTABLE_COLUMNS = (
     "Line",
@@ -65,7 +64,10 @@ def _coup_text(coup: Coup | None, game: Game) -> str:
 
 def _rules(bet: Bet, odds: BetOdds, extras: BetDossier, terms: Terms, style: Style) -> list[Part]:
     payouts = line_payouts(bet, odds, terms, style)
-    conditions = [*(in_words(line.when, bet.game) for line in bet.lines), "No line above matches"]
+    conditions = [
+        *(condition_in_words(line.when, bet.game) for line in bet.lines),
+        "No line above matches",
+    ]
     rows: list[list[Figure]] = [
         [line.name, words, pays, _coup_text(coup, bet.game)]
         for line, words, pays, coup in zip(
@@ -76,7 +78,7 @@ def _rules(bet: Bet, odds: BetOdds, extras: BetDossier, terms: Terms, style: Sty
     if bet.offered:
         notes.append(
             "Offered only on these coups, with figures per bet placed:"
-            f" {in_words(bet.offered, bet.game)}."
+            f" {condition_in_words(bet.offered, bet.game)}."
         )
     notes.append(
         "The first line that matches pays; payouts are net of any commission and rounding."
@@ -104,7 +106,7 @@ def _paytable(bet: Bet, odds: BetOdds, style: Style) -> list[Part]:
     ]
     ways = sum(line.ways or 0 for line in odds.lines)
     total = numeral(ways or None), Share(Fraction(1)), None, None, None, Fine(-odds.house_edge)
-    table = without_empty_columns(Table(_PAYTABLE_COLUMNS, [*rows, ["Total", *total]]))
+    table = Table(_PAYTABLE_COLUMNS, [*rows, ["Total", *total]]).without_empty_columns()
     title = "Contribution to the bettor's expectation: probability times payout"
     blocks: list[Part] = [Heading("Paytable")]
     if bet.multipliers:
@@ -114,7 +116,7 @@ def _paytable(bet: Bet, odds: BetOdds, style: Style) -> list[Part]:
     if bet.fee:
         title = title.replace("payout", "(payout less fee)")
         blocks.append(Live("fee", Facts([("Fee", Fine(bet.fee))])))
-    return [*blocks, Live("paytable", Chart("bars", table, title, "Contribution"))]
+    return [*blocks, Live("paytable", bars(table, title, column=-1))]
 
 
 def _top_award(bet: Bet, odds: BetOdds, style: Style) -> list[tuple[str, Figure]]:
@@ -178,7 +180,7 @@ def _sensitivity(extras: BetDossier) -> list[Part]:
     rows: list[list[Figure]] = [[label, fine(e)] for label, e in _merged(extras.effects).items()]
     title = "Change in the bettor's expectation when one card is removed"
     card = "Value" if "0" in extras.effects else "Card"
-    return [*blocks, Chart("bars", Table((card, "Effect"), rows), title, "Effect")]
+    return [*blocks, bars(Table((card, "Effect"), rows), title)]
 
 
 def _merged(effects: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
@@ -214,6 +216,7 @@ def bet_section(key: str, dossier: Dossier, style: Style) -> Section:
     return Section(
         bet_title(key, bet),
         [
+            headline(odds),
             *_rules(bet, odds, extras, dossier.analysis.assumptions.terms_for(key), style),
             *_paytable(bet, odds, style),
             *_statistics(bet, odds, extras, dossier.confidence, style),
@@ -224,3 +227,67 @@ def bet_section(key: str, dossier: Dossier, style: Style) -> Section:
             *_exact(bet, odds),
         ],
     )
+
+
+def meter_blocks(key: str, analysis: Analysis, style: Style) -> list[Part]:
+    assumed, odds = analysis.assumptions, analysis.bets[key]
+    bet, terms = assumed.bets[key], assumed.terms
+    if terms.meter_seed is None or terms.jackpot is None or not has_jackpot(bet):
+        return []
+    paid_out = sum(
+        line.jackpot * priced.probability
+        for line, priced in zip(bet.lines, odds.lines, strict=False)
+    )
+    for_each_more = Fraction(paid_out) / (terms.stake or 1) / (1 + bet.fee)  # in the meter
+    fixed = odds.rtp - for_each_more * terms.jackpot
+    meter = meter_of(key, bet, assumed.full_shoe, assumed.tableau)
+    from_seeds = for_each_more * meter.mean(terms.meter_seed, Fraction(0))
+    hits = sum(
+        p.probability for line, p in zip(bet.lines, odds.lines, strict=False) if line.jackpot
+    )
+    even = max((1 - fixed) / for_each_more, Fraction(0)) if for_each_more else None
+    facts: list[tuple[str, Figure]] = [
+        ("Return at the seed", Fine(fixed + for_each_more * terms.meter_seed)),
+        ("Return at the mean meter", Fine(odds.rtp)),
+        ("Of that, from fixed payouts", Fine(fixed)),
+        ("Of that, from seeds", Fine(from_seeds)),
+        ("Of that, from contributions", Fine(odds.rtp - fixed - from_seeds)),
+        ("Mean meter", Numeral(amount_text(round(terms.jackpot, 2)))),
+        ("Break-even meter", "none" if even is None else Numeral(amount_text(round(even, 2)))),
+        ("The meter pays", style.one_in(Fraction(hits))),
+        ("The whole meter is won", style.one_in(meter.starts_again)),
+    ]
+    return [
+        Heading("The meter"),
+        "Each stake feeds the meter before its coup, a line takes its share out, and a line that"
+        " takes it all starts it again from the seed. The mean is the long-run one.",
+        Facts(facts),
+    ]
+
+
+def counting_blocks(key: str, found: Counted) -> list[Part]:
+    if not found.perfect_command:
+        return [Heading("Counting"), f"{found.why_not}."]
+    if not found.simulation:
+        return [
+            Heading("Counting"),
+            f"{found.why_not}. That does not make it safe: perfect play, which goes by all the"
+            " unseen cards, may still beat it. This command tells:",
+            Code(found.perfect_command),
+        ]
+    run, bet = found.simulation, found.simulation.bets[key]
+    assert run.tags and run.trigger is not None
+    tags = tags_as_typed(run.tags)
+    return [
+        Heading("Counting (simulated)"),
+        f"This section alone is simulated: {run.shoes:,} shoes, from seed {run.seed}. The tags are"
+        f" {tags}, the bet is placed from a true count of {in_full(run.trigger)}, and the cut card"
+        f" stands {run.cut_card} cards from the end.",
+        " ".join(in_words(run, key)),
+        figures_table("Figure", bet),
+        *play_charts(bet),
+        Code(found.command),
+        "That is what one count wins. Perfect play, which goes by all the unseen cards, wins more."
+        " This command tells how much:",
+        Code(found.perfect_command),
+    ]

@@ -1,26 +1,81 @@
-"""The figures of a math report that the paytables do not already hold."""
+"""Works out the figures of a math report that the paytables do not already hold."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from exact_odds.bets.bet import detail_needed
+from exact_odds.document.analysis import Analysis, analysis_of
 from exact_odds.engine.examples import example_coups
-from exact_odds.errors import InputError, located
-from exact_odds.game.coup import Coup
+from exact_odds.errors import InputError, OddsError, located
+from exact_odds.game.game import Coup
 from exact_odds.game.shoe import Shoe
-from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.meters import with_mean_meter
+from exact_odds.options import Options
+from exact_odds.pricing.assumptions import Assumptions, with_mean_meter
 from exact_odds.pricing.odds import BetOdds, bet_odds
-from exact_odds.questions.edges import analysis_of
-from exact_odds.questions.edges.result import Analysis
-from exact_odds.questions.removal import can_lose_a_card, detail_for, effects_of
-from exact_odds.questions.report.counting import Counted, count_on
+from exact_odds.questions.removal import (
+    bet_removal,
+    can_lose_a_card,
+    detail_for,
+    effects_of,
+    simulate_command,
+)
 from exact_odds.questions.scores import Scores, scores_of
+from exact_odds.questions.simulate import USUAL_CUT, cut_cards, purses_for, tallied
+from exact_odds.questions.simulate.dealing import counter_for
+from exact_odds.questions.simulate.result import Simulation, simulation_of
+from exact_odds.questions.simulate.scoring import Job
+from exact_odds.reading.shoes import read_tags
 from exact_odds.sessions.bands import band_of
 
+_SHOES, _SEED = 10_000, 1
 DECKS_COMPARED = (1, 2, 4, 6, 8, "inf")
 SAMPLE_SIZES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
+
+
+class Counted(NamedTuple):
+    """A count that was seen to win, or why none is shown; and the commands that tell more."""
+
+    why_not: str = ""
+    perfect_command: str | None = None
+    simulation: Simulation | None = None
+    command: str = ""
+
+
+def count_on(key: str, assumptions: Assumptions, options: Options) -> Counted:
+    alone = assumptions._replace(bets={key: (bet := assumptions.bets[key])})
+    if alone.shoe.infinite:
+        return Counted("An infinite shoe never changes, so there is nothing to count")
+    if bet.multipliers:
+        return Counted(
+            "No count is simulated, since random multipliers take too long to price before every"
+            " coup. That does not make the bet safe: the count command tells what tags win at one"
+            " depth of the shoe"
+        )
+    if not (perfect := simulate_command(key, alone, options, None)):
+        return Counted("No count is simulated, since this report is of some coups only")
+    try:
+        cuts = cut_cards(USUAL_CUT, alone)
+    except OddsError:
+        return Counted("No count is simulated, since this shoe is too small or too large to deal")
+    if detail_needed(bet).suits:
+        return Counted("A count on suits is not simulated here", perfect)
+    if not (tags := bet_removal(key, alone, None).usual_tags):
+        return Counted("Every card has the same effect, so no tags follow this bet", perfect)
+    no_win = Counted("The best tags up to level 2 were not seen to win", perfect)
+    try:
+        counter = counter_for(alone, read_tags(tags.tags, alone.shoe), None, None)
+    except OddsError:
+        return Counted("No count was found at which the best tags up to level 2 win", perfect)
+    if counter.trigger is None:
+        return no_win
+    job = Job(alone, None, counter, cuts, _SHOES, _SEED)
+    found = simulation_of(job, tallied(job), purses_for(alone), breaks_even=True)
+    won = found.bets[key].net_per_shoe
+    is_seen_to_win = won.standard_error and (won.estimate or 0) > 2 * won.standard_error
+    command = simulate_command(key, alone, options, tags, shoes=_SHOES, seed=_SEED)
+    return Counted("", perfect, found, command) if command and is_seen_to_win else no_win
 
 
 class Band(NamedTuple):
@@ -64,9 +119,7 @@ def bands(odds: BetOdds, confidence: Fraction) -> list[Band]:
     return found
 
 
-def dossier_of(
-    assumptions: Assumptions, confidence: Fraction, options: Mapping[str, Any] = {}
-) -> Dossier:
+def dossier_of(assumptions: Assumptions, confidence: Fraction, options: Options) -> Dossier:
     analysis = analysis_of(assumptions)
     bets = {
         key: BetDossier(

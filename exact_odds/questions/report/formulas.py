@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from exact_odds.document.blocks import Facts
+from exact_odds.document import Chart, Facts
+from exact_odds.document.analysis import statistics
 from exact_odds.document.figures import LARGE_ODDS, Style, exact_text
 from exact_odds.pricing.odds import BetOdds
-from exact_odds.questions.edges.result import statistics
-from exact_odds.questions.report.parts import PAYS, SUMMARY_COLUMNS, VOLATILITY, Chart, Live
+from exact_odds.questions.report.parts import PAYS, SUMMARY_COLUMNS, VOLATILITY, Live
 
 Address = tuple[int, int]  # row and column
 

@@ -1,19 +1,45 @@
-"""The report as one HTML page that loads nothing."""
+"""The report as one HTML page that loads nothing.
+
+It is built as a tree, so that text can only ever be text. Its charts are drawn here, so that
+its bytes depend on no library.
+"""
 
 from collections.abc import Callable, Sequence
+from math import ceil, floor, log10
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-from exact_odds.document.blocks import Facts, Heading, Table
+from exact_odds.document import Chart, Facts, Heading, Table, Tiles
 from exact_odds.document.figures import Figure, Share, Style, is_number
-from exact_odds.questions.report import charts
-from exact_odds.questions.report.elements import element
-from exact_odds.questions.report.parts import TITLE, Chart, Code, Live, Part, Section
+from exact_odds.questions.report.parts import TITLE, Code, Live, Part, Section
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _LONGEST_UNBROKEN, _LONGEST_PHRASE = 34, 20
 _BARS_A_CHART = 26
 _ROWS_KEPT_TOGETHER = 14
+_WIDTH = 700
+_ROW = 19
+_LONGEST_LABEL = 30
+
+
+def element(tag: str, *children: Element | str, **attributes: str | float) -> Element:
+    """Underscores in an attribute's name become hyphens; a trailing one is dropped."""
+    named = {
+        name.rstrip("_").replace("_", "-"): value if isinstance(value, str) else f"{value:.1f}"
+        for name, value in attributes.items()
+        if value != ""
+    }
+    built = Element(tag, named)
+    for child in children:
+        if isinstance(child, Element):
+            built.append(child)
+        elif len(built):
+            built[-1].tail = (built[-1].tail or "") + child
+        else:
+            built.text = (built.text or "") + child
+    if tag in ("tr", "p", "table", "h2", "h3", "svg", "section", "pre"):
+        built.tail = "\n"
+    return built
 
 
 def render(sections: Sequence[Section], style: Style) -> bytes:
@@ -42,6 +68,11 @@ def _block(block: Part, style: Style) -> list[Element]:
         return _block(block.block, style)
     if isinstance(block, Heading):
         return [element("h3", block.text)]
+    if isinstance(block, Tiles):
+        tiles = (
+            element("div", element("dt", k), element("dd", style.text(v))) for k, v in block.pairs
+        )
+        return [element("dl", *tiles, class_="tiles")]
     if isinstance(block, Facts):
         rows = (
             element("tr", element("th", label, scope="row"), _cell(value, is_number(value), style))
@@ -108,20 +139,92 @@ def _chart(chart: Chart, style: Style) -> list[Element]:
             (int(str(coups)), _amount(low), _amount(exact), _amount(high))
             for coups, low, exact, high, _ in table.rows
         ]
-        return [_figure(chart.title, charts.band(chart.title, rows)), _table(table, style)]
-    column = table.columns.index(chart.column)
+        return [_figure(chart.title, _band(chart.title, rows)), _table(table, style)]
+    sized = zip(table.rows, chart.sizes, strict=True)
     values = [
-        (str(row[0]), value)
-        for row in table.rows
-        if isinstance(value := row[column], Share | float)
+        (str(row[0]), style.text(row[chart.column]), size)
+        for row, size in sized
+        if size is not None
     ]
     # The bars carry their figures, so a table of nothing else would only repeat them.
     shown = [_table(table, style)] if len(table.columns) > 2 or not values else []
     for start in range(0, len(values), _BARS_A_CHART):
-        picture = charts.bars(chart.title, values, style, slice(start, start + _BARS_A_CHART))
+        picture = _bars(chart.title, values, slice(start, start + _BARS_A_CHART))
         shown.append(_figure(f"{chart.title} (continued)" if start else chart.title, picture))
     return shown
 
 
 def _figure(caption: str, picture: Element) -> Element:
     return element("figure", element("figcaption", caption), picture)
+
+
+def _svg(title: str, height: float, parts: Sequence[Element]) -> Element:
+    return element("svg", *parts, viewBox=f"0 0 {_WIDTH} {height}", role="img", aria_label=title)
+
+
+def _text(text: str, x: float, y: float, anchor: str) -> Element:
+    return element("text", text, x=x, y=y, text_anchor=anchor)
+
+
+def _ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Round percentages that enclose the range, with their labels."""
+    span = (high - low) or 0.01
+    magnitude = 10.0 ** floor(log10(span / 5))
+    step = next(each * magnitude for each in (1, 2, 5, 10) if span / (each * magnitude) <= 6)
+    digits = max(0, -floor(log10(step * 100) + 1e-9))
+    first = floor(low / step)
+    steps = range(first, max(ceil(high / step), first + 1) + 1)
+    return [(each * step, f"{each * step:.{digits if each else 0}%}") for each in steps]
+
+
+def _bars(title: str, values: Sequence[tuple[str, str, float]], part: slice) -> Element:
+    """Draw `part` of some bars, on the scale of all. Each has a label, a figure and a size."""
+    amounts = [amount for _, _, amount in values]
+    low, high = min(0, *amounts), max(0, *amounts)
+    labels = [
+        label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+        for label, _, _ in values
+    ]
+    margin = 16 + 6.4 * max(map(len, labels))
+    room = 12 + 6.4 * max(len(figure) for _, figure, _ in values)
+    left = margin + room * (low < 0)
+    scale = max(_WIDTH - left - room, 50) / ((high - low) or 1)
+    zero = left - low * scale
+    parts = []
+    rows = list(zip(labels, values, strict=True))[part]
+    for place, (label, (_, figure, amount)) in enumerate(rows):
+        top, end = place * _ROW + 3, zero + amount * scale
+        kind = "loss" if amount < 0 else "gain"
+        parts += [
+            _text(label, margin - 10, top + 11, "end"),
+            element("rect", x=min(zero, end), y=top, width=abs(end - zero), height=14, class_=kind),
+            _text(
+                figure, end + (-5 if amount < 0 else 5), top + 11, "end" if amount < 0 else "start"
+            ),
+        ]
+    height = len(rows) * _ROW + 2
+    return _svg(
+        title, height, [*parts, element("path", d=f"M{zero:.1f} 0V{height}", class_="axis")]
+    )
+
+
+def _band(title: str, rows: Sequence[tuple[int, float, float, float]]) -> Element:
+    """Rows of coups, low, exact and high; the sizes are evenly spaced."""
+    left, right, top, bottom = 64, _WIDTH - 44, 10, 150
+    ticks = _ticks(min(min(row[1:4]) for row in rows), max(max(row[1:4]) for row in rows))
+
+    def y(value: float) -> float:
+        return bottom - (value - ticks[0][0]) / (ticks[-1][0] - ticks[0][0]) * (bottom - top)
+
+    parts = []
+    for value, label in ticks:
+        parts.append(element("path", d=f"M{left} {y(value):.1f}H{right}", class_="rule"))
+        parts.append(_text(label, left - 8, y(value) + 4, "end"))
+    parts.append(element("path", d=f"M{left} {y(rows[0][2]):.1f}H{right}", class_="axis"))
+    for place, (coups, low, _, high) in enumerate(rows):
+        x = left + (place + 0.5) * (right - left) / len(rows)
+        size = {"x": x - 22, "y": y(high), "width": 44, "height": max(y(low) - y(high), 1)}
+        parts.append(element("rect", class_="gain", **size))
+        parts.append(_text(f"{coups:,} coups", x, bottom + 18, "middle"))
+    parts.append(_text("Exact", right + 6, y(rows[0][2]) + 4, "start"))
+    return _svg(title, bottom + 24, parts)

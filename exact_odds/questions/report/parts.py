@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from exact_odds.document.blocks import Facts, Heading, Table
+from exact_odds.document import Chart, Facts, Heading, Table
 from exact_odds.pricing.odds import BetOdds
 
 TITLE = "Math report"
@@ -16,15 +16,6 @@ SUMMARY_COLUMNS = {
     "hit_frequency": "Hit frequency",
     "standard_deviation": "Standard deviation",
 }
-
-
-class Chart(NamedTuple):
-    """A table with a picture of it: "bars" of one column, a "band", a "heat" map or a "grid"."""
-
-    kind: str
-    table: Table
-    title: str = ""
-    column: str = ""
 
 
 class Code(str):

@@ -11,7 +11,7 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from exact_odds.document.blocks import Facts, Heading, Table
+from exact_odds.document import Chart, Facts, Heading, Table, Tiles
 from exact_odds.document.figures import (
     Against,
     Chance,
@@ -31,7 +31,7 @@ from exact_odds.questions.report.formulas import (
     bet_formulas,
     summary_formulas,
 )
-from exact_odds.questions.report.parts import PAYS, TITLE, Chart, Live, Part, Section
+from exact_odds.questions.report.parts import PAYS, TITLE, Live, Part, Section
 from exact_odds.wording import visible
 
 _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
@@ -104,6 +104,8 @@ class _Sheet:
         self.sheet.fit_to_pages(1, 0)
 
     def add(self, block: Part) -> None:
+        if isinstance(block, Tiles):  # the statistics below have these, and follow the inputs
+            return
         if isinstance(block, Live):
             self._live(block)
         elif isinstance(block, Heading):
@@ -282,10 +284,10 @@ class _Sheet:
             picture.set_y_axis({"num_format": "0.0%", **grid})
         else:
             picture, rows = self.book.add_chart({"type": "bar"}), 6 + len(chart.table.rows)
-            picture.add_series(series(chart.column, fill={"color": _BLUE}, gap=40))
+            picture.add_series(series(columns[chart.column], fill={"color": _BLUE}, gap=40))
             picture.set_legend({"none": True})
             picture.set_y_axis({"reverse": True, "label_position": "low"})
-            form = {"Effect": "0.000%", "Contribution": "0%"}.get(chart.column, "General")
+            form = {"Effect": "0.000%", "Contribution": "0%"}.get(columns[chart.column], "General")
             picture.set_x_axis({"label_position": "high", "num_format": form, **grid})
         picture.set_title({"name": chart.title, "name_font": {"size": 11}})
         picture.set_size({"width": 860, "height": rows * 20})

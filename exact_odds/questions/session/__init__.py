@@ -1,125 +1,85 @@
 """Money over many coups: luck, ruin, systems and rebates."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, Unpack
 
 from exact_odds.bets.bet import pays_amounts
-from exact_odds.catalog import system_names
-from exact_odds.catalog.betting_systems import SystemSource, load_system
-from exact_odds.errors import InputError, LimitError, blaming, warn
-from exact_odds.logs import LogSource
-from exact_odds.logs.options import LOG, READING, ReadingOptions, reading_taken_from
-from exact_odds.options import (
-    ANY,
-    BANKROLL,
-    CHIPS,
-    COUP,
-    COUPS,
-    EXACT,
-    GAME,
-    PAYOUTS,
-    RISK,
-    WAGERS,
-    Option,
-    OptionList,
-    sent_as_file,
-    whole,
+from exact_odds.catalog import load_bet, system_names
+from exact_odds.errors import InputError, LimitError, about, blaming, warn
+from exact_odds.game.game import Game as Game
+from exact_odds.logs.files import LogSource
+from exact_odds.logs.options import ReadingOptions, sent_log
+from exact_odds.options import Amount, Option, Whole, taking, whole as whole
+from exact_odds.options.shared import (
+    ExactOption,
+    RebateOptions,
+    WagerOption,
+    WagerOptions,
+    coups_option,
 )
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.deals import REBATE, ROLLING
-from exact_odds.pricing.wagers import WagerOptions, assume_wagers, coup_nets, fees
+from exact_odds.pricing.odds import counted_hits
+from exact_odds.pricing.wagers import assume_wagers, coup_nets, fees, net_of
 from exact_odds.questions import Question
 from exact_odds.questions.session.figures import Asked, figures_of
 from exact_odds.questions.session.replay import ReplayAlone, played_back, recorded_coups
 from exact_odds.questions.session.result import Session, plan_stated
-from exact_odds.questions.session.sides import sides_of
-from exact_odds.reading.numbers import Number, read_amount, read_number
-from exact_odds.reading.rebates import Rebates
-from exact_odds.reading.shoes import ShoeSource
+from exact_odds.questions.simulate.estimates import COUPS as COUPS
+from exact_odds.reading.numbers import Number as Number, read_amount, read_number, read_share
+from exact_odds.reading.shoes import ShoeSource as ShoeSource
 from exact_odds.sessions.bankroll import bankroll_for
 from exact_odds.sessions.methods import ending_of
 from exact_odds.sessions.play import Play, Progress
-from exact_odds.wording import Phrase, named
-
-TOPIC = "Plan or judge a session"
+from exact_odds.sessions.rebates import Rebates as Rebates
+from exact_odds.sessions.sides import SideResult, Sides, initials, read_side_rule
+from exact_odds.sessions.systems import System, SystemSource, load_system
+from exact_odds.wording import Phrase, listed, named
 
 MAX_COUPS = 1_000_000_000
 
-_COUPS = COUPS.but(
-    label="Coups, at most",
-    help="Play at most this many. Left out: until ruin or goal, or else one.",
-    reader=whole(1, MAX_COUPS),
-)
-_GOAL = Option("goal", "Leave when ahead by", "AMOUNT", "Stop once this far ahead.", read_amount)
-_SYSTEM: Option[Any] = Option(
-    "system",
-    "Betting system",
-    "NAME|FILE",
-    f"{', '.join(system_names())}, or a file.",
-    types=ANY,
-    sent=sent_as_file("system.toml"),
-)
-_TABLE_LIMIT = Option(
-    "table_limit", "Table limit", "AMOUNT", "The most staked on a coup.", read_amount
-)
-_RESULT = Option("result", "Result", "NET", "Also say how unusual this result is.", read_number)
+
+class SessionOptions(RebateOptions, WagerOptions, ReadingOptions, ExactOption):
+    wagers = WagerOption.wagers.but()  # so that it is listed first
+    coups: Whole = coups_option(
+        "Play at most this many. Left out: until ruin or goal, or else one.",
+        MAX_COUPS,
+        label="Coups, at most",
+    )
+    bankroll: Amount = Option(
+        "Bankroll", "AMOUNT", "Ruin is being unable to cover the next coup.", read_amount
+    )
+    risk: Amount = Option(
+        "Risk of ruin",
+        "RATE",
+        "In place of a bankroll: find the one with at most this risk of ruin.",
+        read_share,
+    )
+    goal: Amount = Option("Leave when ahead by", "AMOUNT", "Stop once this far ahead.", read_amount)
+    system: Option[SystemSource, System | None] = Option(
+        "Betting system",
+        "NAME|FILE",
+        f"{', '.join(system_names())}, or a file.",
+        load_system,
+        file_name="system.toml",
+    )
+    side: Option[str | Mapping[str, str], object] = Option(
+        "Side",
+        "RULE",
+        'Moves the main wager: follow, opposite, avant-dernier, or patterns such as "PPP=banker'
+        ' BBB=player".',
+    )
+    table_limit: Amount = Option("Table limit", "AMOUNT", "The most staked on a coup.", read_amount)
+    result: Amount = Option("Result", "NET", "Also say how unusual this result is.", read_number)
+    replay: Option[LogSource, LogSource | None] = Option(
+        "Replay", "LOG", "Play the plan on this log's coups.", sent=sent_log
+    )
+    progress: Option[Progress, Progress | None] = Option()
 
 
-_SIDE: Option[Any] = Option(
-    "side",
-    "Side",
-    "RULE",
-    'Moves the main wager: follow, opposite, avant-dernier, or patterns such as "PPP=banker'
-    ' BBB=player".',
-    types=("string", "object"),
-)
-_REPLAY = LOG.but(
-    keyword="replay",
-    flag="--replay",
-    label="Replay",
-    help="Play the plan on this log's coups.",
-    positional=False,
-    required=False,
-)
-_PLAN: OptionList = [
-    WAGERS,
-    _COUPS,
-    BANKROLL,
-    RISK,
-    _GOAL,
-    _SYSTEM,
-    _SIDE,
-    _TABLE_LIMIT,
-    _RESULT,
-    REBATE,
-    ROLLING,
-]
-
-
-class SessionOptions(WagerOptions, ReadingOptions, total=False):
-    pass
-
-
-def session(
-    shoe: ShoeSource | None = None,
-    *,
-    coups: int | str | None = None,
-    bankroll: Number | None = None,
-    risk: Number | None = None,
-    goal: Number | None = None,
-    system: SystemSource | None = None,
-    side: str | Mapping[str, str] | None = None,
-    table_limit: Number | None = None,
-    result: Number | None = None,
-    rebate: Rebates | None = None,
-    rolling: Number | None = None,
-    replay: LogSource | None = None,
-    exact: bool = False,
-    progress: Progress | None = None,
-    **options: Unpack[SessionOptions],
-) -> Session | ReplayAlone:
+@taking(SessionOptions)
+def session(options: SessionOptions) -> Session | ReplayAlone:
     """The distribution of the net after `coups`, or at ruin or `goal`; with none, of one coup.
 
     Each coup is dealt afresh from the shoe. `exact` insists on fractions.
@@ -128,31 +88,27 @@ def session(
     >>> f"{found.goal.decimal:.4%}", found.goal.error_bound < 1e-15
     ('41.5944%', True)
     """
-    most, limit = _COUPS.optional(coups), _TABLE_LIMIT.optional(table_limit)
-    money, target = BANKROLL.optional(bankroll), _GOAL.optional(goal)
-    asked = Asked(
-        RISK.optional(risk),
-        _RESULT.optional(result),
-        REBATE.optional(rebate) or (),
-        ROLLING.optional(rolling),
+    _check_replay(options)
+    asked = Asked(options.risk, options.result, options.rebate, options.rolling)
+    side, limit, exact, progress = (
+        options.side,
+        options.table_limit,
+        options.exact,
+        options.progress,
     )
-    with blaming("system"):
-        ladder = load_system("flat" if system is None else system)
-    reading = reading_taken_from(others := dict(options))
-    _check_replay(replay, reading, {"coups": coups, "result": result})
-    assumptions = assume_wagers(shoe, others, either_side=side is not None)
+    assumptions = assume_wagers(options, either_side=side is not None)
     by_side, sides = ({"": assumptions}, None) if side is None else sides_of(side, assumptions)
     coup = coup_nets(assumptions)
-    recorded = None if replay is None else recorded_coups(replay, reading, by_side)
+    recorded = None if options.replay is None else recorded_coups(options.replay, options, by_side)
     play = Play(
         sides.payoffs()[0] if sides else coup.payoff,
         sum(assumptions.wagers.values(), Fraction(0)),
         fees(assumptions),
-        ladder,
+        options.system or load_system("flat"),
         limit,
-        len(recorded.winners) if recorded else most,
-        money,
-        target,
+        len(recorded.winners) if recorded else options.coups,
+        options.bankroll,
+        options.goal,
         sides,
     )
     play = _checked(play, assumptions, finds_bankroll=asked.risk is not None)
@@ -180,13 +136,14 @@ def session(
     return Session(assumptions, play, *asked, coup, figures, replayed, how_read)
 
 
-def _check_replay(replay: object, reading: Mapping[str, Any], from_log: Mapping[str, Any]) -> None:
-    if replay is None and reading:
-        raise InputError.phrased(
-            "{} says how to read a log. Add {replay}, or drop it.", named(min(reading))
-        )
-    for keyword, given in from_log.items():
-        if replay is not None and given is not None:
+def _check_replay(options: SessionOptions) -> None:
+    for keyword in ReadingOptions.declared():
+        if getattr(options, keyword) and "replay" not in options:
+            raise InputError.phrased(
+                "{} says how to read a log. Add {replay}, or drop it.", named(keyword)
+            )
+    for keyword in ("coups", "result"):
+        if keyword in options and "replay" in options:
             raise InputError.phrased("{replay} sets {} from the log. Drop one.", named(keyword))
 
 
@@ -198,7 +155,7 @@ def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> P
     if play.coups is None:
         if play.sides and not play.least_drift:
             raise InputError.phrased(
-                "the sides do not both lose, or both win, so {side} needs {coups}. Add that."
+                "{side} needs {coups}, unless both bets favor the house or both favor the bettor."
             )
         if play.goal is None and finds_bankroll and play.least_drift <= 0:
             raise InputError.phrased("{risk} needs an end to the play. Add {coups} or {goal}.")
@@ -247,7 +204,6 @@ def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> P
 QUESTION = Question(
     "session",
     session,
-    [*_PLAN, _REPLAY, *GAME, *PAYOUTS, *CHIPS, *COUP, *READING, EXACT],
     examples=[
         "--wager banker=10000 --coups 600 --result 400000",
         "--wager banker=25 --coups 200 --risk 5%",
@@ -256,3 +212,40 @@ QUESTION = Question(
     ],
     progress="Working",
 )
+
+
+def sides_of(rule: object, assumptions: Assumptions) -> tuple[dict[str, Assumptions], Sides]:
+    game = assumptions.game
+    with about("side"):
+        read = read_side_rule(rule, game.hands)
+        main = [
+            hand for hand in game.hands if assumptions.bets.get(hand) == load_bet(hand, game=game)
+        ]
+        if len(main) != 1:
+            raise InputError(f"it moves one wager on {listed(game.hands, 'or')}. Give exactly one.")
+    by_side = {}
+    for hand in sorted(set(read.patterns.values())):
+        keys = {hand if key == main[0] else key: key for key in assumptions.bets}
+        by_side[hand] = assumptions._replace(
+            bets={
+                new: load_bet(new, game=game) if new == hand else assumptions.bets[old]
+                for new, old in keys.items()
+            },
+            wagers={new: assumptions.wagers[old] for new, old in keys.items()},
+        )
+    sides = Sides(read, {hand: _results(each) for hand, each in by_side.items()})
+    winners = {each.winner for results in sides.results.values() for each in results}
+    if not winners >= set("".join(read.patterns)):
+        raise InputError.phrased(
+            "{side}: a hand in its patterns never wins here. Use another rule."
+        )
+    return by_side, sides
+
+
+def _results(assumptions: Assumptions) -> list[SideResult]:
+    found: Counter[tuple[Fraction, str]] = Counter()
+    for ((outcome,), hits), weight in counted_hits(
+        [*assumptions.bets], assumptions, [assumptions.vocabulary.outcome]
+    ).items():
+        found[net_of(assumptions, hits), initials(assumptions.game)[outcome]] += weight
+    return [SideResult(net, winner, weight) for (net, winner), weight in sorted(found.items())]

@@ -3,20 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import pairwise
 from math import sqrt
 from typing import Any, NamedTuple, TypedDict, cast
 
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import LimitError
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.deals import stake_lost
-from exact_odds.pricing.odds import bet_odds
+from exact_odds.pricing.odds import bet_odds, stake_lost
 from exact_odds.sessions.blocks import LOOSEST
-from exact_odds.sessions.deals import Tiers, expected_rebate, flat_rate
-from exact_odds.sessions.ending import ZERO, Ending
-from exact_odds.sessions.histogram import Bar, histogram
+from exact_odds.sessions.ending import ZERO, Bar, Ending, histogram
 from exact_odds.sessions.methods import in_fractions, ways_to_shrink
 from exact_odds.sessions.play import Play
+from exact_odds.sessions.rebates import Tier, Tiers, flat_rate
 
 PERCENTILES = (1, 5, 50, 95, 99)
 _ENDLESS = (
@@ -161,3 +160,10 @@ def _refuse_what_says_nothing(found: SessionFigures, play: Play) -> None:
                 name,
                 ways_to_shrink(play),
             )
+
+
+def expected_rebate(ending: Ending, tiers: Tiers) -> Enclosed:
+    rises = pairwise([Tier(Fraction(0), Fraction(0)), *tiers])
+    return sum(
+        (ending.expected_loss_from(t.loss) * (t.rate - below.rate) for below, t in rises), ZERO
+    )

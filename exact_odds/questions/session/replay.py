@@ -1,31 +1,32 @@
-"""A plan, played on the coups of a log."""
+"""Plays a plan on the coups of a log."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from exact_odds.bets.bet import NOT_OFFERED, detail_needed
+from exact_odds.document import Document, Fact, Result
 from exact_odds.document.assumed import document_on
-from exact_odds.document.blocks import Document, Fact
 from exact_odds.document.bounded import figure_records
 from exact_odds.document.figures import Style, amount_text
-from exact_odds.document.result import Result
-from exact_odds.engine.arrays import Array
-from exact_odds.engine.joint import Coups
+from exact_odds.engine import Coups
 from exact_odds.errors import InputError, blaming
 from exact_odds.game.cards import BY_VALUE
-from exact_odds.logs import Log, LogSource, about_log, read_log
+from exact_odds.logs import read_log
 from exact_odds.logs.coups import LoggedCoups
-from exact_odds.logs.log import HowRead
-from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.chosen_bets import read_bets
+from exact_odds.logs.files import LogSource, about_log
+from exact_odds.logs.log import HowRead, Log
+from exact_odds.logs.options import ReadingOptions
+from exact_odds.logs.order import unknown_order
+from exact_odds.numeric import Array
+from exact_odds.pricing.assumptions import Assumptions, read_bets
 from exact_odds.pricing.wagers import net_of
-from exact_odds.questions.session.sides import initials
 from exact_odds.sessions.play import Play
+from exact_odds.sessions.sides import initials
 from exact_odds.wording import counted, listed
 
 
@@ -47,7 +48,7 @@ class Replay:
 
 
 def recorded_coups(
-    log: LogSource, reading: Mapping[str, Any], by_side: Mapping[str, Assumptions]
+    log: LogSource, reading: ReadingOptions, by_side: Mapping[str, Assumptions]
 ) -> Recorded:
     assumptions = next(iter(by_side.values()))
     if assumptions.coups != Coups(assumptions.tableau):
@@ -58,9 +59,7 @@ def recorded_coups(
         raise InputError.phrased("{replay} pays from the meter as it stood. Give {jackpot}.")
     game = assumptions.game
     with blaming("replay"):
-        main_bets = assumptions._replace(
-            bets=read_bets(game.outcomes, assumptions.shoe, game), wagers={}
-        )
+        main_bets = assumptions._replace(bets=read_bets(game.outcomes, game), wagers={})
         read = read_log(log, reading, main_bets)
         with about_log(log):
             read.require_sound_rows()
@@ -93,11 +92,13 @@ def _result(assumptions: Assumptions, lines: Sequence[int]) -> tuple[Fraction, F
 
 
 def played_back(play: Play, recorded: Recorded) -> Replay:
-    replay = _played(play, recorded)
-    if recorded.log.order_doubt:
-        backward = {side: own[::-1] for side, own in recorded.results.items()}
-        if replay != _played(play, Recorded(recorded.winners[::-1], backward, recorded.log)):
-            recorded.log.require_order()
+    """Play the plan. If the log's order is in doubt, other orders must give the same answer."""
+    replay, places = _played(play, recorded), [*range(len(recorded.winners))]
+    for order in (places[::-1], places[1::2] + places[::2]) if recorded.log.order_doubt else ():
+        results = {side: [own[at] for at in order] for side, own in recorded.results.items()}
+        reordered = Recorded([recorded.winners[at] for at in order], results, recorded.log)
+        if replay != _played(play, reordered):
+            raise unknown_order(recorded.log.order_doubt)
     return replay
 
 

@@ -1,18 +1,34 @@
 """A session: first in plain words, then drawn, then figure by figure."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
+from exact_odds.document import (
+    Block,
+    Chart,
+    Document,
+    Fact,
+    Facts,
+    Heading,
+    Result,
+    Table,
+    Tiles,
+    data_of,
+    shown,
+)
 from exact_odds.document.assumed import AFRESH, amount_fact, document_on, rate_fact
-from exact_odds.document.blocks import Block, Document, Fact, Facts, Heading, Table, data_of, shown
 from exact_odds.document.bounded import (
     BOUNDS_NOTE,
     chance_text,
     fee_stated,
     figure_records,
     money,
+    positive_money,
     rebate_stated,
+    tails_in_words,
 )
 from exact_odds.document.figures import (
     Figure,
@@ -21,19 +37,18 @@ from exact_odds.document.figures import (
     Share,
     Style,
     amount_text,
+    percent_in_full,
     share,
 )
-from exact_odds.document.result import Result
 from exact_odds.enclosed import Enclosed
 from exact_odds.logs.log import HowRead
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.wagers import CoupNets
 from exact_odds.questions.session.figures import Asked, SessionFigures
-from exact_odds.questions.session.replay import Replay
-from exact_odds.questions.session.words import in_words
-from exact_odds.sessions.deals import Tiers, flat_rate
-from exact_odds.sessions.histogram import Bar
+from exact_odds.questions.session.replay import Replay, replay_in_words
+from exact_odds.sessions.ending import ZERO, Bar
 from exact_odds.sessions.play import Play
+from exact_odds.sessions.rebates import Tiers, flat_rate
 
 _LONGEST_BAR = 30
 _MOST_NETS_SHOWN = 16
@@ -58,7 +73,7 @@ class Session(Result):
 
     def document(self, style: Style) -> Document:
         words, data = list(in_words(self, style)), _data(self, style)
-        chart = _chart(self.session.histogram, "Final net", style)
+        chart = final_nets(self.session.histogram, style)
         of_log, left_out = (
             (self.how_read.data(), self.how_read.in_words()) if self.how_read else ({}, [])
         )
@@ -148,16 +163,37 @@ def range_text(bar: Bar) -> Numeral:
     return Numeral(low if low == high else f"{low} to under {high}")
 
 
-def _chart(bars: tuple[Bar, ...], heading: str, style: Style) -> Table:
-    tallest = max(bar.probability.value for bar in bars)
+def final_nets(histogram: tuple[Bar, ...], style: Style) -> Chart:
+    """Chart the final net. In text, a row of # stands for each bar."""
+    tallest = max(bar.probability.value for bar in histogram)
     rows: list[list[Figure]] = []
-    for bar in bars:
-        length = round(_LONGEST_BAR * bar.probability.value / tallest)
-        if bar.probability.value:
+    sizes: list[float | None] = []
+    losses = 0
+    for is_possible, some in groupby(histogram, lambda bar: bool(bar.probability.value)):
+        for bar in some if is_possible else ():
+            length = round(_LONGEST_BAR * bar.probability.value / tallest)
             rows.append([range_text(bar), chance_text(bar.probability, style), "#" * length])
-        elif rows and rows[-1][1] is not None:  # one row stands for a gap of any width
+            sizes.append(bar.probability.decimal)
+            losses = len(rows) if _is_a_loss(bar) else losses
+        if rows and not is_possible:  # one row stands for a gap of any width
             rows.append([Numeral("..."), None, ""])
-    return Table((heading, "Chance", ""), rows[:-1] if rows[-1][1] is None else rows)
+            sizes.append(None)
+    shown = len(rows) - (sizes[-1] is None)
+    table = Table(("Final net", "Chance", ""), rows[:shown])
+    return Chart("bars", table, sizes=sizes[:shown], losses=losses)
+
+
+def _is_a_loss(bar: Bar) -> bool:
+    """A bar holds the nets from `low` to under `high`, or just one net if those are equal."""
+    return bar.high is not None and (bar.high < 0 if bar.low == bar.high else bar.high <= 0)
+
+
+def session_tiles(result: Session, style: Style) -> Tiles:
+    keys = ("ahead", "ruin", "goal", "expectation")
+    facts = {fact.key: fact for fact in _figures(result, style)}
+    net = net_after_deal(result)
+    with_deal = [("With the deal", money(net, style))] if net else []
+    return Tiles([*shown(facts[key] for key in keys).pairs, *with_deal])
 
 
 def _coup_blocks(result: Session, style: Style) -> list[Block]:
@@ -211,3 +247,122 @@ def plan_stated(assumptions: Assumptions, play: Play, asked: Asked) -> list[Fact
         Fact("system", "System", system.definition(), None if system.is_flat else text),
         AFRESH,
     ]
+
+
+def in_words(result: Session, style: Style) -> Iterator[str]:
+    found, play = result.session, result.play
+    if found.bankroll_needed is not None and result.risk is not None:
+        yield (
+            f"A bankroll of {amount_text(found.bankroll_needed)} keeps the risk of ruin within"
+            f" {percent_in_full(result.risk)}."
+        )
+    if replay := result.replay:
+        yield replay_in_words(replay)
+    if found.at_least and found.at_most and result.result is not None:
+        yield tails_in_words(result.result, found.at_least, found.at_most, style)
+    if play.bankroll is not None and play.bankroll < play.first_outlay:
+        outlay = f"{amount_text(play.first_outlay)}{' with fees' if play.fee else ''}"
+        too_little = f"A bankroll of {amount_text(play.bankroll)} does not cover the first"
+        if play.sides:
+            yield (
+                f"{too_little} bet, which takes {outlay}, so nothing is staked. That counts as ruin"
+                " once the rule for sides calls for a bet, as it does"
+                f" {chance_text(found.ruin, style)} of the time."
+            )
+        else:
+            yield (
+                f"{too_little} coup, which takes {outlay}. That counts as ruin, and nothing is"
+                " played."
+            )
+        return
+    yield from _deal_in_words(result, style)
+    # A system can ask for more than is left, long before all is lost.
+    ruin = "the money runs out" if play.system.is_flat else "the next stake cannot be covered"
+    ends = (
+        [f"the goal is reached {chance_text(found.goal, style)} of the time"] if play.goal else []
+    )
+    ends += [f"{ruin} {chance_text(found.ruin, style)} of the time"] if play.bankroll else []
+    if not (found.expectation and found.expected_coups and found.expected_staked):
+        yield f"These wagers favor the bettor, yet {ends[0]}. Otherwise the win grows without end."
+        return
+    if ends:
+        lasts = f"Play lasts {style.money(found.expected_coups)} coups on average."
+        yield f"{', and '.join(ends).capitalize()}. {lasts}"
+    span = "the session" if ends else "one coup" if play.coups == 1 else f"{play.coups:,} coups"
+    sign = _sign(result, found.expectation)
+    change = f"{'wins' if sign > 0 else 'loses'} {positive_money(found.expectation * sign, style)}"
+    words = (
+        f"Over {span} the bettor {change if sign else 'breaks even'} on average, and ends ahead"
+        f" {chance_text(found.ahead, style)} of the time."
+    )
+    if found.likely_range and play.coups != 1:
+        low, high = map(amount_text, found.likely_range)
+        nets = f"at {low}" if low == high else f"between {low} and {high}"
+        words += f" At least nine sessions in ten end {nets}."
+    if net := net_after_deal(result):
+        words += f" That is before the deal; with it, the average net is {style.money(net)}."
+    yield words
+    yield _edge_in_words(result, found.expected_staked, sign, style)
+
+
+def net_after_deal(result: Session) -> Enclosed | None:
+    """On average; None if there is no deal."""
+    found = result.session
+    if not found.expectation or not (found.rebate_cost or found.rolling_cost):
+        return None
+    return found.expectation + (found.rebate_cost or ZERO) + (found.rolling_cost or ZERO)
+
+
+def _sign(result: Session, expectation: Enclosed) -> int:
+    # One coup's expectation is exact, so its sign is never in doubt.
+    mean = result.play.least_drift if expectation.exact != 0 else 0
+    return (mean > 0) - (mean < 0) or (expectation.low > 0) - (expectation.high < 0)
+
+
+def _deal_in_words(result: Session, style: Style) -> Iterator[str]:
+    found, rate = result.session, flat_rate(result.tiers)
+    costs = []
+    if found.rebate_cost:
+        name = "the rebate" if rate is None else f"a rebate of {percent_in_full(rate)}"
+        costs.append(f"{name} costs the house {style.money(found.rebate_cost)}")
+    if found.rolling_cost:
+        whom = "" if costs else " the house"
+        costs.append(f"rolling costs{whom} {style.money(found.rolling_cost)}")
+    if result.rolling and not found.rolling_cost:
+        yield "Rolling is paid without end, so its cost has no bound."
+    if not costs:
+        return
+    words = f"{' and '.join(costs).capitalize()} on average"
+    if not found.expectation or not (sign := _sign(result, found.expectation)):
+        yield f"{words}, and it has no edge to pay for that."
+        return
+    amount = positive_money(found.expectation * sign, style)
+    if sign > 0:
+        yield f"{words}, on top of the {amount} that it expects to lose."
+    elif (net := net_after_deal(result)) and net.low > 0:
+        yield (f"{words}, against a theoretical win of {amount}. So the house loses on this deal.")
+    elif (even := found.break_even_rebate) and even.low > 0:
+        yield (
+            f"{words}, against a theoretical win of {amount}. The house breaks even at a rebate of"
+            f" {style.text(Share(even))}."
+        )
+    else:
+        yield f"{words}, against a theoretical win of {amount}."
+
+
+def _edge_in_words(result: Session, total: Enclosed, sign: int, style: Style) -> str:
+    staked = f"the total staked, {style.money(total)}"
+    if result.play.sides:
+        return (
+            f"That is each bet's edge on its part of {staked}. No pattern changes an edge; it only"
+            " changes which is paid, and how often."
+        )
+    rate = style.text(Share(abs(result.coup.expectation) / result.coup.staked))
+    words = {
+        -1: f"The expected loss is the edge, {rate}, times {staked}.",
+        0: f"There is no edge, so nothing is won or lost on average on {staked}.",
+        1: f"These wagers favor the bettor: the expected win is {rate} of {staked}.",
+    }[sign]
+    if not result.play.system.is_flat:
+        words += " No system changes that; it only changes how much is staked."
+    return words

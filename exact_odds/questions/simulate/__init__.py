@@ -4,12 +4,12 @@ Shoes are dealt as a casino deals them, and each coup is scored by its exact exp
 """
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple
 
 from exact_odds.bets.bet import has_jackpot
 from exact_odds.document.figures import amount_text
@@ -17,40 +17,37 @@ from exact_odds.engine.kernel import MOST_CARDS_IN_INT64
 from exact_odds.errors import InputError, LimitError, about
 from exact_odds.game.cards import DECK
 from exact_odds.game.shoe import DRAW_SIZE
-from exact_odds.options import (
-    BANKROLL,
-    BETS,
-    CHIPS,
-    DECKS,
-    DIGITS,
-    FORMAT,
-    GAME,
-    OUTPUT_FILE,
-    RISK,
-    STAKE,
-    TAGS,
-    VALUE,
-    WAGERS,
-    Option,
-    whole,
+from exact_odds.options import Amount, Option, Whole, Words, taking, whole
+from exact_odds.options.shared import (
+    BetOptions,
+    DigitsOption,
+    ShoeOptions,
+    StakeOption,
+    TagOption,
+    WagerOption,
+    WritingOptions,
 )
-from exact_odds.pricing.assumptions import Assumptions, BetOptions, assume, chosen_game
-from exact_odds.pricing.wagers import Wagers, fees, read_wagers, with_meter_fed_by_wagers
+from exact_odds.pricing.assumptions import (
+    Assumptions,
+    assume as assume,
+    assume_coups,
+    check_stake_for_chips,
+    chosen_bets,
+    with_bets,
+)
+from exact_odds.pricing.wagers import fees, read_wagers, with_meter_fed_by_wagers
 from exact_odds.questions import Question
-from exact_odds.questions.simulate.counter import counter_for
-from exact_odds.questions.simulate.dealing import burn_for
+from exact_odds.questions.simulate.dealing import burn_for, counter_for
 from exact_odds.questions.simulate.estimates import Purse
 from exact_odds.questions.simulate.result import Simulation, simulation_of
 from exact_odds.questions.simulate.scoring import Job, Tally
 from exact_odds.questions.simulate.workers import MAX_JOBS, played
-from exact_odds.reading.labelled import Labelled
-from exact_odds.reading.numbers import Number, read_number
-from exact_odds.reading.shoes import ShoeSource
-from exact_odds.reading.tags import read_tags
+from exact_odds.reading.cards import Labelled as Labelled
+from exact_odds.reading.numbers import Number as Number, read_amount, read_number, read_share
+from exact_odds.reading.shoes import ShoeSource as ShoeSource, read_tags
+from exact_odds.reading.toml_files import FORMAT as FORMAT
 from exact_odds.sessions.play import Progress
 from exact_odds.wording import Phrase as Phrase, named
-
-TOPIC = "See what skill is worth"
 
 USUAL_CUT = 14
 SHALLOWER_CUTS = (26, 52, 78, 104)
@@ -58,75 +55,72 @@ MAX_START = 1_000_000
 MAX_SHOES = 1_000_000_000
 MAX_SUIT_STEPS = 2_000_000_000_000  # about half an hour on one core
 
-_TAGS = TAGS.but(help=f"{TAGS.help} Without them, play is perfect.")
-_TRIGGER = Option(
-    "trigger",
-    "Trigger",
-    "T",
-    "Bet from this true count up; by default, where the bet breaks even.",
-    read_number,
-)
-_RUNNING_TRIGGER = Option(
-    "running_trigger",
-    "Running trigger",
-    "R",
-    "In place of a true count: bet from this running count up.",
-    read_number,
-)
-_START = Option(
-    "start",
-    "Starting count",
-    "N",
-    "What the running count starts at; 0 by default.",
-    whole(-MAX_START, MAX_START),
-)
-_DECKS = DECKS.but(help="Fresh decks, 8 by default.")
-_STAKE = STAKE.but(help="The bet's size in money; 1 by default.")
-_WAGERS = WAGERS.but(
-    help="A bet that must be made on every coup, as tables demand.", confused_with=()
-)
-_BANKROLL = BANKROLL.but(help="Also give the chance of ever being ruined with this much.")
-_RISK = RISK.but(help="Also give the bankroll for this chance of ever being ruined.")
-_CUT_CARD = Option(
-    "cut_card", "Cut card", "N", "Cards behind the cut card; 14 by default.", whole()
-)
-_SHOES = Option(
-    "shoes", "Shoes", "N", "How many shoes to deal; 10000 by default.", whole(1, MAX_SHOES)
-)
-_SEED = Option(
-    "seed", "Seed", "N", "Repeats a run; by default a new one, which is printed.", whole(0)
-)
-_JOBS = Option(
-    "jobs", "Jobs", "N", "Local processes; 1 by default.", whole(1, MAX_JOBS), local=True
-)
-_SCHEDULER: Option[str] = Option(
-    "scheduler",
-    "Scheduler",
-    "ADDRESS",
-    "A running Dask cluster, in place of local processes.",
-    local=True,
-)
+
+class SimulationOptions(TagOption, WagerOption, BetOptions):
+    tags = TagOption.tags.but(help=f"{TagOption.tags.help} Without them, play is perfect.")
+    trigger: Amount = Option(
+        "Trigger",
+        "T",
+        "Bet from this true count up; by default, where the bet breaks even.",
+        read_number,
+    )
+    running_trigger: Amount = Option(
+        "Running trigger",
+        "R",
+        "In place of a true count: bet from this running count up.",
+        read_number,
+    )
+    start: Whole = Option(
+        "Starting count",
+        "N",
+        "What the running count starts at; 0 by default.",
+        whole(-MAX_START, MAX_START),
+    )
+    cut_card: Option[int | str, int] = Option(
+        "Cut card", "N", "Cards behind the cut card; 14 by default.", whole(), default=USUAL_CUT
+    )
+    wagers = WagerOption.wagers.but(
+        help="A bet that must be made on every coup, as tables demand.", confused_with=()
+    )
+    bankroll: Amount = Option(
+        "Bankroll",
+        "AMOUNT",
+        "Also give the chance of ever being ruined with this much.",
+        read_amount,
+    )
+    risk: Amount = Option(
+        "Risk of ruin",
+        "RATE",
+        "Also give the bankroll for this chance of ever being ruined.",
+        read_share,
+    )
+    shoes: Option[int | str, int] = Option(
+        "Shoes",
+        "N",
+        "How many shoes to deal; 10000 by default.",
+        whole(1, MAX_SHOES),
+        default=10_000,
+    )
+    seed: Whole = Option(
+        "Seed", "N", "Repeats a run; by default a new one, which is printed.", whole(0)
+    )
+    jobs: Whole = Option(
+        "Jobs", "N", "Local processes; 1 by default.", whole(1, MAX_JOBS), local=True
+    )
+    scheduler: Words = Option(
+        "Scheduler", "ADDRESS", "A running Dask cluster, in place of local processes.", local=True
+    )
+    decks = ShoeOptions.decks.but(help="Fresh decks, 8 by default.")
+    stake = StakeOption.stake.but(help="The bet's size in money; 1 by default.")
+    progress: Option[Progress, Progress | None] = Option()
 
 
-def simulate(
-    shoe: ShoeSource | None = None,
-    *,
-    tags: Labelled | None = None,
-    trigger: Number | None = None,
-    running_trigger: Number | None = None,
-    start: int | str | None = None,
-    wagers: Wagers | None = None,
-    wager: Wagers | None = None,
-    bankroll: Number | None = None,
-    risk: Number | None = None,
-    cut_card: int | str = USUAL_CUT,
-    shoes: int | str = 10_000,
-    seed: int | str | None = None,
-    jobs: int | str | None = None,
-    scheduler: str | None = None,
-    progress: Progress | None = None,
-    **options: Unpack[BetOptions],
-) -> Simulation:
+class _Shown(WritingOptions, DigitsOption):
+    """Nothing that is simulated has an exact fraction."""
+
+
+@taking(SimulationOptions)
+def simulate(options: SimulationOptions) -> Simulation:
     """Estimate what a bettor wins and risks, who bets whenever the true count reaches `trigger`.
 
     Left out, `trigger` is where the bet breaks even, three quarters of the way into the shoe.
@@ -138,23 +132,10 @@ def simulate(
     >>> round(found.estimate), found.standard_error < 1
     (81, True)
     """
-    if jobs is not None and scheduler is not None:
+    if "jobs" in options and "scheduler" in options:
         raise InputError.phrased("{jobs} and {scheduler} each choose the workers. Keep one.")
-    workers = _JOBS.optional(jobs) or 1
-    play = {"tags": tags, "trigger": trigger, "running_trigger": running_trigger, "start": start}
-    money = {"wagers": wagers, "wager": wager, "bankroll": bankroll, "risk": risk}
-    run = run_of(
-        {
-            "shoe": shoe,
-            "cut_card": cut_card,
-            "shoes": shoes,
-            "seed": seed,
-            **play,
-            **money,
-            **options,
-        }
-    )
-    return run.result(tallied(run.job, workers, scheduler, progress))
+    run = run_of(options)
+    return run.result(tallied(run.job, options.jobs or 1, options.scheduler, options.progress))
 
 
 class Run(NamedTuple):
@@ -162,24 +143,17 @@ class Run(NamedTuple):
     result: Callable[[Tally], Simulation]
 
 
-def run_of(keywords: Mapping[str, Any]) -> Run:
-    """What `simulate` would deal, for a caller that deals it a part at a time."""
-    options = {key: value for key, value in keywords.items() if value is not None}
-    total = _SHOES.read(options.pop("shoes", 10_000))
-    seed = _SEED.read(options.pop("seed", secrets.randbits(32)))
-    tags, cut = options.pop("tags", None), options.pop("cut_card", USUAL_CUT)
-    count, first = _trigger(
-        tags, *(options.pop(key, None) for key in ("trigger", "running_trigger", "start"))
-    )
-    bankroll, risk = (each.optional(options.pop(each.keyword, None)) for each in (_BANKROLL, _RISK))
-    wagers = {key: options.pop(key, None) for key in ("wagers", "wager")}
-    assumptions, demanded = _assumed(options.pop("shoe", None), options, wagers)
-    purses = purses_for(assumptions, demanded, bankroll, risk)
-    read = None if tags is None else read_tags(tags, assumptions.shoe)
-    cuts = cut_cards(cut, assumptions)
-    counter = counter_for(assumptions, read, count, first) if read else None
-    _check_cost(job := Job(assumptions, demanded, counter, cuts, total, seed))
-    return Run(job, partial(simulation_of, job, purses=purses, breaks_even=count is None))
+def run_of(options: SimulationOptions) -> Run:
+    """Plan what `simulate` would deal, so that the page can deal it a part at a time."""
+    trigger, start = _trigger(options)
+    assumptions, wagered = _assumed(options)
+    purses = purses_for(assumptions, wagered, options.bankroll, options.risk)
+    tags = None if options.tags is None else read_tags(options.tags, assumptions.shoe)
+    cuts = cut_cards(options.cut_card, assumptions)
+    counter = counter_for(assumptions, tags, trigger, start) if tags else None
+    seed = secrets.randbits(32) if options.seed is None else options.seed
+    _check_cost(job := Job(assumptions, wagered, counter, cuts, options.shoes, seed))
+    return Run(job, partial(simulation_of, job, purses=purses, breaks_even=trigger is None))
 
 
 def tallied(
@@ -192,31 +166,28 @@ def tallied(
     return tally
 
 
-def _trigger(
-    tags: object, true: Number | None, running: Number | None, start: int | str | None
-) -> tuple[Fraction | None, int | None]:
-    """The count to bet from; and what it starts at, if it is a running count."""
+def _trigger(options: SimulationOptions) -> tuple[Fraction | None, int | None]:
+    """Return the count to bet from, and what it starts at if it is a running count."""
+    true, running = options.trigger, options.running_trigger
     if true is not None and running is not None:
         raise InputError.phrased("{trigger} and {running_trigger} each say when to bet. Keep one.")
-    if start is not None and running is None:
+    if "start" in options and running is None:
         raise InputError.phrased("{start} goes with {running_trigger}. Add that, or drop it.")
-    if tags is None and (true, running) != (None, None):
+    if options.tags is None and (true, running) != (None, None):
         raise InputError.phrased(
             "{} needs {tags}: the bettor stakes when their count reaches it. Give both, or"
             " neither for perfect play.",
             named("trigger" if running is None else "running_trigger"),
         )
-    if running is None:
-        return _TRIGGER.optional(true), None
-    return _RUNNING_TRIGGER.read(running), _START.optional(start) or 0
+    return (true, None) if running is None else (running, options.start or 0)
 
 
-def _assumed(
-    shoe: ShoeSource | None, options: Mapping[str, Any], wagers: Mapping[str, Wagers | None]
-) -> tuple[Assumptions, Assumptions | None]:
-    """Of the bets that are counted; and of the wagers, if there are any."""
-    bets, amounts = read_wagers(wagers, chosen_game(options), default=())
-    assumptions = assume(shoe, options, BetOptions, in_money=True, beside=bets)
+def _assumed(options: SimulationOptions) -> tuple[Assumptions, Assumptions | None]:
+    """Return the assumptions of the counted bets, and those of the wagers if there are any."""
+    check_stake_for_chips(options)
+    assumptions = assume_coups(options)
+    bets, amounts = read_wagers(options, assumptions, default=())
+    assumptions = with_bets(assumptions, chosen_bets(options, assumptions), options, beside=bets)
     for key, bet in [*assumptions.bets.items(), *bets.items()]:
         if bet.multipliers:
             raise LimitError(
@@ -256,7 +227,7 @@ def purses_for(
     return {key: Purse(outlay, bankroll, risk) for key, outlay in outlays.items()}
 
 
-def cut_cards(cut_card: int | str, assumptions: Assumptions) -> tuple[int, ...]:
+def cut_cards(cut: int, assumptions: Assumptions) -> tuple[int, ...]:
     """This one, and the shallower ones that the shoe allows."""
     shoe = assumptions.shoe
     if shoe.size is None or shoe.size > MOST_CARDS_IN_INT64:
@@ -274,7 +245,6 @@ def cut_cards(cut_card: int | str, assumptions: Assumptions) -> tuple[int, ...]:
             f" Use at least {least + burn + 1}."
         )
     with about("cut_card"):
-        cut = _CUT_CARD.reader(cut_card)
         if cut < least:
             raise InputError(
                 f"{cut} is too deep: the last coup could run out of cards. Use {least} or more."
@@ -303,30 +273,11 @@ def _check_cost(job: Job) -> None:
 QUESTION = Question(
     "simulate",
     simulate,
-    [
-        _TAGS,
-        _TRIGGER,
-        _RUNNING_TRIGGER,
-        _START,
-        _CUT_CARD,
-        _WAGERS,
-        _BANKROLL,
-        _RISK,
-        _SHOES,
-        _SEED,
-        _JOBS,
-        _SCHEDULER,
-        _DECKS,
-        *GAME[1:],
-        *BETS,
-        _STAKE,
-        *CHIPS,
-    ],
     help="Deals whole shoes, and estimates what a count, or perfect play, wins and risks.",
     examples=[
         '--bet dragon-7 --trigger 4 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"',
         "--bet dragon-7 --stake 25 --wager banker=25 --risk 5%",
     ],
-    shown_with=[FORMAT, DIGITS, VALUE, OUTPUT_FILE],
+    shown_with=_Shown,
     progress="Dealing",
 )

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Array
-from exact_odds.sessions.winning import WinningWalk
+from exact_odds.document.figures import Share
+from exact_odds.numeric import Array
+from exact_odds.sessions.tails import WinningWalk
 
 # What is summed over each shoe. From NETS on: how many of its coups should give each net.
 SHOES, COUPS, SHOES_BET_ON, PLACED, GAIN, NETS = range(6)
@@ -27,19 +28,22 @@ class Estimate:
 
 @dataclass(frozen=True)
 class PlayFigures:
-    """The first four are of the bet alone, in units; the rest are in money, with any wagers."""
+    """What one way of playing wins. The first four figures are of the bet alone, in units.
 
-    bet_frequency: Estimate
-    average_expectation: Estimate
-    units_per_100_coups: Estimate
-    units_per_shoe: Estimate
-    net_per_shoe: Estimate
-    standard_deviation: Estimate
-    n0: Estimate | None
-    desirability_index: Estimate | None
-    score: Estimate | None
-    ruin: Estimate | None
-    bankroll_needed: Estimate | None
+    The rest are in money, with any wagers.
+    """
+
+    bet_frequency: Annotated[Estimate, "Coups bet on", Share]
+    average_expectation: Annotated[Estimate, "Average expectation of a bet", Share]
+    units_per_100_coups: Annotated[Estimate, "Units won per 100 coups"]
+    units_per_shoe: Annotated[Estimate, "Units won per shoe"]
+    net_per_shoe: Annotated[Estimate, "Net per shoe, in money"]
+    standard_deviation: Annotated[Estimate, "Standard deviation of a coup"]
+    n0: Annotated[Estimate | None, "N0, in coups"]
+    desirability_index: Annotated[Estimate | None, "Desirability index"]
+    score: Annotated[Estimate | None, "SCORE"]
+    ruin: Annotated[Estimate | None, "Chance of ruin", Share]
+    bankroll_needed: Annotated[Estimate | None, "Bankroll needed"]
     shoes_bet_on: int
 
 

@@ -1,13 +1,26 @@
 """Simulated figures, each with its standard error."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from itertools import takewhile
+from itertools import islice, takewhile
 from math import sqrt
 from typing import Any
 
+from exact_odds.document import (
+    Block,
+    Chart,
+    Document,
+    Fact,
+    Heading,
+    Result,
+    Table,
+    Tiles,
+    data_of,
+    figures_data,
+    labelled,
+)
 from exact_odds.document.assumed import (
     amount_fact,
     assumed_facts,
@@ -15,19 +28,18 @@ from exact_odds.document.assumed import (
     rate_fact,
     tags_fact,
 )
-from exact_odds.document.blocks import Block, Document, Fact, Heading, Table
 from exact_odds.document.figures import (
     Figure,
     Numeral,
+    Share,
     Style,
     amount_text,
     in_full,
     percent_in_full,
     share,
 )
-from exact_odds.document.result import Result
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.questions.simulate.counter import Counter
+from exact_odds.questions.simulate.dealing import Counter
 from exact_odds.questions.simulate.estimates import (
     COUPS,
     LEAST_SHOES,
@@ -41,20 +53,15 @@ from exact_odds.questions.simulate.estimates import (
 from exact_odds.questions.simulate.scoring import MAX_TRIGGERS, Job, Tally
 from exact_odds.wording import counted, listed
 
-_FIGURES = {  # key: its label, and its heading in a table
-    "bet_frequency": ("Coups bet on", "Bet on"),
-    "average_expectation": ("Average expectation of a bet", ""),
-    "units_per_100_coups": ("Units won per 100 coups", ""),
-    "units_per_shoe": ("Units won per shoe", ""),
-    "net_per_shoe": ("Net per shoe, in money", "Net a shoe"),
-    "standard_deviation": ("Standard deviation of a coup", ""),
-    "n0": ("N0, in coups", "N0"),
-    "desirability_index": ("Desirability index", "Index"),
-    "score": ("SCORE", ""),
-    "ruin": ("Chance of ruin", "Ruin"),
-    "bankroll_needed": ("Bankroll needed", "Bankroll"),
+_HEADINGS = {  # of the figures by which plays are compared
+    "bet_frequency": "Bet on",
+    "net_per_shoe": "Net a shoe",
+    "n0": "N0",
+    "desirability_index": "Index",
+    "ruin": "Ruin",
+    "bankroll_needed": "Bankroll",
 }
-_SHARES = ("bet_frequency", "average_expectation", "ruin")
+_TRIGGERS_DRAWN = 12
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,7 @@ class Simulation(Result):
     trigger_is_break_even: bool
 
     def document(self, style: Style) -> Document:
-        coups = _estimate_data(self.coups_per_shoe)
+        coups = figures_data(self.coups_per_shoe)
         bets = {key: _bet_data(each) for key, each in self.bets.items()}
         words = {key: list(in_words(self, key)) for key in self.bets}
         blocks: list[Block] = []
@@ -95,7 +102,7 @@ class Simulation(Result):
             blocks += [Heading(key)] if len(self.bets) > 1 else []
             blocks.append(" ".join(words[key]))
             if each.shoes_bet_on:
-                blocks += [figures_table(key, each), *_comparisons(each)]
+                blocks += [figures_table(key, each), *comparisons(each)]
         blocks.append(
             f"These figures are simulated, not exact. A shoe is one observation, and held"
             f" {min(self.shoes_by_coups)} to {max(self.shoes_by_coups)} coups:"
@@ -107,7 +114,7 @@ class Simulation(Result):
             for name, figure in [("coups_per_shoe", coups), *_named_figures(each)]
         )
         spread = [
-            {"coups": coups, "share": _estimate_data(_share_of(shoes, self.shoes), is_share=True)}
+            {"coups": coups, "share": _share_of(shoes, self.shoes)}
             for coups, shoes in self.shoes_by_coups.items()
         ]
         data = {
@@ -159,18 +166,14 @@ def _number(figure: Estimate | None) -> float:
     return (figure and figure.estimate) or 0.0
 
 
-def _share_of(some: int, shoes: int) -> Estimate:
+def _share_of(some: int, shoes: int) -> dict[str, Figure]:
     part = some / shoes
-    return Estimate(part, sqrt(part * (1 - part) / (shoes - 1)) if shoes >= LEAST_SHOES else None)
-
-
-def _estimate_data(estimate: Estimate, is_share: bool = False) -> dict[str, Figure]:
-    return {key: share(part) if is_share else part for key, part in vars(estimate).items()}
+    error = sqrt(part * (1 - part) / (shoes - 1)) if shoes >= LEAST_SHOES else None
+    return {"estimate": Share(part), "standard_error": share(error)}
 
 
 def _play_data(play: PlayFigures) -> dict[str, Any]:
-    figures = {name: getattr(play, name) for name in _FIGURES}
-    return {name: each and _estimate_data(each, name in _SHARES) for name, each in figures.items()}
+    return data_of(labelled(play))
 
 
 def _bet_data(bet: BetSimulation) -> dict[str, Any]:
@@ -197,19 +200,45 @@ def _shown(name: str, figure: Any) -> Figure:
     return Numeral(f"{figure:,.0f}") if is_large else figure
 
 
-def figures_table(heading: str, play: PlayFigures, keys: Container[str] = _FIGURES) -> Table:
+def figures_table(heading: str, play: PlayFigures) -> Table:
+    facts = (fact for fact in labelled(play) if fact.value)
     rows = [
-        [_FIGURES[name][0], *(_shown(name, part) for part in figure.values())]
-        for name, figure in _play_data(play).items()
-        if figure and name in keys
+        [fact.label, *(_shown(fact.key, part) for part in fact.value.values())] for fact in facts
     ]
     return Table((heading, "Estimate", "Standard error"), rows)
+
+
+def play_tiles(play: PlayFigures) -> Tiles:
+    facts = (fact for fact in labelled(play) if fact.value and fact.key in _HEADINGS)
+    return Tiles([(fact.label, _shown(fact.key, fact.value["estimate"])) for fact in facts][1:])
+
+
+def play_charts(bet: BetSimulation) -> list[Chart]:
+    """Chart the desirability index by trigger, and the net by cut card."""
+
+    def chart(table: Table, plays: Iterable[PlayFigures], key: str, title: str) -> list[Chart]:
+        sizes = [(estimate := getattr(play, key)) and estimate.estimate for play in plays]
+        has_column = _HEADINGS[key] in table.columns
+        column = table.columns.index(_HEADINGS[key]) if has_column else 0
+        return [Chart("bars", table, title, column, sizes)] if has_column else []
+
+    triggers, cuts = dict(islice(bet.by_trigger.items(), _TRIGGERS_DRAWN)), bet.by_cut_card
+    by_trigger, by_cut = (
+        comparison("Trigger", triggers, bet.best_trigger),
+        comparison("Cut card", cuts),
+    )
+    return [
+        *chart(
+            by_trigger, triggers.values(), "desirability_index", "Desirability index, by trigger"
+        ),
+        *chart(by_cut, cuts.values(), "net_per_shoe", "Net a shoe, by cards behind the cut card"),
+    ]
 
 
 def comparison(heading: str, plays: Mapping[int, PlayFigures], best: int | None = None) -> Table:
     """A row for each play."""
     data = {at: _play_data(play) for at, play in plays.items()}
-    names = [n for n, (_, short) in _FIGURES.items() if short and any(d[n] for d in data.values())]
+    names = [name for name in _HEADINGS if any(figures[name] for figures in data.values())]
     rows: list[list[Figure]] = [
         [
             f"{at} (best)" if at == best else str(at),
@@ -217,10 +246,10 @@ def comparison(heading: str, plays: Mapping[int, PlayFigures], best: int | None 
         ]
         for at, figures in data.items()
     ]
-    return Table((heading, *(_FIGURES[name][1] for name in names)), rows)
+    return Table((heading, *(_HEADINGS[name] for name in names)), rows)
 
 
-def _comparisons(bet: BetSimulation) -> Iterator[Block]:
+def comparisons(bet: BetSimulation) -> Iterator[Block]:
     if bet.by_trigger:
         yield comparison("Trigger", bet.by_trigger, bet.best_trigger)
         if len(bet.by_trigger) == MAX_TRIGGERS:

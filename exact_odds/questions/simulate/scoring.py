@@ -8,14 +8,13 @@ import numpy as np
 
 from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.expression import TRUE
-from exact_odds.engine.arrays import Array
 from exact_odds.engine.batches import all_draws, sizes_of
 from exact_odds.engine.plans import plan_for
 from exact_odds.game.cards import Detail, finest
+from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.many_shoes import Payoffs, Pricer, Together
-from exact_odds.questions.simulate.counter import Counter
-from exact_odds.questions.simulate.dealing import Dealt, shuffled
+from exact_odds.questions.simulate.dealing import Counter, Dealt, shuffled
 from exact_odds.questions.simulate.estimates import (
     COUPS,
     GAIN,

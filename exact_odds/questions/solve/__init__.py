@@ -3,35 +3,64 @@
 The edge is linear in each payout, in the commission and in the jackpot.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any, Literal, Unpack, overload
+from typing import Any
 
-from exact_odds.bets.bet import has_jackpot, pays_amounts
+from exact_odds.bets.bet import Bet as Bet, has_jackpot, pays_amounts
+from exact_odds.document import Block, Document, Fact, Facts, Result, Table, data_of
+from exact_odds.document.assumed import document_on, rate_fact
 from exact_odds.document.definitions import as_toml, bet_fields
-from exact_odds.document.figures import Share, Style
+from exact_odds.document.figures import (
+    Figure,
+    InFull,
+    Numeral,
+    Root,
+    Share,
+    Style,
+    amount_text,
+    exact_text,
+    payout_text,
+    percent_in_full,
+)
 from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError
-from exact_odds.game.shoe import Shoe
-from exact_odds.options import BETS, COUP, GAME, LIST, STAKE, Option, whole
-from exact_odds.pricing.assumptions import Assumptions, Options, assume, chosen_game
-from exact_odds.pricing.chosen_bets import read_bets
+from exact_odds.game.shoe import Shoe as Shoe
+from exact_odds.options import Option, Options as Options, as_list, one_of, taking, whole
+from exact_odds.options.shared import (
+    BetOption,
+    EventOptions,
+    MeterOptions,
+    PayoutOptions,
+    StakeOption,
+)
+from exact_odds.pricing.assumptions import (
+    Assumptions,
+    assume as assume,
+    assume_coups,
+    chosen_bets,
+    read_bets as read_bets,
+    with_bets,
+)
 from exact_odds.pricing.line_weights import hits_of
-from exact_odds.pricing.meters import refuse_a_mean_meter
 from exact_odds.pricing.odds import BetOdds, bet_odds, odds_from
 from exact_odds.questions import Question
-from exact_odds.questions.solve.result import Paytables, Practical, Solution
-from exact_odds.questions.solve.round_numbers import round_payouts
-from exact_odds.questions.solve.search import Price, find_line, paying, search
-from exact_odds.reading.files import Source
-from exact_odds.reading.guard import claim, guarded
-from exact_odds.reading.numbers import Number, read_rate, read_share, text_of
-from exact_odds.reading.shoes import ShoeSource
-from exact_odds.wording import Phrase as Phrase, named, quoted, suggestion
+from exact_odds.questions.solve.search import (
+    Paytable,
+    Price,
+    find_line,
+    paying,
+    round_payouts,
+    search,
+)
+from exact_odds.reading.files import Source, claim as claim, guarded as guarded
+from exact_odds.reading.numbers import Number, read_rate, read_share, text_of as text_of
+from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.wording import Phrase as Phrase, named, quoted, suggestion as suggestion
 
-TOPIC = "Design a bet"
-
+_LABELS = {"commission": "Commission", "tie-pays": "Tie pays", "jackpot": "Jackpot"}
 _DEFAULT_BETS = {
     "tie-pays": ["tie"],
     "commission": ["banker"],
@@ -42,82 +71,179 @@ _DEFAULT_BETS = {
 _IN_WORDS = {"tie-pays": "the Tie payout", "commission": "the commission", "jackpot": "the jackpot"}
 
 
-_UNKNOWN: Option[str] = Option(
-    "unknown",
-    "Solve for",
-    "WHAT",
-    "tie-pays, commission, jackpot, pays (of one line) or paytable.",
-    flag="--for",
-    required=True,
-)
-_EDGE = Option(
-    "edge",
-    "Target house edge",
-    "RATE",
-    "The house edge to reach: 5%, 1/20, 0 or -1%.",
-    read_rate,
-    required=True,
-)
-_LINE: Option[Any] = Option(
-    "line",
-    "Lines that move",
-    "NAME",
-    "A line whose payout moves; by default all that win.",
-    types=LIST,
-    repeatable=True,
-)
-_WITHIN = Option(
-    "within",
-    "Within",
-    "RATE",
-    "How near a paytable must come to the edge; 0.5% by default.",
-    read_share,
-)
-_SAVE_BET: Option[str] = Option(
-    "save_bet", "Save as", "FILE", "Write a paytable that is found as a bet file.", local=True
-)
-_CHOOSE: Option[int] = Option(
-    "choose", "Paytable to save", "N", "Which paytable to save; the first by default.", local=True
-)
-_STAKE = STAKE.but(help="The stake that a jackpot is won on; 1 by default.")
+@dataclass(frozen=True)
+class Practical:
+    value: Fraction
+    house_edge: Fraction
 
 
-@overload
-def solve(  # type: ignore[overload-overlap]
-    shoe: ShoeSource | None = None,
-    *,
-    unknown: Literal["paytable"],
-    edge: Number,
-    line: str | Iterable[str] | None = None,
-    within: Number | None = None,
-    save_bet: Source | None = None,
-    choose: int | str | None = None,
-    **options: Unpack[Options],
-) -> Paytables: ...
+@dataclass(frozen=True)
+class Solution(Result):
+    """A payout is to 1, before any commission; a commission is a share; a jackpot is an amount."""
+
+    assumptions: Assumptions
+    unknown: str
+    line: str | None
+    edge: Fraction
+    solution: Fraction
+    practical: tuple[Practical, ...]
+    round: tuple[Practical, ...] = ()
+
+    def document(self, style: Style) -> Document:
+        ((key, bet),) = self.assumptions.bets.items()
+        is_rate, is_money = self.unknown == "commission", self.unknown == "jackpot"
+        label, unit = _LABELS.get(self.unknown, "Line pays"), "" if is_rate or is_money else " to 1"
+        for_one = any(line.for_one for line in bet.lines if line.name == self.line)
+
+        def figure(value: Fraction) -> Figure:
+            return Share(value) if is_rate else value
+
+        def posted(value: Fraction) -> Numeral:
+            if is_rate or is_money:
+                return Numeral(percent_in_full(value) if is_rate else amount_text(value))
+            return payout_text(value, for_one) if value else Numeral("0 to 1")
+
+        def table(values: Sequence[Practical]) -> Table:
+            return Table(
+                (label, "House edge"), [[posted(p.value), Share(p.house_edge)] for p in values]
+            )
+
+        found = style.money(self.solution) if is_money else style.text(figure(self.solution))
+        answer = [(label, found + unit), ("Exactly", exact_text(self.solution) + unit)]
+        blocks: list[Block] = [
+            Facts(answer[: 1 if style.exact and not is_money else 2]),
+            "The nearest practical values:",
+            table(self.practical),
+        ]
+        if self.round:
+            blocks += ["The nearest round numbers:", table(self.round)]
+        lists: dict[str, list[dict[str, Figure]]] = {
+            kind: [{"value": figure(p.value), "house_edge": Share(p.house_edge)} for p in values]
+            for kind, values in (("practical", self.practical), ("round", self.round))
+            if values or self.line
+        }
+        records: list[dict[str, Figure]] = [
+            {"kind": "solution", "value": figure(self.solution), "house_edge": Share(self.edge)},
+            *({"kind": kind, **each} for kind, values in lists.items() for each in values),
+        ]
+        more = _stated(key, self.unknown, self.edge, self.line)
+        data = {"solution": figure(self.solution), **lists}
+        leave_out = [] if self.line else [self.unknown.replace("-", "_")]
+        return document_on(self.assumptions, data, blocks, records, leave_out=leave_out, more=more)
 
 
-@overload
-def solve(
-    shoe: ShoeSource | None = None,
-    *,
-    unknown: str,
-    edge: Number,
-    line: str | None = None,
-    **options: Unpack[Options],
-) -> Solution: ...
+@dataclass(frozen=True)
+class Paytables(Result):
+    assumptions: Assumptions
+    edge: Fraction
+    within: Fraction
+    paytables: tuple[Paytable, ...]
+
+    def table(self, without: str = "") -> Table:
+        """`without` is the key of a statistic to leave out."""
+        (bet,) = self.assumptions.bets.values()
+        for_one = {line.name for line in bet.lines if line.for_one}
+        names = [f"{name} (for 1)" if name in for_one else name for name in self.paytables[0].pays]
+        rows: list[list[Figure]] = []
+        for number, each in enumerate(self.paytables, 1):
+            pays = [
+                Numeral(amount_text(win + (name in for_one))) for name, win in each.pays.items()
+            ]
+            facts = [fact for fact in _statistics(each) if fact.key != without]
+            rows.append([str(number), *pays, *(fact.text for fact in facts)])
+        return Table(("No.", *names, *(fact.label for fact in facts)), rows)
+
+    def document(self, style: Style) -> Document:
+        (key,) = self.assumptions.bets
+        blocks: list[Block] = [
+            self.table(),
+            "Payouts are to 1 unless marked, and the nearest to the target comes first. Of all that"
+            " fit, these best keep the shape of the present paytable.",
+            *style.hint(
+                "{save_bet:FILE} writes the first as a bet file, or the one that {choose:N} names."
+            ),
+        ]
+        paytables = [
+            {
+                "pays": each.pays,
+                **data_of(_statistics(each)),
+                "bet_file": as_toml(bet_fields(each.bet)),
+            }
+            for each in self.paytables
+        ]
+        records = (
+            {"paytable": number, "line": name, "pays": InFull(pays), **data_of(_statistics(each))}
+            for number, each in enumerate(self.paytables, 1)
+            for name, pays in each.pays.items()
+        )
+        more = [*_stated(key, "paytable", self.edge), rate_fact("within", "Within", self.within)]
+        return document_on(self.assumptions, {"paytables": paytables}, blocks, records, more=more)
 
 
-def solve(
-    shoe: ShoeSource | None = None,
-    *,
-    unknown: str,
-    edge: Number,
-    line: str | Iterable[str] | None = None,
-    within: Number | None = None,
-    save_bet: Source | None = None,
-    choose: int | str | None = None,
-    **options: Unpack[Options],
-) -> Solution | Paytables:
+def _stated(key: str, unknown: str, edge: Fraction, line: str | None = None) -> list[Fact]:
+    return [
+        Fact("bet", "Bet", key),
+        *([Fact("line", "Line", line)] if line else []),
+        Fact("solved_for", "Solved for", unknown),
+        rate_fact("target_edge", "Target edge", edge),
+    ]
+
+
+def _statistics(paytable: Paytable) -> list[Fact]:
+    return [
+        Fact("house_edge", "House edge", Share(paytable.house_edge)),
+        Fact("hit_frequency", "Hit frequency", Share(paytable.hit_frequency)),
+        Fact("standard_deviation", "Standard deviation", Root(paytable.variance)),
+    ]
+
+
+class SolveOptions(EventOptions, BetOption, PayoutOptions, MeterOptions, StakeOption):
+    unknown: Option[str, str] = Option(
+        "Solve for",
+        "WHAT",
+        "tie-pays, commission, jackpot, pays (of one line) or paytable.",
+        one_of(_DEFAULT_BETS),
+        flag="--for",
+        required=True,
+    )
+    edge: Option[Number, Fraction] = Option(
+        "Target house edge",
+        "RATE",
+        "The house edge to reach: 5%, 1/20, 0 or -1%.",
+        read_rate,
+        required=True,
+    )
+    line: Option[str | int | Iterable[str], Sequence[object]] = Option(
+        "Lines that move",
+        "NAME",
+        "A line whose payout moves; by default all that win.",
+        as_list,
+        default=(),
+        repeatable=True,
+    )
+    within: Option[Number, Fraction] = Option(
+        "Within",
+        "RATE",
+        "How near a paytable must come to the edge; 0.5% by default.",
+        read_share,
+        default=Fraction(1, 200),
+    )
+    save_bet: Option[Source, Source | None] = Option(
+        "Save as", "FILE", "Write a paytable that is found as a bet file.", local=True
+    )
+    choose: Option[int | str, int] = Option(
+        "Paytable to save",
+        "N",
+        "Which paytable to save; the first by default.",
+        whole(1),
+        default=1,
+        local=True,
+    )
+    stake = StakeOption.stake.but(help="The stake that a jackpot is won on; 1 by default.")
+
+
+@taking(SolveOptions)
+def solve(options: SolveOptions) -> Solution | Paytables:
     """The "tie-pays", "commission", "jackpot", or "pays" of one `line` that gives this house edge.
 
     For a "paytable", round payouts for those lines that come `within` a rate of it, nearest first.
@@ -125,16 +251,8 @@ def solve(
     >>> solve(decks=6, unknown="commission", edge=0).solution
     Fraction(2360082141, 87477376570)
     """
-    unknown = text_of(unknown).replace("_", "-").replace(" ", "-")
-    several = isinstance(line, Iterable) and not isinstance(line, str)
-    names = [] if line is None else list(map(str, line)) if several else [str(line)]
-    _check_options(
-        unknown, names, {**options, "within": within, "save_bet": save_bet, "choose": choose}
-    )
-    target = _EDGE.read(edge)
-    with guarded():
-        claim("save_bet", save_bet)
-        assumptions = _assume(shoe, unknown, options)
+    _check_options(options)
+    assumptions, names = _assume(options), list(map(str, options.line))
     ((key, bet),) = assumptions.bets.items()
     bet_odds(key, assumptions)  # refuses a bet that is never placed
     hits = hits_of(key, assumptions, assumptions.shoe)
@@ -142,36 +260,35 @@ def solve(
     def price(pays: Mapping[int, Fraction], **terms: Any) -> BetOdds:
         return odds_from(hits, paying(bet, pays), assumptions.terms._replace(**terms))
 
-    if unknown != "paytable":
-        return _one_unknown(unknown, names, target, price, assumptions)
-    reach = _WITHIN.read("0.5%" if within is None else within)
-    found = search(bet, price, names, target, reach)
-    if save_bet is not None:
-        number = _CHOOSE.but(reader=whole(1, len(found))).optional(choose) or 1
-        with whole_file(save_bet) as stream:
-            stream.write(as_toml(bet_fields(found[number - 1].bet)).encode())
-    return Paytables(assumptions, target, reach, found)
+    if options.unknown != "paytable":
+        return _one_unknown(options.unknown, names, options.edge, price, assumptions)
+    found = search(bet, price, names, options.edge, options.within)
+    if options.choose > len(found):
+        raise InputError.phrased("{choose}: there are {} paytables. Use that or less.", len(found))
+    if options.save_bet is not None:
+        with whole_file(options.save_bet) as stream:
+            stream.write(as_toml(bet_fields(found[options.choose - 1].bet)).encode())
+    return Paytables(assumptions, options.edge, options.within, found)
 
 
-def _assume(shoe: ShoeSource | None, unknown: str, options: Options) -> Assumptions:
-    # The bet is read first, so that no message names an option that solve does not take.
-    chosen = options.get("bets")
-    game = chosen_game(options)
-    usual = [game.hands[1] if name == "banker" else name for name in _DEFAULT_BETS[unknown]]
-    bets = read_bets(usual if chosen is None else chosen, Shoe.from_decks(1), game)
-    if len(bets) > 1:
+def _assume(options: SolveOptions) -> Assumptions:
+    assumptions, second_hand = assume_coups(options), options.game.hands[1]
+    usual = [second_hand if name == "banker" else name for name in _DEFAULT_BETS[options.unknown]]
+    if len(bets := chosen_bets(options, assumptions, usual)) > 1:
         raise InputError.phrased("solve takes one bet. Give one {bets}.")
     ((key, bet),) = bets.items()
-    if unknown == "jackpot" and not has_jackpot(bet):
-        raise InputError(f"{key} pays no jackpot. Choose a bet that does, such as dragon-dragon.")
-    if options.get("stake") is not None and not pays_amounts(bet):
+    if options.stake and not pays_amounts(bet):
         raise InputError.phrased(
             "{} pays no jackpot or envy, so {stake} changes nothing. Drop it.", key
         )
-    if unknown == "jackpot":
-        refuse_a_mean_meter(options, "and the jackpot is what is solved for")
-    stand_in = {"jackpot": 1} if unknown == "jackpot" else {}
-    return assume(shoe, {**options, **stand_in, "game": game, "bets": bets})
+    if options.unknown == "jackpot":
+        if not has_jackpot(bet):
+            raise InputError(
+                f"{key} pays no jackpot. Choose a bet that does, such as dragon-dragon."
+            )
+        empty_meter = assumptions.terms._replace(jackpot=Fraction(0))  # where the search starts
+        assumptions = assumptions._replace(terms=empty_meter)
+    return with_bets(assumptions, bets, options)
 
 
 def _one_unknown(
@@ -212,40 +329,28 @@ def _percent(share: Fraction) -> str:
     return f"about {Style().text(Share(share))}"
 
 
-def _check_options(unknown: str, lines: list[str], options: dict[str, object]) -> None:
-    if unknown not in _DEFAULT_BETS:
-        raise InputError.phrased(
-            "{unknown}: cannot solve for {}. {}",
-            quoted(unknown),
-            suggestion(unknown, _DEFAULT_BETS),
-        )
-    if options.get(unknown.replace("-", "_")) is not None:
-        raise InputError.phrased(
-            "{} is what {unknown} solves for. Drop it.", named(unknown.replace("-", "_"))
-        )
-    if options.get("chip") is not None:
-        raise InputError.phrased(
-            "with rounding to chips the edge moves in steps. Drop {stake} and {chip}."
-        )
-    if lines and unknown not in ("pays", "paytable"):
+def _check_options(options: SolveOptions) -> None:
+    unknown = options.unknown
+    solved = ["jackpot", "meter_seed"] if unknown == "jackpot" else [unknown.replace("-", "_")]
+    for keyword in solved:
+        if keyword in options:
+            raise InputError.phrased("{} fixes what {unknown} solves for. Drop it.", named(keyword))
+    if options.line and unknown not in ("pays", "paytable"):
         raise InputError.phrased(
             "{line} goes with {unknown} pays or paytable. Drop it, or solve for that."
         )
-    if unknown == "pays" and len(set(lines)) > 1:
+    if unknown == "pays" and len(set(options.line)) > 1:
         raise InputError.phrased(
             "{unknown} pays moves one {line}. Keep one, or solve for a paytable."
         )
-    if options["within"] is not None and unknown != "paytable":
-        raise InputError.phrased(
-            "{within} goes with {unknown:paytable}. Drop it, or solve for that."
-        )
-    if options["choose"] is not None and options["save_bet"] is None:
+    for keyword in ("within", "save_bet"):
+        if keyword in options and unknown != "paytable":
+            raise InputError.phrased(
+                "{} goes with {unknown:paytable}. Drop it, or solve for that.", named(keyword)
+            )
+    if "choose" in options and "save_bet" not in options:
         raise InputError.phrased("{choose} says which paytable to save. Add {save_bet:FILE}.")
-    if options["save_bet"] is not None and unknown != "paytable":
-        raise InputError.phrased(
-            "{save_bet} goes with {unknown:paytable}. Drop it, or solve for that."
-        )
-    if not _DEFAULT_BETS[unknown] and options.get("bets") is None:
+    if not _DEFAULT_BETS[unknown] and "bets" not in options:
         raise InputError.phrased("{unknown} {} needs a bet. Add {bets}.", unknown)
 
 
@@ -266,7 +371,6 @@ def _practical_values(value: Fraction, unknown: str) -> list[Fraction]:
 QUESTION = Question(
     "solve",
     solve,
-    [_UNKNOWN, _EDGE, _LINE, _WITHIN, _SAVE_BET, _CHOOSE, _STAKE, *GAME, *BETS, *COUP],
     examples=[
         "--for tie-pays --edge 0",
         '--bet lucky-6 --for pays --line "Three cards" --edge 5%',

@@ -9,9 +9,8 @@ from random import Random
 import pytest
 
 from exact_odds import analyze, audit
-from exact_odds.game.coup import Position
-from exact_odds.questions.audit.fairness.cards import third_values
-from exact_odds.questions.audit.fairness.evidence import at_least, at_most
+from exact_odds.game.game import Position
+from exact_odds.questions.audit.shuffle import at_least, at_most, third_values
 from tests import deals, logs, naive
 
 

@@ -3,7 +3,9 @@
 import csv
 import json
 import shlex
+from decimal import Decimal
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 
 import pandas as pd
@@ -194,3 +196,79 @@ def test_every_question_gives_one_account(run):
 def test_a_header_alone(run, line):
     Path("a.csv").write_text("shoe,coup,player,banker,bet,stake,profit\n")
     assert "holds no coup" in run.error(line, "a.csv")
+
+
+def write_rows(rows):
+    with open("a.csv", "w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    return "a.csv"
+
+
+FAIR = list(csv.DictReader((ROOT / "docs/examples/log.csv").read_text().splitlines()))[:80]
+for row, net in zip(FAIR, accumulate(Decimal(row["profit"]) for row in FAIR), strict=True):
+    row["balance"] = 1000 + net
+DERIVED = {
+    "vig": lambda row: float(row["stake"]) / 20 * (row["bet"] == row["winner"] == "Banker"),
+    "lost": lambda row: max(-float(row["profit"]), 0),
+    "high": lambda row: max(int(row["player_total"]), int(row["banker_total"])),
+    "score": lambda row: f"{row['player_total']}-{row['banker_total']}",
+    "winner": lambda row: "{winner} {player_total} to {banker_total}".format(**row),
+}
+
+
+@pytest.mark.parametrize("heading", DERIVED)
+def test_what_follows_from_the_other_columns_is_checked(run, heading):
+    rows = [row | {heading: DERIVED[heading](row)} for row in FAIR]
+    assert run("audit", write_rows(rows)).status == 0
+    right = rows[70][heading]
+    rows[70][heading] = (
+        right[:-1] + str(int(right[-1]) ^ 1) if isinstance(right, str) else right + 1
+    )
+    assert run("audit", write_rows(rows)).status != 0
+
+
+def test_a_first_row_with_both_balances_must_add_up(run):
+    rows = [{**row, "old_balance": float(row["balance"]) - float(row["profit"])} for row in FAIR]
+    rows[0]["balance"] = 9999
+    assert (2, "wrong-balance") in [(f.line, f.kind) for f in audit(write_rows(rows)).faults]
+
+
+def test_a_last_row_may_sum_the_stakes(run):
+    total = dict.fromkeys(FAIR[0], "") | {"stake": sum(float(row["stake"]) for row in FAIR)}
+    assert audit(write_rows([*FAIR, total])).passed
+
+
+def test_coup_numbers_may_have_a_prefix(run):
+    rows = [row | {"coup": f"R{row['coup']}"} for row in FAIR]
+    by_bet = sorted(rows, key=lambda row: row["bet"])
+    assert replay(by_bet, side="follow") == replay(FAIR, side="follow")
+
+
+@pytest.mark.parametrize("line", ["audit", "session --side follow --system paroli --replay"])
+def test_shuffled_coups_that_share_a_time_need_an_order(run, line):
+    times = (f"2026-03-05 22:{at // 2:02}" for at in range(80))
+    rows = [row | {"coup": "", "time": time} for row, time in zip(FAIR, times, strict=True)]
+    assert run(line, write_rows(rows)).status == 0
+    assert "--order" in run.error(line, write_rows(sorted(rows, key=lambda row: row["bet"])))
+
+
+@pytest.mark.parametrize(
+    ("text", "more", "cause"),
+    [
+        ("bet,stake,coups,tie\nbanker,100,20,10\nplayer,50,30,5", "", "'tie'"),
+        ("bet,stake,duration\nbanker,100,20 hands\nplayer,50,30 hands", "", "'duration'"),
+        ("bet,stake,Mon,Tue\nbanker,100,20,15\nplayer,50,30,31", "--column coups=Mon", "'Tue'"),
+    ],
+)
+def test_a_tally_is_read_whole(run, text, more, cause):
+    Path("a.csv").write_text(text)
+    assert cause in run.error(f"luck a.csv --result 500 {more}").partition("Read as")[0]
+
+
+def test_a_selection_may_add_up_decimals(run):
+    rounds = [{"winner": "P", "bets": [{"amount": 0.1}, {"amount": 0.2}], "net": 0.3}]
+    Path("a.json").write_text(json.dumps(rounds))
+    select = "[].{winner: winner, bet: 'Player', stake: sum(bets[].amount), profit: net}"
+    assert audit("a.json", select=select).passed

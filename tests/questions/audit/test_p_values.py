@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import binom
 
 from exact_odds import audit
-from exact_odds.questions.audit.fairness.evidence import at_least
+from exact_odds.questions.audit.shuffle import at_least
 from tests.helpers import PUBLISHED
 
 WAYS = {name: int(PUBLISHED["outcomes"][0][name]) for name in ("player", "banker", "tie")}

@@ -1,0 +1,250 @@
+"""The odds of some bets on one coup, and the views of them that several questions share."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from exact_odds.bets.bet import Bet
+from exact_odds.bets.expression import Expression
+from exact_odds.catalog import catalog_tableau, load_bet
+from exact_odds.document import Block, Document, Fact, Result, Table, Tiles, data_of, shown
+from exact_odds.document.assumed import document_on
+from exact_odds.document.figures import (
+    Chance,
+    Figure,
+    Fine,
+    InFull,
+    Numeral,
+    Root,
+    Share,
+    Style,
+    fine,
+    in_full,
+    numeral,
+    percent_in_full,
+    share,
+)
+from exact_odds.document.payouts import pays_summary
+from exact_odds.engine import Coups, joint, marginals
+from exact_odds.errors import LimitError, Problem, warn
+from exact_odds.game.game import OUTCOMES, label_of
+from exact_odds.game.shoe import Shoe
+from exact_odds.game.tableau import Tableau
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.pricing.odds import BetOdds, LineOdds, Odds, no_such_coup, odds_by_line, odds_of
+from exact_odds.wording import quoted
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis(Result):
+    """The odds of one coup. `outcomes` has each hand and "tie"; `bets` has each key."""
+
+    assumptions: Assumptions
+    total_ways: int | None
+    outcomes: Mapping[str, Odds]
+    bets: Mapping[str, BetOdds]
+
+    def document(self, style: Style) -> Document:
+        records = (
+            {"bet": key, "pays": bet_pays(key, self, as_typed=False)}
+            | data_of(statistics(odds))
+            | in_money(self, odds)
+            | {"exact_house_edge": Numeral(odds.house_edge)}
+            for key, odds in self.bets.items()
+        )
+        blocks = [*edges_blocks(self, style), outcomes_table(self)]
+        return document_on(self.assumptions, analysis_data(self), blocks, records)
+
+
+def odds_data(odds: Odds | LineOdds) -> dict[str, Figure]:
+    return {"ways": numeral(odds.ways), "probability": Share(odds.probability)}
+
+
+def statistics(odds: BetOdds) -> list[Fact]:
+    """For a reader, a rare event or a slight edge must not look like none: hence the kinds."""
+
+    def part(key: str, label: str, kind: type[Fine]) -> Fact:
+        value = getattr(odds, key)
+        return Fact(key, label, share(value), "always pushes" if value is None else kind(value))
+
+    return [
+        part("house_edge", "House edge", Fine),
+        part("house_edge_resolved", "House edge without pushes", Fine),
+        part("rtp", "Return to player (RTP)", Fine),
+        part("hit_frequency", "Hit frequency", Chance),
+        part("push_frequency", "Push frequency", Chance),
+        part("offer_frequency", "Offer frequency", Chance),
+        Fact("variance", "Variance", odds.variance),
+        Fact("standard_deviation", "Standard deviation", Root(odds.variance)),
+    ]
+
+
+def headline(odds: BetOdds) -> Tiles:
+    edge, hits, spread = Fine(odds.house_edge), Chance(odds.hit_frequency), Root(odds.variance)
+    return Tiles(
+        [("House edge", edge), ("Hit frequency", hits), ("Volatility (std. dev.)", spread)]
+    )
+
+
+def in_money(analysis: Analysis, odds: BetOdds) -> dict[str, Figure]:
+    stake = analysis.assumptions.terms.stake
+    return {"expected_net": -odds.house_edge * stake} if stake else {}
+
+
+def line_data(line: LineOdds) -> dict[str, Figure]:
+    return {
+        "name": line.name,
+        "pays": line.pays,
+        **odds_data(line),
+        "one_in": 1 / line.probability if line.probability else None,
+        "odds_against": line.odds_against,
+        "contribution": Share(line.contribution),
+    }
+
+
+def analysis_data(analysis: Analysis) -> dict[str, Any]:
+    return {
+        "total_ways": numeral(analysis.total_ways),
+        "outcomes": {name: odds_data(odds) for name, odds in analysis.outcomes.items()},
+        "bets": {
+            key: {
+                **data_of(statistics(odds)),
+                **in_money(analysis, odds),
+                "lines": list(map(line_data, odds.lines)),
+            }
+            for key, odds in analysis.bets.items()
+        },
+    }
+
+
+def bet_title(key: str, bet: Bet) -> str:
+    """The bet's name, with its key if that says something else."""
+    same = [*filter(str.isalnum, bet.name.lower())] == [*filter(str.isalnum, key.lower())]
+    return bet.name if same else f"{bet.name} ({key})"
+
+
+def bet_pays(key: str, analysis: Analysis, *, as_typed: bool = True) -> Numeral:
+    bet, terms = analysis.assumptions.bets[key], analysis.assumptions.terms_for(key)
+    return pays_summary(bet, analysis.bets[key], terms, as_typed=as_typed)
+
+
+def fee_notes(bets: Mapping[str, BetOdds]) -> list[str]:
+    return [
+        f"The {key} bet costs a fee of {percent_in_full(odds.fee)} of the stake, which its edge"
+        " includes."
+        for key, odds in bets.items()
+        if odds.fee
+    ]
+
+
+def favor_notes(bets: Mapping[str, BetOdds], style: Style) -> list[str]:
+    return [
+        f"The {key} bet favors the bettor, by {style.text(Fine(-odds.house_edge))} of the stake."
+        if odds.house_edge
+        else f"The {key} bet is fair: it favors neither side."
+        for key, odds in bets.items()
+        if odds.house_edge <= 0
+    ]
+
+
+def outcomes_table(analysis: Analysis) -> Table:
+    rows: list[list[Figure]] = [
+        [label_of(name), numeral(odds.ways), Chance(odds.probability)]
+        for name, odds in analysis.outcomes.items()
+    ]
+    return Table(("Outcome", "Ways", "Probability"), rows).without_empty_columns()
+
+
+def _own_bets_note(analysis: Analysis, style: Style) -> list[str]:
+    """At the usual payouts 7 Up seems to be a gift, which no casino deals."""
+    assumed = analysis.assumptions
+    if not assumed.tableau.printed or assumed.tableau != catalog_tableau("7-up"):
+        return []
+    usual = [key for key in OUTCOMES if assumed.bets.get(key) == load_bet(key)]
+    own = " ".join(style.naming("bets", f"7-up-{key}") for key in usual)
+    return [f"7 Up's tables have their own payouts. For those, use {own}."] if usual else []
+
+
+def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
+    bets = analysis.bets
+    rows: list[list[Figure]] = [
+        [
+            key,
+            bet_pays(key, analysis),
+            Chance(odds.hit_frequency),
+            *map(fine, (odds.house_edge, odds.house_edge_resolved)),
+        ]
+        for key, odds in bets.items()
+    ]
+    table = Table(("Bet", "Pays", "Wins", "House edge", "Without pushes"), rows)
+    blocks: list[Block] = [table]
+    blocks += fee_notes(bets) + favor_notes(bets, style) + _own_bets_note(analysis, style)
+    blocks += [
+        f"The {key} bet is offered on {style.text(Chance(odds.offer_frequency))} of these coups;"
+        " its figures are per bet placed."
+        for key, odds in bets.items()
+        if odds.offer_frequency != 1
+    ]
+    if stake := analysis.assumptions.terms.stake:
+        nets = [[key, *in_money(analysis, odds).values()] for key, odds in bets.items()]
+        blocks.append(Table(("Bet", f"Expected net on {in_full(stake)}"), nets))
+    if not style.exact:
+        exact = [[key, Numeral(odds.house_edge)] for key, odds in bets.items()]
+        blocks.append(Table(("Bet", "Exact house edge"), exact))
+    return blocks
+
+
+def analysis_of(assumptions: Assumptions) -> Analysis:
+    shoe, outcome_names = assumptions.shoe, assumptions.game.outcomes
+    # The outcome has no key. It is counted with the bets, since most of them read only totals.
+    selectors = {key: bet.selector for key, bet in assumptions.bets.items()}
+    wanted: dict[str | None, Expression] = {None: assumptions.vocabulary.outcome}
+    found = marginals(wanted | selectors, shoe, assumptions.coups)
+    if not (total := sum(found[None].values())):
+        raise no_such_coup(assumptions)
+    outcomes = {
+        name: odds_of(found[None].get(place, 0), total, assumptions)
+        for place, name in enumerate(outcome_names)
+    }
+    bets = {key: odds_by_line(key, assumptions, found[key]) for key in assumptions.bets}
+    for key, bet in assumptions.bets.items():
+        _warn_of_unreachable_lines(key, bet, found[key], assumptions.tableau)
+    return Analysis(assumptions, assumptions.shown_ways(total), outcomes, bets)
+
+
+@lru_cache(maxsize=256)
+def _reachable(selector: Expression, tableau: Tableau) -> set[int]:
+    try:
+        return {line for (line,) in joint([selector], Shoe.from_decks("inf"), Coups(tableau))}
+    except LimitError:  # affordable only on the given shoe, so its word must do
+        return set()
+
+
+def _warn_of_unreachable_lines(
+    key: str, bet: Bet, matched: Container[int], tableau: Tableau
+) -> None:
+    """A line that this shoe or these conditions rule out is no mistake; one that all do, is."""
+    printed = tableau.player_first_card
+    when = f" with the printed {printed} as Player's first card" if printed else ""
+    for place, line in enumerate(bet.lines):
+        if place not in matched and place not in _reachable(bet.selector, tableau):
+            where = f"{key}, line {place + 1} ({quoted(line.name)})"
+            text = (
+                f"no coup can reach this line{when}. Its condition never holds, or an earlier line"
+                " always matches first."
+            )
+            warn(Problem(text, (where,), "bets", ("line", place)))
+
+
+def net_win(bet: Bet, line: LineOdds) -> Fraction:
+    """What the line pays to 1 in all. An average is rounded, since its fraction is long."""
+    is_average = any(each.multiplied_by for each in bet.lines if each.name == line.name)
+    return line.pays if is_average else InFull(line.pays)
+
+
+def statistics_facts(odds: BetOdds) -> list[tuple[str, Figure]]:
+    idle = "offer_frequency" if odds.offer_frequency == 1 else None
+    facts = shown(fact for fact in statistics(odds) if fact.key != idle)
+    return [*facts.pairs, ("Exact house edge", Numeral(odds.house_edge))]

@@ -1,0 +1,279 @@
+"""Replays each coup's cards, to check its draws, its totals and its winner.
+
+One wrong decision can have several causes. A Banker who stood on 6 against a 7 may never draw on
+6, or may have read Player's total. A cause that reaches across the chart is therefore believed
+only if the log goes wrong nearly every time that it predicts.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from exact_odds.game.cards import BY_CARD, VALUES
+from exact_odds.game.decisions import STOOD, rules_of
+from exact_odds.game.game import HANDS, OUTCOMES
+from exact_odds.logs.cells import BLANK
+from exact_odds.logs.coups import LoggedCoups, winners
+from exact_odds.logs.findings import Finding, in_chances
+from exact_odds.logs.hands import LOGGED_CARDS, Hand
+from exact_odds.logs.log import Log
+from exact_odds.numeric import Array
+from exact_odds.wording import listed
+
+_BELIEVED_AT = 0.8
+_FEWEST_TO_BELIEVE = 2
+
+
+class _Theory(NamedTuple):
+    kind: str
+    predicts: Array  # the rows on which this cause would break the tableau
+    explains: Array  # those of them that are broken in just that way
+    local: bool = False  # it only names some cells of the chart, so it needs no evidence
+    totals: Array | None = None  # by Banker's total: whether it holds there, if not everywhere
+
+    def merit(self, left: Array) -> tuple[int, int]:
+        """It is better for explaining more, and then for predicting less that did not happen."""
+        return int((self.explains & left).sum()), -int((self.predicts & ~self.explains).sum())
+
+
+def third_in_words(third: int) -> str:
+    if third == STOOD:
+        return "when Player stood"
+    return "against " + {0: "a ten-value card", 1: "an ace", 8: "an 8"}.get(third, f"a {third}")
+
+
+class Drawing:
+    def __init__(self, coups: LoggedCoups) -> None:
+        tableau = coups.tableau
+        self.coups, self.rules = coups, rules_of(tableau)
+        player, banker = coups.player, coups.banker
+        self.opening = player.initial, banker.initial
+        natural = np.logical_or(*np.isin(self.opening, sorted(tableau.naturals)))
+        self.natural = natural & coups.has_cards
+        self.ended = self.rules.ends[self.opening] | ~coups.has_cards  # nothing is due on those
+        self.player_should = self.rules.player[self.opening] & coups.has_cards
+        self.banker_should = self._banker_against(player.third)
+        self.player_wrong = player.drew != self.player_should
+        self.banker_wrong = banker.drew != self.banker_should
+        # The previous coup's row, which is further back if a coup has several.
+        self.previous = np.maximum.accumulate(np.arange(len(self.ended)) * coups.is_new) - 1
+        self.stale = self._stale_rows()
+
+    def _banker_against(self, third: Array) -> Array:
+        return np.asarray(self.rules.banker[(*self.opening, third)] & self.coups.has_cards)
+
+    def _repeats_third(self, hand: Hand) -> Array:
+        return np.asarray((hand.cards[2] == hand.cards[2, self.previous]) & (self.previous >= 0))
+
+    def _stale_rows(self) -> Array:
+        """Rows that show a card nobody was due, where such cards keep repeating the row above."""
+        player, banker = self.coups.player, self.coups.banker
+        due = self._banker_against(np.where(self.player_should, player.third, STOOD))
+        undue = player.drew & ~self.player_should, banker.drew & ~due
+        stale = np.zeros(len(due), bool)
+        for hand, extra in zip((player, banker), undue, strict=True):
+            repeated = extra & self._repeats_third(hand)
+            # One repeat is telling among 52 cards, but not among ten values.
+            fewest = 1 if self.coups.known_to(BY_CARD)[repeated].all() else 3
+            if repeated.sum() >= max(fewest, _BELIEVED_AT * extra.sum()):
+                stale |= repeated
+        return stale
+
+    def _theories(self) -> list[_Theory]:
+        player, banker, should = self.coups.player, self.coups.banker, self.banker_should
+        after_draw, after_stand = player.drew & ~self.ended, ~player.drew & ~self.ended
+        last_drawn = np.maximum.accumulate(np.arange(len(should)) * player.drew)
+
+        def on_banker(kind: str, predicts: Array, local: bool = False) -> _Theory:
+            return _Theory(kind, predicts, predicts & self.banker_wrong & ~self.player_wrong, local)
+
+        def reading(kind: str, rows: Array, value: Array) -> _Theory:
+            return on_banker(kind, rows & (self._banker_against(value) != should))
+
+        tied = (player.initial == banker.initial) & ~self.ended & (self.player_should | should)
+        return [
+            on_banker("banker-stood-on-6", after_draw & (banker.initial == 6) & should, local=True),
+            on_banker("banker-stood-after-stand", after_stand & should, local=True),
+            on_banker(
+                "ten-as-10", after_draw & (player.third == 0) & (banker.initial >= 3), local=True
+            ),
+            on_banker("three-card-natural", after_draw & (player.total >= 8) & should),
+            reading("rule-from-player-total", after_draw, player.total),
+            reading("rule-from-player-total", after_draw, player.initial),
+            reading("rule-from-player-total", ~self.ended, player.total),
+            reading("rule-from-own-card", after_draw, banker.values[1]),
+            reading("rule-from-own-card", after_draw, banker.values[0]),
+            reading("stale-third-card", after_stand, player.third[last_drawn]),
+            _Theory("two-card-tie", tied, tied & ~player.drew & ~banker.drew),
+        ]
+
+    def findings(self) -> list[Finding]:
+        left = (self.player_wrong | self.banker_wrong) & ~self.stale
+        found = [Finding("stale-third-card", np.flatnonzero(self.stale), self._stale_message)]
+
+        def settle(kind: str, rows: Array, details: list[str]) -> None:
+            found.append(Finding(kind, np.flatnonzero(rows), self._message, details))
+            left[rows] = False
+
+        if (
+            left.sum() > _FEWEST_TO_BELIEVE
+            and not (self.coups.player.drew | self.coups.banker.drew).any()
+        ):
+            settle("no-third-cards", left.copy(), self._overall(left, left))
+        tied = self.ended & ~self.natural & self.coups.has_cards
+        endings = {"draw-after-natural": self.natural, "two-card-tie": tied}
+        for kind, ended in endings.items():
+            settle(kind, left & ended, self._overall(left & ended, ended))
+        theories = self._theories() if left.any() else []
+        theories += [self._in_some_rows(each) for each in theories if not each.local]
+        while believed := [theory for theory in theories if self._believable(theory, left)]:
+            best = max(believed, key=lambda theory: theory.merit(left))
+            rows = best.explains & left
+            details = self._by_cell(rows) if best.local else self._overall(rows, best.predicts)
+            if best.totals is not None:
+                details.append(f"It shows only on Banker {listed(np.flatnonzero(best.totals))}.")
+            settle(best.kind, rows, details)
+        rows = left & self.player_wrong
+        settle("player-draw", rows, self._by_player_total(rows))
+        settle("banker-draw", left.copy(), self._by_cell(left))
+        return found
+
+    def _in_some_rows(self, theory: _Theory) -> _Theory:
+        """The cause, in only those rows of the chart where it holds against several cards.
+
+        It must be most of what is wrong there: a Banker who never draws fits any cause of standing.
+        """
+        totals, thirds = self.coups.banker.initial, self.coups.player.third
+        holds = np.zeros(len(VALUES), bool)
+        for total in np.unique(totals[theory.explains]):
+            explained = thirds[theory.explains & (totals == total)]
+            chances = (theory.predicts & (totals == total)).sum()
+            several = len(explained) > _FEWEST_TO_BELIEVE and len(np.unique(explained)) > 1
+            most = 2 * len(explained) > (self.banker_wrong & ~self.ended & (totals == total)).sum()
+            holds[total] = several and most and len(explained) >= _BELIEVED_AT * chances
+        rows = holds[totals]
+        return _Theory(theory.kind, theory.predicts & rows, theory.explains & rows, False, holds)
+
+    def _believable(self, theory: _Theory, left: Array) -> bool:
+        explained = int((theory.explains & left).sum())
+        if not theory.local:
+            chances = (theory.predicts & ~self.stale).sum()
+            return (
+                explained >= _FEWEST_TO_BELIEVE and theory.explains.sum() >= _BELIEVED_AT * chances
+            )
+        # Where Banker also errs against other cards, tens are nothing special.
+        others = left & ~theory.explains & self.coups.player.drew & (theory.kind == "ten-as-10")
+        totals = self.coups.banker.initial
+        alike = np.isin(totals[others], np.unique(totals[theory.explains & left])).sum()
+        return bool(explained > _BELIEVED_AT * (explained + alike))
+
+    def _overall(self, rows: Array, chances: Array) -> list[str]:
+        if not rows.any():
+            return []
+        first, is_new = int(rows.argmax()), self.coups.is_new
+        how_often = in_chances((rows & is_new).sum(), (chances & is_new).sum())
+        return [f"It happened {how_often}. The first: {self._message(first)}"]
+
+    def _counted(self, rows: Array, cells: Array, chances: Array) -> list[tuple[int, str]]:
+        """For each cell with a fault, most faults first: a faulty row, and how often."""
+        faulty = np.flatnonzero(rows & self.coups.is_new)
+        seen = np.bincount(cells[chances & self.coups.is_new])
+        found = zip(*np.unique(cells[faulty], return_index=True, return_counts=True), strict=True)
+        ordered = sorted(found, key=lambda each: -each[2])
+        return [(faulty[first], in_chances(wrong, seen[cell])) for cell, first, wrong in ordered]
+
+    def _by_cell(self, rows: Array) -> list[str]:
+        cells = self.coups.banker.initial.astype(np.int16) * (STOOD + 1) + self.coups.player.third
+        return [
+            f"{self._banker_did(row)} {n}." for row, n in self._counted(rows, cells, ~self.ended)
+        ]
+
+    def _by_player_total(self, rows: Array) -> list[str]:
+        counted = self._counted(rows, self.coups.player.initial, ~self.ended)
+        return [f"{self._player_did(row)} {how_often}." for row, how_often in counted]
+
+    def _player_did(self, row: int) -> str:
+        player = self.coups.player
+        return f"Player {'drew' if player.drew[row] else 'stood'} on {player.initial[row]}"
+
+    def _banker_did(self, row: int) -> str:
+        banker, third = self.coups.banker, third_in_words(int(self.coups.player.third[row]))
+        return f"Banker {'drew' if banker.drew[row] else 'stood'} on {banker.initial[row]} {third}"
+
+    def _message(self, row: int) -> str:
+        if self.ended[row]:
+            what = f"A card was drawn after {'a natural' if self.natural[row] else 'equal totals'}"
+        else:
+            what = self._player_did(row) if self.player_wrong[row] else self._banker_did(row)
+        return f"{what} ({self.coups.text(row)})."
+
+    def _stale_message(self, row: int) -> str:
+        return f"A third card that was not due repeats the previous row's ({self.coups.text(row)})."
+
+
+def _unreduced(hand: Hand) -> list[Array]:
+    """The sums that programs leave: of all values, with tens as 10, and before the third card."""
+    tens = 10 * ((hand.values == 0) & (hand.cards > 0)).sum(axis=0, dtype=np.int8)
+    whole = hand.values.sum(axis=0, dtype=np.int8)
+    return [whole, whole + tens, hand.initial + hand.values[2]]
+
+
+def _printed_card(coups: LoggedCoups) -> list[Finding]:
+    if not (printed := coups.tableau.printed):
+        return []
+    fits = np.array([True, *(c.covers(printed) or printed.covers(c) for c in LOGGED_CARDS)])
+
+    def message(row: int) -> str:
+        return f"Player's first card should be the printed {printed} ({coups.text(row)})."
+
+    return [Finding("wrong-printed-card", np.flatnonzero(~fits[coups.player.cards[0]]), message)]
+
+
+def scoring_findings(log: Log, checked: Array) -> list[Finding]:
+    coups = log.coups
+    found, totals = _printed_card(coups), []
+    checked = checked & coups.has_totals
+    for name, title in zip(HANDS, coups.titles, strict=False):
+        hand = coups.hands[name]
+        logged = log.fields.get(f"{name}_total", hand.total)
+        totals.append(np.where(logged == BLANK, hand.total, logged))
+        found += _total_findings(title, hand, totals[-1], checked)
+    if "winner" not in log.fields:
+        return found
+    winner = log.fields["winner"]
+    wrong = checked & (coups.logged_outcome != coups.outcome)
+    if not coups.game.draws:
+        return [*found, _wrongly_ranked(coups, winner, wrong)]
+    wrong &= winner != winners(*totals)  # then the totals are the fault, and are reported
+
+    def message(row: int) -> str:
+        score = f"{coups.player.total[row]} to {coups.banker.total[row]}"
+        logged, right = (OUTCOMES[each[row]].title() for each in (winner, coups.outcome))
+        return f"The log says {logged}, but {score} is {right} ({coups.text(row)})."
+
+    kind = "wrong-winner"
+    for sums in zip(*map(_unreduced, (coups.player, coups.banker)), strict=True):
+        follows = (winners(*sums) == winner)[checked & coups.has_cards & (winner != BLANK)].all()
+        if follows and (wrong & coups.has_cards).sum() > 2:
+            kind = "total-not-reduced"
+    return [*found, Finding(kind, np.flatnonzero(wrong), message)]
+
+
+def _wrongly_ranked(coups: LoggedCoups, winner: Array, wrong: Array) -> Finding:
+    def message(row: int) -> str:
+        logged, right = (coups.titles[each[row]] for each in (winner, coups.outcome))
+        return f"The log says {logged}, but it is {right} ({coups.text(row)})."
+
+    return Finding("wrong-winner", np.flatnonzero(wrong), message)
+
+
+def _total_findings(name: str, hand: Hand, logged: Array, checked: Array) -> list[Finding]:
+    def message(row: int) -> str:
+        cards = hand.text(row) or "hand"
+        return f"{name.title()}'s {cards} totals {hand.total[row]}, not {logged[row]}."
+
+    wrong, same_digit = checked & (logged != hand.total), logged % 10 == hand.total
+    return [
+        Finding("total-not-reduced", np.flatnonzero(wrong & same_digit), message),
+        Finding("wrong-total", np.flatnonzero(wrong & ~same_digit), message),
+    ]

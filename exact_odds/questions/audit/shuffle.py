@@ -1,0 +1,320 @@
+"""Tests whether the cards look shuffled: their counts, their neighbors and any repeats."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import combinations, pairwise
+from math import ceil, exp, factorial, lgamma, log, log1p, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from exact_odds.bets.expression import apply, hand_fact
+from exact_odds.bets.facts import THIRDS, was_dealt
+from exact_odds.engine import joint
+from exact_odds.game.cards import DECK, FACES, SUITS, VALUES, Detail
+from exact_odds.game.game import SHOE, Position
+from exact_odds.game.shoe import count_of, draws
+from exact_odds.logs.coups import HAS_RANK, HAS_SUIT, LoggedCoups
+from exact_odds.logs.hands import KINDS, LOGGED_CARDS
+from exact_odds.logs.order import like_above, mixed
+from exact_odds.numeric import Array
+from exact_odds.pricing.assumptions import Assumptions
+
+
+class Evidence(NamedTuple):
+    """`p_value` bounds the chance that a fair deal strays so far, in any of the ways tested.
+
+    `finding` sets what strayed farthest beside what was expected, however far that is.
+    """
+
+    p_value: float | None
+    finding: str
+
+
+class NotRun(NamedTuple):
+    reason: str
+
+
+def _upper_tail(hits: int, trials: int, chance: float) -> float:
+    """Of the binomial distribution: a sum of terms, which shrink away from the mean."""
+    if hits <= 0 or chance >= 1 or chance <= 0 or hits > trials:
+        return float(hits <= 0 or (chance >= 1 and hits <= trials))
+    if hits < trials * chance:
+        return 1 - _upper_tail(trials - hits + 1, trials, 1 - chance)
+    ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
+    first = exp(ways + hits * log(chance) + (trials - hits) * log1p(-chance))
+    more = np.arange(hits, min(trials, hits + 50 + int(10 * sqrt(trials * chance * (1 - chance)))))
+    return first * float(1 + np.cumprod((trials - more) / (more + 1) * chance / (1 - chance)).sum())
+
+
+def at_least(hits: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Array:
+    cases = np.broadcast(hits, trials, chance)
+    return np.reshape([_upper_tail(int(k), int(n), float(p)) for k, n, p in cases], cases.shape)
+
+
+def at_most(hits: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Array:
+    return at_least(np.subtract(trials, hits), trials, np.subtract(1, chance))
+
+
+def strangest_count(hits: Array, trials: ArrayLike, chances: ArrayLike) -> tuple[int, float]:
+    """The place of the count that strays farthest, and a p-value for them all, by Bonferroni."""
+    tails = np.minimum(at_least(hits, trials, chances), at_most(hits, trials, chances)).ravel()
+    # Where tails are too small for a double, the gap in standard errors tells them apart.
+    mean = np.multiply(trials, chances)
+    gaps = (abs(hits - mean) / np.sqrt(mean * np.subtract(1, chances) + 1)).ravel()
+    place = int(np.lexsort((-gaps, tails))[0])
+    return place, min(1.0, 2 * len(tails) * float(tails[place]))
+
+
+def seen(hits: int, trials: int, chance: float, what: str) -> str:
+    mean = trials * chance
+    expected = f"{mean:,.0f}" if mean >= 10 else f"{mean:.2g}"
+    return f"{hits:,} of {trials:,} {what}, where about {expected} are expected"
+
+
+NO_CARDS = NotRun("the log has no cards")
+_ORDINALS = ("first", "second", "third")
+_FACE_DIGITS = [digit for digit, card in enumerate(LOGGED_CARDS, 1) if card.rank in FACES]
+_VALUE_OF = np.array([card.value for card in DECK])
+_CELLS_AT_ONCE = 1 << 20
+
+
+class Kinds(NamedTuple):
+    """A way to sort cards, with a row for each kind."""
+
+    names: list[str]
+    of_deck: Array  # by place in DECK
+    of_digit: Array  # by a logged card's digit; it may be of none
+
+
+def by_label(detail: Detail) -> Kinds:
+    kinds = list(detail.labels().values())
+    return Kinds(
+        [kind.noun(plural=True) for kind in kinds],
+        np.array([[kind.covers(card) for card in DECK] for kind in kinds]),
+        np.array([[False, *(kind.covers(card) for card in LOGGED_CARDS)] for kind in kinds]),
+    )
+
+
+def by_suit() -> Kinds:
+    return Kinds(
+        list(SUITS),
+        np.array([[card.suit == suit for card in DECK] for suit in SUITS]),
+        np.array([[False, *(card.suit == suit for card in LOGGED_CARDS)] for suit in SUITS]),
+    )
+
+
+def third_values(position: Position, assumptions: Assumptions) -> Array:
+    """A draw hints at the cards already out, so third cards differ slightly from the shoe."""
+    # Totals tell the value too, and they are much quicker to count than cards.
+    gain = apply("sub", hand_fact(position.hand, "total"), hand_fact(position.hand, "initial"))
+    asked = [was_dealt(position), apply("mod", gain, len(VALUES))]
+    ways = joint(asked, assumptions.shoe, assumptions.coups)
+    drawn = np.array([float(ways.get((1, value), 0)) for value in VALUES])
+    return np.asarray(drawn / max(drawn.sum(), 1))
+
+
+class Cards:
+    """The cards that came from the shoe, once for each coup."""
+
+    def __init__(self, coups: LoggedCoups, rows: Array, assumptions: Assumptions) -> None:
+        self.rows, self.assumptions = rows & coups.has_cards, assumptions
+        self.digits = coups.from_shoe(self.rows)
+        self.counts = np.array(
+            [np.bincount(each, minlength=KINDS) for each in self.digits.values()]
+        )
+        held = self.counts.sum(axis=0) > 0
+        self.any = bool(held[1:].any())
+        # A log with no face card writes 10 for all that are worth it, or else its values show it.
+        ranks = HAS_RANK[held].all() and held[_FACE_DIGITS].any()
+        known = assumptions.shoe.detail
+        self.detail = Detail(
+            bool(ranks and known.ranks), bool(HAS_SUIT[held].all() and known.suits)
+        )
+
+    @cached_property
+    def _chances(self) -> Array:
+        """Of each card of DECK, at each position."""
+        shoe = np.array(self.assumptions.shoe.counts, float)
+        among_its_value = shoe / np.bincount(_VALUE_OF, shoe).clip(min=1)[_VALUE_OF]
+        return np.array(
+            [
+                third_values(at, self.assumptions)[_VALUE_OF] * among_its_value
+                if at in THIRDS
+                else shoe / shoe.sum()
+                for at in self.digits
+            ]
+        )
+
+    def frequencies(self, of: str, *, by_position: bool = False) -> Evidence | NotRun:
+        """`of` is "rank", "suit" or "card"."""
+        if not self.any:
+            return NO_CARDS
+        if of != "rank" and not self.detail.suits:
+            return NotRun("the log or the shoe does not show every suit")
+        detail = self.detail._replace(suits=of == "card")
+        kinds = by_suit() if of == "suit" else by_label(detail)
+        hits = self.counts @ kinds.of_digit.T
+        trials = hits.sum(axis=1, keepdims=True)
+        expected = trials * (self._chances @ kinds.of_deck.T)
+        places = [
+            f"as the coup's card {at.order + 1}"
+            if at.hand == SHOE
+            else f"as {at.hand.title()}'s {_ORDINALS[at.order]} card"
+            for at in self.digits
+        ]
+        if not by_position:
+            hits, trials, expected = (each.sum(axis=0)[None] for each in (hits, trials, expected))
+        chances = expected / trials.clip(min=1)
+        cell, p_value = strangest_count(hits, trials, chances)
+        row, kind = divmod(cell, len(kinds.names))
+        where = f" {places[row]}" if by_position else ""
+        count = seen(hits[row, kind], trials[row, 0], chances[row, kind], "cards")
+        return Evidence(p_value, f"{kinds.names[kind].capitalize()}{where}: {count}.")
+
+    def copies(self, fields: Mapping[str, Array]) -> Evidence | NotRun:
+        """Within each run of one shoe id; with no ids, within each coup."""
+        shoe = self.assumptions.shoe
+        if not self.any:
+            return NO_CARDS
+        kinds = list(self.detail.labels().values())
+        most = np.array([count_of(shoe, kind) for kind in kinds])
+        if shoe.infinite:
+            return NotRun("the infinite shoe holds any number")
+        named = "shoe" in fields and fields["shoe"].any()
+        if not named and most.min() >= len(self.digits):
+            return NotRun("no column says which shoe each coup is from")
+        shoes = np.cumsum(~like_above(fields["shoe count"][self.rows]), dtype=np.int32) - 1
+        dealt = self.digits.values()
+        kind_of = by_label(self.detail).of_digit.argmax(axis=0)
+        worst: tuple[int, int, int] = (0, 0, 0)  # the excess, the shoe and the kind
+        overfull, step = 0, _CELLS_AT_ONCE // len(kinds)
+        for first in range(0, int(shoes[-1]) + 1, step):
+            some = slice(*np.searchsorted(shoes, [first, first + step]))
+            excess = np.tile(-most, min(step, int(shoes[-1]) + 1 - first))
+            for digits in (each[some] for each in dealt):
+                cells = (shoes[some] - first) * len(kinds) + kind_of[digits]
+                excess += np.bincount(cells[digits > 0], minlength=len(excess))
+            overfull += int((excess.reshape(-1, len(kinds)) > 0).any(axis=1).sum())
+            number, kind = divmod(int(excess.argmax()), len(kinds))
+            worst = max(worst, (int(excess.max()), first + number, kind), key=lambda each: each[0])
+        if not overfull:
+            return Evidence(None, "No shoe dealt more of a card than it holds.")
+        too_many, number, kind = worst
+        line = fields["line"][self.rows][np.searchsorted(shoes, number)]
+        return Evidence(
+            0.0,
+            f"{overfull:,} of {shoes[-1] + 1:,} shoes dealt more of a card than they hold. From"
+            f" line {line}, one dealt {kinds[kind].in_words(most[kind] + too_many)}, and it holds"
+            f" {most[kind]:,}. If that is wrong, correct the number of decks, or the columns read"
+            " as shoe and table.",
+        )
+
+
+def _opening(cards: Cards) -> list[Array]:
+    """The digits of the cards that every coup takes, in the order dealt."""
+    return [digits for position, digits in cards.digits.items() if position not in THIRDS]
+
+
+def neighbors(cards: Cards) -> Evidence | NotRun:
+    """Of cards dealt one after the other. No card is in two pairs, so the counts are binomial."""
+    if not cards.any:
+        return NO_CARDS
+    shoe, opening = cards.assumptions.shoe, _opening(cards)
+    ranks = by_label(cards.detail._replace(suits=False))
+    what, same = "rank" if cards.detail.ranks else "value", np.eye(len(ranks.names))
+    relations = {
+        f"share a {what}": (ranks, same),
+        f"go up by one {what}": (ranks, np.roll(same, 1, axis=1)),
+        f"go down by one {what}": (ranks, np.roll(same, -1, axis=1)),
+    }
+    if cards.detail.suits:
+        relations["share a suit"] = (by_suit(), np.eye(len(SUITS)))
+    both = np.zeros((KINDS, KINDS))
+    for one, other in zip(opening[::2], opening[1::2], strict=False):
+        both += np.bincount(one.astype(np.int16) * KINDS + other, minlength=KINDS**2).reshape(
+            KINDS, KINDS
+        )
+    hits, chances = [], []
+    for kinds, related in relations.values():
+        held = kinds.of_deck @ np.array(shoe.counts, float)
+        ways = np.outer(held, held) - np.diag(held * (not shoe.infinite))
+        hits.append(int((kinds.of_digit @ both @ kinds.of_digit.T * related).sum()))
+        chances.append(float((ways * related).sum() / ways.sum()))
+    at, p_value = strangest_count(np.array(hits), int(both.sum()), chances)
+    count = seen(hits[at], int(both.sum()), chances[at], "pairs")
+    return Evidence(p_value, f"Cards dealt in a row {list(relations)[at]} in {count}.")
+
+
+def replacement(cards: Cards) -> Evidence | NotRun:
+    """A card that is put back, or a shoe of another size, changes how often it comes twice."""
+    if not cards.any:
+        return NO_CARDS
+    shoe, kinds = cards.assumptions.shoe, by_label(cards.detail)
+    kind_of = kinds.of_digit.argmax(axis=0).astype(np.int8)
+    opening = [kind_of[digits] for digits in _opening(cards)]
+    twice = np.any([one == other for one, other in combinations(opening, 2)], axis=0)
+    unlike = [1] + [0] * len(opening)  # by their number: the ways to pick cards that all differ
+    for held in (kinds.of_deck @ np.array(shoe.counts)).tolist():
+        unlike = [1, *(ways + fewer * held for fewer, ways in pairwise(unlike))]
+    chance = 1 - unlike[-1] * factorial(len(opening)) / draws(shoe, len(opening))
+    _, p_value = strangest_count(np.array([twice.sum()]), len(twice), chance)
+    alike = "identical cards" if cards.detail.suits else "two of a kind"
+    count = seen(int(twice.sum()), len(twice), chance, "coups")
+    return Evidence(p_value, f"The first {len(opening)} cards hold {alike} in {count}.")
+
+
+def repeats(
+    coups: LoggedCoups, rows: Array, cards: Cards, likeliest: float, level: float
+) -> Evidence | NotRun:
+    """`likeliest` is the chance of the likeliest outcome, and `level` the false alarms allowed.
+
+    A given run comes again at a given place with a chance of at most the likeliest coup's, to the
+    power of its length. That, times the pairs of places, bounds the chance of any repeat.
+    """
+    symbols = coups.dealt_outcome[rows]
+    if cards.any and 2 * cards.rows.sum() > len(rows):
+        rows, symbols = cards.rows, np.zeros(int(cards.rows.sum()), np.uint64)
+        for digits in cards.digits.values():
+            symbols = mixed(symbols, digits)
+        likeliest = _likeliest_card(cards) ** len(cards.digits.keys() - THIRDS)
+    size = len(symbols)
+    if size < 2 or likeliest >= 1:
+        return NotRun("the log is too short or too uniform")
+    log_pairs = log(size * (size - 1) / 2)
+    length = max(1, ceil((log(level) - log_pairs) / log(likeliest)))
+    if size <= length:
+        return NotRun(f"it takes a run of {length} coups, and the log is no longer")
+    digests = _digests(symbols, length)
+    quiet = f"No run of {length} coups comes twice."
+    ordered = np.sort(digests)
+    if not len(twice := ordered[1:][ordered[1:] == ordered[:-1]]):
+        return Evidence(None, quiet)
+    again = twice[np.searchsorted(twice, digests).clip(max=len(twice) - 1)] == digests
+    first, second = np.flatnonzero(digests == digests[again.argmax()])[:2]
+    run = int(np.append(symbols[first : first + size - second] == symbols[second:], False).argmin())
+    lines = coups.lines[rows]
+    return Evidence(
+        exp(log_pairs + run * log(likeliest)),
+        f"The {run:,} coups from line {lines[first]} come again from line {lines[second]}. In all,"
+        f" {len(twice):,} of the log's {size:,} coups start a run of {length} that came before.",
+    )
+
+
+def _likeliest_card(cards: Cards) -> float:
+    """In the shoe or in the log, whichever is more: an uneven deal is no repeat."""
+    held = cards.counts.sum(axis=0)[1:]
+    shoe = cards.assumptions.shoe
+    most = max(count_of(shoe, kind) for kind in cards.detail.labels().values())
+    return max(float(held.max() / held.sum()), most / sum(shoe.counts))
+
+
+def _digests(symbols: Array, length: int) -> Array:
+    """Of each run of this length, by doubling. Two runs that overlap cover a longer one."""
+    digests, covered = mixed(np.zeros(len(symbols), np.uint64), symbols), 1
+    while covered < length:
+        step = min(covered, length - covered)
+        digests = mixed(mixed(digests[:-step], np.zeros(1)), digests[step:])
+        covered += step
+    return digests

@@ -1,0 +1,266 @@
+"""Edges for a table of shoes."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import chain, pairwise
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from exact_odds.document import Block, Document, Result, Table
+from exact_odds.document.as_csv import as_literal, csv_text
+from exact_odds.document.assumed import document_on
+from exact_odds.document.figures import Figure, Numeral, Style, share
+from exact_odds.errors import InputError, OddsError, located, warn
+from exact_odds.game.shoe import MAX_CARDS, check_size
+from exact_odds.numeric import Array
+from exact_odds.options import Option, taking
+from exact_odds.options.shared import BetOption, CoupOptions, RuleOptions, ShoeOptions, TermOptions
+from exact_odds.pricing.assumptions import assume
+from exact_odds.pricing.many_shoes import LABEL_SETS, Pricer, any_shoe, count_columns, first_misfit
+from exact_odds.questions import Question
+from exact_odds.reading.blocks import BrokenRow, Memo, Rows, check_computed
+from exact_odds.reading.cards import card_or_none
+from exact_odds.reading.files import Source, open_bytes, shown_name
+from exact_odds.reading.numbers import read_count
+from exact_odds.reading.tables import (
+    TOTAL_WORDS,
+    Asides,
+    filled_cells,
+    headed_blocks,
+    is_comment,
+    is_total,
+)
+from exact_odds.wording import Phrase as Phrase, quoted
+
+_MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
+# Whatever could start a formula, or needs quotes. Most blocks have none and are simply joined.
+_NEEDS_CARE = re.compile(r'[=+\-@\t\r\n",]')
+
+
+class Shoes(NamedTuple):
+    rows: list[list[str]]  # every cell, as it was written
+    counts: Array
+
+
+def _labels_in(row: list[str]) -> int:
+    """Small counts are labels too, so a row of data must never outscore a whole header."""
+    return min(len(set(filter(None, map(card_or_none, set(row))))), min(LABEL_SETS))
+
+
+class ShoeTable:
+    def __init__(self, stream: BinaryIO, sheet: str | None = None) -> None:
+        blocks = headed_blocks(stream, _labels_in, sheet)
+        first = next(blocks)
+        self._blocks = chain([first], blocks)
+        self.header = first.header
+        self.detail, self.count_columns = count_columns(self.header)
+        self.other_columns = [at for at in range(len(self.header)) if at not in self.count_columns]
+        self._count_in: Memo[str, int] = Memo(lambda cell: read_count(cell, MAX_CARDS))
+        self._sums = np.zeros(len(self.count_columns), np.int64)
+        self._asides = Asides(first, {})
+        # Labels such as 0 to 9 read as counts too, so a second header can pass for a shoe.
+        labels = [self.header[at] for at in self.count_columns]
+        self._labels_as_counts = sorted(int(label) if label.isdecimal() else -1 for label in labels)
+
+    def __iter__(self) -> Iterator[Shoes]:
+        left_empty = None
+        for block in self._blocks:
+            if block.header != self.header:
+                raise InputError(f"new keys appear after line {block.lines[0] - 1}. Use one set.")
+            check_computed(block.uncomputed, self.count_columns)
+            left_empty = left_empty or next(iter(block.uncomputed), None)
+            shoes = self._all_at_once(block) or self._row_by_row(block)
+            self._sums += shoes.counts.sum(axis=0)
+            if shoes.rows:
+                yield shoes
+        if left_empty:
+            warn(f"formulas that were never computed are left empty, from cell {left_empty.name}.")
+        for what in ("repeated headers", "units rows"):
+            if lines := self._asides.lines.get(what):
+                more = f" and {len(lines) - 1} more" if lines[1:] else ""
+                warn(f"passed over {what}: line {lines[0]}{more}.")
+
+    def _all_at_once(self, block: Rows) -> Shoes | None:
+        """The block, if every row of it is a plain shoe."""
+        if set(map(len, block.rows)) != {len(self.header)}:
+            return None
+        columns = list(zip(*block.rows, strict=True))
+        if any(_MAYBE_A_TOTAL.search(" ".join(columns[at]).lower()) for at in self.other_columns):
+            return None
+        cells = chain.from_iterable(columns[at] for at in self.count_columns)
+        try:
+            flat = np.fromiter(map(self._count_in.__getitem__, cells), np.int64)
+        except OddsError:
+            return None
+        counts = flat.reshape(len(self.count_columns), -1).T
+        alike = counts[counts.sum(axis=1) == sum(self._labels_as_counts)]
+        if (np.sort(alike) == self._labels_as_counts).all(axis=1).any():
+            return None
+        return Shoes(block.rows, counts) if first_misfit(counts) is None else None
+
+    def _row_by_row(self, block: Rows) -> Shoes:
+        width = len(self.header)
+        rows: list[list[str]] = []
+        counts: list[list[int]] = []
+        for line, row in zip(block.lines, block.rows, strict=True):
+            with located(f"line {line}"):
+                if isinstance(row, BrokenRow):
+                    raise InputError(row.reason)
+                if not self._is_named_with_hash(row) and self._asides.take(line, row):
+                    continue
+                if "".join(row[width:]).strip():
+                    raise InputError(
+                        f"it has {len(row)} cells under {width} headings. Remove the extra ones."
+                    )
+                cells = [*row, *[""] * width][:width]
+                if any(map(is_total, cells)):
+                    self._check_totals(cells, self._sums + np.sum(counts, axis=0, dtype=np.int64))
+                else:
+                    counts.append([self._count(cells, at) for at in self.count_columns])
+                    check_size(sum(counts[-1]))
+                    if sorted(counts[-1]) == self._labels_as_counts:
+                        self._refuse_a_header(cells)
+                    rows.append(cells)
+        return Shoes(rows, np.array(counts, np.int64).reshape(-1, len(self.count_columns)))
+
+    def _is_named_with_hash(self, row: list[str]) -> bool:
+        """Whether a row that starts like a comment is a whole shoe, such as table "#A"."""
+        whole = (
+            is_comment(row) and len(row) == len(self.header) and row[0].strip() != self.header[0]
+        )
+        return whole and all(row[at].strip().isdecimal() for at in self.count_columns)
+
+    def _refuse_a_header(self, cells: list[str]) -> None:
+        """A shoe may hold 0 to 9 of its values by chance, but hardly in the order of labels."""
+        written = [self._count(cells, at) for at in sorted(self.count_columns)]
+        in_order = {(b - a) % 10 for a, b in pairwise(written)} in ({1}, {9})
+        same_cells = sorted(filled_cells(cells)) == sorted(self._asides.headings)
+        if in_order or (self.other_columns and same_cells):
+            raise InputError(
+                "it repeats the header in another order. Give each table its own file."
+            )
+
+    def _count(self, cells: list[str], column: int) -> int:
+        try:
+            return self._count_in[cells[column]]
+        except OddsError as error:
+            raise error.at(f"column {quoted(self.header[column])}") from None
+
+    def _check_totals(self, cells: list[str], sums: Array) -> None:
+        for column, added in zip(self.count_columns, sums.tolist(), strict=True):
+            cell = cells[column].strip()
+            if cell and not is_total(cell) and re.sub(r"[.,]0{1,2}$|\D", "", cell) != str(added):
+                raise InputError(
+                    f"the total row says {quoted(cell)} under {quoted(self.header[column])}, and"
+                    f" the counts add up to {added}. Correct them, or take the row out."
+                )
+
+
+class BatchOptions(RuleOptions, BetOption, TermOptions, CoupOptions):
+    first = "file"
+    file: Option[Source, Source] = Option(
+        "Table of shoes",
+        "FILE",
+        "A row per shoe, under a header that names the 10 values, the 13 ranks or the 52 cards.",
+        required=True,
+        positional=True,
+    )
+    sheet: Option[str, str | None] = Option("Sheet", "NAME", ShoeOptions.sheet.help)
+
+
+class PricedTable(Result):
+    """It can be written once, since rows are priced as they are read."""
+
+    def __init__(self, table: ShoeTable, pricer: Pricer) -> None:
+        self.table, self.pricer = table, pricer
+
+    def document(self, style: Style) -> Document:
+        columns = _columns(self.table, self.pricer)
+        numeric = set(self.table.count_columns)
+        rows: Iterator[list[Figure]] = (
+            [*(Numeral(c) if at in numeric else c for at, c in enumerate(row)), *map(share, each)]
+            for shoes, edges in _priced(self.table, self.pricer, exact=True)
+            for row, *each in zip(shoes.rows, *edges, strict=True)
+        )
+        # A repeated heading, such as an empty one, must not cost a column.
+        keys = [
+            f"{name} ({at + 1})" if name in columns[:at] else name
+            for at, name in enumerate(columns)
+        ]
+        data = {"rows": (dict(zip(keys, row, strict=True)) for row in rows)}
+
+        def whole_table() -> Iterator[Block]:  # its widths depend on every row
+            yield Table(columns, list(rows))
+
+        made = document_on(self.pricer.assumptions, data, whole_table(), [], leave_out=["shoe"])
+        is_styled = style.exact or style.digits_are_given
+        return made._replace(
+            verbatim={"csv": _csv(self.table, self.pricer, style if is_styled else None)}
+        )
+
+
+@taking(BatchOptions)
+@contextmanager
+def _priced_table(options: BatchOptions) -> Iterator[PricedTable]:
+    with open_bytes(options.file) as stream:
+        with located(shown_name(options.file)):
+            table = ShoeTable(stream, options.sheet)
+        pricer = Pricer(assume(options, shoe=any_shoe(table.detail)), table.detail)
+        with located(shown_name(options.file)):
+            yield PricedTable(table, pricer)
+
+
+def _columns(table: ShoeTable, pricer: Pricer) -> list[str]:
+    added = [f"{key}_house_edge" for key in pricer.nets]
+    if taken := set(added) & set(table.header):
+        raise InputError.phrased(
+            "it already has a column {}. Rename that, or use {bets:KEY=NAME}.", quoted(min(taken))
+        )
+    return [*table.header, *added]
+
+
+def _priced(
+    table: ShoeTable, pricer: Pricer, *, exact: bool
+) -> Iterator[tuple[Shoes, list[list[Fraction | None] | list[float | None]]]]:
+    unplaced = dict.fromkeys(pricer.nets, 0)
+    for shoes in table:
+        payoffs = pricer.payoffs(shoes.counts).values()
+        edges = [each.exact_edges() if exact else each.nearest_edges() for each in payoffs]
+        for key, column in zip(pricer.nets, edges, strict=True):
+            unplaced[key] += column.count(None)
+        yield shoes, edges
+    for key, rows in unplaced.items():
+        if rows:
+            warn(f"{key} can be placed on no coup of {rows:,} of the shoes; their edges are empty.")
+
+
+def _csv(table: ShoeTable, pricer: Pricer, style: Style | None) -> Iterator[str]:
+    """With no style, an edge is the double nearest to the exact share."""
+    yield csv_text([list(map(as_literal, _columns(table, pricer)))])
+    for shoes, edges in _priced(table, pricer, exact=style is not None):
+        shown = (map(style.text if style else _in_full, column) for column in edges)
+        added = zip(shoes.rows, zip(*shown, strict=True), strict=True)
+        if _NEEDS_CARE.search("".join(chain.from_iterable(shoes.rows))):
+            for row in shoes.rows:
+                for place in table.other_columns:
+                    row[place] = as_literal(row[place])
+            yield csv_text([*row, *more] for row, more in added)
+        else:
+            yield "".join([f"{','.join(row)},{','.join(more)}\n" for row, more in added])
+
+
+def _in_full(edge: object) -> str:
+    return "" if edge is None else repr(edge)
+
+
+QUESTION = Question(
+    "batch",
+    _priced_table,
+    help="Keeps every column, and adds each bet's house edge; as CSV, by default.",
+    examples=["shoes.csv --bet dragon-7"],
+    default_format="csv",
+    served=False,
+)

@@ -1,0 +1,118 @@
+"""How far a sum of nets can stray, by the inequalities of Chernoff and Lundberg."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from math import ceil, exp, floor, gcd, lcm, log, sqrt
+from typing import Any
+
+import numpy as np
+
+from exact_odds.numeric import Array, one_thread
+
+_MOST_STEPS_DOWN = 40  # odder amounts are shared between their neighbors on a coarser lattice
+_STRIP = 10  # times the worst loss
+
+
+def log_growth(nets: Array, chances: Array, rate: float) -> Array:
+    """For each row of nets, the logarithm of the mean of exp(rate * net)."""
+    top = nets.max(axis=-1, keepdims=True)  # taken out first, so that nothing overflows
+    scaled = (chances * np.exp(rate * (nets - top))).sum(axis=-1)
+    return np.asarray(rate * top[..., 0] + np.log(np.maximum(scaled, 1e-300)))
+
+
+def highest_likely(nets: Array, chances: Array, coups: Array, tail: float) -> float:
+    """Find a sum that is passed with a chance of at most `tail`, by Chernoff's bound.
+
+    Each row has the nets of one kind of coup, and `coups` says how many of each are played.
+    """
+    means = (nets * chances).sum(axis=1, keepdims=True)
+    spread = sqrt(coups @ ((nets - means) ** 2 * chances).sum(axis=1))
+    least_rate = 1e-3 / max(spread, np.ptp(nets, axis=1).max(), 1)
+    rates = np.geomspace(least_rate, 100 / (spread + 1), 60)
+    bounds = ((coups @ log_growth(nets, chances, rate) - log(tail)) / rate for rate in rates)
+    return float(min(coups @ nets.max(axis=1), *bounds))
+
+
+def likely_sums(weights: Mapping[Any, int], coups: int, tail: float) -> tuple[float, float]:
+    """Bound the sum of so many coups with these nets. It passes each end with at most `tail`."""
+    total, played = sum(weights.values()), np.array([float(coups)])
+    nets = np.array([[float(net) for net in weights]])
+    chances = np.array([[weight / total for weight in weights.values()]])
+    return -highest_likely(-nets, chances, played, tail), highest_likely(
+        nets, chances, played, tail
+    )
+
+
+def lundberg_rate(nets: Array, chances: Array) -> float:
+    """Find the rate at which a losing game's chance of ever gaining an amount falls with it.
+
+    That chance is under exp(-rate * amount). The rate is the root of mean(exp(rate * net)) = 1.
+    """
+    low, high = 0.0, 500 / abs(float(nets[chances > 0].max()))
+    for _ in range(100):
+        rate = (low + high) / 2
+        shrinks = chances @ np.expm1(np.minimum(rate * nets, 500)) <= 0
+        low, high = (rate, high) if shrinks else (low, rate)
+    return low
+
+
+class WinningWalk:
+    """Ruin in endless play of a winning game. Its chances are estimates, so doubles will do.
+
+    Far from ruin, its chance falls by a constant `rate` with each amount more in hand. Near it, a
+    strip of states is solved as a linear system, and closed at the top by that rate. A cushion is
+    what the bettor holds beyond the cost of one coup, and below 0 is ruin.
+    """
+
+    def __init__(self, chances: Mapping[Fraction, float]) -> None:
+        self._nets, self._chances = np.array([*chances], float), np.array([*chances.values()])
+        self._possible = {net: chance for net, chance in chances.items() if net and chance > 0}
+        self._worst, scale = -min(self._possible), lcm(*(net.denominator for net in self._possible))
+        common = Fraction(gcd(*(int(net * scale) for net in self._possible)), scale)
+        self._unit = max(common, self._worst / _MOST_STEPS_DOWN)
+
+    def _growth(self, rate: float) -> Array:
+        return np.asarray(np.expm1(np.minimum(-rate * self._nets, 500)))
+
+    @cached_property
+    def rate(self) -> float:
+        """The positive root of E[exp(-rate net)] = 1."""
+        return lundberg_rate(-self._nets, self._chances)
+
+    @cached_property
+    def influence(self) -> Array:
+        """For each net: the relative change in `rate`, per chance moved to that net."""
+        growth = self._growth(self.rate)
+        if self._worst < 0:
+            return np.zeros(len(growth))
+        return np.asarray(growth / (self._chances * self._nets * (growth + 1)).sum() / self.rate)
+
+    @cached_property
+    def _strip(self) -> Array:
+        """The chance of ruin with a cushion of 0, 1, 2 and more units."""
+        size = _STRIP * max(ceil(self._worst / self._unit), 1)
+        states, fall = np.arange(size), self.rate * float(self._unit)
+        system, ruined = np.eye(size) * sum(self._possible.values()), np.zeros(size)
+        for net, chance in self._possible.items():
+            below, part = divmod(net / self._unit, 1)
+            for shift, share in ((below, 1 - part), (below + 1, part)):
+                targets, weight = states + float(shift), chance * float(share)
+                ruined += weight * (targets < 0)
+                inside = np.clip(targets, 0, size - 1)
+                beyond = np.exp(-fall * np.maximum(targets - inside, 0))
+                system[states, inside.astype(int)] -= weight * beyond * (targets >= 0)
+        with one_thread():
+            return np.linalg.solve(system, ruined)
+
+    def ruin(self, cushion: Fraction) -> float:
+        units = floor(cushion / self._unit)
+        inside = min(units, len(self._strip) - 1)
+        return float(self._strip[inside]) * exp(-self.rate * float((units - inside) * self._unit))
+
+    def cushion_for(self, risk: float) -> Fraction:
+        """The least whose chance of ruin is at most `risk`."""
+        if self._strip[-1] <= risk:
+            return int(np.argmax(self._strip <= risk)) * self._unit
+        further = log(self._strip[-1] / risk) / (self.rate * float(self._unit))
+        return (len(self._strip) - 1 + ceil(further)) * self._unit
