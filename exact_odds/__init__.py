@@ -68,7 +68,7 @@ _NAMES_BY_MODULE = {
     "game.shoe": "Shoe",
     "game.tableau": "Tableau",
     "pricing.odds": "BetOdds",
-    "pricing.together": "joint",
+    "pricing.wagers": "joint",
     "reading.shoes": "load_shoe",
 }
 _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}

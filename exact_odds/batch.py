@@ -64,7 +64,7 @@ def outcome_ways(options: _OutcomeOptions) -> Array:
 
 
 def _of_cards_used(columns: list[Array], rows: Array, game: Game) -> Array:
-    """The engine's draws are of six cards."""
+    """Turn ways to draw six cards into ways to draw only as many as the game uses."""
     ways = np.column_stack(columns)
     for unused in range(game.most_cards, DRAW_SIZE):
         ways //= sizes_of(rows)[:, None].astype(ways.dtype) - unused

@@ -5,7 +5,7 @@ from math import inf, nextafter
 
 
 class Enclosed:
-    """The truth is within `error_bound` of `decimal`. `exact` is the fraction, if it is known."""
+    """A figure whose true value is within `error_bound` of `decimal`. `exact` is it, if known."""
 
     def __init__(self, value: Fraction | int, bound: Fraction | int = 0) -> None:
         self.value, self.bound = Fraction(value), Fraction(bound)
@@ -21,7 +21,7 @@ class Enclosed:
 
     @property
     def error_bound(self) -> float:
-        """It allows for rounding to `decimal` too, unless the fraction is there."""
+        """How far the true value can be from `decimal`, rounding included; 0 if it is exact."""
         if not self.bound:
             return 0.0
         return nextafter(float(self.bound + abs(self.value - Fraction(self.decimal))), inf)
@@ -46,7 +46,7 @@ class Enclosed:
         return Enclosed(self.value * factor, self.bound * abs(Fraction(factor)))
 
     def over(self, divisor: "Enclosed") -> "Enclosed | None":
-        """The quotient by a positive figure; None if that could be 0."""
+        """Divide by a positive figure. The answer is None if that figure could be 0."""
         if divisor.low <= 0:
             return None
         quotient = self.value / divisor.value

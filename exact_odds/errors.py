@@ -20,7 +20,7 @@ class Problem(NamedTuple):
 
     @property
     def field(self) -> str | None:
-        """The keyword at fault."""
+        """The keyword of the option that is at fault, if one is."""
         phrases = (part for part in (*self.places, self.text) if isinstance(part, Phrase))
         return self.blamed or next((name for each in phrases for name in each.options()), None)
 
@@ -31,7 +31,7 @@ class Problem(NamedTuple):
 
 
 class _Raised(Exception):  # noqa: N818 - a warning is one too
-    """Its text names options as the library does."""
+    """The base of our errors and warnings. Its text names options by their Python keywords."""
 
     def __init__(self, problem: Text | Problem = "") -> None:
         self.problem = problem if isinstance(problem, Problem) else Problem(problem)
@@ -111,7 +111,7 @@ def about(keyword: str) -> AbstractContextManager[None]:
 
 @contextmanager
 def blaming(keyword: str) -> Iterator[None]:
-    """Lay any error inside on an option, where a file or a name already says the place."""
+    """Blame an option for any error raised inside, without adding its name to the message."""
     try:
         yield
     except OddsError as error:
@@ -120,7 +120,7 @@ def blaming(keyword: str) -> Iterator[None]:
 
 @contextmanager
 def under(*key: str | int) -> Iterator[None]:
-    """Note the part of a value in which any error inside lies."""
+    """Record which part of an option's value, such as a bet's line, caused any error inside."""
     try:
         yield
     except OddsError as error:

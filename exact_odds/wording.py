@@ -27,7 +27,7 @@ class Phrase:
         return _Wording(naming, key_naming or _as_in_a_file).format(self.template, *self.values)
 
     def options(self) -> list[str]:
-        """The keywords that it names, in order."""
+        """List the keywords of the options that the phrase names, in order."""
         found = []
 
         def note(keyword: str, _: str) -> str:
@@ -42,7 +42,7 @@ Text = str | Phrase
 
 
 class FileKey:
-    """As a phrase's value: a key of a bet's file, which a form shows as a field."""
+    """A key of a bet's file, as a value in a phrase. A form shows it by the label of its field."""
 
     def __init__(self, key: str) -> None:
         self.key = key
@@ -78,7 +78,7 @@ def named(keyword: str, example: str = "") -> Phrase:
 
 
 def as_keyword(keyword: str, example: str) -> str:
-    """An option as a call to the library, or a request, has it."""
+    """Spell an option as the library and HTTP take it, such as `decks=6`."""
     if not example:
         return keyword
     is_bare = example.isupper() or example.replace(".", "", 1).isdigit()
@@ -91,7 +91,7 @@ def as_flag(keyword: str, example: str) -> str:
 
 
 def shell_word(text: str) -> str:
-    """Quoted if need be. Double quotes serve cmd.exe too, but a POSIX shell expands within them."""
+    """Quote a word for a shell if need be, in double quotes where safe: cmd.exe needs those."""
     if re.fullmatch(r"[\w@%+=:,./-]+", text):
         return text
     if not re.search(r'["$`!\\]', text):
@@ -100,13 +100,13 @@ def shell_word(text: str) -> str:
 
 
 def quoted(text: object, limit: int = 60) -> str:
-    """A user's text, made short and safe for a one-line message."""
+    """Quote a user's text, shortened and escaped to suit a one-line message."""
     shown = _as_typed(text)
     return repr(shown if len(shown) <= limit else shown[: limit - 3] + "...")
 
 
 def _as_typed(value: object) -> str:
-    """Within a list, `str` would show a number as Python writes its class."""
+    """Write a value as a user typed it. `str` of a list would show Decimal('1') for 1."""
     if isinstance(value, list):
         return f"[{', '.join(map(_as_typed, value[:20]))}]"
     return str(value)
@@ -115,7 +115,7 @@ def _as_typed(value: object) -> str:
 def suggestion(
     word: str, choices: Iterable[str], otherwise: str = "", likeness: float = 0.6
 ) -> str:
-    """A sentence that offers the nearest choice, or else `otherwise`, or else every choice."""
+    """Write a sentence that offers the nearest choice; or else `otherwise`, or every choice."""
     choices = list(choices)
     if found := nearest(word, choices, likeness):
         return f"Did you mean {found!r}?"
@@ -131,7 +131,7 @@ def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | N
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    """Items as a sentence lists them: "a, b and c"."""
+    """Join items as a sentence does: "a, b and c"."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
 
@@ -145,5 +145,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def visible(text: str) -> str:
-    """The text with an escape, such as \\x1b, for each character that could hide or move others."""
+    """Escape, as \\x1b, each character that could hide or move others on a terminal."""
     return text if text.isprintable() else text.translate(_VISIBLE)

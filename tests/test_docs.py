@@ -30,7 +30,8 @@ def test_examples_print_what_they_show(run, page):
         for example in re.split(r"^\$ baccarat-odds ?", block.replace("\\\n", ""), flags=re.M)[1:]:
             line, _, shown = example.partition("\n")
             result = run(line)
-            assert result.status in (0, 1) or shown.startswith("Error"), result.err
+            finds_faults = re.search(r"^\d+ faults? in", shown, re.M)
+            assert result.status == (2 if shown.startswith("Error") else bool(finds_faults)), line
             got = result.err + result.out
             assert not shown or doctest.OutputChecker().check_output(
                 shown, got, doctest.ELLIPSIS

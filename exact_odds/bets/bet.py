@@ -31,7 +31,7 @@ class Multipliers(NamedTuple):
 
     @property
     def total(self) -> int:
-        """What the weights from `multiples` add up to."""
+        """The sum of the weights that `multiples` returns."""
         by_size = lcm(*(comb(len(DECK), struck) for struck, _ in self.cards))
         return by_size * _sum(self.cards) * int(_sum(self.times) ** DRAW_SIZE)
 
@@ -52,7 +52,7 @@ def _sum(weighted: tuple[tuple[Multiple, int], ...]) -> int:
 def multiples(
     table: Multipliers, cards: tuple[Uses, ...], bets: int
 ) -> Counter[tuple[Multiple, ...]]:
-    """The weight of each tuple of multiples, one for each bet, given the distinct cards dealt."""
+    """Weigh each way that the bets' wins can be multiplied, given the distinct cards dealt."""
     by_strikes: Counter[tuple[int, tuple[Multiple, ...]]] = Counter({(0, (1,) * bets): 1})
     most = max(size for size, _ in table.cards)
     for uses in cards:
@@ -113,7 +113,7 @@ class Bet:
 
     @cached_property
     def selector(self) -> Expression:
-        """The place of the line that a coup matches, the losing remainder last; or NOT_OFFERED."""
+        """An expression for the line that a coup matches, counted from 0; or NOT_OFFERED."""
         withheld = negation(self.offered.expression if self.offered else TRUE)
         return first_match([withheld, *(line.when.expression for line in self.lines)], NOT_OFFERED)
 
@@ -144,18 +144,17 @@ def has_envy(bet: Bet) -> bool:
 
 
 def pays_amounts(bet: Bet) -> bool:
-    """Whether some win is not in proportion to the stake."""
+    """Whether the bet can win a fixed amount, a jackpot or envy, whatever the stake."""
     return has_jackpot(bet) or has_envy(bet)
 
 
 def options_needed(bet: Bet) -> dict[str, str]:
-    """By keyword: the value that it must have, or "" for any."""
+    """Name the options that the bet needs, each with its value, or with "" if any will do."""
     needed = {"tableau": bet.tableau} if bet.tableau else {}
     return needed | {"jackpot": ""} if has_jackpot(bet) else needed
 
 
 def is_shown_by_every_coup(bet: Bet, tableau: Tableau) -> bool:
-    """Whether every coup shows all that the bet reads. None shows a card that it does not use."""
-    return not bet.game.draws or max(turns_read(bet.selector), default=0) < 4 - bool(
-        tableau.printed
-    )
+    """Whether the bet reads only cards that every coup deals, as card5 and card6 are not."""
+    always_dealt = 3 if tableau.printed else 4
+    return not bet.game.draws or max(turns_read(bet.selector), default=0) < always_dealt

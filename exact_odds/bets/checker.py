@@ -131,7 +131,7 @@ class Checker:
         self.fail(node, f"{quoted(self.source(node))} is not in the condition language,", fix)
 
     def whoever_wins(self, node: ast.expr) -> Term:
-        """A part that names the winner or the loser, read once for each hand winning."""
+        """Check a part that names the winner or the loser, once for each hand that could win."""
         outer, wins, terms = self.names, list(map(self.vocabulary.wins, self.hands)), []
         self.sides_are_known = True
         for hand in self.hands:
@@ -217,7 +217,7 @@ class Checker:
         return all_of(*(term.dealt for pair in pairs for term in pair), holds)
 
     def comparable(self, left: ast.expr, right: ast.expr) -> tuple[Term, Term]:
-        """Two terms that may be tested for equality."""
+        """Check both sides of an equality, and return them as terms of one type."""
         if isinstance(left, ast.Constant) and not isinstance(right, ast.Constant):
             left, right = right, left
         one, other = self.term(left), self.term(right)
@@ -296,7 +296,7 @@ class Checker:
     def card_by_card(
         self, node: ast.Call, read: Callable[[ast.expr], Value], example: str
     ) -> list[tuple[Expression, Value]]:
-        """For each card of `f(... for card in ...)`: whether it is included, and what is read."""
+        """Unroll `f(... for card in ...)`. Each card gives when it counts, and its value."""
         name = self.source(node.func)
         match node.args:
             case [ast.GeneratorExp(elt=element, generators=[loop])] if (
@@ -305,9 +305,8 @@ class Checker:
                 variable = loop.target.id
             case _:
                 self.fail(node, f"cannot read this {name}()", f"Write it as {example}.")
-        if (
-            variable in self.vocabulary.names and not variable[-1].isdigit()
-        ):  # card1 may be shadowed
+        # Only card1 to card6 may be shadowed.
+        if variable in self.vocabulary.names and not variable[-1].isdigit():
             self.fail(loop.target, f"{variable!r} is already a fact", "Call the card 'card'.")
         outer, found = self.names, []
         for position in self.positions(loop.iter, f"{name}()", example):
@@ -327,7 +326,7 @@ class Checker:
         return positions
 
     def card_list(self, node: ast.expr) -> dict[Position, Expression]:
-        """Each card that is named, with the condition on which it is dealt and is the one meant."""
+        """Check a list of cards. Each gets the condition on which it belongs to the list."""
         readings: list[tuple[Expression, dict[str, Term]]] = [(TRUE, {})]
         if _names_a_side(node, self.names):
             readings = [(self.vocabulary.wins(hand), self.sides(hand)) for hand in self.hands]
@@ -344,7 +343,7 @@ class Checker:
 
 
 def _names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:
-    """Under `and`, `or` and `not`, only the parts that name a side are false on a tie."""
+    """Whether this part names the winner or the loser, and is no `and`, `or` or `not`."""
     if isinstance(node, ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not):
         return False
     names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]

@@ -64,7 +64,7 @@ class CardList(NamedTuple):
 
 
 def parse_cards(source: object, game: Game = PUNTO_BANCO) -> CardList:
-    """Cards and hands, with commas between them or as a list."""
+    """Read a list of cards and hands, such as "player, banker.first"."""
     if isinstance(source, list) and all(isinstance(each, str) for each in source):
         source = ", ".join(source)
     if not isinstance(source, str) or not source.strip():
@@ -76,7 +76,7 @@ def parse_cards(source: object, game: Game = PUNTO_BANCO) -> CardList:
 
 
 def syntax_tree(source: object) -> tuple[str, ast.expr]:
-    """The text on one line, and its tree."""
+    """Parse a condition, and return its text on one line together with its syntax tree."""
     if not isinstance(source, str):
         raise ConditionError('a condition is text. Put it in quotes, as in "banker.wins".')
     if len(source) > MAX_CHARACTERS:

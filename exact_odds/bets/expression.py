@@ -77,7 +77,7 @@ class Operation(Expression):
 
 
 class Slot(Expression):
-    """A stand-in for a part whose value will be filled in later."""
+    """A placeholder for a part of an expression, whose value is filled in later."""
 
     def __init__(self, part: Expression) -> None:
         self.part, self.low, self.high = part, part.low, part.high
@@ -87,7 +87,7 @@ _BUILT: WeakValueDictionary[tuple[object, ...], Expression] = WeakValueDictionar
 
 
 def node(kind: type[Expression], *fields: object) -> Expression:
-    """The one node of this kind with these fields; a constant if it has only one value."""
+    """Build a node, or return the equal one that exists. One with a single value is a constant."""
     recipe = (kind, *fields)
     built = _BUILT.get(recipe)
     if built is None:
@@ -121,7 +121,7 @@ def lookup(table: Sequence[int], index: Expression) -> Expression:
 
 
 def apply(name: Operator, *operands: Expression | int) -> Expression:
-    """The operation on these operands; only ASSOCIATIVE ones take other than two."""
+    """Build an operation, simplified. ASSOCIATIVE ones take any number of operands; others, two."""
     parts = [constant(part) if isinstance(part, int) else part for part in operands]
     if name in ASSOCIATIVE:
         parts = _gathered(name, parts)
@@ -147,14 +147,14 @@ def negation(condition: Expression) -> Expression:
 
 
 def first_match(conditions: Sequence[Expression], start: int = 0) -> Expression:
-    """The place of the first true condition, counted from `start`; one past the last if none is."""
+    """Build the number of the first true condition, from `start`; one past the last if none is."""
     size = len(conditions)
     marks = (apply("mul", condition, size - place) for place, condition in enumerate(conditions))
     return apply("sub", start + size, apply("max", 0, *marks))
 
 
 def _gathered(name: Operator, parts: list[Expression]) -> list[Expression]:
-    """The operands of an associative operation, flattened, less those that cannot matter."""
+    """Flatten the operands of a sum, a minimum or a maximum, and drop those that cannot matter."""
     flat: list[Expression] = []
     for part in parts:
         flat += part.operands if isinstance(part, Operation) and part.name == name else [part]
@@ -174,7 +174,7 @@ def _gathered(name: Operator, parts: list[Expression]) -> list[Expression]:
 
 
 def _folded(name: Operator, parts: list[Expression]) -> Expression | None:
-    """The operation as one constant or one card table, if it reads no more than that."""
+    """Reduce an operation to a constant or one card's table; None if it reads two cards."""
     if not all(isinstance(part, (Constant, CardFact)) for part in parts):
         return None
     operation = OPERATIONS[name]
@@ -206,7 +206,7 @@ def _bounds(name: Operator, parts: Sequence[Expression]) -> tuple[int, int]:
 
 
 def nodes(*expressions: Expression) -> list[Expression]:
-    """Every distinct node, each after its operands."""
+    """List every distinct node, each after its operands."""
     seen: dict[Expression, None] = {}
 
     def visit(current: Expression) -> None:
@@ -227,7 +227,7 @@ def card_facts(*expressions: Expression) -> list[CardFact]:
 def rewriter(
     replace: Callable[[Expression], Expression | None],
 ) -> Callable[[Expression], Expression]:
-    """A function that swaps each node for what `replace` returns, if any, and simplifies."""
+    """Make a function that rebuilds an expression, swapping in what `replace` gives for a node."""
     done: dict[Expression, Expression] = {}
 
     def rewrite(current: Expression) -> Expression:
@@ -249,7 +249,7 @@ def rewriter(
 
 @lru_cache(maxsize=1_024)
 def table_detail(table: Table) -> Detail:
-    """What must be known of a card to find its entry in a table over DECK."""
+    """Say whether a table over DECK tells ranks apart, and whether it tells suits apart."""
 
     def varies_within(detail: Detail) -> bool:
         entries: dict[Card, int] = {}

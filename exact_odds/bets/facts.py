@@ -49,7 +49,7 @@ def was_dealt(position: Position) -> Expression:
 
 
 def has_fact(position: Position, fact: str) -> Expression:
-    """Whether a card that was dealt has this fact."""
+    """Build the condition that a dealt card has this fact. A printed card has no suit or color."""
     lacking = position == FIRST and fact in ("suit", "color")
     return hand_fact(FIRST.hand, "suited") if lacking else TRUE
 
@@ -113,7 +113,7 @@ COUP_FACTS = {
 
 
 def all_alike(fact: str, members: Sequence[Term]) -> Expression:
-    """Whether these cards, and the dealt cards of these hands, agree in `fact`."""
+    """Build the condition that these cards, and the dealt cards of these hands, agree in `fact`."""
     positions = {position for member in members for position in member.positions}
     # If the anchor is a third card then all are, each named outright and so required.
     anchor, *others = sorted(positions, key=lambda at: (at in THIRDS, at.order, at.hand))
@@ -128,7 +128,7 @@ def how_many(conditions: Iterable[Expression]) -> Expression:
 
 @cache
 def of_a_kind(size: int, cards: tuple[Position, ...]) -> Expression:
-    """How many ranks were dealt exactly `size` times."""
+    """Build the number of ranks that were dealt exactly `size` times among these cards."""
 
     def in_such_a_set(position: Position) -> Expression:
         copies = how_many(all_of(was_dealt(o), alike("rank", position, o)) for o in cards)
@@ -143,13 +143,13 @@ def thirds_drawn(start: Coup) -> Expression:
 
 
 def starts_with(start: Coup) -> Expression:
-    """Whether each hand starts with these cards."""
+    """Build the condition that each hand starts with these cards."""
     matches = (card_fact(position, map(card.covers, DECK)) for position, card in placed(start))
     return all_of(thirds_drawn(start), *matches)
 
 
 def turns_read(*expressions: Expression) -> set[int]:
-    """The places in the shoe's order that are named outright, as card1 to card6."""
+    """Find which of card1 to card6 the expressions name, counted from 0."""
     return {f.position.order for f in card_facts(*expressions) if f.position.hand == SHOE}
 
 
@@ -159,7 +159,7 @@ def depends_on_draws(*expressions: Expression) -> bool:
 
 
 def columns_of(cards: Mapping[Position, Card], tableau: Tableau) -> Columns[list[int]]:
-    """One coup, as expressions are evaluated on it."""
+    """Lay out one coup in the form on which expressions are evaluated."""
     found: dict[object, int] = dict.fromkeys(POSITIONS, 0)
     found |= {position: filing_place(card) for position, card in cards.items()}
     for hand in HANDS:
@@ -175,7 +175,7 @@ HandFacts = Mapping[str, Callable[[], Term]]
 
 
 class Vocabulary:
-    """Punto banco's, in which the engine knows the hands."""
+    """The names that a condition may use in punto banco, and what each stands for."""
 
     totals_count = True  # towards who wins
 
@@ -192,7 +192,7 @@ class Vocabulary:
 
 
 class Dealt(Vocabulary):
-    """Of a game without draws, where each hand is just some of the shoe's first cards.
+    """The vocabulary of a game without draws, whose hands are just the shoe's first cards.
 
     `rank` gives the values by which one hand is ranked. Without it, no hand wins.
     """

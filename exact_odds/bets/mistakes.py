@@ -44,7 +44,7 @@ _MISREAD = {
 
 
 def mistakes_in(text: str, hands: Sequence[str]) -> Iterator[list[str]]:
-    """For each mistake, the whole condition with each attempt at it. Some will not type-check."""
+    """Yield, for each mistake, versions of the condition that make it. Some are invalid."""
     for part in ast.walk(ast.parse(text, mode="eval")):
         if isinstance(part, ast.expr):
             before, after = text[: part.col_offset], text[part.end_col_offset :]
@@ -84,7 +84,7 @@ def _less_one(items: Sequence[ast.expr]) -> list[list[str]]:
 
 
 def _in_a_likeness(name: str, members: Sequence[ast.expr]) -> list[str]:
-    """Of same_suit(...) and its like: a card is left out, or values are taken for ranks."""
+    """List mistakes in same_suit(...) and its like: a card left out, or values taken for ranks."""
     texts = list(map(ast.unparse, members))
     lists = _less_one(members)
     for at, hand in enumerate(texts):
@@ -97,7 +97,7 @@ def _in_a_likeness(name: str, members: Sequence[ast.expr]) -> list[str]:
 
 
 def _in_a_comparison(whole: ast.Compare) -> Iterator[Attempts]:
-    """A chain such as a < b < c is taken a link at a time."""
+    """Yield the mistakes in a comparison. A chain such as a < b < c is taken a link at a time."""
     sides = [whole.left, *whole.comparators]
     links = [ast.Compare(sides[at], [op], [sides[at + 1]]) for at, op in enumerate(whole.ops)]
     for link, rest in zip(links, _less_one(links), strict=True):
@@ -106,11 +106,8 @@ def _in_a_comparison(whole: ast.Compare) -> Iterator[Attempts]:
 
 
 def _in_a_link(link: ast.Compare) -> Iterator[Attempts]:
-    left, sign, right = (
-        f"({ast.unparse(link.left)})",
-        _COMPARISONS[type(link.ops[0])],
-        link.comparators[0],
-    )
+    left, right = f"({ast.unparse(link.left)})", link.comparators[0]
+    sign = _COMPARISONS[type(link.ops[0])]
     choices = list(map(ast.unparse, getattr(right, "elts", [right])))
     is_an_order = sign in ("<", "<=", ">", ">=")
     among = "not in" if sign in ("!=", "not in") else "in"
@@ -127,18 +124,15 @@ def _in_a_link(link: ast.Compare) -> Iterator[Attempts]:
 
 
 def _near_misses(choice: str) -> Iterator[Attempts]:
-    """What could pass for a number or a word. A number is missed by ever more, on each side."""
+    """Yield what could be mistaken for a number or a word, the nearest first."""
     word = choice.strip("'")
     if word == choice:
         for way in "+-":
             yield [f"({choice}) {way} {by}" for by in range(1, _FARTHEST_MISS + 1)]
     elif word in (ranks := WORDS["rank"]):
         place = ranks.index(word)
-        near = [
-            ranks[place - 1],
-            ranks[(place + 1) % len(ranks)],
-            *(ranks[9:] if place >= 9 else ()),
-        ]
-        yield from ([repr(rank)] for rank in near)
+        neighbors = (ranks[place - 1], ranks[(place + 1) % len(ranks)])
+        of_equal_value = ranks[9:] if place >= 9 else ()
+        yield from ([repr(rank)] for rank in (*neighbors, *of_equal_value))
     else:
         yield from ([repr(suit)] for suit in WORDS["suit"])

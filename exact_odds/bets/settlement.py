@@ -17,7 +17,7 @@ ROUNDINGS: dict[str, Callable[[Any, int], Any]] = {
 
 
 class Payoff:
-    """Each net with an integer weight, such as its ways. Division comes once, at the end.
+    """The distribution of a bet's net win: each net with a whole weight, such as its ways.
 
     >>> toss = Payoff([(Fraction(1), 1), (Fraction(-1), 1)])
     >>> (toss + toss).chance(lambda net: net == 0), (toss + toss).variance
@@ -38,12 +38,12 @@ class Payoff:
         return cls((net, chance.numerator * (scale // chance.denominator)) for net, chance in pairs)
 
     def __iter__(self) -> Iterator[tuple[Fraction, Fraction]]:
-        """Each net with its probability, from the worst to the best."""
+        """Yield each net with its probability, from the worst to the best."""
         for net in sorted(self.weights):
             yield net, Fraction(self.weights[net], self.total)
 
     def __add__(self, other: "Payoff") -> "Payoff":
-        """The sum of two independent nets."""
+        """The distribution of the sum of two independent nets."""
         return Payoff(
             (net + more, weight * again)
             for net, weight in self.weights.items()
@@ -58,7 +58,7 @@ class Payoff:
 
     @cached_property
     def scale(self) -> int:
-        """The least number whose multiples make every net whole."""
+        """The least common denominator of the nets."""
         return lcm(*(net.denominator for net in self.weights))
 
     def _moment(self, power: int) -> Fraction:
@@ -78,7 +78,7 @@ class Payoff:
 
 
 class Terms(NamedTuple):
-    """The house's terms. Wins are rounded only if there is a stake and a chip."""
+    """The table's payouts and settling rules. Wins are rounded only with a stake and a chip."""
 
     tie_pays: Fraction = Fraction(8)
     commission: Fraction = Fraction(1, 20)
@@ -98,9 +98,8 @@ class Terms(NamedTuple):
         """The bettor's win per unit staked when `line` matches, before any fee."""
         win = self.nominal(line)
         if (line.commission or multiple != 1) and win > 0:
-            win *= (
-                multiple - self.commission * line.commission
-            )  # on the win before it is multiplied
+            # Commission is taken on the win before it is multiplied.
+            win *= multiple - self.commission * line.commission
         if line.jackpot or line.envy:
             amount = line.jackpot * (self.jackpot or 0) + line.envy * (self.seats - 1)
             win += amount / (self.stake or 1)
@@ -114,7 +113,7 @@ class Terms(NamedTuple):
         return [*map(self.pays, bet.lines), LOSE]
 
     def net(self, bet: Bet, line: int, multiple: Multiple = 1) -> Fraction:
-        """Per unit staked, after the fee. A bet that is not offered nets 0."""
+        """The net per unit staked on this line, after the fee; 0 if the bet is not offered."""
         if line == NOT_OFFERED:
             return Fraction(0)
         pays = self.pays(bet.lines[line], multiple) if line < len(bet.lines) else LOSE
@@ -125,6 +124,6 @@ class Terms(NamedTuple):
         return [self.net(bet, line) for line in range(len(bet.lines) + 1)]
 
     def payoff(self, bet: Bet, weights: Mapping[Hit, int], *, per_coup: bool = False) -> Payoff:
-        """Per bet placed; or per coup, offered or not."""
+        """The distribution of the net for each bet placed, or with `per_coup` for each coup."""
         kept = (item for item in weights.items() if per_coup or item[0][0] != NOT_OFFERED)
         return Payoff((self.net(bet, *hit), weight) for hit, weight in kept)

@@ -48,11 +48,10 @@ _OPERATORS: dict[type, str] = {
 _MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
 _HAND_NAMES = ("Player", "Banker", "the winner", "the loser")
 _EXTREMES = {"min": "least", "max": "greatest"}
+_OPENING = ("player.first", "player.second", "banker.first", "banker.second")
 _GROUPS = {
     frozenset(HANDS): "all the cards",
-    frozenset(
-        f"{h}.{order}" for h in HANDS for order in ("first", "second")
-    ): "the first four cards",
+    frozenset(_OPENING): "the first four cards",
 }
 _NEGATIONS = {
     " wins": " does not win",
@@ -64,10 +63,8 @@ _NEGATIONS = {
 
 
 def condition_in_words(condition: Condition, game: Game = PUNTO_BANCO) -> str:
-    tree, usual = (
-        ast.parse(condition.text, mode="eval").body,
-        dict(zip(game.hands, HANDS, strict=True)),
-    )
+    tree = ast.parse(condition.text, mode="eval").body
+    usual = dict(zip(game.hands, HANDS, strict=True))
     for name in (node for node in ast.walk(tree) if isinstance(node, ast.Name)):
         name.id = usual.get(name.id, name.id)
     own = {stand_in.title(): hand.title() for hand, stand_in in usual.items()}
@@ -80,7 +77,7 @@ def condition_in_words(condition: Condition, game: Game = PUNTO_BANCO) -> str:
 
 
 def _part(node: ast.expr) -> str:
-    """A part of something larger, in parentheses if it has parts of its own."""
+    """Word a part of a condition, in parentheses if it has parts of its own."""
     return f"({_words(node)})" if isinstance(node, ast.BoolOp | ast.BinOp) else _words(node)
 
 
@@ -109,7 +106,7 @@ def _link(operator: ast.cmpop, left: ast.expr, right: ast.expr) -> str:
 
 
 def _if_drawn(comparison: ast.expr, words: str) -> str:
-    """Says what the language leaves implicit: naming a third card requires that it was drawn."""
+    """Add "Player draws" to a comparison that names a third card, since it implies the draw."""
     named, parts = set(), [comparison]
     while parts:
         if isinstance(part := parts.pop(), ast.Attribute) and part.attr == "third":

@@ -22,7 +22,7 @@ from exact_odds.reading.files import (
     shown_name,
 )
 from exact_odds.reading.rules import parse_tableau
-from exact_odds.reading.toml_files import fields_of, text_field
+from exact_odds.reading.toml_files import as_toml, fields_of, text_field
 from exact_odds.wording import Phrase, listed, quoted, suggestion
 
 BetSource = Bet | Source | Mapping[str, Any]
@@ -63,7 +63,7 @@ def game_names() -> list[str]:
 
 
 def catalog_name(game: Game) -> str | None:
-    """None for a user's own."""
+    """The game's name in the catalog, or None if the game is a user's own."""
     return next((name for name in game_names() if _catalog_game(name) == game), None)
 
 
@@ -80,19 +80,19 @@ def tableau_names() -> list[str]:
 
 
 def every_bet(game: Game) -> dict[str, Bet]:
-    """Of a game, by name; those that need a further option too."""
+    """All of a game's catalog bets by name, also those that need a tableau or a jackpot."""
     return {key: _catalog_bet(key, game) for key in bet_names(all=True, game=game)}
 
 
 @lru_cache(maxsize=8)
 def catalog_bets(game: Game = PUNTO_BANCO) -> Mapping[str, Bet]:
-    """Those that need no further option."""
+    """A game's catalog bets by name, less those that need a tableau or a jackpot."""
     bets = every_bet(game)
     return {name: bet for name, bet in bets.items() if not options_needed(bet)}
 
 
 def _bets_that_mention(name: str, game: Game) -> list[str]:
-    """The few bets whose names hold these words, or else whose rules do."""
+    """Find the few bets whose names hold these words, or else whose rules do."""
     in_digits = sorted(str(_DIGITS.index(w)) if w in _DIGITS else w for w in name.split("-"))
 
     def holds(text: str) -> bool:
@@ -117,7 +117,7 @@ def _not_in_the_catalog(kind: str, name: str, fix: str) -> InputError:
 
 
 def other_names(game: Game) -> dict[str, str]:
-    """The catalog's name for each other name of a bet."""
+    """Map each other name of a catalog bet to that bet's key."""
     bets = every_bet(game)
     return {key_of(other): key for key, bet in bets.items() for other in bet.other_names}
 
@@ -146,13 +146,13 @@ def of_another_game(key: str, own: Game, chosen: Game) -> InputError:
 
 
 def bet_text(name: str, game: Game = PUNTO_BANCO) -> str:
-    """The file of a catalog bet."""
+    """The text of a catalog bet's file."""
     if names_a_file(name):
         raise InputError.phrased(
             "{} is a file, not a catalog name. Use paytable {bets:FILE}.", quoted(name)
         )
     if (key := _own_name(key_of(name), game)) in game.outcomes and not game.draws:
-        return main_bet_text(key, game, catalog_name(game))
+        return as_toml(_main_bet_fields(key, game))
     return catalog_text(_folder_of(game) or "", key, "bet")
 
 
@@ -163,7 +163,7 @@ def file_text(source: Source) -> str:
 
 
 def key_of(source: Source) -> str:
-    """A catalog name as the catalog spells it, or a file's stem."""
+    """The key of a bet: its name as the catalog spells it, or else its file's stem."""
     if not names_a_file(source):
         return "-".join(str(source).lower().split())
     return "stdin" if source == "-" else os.path.splitext(os.path.basename(source))[0]
@@ -171,6 +171,8 @@ def key_of(source: Source) -> str:
 
 @lru_cache(maxsize=512)
 def _catalog_bet(name: str, game: Game) -> Bet:
+    if name in game.outcomes and not game.draws:
+        return parse_bet(_main_bet_fields(name, game), name, name, game)
     return parse_bet(bet_text(name, game), name, name, game)
 
 
@@ -251,7 +253,7 @@ def load_tableau(source: TableauSource) -> Tableau:
 
 
 def sent_bet(source: Any) -> Any:
-    """A bet file's text becomes a file that is named after the bet, which is then its key too."""
+    """Wrap bet text from a request as a file named after the bet, which gives it its key."""
     if not is_content(source):
         return source
     with located("bet.toml"):
@@ -260,16 +262,15 @@ def sent_bet(source: Any) -> Any:
     return Inline.of(f"{stem}.toml", source)
 
 
-def main_bet_text(outcome: str, game: Game, catalog_name: str | None) -> str:
-    own = f'game = "{catalog_name}"\n' if catalog_name else ""
+def _main_bet_fields(outcome: str, game: Game) -> dict[str, Any]:
+    """Describe the bet on a hand, or on a tie, in a game without draws. It has no file."""
+    of_game = {"game": name} if (name := catalog_name(game)) else {}
     if outcome == "tie":
-        line = 'name = "Tie"\nwhen = "tie"\npays = "tie_pays"'
-        return f'name = "Tie"\nrule = "The hands rank alike."\n{own}\n[[line]]\n{line}\n'
+        line = {"name": "Tie", "when": "tie", "pays": "tie_pays"}
+        return {"name": "Tie", "rule": "The hands rank alike.", **of_game, "line": [line]}
     hand, lost = outcome.title(), game.tie_loses
-    on_a_tie = f'loses = "{lost.numerator}/{lost.denominator}"' if lost else 'pays = "push"'
     rule = f"{hand} ranks higher; a tie {f'loses {lost} of the stake' if lost else 'pushes'}."
-    return (
-        f'name = "{hand}"\nrule = "{rule}"\n{own}\n'
-        f'[[line]]\nname = "{hand} wins"\nwhen = "{outcome}.wins"\npays = 1\ncommission = true\n\n'
-        f'[[line]]\nname = "Tie"\nwhen = "tie"\n{on_a_tie}\n'
-    )
+    win = {"name": f"{hand} wins", "when": f"{outcome}.wins", "pays": 1, "commission": True}
+    on_a_tie = {"loses": f"{lost.numerator}/{lost.denominator}"} if lost else {"pays": "push"}
+    tie = {"name": "Tie", "when": "tie", **on_a_tie}
+    return {"name": hand, "rule": rule, **of_game, "line": [win, tie]}

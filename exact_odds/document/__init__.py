@@ -27,12 +27,12 @@ class Table(NamedTuple):
         return self.only([at for at in places if any(row[at] is not None for row in self.rows)])
 
     def only(self, kept: Sequence[int]) -> "Table":
-        """The table of these columns."""
+        """The table with only these columns."""
         return Table([self.columns[at] for at in kept], [[r[at] for at in kept] for r in self.rows])
 
 
 def panels(widths: Sequence[int], gap: int, room: int) -> list[list[int]]:
-    """A table's columns in groups that fit, each of which starts with the first column."""
+    """Split a table's columns into groups that fit the page. Each repeats the first column."""
     groups = [[0]]
     for column in range(1, len(widths)):
         if groups[-1][1:] and sum(widths[at] + gap for at in groups[-1]) + widths[column] > room:
@@ -86,7 +86,7 @@ def facts_of(record: object) -> list[Fact]:
 
 
 def _as_data(value: Any, kind: Kind | None) -> Any:
-    """Give its kind to a figure, or to each figure in a list, a mapping or a record."""
+    """Wrap a figure in its kind, such as Share; or each figure in a list, a mapping or a record."""
     if isinstance(value, Mapping):
         return {key: _as_data(part, kind) for key, part in value.items()}
     if is_dataclass(value):
@@ -101,7 +101,7 @@ def labelled(record: object) -> list[Fact]:
 
 
 def table_of_records(records: Sequence[object]) -> Table:
-    """A row for each record, and a column for each of its figures that has a label."""
+    """Make a table with a row for each record, and a column for each figure that has a label."""
     rows = [labelled(record) for record in records]
     return Table([fact.label for fact in rows[0]], [[fact.text for fact in row] for row in rows])
 
@@ -196,7 +196,7 @@ class Document(NamedTuple):
 
 
 def written(document: Document, format_name: str, style: Style) -> Iterable[str]:
-    """The document's text, in pieces."""
+    """Write the document in a format, as pieces of text."""
     if format_name in document.verbatim:
         return document.verbatim[format_name]
     pieces: Iterable[str] = import_module(f"{__package__}.as_{format_name}").write(document, style)

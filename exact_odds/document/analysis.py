@@ -63,7 +63,7 @@ def odds_data(odds: Odds | LineOdds) -> dict[str, Figure]:
 
 
 def statistics(odds: BetOdds) -> list[Fact]:
-    """For a reader, a rare event or a slight edge must not look like none: hence the kinds."""
+    """List a bet's statistics, so that no rare event or slight edge reads as 0."""
 
     def part(key: str, label: str, kind: type[Fine]) -> Fact:
         value = getattr(odds, key)
@@ -120,7 +120,7 @@ def analysis_data(analysis: Analysis) -> dict[str, Any]:
 
 
 def bet_title(key: str, bet: Bet) -> str:
-    """The bet's name, with its key if that says something else."""
+    """The bet's name, followed by its key if the two differ by more than punctuation."""
     same = [*filter(str.isalnum, bet.name.lower())] == [*filter(str.isalnum, key.lower())]
     return bet.name if same else f"{bet.name} ({key})"
 
@@ -158,7 +158,7 @@ def outcomes_table(analysis: Analysis) -> Table:
 
 
 def _own_bets_note(analysis: Analysis, style: Style) -> list[str]:
-    """At the usual payouts 7 Up seems to be a gift, which no casino deals."""
+    """Point to 7 Up's own bets, since at the usual payouts that game would favor the bettor."""
     assumed = analysis.assumptions
     if not assumed.tableau.printed or assumed.tableau != catalog_tableau("7-up"):
         return []
@@ -225,7 +225,7 @@ def _reachable(selector: Expression, tableau: Tableau) -> set[int]:
 def _warn_of_unreachable_lines(
     key: str, bet: Bet, matched: Container[int], tableau: Tableau
 ) -> None:
-    """A line that this shoe or these conditions rule out is no mistake; one that all do, is."""
+    """Warn of each line that no coup from any shoe can match, which is a mistake in the bet."""
     printed = tableau.player_first_card
     when = f" with the printed {printed} as Player's first card" if printed else ""
     for place, line in enumerate(bet.lines):
@@ -239,7 +239,7 @@ def _warn_of_unreachable_lines(
 
 
 def net_win(bet: Bet, line: LineOdds) -> Fraction:
-    """What the line pays to 1 in all. An average is rounded, since its fraction is long."""
+    """What the line pays to 1. It is shown in full, unless it is an average over multipliers."""
     is_average = any(each.multiplied_by for each in bet.lines if each.name == line.name)
     return line.pays if is_average else InFull(line.pays)
 

@@ -13,7 +13,7 @@ _SIGNED_NUMBER = re.compile(r"[+-]\d*([.,]\d*)?([eE][+-]?\d+)?%?")
 
 
 def as_literal(text: str) -> str:
-    """A user's text, marked so that no spreadsheet runs it as a formula."""
+    """Mark a user's text so that no spreadsheet runs it as a formula."""
     return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from exact_odds.catalog import bet_names
-from exact_odds.document import SCHEMA, Document, as_json, as_latex, as_markdown
+from exact_odds.document import SCHEMA, Document, as_latex, as_markdown
 from exact_odds.document.as_csv import as_literal
 from exact_odds.document.figures import Numeral, Root, Share, Style, as_number, exact_text
 from exact_odds.enclosed import Enclosed
@@ -21,7 +21,7 @@ def write(document: Document, style: Style) -> Iterator[str]:
 
 
 def plain(value: object) -> object:
-    """A figure, or a tree of them, in JSON's own types."""
+    """Convert a figure, or a tree of them, to JSON's own types."""
     if isinstance(value, Share):
         value = value.value
     if isinstance(value, Root):
@@ -43,7 +43,7 @@ def _is_list(value: object) -> bool:
 
 
 def pieces(value: object, indent: str = "") -> Iterator[str]:
-    """Indented JSON, in which whatever holds only single values stays on one line."""
+    """Yield indented JSON, keeping on one line any list or object that holds only single values."""
     if isinstance(value, dict) and not all(map(_is_single, value.values())):
         brackets, parts = "{}", ((json.dumps(key) + ": ", part) for key, part in value.items())
     elif isinstance(value, Iterator) or (
@@ -80,7 +80,7 @@ def value_text(document: Document, path: str, format_name: str, style: Style) ->
             return style._replace(exact=False).text(figure.of)
         return repr(float(figure.of))
     if format_name == "json" or figure is None or isinstance(figure, bool):
-        return json.dumps(as_json.plain(figure))
+        return json.dumps(plain(figure))
     text = style.text(figure)
     if format_name == "csv" and isinstance(figure, str) and not isinstance(figure, Numeral):
         return as_literal(text)
@@ -113,7 +113,7 @@ def _parts(node: Any) -> dict[str, Any]:
 
 
 def _one_level_down(start: str, parts: dict[str, Any], step: str) -> list[str]:
-    """A few paths that have this step after one more, as `session.ahead` has `ahead`."""
+    """Suggest paths on which `step` lies one level deeper, such as `session.ahead` for `ahead`."""
     return [
         f"{start}{key}.{step.lower()}"
         for key, part in parts.items()

@@ -51,7 +51,7 @@ class _Column(NamedTuple):
 
 
 def escaped(text: str) -> str:
-    """The text as typed, with nothing that TeX would run, curl or join into a dash."""
+    """Escape text, so that TeX runs none of it, curls no quote and joins no hyphens into a dash."""
     latex = visible(text).translate(_ESCAPES)
     latex = re.sub(r"(?<!\w)'|'(?!\w)", r"\\textquotesingle{}", latex)  # not an apostrophe
     return re.sub(r"([-,\u2013])(?=\1|-)", r"\1\\/", latex)  # LuaTeX joins across {}
@@ -66,7 +66,7 @@ def _width(text: str) -> int:
 
 
 def _breakable(text: str) -> str:
-    """Escaped text whose long words can break across lines: a fraction, if it can, at its slash."""
+    """Escape text, and let its long words break across lines: a fraction, at its slash."""
 
     def word(whole: str) -> str:
         if len(whole) <= _LONGEST_WORD:
@@ -80,14 +80,14 @@ def _breakable(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    """A paragraph. One that holds a long figure cannot be justified."""
+    """Write a paragraph. One with a long figure is set ragged, since it cannot be justified."""
     if _width(text) <= _WIDTH - 5 or max(map(len, text.split(" "))) <= _LONGEST_WORD:
         return escaped(text)
     return rf"{{\raggedright {_breakable(text)}\par}}"
 
 
 def _columns(rows: Sequence[Sequence[str]], numeric: Sequence[bool], widest: int) -> list[_Column]:
-    """Columns of which each fits on the page beside the first. Words wrap at `widest`."""
+    """Choose widths so that each column fits beside the first. Words wrap at `widest`."""
     columns: list[_Column] = []
     for texts, is_numeric in zip(zip(*rows, strict=True), numeric, strict=True):
         natural = max(map(_width, texts))
@@ -105,7 +105,7 @@ def _cell(text: str, column: _Column) -> str:
 
 
 def _rows(texts: Sequence[str], columns: Sequence[_Column]) -> Iterator[tuple[str, int]]:
-    """A row and its height in lines; several, if a cell is taller than half a page."""
+    """Yield a row with its height in lines. A cell taller than half a page runs on in more rows."""
     parts = [
         wrap(visible(text), column.width * _LINES // 2) if column.wraps else [text]
         for text, column in zip(texts, columns, strict=True)
@@ -120,7 +120,7 @@ def _rows(texts: Sequence[str], columns: Sequence[_Column]) -> Iterator[tuple[st
 def _tabulars(
     rows: Sequence[Sequence[str]], columns: Sequence[_Column], head: Sequence[str] = ()
 ) -> Iterator[str]:
-    """A tabular cannot break across pages, so a long one becomes several."""
+    """Write rows as one tabular for each page, since a tabular cannot break across pages."""
     alignment = "".join("r" if column.numeric else "l" for column in columns)
     rule = [r"\hline"] if head else []
     top = [*rule, *(latex for latex, _ in _rows(head, columns)), *rule] if head else []
@@ -140,7 +140,7 @@ def _tabulars(
 
 
 def _table(table: Table, style: Style) -> Iterator[str]:
-    """A wide table becomes several, each of which repeats the first column."""
+    """Write a table. A wide one becomes several, each of which repeats the first column."""
     rows = [[style.text(cell) for cell in row] for row in (table.columns, *table.rows)]
     columns = _columns(rows, table.numeric_columns(), _WRAPPED_WIDTH)
     # In fifths of a digit, which makes the gap whole. Half a gap stands at each edge.

@@ -60,7 +60,7 @@ def _hanging(label: str, text: str) -> list[str]:
 
 
 def _table(table: Table, style: Style) -> list[str]:
-    """One panel if the columns fit; else several, each of which repeats the first column."""
+    """Lay out a table. A wide one becomes several, each of which repeats the first column."""
     rows = [[visible(style.text(cell)) for cell in row] for row in (table.columns, *table.rows)]
     numeric = table.numeric_columns()
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

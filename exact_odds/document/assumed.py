@@ -35,7 +35,7 @@ def document_on(
     leave_out: Sequence[str] = (),
     more: Sequence[Fact] = (),
 ) -> Document:
-    """`leave_out` has the keys of assumptions that the result varies; `more` are its own."""
+    """Make a document that states its assumptions, less those in `leave_out` and with `more`."""
     stated = [fact for fact in assumed_facts(assumptions) if fact.key not in leave_out]
     recorded = assumed_data(assumptions) | dict.fromkeys(leave_out) | data_of(more)
     return Document({"assumptions": recorded, **data}, [*stated, *more], blocks, records)
@@ -154,7 +154,7 @@ def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
 
 
 def as_typed(assumptions: Assumptions, options: Options) -> dict[str, Any]:
-    """By keyword, for a command line. A shoe file's counts are written out."""
+    """The options by keyword, as text for a command line. A shoe file's counts are written out."""
     shoe = assumptions.full_shoe
     decks = "inf" if shoe.infinite else shoe.decks
     values: dict[str, Any] = (

@@ -30,7 +30,7 @@ _LONGEST_ODDS = 12  # digits, before a power of ten takes over
 
 
 def chance_text(chance: Enclosed | Fraction, style: Style) -> Numeral:
-    """A percentage that reads as 0% or 100% only if it is just that."""
+    """Write a chance as a percentage, which reads as 0% or 100% only if it is exactly that."""
     text = style.text(Share(chance))
     exact = chance.exact if isinstance(chance, Enclosed) else chance
     if exact in (0, 1):
@@ -44,13 +44,13 @@ def chance_text(chance: Enclosed | Fraction, style: Style) -> Numeral:
 
 
 def how_likely(chance: Enclosed, style: Style) -> str:
-    """A percentage, and for a rare event the odds too."""
+    """Write a chance as a percentage, and a rare one also as "1 in N"."""
     text = chance_text(chance, style)
     return f"{text} ({_odds(chance)})" if 20 * chance.high < 1 else text
 
 
 def _odds(chance: Enclosed) -> str:
-    """With only the digits on which both ends of the enclosure agree."""
+    """Write a chance as "1 in N", with only the digits that its error bound proves."""
     if not chance.high:
         return "impossible"
     if chance.low > 0:
@@ -74,7 +74,7 @@ def _large_text(number: Decimal) -> str:
 
 
 def money(figure: Fraction | Enclosed | Root, style: Style) -> Numeral:
-    """As sentences write money, unless other digits or fractions are asked for."""
+    """Write money for a table as a sentence would, unless digits or fractions are asked for."""
     if style.digits == DEFAULT_DIGITS and not style.exact:
         if not isinstance(figure, Root):
             return Numeral(style.money(figure))
@@ -84,7 +84,7 @@ def money(figure: Fraction | Enclosed | Root, style: Style) -> Numeral:
 
 
 def positive_money(amount: Enclosed, style: Style) -> str:
-    """For a sentence, in which an amount too small to show must not read as none."""
+    """Write a positive amount for a sentence. One too small to show reads as "less than 0.01"."""
     text = style.money(amount)
     return f"less than {text[:-1]}1" if amount.exact != 0 and not text.strip("0.") else text
 
@@ -100,7 +100,7 @@ def fee_stated(assumptions: Assumptions) -> Fact:
 
 
 def figure_records(data: Mapping[str, Any], prefix: str = "") -> Iterator[dict[str, Figure]]:
-    """A row for each figure, named by its path in the JSON."""
+    """Yield a CSV row for each figure, named by its path in the JSON."""
     for key, figure in data.items():
         if isinstance(figure, Mapping | list):
             parts = dict(enumerate(figure)) if isinstance(figure, list) else figure

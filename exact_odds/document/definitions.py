@@ -75,7 +75,7 @@ def bet_data(bet: Bet) -> dict[str, Any]:
 
 
 def digest(bet: Bet) -> str:
-    """The SHA-256 of `bet_data` as compact JSON with sorted keys: comments have no say."""
+    """The SHA-256 of `bet_data` as compact JSON with sorted keys. Comments do not change it."""
     import hashlib
     import json
 
@@ -115,11 +115,3 @@ def bet_fields(bet: Bet) -> dict[str, Any]:
     }
     offered = bet.offered.text if bet.offered else None
     return _present({**about, "offered": offered, **_bet_extras(bet), "line": lines})
-
-
-def as_toml(fields: dict[str, Any]) -> str:
-    from tomli_w import dumps
-
-    # Written one by one, so that each is a [[line]] as in the catalog, however short.
-    lines = (f"\n[[line]]\n{dumps(line)}" for line in fields.get("line", ()))
-    return dumps({key: value for key, value in fields.items() if key != "line"}) + "".join(lines)

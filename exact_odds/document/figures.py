@@ -24,11 +24,11 @@ class Share(NamedTuple):
 
 
 class Fine(Share):
-    """A share that takes more decimals where it is slight, so that only zero reads as zero."""
+    """A share that gets more decimals when it is tiny, so that only zero reads as zero."""
 
 
 class Chance(Fine):
-    """A probability: "1 in 2,353,183" where it is slight, and "never" where it is zero."""
+    """A probability. A tiny one is shown as "1 in 2,353,183", and zero as "never"."""
 
 
 class Root(NamedTuple):
@@ -42,10 +42,10 @@ class InFull(Fraction):
 
 
 class Against(Fraction):
-    """Odds, to 1."""
+    """The odds against an event, as N in "N to 1"."""
 
     def decimals(self, digits: int) -> int:
-        """None for long odds, and for a near certainty enough that they do not read as 0."""
+        """How many decimals to show: none for long odds, and more for tiny ones."""
         while 0 < self * 10**digits < 1:
             digits += 1
         return 0 if self >= LARGE_ODDS else digits
@@ -62,7 +62,7 @@ Figure = Share | Root | Enclosed | Fraction | float | int | str | None
 
 
 def exact_text(value: Fraction) -> str:
-    """The fraction, however long: `str` refuses an integer of over 4,300 digits."""
+    """Write a fraction of any length, although `str` refuses an integer of over 4,300 digits."""
     top, bottom = (format(Decimal(part), "f") for part in value.as_integer_ratio())
     return top if bottom == "1" else f"{top}/{bottom}"
 
@@ -72,7 +72,7 @@ def is_number(figure: Figure) -> bool:
 
 
 def as_number(figure: Figure) -> float | int | str | None:
-    """A figure for a plot. Ways stay whole, and a fraction or a payout in words stays text."""
+    """Convert a figure for a plot. Ways stay whole, and a payout in words stays text."""
     if isinstance(figure, Share):
         return float(figure.value)
     if isinstance(figure, Root):
@@ -97,7 +97,7 @@ def numeral(value: int | None) -> Numeral | None:
 
 
 def rounded(value: Fraction, digits: int) -> str:
-    """The decimal nearest to the exact value, halves away from zero."""
+    """Round a fraction to so many decimals, with halves going away from zero."""
     top, bottom = value.as_integer_ratio()
     units = (2 * abs(top) * 10**digits + bottom) // (2 * bottom)
     whole, decimals = divmod(units, 10**digits)
@@ -106,7 +106,7 @@ def rounded(value: Fraction, digits: int) -> str:
 
 
 def in_full(value: Fraction) -> str:
-    """The value with nothing lost: a short decimal if it has one, else a fraction."""
+    """Write a value without rounding: as a short decimal if it has one, and else as a fraction."""
     for digits in range(9):
         if 10**digits % value.denominator == 0:
             # Three decimals would not read back: 1.125 could be a thousand and more.
@@ -121,7 +121,7 @@ def _grouped(number: str) -> str:
 
 
 def amount_text(value: Fraction) -> str:
-    """An amount of money with nothing lost, for a sentence or a label."""
+    """Write an amount of money without rounding, with its thousands marked."""
     text = _grouped(in_full(value))
     return text + "0" if text[-2:-1] == "." else text
 
@@ -136,7 +136,7 @@ def percent_in_full(value: Fraction) -> str:
 
 
 def payout_text(pays: Fraction, for_one: bool = False) -> Numeral:
-    """One that was typed "for 1" is shown that way too."""
+    """Write a payout, such as "8 to 1" or "push". One that was typed "for 1" is shown so too."""
     if pays <= 0:
         # "lose 0.25" would read as an amount, beside an envy or a stake.
         part = "" if pays == -1 else f" {percent_in_full(-pays)}"
@@ -145,7 +145,7 @@ def payout_text(pays: Fraction, for_one: bool = False) -> Numeral:
 
 
 def _range_of(figure: Figure) -> tuple[Fraction, Fraction]:
-    """The least and the greatest that a number can be, in the unit in which it is written."""
+    """The least and the greatest value of a figure, in the unit in which it is written."""
     if isinstance(figure, Share):
         low, high = _range_of(figure.value)
         return 100 * low, 100 * high
@@ -159,19 +159,19 @@ def _range_of(figure: Figure) -> tuple[Fraction, Fraction]:
 
 
 def _as_decimal(number: Fraction, digits: int, rounding: str = ROUND_HALF_UP) -> Decimal:
-    """The number with so many significant digits."""
+    """Round a number to so many significant digits."""
     context = Context(digits, rounding, Emin=MIN_EMIN)
     quotient = context.divide(number.numerator, number.denominator)
     return context.quantize(quotient, context.scaleb(1, quotient.adjusted() - digits + 1))
 
 
 def rounded_up(bound: Fraction) -> Decimal:
-    """A bound with one significant digit, which still holds."""
+    """Round an error bound up to one significant digit, so that it still holds."""
     return _as_decimal(bound, 1, ROUND_UP)
 
 
 def _tiny_text(low: Fraction, high: Fraction) -> str:
-    """Two significant digits of a number in this range, or as much as the range proves."""
+    """Write a tiny number in this range with two significant digits, or else as under a bound."""
 
     def text(number: Decimal) -> str:
         return format(number, "f" if number.adjusted() >= -_MOST_LEADING_ZEROS else "e")
@@ -204,13 +204,13 @@ class Style(NamedTuple):
         return f"“{self.tools[command]}”" if command in self.tools else f"the {command} command"
 
     def hint(self, template: str, *values: object) -> list[str]:
-        """A paragraph that points to some options, if the reader can give them."""
+        """Make a paragraph that points to some options, unless the reader cannot give them."""
         phrase = Phrase(template, *values)
         is_idle = any(keyword in self.lacks for keyword in phrase.options())
         return [] if is_idle else [phrase.worded(self.naming)]
 
     def money(self, amount: Fraction | Enclosed) -> str:
-        """For a sentence: with thousands marked, and then two decimals at most."""
+        """Write money for a sentence: from 1,000 up, with commas and at most two decimals."""
         exact = amount.exact if isinstance(amount, Enclosed) else amount
         if exact is not None and (100 * exact).denominator == 1:
             return amount_text(exact)
@@ -218,12 +218,12 @@ class Style(NamedTuple):
         return _grouped((self.in_cents() if large else self._replace(exact=False)).text(amount))
 
     def is_slight(self, part: Fraction | float) -> bool:
-        """Whether it is under 1%, and as a percentage would not show two digits."""
+        """Whether a share is under 1%, and too small for a percentage to show two of its digits."""
         top, bottom = part.as_integer_ratio()
         return bool(0 < abs(top) * 10 ** max(self.digits + 1, 2) < bottom)
 
     def decimals(self, part: Fraction | float) -> int:
-        """How many a percentage needs so as not to pass for 0% or 100%."""
+        """How many decimals a percentage needs so that it does not pass for 0% or 100%."""
         top, bottom = part.as_integer_ratio()
         gap = Fraction(min(abs(top), abs(bottom - abs(top))), bottom)
         digits = self.digits
@@ -240,7 +240,7 @@ class Style(NamedTuple):
         return self._replace(digits=self.decimals(part) if part else 0).text(Share(*figure))
 
     def _certain(self, ends: list[Figure], middle: Figure) -> str:
-        """With no digit on which the two ends of an enclosure differ."""
+        """Write a bounded figure with only the digits on which its two ends agree."""
         for digits in range(self.digits, -1, -1):
             low, high = map(Style().with_digits(digits).text, ends)
             if low == high:

@@ -18,7 +18,7 @@ class Download(NamedTuple):
 
 @contextmanager
 def writing(path: Source) -> Iterator[None]:
-    """Report a failure inside as one to write `path`."""
+    """Turn an OSError raised inside into an error that says `path` could not be written."""
     try:
         yield
     except BrokenPipeError:
@@ -30,7 +30,7 @@ def writing(path: Source) -> Iterator[None]:
 
 @contextmanager
 def whole_file(path: Source) -> Iterator[IO[bytes]]:
-    """A stream whose bytes reach `path`, or standard output for "-", only if nothing fails."""
+    """Open a stream whose bytes reach `path` ("-" is standard output) only if nothing fails."""
     import tempfile
 
     # If standard output is redirected to a file, these names must not replace that file.

@@ -33,7 +33,7 @@ def _posted(line: Line, terms: Terms) -> str:
 
 
 def line_payouts(bet: Bet, odds: BetOdds, terms: Terms, style: Style) -> list[Numeral]:
-    """Each line's payout, ending with the losing remainder's."""
+    """Word each line's payout, ending with the losing remainder's."""
 
     def payout(line: Line, priced: LineOdds) -> Numeral:
         text = _posted(line, terms)
@@ -46,7 +46,7 @@ def line_payouts(bet: Bet, odds: BetOdds, terms: Terms, style: Style) -> list[Nu
 
 
 def pays_summary(bet: Bet, odds: BetOdds, terms: Terms, *, as_typed: bool = True) -> Numeral:
-    """The bet's wins in a few words. `as_typed` repeats a payout that was typed "for 1"."""
+    """Sum up what the bet pays in a few words. With `as_typed`, a "for 1" payout is repeated."""
     winning = [
         (line if as_typed else line._replace(for_one=False), priced.pays)
         for line, priced in zip(bet.lines, odds.lines, strict=False)
@@ -75,7 +75,7 @@ def _fixed_summary(lines: Sequence[Line], terms: Terms) -> str:
 
 
 def _weighted(table: Sequence[tuple[Multiple, int]]) -> str:
-    """The choices, with their weights in the file's own whole numbers."""
+    """List the choices in words, with their weights as the bet's file gives them."""
     choices = listed([in_full(Fraction(each)) for each, _ in table], "or")
     weights = [f"{weight:,}" for _, weight in table]
     if len(set(weights)) == 1:
@@ -101,7 +101,7 @@ def _multiplier_note(bet: Bet) -> str:
 
 
 def payout_notes(bet: Bet, terms: Terms) -> list[str]:
-    """A paragraph each on the bet's fee, multipliers, jackpot and envy."""
+    """Write a paragraph each on the bet's fee, multipliers, jackpot and envy, where it has them."""
     notes = []
     stake = amount_text(terms.stake or Fraction(1))
     if bet.fee:

@@ -38,7 +38,7 @@ class Card(NamedTuple):
         return same_rank and self.suit in (None, other.suit)
 
     def noun(self, *, plural: bool = False) -> str:
-        """Such as "fives" or "king of hearts"."""
+        """Name the card in words, such as "fives" or "king of hearts"."""
         word = RANK_WORDS.get(self.rank, "ten-value card")
         if plural:
             word = "sixes" if word == "six" else f"{word}s"
@@ -52,13 +52,13 @@ DECK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)
 
 
 class Detail(NamedTuple):
-    """What is known about cards, or needed of them, beyond their values."""
+    """Whether ranks and suits are known (of a shoe) or needed (by a bet). Values always are."""
 
     ranks: bool = False
     suits: bool = False
 
     def blur(self, card: Card) -> Card:
-        """The card with no more than this detail."""
+        """Forget whatever about a card goes beyond this detail."""
         rank = card.rank if self.ranks or card.value else ANY_TEN
         return Card(rank, card.suit if self.suits else None)
 
@@ -70,7 +70,7 @@ class Detail(NamedTuple):
         return {str(card.value): card for card in sorted(kinds, key=lambda card: card.value)}
 
     def lacks(self, needed: "Detail") -> str:
-        """What is needed and not known: "ranks", "suits", "ranks and suits" or nothing."""
+        """Say what is `needed` and not known here: "ranks", "suits", "ranks and suits" or ""."""
         if not any(needed):
             return ""
         pairs = zip(self._fields, needed, self, strict=True)

@@ -43,7 +43,7 @@ def deal(cards: Iterator[Card], tableau: Tableau) -> Coup:
 
 
 def dealing_order(tableau: Tableau, player_draws: bool, banker_draws: bool) -> list[Position]:
-    """Where `deal` puts each card of the shoe in turn."""
+    """List the position to which `deal` gives each card of the shoe in turn."""
     opening = [Position(hand, order) for order in (0, 1) for hand in HANDS]
     drawing = compress(HANDS, (player_draws, banker_draws))
     return [*opening[bool(tableau.printed) :], *(Position(hand, 2) for hand in drawing)]
@@ -64,7 +64,7 @@ def winner(player_total: int, banker_total: int) -> str:
 
 
 class Game(NamedTuple):
-    """Punto banco draws by a tableau, and has no `cards`. Make any other with `load_game`."""
+    """A game's hands and payouts. Punto banco has no fixed `cards`. Make one with `load_game`."""
 
     name: str
     hands: tuple[str, str]
@@ -88,7 +88,7 @@ class Game(NamedTuple):
 
     @property
     def most_cards(self) -> int:
-        """That a coup can use."""
+        """The most cards that one coup can use."""
         return DRAW_SIZE if self.cards is None else 2 * self.cards
 
 
@@ -100,7 +100,7 @@ def label_of(outcome: str) -> str:
 
 
 def dealt(cards: Iterator[Card], game: Game, tableau: Tableau) -> Coup:
-    """The two hands of one coup, in the game's order."""
+    """Deal one coup of any game, and return its two hands."""
     if game.draws:
         return deal(cards, tableau)
     taken = [next(cards) for _ in range(game.most_cards)]

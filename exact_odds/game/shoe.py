@@ -99,7 +99,7 @@ def check_size(cards: int) -> None:
 
 
 def shoe_of(counts: Mapping[Card, int]) -> Shoe:
-    """The shoe that holds these cards, and knows what is known of all of them."""
+    """Make the shoe that holds these cards. It knows ranks, or suits, only if all the cards do."""
     held = {card: count for card, count in counts.items() if count}
     detail = Detail(
         ranks=all(card.rank != ANY_TEN for card in held), suits=all(card.suit for card in held)
@@ -112,7 +112,7 @@ def shoe_of(counts: Mapping[Card, int]) -> Shoe:
 
 @cache
 def filing_place(card: Card) -> int:
-    """Where in DECK a card is counted."""
+    """The place in DECK where a card is counted. Unknown ranks go as tens, and suits as clubs."""
     return _PLACE_IN_DECK[Card("10" if card.rank == ANY_TEN else card.rank, card.suit or SUITS[0])]
 
 
@@ -144,7 +144,7 @@ def without(shoe: Shoe, removed: Mapping[Card, int]) -> Shoe:
 
 
 def remaining(shoe: Shoe, taken: Mapping[Card, int], verb: str) -> dict[Card, int]:
-    """The counts left after taking cards; those taken in less detail cost the rest that detail."""
+    """Count the cards left. Taking one of unknown suit makes the suits of its rank unknown."""
     left = {card: count_of(shoe, card) for card in shoe.detail.labels().values()}
     wanted: dict[Card, int] = {}
     for card, count in taken.items():
@@ -173,6 +173,6 @@ def remaining(shoe: Shoe, taken: Mapping[Card, int], verb: str) -> dict[Card, in
 
 
 def draws(shoe: Shoe, cards: int = DRAW_SIZE, after: int = 0) -> int:
-    """The ordered ways to draw `cards` cards when `after` are already out."""
+    """Count the ordered ways to draw `cards` cards when `after` are already out."""
     size = sum(shoe.counts)
     return int(size**cards) if shoe.infinite else perm(size - after, cards)

@@ -64,7 +64,7 @@ def chart(tableau: Tableau) -> dict[Cell, bool]:
 
 @lru_cache(maxsize=8)
 def choices_by_totals(tableau: Tableau) -> dict[tuple[int, int], list[tuple[int | None, bool]]]:
-    """By both two-card totals: each third value for Player (or None), and if Banker then draws."""
+    """For both two-card totals, list Player's third values (or None), and if Banker draws."""
     return {
         (player, banker): [
             (third, tableau.banker_draws(player, banker, third))
@@ -76,7 +76,7 @@ def choices_by_totals(tableau: Tableau) -> dict[tuple[int, int], list[tuple[int 
 
 
 def cells_reached(tableau: Tableau, plays: Iterable[tuple[int, int, int | None]]) -> set[Cell]:
-    """By coups with these two-card totals, and this third value for Player."""
+    """Find the chart's cells that these coups use. Each is both totals and Player's third value."""
     return {
         cell
         for player, banker, third in plays

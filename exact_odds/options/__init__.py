@@ -106,7 +106,7 @@ class Option(Generic[Given, Value]):
 
     @cached_property
     def json_types(self) -> list[str]:
-        """The types that a request may give, which follow from `Given`."""
+        """The JSON types that a request may give for this option, which follow from `Given`."""
         given = get_args(get_type_hints(self.record)[self.keyword])[0]
         kinds = {get_origin(kind) or kind for kind in (given, *get_args(given))}
         return [name for name, classes in _JSON_TYPES.items() if kinds.intersection(classes)]
@@ -186,7 +186,7 @@ class Options(_Frozen):
 
     @property
     def as_given(self) -> Mapping[str, Any]:
-        """The options that were given, in the form in which they were."""
+        """The options that the caller gave, as they were before they were read."""
         return cast(Mapping[str, Any], vars(self)["_given"])
 
     def __contains__(self, keyword: object) -> bool:
@@ -205,7 +205,7 @@ class Options(_Frozen):
         return [option for option in cls.declared().values() if option.label]
 
     def seen_as(self, record: type[Record]) -> Record:
-        """The same values in another record, whose further options are all left out."""
+        """View these values as another record, whose further options count as left out."""
         other = object.__new__(record)
         vars(other).update(vars(self))
         return other

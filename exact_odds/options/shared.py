@@ -237,23 +237,23 @@ class OutputOptions(WritingOptions, DigitsOption, ExactOption):
 
 
 class EventOptions(ShoeOptions, RuleOptions, CoupOptions):
-    """For a question about coups, with no bets."""
+    """The options of a question about coups, with no bets."""
 
 
 class TermOptions(PayoutOptions, StakeOption, ChipOptions):
-    """How a bet is settled."""
+    """The options that say how a bet is settled."""
 
 
 class BetOptions(ShoeOptions, RuleOptions, BetOption, TermOptions, MeterOptions):
-    """For a question about bets on every coup."""
+    """The options of a question about bets that are placed on every coup."""
 
 
 class OddsOptions(BetOptions, CoupOptions):
-    """For a question about bets, perhaps on some coups only."""
+    """The options of a question about bets, which may also single out some coups."""
 
 
 class WagerOptions(WagerOption, EventOptions, PayoutOptions, MeterOptions, ChipOptions):
-    """For a question about money, in which each bet has its own stake."""
+    """The options of a question about money, in which each bet has its own stake."""
 
 
 def coups_option(help: str, most: int, label: str = "Coups") -> Whole:

@@ -54,7 +54,7 @@ _BETS_REACHED = {
 
 
 class Assumptions(NamedTuple):
-    """What a result rests on."""
+    """Everything that a result rests on: the shoe, the rules, the bets and their terms."""
 
     shoe: Shoe  # after `removed`
     full_shoe: Shoe
@@ -72,7 +72,7 @@ class Assumptions(NamedTuple):
         return vocabulary_of(self.game)
 
     def shown_ways(self, ways: int) -> int | None:
-        """Ordered draws of as many cards as a coup can use. The infinite shoe has none."""
+        """Convert ways of six cards to ways of as many as the game uses; None if infinite."""
         return None if self.shoe.infinite else ways // self._ways_to_fill
 
     @property
@@ -154,7 +154,7 @@ def with_bets(
 
 
 def chosen_tableau(options: RuleOptions) -> Tableau:
-    """The drawing rules. A game in which no hand draws refuses the options that need them."""
+    """Return the chosen drawing rules. A game without draws refuses the options that need them."""
     for keyword in ("tableau", *HANDS):
         if keyword in options and not options.game.draws:
             fix = "Drop it." if keyword == "tableau" else Phrase("Name the cards with {given}.")
@@ -250,7 +250,7 @@ def read_bets(sources: Bets, game: Game, detail: Detail = BY_CARD) -> dict[str, 
 
 @lru_cache(maxsize=16)
 def _catalog_bets(names: tuple[str, ...], detail: Detail, game: Game) -> dict[str, Bet] | None:
-    """A caller that prices shoe after shoe looks its bets up once. None if more is needed."""
+    """Load catalog bets once for all shoes. None if a name is unknown or needs more detail."""
     if not {*names} <= {*bet_names(all=True, game=game)}:
         return None
     bets = {name: load_bet(name, game=game) for name in names}
@@ -296,13 +296,13 @@ def _priceable_catalog(game: Game, detail: Detail) -> dict[str, Bet]:
 
 
 class Meter(NamedTuple):
-    """Per bet placed."""
+    """How a jackpot meter is drained, on average for each bet placed."""
 
     paid_out: Fraction  # the share of the meter, on average
     starts_again: Fraction  # the chance of a line that takes it all
 
     def mean(self, seed: Fraction, fed: Fraction) -> Fraction:
-        """As a bet is settled, with its own part `fed` in: what goes in must come out."""
+        """The meter's long-run mean when each bet adds `fed` to it: what goes in must come out."""
         return (self.starts_again * seed + fed) / self.paid_out
 
 

@@ -30,7 +30,7 @@ def hits_of(key: str, assumptions: Assumptions, shoe: Shoe) -> dict[Hit, int]:
 def hits_without_each_card(
     key: str, assumptions: Assumptions, places: Sequence[int]
 ) -> list[dict[Hit, int]]:
-    """When the shoe lacks one card, from each of these places in DECK."""
+    """Weigh a bet's hits once for each of these places in DECK, with one such card removed."""
     bet, shoe, coups = assumptions.bets[key], assumptions.shoe, assumptions.coups
     if not bet.multipliers:
         with located(f"cannot price {key}"):
@@ -51,7 +51,7 @@ def hits_without_each_card(
 def hits_together(
     bets: Sequence[Bet], assumptions: Assumptions, shoe: Shoe, known: Sequence[Expression] = ()
 ) -> Weights:
-    """By the values of `known` and each bet's hit. Without multipliers, the weights are ways.
+    """Weigh each combination of the values of `known` and the bets' hits, on one coup.
 
     Bets with the same multipliers are at one table, and so share the cards that are struck.
     """
@@ -74,7 +74,7 @@ def hits_together(
 
 
 def _marks(bets: Sequence[Bet], assumptions: Assumptions) -> dict[Position, Expression]:
-    """For each card that can multiply a win: which bets it counts for, a bit for each."""
+    """Build, for each card that can multiply a win, a bit mask of the bets that it counts for."""
     marks: dict[Position, Expression] = {}
     for bit, bet in enumerate(bets):
         counts: dict[Position, Expression] = {}
@@ -92,7 +92,7 @@ def _marks(bets: Sequence[Bet], assumptions: Assumptions) -> dict[Position, Expr
 
 
 def _multiples(bets: Sequence[Bet], cards: "Repeats") -> list[tuple[list[Multiple], int]]:
-    """Each bet's multiple, with a weight, when these distinct cards bear these marks."""
+    """Weigh each combination of the bets' multiples, given the marks of the cards dealt."""
     tables: dict[Multipliers, list[int]] = {}
     for bit, bet in enumerate(bets):
         if bet.multipliers:

@@ -28,7 +28,7 @@ _MOST_LINES_TOGETHER = 300
 
 
 def count_columns(header: Sequence[str]) -> tuple[Detail, list[int]]:
-    """What a table's headings tell apart, and the column that counts each such card."""
+    """Read a table's headings as cards. Return their detail, and each card's column in order."""
     header = [_NUMBERED_FACES.get(cell.strip(), cell) for cell in header]
     places = [place for place, cell in enumerate(header) if card_or_none(cell)]
     with located("the header"):
@@ -47,7 +47,7 @@ def count_columns(header: Sequence[str]) -> tuple[Detail, list[int]]:
 
 
 def _in_order(counts: Any) -> ArrayLike:
-    """The counts with their columns in our order, if they have names: a frame, or labelled rows."""
+    """Put the counts' columns in our order if they have names, as those of a frame do."""
     if (frame := frame_or_none(counts)) is not None:
         names = frame.columns
         columns = [frame.get_column(name).to_numpy() for name in names]
@@ -65,7 +65,7 @@ def _in_order(counts: Any) -> ArrayLike:
 
 
 def checked_counts(counts: ArrayLike) -> tuple[Array, Detail]:
-    """The counts as int64, and what their columns tell apart."""
+    """Check an array of shoes. Return it as int64, with the detail that its columns give."""
     counts = _in_order(counts)
     try:
         given = np.asarray(counts)
@@ -90,14 +90,14 @@ def checked_counts(counts: ArrayLike) -> tuple[Array, Detail]:
 
 
 def first_misfit(rows: Array) -> int | None:
-    """The first row that holds too few cards for a shoe, or too many."""
+    """Find the first row that holds too few cards for a shoe, or too many."""
     sizes = sizes_of(rows)
     misfits = np.flatnonzero((sizes < DRAW_SIZE) | (sizes > MAX_CARDS))
     return int(misfits[0]) if len(misfits) else None
 
 
 def any_shoe(detail: Detail) -> Shoe:
-    """A shoe known in this detail, against which the options for many such shoes are checked."""
+    """Make any shoe of this detail, against which to check the options for many such shoes."""
     return shoe_of(dict.fromkeys(detail.labels().values(), DRAW_SIZE))
 
 
@@ -111,7 +111,7 @@ class Payoffs:
         return Payoffs({net: each[shoes] for net, each in self.weights.items()})
 
     def edge_ratios(self) -> Iterator[tuple[int, int]]:
-        """Each edge as a numerator and a denominator, which is 0 if the bet is never placed."""
+        """Yield each shoe's edge as a numerator and a denominator, which is 0 with no bet."""
         scale = lcm(*(net.denominator for net in self.weights))
         losses = np.array([int(-net * scale) for net in self.weights], object)
         weights = np.array(list(self.weights.values()))
@@ -122,12 +122,12 @@ class Payoffs:
         return [Fraction(lost, staked) if staked else None for lost, staked in self.edge_ratios()]
 
     def nearest_edges(self) -> list[float | None]:
-        """Python rounds a quotient of integers correctly, however long they are."""
+        """Each shoe's edge as the nearest double, which dividing two integers gives."""
         return [lost / staked if staked else None for lost, staked in self.edge_ratios()]
 
 
 class Pricer:
-    """The assumed bets, on any number of shoes whose columns are the labels of `detail`."""
+    """Prices the assumed bets on many shoes, whose columns are the labels of `detail`."""
 
     def __init__(self, assumptions: Assumptions, detail: Detail) -> None:
         self.assumptions = assumptions
@@ -155,7 +155,7 @@ class Pricer:
         return found
 
     def _shoe_by_shoe(self, key: str, rows: Array) -> Payoffs:
-        """Two nets whose weights give the edge alone: an array for each product takes gigabytes."""
+        """Price a multiplied bet a shoe at a time. Only the edge is kept, to save memory."""
         bet, (lost, rest) = self.assumptions.bets[key], np.zeros((2, len(rows)), object)
         for place, row in enumerate(rows.tolist()):
             hits = hits_of(key, self.assumptions, Shoe(tuple(row)))  # it has a column for each card
@@ -184,7 +184,7 @@ class Together:
             raise _too_slow_together()
 
     def ways(self, rows: Array) -> Iterator[tuple[Fraction, Array]]:
-        """A net may come more than once."""
+        """Yield each total net with its ways on every shoe. A net may come more than once."""
         (by_lines,) = self.batch.ways(rows).values()
         return ((self.net_of[lines], ways) for lines, ways in by_lines.items())
 

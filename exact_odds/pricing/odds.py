@@ -92,7 +92,7 @@ class BetOdds:
         return self.rtp_of(-self.house_edge)
 
     def rtp_of(self, net: Fraction) -> Fraction:
-        """What comes back per unit paid, fee included, at this net per unit staked."""
+        """Convert a net per unit staked to what comes back per unit paid, fee included."""
         return 1 + net / (1 + self.fee)
 
     @property
@@ -114,7 +114,7 @@ class BetOdds:
 
 
 def ways_of(expressions: Sequence[Expression], assumptions: Assumptions) -> Ways:
-    """The ways of each tuple of values on the assumed coups, of which there must be some."""
+    """Count the ways of each tuple of the expressions' values. Refuse if no coup can occur."""
     if not (ways := joint(expressions, assumptions.shoe, assumptions.coups)):
         raise no_such_coup(assumptions)
     return ways
@@ -123,7 +123,7 @@ def ways_of(expressions: Sequence[Expression], assumptions: Assumptions) -> Ways
 def counted_hits(
     keys: Sequence[str], assumptions: Assumptions, known: Sequence[Expression] = ()
 ) -> Weights:
-    """The same for the hits of some bets, beside the values of `known`."""
+    """Weigh each combination of these bets' hits and the values of `known`, as `ways_of` does."""
     bets = [assumptions.bets[key] for key in keys]
     if not (weights := hits_together(bets, assumptions, assumptions.shoe, known)):
         raise no_such_coup(assumptions)
@@ -167,7 +167,7 @@ def odds_by_line(key: str, assumptions: Assumptions, ways: Mapping[int, int]) ->
 def odds_from(
     hits: Mapping[Hit, int], bet: Bet, terms: Terms, ways: Mapping[int, int] | None = None
 ) -> BetOdds:
-    """The bet's figures from the weight of each hit. `ways`, by line, are only passed on."""
+    """Work out a bet's odds from the weight of each hit. `ways`, by line, are only for showing."""
     payouts, multiplied = terms.payouts(bet), None
     weights = [0] * (len(payouts) + 1)  # the last is that of NOT_OFFERED
     for (line, _), weight in hits.items():
@@ -212,7 +212,7 @@ def stake_lost(odds: BetOdds) -> Fraction:
 
 
 def read_event(text: str, assumptions: Assumptions, keyword: str) -> Condition:
-    """A condition, or a catalog bet's name for the coups on which it wins."""
+    """Read a condition, or else a catalog bet's name, which stands for the coups that it wins."""
     with about(keyword):
         event = _event(text, assumptions.tableau, assumptions.game)
         require_detail(event.expression, assumptions.shoe.detail)
@@ -221,9 +221,8 @@ def read_event(text: str, assumptions: Assumptions, keyword: str) -> Condition:
 
 def _event(text: str, tableau: Tableau, game: Game) -> Condition:
     name = "-".join(str(text).lower().split())
-    if name == "tie" or name not in bet_names(
-        all=True, game=game
-    ):  # as a fact, "tie" means the same
+    # As a fact, "tie" means the same as the bet.
+    if name == "tie" or name not in bet_names(all=True, game=game):
         return parse_condition(text, game)
     bet = load_bet(name, game=game)
     terms = Terms(jackpot=Fraction(10**9))  # so that any share of it is a win

@@ -55,7 +55,7 @@ def joint(options: OddsOptions) -> dict[Nets, Fraction]:
 
 
 def joint_nets(assumptions: Assumptions) -> list[tuple[Nets, int]]:
-    """Each tuple of nets, in ascending order, with an integer weight."""
+    """List each combination of the bets' nets on one coup, in ascending order, with its weight."""
     with located("cannot count these bets together"):
         found = {hits: n for (_, hits), n in counted_hits([*assumptions.bets], assumptions).items()}
     by_hit = [
@@ -74,7 +74,7 @@ def joint_nets(assumptions: Assumptions) -> list[tuple[Nets, int]]:
 
 @dataclass(frozen=True)
 class CoupNets:
-    """One coup at the wagers, in money. `covariance` is per unit staked on each bet."""
+    """What all the wagers net on one coup, in money. `covariance` is per unit staked."""
 
     payoff: Payoff
     covariance: Mapping[str, Mapping[str, Fraction]]
@@ -135,7 +135,7 @@ def assume_wagers(options: WagerOptions, *, either_side: bool = False) -> Assump
 
 
 def with_meter_fed_by_wagers(assumptions: Assumptions) -> Assumptions:
-    """The same, with the mean meter that the amount on the jackpot bet leads to."""
+    """Set the jackpot to its long-run mean, given the amount that is wagered on the jackpot bet."""
     terms, bets = assumptions.terms, assumptions.bets
     fed = [key for key, bet in bets.items() if has_jackpot(bet)]
     if not fed or terms.contribution is None:
@@ -165,7 +165,7 @@ def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:
 
 
 def fees(assumptions: Assumptions) -> Fraction:
-    """On one coup, if every bet is offered."""
+    """The total of the fees on one coup, if every bet is offered."""
     each = (amount * assumptions.bets[key].fee for key, amount in assumptions.wagers.items())
     return sum(each, Fraction(0))
 
@@ -196,7 +196,7 @@ def coup_nets(assumptions: Assumptions) -> CoupNets:
 
 
 def net_of(assumptions: Assumptions, hits: Iterable[Hit]) -> Fraction:
-    """Of all the wagers, in money, where each has its hit."""
+    """The money that all the wagers net together, given the hit of each."""
     nets = (
         amount * assumptions.terms_for(key).net(assumptions.bets[key], *hit)
         for (key, amount), hit in zip(assumptions.wagers.items(), hits, strict=True)

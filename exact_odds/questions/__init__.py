@@ -89,7 +89,7 @@ class Question(NamedTuple):
 
     @property
     def all_options(self) -> list[Option[Any, Any]]:
-        """Those of the call, and those that say how to show its result."""
+        """The options of the call, followed by those that say how to show its result."""
         shown = self.shown_with.offered()
         return [*(option for option in self.options if option not in shown), *shown]
 
@@ -101,7 +101,7 @@ class Question(NamedTuple):
         return self.view(result, style) if self.view else result.document(style)
 
     def command_line(self, values: Mapping[str, Any]) -> str:
-        """The command that asks this with these values, which are text, paths or lists of them."""
+        """Write the command that asks this question with these values, or lists of values."""
         options = {option.keyword: option for option in self.options}
         words = []
         for keyword, value in values.items():

@@ -17,12 +17,11 @@ from exact_odds.document.figures import Figure, Numeral, Share, Style
 from exact_odds.engine import bundles
 from exact_odds.engine.totals import Values
 from exact_odds.errors import LimitError, about, located
-from exact_odds.options import Option, Options as Options, as_list, taking
+from exact_odds.options import Option, as_list, taking
 from exact_odds.options.shared import OddsOptions
 from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.pricing.odds import counted_hits, ways_of
 from exact_odds.questions import Question
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
 from exact_odds.wording import Phrase, quoted
 
 _MOST_CASES_SHOWN = 20

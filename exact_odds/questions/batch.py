@@ -33,7 +33,7 @@ from exact_odds.reading.tables import (
     is_comment,
     is_total,
 )
-from exact_odds.wording import Phrase as Phrase, quoted
+from exact_odds.wording import quoted
 
 _MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
 # Whatever could start a formula, or needs quotes. Most blocks have none and are simply joined.

@@ -1,11 +1,10 @@
 """The house edge of Player, Banker and Tie, or of any bets."""
 
 from exact_odds.document.analysis import Analysis, analysis_of
-from exact_odds.options import Options as Options, taking
+from exact_odds.options import taking
 from exact_odds.options.shared import OddsOptions
 from exact_odds.pricing.assumptions import assume
 from exact_odds.questions import Question
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
 
 
 @taking(OddsOptions)

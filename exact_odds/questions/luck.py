@@ -18,11 +18,11 @@ from exact_odds.document.figures import Figure, Numeral, Root, Share, Style, amo
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError, LimitError, NoEffectWarning, warn
 from exact_odds.game.cards import BY_VALUE, DECK, Detail, finest
-from exact_odds.game.shoe import DRAW_SIZE, Shoe as Shoe
+from exact_odds.game.shoe import DRAW_SIZE
 from exact_odds.logs import read_log
 from exact_odds.logs.cells import NO_AMOUNT, UNIT
 from exact_odds.logs.coups import PLACES
-from exact_odds.logs.files import LogSource as LogSource, about_log
+from exact_odds.logs.files import about_log
 from exact_odds.logs.log import HowRead, Log
 from exact_odds.logs.options import LogOptions, assume_for_a_log, warn_of_idle_terms
 from exact_odds.logs.order import unknown_order
@@ -36,8 +36,7 @@ from exact_odds.pricing.many_shoes import Pricer
 from exact_odds.pricing.odds import bet_odds, counted_hits
 from exact_odds.pricing.wagers import net_of
 from exact_odds.questions import Question
-from exact_odds.reading.numbers import Number as Number, read_number
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.reading.numbers import read_number
 from exact_odds.sessions.sums import tails
 from exact_odds.wording import Phrase, counted, listed
 

@@ -23,8 +23,7 @@ from exact_odds.pricing.assumptions import Assumptions, assume, keyed, options_w
 from exact_odds.pricing.line_weights import hits_without_each_card
 from exact_odds.pricing.odds import bet_odds
 from exact_odds.questions import Question, load_question
-from exact_odds.reading.cards import Labelled as Labelled
-from exact_odds.reading.shoes import ShoeSource as ShoeSource, Tags, read_tags, tags_from
+from exact_odds.reading.shoes import Tags, read_tags, tags_from
 
 LEVELS = (1, 2, 3)
 # Balanced tags have no drift to allow for at the table, so they may give up this much correlation.

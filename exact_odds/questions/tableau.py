@@ -14,16 +14,14 @@ from exact_odds.document.analysis import (
 from exact_odds.document.assumed import document_on, meter_text
 from exact_odds.document.definitions import tableau_data
 from exact_odds.document.figures import Figure, Share, Style
-from exact_odds.errors import InputError, blaming as blaming
+from exact_odds.errors import InputError
 from exact_odds.game.cards import VALUES
 from exact_odds.game.tableau import Cell, Tableau, chart
 from exact_odds.options import KeywordError, Option, taking
 from exact_odds.options.shared import BetOptions
 from exact_odds.pricing.assumptions import Assumptions, assume, with_mean_meter
 from exact_odds.questions import Question
-from exact_odds.questions.edges import analyze as analyze
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
-from exact_odds.wording import Phrase as Phrase, listed
+from exact_odds.wording import listed
 
 CHART_LEGEND = (
     "Banker draws (D) or stands (-), by Banker's two-card total (down) and the value of Player's"

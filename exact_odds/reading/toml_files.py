@@ -104,3 +104,12 @@ def flag_field(fields: Fields, key: str) -> bool:
     if not isinstance(value, bool):
         raise InputError(f"'{key}' is {quoted(value)}. Write true or false, without quotes.")
     return value
+
+
+def as_toml(fields: dict[str, Any]) -> str:
+    """Write a mapping that is shaped like a bet's file as the text of that file."""
+    from tomli_w import dumps
+
+    # Written one by one, so that each is a [[line]] as in the catalog, however short.
+    lines = (f"\n[[line]]\n{dumps(line)}" for line in fields.get("line", ()))
+    return dumps({key: value for key, value in fields.items() if key != "line"}) + "".join(lines)

@@ -278,7 +278,7 @@ def test_it_cannot_start(run, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in run.error(f"serve --port {taken.getsockname()[1]}")
     assert "65,535" in run.error("serve --port 70000")
-    monkeypatch.delitem(sys.modules, "exact_odds.fronts.server.server")
+    monkeypatch.delitem(sys.modules, "exact_odds.fronts.server")
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert 'pip install "baccarat-odds[page]"' in run.error("serve")
 

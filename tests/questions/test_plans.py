@@ -42,8 +42,8 @@ def stakes_of(name):
         stake = 1 if (yield stake) or name == "flat" else 2 * stake
 
 
-def played(winners, name, patterns, bankroll, goal):
-    """The net, how it ended, the coups played, what was staked, and the lowest net."""
+def played(winners, name, patterns, bankroll, goal, hands=("player", "banker")):
+    """The net, how it ended, the coups played, what was staked on `hands`, and the lowest net."""
     system, history, nets, staked = stakes_of(name), "", [0], 0
     stake = next(system)
     for winner in [*winners, None]:
@@ -54,7 +54,7 @@ def played(winners, name, patterns, bankroll, goal):
             how = "goal" if nets[-1] >= goal else "ruin" if ruined else "log"
             return nets[-1], how, len(nets) - 1, staked, min(nets)
         nets.append(nets[-1] + (stake * NETS[side][winner] if side else 0))
-        staked, history = staked + (stake if side else 0), history + winner.replace("T", "")
+        staked, history = staked + stake * (side in hands), history + winner.replace("T", "")
         stake = system.send(NETS[side][winner] > 0) if side and winner != "T" else stake
 
 
@@ -67,9 +67,15 @@ def encloses(figure, truth):
 def test_each_method_against_every_path(name, patterns):
     found = session("0=3 5=2 9=2", system=name, side=patterns, coups=6, bankroll=11, goal=7)
     chance = {"B": found.coup.nets[F(19, 20)], "P": found.coup.nets[-1], "T": found.coup.nets[0]}
-    ends = Counter()
+    second_hand = [*found.play.sides.results][1:] if patterns else []
+    ends, on_second_hand = Counter(), 0
     for path in product("PBT", repeat=6):
-        ends[played(path, name, patterns or {"": "banker"}, 11, 7)] += prod(map(chance.get, path))
+        game, likelihood = (
+            (path, name, patterns or {"": "banker"}, 11, 7),
+            prod(map(chance.get, path)),
+        )
+        ends[played(*game)] += likelihood
+        on_second_hand += likelihood * played(*game, second_hand)[3]
 
     def mean(of):
         return sum(of(*end) * p for end, p in ends.items())
@@ -86,7 +92,7 @@ def test_each_method_against_every_path(name, patterns):
         assert encloses(ending.ruin, mean(lambda _, how, *rest: how == "ruin"))
         assert encloses(ending.goal, mean(lambda _, how, *rest: how == "goal"))
         assert encloses(ending.coups, mean(lambda *end: end[2]))
-        assert encloses(ending.on_second_side, exact.on_second_side.exact)
+        assert encloses(ending.on_second_side, on_second_hand)
         assert encloses(ending.expected_loss_from(F(3)), mean(lambda net, *_: -net * (net <= -3)))
 
 

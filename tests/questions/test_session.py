@@ -156,10 +156,10 @@ def test_unending_play_by_three_methods(name):
     payoff = Payoff([(Fraction(3, 2), 4), (Fraction(0), 1), (Fraction(-1), 7)])
     rules = {"table_limit": Fraction(5), "bankroll": Fraction(7), "goal": Fraction(3)}
     play = Play(payoff, Fraction(1), system=load_system(name), **rules)
-    exact = unending.solved(play, 10**12, or_enclosed=False)
+    exact = unending.by_visits(play, 10**12, or_enclosed=False)
     assert exact.goal.exact + exact.ruin.exact == 1
     for ending in (
-        unending.solved(play, 0, or_enclosed=True),
+        unending.by_visits(play, 0, or_enclosed=True),
         by_stepping(play),
         by_stepping(replace(play, coups=900)),
     ):

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from exact_odds.errors import OddsError, OddsWarning as OddsWarning
-from exact_odds.wording import Naming as Naming, as_flag as as_flag, quoted, visible
+from exact_odds.errors import OddsError
+from exact_odds.wording import quoted, visible
 
 FAILED = 2  # never 1, which means that a check found differences
 KILLED_BY = 128  # plus the signal's number, as shells report it

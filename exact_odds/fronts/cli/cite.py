@@ -118,7 +118,7 @@ def _words(command: str) -> list[str]:
 
 
 def _with_dashes(words: list[str]) -> list[str]:
-    """Reads `decks=6` as `--decks=6`, and `exact=true` as `--exact`."""
+    """Rewrite a marker's `decks=6` as `--decks=6`, and its `exact=true` as `--exact`."""
     arguments = []
     for before, word in pairwise(["", *words]):
         option = _OPTION.fullmatch(word)
@@ -133,7 +133,7 @@ def _with_dashes(words: list[str]) -> list[str]:
 
 
 def _fitted(output: str, arguments: list[str], indent: str, mark: str) -> str:
-    """A figure stays in its sentence; more than a line stands apart, fenced unless Markdown."""
+    """Fit output into a document: one line stays inline, and several make a block."""
     output = output.rstrip("\n")
     if CLOSING.search(output):
         raise InputError("the output holds a closing marker. Add --format markdown.")
@@ -155,7 +155,7 @@ class CiteOptions(Options):
 
 
 def run(arguments: list[str]) -> str:
-    """What a marker's command prints."""
+    """Run a marker's command, and return what it prints."""
     captured, program = io.BytesIO(), Program()
     with redirect_stdout(io.TextIOWrapper(captured, "utf-8", newline="\n")) as stream:
         with suppress(click.exceptions.Exit):  # after --version
@@ -165,7 +165,7 @@ def run(arguments: list[str]) -> str:
 
 
 def _check_marker(question: Question, values: Mapping[str, Any]) -> None:
-    """Opening a document must not write files, reach other machines or wait for input."""
+    """Refuse a marker that would write a file, reach another machine or wait for input."""
     used = [] if question.prints else [question.name]
     used += [each.flag for each in question.all_options if each.local and each.keyword in values]
     for value in values.values():

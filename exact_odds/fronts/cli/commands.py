@@ -93,9 +93,8 @@ class Program(Command, click.Group):
         fitting = (at for at in named if _first_word(args, args[at]) == at)
         place = next(fitting, _first_word(args, MAIN))
         ctx.meta["has a command"] = place < len(args)
-        return super().parse_args(
-            ctx, [*args[place : place + 1], *args[:place], *args[place + 1 :]]
-        )
+        command, others = args[place : place + 1], [*args[:place], *args[place + 1 :]]
+        return super().parse_args(ctx, [*command, *others])
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in self.commands and not ctx.resilient_parsing:
@@ -105,9 +104,9 @@ class Program(Command, click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> int:
-        return (
-            int(click.Group.invoke(self, ctx)) if ctx.meta["has a command"] else super().invoke(ctx)
-        )
+        if ctx.meta["has a command"]:
+            return int(click.Group.invoke(self, ctx))
+        return super().invoke(ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write("\nCommands, each with its own -h:\n")
@@ -146,7 +145,7 @@ def _parameter(option: Option[Any, Any]) -> click.Parameter:
 
 
 def _value(option: Option[Any, Any], texts: Any) -> Any:
-    """Left to itself, click would keep the last of two values and ignore the other."""
+    """Take an option's value, and refuse two different ones, of which click would keep the last."""
     if option.repeatable or not isinstance(texts, tuple):
         return texts
     first, *others = dict.fromkeys(texts)

@@ -55,7 +55,7 @@ class Passage(NamedTuple):
 
 class _NoTokens(list[Token]):
     def append(self, token: Token) -> None:
-        """Keeps none: they are not needed, and can take 600 times the document's size."""
+        """Drop the token, since together they can take 600 times the document's size."""
 
 
 def _text_of(state: StateBlock, line: int) -> str:
@@ -63,7 +63,7 @@ def _text_of(state: StateBlock, line: int) -> str:
 
 
 def _note(state: StateBlock, first: int, end: int, *, is_indented_code: bool = False) -> None:
-    """Add the passage of these lines."""
+    """Record these lines as a passage in which to look for markers."""
     before = state.src[state.eMarks[first - 1] + 1 if first else 0 : state.bMarks[first]]
     quotes = before.partition("[^")[0]  # a footnote's label is not part of its indent
     indent = re.sub(r"[^>\t]", " ", quotes) + " " * state.blkIndent
@@ -176,7 +176,7 @@ def markers_in(text: str, name: str) -> Iterator[Marker]:
 
 
 def _comments_in(source: str, name: str) -> Iterator[tuple[int, Passage, bool]]:
-    """Each comment outside code spans and fences: its start, its passage, and whether it is live.
+    """Yield each comment outside code spans and fences: its start, its passage, and if it is live.
 
     One in an indented block is live only if that block is HTML, within an HTML element.
     """

@@ -85,9 +85,8 @@ class Printer:
     def __init__(self, question: Question, options: OutputOptions, naming: Naming) -> None:
         self.question, self.value, self.output = question, options.value, options.output
         self.format = options.format or question.default_format
-        style = Style(
-            exact=options.exact, typeset=self.format in ("latex", "markdown"), naming=naming
-        )
+        typeset = self.format in ("latex", "markdown")
+        style = Style(exact=options.exact, typeset=typeset, naming=naming)
         self.style = style.with_digits(options.digits)
         if extension(self.output or "") == ".xlsx":
             raise InputError(
@@ -119,13 +118,12 @@ class Printer:
         return [value_text(document, self.value, self.format, style) + "\n"]
 
     def _warn_of_idle_options(self, result: Result, is_stream: bool) -> None:
-        """An option is idle if the output is the same with another value of it."""
+        """Warn of --digits or --exact if the output would be the same without it."""
         style, others = self.style, {}
         if style.digits_are_given:
             others["digits"] = style.with_digits(0 if style.digits else MAX_DECIMALS)
-        if (
-            style.exact and ExactOption.exact not in self.question.options
-        ):  # or it also chooses the method
+        # Where --exact is an option of the call too, it also chooses the method.
+        if style.exact and ExactOption.exact not in self.question.options:
             others["exact"] = style._replace(exact=False)
         for keyword, other in others.items():
             if self.format == "json" if is_stream else self._is_the_same(result, other):
@@ -148,7 +146,7 @@ class Printer:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[dict[str, Callable[[int, int], None]]]:
-    """The keyword for a call that reports its progress; none if nobody is watching."""
+    """Yield the `progress` keyword for a call, which draws a bar; no keyword without a terminal."""
     start, bars = time.monotonic(), list[Any]()
 
     def progress(done: int, total: int) -> None:

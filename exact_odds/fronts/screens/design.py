@@ -7,7 +7,7 @@ from typing import Any
 from exact_odds.catalog import load_bet, of_another_game, sent_bet
 from exact_odds.document import Table
 from exact_odds.document.analysis import Analysis, headline
-from exact_odds.document.definitions import as_toml, bet_fields
+from exact_odds.document.definitions import bet_fields
 from exact_odds.document.figures import Chance, Figure, Fine
 from exact_odds.errors import OddsError, OddsWarning
 from exact_odds.fronts.calls import Request
@@ -25,6 +25,7 @@ from exact_odds.options.shared import GameOption
 from exact_odds.questions.solve import Paytables
 from exact_odds.reading.bets import field_problems
 from exact_odds.reading.files import Inline
+from exact_odds.reading.toml_files import as_toml
 
 
 def _game_of(request: Request) -> Game:

@@ -6,7 +6,7 @@ import numpy as np
 
 from exact_odds.bets.bet import detail_needed, pays_amounts
 from exact_odds.document.analysis import analysis_of
-from exact_odds.document.definitions import as_toml, tableau_data
+from exact_odds.document.definitions import tableau_data
 from exact_odds.document.files import whole_file
 from exact_odds.errors import warn
 from exact_odds.logs import read_log
@@ -26,6 +26,7 @@ from exact_odds.questions.audit.replaying import Drawing, scoring_findings
 from exact_odds.questions.audit.result import Audit
 from exact_odds.reading.files import Source, claim as claim, guarded as guarded, shown_name
 from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.reading.toml_files import as_toml
 from exact_odds.wording import Phrase, listed
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from exact_odds.bets.bet import Bet as Bet, has_jackpot, pays_amounts
 from exact_odds.document import Block, Document, Fact, Facts, Result, Table, data_of
 from exact_odds.document.assumed import document_on, rate_fact
-from exact_odds.document.definitions import as_toml, bet_fields
+from exact_odds.document.definitions import bet_fields
 from exact_odds.document.figures import (
     Figure,
     InFull,
@@ -58,6 +58,7 @@ from exact_odds.questions.solve.search import (
 from exact_odds.reading.files import Source, claim as claim, guarded as guarded
 from exact_odds.reading.numbers import Number, read_rate, read_share, text_of as text_of
 from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.reading.toml_files import as_toml
 from exact_odds.wording import Phrase as Phrase, named, quoted, suggestion as suggestion
 
 _LABELS = {"commission": "Commission", "tie-pays": "Tie pays", "jackpot": "Jackpot"}
