@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from exact_odds.questions.formula import formula as formula
     from exact_odds.questions.luck import luck as luck
     from exact_odds.questions.promotion import promotion as promotion
+    from exact_odds.questions.proof import proof as proof
     from exact_odds.questions.removal import removal as removal
     from exact_odds.questions.report import report as report
     from exact_odds.questions.scores import scores as scores
@@ -55,7 +56,7 @@ if TYPE_CHECKING:
 
 # Each name loads on first use, so that a command pays only for what it needs.
 _OWN_MODULES = "advantage audit chance chemin count deal formula luck promotion removal report"
-_OWN_MODULES += " scores session simulate solve streak vectors"
+_OWN_MODULES += " proof scores session simulate solve streak vectors"
 _NAMES_BY_MODULE = {
     **{f"questions.{name}": name for name in _OWN_MODULES.split()},
     "questions.deal": "deal settle",

@@ -4,6 +4,7 @@ import html
 import re
 import shlex
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -13,6 +14,7 @@ from exact_odds.questions import MAIN, QUESTION_NAMES, load_question
 
 _TABLE_RULES = ("game", "decks", "tableau", "tie_pays", "commission", "jackpot")
 _COMMAND = re.compile(r"<code>baccarat-odds ([^<]*)</code>")
+_FIGURE = re.compile(r"(<td [^>]*>)([-\d][^<]*)(</td>)")
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -35,16 +37,20 @@ pre {{ white-space: pre-wrap }}
 """
 
 
-def link_for(command: str) -> str:
-    """To the page's form for the same question."""
-    words = shlex.split(command)
+def link_for(command: str, row: Sequence[str] = ()) -> str:
+    """Link to the page's form for the same question. A `row` starts with its varied values."""
+    words, varied = shlex.split(command), iter(row)
     question = load_question(words.pop(0) if words[0] in QUESTION_NAMES else MAIN)
     flags = {option.flag: option.keyword for option in question.options}
     values: dict[str, list[str]] = {}
     for word in (rest := iter(words)):
         if not word.startswith("--"):
             values.setdefault(question.options[0].keyword, []).append(word)
-        elif (value := next(rest)) and word in flags:  # the others say only how to show it
+            continue
+        value = next(rest)
+        if word == "--vary":
+            word, value = "--" + value.partition("=")[0], next(varied)
+        if word in flags:  # the others say only how to show it
             values.setdefault(flags[word], []).append(value)
     state = {
         key if key in _TABLE_RULES else f"q.{key}": ";".join(each) for key, each in values.items()
@@ -52,28 +58,29 @@ def link_for(command: str) -> str:
     return f"../index.html#{urlencode({'view': 'more', 'ask': question.name, **state})}"
 
 
-def _linked(body: str) -> str:
-    """A figure's command is in its row, or else in the heading above."""
-    link, parts = "", []
-    for part in re.split(r"(?=<tr>|<h2>)", body):
-        own = _COMMAND.search(part.partition("</tr>")[0])
-        target = html.escape(link_for(html.unescape(own[1]))) if own else link
-        if part.startswith("<h2>"):
-            link = target if own else ""
-        figure = r"(<td[^>]*>)([-\d][^<]*)(</td>)"
-        parts.append(re.sub(figure, rf'\1<a href="{target}">\2</a>\3', part) if target else part)
-    return "".join(parts)
+def _linked(part: str) -> str:
+    """Link each figure to its command, which is in its row, or else under its table."""
+    commands = _COMMAND.findall(part)
+
+    def linked_row(row: re.Match[str]) -> str:
+        command = html.unescape((_COMMAND.findall(row[0]) or commands)[-1])
+        cells = [html.unescape(cell) for cell in re.findall(r"<td[^>]*>(.*?)</td>", row[0])]
+        target = html.escape(link_for(command, cells))
+        return re.sub(_FIGURE, rf'\1<a href="{target}">\2</a>\3', row[0])
+
+    return re.sub(r"(?s)<tr>\s*<td.*?</tr>", linked_row, part) if _FIGURE.search(part) else part
 
 
 def write_results(source: Path, target: Path) -> None:
     target.mkdir()
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     for file in sorted(source.glob("*.*")):
-        if file.suffix in (".json", ".html"):
+        if file.suffix in (".json", ".html") or file.name == "proof.py":
             shutil.copyfile(file, target / file.name)
         elif file.suffix == ".md":
             text = re.sub(r"\[([^]]*)\]\(\.\./[^)]*\)", r"\1", file.read_text("utf-8"))
-            body = _linked(parser.render(text.replace(".md)", ".html)")))
+            parts = parser.render(text.replace(".md)", ".html)")).split("<hr />")
+            body = "<hr>".join(map(_linked, parts))
             page = _PAGE.format(title=html.escape(text.partition("\n")[0].lstrip("# ")), body=body)
             name = "index" if file.stem == "README" else file.stem
             (target / f"{name}.html").write_text(page, "utf-8")

@@ -1,8 +1,12 @@
 import json
+import os
+import shutil
 import tomllib
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -32,3 +36,11 @@ def write_tableau(path, rules):
     rows = "".join(f"{total} = {row}\n" for total, row in rules["banker_draws_against"].items())
     Path(path).write_text(f"{text}[banker_draws_against]\n{rows}")
     return str(path)
+
+
+def program(name):
+    """The path of another program. Without it a test is skipped, but never in CI."""
+    if not (path := shutil.which(name)):
+        assert not os.environ.get("REQUIRE_PROGRAMS"), f"{name} is not installed"
+        pytest.skip(f"{name} is not installed")
+    return path

@@ -65,7 +65,8 @@ def test_every_command_and_kind_of_fault_is_documented():
 
 def test_results_have_not_drifted(tmp_path):
     def contents(folder):
-        return {p.name: p.read_bytes() for p in Path(folder).glob("*.*") if p.suffix != ".py"}
+        files = (file for file in Path(folder).glob("*.*") if file.stem != "regenerate")
+        return {file.name: file.read_bytes() for file in files if file.name != "counts.py"}
 
     runpy.run_path(ROOT / "results" / "regenerate.py")["regenerate"](tmp_path)
     fresh, kept = contents(tmp_path), contents(ROOT / "results")

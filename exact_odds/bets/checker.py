@@ -95,7 +95,7 @@ class Checker:
                 f"written out card by card, the condition has over {MAX_PARTS:,} parts."
                 " Nest count() less deeply."
             )
-        if not self.sides_are_known and _names_a_side(node, self.names):
+        if not self.sides_are_known and names_a_side(node, self.names):
             return self.whoever_wins(node)
         match node:
             case ast.Constant(value=bool(value)):
@@ -328,7 +328,7 @@ class Checker:
     def card_list(self, node: ast.expr) -> dict[Position, Expression]:
         """Check a list of cards. Each gets the condition on which it belongs to the list."""
         readings: list[tuple[Expression, dict[str, Term]]] = [(TRUE, {})]
-        if _names_a_side(node, self.names):
+        if names_a_side(node, self.names):
             readings = [(self.vocabulary.wins(hand), self.sides(hand)) for hand in self.hands]
         found: dict[Position, Expression] = {}
         for holds, sides in readings:
@@ -342,7 +342,7 @@ class Checker:
         return dict(zip(SIDES, map(self.vocabulary.names.__getitem__, hands), strict=True))
 
 
-def _names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:
+def names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:
     """Whether this part names the winner or the loser, and is no `and`, `or` or `not`."""
     if isinstance(node, ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not):
         return False

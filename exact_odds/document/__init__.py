@@ -206,6 +206,8 @@ def written(document: Document, format_name: str, style: Style) -> Iterable[str]
 class Result:
     """A question's answer. A subclass holds the figures, and lays them out in `document`."""
 
+    is_stream = False  # True if its input is read as it is written, which can be done only once
+
     def __init_subclass__(cls) -> None:
         cls.__repr__ = Result.__repr__  # type: ignore[method-assign]  # or a dataclass writes its own
 
@@ -234,7 +236,4 @@ class Result:
         return "".join(written(self.document(Style()), "markdown", Style()))
 
     def _repr_html_(self) -> str:
-        from markdown_it import MarkdownIt
-
-        parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-        return str(parser.render(self._repr_markdown_()))
+        return "".join(written(self.document(Style()), "html", Style()))

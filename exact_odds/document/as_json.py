@@ -4,12 +4,21 @@ import json
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from exact_odds.catalog import bet_names
-from exact_odds.document import SCHEMA, Document, as_latex, as_markdown
+from exact_odds.document import SCHEMA, Document, as_html, as_latex, as_markdown
 from exact_odds.document.as_csv import as_literal
-from exact_odds.document.figures import Numeral, Root, Share, Style, as_number, exact_text
+from exact_odds.document.figures import (
+    Figure,
+    Numeral,
+    Root,
+    Share,
+    Style,
+    as_number,
+    exact_text,
+    is_number,
+)
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError
 from exact_odds.wording import Phrase, Text, listed, nearest, quoted, suggestion, visible
@@ -24,6 +33,8 @@ def plain(value: object) -> object:
     """Convert a figure, or a tree of them, to JSON's own types."""
     if isinstance(value, Share):
         value = value.value
+    if isinstance(value, _Decimal):
+        return float(value.of)
     if isinstance(value, Root):
         return as_number(value)
     if isinstance(value, Enclosed):
@@ -66,32 +77,40 @@ def _is_single(value: object) -> bool:
     return value is None or isinstance(value, str | int | float)
 
 
-class _Decimal(NamedTuple):
+class _Decimal:
     """A figure's `decimal`: the nearest double, unless so many digits are asked for."""
 
-    of: Fraction | Enclosed
+    def __init__(self, of: Fraction | Enclosed) -> None:
+        self.of = of
+
+    def text(self, style: Style) -> str:
+        exact = self.of.exact if isinstance(self.of, Enclosed) else self.of
+        if style.digits_are_given or (float(self.of) == 0 and exact != 0):
+            return style._replace(exact=False).text(self.of)
+        return repr(float(self.of))
+
+
+def as_figure(found: Any, style: Style) -> Figure:
+    """Turn what `figure_at` found into a figure, as `--value` shows it."""
+    if isinstance(found, _Decimal):
+        return Numeral(found.text(style))
+    return Numeral(json.dumps(found)) if found is None or isinstance(found, bool) else found
 
 
 def value_text(document: Document, path: str, format_name: str, style: Style) -> str:
-    figure = _find({"schema": SCHEMA, **document.data}, path)
-    if isinstance(figure, _Decimal):
-        exact = figure.of.exact if isinstance(figure.of, Enclosed) else figure.of
-        if style.digits_are_given or (float(figure.of) == 0 and exact != 0):
-            return style._replace(exact=False).text(figure.of)
-        return repr(float(figure.of))
-    if format_name == "json" or figure is None or isinstance(figure, bool):
-        return json.dumps(plain(figure))
-    text = style.text(figure)
-    if format_name == "csv" and isinstance(figure, str) and not isinstance(figure, Numeral):
+    """Write the figure at this path in a format."""
+    found = figure_at(document.data, path)
+    if format_name == "json" and not isinstance(found, _Decimal):
+        return json.dumps(plain(found))
+    text = style.text(figure := as_figure(found, style))
+    if format_name == "csv" and not is_number(figure):
         return as_literal(text)
-    escapes = {"latex": as_latex.escaped, "markdown": as_markdown.escaped}
-    return escapes.get(format_name, visible)(text)
+    writer = {"html": as_html, "latex": as_latex, "markdown": as_markdown}.get(format_name)
+    return str(writer.escaped(text)) if writer else visible(text)
 
 
 def _is_figure(node: object) -> bool:
-    return isinstance(node, Share | Root | _Decimal | str) or not isinstance(
-        node, dict | Sequence | Iterator
-    )
+    return not isinstance(node, dict) and not _is_list(node)
 
 
 def _parts(node: Any) -> dict[str, Any]:
@@ -121,10 +140,10 @@ def _one_level_down(start: str, parts: dict[str, Any], step: str) -> list[str]:
     ][:3]
 
 
-def _find(data: dict[str, Any], path: str) -> Any:
-    node: Any = data | {
-        key: bet for key, bet in _parts(data.get("bets")).items() if key not in data
-    }
+def figure_at(data: dict[str, Any], path: str) -> Any:
+    """Find the one figure at a dotted path in a document's data. "bets." may be left off."""
+    bets = {key: bet for key, bet in _parts(data.get("bets")).items() if key not in data}
+    node: Any = {"schema": SCHEMA, **data, **bets}
     rest = path.strip()
     while rest:
         parts = _parts(node)

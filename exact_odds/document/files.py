@@ -7,13 +7,25 @@ from contextlib import contextmanager
 from typing import IO, NamedTuple
 
 from exact_odds.errors import WriteError
-from exact_odds.reading.files import STANDARD_OUTPUT, Source, shown_name
+from exact_odds.reading.files import STANDARD_OUTPUT, Source, extension, shown_name
+
+MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".html": "text/html; charset=utf-8",
+    ".py": "text/x-python; charset=utf-8",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 class Download(NamedTuple):
+    """A file that a request is answered with."""
+
     name: str
-    media_type: str
     content: bytes
+
+    @property
+    def media_type(self) -> str:
+        return MEDIA_TYPES[extension(self.name)]
 
 
 @contextmanager

@@ -126,6 +126,7 @@ class Option(Generic[Given, Value]):
 Amount = Option[Number, Fraction | None]
 Whole = Option[int | str, int | None]
 Words = Option[str, str | None]
+Texts = Option[Sequence[str], Sequence[str]]
 Switch = Option[bool, bool]
 
 
@@ -150,6 +151,11 @@ def one_of(choices: Collection[str]) -> Callable[[object], str]:
 def as_list(given: object) -> list[Any]:
     """Read one value, or several, as a list."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def split_values(text: str) -> list[str]:
+    """Split a list of values at its semicolons if it has any, and else at its spaces."""
+    return [value.strip() for value in text.split(";" if ";" in text else None) if value.strip()]
 
 
 class KeywordError(InputError, TypeError):

@@ -18,7 +18,18 @@ from exact_odds.game.cards import Card
 from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
-from exact_odds.options import Amount, Option, Options, Switch, Whole, Words, one_of, switch, whole
+from exact_odds.options import (
+    Amount,
+    Option,
+    Options,
+    Switch,
+    Texts,
+    Whole,
+    Words,
+    one_of,
+    switch,
+    whole,
+)
 from exact_odds.reading.cards import Cards, Labelled, read_removed
 from exact_odds.reading.numbers import (
     Number,
@@ -30,11 +41,11 @@ from exact_odds.reading.numbers import (
 )
 from exact_odds.reading.shoes import ShoeSource, read_decks
 from exact_odds.sessions.rebates import Rebates, Tiers, read_tiers
-from exact_odds.wording import quoted
+from exact_odds.wording import listed, quoted
 
 MAX_SEATS = 1_000_000
 MAX_DECIMALS = 100
-FORMATS = ("text", "json", "csv", "markdown", "latex")
+FORMATS = ("text", "json", "csv", "markdown", "html", "latex")
 
 Bets = BetSource | Iterable[BetSource] | Mapping[str, BetSource]
 Wager = str | tuple[BetSource, Number]
@@ -225,10 +236,21 @@ class ExactOption(Options):
 
 
 class WritingOptions(Options):
-    format: Words = Option(
-        "Format", "FORMAT", "text, json, csv, markdown or latex.", one_of(FORMATS)
+    format: Words = Option("Format", "FORMAT", f"{listed(FORMATS, 'or')}.", one_of(FORMATS))
+    value: Texts = Option(
+        "Figure",
+        "PATH",
+        "One figure, by its dotted path in the JSON. With --vary, each is a column.",
+        default=(),
+        repeatable=True,
     )
-    value: Words = Option("Figure", "PATH", "One figure, by its dotted path in the JSON.")
+    vary: Texts = Option(
+        "Vary",
+        "OPTION=VALUES",
+        'A table, with a row for each value of an option: "decks=1 6 8".',
+        default=(),
+        repeatable=True,
+    )
     output: Words = Option("Output", "FILE", "Write here, whole or not at all.", local=True)
 
 

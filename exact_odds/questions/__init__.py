@@ -49,8 +49,9 @@ COMMANDS_BY_TOPIC = {
     "Check a game or a document": {
         "audit": "Replays a log of dealt coups, and tests the shuffle.",
         "deal": "One coup, played from the cards that you give.",
+        "proof": "A script or a workbook that checks our figures without us.",
         "vectors": "Coups that test another program: every rule, and every pay line.",
-        "cite": "Refreshes the figures cited in Markdown files.",
+        "cite": "Keeps the figures that a document cites current.",
     },
 }
 SUMMARIES = {name: text for topic in COMMANDS_BY_TOPIC.values() for name, text in topic.items()}

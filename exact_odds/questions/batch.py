@@ -174,6 +174,8 @@ class BatchOptions(RuleOptions, BetOption, TermOptions, CoupOptions):
 class PricedTable(Result):
     """It can be written once, since rows are priced as they are read."""
 
+    is_stream = True
+
     def __init__(self, table: ShoeTable, pricer: Pricer) -> None:
         self.table, self.pricer = table, pricer
 

@@ -29,6 +29,15 @@ def plain(_):
         assert all(ways in ours.split() for ways in theirs[name].output.split()), name
 
 
+def vary(_):
+    """a hundred rows of --vary on the main bets, against one run"""
+    hundred = " ".join(map(str, range(1, 101)))
+    commands = {"the main command": PLAIN}
+    for name in ("decks", "tie-pays"):
+        commands[f"100 values of {name}"] = [PROGRAM, "--vary", f"{name}={hundred}"]
+    compare(commands, rounds=15)
+
+
 def bets(_):
     """the slowest catalog bets on a lopsided 52-count shoe, against the main command"""
     random = Random(1)

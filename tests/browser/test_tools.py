@@ -52,6 +52,7 @@ def test_a_bet_from_nothing(visit, expect, run):
         openpyxl.load_workbook(downloaded(page, "Download the workbook")).sheetnames[-1]
         == "3 My bet"
     )
+    assert str(odds.house_edge) in downloaded(page, "Download a proof script").read_text("utf-8")
     page.get_by_role("button", name="Move up: Line 2").click()
     expect(page.get_by_role("group", name="Line 2")).to_contain_text("No coup can reach this line")
 

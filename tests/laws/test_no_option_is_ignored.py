@@ -36,6 +36,7 @@ VALUES = {
     "rounding": ["up"],
     "format": ["json", "csv"],
     "value": ["schema"],
+    "vary": ["decks=6 8"],
     "system": ["martingale", "paroli"],
     "side": ["opposite"],
     "replay": ["patron.csv"],
@@ -62,6 +63,7 @@ COMPANY = {
     "jackpot": ["--bet dragon-dragon", "--wager dragon-dragon=1"],
     "meter_seed": [f"--bet dragon-dragon {MEAN_METER}", f"--wager dragon-dragon=1 {MEAN_METER}"],
     "contribution": [f"--bet dragon-dragon {MEAN_METER}", f"--wager dragon-dragon=1 {MEAN_METER}"],
+    "vary": ["--value schema"],
     "start": ["--tags '8=1 9=1 4=-1' --running-trigger 4"],
 }
 
@@ -93,6 +95,8 @@ def without_assumptions(text):
     """An option that is only repeated back has changed nothing."""
     if text.startswith("{"):
         return re.sub(r'(?s)"assumptions": \{.*?\n  \},', "", text)
+    if text.startswith('"""'):
+        return text.partition("CLAIMS")[2]
     if text.startswith("<!"):
         return re.findall(r"[\d.]+%", text.partition("<h2>Outcomes")[2] or text)
     return text.partition("\n\n")[2] if re.match(r"(Shoe|Tableau|Game)  ", text) else text
@@ -110,7 +114,7 @@ def fresh_outcome(run, line):
     result = run(line)
     written = {}
     for path in set(Path().iterdir()) - before:
-        written[path.name] = without_assumptions(path.read_text("utf-8"))
+        written[path.name] = without_assumptions(path.read_text("utf-8", "replace"))
         path.unlink()
     return result.status, result.err, without_assumptions(result.out), written
 

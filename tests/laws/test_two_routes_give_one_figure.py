@@ -14,7 +14,7 @@ import pytest
 from exact_odds.batch import house_edges
 from exact_odds.catalog import tableau_names
 from exact_odds.game.cards import BY_CARD, BY_RANK, BY_VALUE
-from tests.laws.asking import QUESTIONS, with_option
+from tests.laws.asking import QUESTIONS, examples_of, lay_out_files, with_option, without_option
 from tests.laws.test_no_option_is_ignored import COMPANY, values_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::exact_odds.OddsWarning")
@@ -51,3 +51,27 @@ def test_a_frame_equals_its_csv(run, make, detail):
     rows = list(csv.DictReader(io.StringIO(run.out("batch shoes.csv"))))
     for key, edges in house_edges(make(columns)).items():
         assert edges.tolist() == [float(row[f"{key}_house_edge"]) for row in rows]
+
+
+def first_figure(data, path=()):
+    """The path of the first exact or simulated figure in an answer, outside its assumptions."""
+    if isinstance(data, dict) and data.keys() & {"exact", "estimate"}:
+        return ".".join(path if "exact" in data else (*path, "estimate"))
+    parts = dict(enumerate(data)) if isinstance(data, list) else data
+    parts = parts.items() if isinstance(parts, dict) else ()
+    paths = (first_figure(part, (*path, str(key))) for key, part in parts if key != "assumptions")
+    return next(filter(None, paths), None)
+
+
+@pytest.mark.parametrize("name", [name for name, question in QUESTIONS.items() if question.prints])
+def test_each_row_of_a_table_is_that_run_alone(run, name):
+    lay_out_files()
+    flags = [option.flag for option in QUESTIONS[name].options]
+    has_decks = "--decks" in flags and name != "formula"
+    flag, values = ("--decks", ["6", "8"]) if has_decks else ("--game", ["punto-banco"])
+    words = without_option(without_option(examples_of(QUESTIONS[name])[0], flag), "--output")
+    words = without_option(words, "--format")
+    path = first_figure(run.json(shlex.join(words))) or "schema"
+    line = shlex.join([*words, "--value", path])
+    rows = run.json(line, "--vary", f"{flag[2:]}={' '.join(values)}")["rows"]
+    assert [row["values"][path] for row in rows] == [run.json(line, flag, v) for v in values]

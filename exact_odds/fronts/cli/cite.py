@@ -4,7 +4,7 @@ import io
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import chdir, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -13,16 +13,17 @@ from typing import Any
 
 import click
 
+from exact_odds.catalog import file_text
 from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError, LimitError, located
 from exact_odds.fronts.cli.commands import Program
+from exact_odds.fronts.cli.figure_files import Language, commands_in, language_of
 from exact_odds.fronts.cli.markers import CLOSING, OPENING, Marker, markers_in
-from exact_odds.options import Option, Options, Switch, switch, taking
+from exact_odds.fronts.cli.vary import reads_standard_input
+from exact_odds.options import Option, Options, Switch, as_list, switch, taking
 from exact_odds.questions import PROGRAM, Question
-from exact_odds.reading.files import Source, open_bytes, shown_name
-from exact_odds.wording import counted
-
-Run = Callable[[list[str]], str]
+from exact_odds.reading.files import Source, extension, open_bytes, shown_name
+from exact_odds.wording import counted, quoted
 
 MAX_BYTES = 5_000_000
 MAX_COMMAND = 100_000  # characters
@@ -32,20 +33,21 @@ _UTF16_MARKS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 
 @dataclass(frozen=True)
 class Citation:
-    """A marker: what stood in it, and what its command gives now."""
+    """A marker or a named figure: what stood there, and what its command gives now."""
 
     file: str
     line: int
     command: str
     found: str
     current: str
+    name: str = ""  # in a figure file, where it stands in place of the line
 
     @property
     def stale(self) -> bool:
         return self.found != self.current
 
 
-def refresh(files: Iterable[Source], run: Run, *, check: bool) -> tuple[list[Citation], int]:
+def refresh(files: Iterable[Source], *, check: bool) -> tuple[list[Citation], int]:
     """Run every marker; unless `check`, write the files once all of them have succeeded.
 
     Returns the citations, and how many markers were left alone as examples.
@@ -65,7 +67,7 @@ def refresh(files: Iterable[Source], run: Run, *, check: bool) -> tuple[list[Cit
             raise InputError(f"{shown_name(file)} is not text. Save it as UTF-8.") from None
         markers += len(OPENING.findall(text))
         pieces, end, size = [], 0, 0
-        for marker, citation in _cited(text, file, run):
+        for marker, citation in _cited(text, file):
             citations.append(citation)
             pieces += [text[end : marker.start], citation.current]
             size += marker.start - end + len(citation.current)
@@ -81,6 +83,53 @@ def refresh(files: Iterable[Source], run: Run, *, check: bool) -> tuple[list[Cit
     return citations, markers - len(citations)
 
 
+def refresh_figure_file(source: Source, output: Source, *, check: bool) -> list[Citation]:
+    """Run each figure that `source` lists; unless `check`, bring `output` up to date."""
+    language, name, text = language_of(output), shown_name(source), file_text(source)
+    with located(name):
+        commands = commands_in(text)
+        language.check_names([*commands])
+    figures = {}
+    for figure, command in commands.items():
+        with located(f"{name}, figure {quoted(figure)}"), chdir(os.path.dirname(source) or "."):
+            figures[figure] = _one_line(command)
+    fresh, kept = language.entries(figures), _entries_kept(output, language)
+    if kept is None and not check:
+        raise InputError.phrased(
+            "{output}: {} is no figure file, and its contents would be lost. Choose another name,"
+            " or delete it first.",
+            quoted(shown_name(output)),
+        )
+    if fresh != kept and not check:
+        with whole_file(output) as stream:
+            stream.write(language.file_text(fresh).encode())
+    file, left, citations = shown_name(output), dict(kept or {}), []
+    for (figure, current), (key, entry) in zip(figures.items(), fresh.items(), strict=True):
+        old = left.pop(key, "")  # it is still escaped; if it is not, it counts as missing
+        found = current if old == entry else "" if old == current else old
+        citations.append(Citation(file, 0, f"{PROGRAM} {commands[figure]}", found, current, figure))
+    return citations + [Citation(file, 0, "", old, "", key) for key, old in left.items()]
+
+
+def _entries_kept(output: Source, language: Language) -> dict[str, str] | None:
+    """Read the figures that `output` has now. None means that it holds something else."""
+    if not os.path.exists(output):
+        return {}
+    with open(output, encoding="utf-8-sig", errors="replace") as stream:
+        text = stream.read(MAX_BYTES)
+    return language.entries_in(text) if text.strip() else {}
+
+
+def _one_line(command: str) -> str:
+    arguments = _with_dashes(_words(command))
+    if any(word.startswith("--format") for word in arguments):
+        raise InputError("a figure is escaped to suit its file, so it takes no --format. Drop it.")
+    lines = run(arguments).strip().splitlines()
+    if len(lines) != 1:
+        raise InputError(f"it prints {len(lines)} lines, and must print one. Add --value PATH.")
+    return lines[0]
+
+
 def _check_size(size: int, file: Source) -> None:
     if size > MAX_BYTES:
         raise LimitError(
@@ -89,7 +138,7 @@ def _check_size(size: int, file: Source) -> None:
         )
 
 
-def _cited(text: str, file: Source, run: Run) -> Iterator[tuple[Marker, Citation]]:
+def _cited(text: str, file: Source) -> Iterator[tuple[Marker, Citation]]:
     name = shown_name(file)
     line_end = found[0] if (found := re.search(r"\r\n|\n|\r", text)) else "\n"
 
@@ -139,7 +188,7 @@ def _fitted(output: str, arguments: list[str], indent: str, mark: str) -> str:
         raise InputError("the output holds a closing marker. Add --format markdown.")
     if "\n" not in output:
         return output.replace("<", "&lt;")
-    if "--format markdown" not in " ".join(arguments).lower().replace("=", " "):
+    if not re.search("--format[ =](markdown|html)", " ".join(arguments).lower()):
         fence = mark * max([3, *(len(run) + 1 for run in re.findall(f"{mark}+", output))])
         output = f"{fence}\n{output}\n{fence}"
     lines = [(indent + line).rstrip() for line in ("", *output.split("\n"), "")]
@@ -148,10 +197,33 @@ def _fitted(output: str, arguments: list[str], indent: str, mark: str) -> str:
 
 class CiteOptions(Options):
     first = "files"
-    files: Option[Sequence[str], Sequence[str]] = Option(
-        "Files", "FILES...", "Markdown files.", required=True, positional=True, repeatable=True
+    files: Option[Source | Iterable[Source], list[Source]] = Option(
+        "Files",
+        "FILES...",
+        "Documents with markers, or one .toml file that lists figures.",
+        as_list,
+        required=True,
+        positional=True,
+        repeatable=True,
+    )
+    output: Option[Source, Source | None] = Option(
+        "Output", "FILE", "The figure file: .tex, .rst, .adoc, .json or .yml.", local=True
     )
     check: Switch = switch("Check", "Change nothing; exit 1 if any is stale.")
+
+
+def _refreshed(options: CiteOptions) -> tuple[list[Citation], int]:
+    """Refresh the documents or the figure file. Also count the markers that are examples."""
+    files, output = options.files, options.output
+    lists_figures = any(extension(file) == ".toml" for file in files)
+    if not lists_figures and output is None:
+        return refresh(files, check=options.check)
+    if not lists_figures or output is None or files[1:]:
+        raise InputError.phrased(
+            "a figure file takes one .toml list and {output}, as in figures.toml"
+            " {output:figures.tex}. Documents with markers take neither."
+        )
+    return refresh_figure_file(files[0], output, check=options.check), 0
 
 
 def run(arguments: list[str]) -> str:
@@ -168,37 +240,40 @@ def _check_marker(question: Question, values: Mapping[str, Any]) -> None:
     """Refuse a marker that would write a file, reach another machine or wait for input."""
     used = [] if question.prints else [question.name]
     used += [each.flag for each in question.all_options if each.local and each.keyword in values]
-    for value in values.values():
-        texts = value if isinstance(value, tuple) else (value,)
-        used += ["standard input" for text in texts if str(text).rpartition("=")[2].strip() == "-"]
+    if reads_standard_input([*values.values()]):
+        used.append("standard input")
     if used:
         raise InputError(f"a marker only prints, so it cannot use {used[0]}. Take that out.")
 
 
-def cite(files: Source | Iterable[Source], *, check: bool = False) -> list[Citation]:
-    """Refresh the citations in Markdown files, and list them. With `check`, write nothing.
+@taking(CiteOptions)
+def cite(options: CiteOptions) -> list[Citation]:
+    """Refresh the markers in documents, or the figure file `output`, and list the citations.
+
+    With `check`, nothing is written.
 
     >>> with open("edge.md", "w") as page:
     ...     _ = page.write("It is <!-- baccarat-odds --value tie.rtp -->?<!-- /baccarat-odds -->")
     >>> cite("edge.md")[0].current
     '85.6404%'
     """
-    several = [files] if isinstance(files, str | os.PathLike) else files
-    citations, _ = refresh(several, run, check=check)
+    citations, _ = _refreshed(options)
     return citations
 
 
 @taking(CiteOptions)
 def _cite(options: CiteOptions) -> int:
     files, check = options.files, options.check
-    citations, examples = refresh(files, run, check=check)
+    citations, examples = _refreshed(options)
     stale = [citation for citation in citations if citation.stale]
     filtering = "-" in files and not check  # then standard output carries the document
     for citation in stale:
         texts = (citation.found, citation.current)
         change = "" if "\n" in "".join(texts) else ": {!r} -> {!r}".format(*texts)
         state = "stale" if check else "refreshed"
-        click.echo(f"{citation.file}:{citation.line}: {state}{change}", err=filtering)
+        click.echo(
+            f"{citation.file}:{citation.name or citation.line}: {state}{change}", err=filtering
+        )
     summary = f"{len(stale)} of {len(citations)} citations {'stale' if check else 'refreshed'}."
     if examples:
         summary += f" Left {counted(examples, 'marker')} in code alone, as examples."
@@ -213,7 +288,7 @@ QUESTION = Question(
     _cite,
     help="Each marker's output goes between its two comments:"
     " <!-- baccarat-odds --value banker.house_edge -->1.0579%<!-- /baccarat-odds -->",
-    examples=["README.md --check"],
+    examples=["README.md --check", "figures.toml --output figures.tex"],
     shown_with=Options,
     served=False,
 )

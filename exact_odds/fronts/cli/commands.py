@@ -51,6 +51,9 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         line, options = self.question.command, self.question.all_options
+        if any(word.startswith("--vary") for word in args):  # it may supply what is required
+            for parameter in self.get_params(ctx):
+                parameter.required = False
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:

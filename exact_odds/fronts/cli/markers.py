@@ -215,8 +215,8 @@ def _is_meant_as_marker(text: str, start: int) -> bool:
 def _check_place(name: str, is_live: bool) -> None:
     if extension(name) in _WITHOUT_SUCH_COMMENTS:
         raise InputError(
-            f"a marker is an HTML comment, which a {extension(name)} file would print. Write the"
-            " figure to a file of its own, with --value and --output, and include that."
+            f"a marker is an HTML comment, which a {extension(name)} file would print. List the"
+            " figure in figures.toml, and include what 'cite figures.toml --output FILE' writes."
         )
     if not is_live:
         raise InputError(

@@ -4,7 +4,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from itertools import starmap, zip_longest
 from operator import eq
@@ -27,7 +27,7 @@ from exact_odds.options.shared import (
 )
 from exact_odds.questions import Question
 from exact_odds.reading.files import extension, guarded
-from exact_odds.wording import Naming, Phrase, as_flag, named, shell_word
+from exact_odds.wording import Naming, Phrase, as_flag, named, quoted, shell_word
 
 _PATIENCE = 0.7  # seconds before the bar appears
 _LENGTH = 1_000
@@ -35,31 +35,56 @@ _LENGTH = 1_000
 
 def answer(question: Question, values: Mapping[str, Any]) -> int:
     """Ask a question, print its result and return the exit status. Messages name flags."""
-    naming = partial(_as_typed, question)
+    naming, warned = partial(_as_typed, question), set()
 
     def show_warning(message: Warning | str, *_: object, **__: object) -> None:
-        text = message.problem.worded(naming) if isinstance(message, OddsWarning) else message
-        say(f"Warning: {text}")
-
-    def own(record: type[Options]) -> dict[str, Any]:
-        return {keyword: values[keyword] for keyword in values if keyword in record.declared()}
+        text = message.problem.worded(naming) if isinstance(message, OddsWarning) else str(message)
+        if text not in warned:  # each row of a table would repeat it
+            warned.add(text)
+            say(f"Warning: {text}")
 
     with (
         guarded(),
         warnings.catch_warnings(action="always", category=OddsWarning),
-        ExitStack() as stack,
+        _naming_flags(naming),
     ):
         warnings.showwarning = show_warning
-        stack.enter_context(_naming_flags(naming))
-        if not question.prints:
-            return int(question.call(**values) or 0)
-        shown = question.shown_with(**own(question.shown_with)).seen_as(OutputOptions)
-        printer = Printer(question, shown, naming)
+        if question.prints:
+            return 0 if _print_answer(question, values, naming) else 1
+        outcome = question.call(**values)
+        if isinstance(outcome, str):
+            with whole_file("-") as stream:
+                stream.write(outcome.encode())
+        return outcome if isinstance(outcome, int) else 0
+
+
+def _print_answer(question: Question, values: Mapping[str, Any], naming: Naming) -> bool:
+    """Print the result, or a table of results. Return False if it is of a check that failed."""
+
+    def options_of(record: type[Options]) -> dict[str, Any]:
+        return {keyword: values[keyword] for keyword in values if keyword in record.declared()}
+
+    @contextmanager
+    def result_of(keywords: Mapping[str, Any]) -> Iterator[Result]:
         with progress_bar(question.progress) as progress:
-            result = question.call(**own(question.call.takes), **progress)
-        if is_stream := isinstance(result, AbstractContextManager):
-            result = stack.enter_context(result)
-        return 0 if printer.show(result, is_stream=is_stream) else 1
+            result = question.call(**keywords, **progress)
+        with result if isinstance(result, AbstractContextManager) else nullcontext(result) as found:
+            yield found
+
+    @contextmanager
+    def document_of(keywords: Mapping[str, Any]) -> Iterator[Document]:
+        with result_of(keywords) as result:
+            yield question.document(result, printer.style)
+
+    shown = question.shown_with(**options_of(question.shown_with)).seen_as(OutputOptions)
+    printer = Printer(question._replace(view=None) if shown.vary else question, shown, naming)
+    keywords = options_of(question.call.takes)
+    if shown.vary:
+        from exact_odds.fronts.cli.vary import varied_table
+
+        return printer.show(varied_table(question, keywords, shown, document_of))
+    with result_of(keywords) as result:
+        return printer.show(result)
 
 
 def _as_typed(question: Question, keyword: str, example: str) -> str:
@@ -83,23 +108,30 @@ class Printer:
     """Shows a result as the output options ask. It checks them before any work is done."""
 
     def __init__(self, question: Question, options: OutputOptions, naming: Naming) -> None:
-        self.question, self.value, self.output = question, options.value, options.output
+        self.question, self.output = question, options.output
+        paths = [] if options.vary else list(dict.fromkeys(options.value))
+        self.value = paths[0] if paths else None
+        if paths[1:]:
+            raise InputError(
+                f"--value is given as both {quoted(paths[0])} and {quoted(paths[1])}."
+                " Keep one, or add --vary for a table."
+            )
         self.format = options.format or question.default_format
         typeset = self.format in ("latex", "markdown")
         style = Style(exact=options.exact, typeset=typeset, naming=naming)
         self.style = style.with_digits(options.digits)
         if extension(self.output or "") == ".xlsx":
             raise InputError(
-                "--output: only report writes workbooks. Use --format csv and a .csv file."
+                "--output: only report and proof write workbooks. Use --format csv and a .csv file."
             )
 
-    def show(self, result: Result, *, is_stream: bool) -> bool:
+    def show(self, result: Result) -> bool:
         """Print the result, and say whether it passed, if it is of a check.
 
         A stream is read as it is written and may yet fail, so none of it is shown until it ends.
         """
         document = self.question.document(result, self.style)
-        pieces = self._pieces(document, self.style)
+        pieces, is_stream = self._pieces(document, self.style), result.is_stream
         if self.output is None and not is_stream:
             with writing("-"):
                 sys.stdout.writelines(pieces)

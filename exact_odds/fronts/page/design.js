@@ -19,6 +19,13 @@ import { addressWith, game, get, given, rules, set } from "./state.js";
  */
 
 const WITH_THE_FILE = "Download the bet file first.";
+/** @type {[button: string, question: string, format: string, ending: string][]} */
+const DOWNLOADS = [
+  ["save-html", "report", "html", ""],
+  ["save-xlsx", "report", "xlsx", ""],
+  ["prove-py", "proof", "py", "-proof"],
+  ["prove-xlsx", "proof", "xlsx", "-proof"],
+];
 
 /** @type {Priced["file"]} */
 let file;
@@ -50,12 +57,12 @@ export function start() {
     "click",
     () => file && download(new Blob([file.text]), file.name),
   );
-  for (const format of ["html", "xlsx"]) {
-    byId(`save-${format}`).addEventListener("click", () => {
+  for (const [button, question, format, ending] of DOWNLOADS) {
+    byId(button).addEventListener("click", () => {
       if (!file) return;
-      reportName = file.name.replace(/toml$/, format);
+      reportName = file.name.replace(/\.toml$/, `${ending}.${format}`);
       report.clear();
-      report.ask("page/ask/report", { ...rulesOfBet(), bets: file.text, format });
+      report.ask(`page/ask/${question}`, { ...rulesOfBet(), bets: file.text, format });
     });
   }
 }
@@ -167,8 +174,8 @@ function showFigures(answer) {
  */
 function useFile(priced, isComing = false) {
   file = priced;
-  for (const kind of ["bet", "html", "xlsx"])
-    byId(`save-${kind}`).setAttribute("aria-disabled", String(!file));
+  for (const button of ["save-bet", ...DOWNLOADS.map(([id]) => id)])
+    byId(button).setAttribute("aria-disabled", String(!file));
   search.result.inert = !file;
   if (file && get("edge").trim()) {
     search.ask(

@@ -141,6 +141,7 @@ export function draw() {
 function show(answer) {
   if (!(answer instanceof Blob))
     return fill(panel.result, ...answer.blocks.map(drawn), citation(answer));
-  const name = `${drawnFor}.${answer.type.startsWith("text/html") ? "html" : "xlsx"}`;
+  const asText = answer.type.startsWith("text/html") ? "html" : "py";
+  const name = `${drawnFor}.${answer.type.startsWith("text/") ? asText : "xlsx"}`;
   fill(panel.result, el("button", { click: () => download(answer, name) }, `Download ${name}`));
 }

@@ -58,7 +58,7 @@ def audited(request: Request) -> Screen:
 
 def faults(request: Request) -> Download:
     document = ask("audit", request).document(Style())
-    return Download("faults.csv", "text/csv", "".join(written(document, "csv", Style())).encode())
+    return Download("faults.csv", "".join(written(document, "csv", Style())).encode())
 
 
 def preview(request: Request) -> Screen:

@@ -110,7 +110,7 @@ def _rendered(output: Source, options: ContentOptions) -> bytes:
 @taking(DownloadOptions)
 def _download(options: DownloadOptions) -> Download:
     name = f"report.{options.format}"
-    return Download(name, _MEDIA_TYPES[options.format], _rendered(name, options))
+    return Download(name, _rendered(name, options))
 
 
 QUESTION = Question(
