@@ -10,6 +10,7 @@ from tests.helpers import ROOT
 
 BENCHMARKS = {
     "plain": commands.plain,
+    "vary": commands.vary,
     "bets": commands.bets,
     "warm": release.warm,
     "cold": release.cold,
