@@ -1,11 +1,9 @@
-"""The API: a command's name and a JSON object in, the command's JSON out."""
+"""Answers an API request: takes a route and a JSON object, and returns JSON or a download."""
 
 import json
 import re
 import warnings
-from collections.abc import Callable
 from decimal import Decimal
-from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
 from urllib.parse import parse_qs
@@ -15,7 +13,7 @@ from exact_odds.document.figures import Style
 from exact_odds.document.files import Download
 from exact_odds.errors import InputError, NoEffectWarning, OddsError, OddsWarning
 from exact_odds.fronts.calls import Request, call, log_keyword, served, served_names
-from exact_odds.fronts.screens import problem_screen
+from exact_odds.fronts.screens import Screen, answered, problem_screen
 from exact_odds.questions import Question
 from exact_odds.reading import check_nesting, too_deep
 from exact_odds.reading.files import Inline, sealed
@@ -60,7 +58,7 @@ _ANY_QUESTION = "page/ask/"
 
 
 def question_for(route: str) -> Question | None:
-    """None if there is no such route."""
+    """Find the question behind a route, or None if there is no such route."""
     return served(_SCREENS[route][1] if route in _SCREENS else route.removeprefix(_ANY_QUESTION))
 
 
@@ -70,7 +68,7 @@ def no_such_route(route: str) -> Answer:
 
 def _request_of(body: bytes, may_be_a_log: bool) -> Request:
     def refuse(constant: str) -> None:
-        raise ValueError(f"{constant} is no number")
+        raise ValueError(f"{constant} is not a number")
 
     try:  # numbers stay decimal, so that none passes through a float
         request = json.loads(
@@ -82,33 +80,35 @@ def _request_of(body: bytes, may_be_a_log: bool) -> Request:
     except InputError as error:
         raise error.but(blamed=str(error.problem.key[0])) from None
     except (ValueError, ArithmeticError) as error:
-        upload = (
-            ", or send a log with the Content-Type application/octet-stream" if may_be_a_log else ""
-        )
-        raise InputError(
-            f"the request is not valid JSON ({quoted(error, limit=120)}). Correct it{upload}."
-        ) from None
+        upload = ", or send a log with the Content-Type application/octet-stream"
+        fix = f"Correct it{upload if may_be_a_log else ''}."
+        cause = quoted(error, limit=120)
+        raise InputError(f"the request is not valid JSON ({cause}). {fix}") from None
     except RecursionError:
         raise too_deep() from None
     if not isinstance(request, dict):
-        raise InputError('the request is no JSON object. Send one like {"decks": 6}.')
+        raise InputError('the request is not a JSON object. Send one like {"decks": 6}.')
     check_nesting(request)
     return request
 
 
 def answer(route: str, body: bytes, upload: Inline | None = None) -> Answer:
-    """`upload` is a log that came as a file. One at a time in a process: warnings are global."""
+    """Answer one request, turning any error into a refusal. `upload` is a log sent as a file.
+
+    A process may run only one call at a time, since the warnings that it collects are global.
+    """
     if not (question := question_for(route)):
         return no_such_route(route)
     is_screen, keyword = route.startswith("page/"), log_keyword(question)
     try:
         with sealed(), warnings.catch_warnings(record=True, action="always") as caught:
-            request = _request_of(body, bool(keyword)) | (
-                {keyword: upload} if upload and keyword else {}
-            )
+            request = _request_of(body, may_be_a_log=bool(keyword))
+            if upload and keyword:
+                request[keyword] = upload
             if is_screen:
-                return _screen(_screen_of(route, question)(request), question, caught)
-            return _question(question, request, caught)
+                return _screen_answer(_screen(route, question, request), question, caught)
+            reply = _question_answer(call(question, request), question)
+            return reply._replace(warnings=tuple(dict.fromkeys(map(str, _our_warnings(caught)))))
     except OddsError as error:
         if is_screen:
             return Answer(400, json.dumps(problem_screen(error.problem, question.name)).encode())
@@ -121,47 +121,40 @@ def answer(route: str, body: bytes, upload: Inline | None = None) -> Answer:
 
 
 def uploaded(query: str, content: bytes) -> tuple[bytes, Inline]:
-    """The keywords as JSON, and the log, where that is the body and they are in the query."""
+    """Turn an upload's query string and body into the JSON body and the log that `answer` takes."""
     given = parse_qs(query, keep_blank_values=True)
-    keywords: dict[str, object] = {
-        key: each if each[1:] else each[0] for key, each in given.items()
-    }
+    keywords: dict[str, object] = {key: got if got[1:] else got[0] for key, got in given.items()}
     for name in keywords.keys() & {"strict", "exact", "no_header", "no-header"}:
         keywords[name] = {"true": True, "false": False}.get(given[name][-1], given[name][-1])
     name = re.sub(r"[/\\]|^-$", "_", str(keywords.pop("name", ""))) or "the log"
     return json.dumps(keywords).encode(), Inline(name, content)
 
 
-def _screen_of(route: str, question: Question) -> Callable[[Request], Any]:
-    path = _SCREENS[route][0] if route in _SCREENS else "answered"
-    module, _, function = f"exact_odds.fronts.screens.{path}".rpartition(".")
-    screen: Callable[..., Any] = getattr(import_module(module), function)
-    return screen if route in _SCREENS else partial(screen, question.name)
+def _screen(route: str, question: Question, request: Request) -> Screen | Download:
+    if route not in _SCREENS:
+        return answered(question, request)
+    module, _, function = f"exact_odds.fronts.screens.{_SCREENS[route][0]}".rpartition(".")
+    screen: Screen | Download = getattr(import_module(module), function)(request)
+    return screen
 
 
-def _ours(caught: list[warnings.WarningMessage]) -> list[OddsWarning]:
-    return [each.message for each in caught if isinstance(each.message, OddsWarning)]
+def _our_warnings(caught: list[warnings.WarningMessage]) -> list[OddsWarning]:
+    return [warning.message for warning in caught if isinstance(warning.message, OddsWarning)]
 
 
-def _question(
-    question: Question, request: Request, caught: list[warnings.WarningMessage]
+def _question_answer(result: Any, question: Question) -> Answer:
+    if isinstance(result, Download):
+        return Answer(200, result.content, result.media_type, result.name)
+    pieces = written(question.document(result, Style()), "json", Style())
+    return Answer(200, "".join(pieces).encode())
+
+
+def _screen_answer(
+    screen: Screen | Download, question: Question, caught: list[warnings.WarningMessage]
 ) -> Answer:
-    found = call(question, request)
-    if isinstance(found, Download):
-        made = Answer(200, found.content, found.media_type, found.name)
-    else:
-        made = Answer(
-            200, "".join(written(question.document(found, Style()), "json", Style())).encode()
-        )
-    return made._replace(warnings=tuple(dict.fromkeys(map(str, _ours(caught)))))
-
-
-def _screen(found: Any, question: Question, caught: list[warnings.WarningMessage]) -> Answer:
-    if isinstance(found, Download):
-        return Answer(200, found.content, found.media_type, found.name)
-    # The table's rules are shared by all the tools, so some are often idle.
-    worth_saying = (each for each in _ours(caught) if not isinstance(each, NoEffectWarning))
-    notes = dict.fromkeys(
-        problem_screen(each.problem, question.name)["error"] for each in worth_saying
-    )
-    return Answer(200, json.dumps({"warnings": list(notes), **found}).encode())
+    if isinstance(screen, Download):
+        return Answer(200, screen.content, screen.media_type, screen.name)
+    # All the tools share the table's rules, so a rule that has no effect is not worth a warning.
+    problems = (w.problem for w in _our_warnings(caught) if not isinstance(w, NoEffectWarning))
+    notes = dict.fromkeys(problem_screen(problem, question.name)["error"] for problem in problems)
+    return Answer(200, json.dumps({"warnings": list(notes), **screen}).encode())

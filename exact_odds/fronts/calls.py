@@ -1,6 +1,5 @@
-"""From a request's JSON object to a question's call."""
+"""Checks the JSON object of a request, and calls a question with it."""
 
-from decimal import Decimal
 from typing import Any
 
 from exact_odds.errors import InputError, blaming
@@ -13,14 +12,7 @@ Request = dict[str, Any]
 
 LOG_KEYWORDS = ("log", "replay")
 
-_JSON_TYPES = {
-    bool: "boolean",
-    str: "string",
-    int: "number",
-    Decimal: "number",
-    list: "array",
-    dict: "object",
-}
+_JSON_TYPES = {bool: "boolean", str: "string", list: "array", dict: "object"}  # or else a number
 _IN_WORDS = {
     "boolean": "true or false",
     "string": "text",
@@ -31,7 +23,7 @@ _IN_WORDS = {
 
 
 def served(name: str) -> Question | None:
-    """The question that answers this route, if any."""
+    """Find the question that answers this command over HTTP, or None if it is not served."""
     if name not in QUESTION_NAMES:
         return None
     question = load_question(name)
@@ -49,7 +41,10 @@ def call(question: Question, request: Request) -> Any:
 
 
 def checked(record: type[Options], request: Request) -> Request:
-    """By keyword, and as the library takes them. A request may also spell one as its flag."""
+    """Check a request's keys and types, and return its values as the library's keywords.
+
+    A key may be an option's keyword or the name of its flag. A null value is left out.
+    """
     options = record.offered()
     by_name = {each.flag.removeprefix("--"): each for each in options}
     by_name |= {each.keyword: each for each in options}
@@ -65,18 +60,19 @@ def checked(record: type[Options], request: Request) -> Request:
             raise InputError.phrased("{} is given twice. Keep one.", keyword)
         if value is None:
             continue
-        if not isinstance(value, Inline) and _JSON_TYPES[type(value)] not in option.json_types:
-            given = _IN_WORDS[_JSON_TYPES[type(value)]]
+        json_type = _JSON_TYPES.get(type(value), "number")
+        if not isinstance(value, Inline) and json_type not in option.json_types:
+            given = _IN_WORDS[json_type]
             wanted = listed(map(_IN_WORDS.get, option.json_types), "or")
             raise InputError.phrased("{} cannot be {}. Give {}.", keyword, given, wanted)
         with blaming(option.keyword):
-            is_a_file = option.file_name and is_content(value)
-            values[option.keyword] = (
-                Inline.of(option.file_name, value) if is_a_file else option.sent(value)
-            )
+            if option.file_name and is_content(value):
+                values[option.keyword] = Inline.of(option.file_name, value)
+            else:
+                values[option.keyword] = option.sent(value)
     return values
 
 
 def log_keyword(question: Question) -> str | None:
-    """That of its option which takes a log, if any."""
+    """Find the keyword of the question's option that takes a log, or None if it has none."""
     return next((each.keyword for each in question.options if each.keyword in LOG_KEYWORDS), None)

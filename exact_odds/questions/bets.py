@@ -1,10 +1,10 @@
-"""The catalog of bets, or one bet's file."""
+"""Lists the catalog's bets, or prints the file of one of them."""
 
 from itertools import starmap
 
 from exact_odds.bets.bet import Bet, detail_needed, options_needed
 from exact_odds.catalog import bet_names, bet_text, key_of, load_bet
-from exact_odds.document import Document, Result, Table
+from exact_odds.document import Block, Document, Result, Table
 from exact_odds.document.definitions import bet_data, digest, game_data
 from exact_odds.document.figures import Figure, Style
 from exact_odds.errors import blaming
@@ -30,28 +30,21 @@ class Catalog(Result):
         self.name, self.game = options.name, options.game
         names = bet_names(all=True, game=self.game) if self.name is None else [self.name]
         with blaming("name"):
-            self.bets = {key_of(each): load_bet(each, game=self.game) for each in names}
+            self.bets = {key_of(name): load_bet(name, game=self.game) for name in names}
 
     def document(self, style: Style) -> Document:
         about = {key: _about(bet) for key, bet in self.bets.items()}
         rows = [[key, about[key]["needs"], _rule(bet, style)] for key, bet in self.bets.items()]
-        data = {
+        bets = {
             key: about[key] | bet_data(bet) | {"other_names": bet.other_names}
             for key, bet in self.bets.items()
         }
-        return Document(
-            {
-                "assumptions": {} if self.game.draws else {"game": game_data(self.game)},
-                "bets": data,
-            },
-            (),
-            [
-                Table(("Bet", "Needs", "Rule"), rows),
-                "'baccarat-odds bets NAME' prints a bet's file.",
-            ],
-            ({"bet": key, **entry} for key, entry in about.items()),
-            verbatim={} if self.name is None else {"text": map(bet_text, [self.name], [self.game])},
-        )
+        assumed = {} if self.game.draws else {"game": game_data(self.game)}
+        table = Table(("Bet", "Needs", "Rule"), rows)
+        blocks: list[Block] = [table, "'baccarat-odds bets NAME' prints a bet's file."]
+        records = ({"bet": key, **entry} for key, entry in about.items())
+        file = {} if self.name is None else {"text": map(bet_text, [self.name], [self.game])}
+        return Document({"assumptions": assumed, "bets": bets}, (), blocks, records, verbatim=file)
 
 
 def _about(bet: Bet) -> dict[str, Figure]:

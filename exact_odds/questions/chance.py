@@ -1,4 +1,4 @@
-"""The probability of any event, on one coup or after another."""
+"""Finds the probability of any event, on one coup or on the coup after another event."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -22,22 +22,24 @@ from exact_odds.pricing.assumptions import Assumptions, assume_coups
 from exact_odds.pricing.odds import EVENT_HELP, odds_of, read_event, ways_of
 from exact_odds.questions import Question
 
+_TOO_COSTLY = "two coups are too costly to count for this. Go by values or ranks, not suits."
+
 
 def ways_after(earlier: Expression, event: Expression, assumptions: Assumptions) -> tuple[int, int]:
-    """Count the draws of twelve cards in which both events happen, and in which the earlier does.
+    """Count the twelve-card draws in which both events happen, and those in which `earlier` does.
 
-    Cards are exchangeable, so each coup may as well take six. The second is priced on the shoe that
-    each set of six leaves.
+    The order of unseen cards does not matter, so each coup may as well take six. The second coup is
+    priced on the shoe that each set of six leaves.
     """
     shoe, coups = assumptions.shoe, assumptions.coups
     if sum(shoe.counts) < 2 * DRAW_SIZE:
         raise InputError(f"two coups need {2 * DRAW_SIZE} cards. Use a larger shoe.")
     if (detail := finest(map(detail_read, (earlier, event, coups.condition)))).suits:
-        raise _too_costly()
+        raise LimitError(_TOO_COSTLY)
     first = Batch({"the earlier coup": negation(earlier)}, Coups(coups.tableau), detail)
     second = Batch({"the coup": negation(event)}, coups, detail)
     if not (first.is_quick and second.is_quick):
-        raise _too_costly()
+        raise LimitError(_TOO_COSTLY)
     counts = [count_of(shoe, card) for card in detail.labels().values()]
     members = multisets_of(len(counts), DRAW_SIZE)
     sixes = (members[:, :, None] == np.arange(len(counts))).sum(axis=1)
@@ -47,16 +49,8 @@ def ways_after(earlier: Expression, event: Expression, assumptions: Assumptions)
     never = np.zeros(len(sixes), int)
     choices = np.array([prod(map(comb, counts, six)) for six in sixes.tolist()], object)
     weights = choices * orders.get(0, never).astype(object)
-    both, either = (
-        each.astype(object) for each in (later.get(0, never), sum(later.values(), never))
-    )
-    return int(weights @ both), int(weights @ either)
-
-
-def _too_costly() -> LimitError:
-    return LimitError(
-        "two coups are too costly to count for this. Go by values or ranks, not suits."
-    )
+    met, possible = later.get(0, never), sum(later.values(), never)
+    return int(weights @ met.astype(object)), int(weights @ possible.astype(object))
 
 
 class ChanceOptions(EventOptions):
@@ -74,7 +68,7 @@ class Event(Result):
     ways: int | None
     probability: Fraction
     after: str | None = None
-    on_any_coup: Fraction | None = None  # the probability, where nothing is known of the last
+    on_any_coup: Fraction | None = None  # the probability if the coup before is unknown
 
     def document(self, style: Style) -> Document:
         probability = self.probability
@@ -94,16 +88,14 @@ class Event(Result):
             data["on_any_coup"] = Share(self.on_any_coup)
             change = Fine(probability - self.on_any_coup)
             facts[1:1] = [("On any coup", Share(self.on_any_coup)), ("Difference", change)]
-        stated = [
-            Fact("condition", "Condition", self.condition),
-            Fact("after", "After", self.after),
-        ]
+        stated = [Fact("condition", "Condition", self.condition)]
+        stated.append(Fact("after", "After", self.after))
         return document_on(self.assumptions, data, [Facts(facts)], [data], more=stated)
 
 
 @taking(ChanceOptions)
 def chance(options: ChanceOptions) -> Event:
-    """The probability that a coup meets `condition`, or that the catalog bet so named wins.
+    """Find the probability that a coup meets `condition`, or that a catalog bet so named wins.
 
     With `after`, the coup before it, from the same shoe, is known to have met that condition.
 
@@ -116,32 +108,23 @@ def chance(options: ChanceOptions) -> Event:
     ways = ways_of([negation(event.expression)], assumptions)
     total = sum(ways.values())
     odds = odds_of(ways.get((0,), 0), total, assumptions)
-    total_ways = assumptions.shown_ways(total)
     if options.after is None:
+        total_ways = assumptions.shown_ways(total)
         return Event(assumptions, event.text, total_ways, odds.ways, odds.probability)
-    earlier = read_event(options.after, assumptions, "after")
+    earlier, shoe = read_event(options.after, assumptions, "after"), assumptions.shoe
     with about("after"):
-        if assumptions.shoe.infinite:  # which no coup changes
-            (met,) = marginals(
-                {"": earlier.expression}, assumptions.shoe, Coups(assumptions.tableau)
-            ).values()
-            both, total = (each * met.get(1, 0) for each in (ways.get((0,), 0), total))
+        if shoe.infinite:  # which no coup changes
+            (met,) = marginals({"": earlier.expression}, shoe, Coups(assumptions.tableau)).values()
+            both, total = ways.get((0,), 0) * met.get(1, 0), total * met.get(1, 0)
         else:
             both, total = ways_after(earlier.expression, event.expression, assumptions)
         if not total:
             raise InputError("no such coup can come first from this shoe. Loosen the condition.")
     used = 2 * assumptions.game.most_cards
-    unused = draws(assumptions.shoe, 2 * DRAW_SIZE - used, after=used)
-    shown = (None if assumptions.shoe.infinite else each // unused for each in (total, both))
-    return Event(
-        assumptions,
-        event.text,
-        next(shown),
-        next(shown),
-        Fraction(both, total),
-        earlier.text,
-        odds.probability,
-    )
+    unused = draws(shoe, 2 * DRAW_SIZE - used, after=used)
+    all_ways, met_ways = (None, None) if shoe.infinite else (total // unused, both // unused)
+    probability, on_any = Fraction(both, total), odds.probability
+    return Event(assumptions, event.text, all_ways, met_ways, probability, earlier.text, on_any)
 
 
 QUESTION = Question(

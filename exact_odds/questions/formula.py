@@ -1,4 +1,4 @@
-"""An edge in closed form.
+"""Finds a bet's house edge as a formula in the decks, the commission or the Tie payout.
 
 The ways of any line are a polynomial of degree six at most in the number of decks, so the
 enumerator's counts on seven shoes determine it exactly.
@@ -44,7 +44,10 @@ _MEANINGS = {  # its letter in LaTeX, its meaning, and the assumption that it re
 
 @dataclass(frozen=True)
 class BetFormula:
-    """Sympy expressions. `limit` is for infinite decks; None if `decks` is not a symbol."""
+    """A bet's house edge, and its limit for infinite decks, as sympy expressions.
+
+    `limit` is None unless `decks` is one of the symbols.
+    """
 
     house_edge: Any
     limit: Any
@@ -64,12 +67,10 @@ class Formulas(Result):
         blocks: list[Block] = [f"Edges are shares of the stake; {listed(meanings)}."]
         bets: dict[str, dict[str, Figure]] = {}
         for key, bet in self.bets.items():
+            text, latex = str(bet.house_edge), _latex(bet.house_edge)
             fraction = tuple(map(_latex, sympy.fraction(bet.house_edge)))
-            edge = Equation(
-                f"House edge of {key}", str(bet.house_edge), _latex(bet.house_edge), fraction
-            )
-            bets[key] = {"house_edge": Numeral(edge.text), "limit": None, "latex": edge.latex}
-            blocks.append(edge)
+            bets[key] = {"house_edge": Numeral(text), "limit": None, "latex": latex}
+            blocks.append(Equation(f"House edge of {key}", text, latex, fraction))
             if bet.limit is not None:
                 bets[key]["limit"] = Numeral(bet.limit)
                 blocks.append(Equation("With infinite decks", str(bet.limit), _latex(bet.limit)))
@@ -84,9 +85,8 @@ class Formulas(Result):
             {"bet": key, **{name: str(text or "") for name, text in bet.items()}}
             for key, bet in bets.items()
         ]
-        return document_on(
-            self.assumptions, {"bets": bets}, blocks, records, leave_out=leave_out, more=more
-        )
+        data = {"bets": bets}
+        return document_on(self.assumptions, data, blocks, records, leave_out=leave_out, more=more)
 
 
 def _read_symbols(symbols: str | Iterable[str]) -> tuple[str, ...]:
@@ -111,9 +111,9 @@ class FormulaOptions(OddsOptions):
 
 @taking(FormulaOptions)
 def formula(options: FormulaOptions) -> Formulas:
-    """Each bet's house edge as a reduced rational function of `symbols`.
+    """Find each bet's house edge as a reduced rational function of `symbols`.
 
-    They are any of decks, commission (a share) and tie_pays; the others keep their values.
+    These are any of decks, commission (a share) and tie_pays; the others keep their values.
 
     >>> formula(bets="player-pair").bets["player-pair"].house_edge
     (4*decks + 11)/(52*decks - 1)
@@ -134,16 +134,16 @@ def formula(options: FormulaOptions) -> Formulas:
         raise InputError.phrased(
             "rounding to chips has no closed form in a payout. Drop {stake} and {chip}."
         )
-    bets = {key: _bet(key, assumptions, chosen) for key in assumptions.bets}
+    bets = {key: _formula_of(key, assumptions, chosen) for key in assumptions.bets}
     used = {str(symbol) for bet in bets.values() for symbol in bet.house_edge.free_symbols}
     if unused := [name for name in chosen if name not in used]:
         warn(f"no edge here depends on {listed(unused, 'or')}.")
     return Formulas(assumptions, chosen, bets)
 
 
-def _through(first: int, values: Sequence[int]) -> Any:
-    """The polynomial with these values at `first` decks, one more, and so on (Newton's form)."""
-    polynomial, binomial = _RING(0), _RING(1)
+def _polynomial_through(first: int, values: Sequence[int]) -> Any:
+    """Fit the polynomial in decks that has these values at `first` decks, one more, and so on."""
+    polynomial, binomial = _RING(0), _RING(1)  # Newton's form, from forward differences
     for order in range(len(values)):
         polynomial += values[0] * binomial
         binomial = binomial * (_DECKS - first - order) / (order + 1)
@@ -152,21 +152,27 @@ def _through(first: int, values: Sequence[int]) -> Any:
 
 
 def _weights(key: str, assumptions: Assumptions, in_decks: bool) -> tuple[int, list[Weights]]:
-    """The fewest decks, and from there on the weight of each hit on which the bet is offered."""
+    """Return the first number of decks, and each hit's weight on each shoe to fit from there up.
+
+    Coups on which the bet is not offered are left out. Without `in_decks` there is just one shoe.
+    """
     first, shoes = 1 + sum(assumptions.removed.values()), [assumptions.shoe]
     if in_decks:
         fresh = (Shoe.from_decks(first + more) for more in range(DRAW_SIZE + 1))
         shoes = [without(shoe, assumptions.removed) for shoe in fresh]
-    found = (hits_of(key, assumptions, shoe).items() for shoe in shoes)
-    return first, [{hit: n for hit, n in own if hit[0] != NOT_OFFERED} for own in found]
+    by_shoe = (hits_of(key, assumptions, shoe).items() for shoe in shoes)
+    return first, [{hit: n for hit, n in hits if hit[0] != NOT_OFFERED} for hits in by_shoe]
 
 
-def _lost(
+def _total_loss(
     key: str, assumptions: Assumptions, first: int, weights: list[Weights], symbols: Sequence[str]
 ) -> Any:
-    """A payout is linear in the commission and in the Tie payout, so 0 and 1 determine it."""
+    """Find the bettor's loss, summed over the weights, as a polynomial in the symbols.
+
+    A payout is linear in the commission and the Tie payout, so its values at 0 and 1 determine it.
+    """
     bet, lost = assumptions.bets[key], _RING(0)
-    hits = {hit for own in weights for hit in own}
+    hits = {hit for on_shoe in weights for hit in on_shoe}
     unknowns = {name: s for name, s in zip(SYMBOLS[1:], _TERMS, strict=True) if name in symbols}
     for corner in product((0, 1), repeat=len(unknowns)):
         share = prod(s if at else 1 - s for s, at in zip(unknowns.values(), corner, strict=True))
@@ -175,12 +181,12 @@ def _lost(
         nets = {hit: terms.net(bet, *hit) for hit in hits}
         scale = lcm(*(net.denominator for net in nets.values()))
         whole = {hit: int(net * scale) for hit, net in nets.items()}
-        won = [sum(whole[hit] * n for hit, n in own.items()) for own in weights]
-        lost -= share * _through(first, won) / scale
+        won = [sum(whole[hit] * n for hit, n in on_shoe.items()) for on_shoe in weights]
+        lost -= share * _polynomial_through(first, won) / scale
     return lost
 
 
-def _bet(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormula:
+def _formula_of(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormula:
     odds = bet_odds(key, assumptions)  # also refuses a bet that can never be placed
     in_decks = "decks" in symbols
     if odds.payoff.scale > 10**MAX_DIGITS:
@@ -189,8 +195,8 @@ def _bet(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormu
             " a formula. Use rounder payouts."
         )
     first, weights = _weights(key, assumptions, in_decks)
-    placed = _through(first, [sum(own.values()) for own in weights])
-    top, bottom = _lost(key, assumptions, first, weights, symbols).cancel(placed)
+    placed = _polynomial_through(first, [sum(on_shoe.values()) for on_shoe in weights])
+    top, bottom = _total_loss(key, assumptions, first, weights, symbols).cancel(placed)
     if not in_decks:
         return BetFormula(_tidy(top, bottom), None)
     highest = bottom.degree(_DECKS)
@@ -201,7 +207,7 @@ def _bet(key: str, assumptions: Assumptions, symbols: Sequence[str]) -> BetFormu
 
 
 def _tidy(top: Any, bottom: Any) -> Any:
-    """Whole coefficients, a factored denominator, and the numerator grouped by payout symbol."""
+    """Write a quotient with whole coefficients, `bottom` factored and `top` grouped by symbol."""
     if not top:
         return sympy.S.Zero
     content, top = top.primitive()

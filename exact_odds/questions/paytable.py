@@ -1,4 +1,4 @@
-"""Each line of a bet, and its statistics."""
+"""Shows each line of a bet with its odds, followed by the bet's statistics."""
 
 from exact_odds.bets.bet import Bet, pays_amounts
 from exact_odds.bets.settlement import Terms
@@ -21,34 +21,23 @@ from exact_odds.pricing.odds import BetOdds, LineOdds
 from exact_odds.questions import Question
 from exact_odds.questions.edges import analyze
 
-_LINE_COLUMNS = (
-    "Line",
-    "Pays",
-    "In all, to 1",
-    "Ways",
-    "Probability",
-    "Contribution",
-    "Chance",
-    "True odds against",
-)
-
 
 def _lines_table(bet: Bet, odds: BetOdds, terms: Terms, style: Style, with_ways: bool) -> Table:
-    def row(line: LineOdds, pays: Numeral) -> list[Figure]:
-        against = line.odds_against
-        return [
-            line.name,
-            pays,
-            net_win(bet, line) if pays_amounts(bet) else None,
-            numeral(line.ways) if with_ways else None,
-            Chance(line.probability),
-            Fine(line.contribution),
-            style.one_in(line.probability),
-            None if against is None else Numeral(f"{style.text(Against(against))} to 1"),
-        ]
+    def row(line: LineOdds, pays: Numeral) -> dict[str, Figure]:
+        against = None if line.odds_against is None else style.text(Against(line.odds_against))
+        return {
+            "Line": line.name,
+            "Pays": pays,
+            "In all, to 1": net_win(bet, line) if pays_amounts(bet) else None,
+            "Ways": numeral(line.ways) if with_ways else None,
+            "Probability": Chance(line.probability),
+            "Contribution": Fine(line.contribution),
+            "Chance": style.one_in(line.probability),
+            "True odds against": against and Numeral(f"{against} to 1"),
+        }
 
     rows = list(map(row, odds.lines, line_payouts(bet, odds, terms, style)))
-    return Table(_LINE_COLUMNS, rows).without_empty_columns()
+    return Table(list(rows[0]), [list(cells.values()) for cells in rows]).without_empty_columns()
 
 
 def bet_blocks(

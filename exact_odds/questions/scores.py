@@ -1,4 +1,4 @@
-"""Each Player total against each Banker total."""
+"""Finds the probability of each pair of final totals, Player's and Banker's."""
 
 from dataclasses import dataclass
 
@@ -33,17 +33,15 @@ class Scores(Result):
             f"The probability{'' if style.exact else ', in percent,'} of each {down.title()} total"
             f" (down) against each {across.title()} total (across)."
         )
-        return document_on(
-            self.assumptions,
-            {"total_ways": numeral(self.total_ways), "scores": cells},
-            [caption, Table([down.title(), *map(str, VALUES)], rows)],
-            ({down: p, across: b, **cells[p][b]} for p in VALUES for b in VALUES),
-        )
+        data = {"total_ways": numeral(self.total_ways), "scores": cells}
+        table = Table([down.title(), *map(str, VALUES)], rows)
+        records = ({down: p, across: b, **cells[p][b]} for p in VALUES for b in VALUES)
+        return document_on(self.assumptions, data, [caption, table], records)
 
 
 @taking(EventOptions)
 def scores(options: EventOptions) -> Scores:
-    """The probability of each final Player total against each final Banker total.
+    """Find the probability of each final Player total against each final Banker total.
 
     >>> scores().scores[9][9].ways
     55146054060032

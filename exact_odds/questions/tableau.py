@@ -1,6 +1,6 @@
-"""The drawing chart, alone or against another."""
+"""Shows a tableau's drawing chart, or compares it with another tableau."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 
 from exact_odds.catalog import TableauSource, load_tableau
 from exact_odds.document import Block, Document, Fact, Result, Table
@@ -31,7 +31,7 @@ CHART_LEGEND = (
 
 @dataclass(frozen=True)
 class Difference:
-    """A situation, and what each of two tableaux does in it, in words."""
+    """A situation in which two tableaux differ, and what each does in it, in words."""
 
     situation: str
     tableau: str
@@ -47,18 +47,14 @@ class Comparison(Result):
     def document(self, style: Style) -> Document:
         ours, theirs = self.tableau, self.against
         names = [side.assumptions.tableau.name for side in (ours, theirs)]
-        differences = [[*asdict(difference).values()] for difference in self.differences]
-        edges = {key: (ours.bets[key].house_edge, theirs.bets[key].house_edge) for key in ours.bets}
-        edge_rows: list[list[Figure]] = [
-            [key, Share(one), Share(other), Share(other - one)]
-            for key, (one, other) in edges.items()
-        ]
-        blocks: list[Block] = [
-            Table(("Situation", *names), differences)
-            if differences
-            else "The charts are the same.",
-            Table(("House edge", *names, "Change"), edge_rows),
-        ]
+        differences = list(map(astuple, self.differences))
+        edge_rows: list[list[Figure]] = []
+        for key, odds in ours.bets.items():
+            one, other = odds.house_edge, theirs.bets[key].house_edge
+            edge_rows.append([key, Share(one), Share(other), Share(other - one)])
+        table = Table(("Situation", *names), differences)
+        blocks: list[Block] = [table if differences else "The charts are the same."]
+        blocks.append(Table(("House edge", *names, "Change"), edge_rows))
         for name, side in zip(names, (ours, theirs), strict=True):
             blocks += [f"Under {name}, t{note[1:]}" for note in favor_notes(side.bets, style)]
         data = {
@@ -69,9 +65,8 @@ class Comparison(Result):
             "change": {row[0]: row[-1] for row in edge_rows},
         }
         columns = ("item", "under_tableau", "under_against", "change")
-        rows = [[*row, None] for row in differences] + [
-            [f"{k} house edge", *r] for k, *r in edge_rows
-        ]
+        rows = [[*row, None] for row in differences]
+        rows += [[f"{key} house edge", *edges] for key, *edges in edge_rows]
         stated = [Fact("against", "Against", tableau_data(theirs.assumptions.tableau), names[1])]
         if (terms := theirs.assumptions.terms) != ours.assumptions.terms:
             stated.append(Fact("against_jackpot", "Its jackpot", terms.jackpot, meter_text(terms)))
@@ -80,13 +75,10 @@ class Comparison(Result):
 
 
 def opening_rules(tableau: Tableau) -> str:
-    """The rules that come before Banker's chart, in words."""
+    """Describe the rules that apply before Banker's chart: naturals, ties and Player's draw."""
     naturals = listed(sorted(tableau.naturals), "or")
-    sentences = [
-        f"A two-card {naturals} in either hand is a natural and ends the coup."
-        if naturals
-        else "No total is a natural."
-    ]
+    natural = f"A two-card {naturals} in either hand is a natural and ends the coup."
+    sentences = [natural if naturals else "No total is a natural."]
     if tableau.printed:
         sentences.insert(0, f"Player's first card is a {tableau.printed} printed on the table.")
     if tableau.two_card_tie_ends_coup:
@@ -115,16 +107,10 @@ def tableau_document(analysis: Analysis, style: Style) -> Document:
         "naturals": " ".join(map(str, sorted(tableau.naturals))),
         "two_card_tie_ends_coup": str(tableau.two_card_tie_ends_coup).lower(),
     }
-    records: list[dict[str, Figure]] = [
-        {
-            "hand": hand,
-            "total": total,
-            "player_third": third,
-            "action": "draws" if draws else "stands",
-            **whole_coup,
-        }
-        for (hand, total, third), draws in chart(tableau).items()
-    ]
+    records = []
+    for (hand, total, third), draws in chart(tableau).items():
+        cell: dict[str, Figure] = {"hand": hand, "total": total, "player_third": third}
+        records.append({**cell, "action": "draws" if draws else "stands", **whole_coup})
     data = {"tableau": tableau_data(tableau), **analysis_data(analysis)}
     return document_on(analysis.assumptions, data, blocks + edges_blocks(analysis, style), records)
 
@@ -137,7 +123,7 @@ class TableauOptions(BetOptions):
 
 @taking(TableauOptions)
 def compare_tableaux(options: TableauOptions) -> Comparison:
-    """The same bets on the same shoe, under `tableau` and under `against`.
+    """Price the same bets on the same shoe under `tableau` and `against`, and compare the two.
 
     >>> compare_tableaux(against="italian-literal").differences[0].situation
     'Equal two-card totals'
@@ -156,21 +142,20 @@ def _assumed(options: TableauOptions) -> Assumptions:
 def _compared(ours: Assumptions, other: Tableau) -> Comparison:
     terms = with_mean_meter(ours.terms, ours.bets, ours.full_shoe, other)
     theirs = ours._replace(tableau=other, terms=terms)
-    found = differences(ours.tableau, theirs.tableau)
-    return Comparison(found, analysis_of(ours), analysis_of(theirs))
+    return Comparison(differences(ours.tableau, other), analysis_of(ours), analysis_of(theirs))
 
 
 def differences(one: Tableau, other: Tableau) -> tuple[Difference, ...]:
-    found = []
+    changes = []
     if one.printed != other.printed:
         firsts = (f"a printed {t.printed}" if t.printed else "from the shoe" for t in (one, other))
-        found.append(Difference("Player's first card", *firsts))
+        changes.append(Difference("Player's first card", *firsts))
     if one.naturals != other.naturals:
         naturals = (listed(sorted(tableau.naturals)) or "none" for tableau in (one, other))
-        found.append(Difference("Naturals", *naturals))
+        changes.append(Difference("Naturals", *naturals))
     if one.two_card_tie_ends_coup != other.two_card_tie_ends_coup:
         ends = ("coup ends" if t.two_card_tie_ends_coup else "play goes on" for t in (one, other))
-        found.append(Difference("Equal two-card totals", *ends))
+        changes.append(Difference("Equal two-card totals", *ends))
     ours, theirs = chart(one), chart(other)
     rows: dict[tuple[str, int, bool], list[Cell]] = {}
     for cell, draws in ours.items():
@@ -178,12 +163,12 @@ def differences(one: Tableau, other: Tableau) -> tuple[Difference, ...]:
             rows.setdefault((cell.hand, cell.total, draws), []).append(cell)
     for (*_, draws), cells in rows.items():
         actions = ("draws", "stands") if draws else ("stands", "draws")
-        found += [Difference(situation, *actions) for situation in situations(cells)]
-    return tuple(found)
+        changes += [Difference(situation, *actions) for situation in situations(cells)]
+    return tuple(changes)
 
 
 def situations(cells: list[Cell]) -> list[str]:
-    """Cells in words, those of one Banker total together: "Banker 6 against 6 or 7"."""
+    """Describe cells of a chart, joining those of one Banker total: "Banker 6 against 6 or 7"."""
     thirds: dict[str, list[int]] = {}
     for hand, total, against in cells:
         name = f"{hand.title()} {total}"
@@ -201,9 +186,9 @@ def _chart_or_comparison(options: TableauOptions) -> Result:
 
 
 def _view(result: Result, style: Style) -> Document:
-    return (
-        tableau_document(result, style) if isinstance(result, Analysis) else result.document(style)
-    )
+    if isinstance(result, Analysis):
+        return tableau_document(result, style)
+    return result.document(style)
 
 
 QUESTION = Question(

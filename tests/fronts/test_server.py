@@ -109,7 +109,7 @@ def test_warnings_come_in_a_header(server):
         ("edges", '{"decks": 6, "decks": 1}', "'decks' is repeated"),
         ("edges", '{"decks": NaN}', "not valid JSON"),
         ("edges", '{"stake": 1e999999999}', "50 digits"),
-        ("edges", "[6]", "no JSON object"),
+        ("edges", "[6]", "not a JSON object"),
         ("edges", "[" * 100_000, "nesting"),
         ("edges", '{"given": "__import__(\'os\')"}', "unknown function"),
         ("chance", "{}", "condition is missing"),

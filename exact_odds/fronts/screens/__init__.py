@@ -1,6 +1,6 @@
-"""The page's own answers. Every figure is worded here, so that the page rounds nothing.
+"""Holds what the page's tools share. A screen is the JSON that one of those tools shows.
 
-They may change with any release. This module has what the tools share.
+Screens hold every figure as text, so the page rounds nothing. They may change with any release.
 """
 
 from collections.abc import Iterable, Sequence
@@ -24,11 +24,11 @@ from exact_odds.document.assumed import assumed_facts
 from exact_odds.document.figures import Figure, Numeral, Style, in_full
 from exact_odds.document.files import Download
 from exact_odds.errors import InputError, Problem
-from exact_odds.fronts.calls import Request, call, served
+from exact_odds.fronts.calls import Request, call
 from exact_odds.game.cards import Card
 from exact_odds.options import Option, Options
 from exact_odds.options.shared import BetOptions
-from exact_odds.questions import load_question
+from exact_odds.questions import Question, load_question
 from exact_odds.questions.paytable import bet_blocks
 from exact_odds.reading.cards import read_cards
 from exact_odds.reading.numbers import read_local_amount
@@ -63,17 +63,17 @@ def _labelling(question: str) -> Naming:
 
 
 def style_for(question: str, without: Iterable[str] = ()) -> Style:
-    """A reader is never pointed to an option that the screen is `without`."""
+    """Make the page's style for a question. Its hints leave out the options named in `without`."""
     options = load_question(question).options
     local = {option.keyword for option in options if option.local}
     return STYLE._replace(naming=_labelling(question), lacks=local.union(without))
 
 
 def problem_screen(problem: Problem, question: str) -> Screen:
-    """`reason` is what to say under the field, which need not be named there."""
+    """Word a problem for the page. `error` names the field; `reason`, shown under it, need not."""
 
-    def worded(some: Problem) -> str:
-        return some.worded(_labelling(question), lambda key, _: f"“{_BET_FIELDS[key]}”")
+    def worded(version: Problem) -> str:
+        return version.worded(_labelling(question), lambda key, _: f"“{_BET_FIELDS[key]}”")
 
     places = tuple(place for place in problem.places if isinstance(place, str))
     return {
@@ -106,12 +106,8 @@ def block_of(block: Block) -> Screen:
         return _bars(block) if block.kind == "bars" else block_of(block.table)
     if isinstance(block, Table):
         rows = [list(map(STYLE.text, row)) for row in block.rows]
-        return {
-            "kind": "table",
-            "columns": block.columns,
-            "rows": rows,
-            "numeric": block.numeric_columns(),
-        }
+        numeric = block.numeric_columns()
+        return {"kind": "table", "columns": block.columns, "rows": rows, "numeric": numeric}
     if isinstance(block, Facts):
         kind = "tiles" if isinstance(block, Tiles) else "facts"
         return {"kind": kind, "rows": [[label, STYLE.text(v)] for label, v in block.pairs]}
@@ -131,26 +127,24 @@ def blocks_of(blocks: Iterable[Block]) -> list[Screen]:
 
 
 def citation(assumptions: Sequence[Fact], question: str, request: Request) -> Screen:
+    """State a result's assumptions, and the command line that gives it again."""
+    if "log" in request:  # it comes first on the command line
+        request = {"log": request["log"]} | request
     command = load_question(question).command_line(request)
     return {"assumptions": block_of(shown(assumptions)), "command": command}
 
 
 def paytable_screen(analysis: Analysis, request: Request) -> Screen:
-    (odds,) = analysis.bets.values()
-    (key,) = analysis.bets
+    ((key, odds),) = analysis.bets.items()
     exact: list[list[Figure]] = [
         [line.name, Numeral(line.probability), Numeral(line.contribution), line.ways]
         for line in odds.lines
     ]
-    fractions: list[Block] = [
-        Heading("Exact fractions"),
-        Table(("Line", "Probability", "Contribution", "Ways"), exact),
-    ]
     blocks = bet_blocks(key, analysis, STYLE, with_ways=False)
-    return {
-        "blocks": blocks_of([*blocks, *fractions]),
-        **citation(assumed_facts(analysis.assumptions), "paytable", request),
-    }
+    blocks.append(Heading("Exact fractions"))
+    blocks.append(Table(("Line", "Probability", "Contribution", "Ways"), exact))
+    cited = citation(assumed_facts(analysis.assumptions), "paytable", request)
+    return {"blocks": blocks_of(blocks), **cited}
 
 
 def paytable(request: Request) -> Screen:
@@ -161,24 +155,16 @@ def paytable(request: Request) -> Screen:
 
 
 def amount(request: Request) -> Screen:
-    """As it was typed, with the browser's decimal mark."""
+    """Read an amount that was typed with the browser's decimal mark, and write it plainly."""
     return {"plain": in_full(read_local_amount(str(request["text"]), str(request["mark"])))}
 
 
-def answered(name: str, request: Request) -> Screen | Download:
-    question = served(name)
-    assert question
-    if isinstance(found := call(question, request), Download):
-        return found
-    document = question.document(found, style_for(name))
-    typed = {key: value for key, value in request.items() if key != "log"}
-    return {
-        "blocks": [{"kind": "file", "text": "".join(document.verbatim["text"])}]
-        if "text" in document.verbatim
-        else blocks_of(document.blocks),
-        **citation(
-            document.assumptions,
-            name,
-            ({"log": request["log"]} if "log" in request else {}) | typed,
-        ),
-    }
+def answered(question: Question, request: Request) -> Screen | Download:
+    """Answer any question from its form under More."""
+    if isinstance(result := call(question, request), Download):
+        return result
+    document = question.document(result, style_for(question.name))
+    cited = citation(document.assumptions, question.name, request)
+    if "text" in document.verbatim:
+        return {"blocks": [{"kind": "file", "text": "".join(document.verbatim["text"])}], **cited}
+    return {"blocks": blocks_of(document.blocks), **cited}

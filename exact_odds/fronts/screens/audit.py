@@ -1,9 +1,9 @@
-"""Check a log: its first rows as they were read, the verdict, and every fault."""
+"""Makes the screens of "Check a log": the first rows as read, the verdict and the faults."""
 
 from contextlib import suppress
 
 from exact_odds.document import Table, written
-from exact_odds.document.figures import Figure, Style
+from exact_odds.document.figures import Style
 from exact_odds.document.files import Download
 from exact_odds.errors import InputError, OddsError
 from exact_odds.fronts.calls import Request, checked
@@ -24,6 +24,7 @@ from exact_odds.questions.audit import AuditOptions
 from exact_odds.questions.audit.result import Audit, finding_blocks, verdict_of
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _FAULTS_SHOWN = 5, 60, 1_000
+_WITHIN_A_PART = ("rows", "selection")  # kinds of leftover that are not another sheet or table
 
 
 def audited(request: Request) -> Screen:
@@ -36,15 +37,13 @@ def audited(request: Request) -> Screen:
         columns = [*given] if isinstance(given, list) else [given]
         columns += [value for keyword, value in options if keyword == "columns"]
         suggested = dict(options) | {"columns": "; ".join(filter(None, columns))}
-        said = problem_screen(error.problem._replace(suggested=()), "audit")["error"]
-        return {"refusal": said, "suggested": suggested}
+        refusal = problem_screen(error.problem._replace(suggested=()), "audit")["error"]
+        return {"refusal": refusal, "suggested": suggested}
     style = style_for("audit", without=("strict", "bets", "stake"))
     document = result.document(style)
-    faults: list[list[Figure]] = [
-        [each.line, each.message] for each in result.faults[:_FAULTS_SHOWN]
-    ]
-    whole = result.replayed == result.coups
-    doubt = "suspect" if result.fairness.suspect else "clean" if whole else "partial"
+    faults = [(fault.line, fault.message) for fault in result.faults[:_FAULTS_SHOWN]]
+    all_replayed = result.replayed == result.coups
+    doubt = "suspect" if result.fairness.suspect else "clean" if all_replayed else "partial"
     return {
         "verdict": verdict_of(result),
         "level": "faulty" if result.faults else doubt,
@@ -52,7 +51,7 @@ def audited(request: Request) -> Screen:
         "faults": block_of(Table(("Line", "Fault"), faults)),
         "fault_count": len(result.faults),
         "has_stakes": bool(result.net or {"bet", "stake"} <= result.reading.columns.keys()),
-        **citation(document.assumptions, "audit", {"log": request["log"]} | request),
+        **citation(document.assumptions, "audit", request),
     }
 
 
@@ -62,7 +61,7 @@ def faults(request: Request) -> Download:
 
 
 def preview(request: Request) -> Screen:
-    """The first rows, with the roles that the audit gave their columns, even if it refused."""
+    """Show a log's first rows and the role given to each column, even if the log is refused."""
     try:
         options = AuditOptions(**checked(AuditOptions, request))
         reader = Reader(options.log, options, assume_for_a_log(options), needs_coups=True)
@@ -73,9 +72,7 @@ def preview(request: Request) -> Screen:
     table, game = reader.table, reader.layout.game
     roles = {place: role_in(game, role) for role, place in reader.places.items()}
     header = table.header[:_COLUMNS_SHOWN]
-    others = [
-        each.name for each in table.origin.leftovers if each.kind not in ("rows", "selection")
-    ]
+    others = [part.name for part in table.origin.leftovers if part.kind not in _WITHIN_A_PART]
     first_rows = table.only(slice(_ROWS_SHOWN)).rows()
     return {
         # A column goes by its number where its heading would not single it out.

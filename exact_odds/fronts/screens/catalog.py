@@ -1,4 +1,4 @@
-"""What the page's menus and forms offer."""
+"""Lists what the page's menus and forms offer: games, bets, tableaux, systems and questions."""
 
 from typing import Any
 
@@ -12,10 +12,10 @@ from exact_odds.catalog import (
 )
 from exact_odds.document.definitions import bet_fields
 from exact_odds.document.figures import payout_text, percent_in_full
-from exact_odds.fronts.calls import LOG_KEYWORDS, Request, served, served_names
+from exact_odds.fronts.calls import LOG_KEYWORDS, Request, served
 from exact_odds.fronts.screens import Screen
 from exact_odds.options import Option
-from exact_odds.questions import COMMANDS_BY_TOPIC, SUMMARIES
+from exact_odds.questions import COMMANDS_BY_TOPIC, QUESTION_NAMES, SUMMARIES
 from exact_odds.reading.numbers import read_amount
 from exact_odds.sessions.systems import load_system
 from exact_odds.version import __version__
@@ -62,9 +62,8 @@ def catalog(_: Request) -> Screen:
 
 
 def _field(option: Option[Any, Any]) -> Screen:
-    about = {
-        key: getattr(option, key) for key in ("keyword", "label", "help", "required", "repeatable")
-    }
+    keys = ("keyword", "label", "help", "required", "repeatable")
+    about = {key: getattr(option, key) for key in keys}
     if option.keyword in LOG_KEYWORDS:
         return about | {"kind": "file"}
     is_amount = option.metavar in ("AMOUNT", "NET", "N") or option.reader is read_amount
@@ -72,14 +71,13 @@ def _field(option: Option[Any, Any]) -> Screen:
 
 
 def questions(_: Request) -> Screen:
-    """A form for each, from its declaration."""
-    found = {}
-    for question in filter(None, map(served, served_names())):
-        about = {
+    """Describe a form for each served question, with a field for each of its options."""
+    forms = {}
+    for question in filter(None, map(served, QUESTION_NAMES)):
+        forms[question.name] = {
             "topic": question.topic,
             "summary": SUMMARIES[question.name],
             "help": question.help,
+            "fields": [_field(option) for option in question.options if not option.local],
         }
-        fields = [_field(option) for option in question.options if not option.local]
-        found[question.name] = about | {"fields": fields}
-    return {"topics": [*COMMANDS_BY_TOPIC], "questions": found}
+    return {"topics": [*COMMANDS_BY_TOPIC], "questions": forms}

@@ -1,4 +1,4 @@
-"""Count a bet: its effects of removal, and a simulation that is dealt a part at a time."""
+"""Makes the screens of "Count a bet": effects of removal, and a simulation dealt in parts."""
 
 import base64
 import time
@@ -8,7 +8,7 @@ import numpy as np
 
 from exact_odds.document import Block, Table, bars
 from exact_odds.document.assumed import tags_as_typed
-from exact_odds.document.figures import Figure, fine
+from exact_odds.document.figures import fine
 from exact_odds.errors import InputError
 from exact_odds.fronts.calls import Request, checked
 from exact_odds.fronts.screens import STYLE, Screen, ask, block_of, blocks_of, citation
@@ -29,34 +29,30 @@ _SECONDS_A_PART = 0.7
 
 
 def _with_its_bet(request: Request) -> Request:
-    """A designed bet comes as its form."""
+    """If the request holds a designed bet as the fields of its form, turn those into its file."""
     form = request.pop("bet", None)
     return request if form is None else request | {"bets": file_of(form, request)}
 
 
 def effects(request: Request) -> Screen:
     result: Removal = ask("removal", request := _with_its_bet(request))
-    (found,) = result.bets.values()
-    effects: list[list[Figure]] = [[card, fine(effect)] for card, effect in found.effects.items()]
-    title = "What removing one card does for the bettor"
-
-    return {
-        "chart": block_of(bars(Table(("Card", "Effect"), effects), title)),
-        "tags": [
-            {
-                "label": f"Level {each.level}",
-                "tags": tags_as_typed(each.tags),
-                "fit": STYLE.text(each.betting_correlation)
-                + (", balanced" if each.balanced else ""),
-            }
-            for each in found.suggested_tags
-        ],
-        "usual": tags_as_typed(found.usual_tags.tags) if found.usual_tags else "",
-    }
+    (bet,) = result.bets.values()
+    rows = [(card, fine(effect)) for card, effect in bet.effects.items()]
+    chart = bars(Table(("Card", "Effect"), rows), "What removing one card does for the bettor")
+    tags = []
+    for count in bet.suggested_tags:
+        fit = STYLE.text(count.betting_correlation) + (", balanced" if count.balanced else "")
+        label = f"Level {count.level}"
+        tags.append({"label": label, "tags": tags_as_typed(count.tags), "fit": fit})
+    usual = tags_as_typed(bet.usual_tags.tags) if bet.usual_tags else ""
+    return {"chart": block_of(chart), "tags": tags, "usual": usual}
 
 
 def simulated(request: Request) -> Screen:
-    """Until all is dealt, the answer is how far it got, and what to `carry` to the next part."""
+    """Deal the next part of a simulation, and show the result once every shoe is dealt.
+
+    Until then, the answer is the `progress`, and a `carry` for the page to send with its next call.
+    """
     carried = request.pop("carry", None)
     run = run_of(SimulationOptions(**checked(SimulationOptions, request := _with_its_bet(request))))
     if len(run.job.assumptions.bets) != 1:
@@ -68,26 +64,23 @@ def simulated(request: Request) -> Screen:
         earlier = tally or (carried and _unpacked(carried["tally"], like=part))
         tally = earlier.plus(part) if earlier else part
         if (done := int(tally.shoes_by_coups.sum())) < run.job.shoes and time.monotonic() > until:
-            return {
-                "carry": {"shoes": done, "tally": _packed(tally)},
-                "progress": done / run.job.shoes,
-            }
+            carry = {"shoes": done, "tally": _packed(tally)}
+            return {"carry": carry, "progress": done / run.job.shoes}
     assert tally
     return _shown(run.result(tally), request)
 
 
 def _packed(tally: Tally) -> list[str]:
     arrays = (tally.shoes_by_coups, *tally.sums.values())
-    return [base64.b64encode(zlib.compress(each.tobytes())).decode() for each in arrays]
+    return [base64.b64encode(zlib.compress(array.tobytes())).decode() for array in arrays]
 
 
 def _unpacked(packed: list[str], like: Tally) -> Tally:
-    coups, *sums = (
-        np.frombuffer(
-            zlib.decompressobj().decompress(base64.b64decode(text), model.nbytes), model.dtype
-        ).reshape(model.shape)
-        for text, model in zip(packed, (like.shoes_by_coups, *like.sums.values()), strict=True)
-    )
+    arrays = []
+    for text, model in zip(packed, (like.shoes_by_coups, *like.sums.values()), strict=True):
+        content = zlib.decompressobj().decompress(base64.b64decode(text), model.nbytes)
+        arrays.append(np.frombuffer(content, model.dtype).reshape(model.shape))
+    coups, *sums = arrays
     return Tally(coups, dict(zip(like.sums, sums, strict=True)))
 
 

@@ -1,4 +1,4 @@
-"""A bet as a form: each field's own error, the bet's figures, and a search for its paytable."""
+"""Makes the screens of "Design a bet": errors by field, the figures, and a paytable search."""
 
 import warnings
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from exact_odds.catalog import load_bet, of_another_game, sent_bet
 from exact_odds.document import Table
 from exact_odds.document.analysis import Analysis, headline
 from exact_odds.document.definitions import bet_fields
-from exact_odds.document.figures import Chance, Figure, Fine
+from exact_odds.document.figures import Chance, Fine
 from exact_odds.errors import OddsError, OddsWarning
 from exact_odds.fronts.calls import Request
 from exact_odds.fronts.screens import (
@@ -37,7 +37,7 @@ def _path(key: Iterable[str | int]) -> str:
 
 
 def _errors(fields: dict[str, Any], game: Game) -> dict[str, str]:
-    """By each field's path. If each is sound alone, the fault lies between some."""
+    """Find a form's errors, by each field's path. If no field has one, check the whole bet."""
     problems = list(field_problems(fields, game))
     if not problems:
         try:
@@ -45,7 +45,7 @@ def _errors(fields: dict[str, Any], game: Game) -> dict[str, str]:
         except OddsError as error:
             problems = [error.problem]
     bare = (problem._replace(places=()) for problem in problems)
-    return {_path(each.key): problem_screen(each, "paytable")["reason"] for each in bare}
+    return {_path(problem.key): problem_screen(problem, "paytable")["reason"] for problem in bare}
 
 
 def file_of(fields: dict[str, Any], request: Request) -> Inline:
@@ -54,7 +54,7 @@ def file_of(fields: dict[str, Any], request: Request) -> Inline:
 
 
 def opened(request: Request) -> Screen:
-    """A bet's file, as the form holds it."""
+    """Read an uploaded bet file into the fields of the form."""
     game = _game_of(request)
     if (bet := load_bet(request["log"], game=game)).game != game:
         raise of_another_game(bet.name, bet.game, game)
@@ -72,12 +72,10 @@ def priced(request: Request) -> Screen:
         analysis: Analysis = ask("paytable", request)
     (odds,) = analysis.bets.values()
     problems = (each.message.problem for each in caught if isinstance(each.message, OddsWarning))
-    lines: list[list[Figure]] = [
-        [line.name, Chance(line.probability), Fine(line.contribution)] for line in odds.lines
-    ]
+    lines = [(line.name, Chance(line.probability), Fine(line.contribution)) for line in odds.lines]
     return paytable_screen(analysis, request) | {
         "errors": {},
-        "notes": {_path(each.key): str(each.text) for each in problems if each.key},
+        "notes": {_path(problem.key): str(problem.text) for problem in problems if problem.key},
         "tiles": block_of(headline(odds)),
         "lines": block_of(Table(("Line", "Probability", "Contribution"), lines)),
         "favors": odds.house_edge < 0,

@@ -1,4 +1,4 @@
-"""Live odds: follows a shoe card by card, and says what every bet is worth now, and was before."""
+"""Makes the screens of "Live odds": follows a shoe card by card, and prices every bet."""
 
 import warnings
 from bisect import bisect_left
@@ -57,24 +57,29 @@ class Dealing(NamedTuple):
 
 
 def follow(cards: Sequence[Card], game: Game, tableau: Tableau) -> Dealing:
+    """Deal the cards into coups, to find who won each and whose card comes next."""
     ends: list[int] = []
     shown, start, winners = Coup((), ()), 0, []
     while True:
-        own = cards[start : start + DRAW_SIZE]
+        upcoming = cards[start : start + DRAW_SIZE]
         # Who takes the next card never hangs on that card, so any will do for those to come.
-        whole = dealt(iter([*own, *[Card("A")] * DRAW_SIZE]), game, tableau)
+        whole = dealt(iter([*upcoming, *[Card("A")] * DRAW_SIZE]), game, tableau)
         order = [Position(hand, at) for at in range(game.cards or 0) for hand in HANDS]
         order = order or dealing_order(tableau, len(whole.player) > 2, len(whole.banker) > 2)
-        if len(own) < len(order):
+        if len(upcoming) < len(order):
             break
-        won = winner(*map(total_of, whole)) if game.draws else coup_from(own, game, tableau).winner
+        won = (
+            winner(*map(total_of, whole))
+            if game.draws
+            else coup_from(upcoming, game, tableau).winner
+        )
         shown, start = whole, start + len(order)
         ends.append(start)
         winners.append(game.outcomes.index(won))
-    if own or not ends:
-        to_come = Counter(position.hand for position in order[len(own) :])
+    if upcoming or not ends:
+        to_come = Counter(position.hand for position in order[len(upcoming) :])
         shown = Coup(*(c[: len(c) - to_come[hand]] for hand, c in zip(HANDS, whole, strict=True)))
-    return Dealing(ends, winners, shown, bool(own), order[len(own)])
+    return Dealing(ends, winners, shown, bool(upcoming), order[len(upcoming)])
 
 
 def next_in_words(dealing: Dealing, game: Game) -> str:
@@ -88,11 +93,8 @@ def commentary(dealing: Dealing, game: Game) -> str:
     totals, coups = (total_of(player), total_of(banker)), len(dealing.ends)
     if coups and not dealing.in_play:
         if (won := game.outcomes[dealing.winners[-1]]) == "tie":
-            return (
-                f"Coup {coups} is a tie on {totals[0]}."
-                if game.draws
-                else f"Coup {coups} is a tie."
-            )
+            score = f" on {totals[0]}" if game.draws else ""
+            return f"Coup {coups} is a tie{score}."
         score = f", {max(totals)} over {min(totals)}" if game.draws else ""
         return f"{won.title()} wins coup {coups}{score}."
     if len(banker) < 2 or not game.draws:
@@ -104,7 +106,7 @@ def commentary(dealing: Dealing, game: Game) -> str:
 
 
 def bead_plate(winners: Sequence[int]) -> list[dict[str, Any]]:
-    """Every coup, down each column in turn."""
+    """Lay out the bead plate: a cell for every coup, filling each column from the top."""
     return [
         {"column": at // BOARD_ROWS, "row": at % BOARD_ROWS, "winner": won, "ties": 0}
         for at, won in enumerate(winners)
@@ -112,9 +114,9 @@ def bead_plate(winners: Sequence[int]) -> list[dict[str, Any]]:
 
 
 def big_road(winners: Sequence[int]) -> list[dict[str, Any]]:
-    """A column for each run. One that is blocked turns right, and keeps to its row.
+    """Lay out the Big Road: a column for each run of wins, which turns right where it is blocked.
 
-    A tie marks the decision before it, or else the first.
+    A tie is marked on the win before it. Ties before any win are marked on the first.
     """
     cells: dict[tuple[int, int], dict[str, Any]] = {}
     last, early_ties, start = None, 0, -1
@@ -140,13 +142,13 @@ def big_road(winners: Sequence[int]) -> list[dict[str, Any]]:
 
 
 class _LiveOptions(DealtOption, ShoeOptions, RuleOptions, PayoutOptions):
-    """It takes no condition and no game's file, which could be costly."""
+    """The options of live odds. They allow no condition and no game file, which could be slow."""
 
     game = GameOption.game.but(file_name="", sent=one_of(game_names()))
 
 
 class _Shoe:
-    """A request's shoe and cards. What is left of the request goes to the library as it is."""
+    """The shoe and the dealt cards of a request. Its other options go to the library unchanged."""
 
     def __init__(self, request: Request) -> None:
         tens_are_exact = request.pop("tens", None) == "exact"
@@ -176,7 +178,7 @@ class _Shoe:
         self.cards = tuple(Card(new, c.suit) if c.rank == old else c for c in self.cards)
 
     def _has_too_many_tens(self) -> bool:
-        """More than the shoe has, before any face, were typed for any ten-value card."""
+        """Tell if more tens came before any face than the shoe has, so "10" meant any ten-value."""
         before_a_face = takewhile(lambda card: card.rank not in FACES, self.cards)
         return not self._holds([card for card in before_a_face if card == Card("10")])
 
@@ -189,7 +191,7 @@ class _Shoe:
         return True
 
     def _stop_at_a_card_too_many(self) -> Screen | None:
-        """Leave out the first card that the shoe cannot give, and all after it. Say which."""
+        """Drop the first card that the shoe lacks and all after it, and describe that card."""
         if self._holds(entered := self.cards):
             return None
         at = bisect_left(range(len(entered)), True, key=lambda n: not self._holds(entered[: n + 1]))
@@ -205,34 +207,36 @@ class _Shoe:
         return not self.full.infinite and self.left(dealt) < DRAW_SIZE
 
     def after(self, dealt: int) -> tuple[Shoe, Request]:
-        """The shoe once so many cards are out, and the options that say so."""
+        """Return the shoe that is left after this many cards, and the options that describe it."""
         out = self.burned + Counter(() if self.full.infinite else self.cards[:dealt])
         removed = labelled_text({str(card): count for card, count in out.items()})
-        return without(self.full, out) if out else self.full, self.request | {
-            "remove": removed or None
-        }
+        shoe = without(self.full, out) if out else self.full
+        return shoe, self.request | {"remove": removed or None}
 
     def bets(self, keys: Iterable[str]) -> dict[str, Bet]:
         bets = {key: load_bet(key, game=self.game) for key in keys}
         return {key: bet for key, bet in bets.items() if bet.tableau in (None, self.tableau.name)}
 
 
-def _why_not(bet: Bet, shoe: Shoe, request: Request) -> str | None:
+def _why_unpriced(bet: Bet, shoe: Shoe, request: Request) -> str | None:
     if lacking := shoe.detail.lacks(detail_needed(bet)):
         return f"needs {lacking}"
     return "needs a jackpot" if has_jackpot(bet) and request.get("jackpot") is None else None
 
 
 def split(request: Request) -> Screen:
-    """Cards as they were typed or pasted, one by one."""
+    """Split typed or pasted text into single cards."""
     return {"cards": list(map(str, DealtOption(cards=request["cards"]).cards))}
 
 
 def table(request: Request) -> Screen:
-    """With `main_only`, just the bets on the outcome, which are ready soonest."""
+    """Show the hands, the boards and every bet's odds after the cards dealt so far.
+
+    With `main_only` in the request, only the bets on the outcome are priced, which is quicker.
+    """
     main_only = request.pop("main_only", False)
     state = _Shoe(request)
-    dealing, game = state.dealing, state.game
+    dealing, winners, game = state.dealing, state.dealing.winners, state.game
     finished = dealing.ends[-1] if dealing.ends else 0
     hands = [
         {
@@ -252,10 +256,7 @@ def table(request: Request) -> Screen:
         "refused": state.refused,
         "checked": state.checked,
         "why_unpriced": _ANY_TEN_NOTE if _has_lost_ranks(state) else "",
-        "boards": {
-            "Bead plate": bead_plate(dealing.winners),
-            "Big Road": big_road(dealing.winners),
-        },
+        "boards": {"Bead plate": bead_plate(winners), "Big Road": big_road(winners)},
         "counts": _counts(state),
         "left": None if state.full.infinite else counted(state.left(len(state.cards)), "card"),
     }
@@ -265,16 +266,13 @@ def table(request: Request) -> Screen:
 
 
 def _showing(state: _Shoe, finished: int, shoe: Shoe) -> Request:
-    """The options that say what is on the table."""
+    """Describe the cards of the unfinished coup as options for the library."""
     if state.game.draws:
         return {h: cards_text(c) for h, c in zip(HANDS, state.dealing.shown, strict=True) if c}
     facts = []
     for turn, card in enumerate(map(shoe.detail.blur, state.cards[finished:]), 1):
-        facts.append(
-            f"card{turn}.value == 0"
-            if card.rank == ANY_TEN
-            else f"card{turn}.rank == '{card.rank}'"
-        )
+        fact = "value == 0" if card.rank == ANY_TEN else f"rank == '{card.rank}'"
+        facts.append(f"card{turn}.{fact}")
         facts += [f"card{turn}.suit == '{card.suit}'"] if card.suit else []
     return {"given": " and ".join(facts)}
 
@@ -284,7 +282,7 @@ def _priced(state: _Shoe, finished: int, main_only: bool) -> Screen:
     if state.dealing.in_play:
         options |= _showing(state, finished, shoe)
     bets = state.bets(state.game.outcomes if main_only else bet_names(all=True, game=state.game))
-    reasons = {key: _why_not(bet, shoe, options) for key, bet in bets.items()}
+    reasons = {key: _why_unpriced(bet, shoe, options) for key, bet in bets.items()}
     priced = [key for key in bets if not reasons[key]]
     with warnings.catch_warnings(action="ignore"):  # they are for a bet's author
         analysis: Analysis = ask("edges", options | {"bets": priced})
@@ -319,33 +317,27 @@ def _has_lost_ranks(state: _Shoe) -> bool:
 
 
 def _counts(state: _Shoe) -> list[Screen]:
-    """By rank: the shoe as it started, and what is still in it.
+    """Count the cards of each rank that the shoe started with, and those that are left.
 
-    Where some ten-value cards have no known rank, they all share one count.
+    If some ten-value cards have no known rank, all ten-value cards share one count.
     """
     if state.full.infinite:
         return []
     out, ranks = state.burned + Counter(state.cards), Detail(ranks=state.full.detail.ranks)
     starts = {kind: count_of(state.full, kind) for kind in dict.fromkeys(map(ranks.blur, DECK))}
     shown = BY_VALUE if _has_lost_ranks(state) else ranks
-    found = []
+    rows = []
     for kind in dict.fromkeys(map(shown.blur, DECK)):
         parts = {str(part): start for part, start in starts.items() if kind.covers(part)}
         gone = sum(count for card, count in out.items() if kind.covers(card))
-        found.append(
-            {
-                "rank": kind.rank,
-                "label": "10 to K" if kind.rank == ANY_TEN else kind.rank,
-                "start": sum(parts.values()),
-                "left": sum(parts.values()) - gone,
-                "typed": labelled_text(parts),
-            }
-        )
-    return found
+        start, label = sum(parts.values()), "10 to K" if kind.rank == ANY_TEN else kind.rank
+        counts = {"start": start, "left": start - gone, "typed": labelled_text(parts)}
+        rows.append({"rank": kind.rank, "label": label, **counts})
+    return rows
 
 
 def trend(request: Request) -> Screen:
-    """The edge of each of a few bets before every coup so far."""
+    """Find the house edge of a few chosen bets before every coup so far, for the chart."""
     keys = request.pop("bets")
     if len(keys) > MAX_CHARTED:
         raise LimitError(f"a chart shows up to {MAX_CHARTED} bets. Choose fewer.")
@@ -354,10 +346,10 @@ def trend(request: Request) -> Screen:
     edges: dict[str, list[tuple[float, str] | None]] = {key: [] for key in bets}
     for cards_out in filterfalse(state.is_finished, [0, *state.dealing.ends]):
         shoe, options = state.after(cards_out)
-        fit = [key for key, bet in bets.items() if not _why_not(bet, shoe, request)]
+        priceable = [key for key, bet in bets.items() if not _why_unpriced(bet, shoe, request)]
         with warnings.catch_warnings(action="ignore"):
-            odds = ask("edges", options | {"bets": fit}).bets if fit else {}
-        for key, own in edges.items():
+            odds = ask("edges", options | {"bets": priceable}).bets if priceable else {}
+        for key, line in edges.items():
             edge = odds[key].house_edge if key in odds else None
-            own.append(None if edge is None else (float(edge), STYLE.text(Fine(edge))))
-    return {"series": [{"name": bets[key].name, "points": own} for key, own in edges.items()]}
+            line.append(None if edge is None else (float(edge), STYLE.text(Fine(edge))))
+    return {"series": [{"name": bets[key].name, "points": line} for key, line in edges.items()]}

@@ -1,4 +1,4 @@
-"""Plan a session."""
+"""Makes the screen of "Plan a session"."""
 
 from exact_odds.fronts.calls import Request
 from exact_odds.fronts.screens import STYLE, Screen, ask, blocks_of, citation

@@ -1,4 +1,4 @@
-"""Listens, serves the page and the API, and keeps other sites away from both."""
+"""Runs the web server for the page and the API, and keeps other web sites away from both."""
 
 import gc
 import json
@@ -37,7 +37,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-cache",  # so that an upgrade never meets an old script
 }
-# So that each gets an error in JSON.
+# The API takes all of these methods, so that it can refuse a wrong one in JSON.
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 
@@ -49,16 +49,19 @@ def _is_address(name: str) -> bool:
     return True
 
 
-def is_loopback(name: str) -> bool:
+def _is_loopback(name: str) -> bool:
     return name == "localhost" or (_is_address(name) and ip_address(name).is_loopback)
 
 
-def is_everywhere(name: str) -> bool:
+def _means_every_address(name: str) -> bool:
     return _is_address(name) and ip_address(name).is_unspecified
 
 
 class Guard:
-    """A site can point a name of its own at this machine, so only known names are answered."""
+    """Middleware that refuses a foreign Host or Origin, and adds security headers to answers.
+
+    Another site can point a name of its own at this machine, so only known names are answered.
+    """
 
     def __init__(self, app: ASGIApp, host: str) -> None:
         self.app, self.host = app, host.lower()
@@ -71,9 +74,11 @@ class Guard:
         name = parts.hostname or ""
         if parts.netloc != authority or "@" in authority:
             return False
-        if is_everywhere(self.host) and (_is_address(name) or name == socket.gethostname().lower()):
+        if _means_every_address(self.host) and (
+            _is_address(name) or name == socket.gethostname().lower()
+        ):
             return True
-        return name == self.host or is_loopback(name)
+        return name == self.host or _is_loopback(name)
 
     def _objection(self, headers: Headers) -> str | None:
         host = headers.get("host", "")
@@ -112,13 +117,9 @@ def _listener(host: str, port: int) -> socket.socket:
         listener = socket.create_server(address[:2], family=family)
     except (OSError, UnicodeError) as error:
         reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        raise InputError.phrased(
-            "cannot listen on {}, port {}: {}. Check {host}, or choose another {port}; 0 picks"
-            " a free one.",
-            quoted(host),
-            port,
-            reason,
-        ) from None
+        cause = f"cannot listen on {quoted(host)}, port {port}: {reason}."
+        fix = Phrase("Check {host}, or choose another {port}; 0 picks a free one.")
+        raise InputError.phrased("{} {}", cause, fix) from None
     # asyncio sets this only on sockets of its own. Without it, each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -128,11 +129,10 @@ class _Server(uvicorn.Server):
     def __init__(self, host: str, on_ready: Callable[[], None]) -> None:
         self.api, self.on_ready = Api(), on_ready
         app = _application(host, self.api)
-        super().__init__(
-            uvicorn.Config(
-                app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=5
-            )
+        config = uvicorn.Config(
+            app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=5
         )
+        super().__init__(config)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -145,13 +145,10 @@ class _Server(uvicorn.Server):
 
 def serve(host: str, port: int, opens_browser: bool) -> None:
     listener = _listener(host, port)
-    if not is_loopback(listener.getsockname()[0]):
-        warn(
-            Phrase(
-                "{host:{}} lets other machines use this one, with no password or encryption.", host
-            )
-        )
-    name = "127.0.0.1" if host == "0.0.0.0" else "::1" if is_everywhere(host) else host
+    if not _is_loopback(listener.getsockname()[0]):
+        risk = "{host:{}} lets other machines use this one, with no password or encryption."
+        warn(Phrase(risk, host))
+    name = "127.0.0.1" if host == "0.0.0.0" else "::1" if _means_every_address(host) else host
     address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
 
     def announce() -> None:

@@ -63,10 +63,8 @@ def _operation(question: Question) -> dict[str, Any]:
     }
     log = log_keyword(question)
     bodies = {_JSON: {"schema": request}} | ({_BYTES: _FILE} if log else {})
-    answer = {
-        "description": "The command's JSON.",
-        "content": {_JSON: {"schema": _named("Answer")}},
-    }
+    content = {_JSON: {"schema": _named("Answer")}}
+    answer = {"description": "The command's JSON.", "content": content}
     download = {"description": "A file to download.", "content": {_BYTES: _FILE}}
     refusal = {"description": "A refusal.", "content": {_JSON: {"schema": _named("Error")}}}
     return {

@@ -1,4 +1,4 @@
-"""The API over HTTP. Each answer is worked out where it holds up no other, in limited time."""
+"""Serves the API over HTTP. Each job has a time limit, and runs where it holds up no other."""
 
 import json
 import os
@@ -24,7 +24,7 @@ MAX_LOG_BYTES = 10**8
 MAX_SECONDS = 60
 WORKERS = 4
 _LARGE_LOG_BYTES = 10**7
-_SECONDS_ONCE_ABANDONED = 1.5  # to stop a worker costs a new one, so a quick job may finish
+_SECONDS_ONCE_ABANDONED = 1.5  # lets a quick job finish, since a stopped worker must be replaced
 _MOST_WARNINGS, _WARNING_LENGTH = 5, 800  # clients refuse long headers
 # These price only the catalog, so they are quick, and one warm process serves every key press.
 _QUICK = ("page/live", "page/cards", "page/catalog", "page/amount")
@@ -41,21 +41,21 @@ class Api:
             scope.cancel()
 
     async def respond(self, request: Request) -> Response:
-        found, deadline = None, anyio.current_time() + MAX_SECONDS
+        reply, deadline = None, anyio.current_time() + MAX_SECONDS
         async with anyio.create_task_group() as tasks:
             tasks.cancel_scope.deadline = deadline
             self.running.add(tasks.cancel_scope)
             try:
-                found = await self._answer(request, tasks)
+                reply = await self._answer(request, tasks)
             finally:
                 self.running.remove(tasks.cancel_scope)
                 tasks.cancel_scope.cancel()
-        if found is None and anyio.current_time() >= deadline:
-            found = refusal(
+        if reply is None and anyio.current_time() >= deadline:
+            reply = refusal(
                 f"this took over the limit of {MAX_SECONDS} seconds, any wait included."
                 " Ask for less, or use the command line."
             )
-        return _response(found or refusal("the server is stopping. Start it again.", 503))
+        return _response(reply or refusal("the server is stopping. Start it again.", 503))
 
     async def _answer(self, request: Request, tasks: TaskGroup) -> Answer:
         command = request.path_params["command"]
@@ -93,7 +93,10 @@ class Api:
 
 
 def _in_a_worker(route: str, body: bytes, upload: Inline | None) -> Answer:
-    """An idle worker ends with the server's pipe. A busy one must look, or hear an alarm."""
+    """Answer in a worker process, which exits if the server dies or the time limit passes.
+
+    An idle worker ends when the server's pipe closes. A busy one would not notice, so it checks.
+    """
     server, done, alarm = os.getppid(), Event(), getattr(signal, "alarm", int)
 
     def watch() -> None:
@@ -116,39 +119,35 @@ async def _stop_if_abandoned(request: Request, scope: anyio.CancelScope) -> None
     scope.cancel()
 
 
-def _response(found: Answer) -> Response:
-    headers = {"Allow": "POST"} if found.status == 405 else {}
-    if found.file_name:
-        headers["Content-Disposition"] = f'attachment; filename="{found.file_name}"'
-    if found.warnings:
-        short = [warning[:_WARNING_LENGTH] for warning in found.warnings[:_MOST_WARNINGS]]
+def _response(reply: Answer) -> Response:
+    headers = {"Allow": "POST"} if reply.status == 405 else {}
+    if reply.file_name:
+        headers["Content-Disposition"] = f'attachment; filename="{reply.file_name}"'
+    if reply.warnings:
+        short = [warning[:_WARNING_LENGTH] for warning in reply.warnings[:_MOST_WARNINGS]]
         headers["X-Warnings"] = json.dumps(short)
-    return Response(found.body, found.status, headers, found.media_type)
+    return Response(reply.body, reply.status, headers, reply.media_type)
 
 
 async def _content(request: Request, *, may_be_a_log: bool) -> tuple[bytes, Inline | None]:
-    """The keywords as JSON, and any log that is the body itself, with its keywords in the query."""
+    """Read a request as a JSON body and an uploaded log, which is None if there is none.
+
+    If the request's body is itself a log, the JSON is made from the keywords in its query.
+    """
     most, body = MAX_LOG_BYTES if may_be_a_log else MAX_REQUEST_BYTES, bytearray()
-    too_large = LimitError(
-        f"the request is over the limit of {most:,} bytes. Use the command line."
-    )
+    too_large = f"the request is over the limit of {most:,} bytes. Use the command line."
     if int(request.headers.get("content-length", 0)) > most:
-        raise too_large
+        raise LimitError(too_large)
     async for chunk in request.stream():
         body += chunk
         if len(body) > most:
-            raise too_large
+            raise LimitError(too_large)
     kind, query = request.headers.get("content-type", "").lower(), request.query_params
     if kind.startswith("multipart/"):
         raise InputError("forms are not read. Send JSON, or a log as application/octet-stream.")
-    if (
-        not may_be_a_log
-        or not kind
-        or kind.startswith(("application/json", "application/x-www-form"))
-    ):
-        if query:
-            raise InputError(
-                "the query is only for a log's upload. Put keywords in the JSON object."
-            )
-        return bytes(body), None
-    return uploaded(request.url.query, bytes(body))
+    is_json = not kind or kind.startswith(("application/json", "application/x-www-form"))
+    if may_be_a_log and not is_json:
+        return uploaded(request.url.query, bytes(body))
+    if query:
+        raise InputError("the query is only for a log's upload. Put keywords in the JSON object.")
+    return bytes(body), None

@@ -1,4 +1,4 @@
-"""A math report, as HTML or a workbook."""
+"""Assembles a math report's sections, and writes them as an HTML page or a workbook."""
 
 import os
 from fractions import Fraction
@@ -15,31 +15,23 @@ from exact_odds.document.analysis import (
 )
 from exact_odds.document.assumed import as_typed, assumed_facts
 from exact_odds.document.definitions import digest
-from exact_odds.document.figures import (
-    DEFAULT_DIGITS as DEFAULT_DIGITS,
-    Chance,
-    Figure,
-    Style,
-    percent_in_full,
-)
+from exact_odds.document.figures import Chance, Figure, Style, percent_in_full
 from exact_odds.document.files import Download, whole_file
 from exact_odds.errors import InputError, extra
 from exact_odds.game.cards import VALUES
-from exact_odds.game.shoe import count_of
+from exact_odds.game.shoe import Shoe, count_of
 from exact_odds.options import Option, Options, one_of, taking, whole
 from exact_odds.options.shared import DigitsOption, OddsOptions
 from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.questions import Question
-from exact_odds.questions.report.bet_section import bet_section
+from exact_odds.questions.report.bet_section import bet_parts
 from exact_odds.questions.report.dossier import Dossier, dossier_of
 from exact_odds.questions.report.parts import SUMMARY_COLUMNS, Code, Live, Part, Section
 from exact_odds.questions.tableau import CHART_LEGEND, chart_table, opening_rules
-from exact_odds.reading.files import Source, claim as claim, extension, guarded as guarded
+from exact_odds.reading.files import Source, extension
 from exact_odds.reading.numbers import Number, read_rate
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
-from exact_odds.reading.toml_files import FORMAT as FORMAT
 from exact_odds.version import __version__
-from exact_odds.wording import Phrase as Phrase, counted, quoted
+from exact_odds.wording import counted, quoted
 
 _MEDIA_TYPES = {
     "html": "text/html; charset=utf-8",
@@ -49,7 +41,7 @@ _MEDIA_TYPES = {
 
 def _read_confidence(value: object) -> Fraction:
     if not Fraction(1, 2) <= (level := read_rate(value)) <= Fraction(999_999, 1_000_000):
-        raise InputError(f"{quoted(value)} is no confidence level. Use 50% to 99.9999%.")
+        raise InputError(f"{quoted(value)} is not a usable confidence level. Use 50% to 99.9999%.")
     return level
 
 
@@ -91,6 +83,7 @@ def report(options: ReportOptions) -> None:
 
 
 def _rendered(output: Source, options: ContentOptions) -> bytes:
+    """Make the report's bytes, in the format that the extension of `output` names."""
     if extension(output) == ".xlsx":
         with extra("report", "writing a workbook"):
             from exact_odds.questions.report.workbook import render
@@ -98,7 +91,7 @@ def _rendered(output: Source, options: ContentOptions) -> bytes:
         from exact_odds.questions.report.page import render
     else:
         raise InputError.phrased(
-            "{output}: {} is no kind of report. End it in .html or .xlsx.", quoted(output)
+            "{output}: {} is not a report's file name. End it in .html or .xlsx.", quoted(output)
         )
     style, assumptions = Style().with_digits(options.digits), assume(options)
     typed = as_typed(assumptions, options) | {"output": os.path.basename(output)}
@@ -124,49 +117,47 @@ QUESTION = Question(
 
 
 def sections_of(dossier: Dossier, command: str, style: Style) -> list[Section]:
-    bets = (bet_section(key, dossier, style) for key in dossier.bets)
-    return [_summary(dossier, command, style), _game(dossier), *bets]
+    analysis, draws = dossier.analysis, dossier.analysis.assumptions.game.draws
+    rules = _rules_with_draws(dossier) if draws else _rules_without_draws(analysis)
+    sections = [_summary(analysis, command, style), Section("The game", rules)]
+    for key, bet in analysis.assumptions.bets.items():
+        sections.append(Section(bet_title(key, bet), bet_parts(key, dossier, style)))
+    return sections
 
 
-def _summary(dossier: Dossier, command: str, style: Style) -> Section:
-    analysis = dossier.analysis
-    rows: list[list[Figure]] = [
-        [
-            bet_title(key, analysis.assumptions.bets[key]),
-            bet_pays(key, analysis),
-            *map({fact.key: fact.text for fact in statistics(odds)}.get, SUMMARY_COLUMNS),
-        ]
-        for key, odds in analysis.bets.items()
+def _summary(analysis: Analysis, command: str, style: Style) -> Section:
+    rows: list[list[Figure]] = []
+    for key, bet in analysis.assumptions.bets.items():
+        figures = {fact.key: fact.text for fact in statistics(analysis.bets[key])}
+        pays = bet_pays(key, analysis)
+        rows.append([bet_title(key, bet), pays, *map(figures.get, SUMMARY_COLUMNS)])
+    parts: list[Part] = [
+        Live("summary", Table(("Bet", "Pays", *SUMMARY_COLUMNS.values()), rows)),
+        *fee_notes(analysis.bets),
+        *favor_notes(analysis.bets, style),
+        Heading("Assumptions"),
+        shown(assumed_facts(analysis.assumptions)),
+        Heading("Method"),
+        *_method(analysis),
+        *_digests(analysis.assumptions),
+        Heading("Reproducing this report"),
+        f"With baccarat-odds {__version__}, and any file that the line names:",
+        Code(command),
     ]
-    return Section(
-        "Summary",
-        [
-            Live("summary", Table(("Bet", "Pays", *SUMMARY_COLUMNS.values()), rows)),
-            *fee_notes(analysis.bets),
-            *favor_notes(analysis.bets, style),
-            Heading("Assumptions"),
-            shown(assumed_facts(analysis.assumptions)),
-            Heading("Method"),
-            *_method(analysis),
-            *_digests(analysis.assumptions),
-            Heading("Reproducing this report"),
-            f"With baccarat-odds {__version__}, and any file that the line names:",
-            Code(command),
-        ],
-    )
+    return Section("Summary", parts)
 
 
 def _method(analysis: Analysis) -> list[str]:
-    bets = analysis.assumptions.bets.values()
+    bets, game = analysis.assumptions.bets.values(), analysis.assumptions.game
     if analysis.total_ways is None:
         ways = "Cards are drawn with replacement, so there are probabilities but no ways."
-    else:
+    elif game.draws:
         ways = (
             f"Ways are ordered six-card draws, {analysis.total_ways:,} in all; a shorter coup"
             " counts once for every way to fill its unused places."
         )
-        if not (game := analysis.assumptions.game).draws:
-            ways = f"Ways are ordered {game.most_cards}-card draws, {analysis.total_ways:,} in all."
+    else:
+        ways = f"Ways are ordered {game.most_cards}-card draws, {analysis.total_ways:,} in all."
     if analysis.assumptions.tableau.printed:
         ways += " The printed card is not drawn, and leaves the shoe as it is."
     if any(bet.multipliers for bet in bets):
@@ -199,11 +190,8 @@ def _digests(assumptions: Assumptions) -> list[Part]:
     ]
 
 
-def _game(dossier: Dossier) -> Section:
-    assumptions = dossier.analysis.assumptions
-    if not assumptions.game.draws:
-        return _game_without_draws(dossier.analysis)
-    tableau = assumptions.tableau
+def _rules_with_draws(dossier: Dossier) -> list[Part]:
+    tableau = dossier.analysis.assumptions.tableau
     order = "Cards go to Player, Banker, Player, Banker"
     if tableau.printed:
         order = "Player's first card is printed, so cards go to Banker, Player, Banker"
@@ -211,67 +199,51 @@ def _game(dossier: Dossier) -> Section:
         [str(player), *(Chance(odds.probability) for odds in row)]
         for player, row in enumerate(dossier.scores.scores)
     ]
-    return Section(
-        "The game",
-        [
-            "An ace is worth 1, two to nine their face value, and tens and faces 0. A hand's total"
-            f" is the sum of its values modulo 10. {order}; after"
-            " any third cards, the higher total wins.",
-            Heading("The shoe"),
-            _shoe_table(assumptions),
-            Heading(f"Drawing chart: {tableau.name}"),
-            " ".join(filter(None, (tableau.rule, opening_rules(tableau), CHART_LEGEND))),
-            Chart("grid", chart_table(tableau)),
-            Heading("Outcomes"),
-            outcomes_table(dossier.analysis),
-            Heading("Final totals"),
-            "The probability of each Player total (down) against each Banker total (across).",
-            Chart("heat", Table(["Player", *map(str, VALUES)], scores)),
-        ],
-    )
+    return [
+        "An ace is worth 1, two to nine their face value, and tens and faces 0. A hand's total is"
+        f" the sum of its values modulo 10. {order}; after any third cards, the higher total wins.",
+        *_shoe_parts(dossier.analysis.assumptions.shoe),
+        Heading(f"Drawing chart: {tableau.name}"),
+        " ".join(filter(None, (tableau.rule, opening_rules(tableau), CHART_LEGEND))),
+        Chart("grid", chart_table(tableau)),
+        Heading("Outcomes"),
+        outcomes_table(dossier.analysis),
+        Heading("Final totals"),
+        "The probability of each Player total (down) against each Banker total (across).",
+        Chart("heat", Table(["Player", *map(str, VALUES)], scores)),
+    ]
 
 
-def _game_without_draws(analysis: Analysis) -> Section:
+def _rules_without_draws(analysis: Analysis) -> list[Part]:
     game = analysis.assumptions.game
     first, second = map(str.title, game.hands)
+    cards = counted(game.cards or 0, "card")
     tie = f"loses {percent_in_full(game.tie_loses)} of its stake" if game.tie_loses else "pushes"
+    burned = f"{counted(game.burn, 'card')} {'is' if game.burn == 1 else 'are'} burned"
     rules = [
-        f"{game.name}: {first} and {second} get {counted(game.cards or 0, 'card')} each, in turn,"
-        " and draw none.",
+        f"{game.name}: {first} and {second} get {cards} each, in turn, and draw none.",
         game.rule,
         f"On a tie, a bet on a hand {tie}.",
-        f"Before each coup, {counted(game.burn, 'card')} {'is' if game.burn == 1 else 'are'} burned"
-        " unseen."
-        if game.burn
-        else None,
+        f"Before each coup, {burned} unseen." if game.burn else None,
     ]
-    return Section(
-        "The game",
-        [
-            " ".join(filter(None, rules)),
-            *([f"Source of the rules: {game.source}"] if game.source else []),
-            Heading("Ranking"),
-            "The hands are compared by each of these in turn. Higher, or true, wins; if all are"
-            " equal it is a tie. A card's number runs from 1 for an ace to 13 for a king. A total"
-            " is the sum of the values modulo 10, with tens and faces worth 0.",
-            Table(
-                ("Step", "Compared"),
-                [[str(n), Code(text)] for n, text in enumerate(game.ranking, 1)],
-            ),
-            Heading("The shoe"),
-            _shoe_table(analysis.assumptions),
-            Heading("Outcomes"),
-            outcomes_table(analysis),
-        ],
-    )
+    steps = [[str(number), Code(text)] for number, text in enumerate(game.ranking, 1)]
+    return [
+        " ".join(filter(None, rules)),
+        *([f"Source of the rules: {game.source}"] if game.source else []),
+        Heading("Ranking"),
+        "The hands are compared by each of these in turn. Higher, or true, wins; if all are"
+        " equal it is a tie. A card's number runs from 1 for an ace to 13 for a king. A total"
+        " is the sum of the values modulo 10, with tens and faces worth 0.",
+        Table(("Step", "Compared"), steps),
+        *_shoe_parts(analysis.assumptions.shoe),
+        Heading("Outcomes"),
+        outcomes_table(analysis),
+    ]
 
 
-def _shoe_table(assumptions: Assumptions) -> Table:
-    shoe = assumptions.shoe
-    counts: dict[str, int] = {}
-    for label, card in shoe.detail._replace(suits=False).labels().items():
-        counts[label] = count_of(shoe, card)
-    heading = "Rank" if shoe.detail.ranks else "Value"
-    return Table(
-        [heading, *counts], [["Cards in 52" if shoe.infinite else "Cards", *counts.values()]]
-    )
+def _shoe_parts(shoe: Shoe) -> list[Part]:
+    cards = shoe.detail._replace(suits=False).labels()
+    columns = ["Rank" if shoe.detail.ranks else "Value", *cards]
+    counts = [count_of(shoe, card) for card in cards.values()]
+    row: list[Figure] = ["Cards in 52" if shoe.infinite else "Cards", *counts]
+    return [Heading("The shoe"), Table(columns, [row])]

@@ -1,12 +1,13 @@
-"""What the report says of one bet."""
+"""Lays out the section of a math report that covers one bet."""
 
 from fractions import Fraction
+from statistics import NormalDist
 
 from exact_odds.bets.bet import Bet, has_jackpot, pays_amounts
 from exact_odds.bets.settlement import Terms
 from exact_odds.bets.wording import condition_in_words
 from exact_odds.document import Chart, Facts, Heading, Table, bars
-from exact_odds.document.analysis import Analysis, bet_title, headline, net_win, statistics_facts
+from exact_odds.document.analysis import Analysis, headline, net_win, statistics_facts
 from exact_odds.document.assumed import tags_as_typed
 from exact_odds.document.figures import (
     Against,
@@ -29,26 +30,11 @@ from exact_odds.game.cards import SUITS, total_of
 from exact_odds.game.game import Coup, Game
 from exact_odds.pricing.assumptions import meter_of
 from exact_odds.pricing.odds import BetOdds, top_award
-from exact_odds.questions.report.dossier import (
-    SAMPLE_SIZES,
-    Band,
-    BetDossier,
-    Counted,
-    Dossier,
-    z_score,
-)
-from exact_odds.questions.report.parts import PAYS, VOLATILITY, Code, Live, Part, Section
+from exact_odds.questions.report.dossier import SAMPLE_SIZES, Band, BetDossier, Counted, Dossier
+from exact_odds.questions.report.parts import ODDS_AGAINST, PAYS, VOLATILITY, Code, Live, Part
 from exact_odds.questions.simulate.result import figures_table, in_words, play_charts
 
-_PAYTABLE_COLUMNS = (
-    "Line",
-    "Ways",
-    "Probability",
-    "Chance",
-    "True odds against (to 1)",
-    PAYS,
-    "Contribution",
-)
+_PAYTABLE_COLUMNS = ("Line", "Ways", "Probability", "Chance", ODDS_AGAINST, PAYS, "Contribution")
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 
@@ -64,31 +50,22 @@ def _coup_text(coup: Coup | None, game: Game) -> str:
 
 def _rules(bet: Bet, odds: BetOdds, extras: BetDossier, terms: Terms, style: Style) -> list[Part]:
     payouts = line_payouts(bet, odds, terms, style)
-    conditions = [
-        *(condition_in_words(line.when, bet.game) for line in bet.lines),
-        "No line above matches",
-    ]
-    rows: list[list[Figure]] = [
-        [line.name, words, pays, _coup_text(coup, bet.game)]
-        for line, words, pays, coup in zip(
-            odds.lines, conditions, payouts, extras.examples, strict=True
-        )
-    ]
+    conditions = [condition_in_words(line.when, bet.game) for line in bet.lines]
+    conditions.append("No line above matches")
+    names = [line.name for line in odds.lines]
+    examples = [_coup_text(coup, bet.game) for coup in extras.examples]
+    rows = list(zip(names, conditions, payouts, examples, strict=True))
     notes = [bet.rule] if bet.rule else []
     if bet.offered:
-        notes.append(
-            "Offered only on these coups, with figures per bet placed:"
-            f" {condition_in_words(bet.offered, bet.game)}."
-        )
-    notes.append(
-        "The first line that matches pays; payouts are net of any commission and rounding."
-    )
-    blocks: list[Part] = [
+        when = condition_in_words(bet.offered, bet.game)
+        notes.append(f"Offered only on these coups, with figures per bet placed: {when}.")
+    notes += ["The first line that matches pays; payouts are net of any commission and rounding."]
+    return [
         " ".join(notes),
         *payout_notes(bet, terms),
         Table(("Line", "When", "Pays", "Example coup"), rows),
+        *([f"Source of the paytable: {bet.source}"] if bet.source else []),
     ]
-    return [*blocks, f"Source of the paytable: {bet.source}"] if bet.source else blocks
 
 
 def _paytable(bet: Bet, odds: BetOdds, style: Style) -> list[Part]:
@@ -123,29 +100,24 @@ def _top_award(bet: Bet, odds: BetOdds, style: Style) -> list[tuple[str, Figure]
     if not (award := top_award(odds)):
         return []
     top, chance = award
-    paying = [ln for ln, priced in zip(bet.lines, odds.lines, strict=False) if priced.pays == top]
-    pays = payout_text(
-        round(top, 2) if pays_amounts(bet) else top, any(line.for_one for line in paying)
-    )
+    lines = zip(bet.lines, odds.lines, strict=False)
+    for_one = any(line.for_one for line, priced in lines if priced.pays == top)
+    pays = payout_text(round(top, 2) if pays_amounts(bet) else top, for_one)
     return [(f"Odds of the top award, {pays}", style.one_in(chance))]
 
 
-def _statistics(
-    bet: Bet, odds: BetOdds, extras: BetDossier, confidence: Fraction, style: Style
-) -> list[Part]:
-    z = z_score(confidence)
-    facts = [
-        *statistics_facts(odds)[:-1],
-        (f"{VOLATILITY} at {percent_in_full(confidence)} (z = {z:.4f})", extras.volatility_index),
-        *_top_award(bet, odds, style),
-    ]
+def _statistics(bet: Bet, odds: BetOdds, confidence: Fraction, style: Style) -> list[Part]:
+    z = NormalDist().inv_cdf(float((1 + confidence) / 2))  # two-sided
+    index_label = f"{VOLATILITY} at {percent_in_full(confidence)} (z = {z:.4f})"
+    volatility = (index_label, z * odds.standard_deviation)
+    facts = [*statistics_facts(odds)[:-1], volatility, *_top_award(bet, odds, style)]
     return [Heading("Statistics"), Live("statistics", Facts(facts), odds, z)]
 
 
 def _bands(odds: BetOdds, extras: BetDossier, confidence: Fraction) -> list[Part]:
     level = percent_in_full(confidence)
     rows: list[list[Figure]] = [
-        [band.bets, *map(Fine, (band.low, odds.rtp, band.high)), _method(band)]
+        [band.bets, *map(Fine, (band.low, odds.rtp, band.high)), _band_method(band)]
         for band in extras.bands
     ]
     note = (
@@ -162,7 +134,7 @@ def _bands(odds: BetOdds, extras: BetDossier, confidence: Fraction) -> list[Part
     return [Heading("Observed RTP"), note, Chart("band", table, f"The {level} band")]
 
 
-def _method(band: Band) -> str:
+def _band_method(band: Band) -> str:
     if not band.error:
         return "true distribution"
     return f"true distribution, within {rounded_up(100 * band.error):f}%"
@@ -177,14 +149,14 @@ def _sensitivity(extras: BetDossier) -> list[Part]:
     ]
     if extras.effects is None:
         return [*blocks, "These need a finite shoe of more than six cards."]
-    rows: list[list[Figure]] = [[label, fine(e)] for label, e in _merged(extras.effects).items()]
+    rows = [(label, fine(effect)) for label, effect in _suits_merged(extras.effects).items()]
     title = "Change in the bettor's expectation when one card is removed"
     card = "Value" if "0" in extras.effects else "Card"
     return [*blocks, bars(Table((card, "Effect"), rows), title)]
 
 
-def _merged(effects: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
-    """Effects by card, with the suits of a rank in one row wherever they agree."""
+def _suits_merged(effects: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
+    """Join the four suits of a rank into one row, wherever their effects of removal are equal."""
     by_rank: dict[str, dict[str, Fraction | None]] = {}
     for label, effect in effects.items():
         by_rank.setdefault(label.rstrip("cdhs"), {})[label] = effect
@@ -195,12 +167,12 @@ def _merged(effects: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
     return merged
 
 
-def _exact(bet: Bet, odds: BetOdds) -> list[Part]:
+def _exact_fractions(bet: Bet, odds: BetOdds) -> list[Part]:
     figures = {"House edge": odds.house_edge, "RTP": odds.rtp, "Variance": odds.variance}
     conditions = [*(Code(line.when.text) for line in bet.lines), ""]
     rows = [
-        [ln.name, when, Numeral(ln.probability)]
-        for ln, when in zip(odds.lines, conditions, strict=True)
+        [line.name, when, Numeral(line.probability)]
+        for line, when in zip(odds.lines, conditions, strict=True)
     ]
     offered = [("Offered when", Code(bet.offered.text))] if bet.offered else []
     return [
@@ -210,44 +182,38 @@ def _exact(bet: Bet, odds: BetOdds) -> list[Part]:
     ]
 
 
-def bet_section(key: str, dossier: Dossier, style: Style) -> Section:
-    bet, odds = dossier.analysis.assumptions.bets[key], dossier.analysis.bets[key]
-    extras = dossier.bets[key]
-    return Section(
-        bet_title(key, bet),
-        [
-            headline(odds),
-            *_rules(bet, odds, extras, dossier.analysis.assumptions.terms_for(key), style),
-            *_paytable(bet, odds, style),
-            *_statistics(bet, odds, extras, dossier.confidence, style),
-            *meter_blocks(key, dossier.analysis, style),
-            *_bands(odds, extras, dossier.confidence),
-            *_sensitivity(extras),
-            *counting_blocks(key, extras.counted),
-            *_exact(bet, odds),
-        ],
-    )
+def bet_parts(key: str, dossier: Dossier, style: Style) -> list[Part]:
+    analysis, extras = dossier.analysis, dossier.bets[key]
+    bet, odds = analysis.assumptions.bets[key], analysis.bets[key]
+    return [
+        headline(odds),
+        *_rules(bet, odds, extras, analysis.assumptions.terms_for(key), style),
+        *_paytable(bet, odds, style),
+        *_statistics(bet, odds, dossier.confidence, style),
+        *_meter(key, analysis, style),
+        *_bands(odds, extras, dossier.confidence),
+        *_sensitivity(extras),
+        *_counting(key, extras.counted),
+        *_exact_fractions(bet, odds),
+    ]
 
 
-def meter_blocks(key: str, analysis: Analysis, style: Style) -> list[Part]:
+def _meter(key: str, analysis: Analysis, style: Style) -> list[Part]:
     assumed, odds = analysis.assumptions, analysis.bets[key]
     bet, terms = assumed.bets[key], assumed.terms
     if terms.meter_seed is None or terms.jackpot is None or not has_jackpot(bet):
         return []
-    paid_out = sum(
-        line.jackpot * priced.probability
-        for line, priced in zip(bet.lines, odds.lines, strict=False)
-    )
-    for_each_more = Fraction(paid_out) / (terms.stake or 1) / (1 + bet.fee)  # in the meter
-    fixed = odds.rtp - for_each_more * terms.jackpot
+    lines = zip(bet.lines, odds.lines, strict=False)
+    shares = [(line.jackpot, priced.probability) for line, priced in lines if line.jackpot]
+    paid_out = sum(share * chance for share, chance in shares)
+    rtp_per_unit = Fraction(paid_out) / (terms.stake or 1) / (1 + bet.fee)  # of the meter
+    fixed = odds.rtp - rtp_per_unit * terms.jackpot
     meter = meter_of(key, bet, assumed.full_shoe, assumed.tableau)
-    from_seeds = for_each_more * meter.mean(terms.meter_seed, Fraction(0))
-    hits = sum(
-        p.probability for line, p in zip(bet.lines, odds.lines, strict=False) if line.jackpot
-    )
-    even = max((1 - fixed) / for_each_more, Fraction(0)) if for_each_more else None
+    from_seeds = rtp_per_unit * meter.mean(terms.meter_seed, Fraction(0))
+    hits = sum(chance for _, chance in shares)
+    even = max((1 - fixed) / rtp_per_unit, Fraction(0)) if rtp_per_unit else None
     facts: list[tuple[str, Figure]] = [
-        ("Return at the seed", Fine(fixed + for_each_more * terms.meter_seed)),
+        ("Return at the seed", Fine(fixed + rtp_per_unit * terms.meter_seed)),
         ("Return at the mean meter", Fine(odds.rtp)),
         ("Of that, from fixed payouts", Fine(fixed)),
         ("Of that, from seeds", Fine(from_seeds)),
@@ -265,17 +231,17 @@ def meter_blocks(key: str, analysis: Analysis, style: Style) -> list[Part]:
     ]
 
 
-def counting_blocks(key: str, found: Counted) -> list[Part]:
-    if not found.perfect_command:
-        return [Heading("Counting"), f"{found.why_not}."]
-    if not found.simulation:
+def _counting(key: str, counted: Counted) -> list[Part]:
+    if not counted.perfect_command:
+        return [Heading("Counting"), f"{counted.why_not}."]
+    if not counted.simulation:
         return [
             Heading("Counting"),
-            f"{found.why_not}. That does not make it safe: perfect play, which goes by all the"
+            f"{counted.why_not}. That does not make it safe: perfect play, which goes by all the"
             " unseen cards, may still beat it. This command tells:",
-            Code(found.perfect_command),
+            Code(counted.perfect_command),
         ]
-    run, bet = found.simulation, found.simulation.bets[key]
+    run, bet = counted.simulation, counted.simulation.bets[key]
     assert run.tags and run.trigger is not None
     tags = tags_as_typed(run.tags)
     return [
@@ -286,8 +252,8 @@ def counting_blocks(key: str, found: Counted) -> list[Part]:
         " ".join(in_words(run, key)),
         figures_table("Figure", bet),
         *play_charts(bet),
-        Code(found.command),
+        Code(counted.command),
         "That is what one count wins. Perfect play, which goes by all the unseen cards, wins more."
         " This command tells how much:",
-        Code(found.perfect_command),
+        Code(counted.perfect_command),
     ]

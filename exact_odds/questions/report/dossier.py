@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from statistics import NormalDist
 from typing import NamedTuple
 
 from exact_odds.bets.bet import detail_needed
@@ -35,7 +34,10 @@ SAMPLE_SIZES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
 
 
 class Counted(NamedTuple):
-    """A count that was seen to win, or why none is shown; and the commands that tell more."""
+    """A simulation in which a count beats a bet, or else the reason why the report has none.
+
+    `command` repeats that simulation, and `perfect_command` simulates perfect play.
+    """
 
     why_not: str = ""
     perfect_command: str | None = None
@@ -44,6 +46,7 @@ class Counted(NamedTuple):
 
 
 def count_on(key: str, assumptions: Assumptions, options: Options) -> Counted:
+    """Simulate the bet's usual counting tags, and keep the result only if they clearly win."""
     alone = assumptions._replace(bets={key: (bet := assumptions.bets[key])})
     if alone.shoe.infinite:
         return Counted("An infinite shoe never changes, so there is nothing to count")
@@ -71,15 +74,18 @@ def count_on(key: str, assumptions: Assumptions, options: Options) -> Counted:
     if counter.trigger is None:
         return no_win
     job = Job(alone, None, counter, cuts, _SHOES, _SEED)
-    found = simulation_of(job, tallied(job), purses_for(alone), breaks_even=True)
-    won = found.bets[key].net_per_shoe
+    simulation = simulation_of(job, tallied(job), purses_for(alone), breaks_even=True)
+    won = simulation.bets[key].net_per_shoe
     is_seen_to_win = won.standard_error and (won.estimate or 0) > 2 * won.standard_error
     command = simulate_command(key, alone, options, tags, shoes=_SHOES, seed=_SEED)
-    return Counted("", perfect, found, command) if command and is_seen_to_win else no_win
+    return Counted("", perfect, simulation, command) if command and is_seen_to_win else no_win
 
 
 class Band(NamedTuple):
-    """Where the RTP observed over so many bets should fall. Each end is true to within `error`."""
+    """The range in which the RTP observed over this many `bets` should fall.
+
+    Both ends are accurate to within `error`.
+    """
 
     bets: int
     low: Fraction
@@ -89,7 +95,6 @@ class Band(NamedTuple):
 
 class BetDossier(NamedTuple):
     examples: list[Coup | None]  # by line
-    volatility_index: float
     bands: list[Band]
     edges_by_decks: dict[str, Fraction | None]
     effects: dict[str, Fraction | None] | None
@@ -103,37 +108,28 @@ class Dossier(NamedTuple):
     bets: Mapping[str, BetDossier]
 
 
-def z_score(confidence: Fraction) -> float:
-    """The two-sided z: this share of a normal distribution lies within z of its mean."""
-    return NormalDist().inv_cdf(float((1 + confidence) / 2))
-
-
 def bands(odds: BetOdds, confidence: Fraction) -> list[Band]:
-    """A band for each sample size, but for those too large for so high a confidence."""
-    found = []
+    """Find the RTP band for each sample size, except those too large for this confidence."""
+    computed = []
     for bets in SAMPLE_SIZES:
         if ends := band_of(odds.payoff, bets, (1 - confidence) / 2):
             low, high = (odds.rtp_of(end.value / bets) for end in ends)
             error = max(end.bound for end in ends) / bets / (1 + odds.fee)
-            found.append(Band(bets, low, high, error))
-    return found
+            computed.append(Band(bets, low, high, error))
+    return computed
 
 
 def dossier_of(assumptions: Assumptions, confidence: Fraction, options: Options) -> Dossier:
     analysis = analysis_of(assumptions)
-    bets = {
-        key: BetDossier(
+    bets, can_remove = {}, can_lose_a_card(assumptions)
+    for key, odds in analysis.bets.items():
+        bets[key] = BetDossier(
             examples=_examples(key, assumptions),
-            volatility_index=z_score(confidence) * odds.standard_deviation,
             bands=bands(odds, confidence),
             edges_by_decks={str(n): _edge_on(n, key, assumptions) for n in DECKS_COMPARED},
-            effects=effects_of(key, assumptions, odds.house_edge)
-            if can_lose_a_card(assumptions)
-            else None,
+            effects=effects_of(key, assumptions, odds.house_edge) if can_remove else None,
             counted=count_on(key, assumptions, options),
         )
-        for key, odds in analysis.bets.items()
-    }
     return Dossier(analysis, scores_of(assumptions), confidence, bets)
 
 
@@ -149,7 +145,7 @@ def _edge_on(decks: int | str, key: str, assumptions: Assumptions) -> Fraction |
 def _examples(key: str, assumptions: Assumptions) -> list[Coup | None]:
     bet, shoe = assumptions.bets[key], assumptions.shoe
     with located(f"cannot find example coups for {key}"):
-        found = example_coups(bet.selector, shoe, assumptions.coups, assumptions.game)
+        by_line = example_coups(bet.selector, shoe, assumptions.coups, assumptions.game)
     shown = shoe.detail._replace(suits=detail_for(key, assumptions).suits)
-    coups = (found.get(place) for place in range(len(bet.lines) + 1))
+    coups = (by_line.get(place) for place in range(len(bet.lines) + 1))
     return [Coup(*(tuple(map(shown.blur, hand)) for hand in c)) if c else None for c in coups]

@@ -1,4 +1,4 @@
-"""The workbook's formulas, from ways to edge."""
+"""Writes the workbook's formulas, which lead from a paytable's ways to its statistics."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,13 +10,13 @@ from exact_odds.document import Chart, Facts
 from exact_odds.document.analysis import statistics
 from exact_odds.document.figures import LARGE_ODDS, Style, exact_text
 from exact_odds.pricing.odds import BetOdds
-from exact_odds.questions.report.parts import PAYS, SUMMARY_COLUMNS, VOLATILITY, Live
+from exact_odds.questions.report.parts import ODDS_AGAINST, PAYS, SUMMARY_COLUMNS, VOLATILITY, Live
 
 Address = tuple[int, int]  # row and column
 
 
 class Placed(NamedTuple):
-    """A live block, and where its first row of figures is."""
+    """A live block, with the name of its sheet and the row in which its figures start."""
 
     live: Live
     sheet: str
@@ -51,11 +51,11 @@ def _labels(odds: BetOdds) -> dict[str, str]:
 
 def summary_formulas(summary: Placed, bets: Sequence[Blocks]) -> Formulas:
     for row, blocks in enumerate(bets):
-        own = blocks["statistics"]
-        assert own.live.odds
-        labels = _labels(own.live.odds)
+        facts = blocks["statistics"]
+        assert facts.live.odds
+        labels = _labels(facts.live.odds)
         for key, column in SUMMARY_COLUMNS.items():
-            yield summary.address(column, row), f"'{own.sheet}'!{own.cell(labels[key])}"
+            yield summary.address(column, row), f"'{facts.sheet}'!{facts.cell(labels[key])}"
 
 
 def bet_formulas(blocks: Blocks, style: Style) -> Formulas:
@@ -63,7 +63,7 @@ def bet_formulas(blocks: Blocks, style: Style) -> Formulas:
     assert odds
     fee = blocks["fee"].cell("Fee") if odds.fee else None
     yield from _paytable(blocks["paytable"], odds, fee, style)
-    yield from _statistics(blocks["statistics"], blocks["paytable"], odds, fee, style)
+    yield from _statistics(blocks, odds, fee, style)
 
 
 def _paytable(table: Placed, odds: BetOdds, fee: str | None, style: Style) -> Formulas:
@@ -76,21 +76,18 @@ def _paytable(table: Placed, odds: BetOdds, fee: str | None, style: Style) -> Fo
             quotient = f"VALUE({table.cell('Ways', row)})/VALUE({table.cell('Ways', total)})"
         yield table.address("Probability", row), quotient
         yield table.address("Chance", row), one_in_formula(chance, style)
-        yield table.address("True odds against (to 1)", row), f"1/{chance}-1"
+        yield table.address(ODDS_AGAINST, row), f"1/{chance}-1"
         net = f"({pays}-{fee})" if fee else pays
         yield table.address("Contribution", row), f"{chance}*{net}"
     for column in ("Probability", "Contribution"):
         yield table.address(column, total), f"SUM({table.cells(column, total)})"
 
 
-def _statistics(
-    facts: Placed, table: Placed, odds: BetOdds, fee: str | None, style: Style
-) -> Formulas:
+def _statistics(blocks: Blocks, odds: BetOdds, fee: str | None, style: Style) -> Formulas:
+    facts, table = blocks["statistics"], blocks["paytable"]
     total, labels = len(odds.lines), _labels(odds)
     chances, pays = table.cells("Probability", total), table.cells(PAYS, total)
-    edge, variance, deviation = (
-        facts.cell(labels[key]) for key in ("house_edge", "variance", "standard_deviation")
-    )
+    edge, variance = facts.cell(labels["house_edge"]), facts.cell(labels["variance"])
     pushes = f"SUMIF({pays},0,{chances})"
     nets = f"{pays}-{fee}" if fee else pays
     formulas = {
@@ -112,4 +109,4 @@ def _statistics(
     block = facts.live.block
     assert isinstance(block, Facts)
     (index,) = (label for label, _ in block.pairs if label.startswith(VOLATILITY))
-    yield facts.address(index), f"{facts.live.z!r}*{deviation}"
+    yield facts.address(index), f"{facts.live.z!r}*{facts.cell(labels['standard_deviation'])}"

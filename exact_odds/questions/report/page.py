@@ -1,7 +1,7 @@
-"""The report as one HTML page that loads nothing.
+"""Writes the report as one HTML page that needs no other file.
 
-It is built as a tree, so that text can only ever be text. Its charts are drawn here, so that
-its bytes depend on no library.
+The page is built as a tree of elements, so a user's text can never become markup. Its charts are
+drawn here, so that its bytes do not depend on the version of a library.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,30 +13,29 @@ from exact_odds.document import Chart, Facts, Heading, Table, Tiles
 from exact_odds.document.figures import Figure, Share, Style, is_number
 from exact_odds.questions.report.parts import TITLE, Code, Live, Part, Section
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_SECURITY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _LONGEST_UNBROKEN, _LONGEST_PHRASE = 34, 20
 _BARS_A_CHART = 26
 _ROWS_KEPT_TOGETHER = 14
 _WIDTH = 700
-_ROW = 19
+_BAR_SPACING = 19
 _LONGEST_LABEL = 30
+_Marks = Callable[[Figure], dict[str, str]]  # gives the attributes of the cell that holds a figure
 
 
 def element(tag: str, *children: Element | str, **attributes: str | float) -> Element:
-    """Underscores in an attribute's name become hyphens; a trailing one is dropped."""
+    """Make an HTML element that holds either text or other elements.
+
+    In an attribute's name, a trailing underscore is dropped and the others become hyphens.
+    """
     named = {
         name.rstrip("_").replace("_", "-"): value if isinstance(value, str) else f"{value:.1f}"
         for name, value in attributes.items()
         if value != ""
     }
     built = Element(tag, named)
-    for child in children:
-        if isinstance(child, Element):
-            built.append(child)
-        elif len(built):
-            built[-1].tail = (built[-1].tail or "") + child
-        else:
-            built.text = (built.text or "") + child
+    built.text = "".join(child for child in children if isinstance(child, str))
+    built.extend([child for child in children if isinstance(child, Element)])
     if tag in ("tr", "p", "table", "h2", "h3", "svg", "section", "pre"):
         built.tail = "\n"
     return built
@@ -46,17 +45,17 @@ def render(sections: Sequence[Section], style: Style) -> bytes:
     head = element(
         "head",
         element("meta", charset="utf-8"),
-        element("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        element("meta", http_equiv="Content-Security-Policy", content=_SECURITY_POLICY),
         element("meta", name="viewport", content="width=device-width, initial-scale=1"),
         element("link", rel="icon", href="data:,"),  # or browsers ask the server for one
         element("title", TITLE),
         element("style", Path(__file__).with_suffix(".css").read_text(encoding="utf-8")),
     )
-    links = (element("a", each.title, href=f"#part-{at}") for at, each in enumerate(sections))
-    body = element(
-        "body", element("h1", TITLE), element("nav", *(p for a in links for p in (a, " ")))
-    )
+    links = element("nav")
+    body = element("body", element("h1", TITLE), links)
     for place, (title, blocks) in enumerate(sections):
+        links.append(element("a", title, href=f"#part-{place}"))
+        links[-1].tail = " "
         parts = (part for block in blocks for part in _block(block, style))
         body.append(element("section", element("h2", title), *parts, id=f"part-{place}"))
     page = tostring(element("html", head, body, lang="en"), "unicode", method="html")
@@ -98,18 +97,11 @@ def _cell(value: Figure, numeric: bool, style: Style) -> Element:
     return element("td", text, class_="lines" if "\n" in text else "")
 
 
-def _table(
-    table: Table,
-    style: Style,
-    kind: str = "",
-    marks: Callable[[Figure], dict[str, str]] = lambda _: {},
-) -> Element:
+def _table(table: Table, style: Style, kind: str = "", marks: _Marks = lambda _: {}) -> Element:
     numeric = table.numeric_columns()
-    heads = zip(table.columns, numeric, strict=True)
-    head = element(
-        "tr", *(element("th", name, class_="number" if right else "") for name, right in heads)
-    )
-    body = element("tbody")
+    head, body = element("tr"), element("tbody")
+    for name, right in zip(table.columns, numeric, strict=True):
+        head.append(element("th", name, class_="number" if right else ""))
     for row in table.rows:
         cells = [_cell(value, right, style) for value, right in zip(row, numeric, strict=True)]
         for cell, value in zip(cells, row, strict=True):
@@ -140,12 +132,10 @@ def _chart(chart: Chart, style: Style) -> list[Element]:
             for coups, low, exact, high, _ in table.rows
         ]
         return [_figure(chart.title, _band(chart.title, rows)), _table(table, style)]
-    sized = zip(table.rows, chart.sizes, strict=True)
-    values = [
-        (str(row[0]), style.text(row[chart.column]), size)
-        for row, size in sized
-        if size is not None
-    ]
+    values = []
+    for row, size in zip(table.rows, chart.sizes, strict=True):
+        if size is not None:
+            values.append((str(row[0]), style.text(row[chart.column]), size))
     # The bars carry their figures, so a table of nothing else would only repeat them.
     shown = [_table(table, style)] if len(table.columns) > 2 or not values else []
     for start in range(0, len(values), _BARS_A_CHART):
@@ -167,18 +157,18 @@ def _text(text: str, x: float, y: float, anchor: str) -> Element:
 
 
 def _ticks(low: float, high: float) -> list[tuple[float, str]]:
-    """Round percentages that enclose the range, with their labels."""
+    """Choose round percentages for an axis that covers this range, each with its label."""
     span = (high - low) or 0.01
     magnitude = 10.0 ** floor(log10(span / 5))
-    step = next(each * magnitude for each in (1, 2, 5, 10) if span / (each * magnitude) <= 6)
+    step = next(times * magnitude for times in (1, 2, 5, 10) if span / (times * magnitude) <= 6)
     digits = max(0, -floor(log10(step * 100) + 1e-9))
     first = floor(low / step)
     steps = range(first, max(ceil(high / step), first + 1) + 1)
-    return [(each * step, f"{each * step:.{digits if each else 0}%}") for each in steps]
+    return [(count * step, f"{count * step:.{digits if count else 0}%}") for count in steps]
 
 
 def _bars(title: str, values: Sequence[tuple[str, str, float]], part: slice) -> Element:
-    """Draw `part` of some bars, on the scale of all. Each has a label, a figure and a size."""
+    """Draw the slice `part` of the bars, scaled to fit them all. A bar is (label, text, size)."""
     amounts = [amount for _, _, amount in values]
     low, high = min(0, *amounts), max(0, *amounts)
     labels = [
@@ -193,23 +183,20 @@ def _bars(title: str, values: Sequence[tuple[str, str, float]], part: slice) -> 
     parts = []
     rows = list(zip(labels, values, strict=True))[part]
     for place, (label, (_, figure, amount)) in enumerate(rows):
-        top, end = place * _ROW + 3, zero + amount * scale
-        kind = "loss" if amount < 0 else "gain"
+        top, end = place * _BAR_SPACING + 3, zero + amount * scale
+        kind, gap, anchor = ("loss", -5, "end") if amount < 0 else ("gain", 5, "start")
         parts += [
             _text(label, margin - 10, top + 11, "end"),
             element("rect", x=min(zero, end), y=top, width=abs(end - zero), height=14, class_=kind),
-            _text(
-                figure, end + (-5 if amount < 0 else 5), top + 11, "end" if amount < 0 else "start"
-            ),
+            _text(figure, end + gap, top + 11, anchor),
         ]
-    height = len(rows) * _ROW + 2
-    return _svg(
-        title, height, [*parts, element("path", d=f"M{zero:.1f} 0V{height}", class_="axis")]
-    )
+    height = len(rows) * _BAR_SPACING + 2
+    axis = element("path", d=f"M{zero:.1f} 0V{height}", class_="axis")
+    return _svg(title, height, [*parts, axis])
 
 
 def _band(title: str, rows: Sequence[tuple[int, float, float, float]]) -> Element:
-    """Rows of coups, low, exact and high; the sizes are evenly spaced."""
+    """Draw the RTP bands, evenly spaced. Each row is (coups, low, exact RTP, high)."""
     left, right, top, bottom = 64, _WIDTH - 44, 10, 150
     ticks = _ticks(min(min(row[1:4]) for row in rows), max(max(row[1:4]) for row in rows))
 

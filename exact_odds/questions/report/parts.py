@@ -1,4 +1,4 @@
-"""What a report is made of, beside the blocks of any document."""
+"""Defines the parts that a report has, beyond the blocks that any document may have."""
 
 from typing import Literal, NamedTuple
 
@@ -8,6 +8,7 @@ from exact_odds.pricing.odds import BetOdds
 TITLE = "Math report"
 # Labels by which formulas find their cells.
 PAYS = "Pays (to 1)"
+ODDS_AGAINST = "True odds against (to 1)"
 VOLATILITY = "Volatility index"
 SUMMARY_COLUMNS = {
     "rtp": "RTP",
@@ -19,16 +20,16 @@ SUMMARY_COLUMNS = {
 
 
 class Code(str):
-    """Text to be typed."""
+    """Text that a reader would type or copy, which the HTML page shows in a fixed-width font."""
 
 
 class Live(NamedTuple):
-    """A block that a workbook's formulas read or work out. A page shows just the block."""
+    """A block whose cells a workbook's formulas read or compute. HTML shows just the block."""
 
     role: Literal["summary", "fee", "paytable", "statistics"]
     block: Facts | Table | Chart
-    odds: BetOdds | None = None  # behind the statistics, as is the volatility index's z
-    z: float = 0.0
+    odds: BetOdds | None = None  # the odds that a block of statistics shows
+    z: float = 0.0  # the volatility index is this many standard deviations
 
 
 Part = Heading | Facts | Table | Chart | Live | str

@@ -1,8 +1,8 @@
-"""The report as a workbook. Ways and fractions are text, since a cell keeps only 15 digits."""
+"""Writes the report as a workbook. Ways and fractions are text: a number keeps only 15 digits."""
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, sqrt
@@ -18,23 +18,17 @@ from exact_odds.document.figures import (
     Figure,
     Fine,
     InFull,
-    Numeral,
     Root,
     Share,
     Style,
     is_number,
 )
-from exact_odds.questions.report.formulas import (
-    Address,
-    Formulas,
-    Placed,
-    bet_formulas,
-    summary_formulas,
-)
+from exact_odds.questions.report.formulas import Address, Placed, bet_formulas, summary_formulas
 from exact_odds.questions.report.parts import PAYS, TITLE, Live, Part, Section
 from exact_odds.wording import visible
 
 _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
+_CELL = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#DDE2E8"}
 _INPUT = {"bg_color": "#FFF6D6"}
 _MOST_DECIMALS = 30  # in one of Excel's number formats
 _LINE_HEIGHT = 15  # points, and 20 pixels
@@ -50,12 +44,18 @@ _HOW_TO_CHANGE = (
 
 
 def _cut(text: str, units: int) -> str:
-    """As much of the text as fits, in whole characters."""
+    """Shorten the text to at most this many UTF-16 units, without splitting a character."""
     return text.encode("utf-16-le", "replace")[: 2 * units].decode("utf-16-le", "ignore")
 
 
 def _decimals(digits: int) -> str:
     return "." + "0" * digits if digits else ""
+
+
+def _column_count(part: Part) -> int:
+    block = part.block if isinstance(part, Live) else part
+    table = block.table if isinstance(block, Chart) else block
+    return len(table.columns) if isinstance(table, Table) else 0
 
 
 def render(sections: Sequence[Section], style: Style) -> bytes:
@@ -90,11 +90,7 @@ class _Sheet:
         self.headings: list[int] = []
         self.placed: dict[str, Placed] = {}
         self.figures: dict[Address, tuple[float | str, dict[str, Any]]] = {}  # value and format
-        shown = (b.block if isinstance(b, Live) else b for b in blocks)
-        tables = [
-            b.table if isinstance(b, Chart) else b for b in shown if isinstance(b, Chart | Table)
-        ]
-        columns = max(len(table.columns) for table in tables)
+        columns = max(map(_column_count, blocks))
         self.widths = [30, 34, *[(_PAGE_WIDTH - 64) / (columns - 2)] * (columns - 2)]
         if columns > 7:  # the wide, even tables of the game
             self.widths = [14, 20, *[max(106 / (columns - 2), style.digits + 7)] * (columns - 2)]
@@ -114,9 +110,7 @@ class _Sheet:
             self.line(block.text, bold=True, font_size=12, font_color=_NAVY)
         elif isinstance(block, Facts):
             for label, value in block.pairs:
-                self._cells(
-                    [label, value], stretch=type(value) is not Numeral and isinstance(value, str)
-                )
+                self._cells([label, value], stretch=isinstance(value, str) and not is_number(value))
         elif isinstance(block, Table):
             self._table(block)
         elif isinstance(block, Chart):
@@ -137,8 +131,8 @@ class _Sheet:
             value, look = self.figures[address]
             self.sheet.write_number(*address, value, self.book.add_format(look | _INPUT))
 
-    def link(self, formulas: Formulas) -> None:
-        """Puts formulas behind figures. Their values stay, for readers that do not calculate."""
+    def link(self, formulas: Iterable[tuple[Address, str]]) -> None:
+        """Put formulas in the cells, keeping their values for programs that do not calculate."""
         for address, formula in formulas:
             if address in self.figures:
                 value, look = self.figures[address]
@@ -150,10 +144,8 @@ class _Sheet:
         """Break printed pages at headings, so that no chart is cut in two."""
         breaks = [0]
         for start, end in pairwise([*self.headings, self.row]):
-            if (
-                sum(self.heights.get(r, _LINE_HEIGHT) for r in range(breaks[-1], end))
-                > _PAGE_HEIGHT
-            ):
+            height = sum(self.heights.get(row, _LINE_HEIGHT) for row in range(breaks[-1], end))
+            if height > _PAGE_HEIGHT:
                 breaks.append(start)
         self.sheet.set_h_pagebreaks(breaks[1:])
 
@@ -161,34 +153,25 @@ class _Sheet:
         self._cells([text], stretch=True, **{"bottom": 0, **look})
 
     def _cells(
-        self,
-        values: Sequence[Figure],
-        *,
-        stretch: bool = False,
-        right: Sequence[bool] = (),
-        **look: Any,
+        self, values: Sequence[Figure], stretch: bool, right: Sequence[bool] = (), **look: Any
     ) -> None:
-        """One row. With `stretch`, its last cell runs to the edge of the page."""
+        """Write one row. With `stretch`, its last cell runs to the edge of the page."""
         lines, last = 1, len(values) - 1
         self.spare_column = len(self.widths)
         for column, value in enumerate(values):
             number, number_format = self._number(value)
             to_right = right[column] if right else is_number(value)
-            own_look = (
-                {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#DDE2E8"}
-                | {"num_format": number_format, "align": "right" if to_right else "left"}
-                | {"indent": int(column > 0 and not to_right), **look}
-            )
-            cell_format = self.book.add_format(own_look)
+            align, indent = ("right", 0) if to_right else ("left", int(column > 0))
+            cell_look = dict(_CELL, num_format=number_format, align=align, indent=indent) | look
+            cell_format = self.book.add_format(cell_look)
             width = self.widths[column]
             if stretch and column == last:
-                self.sheet.merge_range(
-                    self.row, column, self.row, len(self.widths) - 1, "", cell_format
-                )
+                page_edge = len(self.widths) - 1
+                self.sheet.merge_range(self.row, column, self.row, page_edge, "", cell_format)
                 width = sum(self.widths[column:])
             if is_number(value):
                 stored = self.style.text(value) if number is None else number
-                self.figures[self.row, column] = stored, own_look
+                self.figures[self.row, column] = stored, cell_look
             if number is None:
                 text = self.style.text(value)
                 self._write_text(column, text, cell_format)
@@ -200,7 +183,7 @@ class _Sheet:
         self.row += 1
 
     def _write_text(self, column: int, text: str, cell_format: Any) -> None:
-        """Never a formula. What a cell cannot hold goes on in cells to the right of the page."""
+        """Write text, never as a formula. What does not fit goes in cells right of the page."""
         text = "\n".join(map(visible, text.split("\n")))
         while len(_cut(text, _CELL_TEXT)) < len(text):
             note = f" [continued in {xl_rowcol_to_cell(self.row, self.spare_column)}]"
@@ -214,6 +197,7 @@ class _Sheet:
             self.sheet.write_string(self.row, column, text, cell_format)
 
     def _number(self, value: Figure) -> tuple[float | None, str]:
+        """Return the number to store for a figure (None if it is text), and its number format."""
         decimals = _decimals(self.style.digits)
         if isinstance(value, Fine) and isinstance(part := value.value, Fraction | float):
             if isinstance(value, Chance) and self.style.is_slight(part):
@@ -239,7 +223,7 @@ class _Sheet:
         return None, "@" if is_short else "General"  # Excel shows longer text as ###
 
     def _table(self, table: Table) -> tuple[int, int]:
-        """Writes the table, and returns its first and last rows of data."""
+        """Write the table, and return the numbers of its first and last rows of data."""
         right = table.numeric_columns()
         last = len(right) - 1
         longest = max(len(self.style.text(row[last])) for row in table.rows)
@@ -255,25 +239,17 @@ class _Sheet:
         first, last = self._table(chart.table)
         columns = chart.table.columns
         if chart.kind in ("grid", "heat"):
-            draws = {
-                "type": "cell",
-                "criteria": "==",
-                "value": '"D"',
-                "format": self.book.add_format({"bg_color": _PALE}),
-            }
+            pale = self.book.add_format({"bg_color": _PALE})
+            draws = {"type": "cell", "criteria": "==", "value": '"D"', "format": pale}
             heat = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#8AAED2"}
-            self.sheet.conditional_format(
-                first, 1, last, len(columns) - 1, heat if chart.kind == "heat" else draws
-            )
+            shading = heat if chart.kind == "heat" else draws
+            self.sheet.conditional_format(first, 1, last, len(columns) - 1, shading)
             return
 
         def series(name: str, **look: Any) -> dict[str, Any]:
             column, sheet = columns.index(name), self.sheet.name
-            cells = {
-                "categories": [sheet, first, 0, last, 0],
-                "values": [sheet, first, column, last, column],
-            }
-            return {"name": name, **cells, **look}
+            labels, values = [sheet, first, 0, last, 0], [sheet, first, column, last, column]
+            return {"name": name, "categories": labels, "values": values, **look}
 
         grid = {"major_gridlines": {"visible": True, "line": {"color": "#DDE2E8"}}}
         if chart.kind == "band":

@@ -1,15 +1,14 @@
-"""The payout, jackpot or paytable that gives an edge.
+"""Finds the payout, commission, jackpot or paytable that gives a bet a chosen house edge.
 
 The edge is linear in each payout, in the commission and in the jackpot.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any
 
-from exact_odds.bets.bet import Bet as Bet, has_jackpot, pays_amounts
+from exact_odds.bets.bet import has_jackpot, pays_amounts
 from exact_odds.document import Block, Document, Fact, Facts, Result, Table, data_of
 from exact_odds.document.assumed import document_on, rate_fact
 from exact_odds.document.definitions import bet_fields
@@ -27,8 +26,7 @@ from exact_odds.document.figures import (
 )
 from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError
-from exact_odds.game.shoe import Shoe as Shoe
-from exact_odds.options import Option, Options as Options, as_list, one_of, taking, whole
+from exact_odds.options import Option, as_list, one_of, taking, whole
 from exact_odds.options.shared import (
     BetOption,
     EventOptions,
@@ -36,39 +34,16 @@ from exact_odds.options.shared import (
     PayoutOptions,
     StakeOption,
 )
-from exact_odds.pricing.assumptions import (
-    Assumptions,
-    assume as assume,
-    assume_coups,
-    chosen_bets,
-    read_bets as read_bets,
-    with_bets,
-)
-from exact_odds.pricing.line_weights import hits_of
-from exact_odds.pricing.odds import BetOdds, bet_odds, odds_from
+from exact_odds.pricing.assumptions import Assumptions, assume_coups, chosen_bets, with_bets
 from exact_odds.questions import Question
-from exact_odds.questions.solve.search import (
-    Paytable,
-    Price,
-    find_line,
-    paying,
-    round_payouts,
-    search,
-)
-from exact_odds.reading.files import Source, claim as claim, guarded as guarded
-from exact_odds.reading.numbers import Number, read_rate, read_share, text_of as text_of
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.questions.solve.search import Paytable, find_line, pricer, round_payouts, search
+from exact_odds.reading.files import Source
+from exact_odds.reading.numbers import Number, read_rate, read_share
 from exact_odds.reading.toml_files import as_toml
-from exact_odds.wording import Phrase as Phrase, named, quoted, suggestion as suggestion
+from exact_odds.wording import named, quoted
 
 _LABELS = {"commission": "Commission", "tie-pays": "Tie pays", "jackpot": "Jackpot"}
-_DEFAULT_BETS = {
-    "tie-pays": ["tie"],
-    "commission": ["banker"],
-    "pays": [],
-    "jackpot": [],
-    "paytable": [],
-}
+_UNKNOWNS = ("tie-pays", "commission", "pays", "jackpot", "paytable")
 _IN_WORDS = {"tie-pays": "the Tie payout", "commission": "the commission", "jackpot": "the jackpot"}
 
 
@@ -80,7 +55,10 @@ class Practical:
 
 @dataclass(frozen=True)
 class Solution(Result):
-    """A payout is to 1, before any commission; a commission is a share; a jackpot is an amount."""
+    """The value of the unknown that gives the target edge, with practical values near it.
+
+    A payout is to 1, before any commission; a commission is a share; a jackpot is an amount.
+    """
 
     assumptions: Assumptions
     unknown: str
@@ -105,12 +83,11 @@ class Solution(Result):
             return payout_text(value, for_one) if value else Numeral("0 to 1")
 
         def table(values: Sequence[Practical]) -> Table:
-            return Table(
-                (label, "House edge"), [[posted(p.value), Share(p.house_edge)] for p in values]
-            )
+            rows: list[list[Figure]] = [[posted(p.value), Share(p.house_edge)] for p in values]
+            return Table((label, "House edge"), rows)
 
-        found = style.money(self.solution) if is_money else style.text(figure(self.solution))
-        answer = [(label, found + unit), ("Exactly", exact_text(self.solution) + unit)]
+        rounded = style.money(self.solution) if is_money else style.text(figure(self.solution))
+        answer = [(label, rounded + unit), ("Exactly", exact_text(self.solution) + unit)]
         blocks: list[Block] = [
             Facts(answer[: 1 if style.exact and not is_money else 2]),
             "The nearest practical values:",
@@ -125,9 +102,9 @@ class Solution(Result):
         }
         records: list[dict[str, Figure]] = [
             {"kind": "solution", "value": figure(self.solution), "house_edge": Share(self.edge)},
-            *({"kind": kind, **each} for kind, values in lists.items() for each in values),
+            *({"kind": kind, **entry} for kind, values in lists.items() for entry in values),
         ]
-        more = _stated(key, self.unknown, self.edge, self.line)
+        more = _target_facts(key, self.unknown, self.edge, self.line)
         data = {"solution": figure(self.solution), **lists}
         leave_out = [] if self.line else [self.unknown.replace("-", "_")]
         return document_on(self.assumptions, data, blocks, records, leave_out=leave_out, more=more)
@@ -141,47 +118,41 @@ class Paytables(Result):
     paytables: tuple[Paytable, ...]
 
     def table(self, without: str = "") -> Table:
-        """`without` is the key of a statistic to leave out."""
+        """Make a table with a row for each paytable, leaving out the statistic keyed `without`."""
         (bet,) = self.assumptions.bets.values()
         for_one = {line.name for line in bet.lines if line.for_one}
         names = [f"{name} (for 1)" if name in for_one else name for name in self.paytables[0].pays]
         rows: list[list[Figure]] = []
-        for number, each in enumerate(self.paytables, 1):
-            pays = [
-                Numeral(amount_text(win + (name in for_one))) for name, win in each.pays.items()
-            ]
-            facts = [fact for fact in _statistics(each) if fact.key != without]
+        for number, paytable in enumerate(self.paytables, 1):
+            wins = [win + (name in for_one) for name, win in paytable.pays.items()]
+            pays = [Numeral(amount_text(win)) for win in wins]
+            facts = [fact for fact in _statistics(paytable) if fact.key != without]
             rows.append([str(number), *pays, *(fact.text for fact in facts)])
         return Table(("No.", *names, *(fact.label for fact in facts)), rows)
 
     def document(self, style: Style) -> Document:
         (key,) = self.assumptions.bets
+        hint = "{save_bet:FILE} writes the first as a bet file, or the one that {choose:N} names."
         blocks: list[Block] = [
             self.table(),
             "Payouts are to 1 unless marked, and the nearest to the target comes first. Of all that"
             " fit, these best keep the shape of the present paytable.",
-            *style.hint(
-                "{save_bet:FILE} writes the first as a bet file, or the one that {choose:N} names."
-            ),
+            *style.hint(hint),
         ]
-        paytables = [
-            {
-                "pays": each.pays,
-                **data_of(_statistics(each)),
-                "bet_file": as_toml(bet_fields(each.bet)),
-            }
-            for each in self.paytables
+        paytables, records = [], []
+        for number, paytable in enumerate(self.paytables, 1):
+            figures, file = data_of(_statistics(paytable)), as_toml(bet_fields(paytable.bet))
+            paytables.append({"pays": paytable.pays, **figures, "bet_file": file})
+            for name, pays in paytable.pays.items():
+                records.append({"paytable": number, "line": name, "pays": InFull(pays), **figures})
+        more = [
+            *_target_facts(key, "paytable", self.edge),
+            rate_fact("within", "Within", self.within),
         ]
-        records = (
-            {"paytable": number, "line": name, "pays": InFull(pays), **data_of(_statistics(each))}
-            for number, each in enumerate(self.paytables, 1)
-            for name, pays in each.pays.items()
-        )
-        more = [*_stated(key, "paytable", self.edge), rate_fact("within", "Within", self.within)]
         return document_on(self.assumptions, {"paytables": paytables}, blocks, records, more=more)
 
 
-def _stated(key: str, unknown: str, edge: Fraction, line: str | None = None) -> list[Fact]:
+def _target_facts(key: str, unknown: str, edge: Fraction, line: str | None = None) -> list[Fact]:
     return [
         Fact("bet", "Bet", key),
         *([Fact("line", "Line", line)] if line else []),
@@ -203,7 +174,7 @@ class SolveOptions(EventOptions, BetOption, PayoutOptions, MeterOptions, StakeOp
         "Solve for",
         "WHAT",
         "tie-pays, commission, jackpot, pays (of one line) or paytable.",
-        one_of(_DEFAULT_BETS),
+        one_of(_UNKNOWNS),
         flag="--for",
         required=True,
     )
@@ -245,36 +216,30 @@ class SolveOptions(EventOptions, BetOption, PayoutOptions, MeterOptions, StakeOp
 
 @taking(SolveOptions)
 def solve(options: SolveOptions) -> Solution | Paytables:
-    """The "tie-pays", "commission", "jackpot", or "pays" of one `line` that gives this house edge.
+    """Find the value of `unknown` that gives a bet the house edge `edge`.
 
-    For a "paytable", round payouts for those lines that come `within` a rate of it, nearest first.
+    `unknown` is "tie-pays", "commission", "jackpot", or "pays" for the payout of one `line`. With
+    "paytable", it finds round payouts whose edge is `within` a rate of the target, nearest first.
 
     >>> solve(decks=6, unknown="commission", edge=0).solution
     Fraction(2360082141, 87477376570)
     """
     _check_options(options)
     assumptions, names = _assume(options), list(map(str, options.line))
-    ((key, bet),) = assumptions.bets.items()
-    bet_odds(key, assumptions)  # refuses a bet that is never placed
-    hits = hits_of(key, assumptions, assumptions.shoe)
-
-    def price(pays: Mapping[int, Fraction], **terms: Any) -> BetOdds:
-        return odds_from(hits, paying(bet, pays), assumptions.terms._replace(**terms))
-
     if options.unknown != "paytable":
-        return _one_unknown(options.unknown, names, options.edge, price, assumptions)
-    found = search(bet, price, names, options.edge, options.within)
-    if options.choose > len(found):
-        raise InputError.phrased("{choose}: there are {} paytables. Use that or less.", len(found))
+        return _one_unknown(options.unknown, names, options.edge, assumptions)
+    paytables = search(assumptions, names, options.edge, options.within)
+    if options.choose > len(paytables):
+        raise InputError.phrased("{choose}: the search found {0}. Choose 1 to {0}.", len(paytables))
     if options.save_bet is not None:
         with whole_file(options.save_bet) as stream:
-            stream.write(as_toml(bet_fields(found[options.choose - 1].bet)).encode())
-    return Paytables(assumptions, options.edge, options.within, found)
+            stream.write(as_toml(bet_fields(paytables[options.choose - 1].bet)).encode())
+    return Paytables(assumptions, options.edge, options.within, paytables)
 
 
 def _assume(options: SolveOptions) -> Assumptions:
-    assumptions, second_hand = assume_coups(options), options.game.hands[1]
-    usual = [second_hand if name == "banker" else name for name in _DEFAULT_BETS[options.unknown]]
+    assumptions = assume_coups(options)
+    usual = {"tie-pays": ["tie"], "commission": [options.game.hands[1]]}.get(options.unknown, [])
     if len(bets := chosen_bets(options, assumptions, usual)) > 1:
         raise InputError.phrased("solve takes one bet. Give one {bets}.")
     ((key, bet),) = bets.items()
@@ -293,9 +258,10 @@ def _assume(options: SolveOptions) -> Assumptions:
 
 
 def _one_unknown(
-    unknown: str, names: list[str], target: Fraction, price: Price, assumptions: Assumptions
+    unknown: str, names: list[str], target: Fraction, assumptions: Assumptions
 ) -> Solution:
     ((key, bet),) = assumptions.bets.items()
+    price = pricer(assumptions)
     place = find_line(bet, names[0] if names else None) if unknown == "pays" else None
 
     def edge_at(value: Fraction) -> Fraction:
@@ -308,8 +274,8 @@ def _one_unknown(
     at_zero, at_one = edge_at(Fraction(0)), edge_at(Fraction(1))
     if at_zero == at_one:
         raise InputError(
-            f"no solution: the edge of {key} is {_percent(at_zero)} whatever {what}, since no coup"
-            " here is paid by it. Solve for something else."
+            f"no solution: the edge of {key} is {_about_percent(at_zero)} whatever {what}, since no"
+            " coup here is paid by it. Solve for something else."
         )
     value = (target - at_zero) / (at_one - at_zero)
     most = 1 if unknown == "commission" else None
@@ -317,16 +283,16 @@ def _one_unknown(
         cause, bound = ("negative", at_zero) if value < 0 else ("over 100%", at_one)
         raise InputError(
             f"no solution: {what} would have to be {cause}. Choose an edge of"
-            f" {'at most' if target > bound else 'at least'} {_percent(bound)}."
+            f" {'at most' if target > bound else 'at least'} {_about_percent(bound)}."
         )
-    nearby = (each for each in _practical_values(value, unknown) if 0 <= each <= (most or each))
+    nearby = (near for near in _practical_values(value, unknown) if 0 <= near <= (most or near))
     printed = [] if place is None else round_payouts(bet.lines[place])
     rounded = [p for p in printed if p <= value][-2:] + [p for p in printed if p > value][:2]
     priced = (tuple(Practical(v, edge_at(v)) for v in values) for values in (nearby, rounded))
     return Solution(assumptions, unknown, name, target, value, *priced)
 
 
-def _percent(share: Fraction) -> str:
+def _about_percent(share: Fraction) -> str:
     return f"about {Style().text(Share(share))}"
 
 
@@ -351,12 +317,12 @@ def _check_options(options: SolveOptions) -> None:
             )
     if "choose" in options and "save_bet" not in options:
         raise InputError.phrased("{choose} says which paytable to save. Add {save_bet:FILE}.")
-    if not _DEFAULT_BETS[unknown] and "bets" not in options:
+    if unknown not in ("tie-pays", "commission") and "bets" not in options:
         raise InputError.phrased("{unknown} {} needs a bet. Add {bets}.", unknown)
 
 
 def _practical_values(value: Fraction, unknown: str) -> list[Fraction]:
-    """The values that a table could post, next below and next above, at two grains."""
+    """List the values next below and above this one that a table could post, in two step sizes."""
     if unknown == "commission":
         steps = [Fraction(1, 100), Fraction(1, 400)]
     elif unknown == "jackpot":

@@ -5,50 +5,38 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import compress
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exact_odds.bets.bet import Bet, Line
 from exact_odds.errors import InputError, LimitError
-from exact_odds.pricing.odds import BetOdds
+from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.pricing.line_weights import hits_of
+from exact_odds.pricing.odds import BetOdds, bet_odds, odds_from
 from exact_odds.reading.numbers import text_of
 from exact_odds.wording import quoted
 
-_SMALL = [
-    Fraction(1, 2),
-    Fraction(3, 2),
-    Fraction(5, 2),
-    *range(1, 21),
-    25,
-    30,
-    35,
-    40,
-    45,
-    50,
-    60,
-    70,
-    75,
-    80,
-    90,
-]
-_LEADING = (10, 12, 15, 20, 25, 30, 40, 50, 60, 75, 80)
-_ROUND = sorted(
-    map(Fraction, [*_SMALL, *(n * 10**power for n in _LEADING for power in range(1, 9))])
-)
-_KEPT = 15_000  # partial paytables, after each line
-_MOST_STRETCH = 3  # times that of the paytable that is least out of shape
+_HALVES = [Fraction(1, 2), Fraction(3, 2), Fraction(5, 2)]
+_UNDER_100 = [*range(1, 21), *range(25, 51, 5), 60, 70, 75, 80, 90]
+_LEADING_DIGITS = (10, 12, 15, 20, 25, 30, 40, 50, 60, 75, 80)
+_FROM_100 = [digits * 10**power for digits in _LEADING_DIGITS for power in range(1, 9)]
+_ROUND = sorted(_HALVES + [Fraction(pays) for pays in _UNDER_100 + _FROM_100])
+_MOST_PARTIAL = 15_000  # how many partial paytables the search keeps after each line
+_MOST_STRETCH = 3  # as a multiple of the least stretch among the paytables found
 MAX_MOVED = 20
 _PAYTABLES_LISTED = 10
-Price = Callable[..., BetOdds]  # of the bet with some lines' payouts, or some terms, changed
 
 
 def round_payouts(line: Line) -> list[Fraction]:
-    """To 1, ascending. A line that was typed "for 1" is round in that form."""
-    return [each - 1 for each in _ROUND if each > 1] if line.for_one else _ROUND
+    """List the round payouts, to 1, from the lowest. A line typed "for 1" is round in that form."""
+    return [pays - 1 for pays in _ROUND if pays > 1] if line.for_one else _ROUND
 
 
 @dataclass(frozen=True)
 class Paytable:
-    """`pays` has the lines that were moved, to 1; `bet` is the whole bet with them."""
+    """A paytable that the search found, with its statistics.
+
+    `pays` has the new payouts, to 1, by the line's name. `bet` is the whole bet with those payouts.
+    """
 
     pays: Mapping[str, Fraction]
     house_edge: Fraction
@@ -68,23 +56,24 @@ class Movable(NamedTuple):
     choices: Sequence[Fraction]
 
 
-def in_shape(lines: Sequence[Movable], found: Sequence[Sequence[Fraction]]) -> list[bool]:
-    """Whether each paytable keeps the present ratios of payouts nearly as well as the best."""
+def in_shape(lines: Sequence[Movable], candidates: Sequence[Sequence[Fraction]]) -> list[bool]:
+    """Tell for each paytable if it keeps the present ratios of payouts nearly as well as any."""
 
     def stretch(payouts: Sequence[Fraction]) -> Fraction:
         factors = [pays / line.now for line, pays in zip(lines, payouts, strict=True)]
         return max(factors) / min(factors)
 
-    stretches = list(map(stretch, found))
-    return [each <= _MOST_STRETCH * min(stretches) for each in stretches]
+    stretches = list(map(stretch, candidates))
+    return [amount <= _MOST_STRETCH * min(stretches) for amount in stretches]
 
 
 def paytables(
     lines: Sequence[Movable], wanted: Fraction, within: Fraction, most: int
 ) -> list[list[Fraction]]:
-    """Payouts whose worth adds up to about `wanted`, with rarer lines never paying less.
+    """Find up to `most` lists of payouts whose total worth is `wanted`, give or take `within`.
 
-    Those that best keep the shape of the present paytable come first. Doubles only choose here.
+    A rarer line never pays less. The lists that best keep the shape of the present paytable come
+    first. The search uses floats, so the caller must price its results exactly.
     """
     import numpy as np
 
@@ -99,19 +88,18 @@ def paytables(
             floor = highest
         pays = np.array(list(map(float, line.choices)))
         total = worth[:, None] + float(line.worth) * pays
-        least = pays * float(
-            sum(each.worth for each in later if each.probability < line.probability)
-        )
-        greatest = float(sum(each.worth * each.choices[-1] for each in later))
+        rarer = [other for other in later if other.probability < line.probability]
+        least = pays * float(sum(other.worth for other in rarer))
+        greatest = float(sum(other.worth * other.choices[-1] for other in later))
         fits = (pays >= floor[:, None]) & (total + least <= float(wanted) + slack)
         rows, columns = np.nonzero(fits & (total + greatest >= float(wanted) - slack))
         worth = total[rows, columns]
         cost = cost[rows] + np.log(pays / (scale * float(line.now)))[columns] ** 2
         # What is left for the later lines to make up foretells how far they must move.
-        usual = scale * float(sum(each.worth * each.now for each in later))
+        usual = scale * float(sum(other.worth * other.now for other in later))
         needed = np.clip(usual, float(wanted) - slack - worth, float(wanted) + slack - worth)
         foreseen = np.log(np.maximum(needed / usual, 1e-9)) ** 2 if usual else 0
-        kept = np.argsort(cost + foreseen, kind="stable")[: _KEPT if later else most]
+        kept = np.argsort(cost + foreseen, kind="stable")[: _MOST_PARTIAL if later else most]
         rows, columns, worth, cost = rows[kept], columns[kept], worth[kept], cost[kept]
         chosen = np.column_stack([chosen[rows], columns])
         floor, highest = floor[rows], np.maximum(highest[rows], pays[columns])
@@ -119,9 +107,23 @@ def paytables(
     return [[line.choices[at] for line, at in zip(lines, row, strict=True)] for row in by_line]
 
 
+def pricer(assumptions: Assumptions) -> Callable[..., BetOdds]:
+    """Make a function that prices the one bet with other payouts (by line), or other terms."""
+    ((key, bet),) = assumptions.bets.items()
+    bet_odds(key, assumptions)  # refuses a bet that is never placed
+    hits = hits_of(key, assumptions, assumptions.shoe)
+
+    def price(pays: Mapping[int, Fraction], **terms: Any) -> BetOdds:
+        return odds_from(hits, _paying(bet, pays), assumptions.terms._replace(**terms))
+
+    return price
+
+
 def search(
-    bet: Bet, price: Price, names: list[str], target: Fraction, within: Fraction
+    assumptions: Assumptions, names: list[str], target: Fraction, within: Fraction
 ) -> tuple[Paytable, ...]:
+    """Find round payouts for the named lines, or all that win, whose edge is near `target`."""
+    (bet,), price = assumptions.bets.values(), pricer(assumptions)
     lines = price({}).lines
     winning = [at for at, ln in enumerate(bet.lines) if ln.pays is None or ln.pays > 0]
     moved = sorted({find_line(bet, name) for name in names}) or winning
@@ -132,41 +134,39 @@ def search(
     if len(moved) > MAX_MOVED:
         raise LimitError.phrased("a search moves up to {} lines. Name some with {line}.", MAX_MOVED)
     unpaid, even = (price(dict.fromkeys(moved, Fraction(pays))) for pays in (0, 1))
-    fixed = [
-        ln for at, ln in enumerate(lines) if at not in moved and ln.pays > 0 and ln.probability
-    ]
+    unmoved = (line for at, line in enumerate(lines) if at not in moved)
+    fixed = [line for line in unmoved if line.pays > 0 and line.probability]
 
     def movable(at: int) -> Movable:
-        own, line = lines[at].probability, bet.lines[at]
-        least = max((ln.pays for ln in fixed if ln.probability > own), default=0)
-        most = min((ln.pays for ln in fixed if ln.probability < own), default=None)
+        chance, line = lines[at].probability, bet.lines[at]
+        least = max((ln.pays for ln in fixed if ln.probability > chance), default=0)
+        most = min((ln.pays for ln in fixed if ln.probability < chance), default=None)
         choices = [pays for pays in round_payouts(line) if least <= pays <= (most or pays)]
         worth = even.lines[at].contribution - unpaid.lines[at].contribution
         now = lines[at].pays if line.pays is None else line.pays
-        return Movable(own, worth, max(now, Fraction(1, 2)), choices)
+        return Movable(chance, worth, max(now, Fraction(1, 2)), choices)
 
-    movables, found = list(map(movable, moved)), []
-    if all(each.choices and each.worth for each in movables):
+    movables, fits = list(map(movable, moved)), []
+    if all(line.choices and line.worth for line in movables):
         for payouts in paytables(movables, unpaid.house_edge - target, within, _PAYTABLES_LISTED):
             pays = dict(zip(moved, payouts, strict=True))
             if abs((odds := price(pays)).house_edge - target) <= within:
-                named = {bet.lines[at].name: each for at, each in pays.items()}
+                named = {bet.lines[at].name: payout for at, payout in pays.items()}
                 # It is no longer the published bet.
-                own = replace(paying(bet, pays), source=None, other_names=())
-                found.append(
-                    Paytable(named, odds.house_edge, odds.hit_frequency, odds.variance, own)
-                )
-    if not found:
+                changed = replace(_paying(bet, pays), source=None, other_names=())
+                figures = odds.house_edge, odds.hit_frequency, odds.variance
+                fits.append(Paytable(named, *figures, changed))
+    if not fits:
         raise InputError.phrased(
             "found no paytable of round payouts, with rarer lines paying no less, that comes so"
             " near that edge. Widen {within}, move more lines, or choose another {edge}."
         )
-    # Where few fit, a freak would otherwise be listed, and could come first by its edge.
-    kept = compress(found, in_shape(movables, [list(each.pays.values()) for each in found]))
+    # Where few fit, a badly shaped one would otherwise be listed, and could even come first.
+    kept = compress(fits, in_shape(movables, [list(fit.pays.values()) for fit in fits]))
     return tuple(sorted(kept, key=lambda paytable: abs(paytable.house_edge - target)))
 
 
-def paying(bet: Bet, pays: Mapping[int, Fraction]) -> Bet:
+def _paying(bet: Bet, pays: Mapping[int, Fraction]) -> Bet:
     lines = (ln._replace(pays=pays[at]) if at in pays else ln for at, ln in enumerate(bet.lines))
     return replace(bet, lines=tuple(lines))
 
