@@ -96,7 +96,7 @@ def refresh_figure_file(source: Source, output: Source, *, check: bool) -> list[
     fresh, kept = language.entries(figures), _entries_kept(output, language)
     if kept is None and not check:
         raise InputError.phrased(
-            "{output}: {} is no figure file, and its contents would be lost. Choose another name,"
+            "{output}: {} is not a figure file, and its contents would be lost. Choose another name,"
             " or delete it first.",
             quoted(shown_name(output)),
         )

@@ -107,7 +107,7 @@ LANGUAGES = {
 def language_of(output: Source) -> Language:
     if extension(output) not in LANGUAGES:
         raise InputError.phrased(
-            "{output}: {} is no kind of figure file. End it in {}.",
+            "{output}: {} is not a figure file's name. End it in {}.",
             quoted(shown_name(output)),
             listed(LANGUAGES, "or"),
         )

@@ -41,7 +41,7 @@ def proof(options: ProofOptions) -> str | None:
         return _content(".py", options).decode()
     if extension(output) not in (".py", ".xlsx"):
         raise InputError.phrased(
-            "{output}: {} is no kind of proof. End it in .py or .xlsx.", quoted(output)
+            "{output}: {} is not a proof's file name. End it in .py or .xlsx.", quoted(output)
         )
     content = _content(extension(output), options)
     with whole_file(output) as stream:

@@ -33,11 +33,6 @@ from exact_odds.reading.numbers import Number, read_rate
 from exact_odds.version import __version__
 from exact_odds.wording import counted, quoted
 
-_MEDIA_TYPES = {
-    "html": "text/html; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
-
 
 def _read_confidence(value: object) -> Fraction:
     if not Fraction(1, 2) <= (level := read_rate(value)) <= Fraction(999_999, 1_000_000):
@@ -65,7 +60,7 @@ class ReportOptions(ContentOptions):
 
 class DownloadOptions(ContentOptions):
     format: Option[str, str] = Option(
-        "Format", "FORMAT", "html (the default) or xlsx.", one_of(_MEDIA_TYPES), default="html"
+        "Format", "FORMAT", "html (the default) or xlsx.", one_of(("html", "xlsx")), default="html"
     )
 
 

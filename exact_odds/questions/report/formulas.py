@@ -9,6 +9,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from exact_odds.document import Chart, Facts
 from exact_odds.document.analysis import statistics
 from exact_odds.document.figures import LARGE_ODDS, Style, exact_text
+from exact_odds.document.spreadsheet import statistic_formulas
 from exact_odds.pricing.odds import BetOdds
 from exact_odds.questions.report.parts import ODDS_AGAINST, PAYS, SUMMARY_COLUMNS, VOLATILITY, Live
 
@@ -88,17 +89,9 @@ def _statistics(blocks: Blocks, odds: BetOdds, fee: str | None, style: Style) ->
     total, labels = len(odds.lines), _labels(odds)
     chances, pays = table.cells("Probability", total), table.cells(PAYS, total)
     edge, variance = facts.cell(labels["house_edge"]), facts.cell(labels["variance"])
-    pushes = f"SUMIF({pays},0,{chances})"
-    nets = f"{pays}-{fee}" if fee else pays
-    formulas = {
-        "house_edge": f"-{table.cell('Contribution', total)}",
-        "house_edge_resolved": f"{edge}/(1-{pushes})",
-        "rtp": f"1-{edge}/(1+{fee})" if fee else f"1-{edge}",
-        "hit_frequency": f'SUMIF({pays},">0",{chances})',
-        "push_frequency": pushes,
-        "variance": f"SUMPRODUCT({chances},({nets}+{edge})^2)",
-        "standard_deviation": f"SQRT({variance})",
-    }
+    formulas = statistic_formulas(chances, pays, fee, edge)
+    formulas["house_edge"] = f"-{table.cell('Contribution', total)}"
+    formulas["standard_deviation"] = f"SQRT({variance})"
     # A multiplied line has one row, for its average win, and that does not give every statistic.
     from_rows = replace(odds, multiplied=None)
     for key, formula in formulas.items():

@@ -23,13 +23,13 @@ from exact_odds.document.figures import (
     Style,
     is_number,
 )
+from exact_odds.document.spreadsheet import INPUT, write_text
 from exact_odds.questions.report.formulas import Address, Placed, bet_formulas, summary_formulas
 from exact_odds.questions.report.parts import PAYS, TITLE, Live, Part, Section
 from exact_odds.wording import visible
 
 _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
 _CELL = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#DDE2E8"}
-_INPUT = {"bg_color": "#FFF6D6"}
 _MOST_DECIMALS = 30  # in one of Excel's number formats
 _LINE_HEIGHT = 15  # points, and 20 pixels
 _PAGE_WIDTH = 140  # characters
@@ -129,7 +129,7 @@ class _Sheet:
             inputs = [placed.address(PAYS, row) for row in range(len(live.block.table.rows) - 1)]
         for address in inputs:
             value, look = self.figures[address]
-            self.sheet.write_number(*address, value, self.book.add_format(look | _INPUT))
+            self.sheet.write_number(*address, value, self.book.add_format(look | INPUT))
 
     def link(self, formulas: Iterable[tuple[Address, str]]) -> None:
         """Put formulas in the cells, keeping their values for programs that do not calculate."""
@@ -188,13 +188,10 @@ class _Sheet:
         while len(_cut(text, _CELL_TEXT)) < len(text):
             note = f" [continued in {xl_rowcol_to_cell(self.row, self.spare_column)}]"
             piece = _cut(text, _CELL_TEXT - len(note))
-            self.sheet.write_string(self.row, column, piece + note, cell_format)
+            write_text(self.sheet, self.row, column, piece + note, cell_format)
             text, column = text[len(piece) :], self.spare_column
             self.spare_column += 1
-        if text.startswith("<r>"):  # XlsxWriter would take it for its own XML
-            self.sheet.write_rich_string(self.row, column, "<", "r", text[2:], cell_format)
-        else:
-            self.sheet.write_string(self.row, column, text, cell_format)
+        write_text(self.sheet, self.row, column, text, cell_format)
 
     def _number(self, value: Figure) -> tuple[float | None, str]:
         """Return the number to store for a figure (None if it is text), and its number format."""
