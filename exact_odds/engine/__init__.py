@@ -22,7 +22,7 @@ Name = TypeVar("Name")
 
 
 class Coups(NamedTuple):
-    """The coups to count: those of a tableau that meet `given` and start with `showing`."""
+    """Which coups to count: those dealt by `tableau` that meet `given` and start with `showing`."""
 
     tableau: Tableau
     given: Expression = TRUE
@@ -34,15 +34,19 @@ class Coups(NamedTuple):
 
 
 def joint(expressions: Sequence[Expression], shoe: Shoe, coups: Coups) -> Ways:
-    """The ways of each tuple of values, with one value for each expression."""
+    """Count the ways of each tuple of values that the expressions can take together."""
     for expression in expressions:
         require_detail(expression, shoe.detail)
-    found = _without_the_rest(tuple(expressions), shoe, coups)
-    # Most draws give a bet's last line, which loses, so that one comes by subtraction.
-    rest = tuple(expression.high for expression in expressions)
-    found.pop(rest, None)
-    found[rest] = all_ways(shoe, coups) - sum(found.values())
-    return {values: ways for values, ways in found.items() if ways}
+    counted = _without_the_rest(tuple(expressions), shoe, coups)
+    return _with_the_rest(counted, expressions, all_ways(shoe, coups))
+
+
+def _with_the_rest(counted: Ways, expressions: Sequence[Expression], total: int) -> Ways:
+    """Fill in, by subtraction, the draws on which every expression has its highest value."""
+    rest = tuple(expression.high for expression in expressions)  # most draws: every bet loses
+    counted.pop(rest, None)
+    counted[rest] = total - sum(counted.values())
+    return {values: ways for values, ways in counted.items() if ways}
 
 
 def _without_the_rest(expressions: tuple[Expression, ...], shoe: Shoe, coups: Coups) -> Ways:
@@ -54,14 +58,14 @@ def _without_the_rest(expressions: tuple[Expression, ...], shoe: Shoe, coups: Co
 
 @lru_cache(maxsize=4)
 def all_ways(shoe: Shoe, coups: Coups) -> int:
-    """How many draws give one of these coups."""
+    """Count the draws from this shoe that give any of these coups."""
     if coups == Coups(coups.tableau):
         return draws(shoe)
     return sum(_without_the_rest((), shoe, coups).values())
 
 
 def bundles(expressions: Mapping[Name, Expression]) -> list[list[Name]]:
-    """The names, in groups that are no dearer to count together than one of them alone."""
+    """Group the names for counting: all that read only totals together, and the others alone."""
     on_totals = [name for name, each in expressions.items() if reads_only_totals(each)]
     others = [[name] for name, each in expressions.items() if not reads_only_totals(each)]
     return [on_totals, *others] if on_totals else others
@@ -70,39 +74,37 @@ def bundles(expressions: Mapping[Name, Expression]) -> list[list[Name]]:
 def marginals(
     expressions: Mapping[Name, Expression], shoe: Shoe, coups: Coups
 ) -> dict[Name, dict[int, int]]:
-    """For each named expression alone, the ways of each value."""
-    found: dict[Name, dict[int, int]] = {name: {} for name in expressions}
+    """Count the ways of each value of each named expression, regardless of the others."""
+    by_name: dict[Name, dict[int, int]] = {name: {} for name in expressions}
     for names in bundles(expressions):
         with located(f"cannot price {names[-1] or 'the outcomes'}"):
             together = joint([expressions[name] for name in names], shoe, coups)
         ways, total = list(together.values()), sum(together.values())
-        for name, (*others, (commonest, _)) in zip(names, _places(tuple(together)), strict=False):
-            own = found[name] = {value: sum(map(ways.__getitem__, at)) for value, at in others}
-            own[commonest] = total - sum(own.values())
-    return found
+        for name, places in zip(names, _places_by_value(tuple(together)), strict=False):
+            *others, (commonest, _) = places
+            by_name[name] = {value: sum(map(ways.__getitem__, at)) for value, at in others}
+            by_name[name][commonest] = total - sum(by_name[name].values())
+    return by_name
 
 
 @lru_cache(maxsize=64)
-def _places(outcomes: tuple[Values, ...]) -> list[list[tuple[int, list[int]]]]:
-    """For each expression, each value with the outcomes that have it; the commonest last."""
-    found = []
+def _places_by_value(outcomes: tuple[Values, ...]) -> list[list[tuple[int, list[int]]]]:
+    """For each expression, pair each value with its places in `outcomes`, the commonest last."""
+    by_expression = []
     for values in zip(*outcomes, strict=True):
         places: dict[int, list[int]] = {}
         for place, value in enumerate(values):
             places.setdefault(value, []).append(place)
-        found.append(sorted(places.items(), key=lambda item: len(item[1])))
-    return found
+        by_expression.append(sorted(places.items(), key=lambda item: len(item[1])))
+    return by_expression
 
 
 def without_each_card(
     expressions: Sequence[Expression], shoe: Shoe, coups: Coups, places: Sequence[int]
 ) -> list[Ways]:
-    """What `joint` gives when the shoe lacks one card, from each of these places in DECK."""
-    shortcut = plan_for(tuple(expressions), coups.tableau, coups.condition).without_each_card
-    rest = tuple(expression.high for expression in expressions)
-    results = []
-    for place, found in zip(places, shortcut(shoe, places), strict=True):
-        found.pop(rest, None)
-        found[rest] = all_ways(shoe.less_one(place), coups) - sum(found.values())
-        results.append({values: ways for values, ways in found.items() if ways})
-    return results
+    """For each of these places in DECK, give what `joint` would with one such card removed."""
+    plan = plan_for(tuple(expressions), coups.tableau, coups.condition)
+    return [
+        _with_the_rest(counted, expressions, all_ways(shoe.less_one(place), coups))
+        for place, counted in zip(places, plan.without_each_card(shoe, places), strict=True)
+    ]

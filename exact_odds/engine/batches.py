@@ -1,4 +1,4 @@
-"""The same expressions on many shoes: a row of counts for each, and an array of ways back."""
+"""Counts the ways of the same expressions on many shoes, given a row of counts for each."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -19,7 +19,7 @@ _MOST_COEFFICIENTS = 2_000_000  # in one kernel; past this, shoes are priced one
 
 
 class _Bundle:
-    """Expressions with one plan. Each value of each, short of its highest, has a row of ways."""
+    """Expressions counted together. `ways` has a row for each value of each, but its highest."""
 
     def __init__(self, expressions: tuple[Expression, ...], coups: Coups, detail: Detail) -> None:
         self.expressions, self.coups, self.detail = expressions, coups, detail
@@ -51,13 +51,13 @@ class _Bundle:
             return self.kernel(counts, sizes)
         ways = np.zeros((len(self.rows), len(counts)), sizes.dtype)
         row_of = {pair: row for row, pair in enumerate(self.rows)}
-        for column, own in zip(ways.T, counts, strict=True):
+        for column, by_label in zip(ways.T, counts, strict=True):
             filed = np.zeros(len(DECK), np.int64)
-            filed[self.places] = own
+            filed[self.places] = by_label
             shoe = Shoe(tuple(filed.tolist()), self.detail)
-            for values, found in joint(self.expressions, shoe, self.coups).items():
+            for values, count in joint(self.expressions, shoe, self.coups).items():
                 for pair in row_of.keys() & enumerate(values):
-                    column[row_of[pair]] += found
+                    column[row_of[pair]] += count
         return ways
 
 
@@ -65,48 +65,47 @@ _bundle = lru_cache(maxsize=32)(_Bundle)
 
 
 class Batch:
-    """Named expressions, each alone, on shoes whose columns are the labels of `detail`."""
+    """Counts each named expression on many shoes, whose columns are the labels of `detail`."""
 
     def __init__(self, expressions: Mapping[str, Expression], coups: Coups, detail: Detail) -> None:
         self._expressions = expressions
         self._bundles = []
         for names in bundles(expressions):
             with located(f"cannot price {names[-1]}"):
-                own = tuple(expressions[name] for name in names)
-                self._bundles.append((names, _bundle(own, coups, detail)))
+                together = tuple(expressions[name] for name in names)
+                self._bundles.append((names, _bundle(together, coups, detail)))
         self._unmet = None
         if coups.condition is not TRUE:
             self._unmet = _bundle((negation(coups.condition),), Coups(coups.tableau), detail)
 
     @property
     def is_quick(self) -> bool:
-        """Whether all shoes are priced at once."""
+        """Whether every expression can be counted on all shoes at once, not a shoe at a time."""
         return all(bundle.kernel for _, bundle in self._bundles)
 
     def steps(self, shoe: Shoe) -> int:
-        """What a shoe like this one costs, if that is much."""
+        """The steps that the suit split takes on a shoe like this; 0 if it is not needed."""
         return sum(bundle.plan.steps(shoe) for _, bundle in self._bundles)
 
     def ways(self, counts: Array) -> dict[str, dict[int, Array]]:
-        """By name and value, the ways on each shoe: int64 if all fit, else Python integers."""
+        """Count the ways of each name's values on every shoe, in int64 if that can hold them."""
         sizes = sizes_of(counts)
         if sizes.max(initial=0) > MOST_CARDS_IN_INT64:
             sizes = sizes.astype(object)
         # Row 0 of a negated condition is where it holds; if that is nowhere, it has no row.
         total = self._unmet.ways(counts, sizes).sum(axis=0) if self._unmet else all_draws(sizes)
-        found: dict[str, dict[int, Array]] = {name: {} for name in self._expressions}
+        by_name: dict[str, dict[int, Array]] = {name: {} for name in self._expressions}
         for names, bundle in self._bundles:
             for (which, value), ways in zip(bundle.rows, bundle.ways(counts, sizes), strict=True):
-                found[names[which]][value] = ways
-        for name, own in found.items():
-            own[self._expressions[name].high] = total - sum(own.values())
-        return found
+                by_name[names[which]][value] = ways
+        for name, by_value in by_name.items():
+            by_value[self._expressions[name].high] = total - sum(by_value.values())
+        return by_name
 
 
 def sizes_of(counts: Array) -> Array:
-    return np.asarray(
-        np.einsum("ij->i", counts), np.int64
-    )  # faster than sum() along so short an axis
+    """Count the cards in each shoe. Along so short an axis, einsum is faster than sum."""
+    return np.asarray(np.einsum("ij->i", counts), np.int64)
 
 
 def all_draws(sizes: Array) -> Array:

@@ -1,12 +1,13 @@
-"""Cards that a question cannot tell apart form a class, and are counted as one kind.
+"""Groups cards that a question cannot tell apart into classes, and numbers multisets of those.
 
-All that matters to the ways of a draw is its multiset of classes, so those are numbered here.
+The ways of a draw depend only on its multiset: how many cards of each class it holds.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import comb, prod
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,13 +16,15 @@ from exact_odds.errors import LimitError
 from exact_odds.game.cards import DECK
 from exact_odds.numeric import Array
 
+Item = TypeVar("Item")
+
 WHOLE_DECK = tuple(range(len(DECK)))
 MAX_CELLS = 13**6  # in one grid: the ranks of six cards
 MAX_STEPS = 20_000_000_000  # a step is one operation on one cell: the limit is about 20 seconds
 
 
 class CardClasses:
-    """Some places in DECK, grouped so that none of `tables` tells two of a class apart."""
+    """Groups some places in DECK into classes: cards that agree in all `tables` share a class."""
 
     def __init__(self, tables: Iterable[Table], places: Sequence[int] = WHOLE_DECK) -> None:
         distinct = list(dict.fromkeys(tables))
@@ -40,18 +43,18 @@ class CardClasses:
 
 
 def operations_by_turns(*expressions: Expression) -> Counter[frozenset[int]]:
-    """How many operations read the cards of each set of turns."""
+    """Count the operations in these expressions, by the set of turns whose cards they read."""
     turns: dict[Expression, frozenset[int]] = {}
     operations: Counter[frozenset[int]] = Counter()
     for node in nodes(*expressions):
-        own = [node.position.order] if isinstance(node, CardFact) else []
-        turns[node] = frozenset(own).union(*(turns[operand] for operand in node.operands))
+        read = [node.position.order] if isinstance(node, CardFact) else []
+        turns[node] = frozenset(read).union(*(turns[operand] for operand in node.operands))
         operations[turns[node]] += len(node.operands)
     return operations
 
 
 def steps_for(operations: Mapping[frozenset[int], int], sizes: Mapping[int, int]) -> int:
-    """The steps that these operations take on a grid with these sizes, by turn."""
+    """Count the steps that these operations take on a grid with these lengths of axis, by turn."""
     return sum(count * prod(sizes[t] for t in turns) for turns, count in operations.items())
 
 
@@ -63,12 +66,23 @@ def check_steps(steps: int) -> None:
         )
 
 
+def sorted_by_swaps(
+    items: list[Item], lower: Callable[[Item, Item], Item], higher: Callable[[Item, Item], Item]
+) -> list[Item]:
+    """Sort a few arrays or expressions cell by cell, using only the lower and higher of pairs."""
+    for end in range(1, len(items)):
+        for at in range(end, 0, -1):
+            pair = items[at - 1], items[at]
+            items[at - 1], items[at] = lower(*pair), higher(*pair)
+    return items
+
+
 def count_multisets(classes: int, size: int) -> int:
     return comb(classes + size - 1, size) if size else 1
 
 
 def number_of(sorted_members: Array, classes: int) -> Array:
-    """The number of each multiset along the last axis, in the combinatorial number system."""
+    """Give each multiset, whose members lie along the last axis, its row in `multisets_of`."""
     numbers = np.zeros(sorted_members.shape[:-1], np.int32)
     for place in range(sorted_members.shape[-1]):
         below = np.array([comb(member + place, place + 1) for member in range(classes)], np.int32)
@@ -78,7 +92,7 @@ def number_of(sorted_members: Array, classes: int) -> Array:
 
 @lru_cache(maxsize=64)
 def multisets_of(classes: int, size: int) -> Array:
-    """A row of sorted members for each multiset, in numbered order."""
+    """List every multiset of `size` cards from so many classes, as rows of sorted members."""
     if size == 0 or classes == 0:
         return np.zeros((count_multisets(classes, size), size), np.int8)
     smaller = multisets_of(classes, size - 1)
@@ -89,6 +103,6 @@ def multisets_of(classes: int, size: int) -> Array:
 
 
 def grown(sorted_members: Array, classes: int) -> Array:
-    """Each multiset with one more card, of each class in turn."""
+    """List every multiset that comes from adding one card, of any class, to one of these."""
     joining = np.tile(np.arange(classes, dtype=np.int8), len(sorted_members))
     return np.sort(np.column_stack([sorted_members.repeat(classes, axis=0), joining]))

@@ -1,8 +1,8 @@
-"""Drawing without replacement, as tensor contractions.
+"""Counts draws without replacement by tensor contractions, for the suit split.
 
-Each card has a row and a column, and `matrix` counts the cards that have both. Draws with
-replacement are a product of counts. Draws without are a signed sum of those over the partitions of
-the turns, where each block is made to hold one and the same card.
+Each card has a row and a column (see `suits`), and `matrix` counts the cards that have both. The
+ways with replacement are a product of counts. The ways without are a signed sum of such products,
+one for each partition of the turns into blocks, where all turns of a block hold the same card.
 """
 
 from collections.abc import Callable
@@ -16,11 +16,11 @@ from exact_odds.numeric import Array, one_thread
 
 @cache
 def partitions(size: int) -> list[tuple[int, ...]]:
-    """Every way to split `size` turns into blocks, as each turn's block; the finest is last."""
-    found: list[tuple[int, ...]] = [()]
+    """List every split of `size` turns into blocks, as each turn's block number, finest last."""
+    splits: list[tuple[int, ...]] = [()]
     for _ in range(size):
-        found = [(*blocks, new) for blocks in found for new in range(max(blocks, default=-1) + 2)]
-    return found
+        splits = [(*blocks, new) for blocks in splits for new in range(max(blocks, default=-1) + 2)]
+    return splits
 
 
 def _mobius(blocks: tuple[int, ...]) -> int:
@@ -28,12 +28,12 @@ def _mobius(blocks: tuple[int, ...]) -> int:
 
 
 def _diagonal(tensor: Array, blocks: tuple[int, ...]) -> Array:
-    """A view of the cells whose turns agree within each block."""
+    """Return a view of the cells whose index is the same on all the axes of each block."""
     return np.asarray(np.einsum(tensor, blocks, sorted(set(blocks))))
 
 
 class Contraction:
-    """For draws of `size` cards; modulo `modulus`, unless that is 0."""
+    """Counts draws of `size` cards from `matrix`. Counts are modulo `modulus`, unless it is 0."""
 
     def __init__(self, matrix: Array, size: int, modulus: int = 0) -> None:
         # Doubles multiply faster, and are exact while no sum can reach 2^53.
@@ -45,7 +45,7 @@ class Contraction:
         return tensor % self.modulus if self.modulus else tensor
 
     def row_weights(self, columns: Array, *, replace: bool) -> Array:
-        """For each row sequence, the draws that have it and a column sequence that is true."""
+        """For each sequence of rows, count its draws whose columns are marked in `columns`."""
         columns = columns.astype(self.type)
         weights = self._with_replacement(columns)
         for blocks in () if replace else partitions(self.size)[:-1]:
@@ -61,19 +61,20 @@ class Contraction:
         return tensor.reshape(shape)
 
     def uses(self, rows: Array, columns: Array) -> Array:
-        """For one card of each row and column: the draws, among these sequences, that hold it.
+        """For a single card of each row and column, count the marked draws that hold it.
 
-        In each partition the card may fill any one block, and is then used at each of its turns.
+        `rows` and `columns` mark the sequences that count. In each partition the card may fill
+        any one block, and is then used at each of that block's turns.
         """
-        found = np.zeros(self.matrix.shape, np.int64)
+        uses = np.zeros(self.matrix.shape, np.int64)
         for blocks in partitions(self.size):
             by_block = self._gradients(_diagonal(rows, blocks), _diagonal(columns, blocks))
             for block, gradient in enumerate(by_block):
-                found += _mobius(blocks) * blocks.count(block) * gradient.astype(np.int64)
-        return self._reduced(found)
+                uses += _mobius(blocks) * blocks.count(block) * gradient.astype(np.int64)
+        return self._reduced(uses)
 
     def _gradients(self, rows: Array, columns: Array) -> list[Array]:
-        """For each axis, the contraction of the two tensors over all the other axes."""
+        """For each axis, contract the two tensors over all the other axes."""
         if not (rows.ndim and columns.any() and rows.any()):
             return []
         height, width = self.matrix.shape
@@ -89,14 +90,14 @@ class Contraction:
 
 
 def _bound(cards: int, size: int) -> int:
-    """The sum over partitions with every sign made positive, which no partial sum exceeds."""
+    """Return a number that no partial sum exceeds: the sum over partitions, without its signs."""
     return prod(range(cards, cards + size))
 
 
 def exactly(
     compute: Callable[[Contraction], Array], matrix: Array, size: int, modulus_bits: int
 ) -> Array:
-    """What `compute` gives, as Python integers. Past int64, by the Chinese remainder theorem."""
+    """Run `compute` for exact Python integers, by the Chinese remainder theorem if past int64."""
     bound = _bound(int(matrix.sum()), size)
     with one_thread():
         if bound < 2**63:
@@ -107,8 +108,8 @@ def exactly(
             candidate -= 1
             if gcd(candidate, prod(moduli)) == 1:
                 moduli.append(candidate)
-        whole, found = prod(moduli), np.zeros((), object)
+        product, total = prod(moduli), np.zeros((), object)
         for modulus in moduli:
-            unit = whole // modulus * pow(whole // modulus, -1, modulus)
-            found = found + compute(Contraction(matrix, size, modulus)).astype(object) * unit
-        return found % whole
+            unit = product // modulus * pow(product // modulus, -1, modulus)
+            total = total + compute(Contraction(matrix, size, modulus)).astype(object) * unit
+        return total % product

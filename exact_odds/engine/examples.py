@@ -19,27 +19,27 @@ Kinds = dict[int, set[int]]  # the places in DECK that will do at some turns
 
 
 def example_coups(expression: Expression, shoe: Shoe, coups: Coups, game: Game) -> dict[int, Coup]:
-    """A coup that the shoe can deal for each value, with as few cards as any."""
+    """For each value of the expression, find a coup that the shoe can deal, with fewest cards."""
     patterns = split_by_draws([expression], coups.tableau, coups.condition)
     split = SuitSplit(patterns, None, shoe.places_held)
     # No coup needs more than six of anything.
     counts = [DRAW_SIZE if shoe.infinite else min(count, DRAW_SIZE) for count in shoe.counts]
     matrix = split.count_matrix(counts).clip(max=DRAW_SIZE)
-    found: dict[int, Coup] = {}
+    examples: dict[int, Coup] = {}
     for group, cells in split.cells():
         weights = Contraction(matrix, group.labels.ndim).row_weights(group.columns, replace=False)
         for code, (value,) in enumerate(cells.outcomes):
-            if value not in found:
-                own, places = np.zeros(weights.shape), cells.places[cells.codes == code]
-                own.put(places, weights.take(places))
-                if own.any():
-                    cards = _cards(_kinds(split, group, own, matrix), counts)
-                    found[value] = dealt(iter(cards), game, coups.tableau)
-    return found
+            if value not in examples:
+                possible, places = np.zeros(weights.shape), cells.places[cells.codes == code]
+                possible.put(places, weights.take(places))
+                if possible.any():
+                    cards = _cards(_kinds(split, group, possible, matrix), counts)
+                    examples[value] = dealt(iter(cards), game, coups.tableau)
+    return examples
 
 
 def _kinds(split: SuitSplit, group: Group, weights: Array, matrix: Array) -> Kinds:
-    """The likeliest row sequence, with a column sequence that the shoe can supply along with it."""
+    """Choose the cards allowed at each turn: the likeliest ranks, in suits that the shoe holds."""
     rows, possible = _first_greatest(weights), group.columns
     columns: Sequence[Array] = np.indices(possible.shape, sparse=True)
     for place, (row, column) in enumerate(zip(rows, columns, strict=True)):
@@ -57,18 +57,14 @@ def _first_greatest(grid: Array) -> Sequence[np.intp]:
 
 
 def _cards(kinds: Kinds, counts: list[int]) -> list[Card]:
-    """Cards of these kinds at these turns, and any others that the coup needs."""
+    """Pick six cards from the shoe: of the given kinds at their turns, and any at the others."""
     left, cards = Counter(dict(enumerate(counts))), {}
     for picked, turn in enumerate(dict.fromkeys([*kinds, *range(DRAW_SIZE)])):
         held = [place for place in kinds.get(turn, left) if left[place]]
         # Vary the cards, so that the example suggests no pair or flush that it does not need.
-        place = min(
-            held,
-            key=lambda at: (
-                counts[at] - left[at],
-                (at - picked) % len(SUITS),
-                (at - 9 * picked) % len(DECK),
-            ),
+        *_, place = min(
+            (counts[at] - left[at], (at - picked) % len(SUITS), (at - 9 * picked) % len(DECK), at)
+            for at in held
         )
         left[place] -= 1
         cards[turn] = DECK[place]

@@ -1,16 +1,15 @@
-"""Counting on a grid, with an axis for each card and a cell for each sequence of card classes.
+"""Counts on a grid, with an axis for each card and a cell for each sequence of card classes.
 
 A card that is showing only shortens its axis, so one plan serves whatever is on the table.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from math import prod
-from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Axes, CardGrid, Cells, check_combinations, sums_by
+from exact_odds.engine.arrays import Axes, CardGrid, Cells, add_ways, check_combinations, sums_by
 from exact_odds.engine.classes import (
     MAX_CELLS,
     MAX_STEPS,
@@ -32,12 +31,16 @@ _MOST_CELLS_AT_ONCE = 2**20  # each takes about 60 bytes while it is counted
 _EACH_CARD = np.arange(len(DECK))
 _ANY_CARD = np.ones(len(DECK), bool)
 
+Box = tuple[Pattern, dict[int, Array]]  # part of a grid: a mask of DECK for each turn
+Part = tuple[Pattern, dict[int, Array]]  # a box, with a list of the kinds of card at each turn
+
 
 class Recorded:
+    """The outcome of every cell of a grid, stored for lookup. `axes` has each turn's classes."""
+
     def __init__(
         self, classes: CardClasses, axes: Mapping[int, Array], cells: Cells | None
     ) -> None:
-        """`cells` are those of the grid with these classes at each turn."""
         self._outcomes = cells.outcomes if cells else []
         # Each card's place along each axis. A turn that nothing reads has one place for all.
         along = np.zeros((DRAW_SIZE, classes.size), np.intp)
@@ -51,7 +54,7 @@ class Recorded:
             self._codes.put(cells.places, cells.codes + 1)
 
     def cells(self, cards: Mapping[int, Array]) -> Cells | None:
-        """What `Grid.cells` would work out."""
+        """Look up what `Grid.cells` would compute for these cards at each turn."""
         codes = self._codes
         for turn in sorted(cards, key=lambda turn: len(cards[turn])):  # shown cards cut the most
             codes = codes.take(self._along[turn][cards[turn]], axis=turn)
@@ -59,18 +62,8 @@ class Recorded:
         return Cells(places, self._outcomes, codes.take(places) - 1) if len(places) else None
 
 
-class Box(NamedTuple):
-    """Part of a pattern's grid: which cards of DECK may come at each turn."""
-
-    pattern: Pattern
-    allowed: Mapping[int, Array]
-
-
-Part = tuple[Pattern, dict[int, Array]]  # a box, with the kinds of card at each turn
-
-
 class Grid:
-    """Draws on which the expressions have the values `skip` need not be counted."""
+    """Counts the patterns cell by cell. Draws that give the values `skip` may be left out."""
 
     def __init__(self, patterns: tuple[Pattern, ...], skip: Values | None) -> None:
         self.patterns, self.skip = patterns, skip
@@ -81,8 +74,8 @@ class Grid:
 
     @cached_property
     def boxes(self) -> list[Box]:
-        """Each pattern whole; or if that is large, only the suit sequences that can matter."""
-        whole = [Box(each, dict.fromkeys(each.turns, _ANY_CARD)) for each in self.patterns]
+        """The parts of the grid to count: all of it, or if it is large the suits that matter."""
+        whole = [(each, dict.fromkeys(each.turns, _ANY_CARD)) for each in self.patterns]
         if self.widest <= MOST_CELLS_A_BOX:
             return whole
         from exact_odds.engine.suits import split_of
@@ -91,11 +84,11 @@ class Grid:
             sequences = split_of(self.patterns, self.skip).suit_sequences(_MOST_BOXES)
         except LimitError:
             return whole
-        return whole if sequences is None else [Box(*each) for each in sequences]
+        return whole if sequences is None else sequences
 
     @cached_property
     def whole(self) -> list[Part]:
-        """Each box, on every class that it allows."""
+        """Each box, with the numbers of all the classes that it allows at each turn."""
         examples = self.classes.examples
         return [
             (pattern, {turn: np.flatnonzero(cards[examples]) for turn, cards in allowed.items()})
@@ -108,7 +101,7 @@ class Grid:
 
     @cached_property
     def _recorded(self) -> list[Recorded] | None:
-        """The whole grid, computed once and cached. Cards that are showing pick a slice of it."""
+        """The whole grid, computed once and cached; None if it has too many outcomes."""
         try:
             return [Recorded(self.classes, part[1], self.of_classes(*part)) for part in self.whole]
         except LimitError:  # too many outcomes on a whole deck
@@ -118,21 +111,18 @@ class Grid:
         return self.cells(pattern, {turn: self.classes.examples[a] for turn, a in axes.items()})
 
     def within_reach(self, parts: Collection[Part], most_cells: int) -> bool:
-        """Whether these patterns can be evaluated on axes as long as these."""
-        cells = _sizes(parts)
+        """Whether these parts of the grid are within the limits on cells and on steps."""
+        cells = [prod(map(len, axes.values())) for _, axes in parts]
         if max(cells, default=0) > most_cells or sum(cells) > 2 * most_cells:
             return False
-        return (
-            sum(cells) < MAX_CELLS // 100
-            or sum(
-                steps_for(self._operations[pattern], {turn: len(a) for turn, a in axes.items()})
-                for pattern, axes in parts
-            )
-            <= MAX_STEPS
+        steps = (
+            steps_for(self._operations[pattern], {turn: len(a) for turn, a in axes.items()})
+            for pattern, axes in parts
         )
+        return sum(cells) < MAX_CELLS // 100 or sum(steps) <= MAX_STEPS
 
     def cells(self, pattern: Pattern, cards: Mapping[int, Array]) -> Cells | None:
-        """The pattern on every sequence of these cards, by turn; None if no cell counts."""
+        """Evaluate the pattern on every sequence of these cards; None if no cell counts."""
         grid = CardGrid(cards)
         (occurs,) = grid.values(pattern.programs[0])
         if not occurs.any():
@@ -140,27 +130,31 @@ class Grid:
         return grid.cells(occurs, grid.values(pattern.programs[1]), self.skip)
 
     def ways(self, shoe: Shoe, showing: Coup) -> Ways | None:
-        """None if the grid is too large, even with these cards showing."""
+        """Count the ways of each outcome with these cards showing; None if that is too large."""
         examples, counts = self._kinds_held(shoe, showing)
         parts = dict(self._axes(examples, showing))
         fits_int64 = draws(shoe, max((len(axes) for _, axes in parts.values()), default=0)) < 2**63
-        if not self.within_reach(
-            parts.values(), MOST_CELLS_A_BOX if fits_int64 else MAX_CELLS // 4
-        ):
+        most_cells = MOST_CELLS_A_BOX if fits_int64 else MAX_CELLS // 4
+        if not self.within_reach(parts.values(), most_cells):
             return None
         counts = counts if fits_int64 else counts.astype(object)
         recorded = self._recorded if self.whole_is_in_reach else None
-        found: Ways = {}
+        by_outcome: Ways = {}
         for box, (pattern, all_axes) in parts.items():
             for axes in _slices(all_axes):
                 cards = {turn: examples[axis] for turn, axis in axes.items()}
                 if cells := recorded[box].cells(cards) if recorded else self.cells(pattern, cards):
-                    _add_ways(found, cells, list(axes.values()), counts, shoe)
-                    check_combinations(len(found), len(pattern.expressions))
-        return found
+                    ways = _ways_to_draw(list(axes.values()), cells.places, counts, shoe.infinite)
+                    sums = sums_by(cells.codes, ways, len(cells.outcomes))
+                    add_ways(by_outcome, cells, sums, shoe, len(axes))
+                    check_combinations(len(by_outcome), len(pattern.expressions))
+        return by_outcome
 
     def _kinds_held(self, shoe: Shoe, showing: Coup) -> tuple[Array, Array]:
-        """One card of each class in the shoe, and its count. Shown cards split classes further."""
+        """Return one example of each kind of card in the shoe, and how many it holds of each.
+
+        A kind is a class, split further by which of the shown cards its members could be.
+        """
         shown, marks = _shown(showing)
         kinds = self.classes.of_card << len(shown) | marks
         counts = np.bincount(kinds, shoe.counts)
@@ -170,7 +164,7 @@ class Grid:
         return example[present], counts[present].astype(np.int64)
 
     def _axes(self, examples: Array, showing: Coup) -> Iterator[tuple[int, Part]]:
-        """For each box that the shoe can reach, the places in `examples` allowed at each turn."""
+        """Yield each box that can be dealt: its number, and each turn's places in `examples`."""
         shown, _ = _shown(showing)
         for box, (pattern, in_box) in enumerate(self.boxes):
             allowed = dict(in_box)
@@ -182,12 +176,8 @@ class Grid:
                 yield box, (pattern, axes)
 
 
-def _sizes(parts: Iterable[Part]) -> list[int]:
-    return [prod(map(len, axes.values())) for _, axes in parts]
-
-
 def _slices(axes: dict[int, Array]) -> Iterator[dict[int, Array]]:
-    """The grid in parts that take little memory, cut along its first axis that can be."""
+    """Cut a grid into slices that take little memory, along its first axes."""
     if (cells := prod(map(len, axes.values()))) <= _MOST_CELLS_AT_ONCE:
         yield axes
         return
@@ -198,7 +188,7 @@ def _slices(axes: dict[int, Array]) -> Iterator[dict[int, Array]]:
 
 @lru_cache(maxsize=1)  # every bet asks about the same coup
 def _shown(showing: Coup) -> tuple[list[tuple[Position, Array]], Array | int]:
-    """Which cards of DECK each shown card could be; and the same by card, a bit for each."""
+    """Return a mask of DECK for each shown card, and the same masks packed a bit to each."""
     shown = [(position, _could_be(card)) for position, card in placed(showing)]
     return shown, sum(cards * 2**bit for bit, (_, cards) in enumerate(shown))
 
@@ -208,17 +198,8 @@ def _could_be(card: Card) -> Array:
     return np.array([card.covers(each) for each in DECK])
 
 
-def _add_ways(found: Ways, cells: Cells, axes: list[Array], counts: Array, shoe: Shoe) -> None:
-    weights = _ways_to_draw(axes, cells.places, counts, shoe.infinite)
-    unused = draws(shoe, DRAW_SIZE - len(axes), after=len(axes))
-    sums = sums_by(cells.codes, weights, len(cells.outcomes)).tolist()
-    for outcome, ways in zip(cells.outcomes, sums, strict=True):
-        if ways:
-            found[outcome] = found.get(outcome, 0) + ways * unused
-
-
 def _ways_to_draw(axes: list[Array], places: Array, counts: Array, replace: bool) -> Array:
-    """For some sequences of kinds: the product of their counts, less what earlier cards took."""
+    """Count the ways to draw the sequence of kinds in each of these `places` of the grid."""
     ways = np.ones(1, counts.dtype)  # of each sequence so far
     left = counts.astype(np.int32)[None]  # what each of those leaves of each kind
     taken = np.eye(len(counts), dtype=np.int32) * (not replace)

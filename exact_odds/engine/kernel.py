@@ -31,7 +31,7 @@ _TRANSPOSED_AT_ONCE = 4_096  # shoes, which then fit in the cache
 
 
 class _Product(NamedTuple):
-    """`matrix[polynomial]` stands between a few factors and the many monomials of one half."""
+    """Some of the terms, as a matrix for each polynomial: a few factors by many monomials."""
 
     matrix: Array
     half: int  # whose monomials: 0 or 1
@@ -40,7 +40,7 @@ class _Product(NamedTuple):
 
 
 class Kernel:
-    """`coefficients` has a row per polynomial and a column per multiset of `degree` classes."""
+    """Evaluates polynomials on many shoes. Each is a row of `coefficients`, by multiset."""
 
     def __init__(
         self, coefficients: Array, class_of_column: Sequence[int], classes: int, degree: int
@@ -57,7 +57,7 @@ class Kernel:
         self._threads = threading.local()  # each thread has its own buffers
 
     def _product(self, coefficients: Array, taken: int) -> _Product:
-        """The terms with `taken` cards from the first half."""
+        """Gather the terms that take `taken` cards from the first half of the classes."""
         first = multisets_of(self.half_size, taken)
         second = multisets_of(self.classes - self.half_size, self.degree - taken) + self.half_size
         every_pair = np.hstack([first.repeat(len(second), 0), np.tile(second, (len(first), 1))])
@@ -67,25 +67,25 @@ class Kernel:
         return _Product(coefficients[:, numbers], 1, self.degree - taken)
 
     def _folded(self, top: _Product, below: _Product) -> _Product:
-        """One product for both, so that the top monomials, nearly half of all, are never built.
+        """Merge two products, so that the top monomials, nearly half of all, are never built.
 
-        Each is a monomial of one degree less, times a count, less what that already took of it.
+        A top monomial is one of the degree below, times a count less the cards already taken.
         """
         first_class = (0, self.half_size)  # of each half
-        own, other = first_class[top.half], first_class[1 - top.half]
+        this_half, other_half = first_class[top.half], first_class[1 - top.half]
         _, others, monomials = below.matrix.shape
         matrix = np.zeros((self.outputs, self.classes + 1, monomials), np.int64)
-        matrix[:, other : other + others] = below.matrix
+        matrix[:, other_half : other_half + others] = below.matrix
         cards = multisets_of(self.half_size, self.degree)[: top.matrix.shape[2]]
         rest, last = number_of(cards[:, :-1], self.half_size), cards[:, -1]
         already = (cards[:, :-1] == last[:, None]).sum(axis=1)
         for rows, coefficients in zip(matrix, top.matrix[:, 0], strict=True):
-            rows[own + last, rest] = coefficients
+            rows[this_half + last, rest] = coefficients
             np.subtract.at(rows[-1], rest, coefficients * already)
         return _Product(matrix, top.half, below.degree, folded=True)
 
     def __call__(self, rows: Array, sizes: Array) -> Array:
-        """The ways of each polynomial (rows) on each shoe (columns), in the type of `sizes`."""
+        """Count the ways of each polynomial (row) on each shoe (column), in the type of `sizes`."""
         counts = np.zeros((self.classes, len(rows)), np.int32)
         for start in range(0, len(rows), _TRANSPOSED_AT_ONCE):
             some = slice(start, start + _TRANSPOSED_AT_ONCE)
@@ -97,7 +97,7 @@ class Kernel:
         return ways
 
     def _exact(self, counts: Array, cards: int) -> Array:
-        """By the fastest arithmetic that is exact on shoes of up to so many cards."""
+        """Evaluate in the fastest arithmetic that is exact on shoes of up to so many cards."""
         if cards <= MOST_CARDS_IN_FLOAT64:
             return self._computed(counts, np.float64, np.float64)
         if cards <= MOST_CARDS_IN_FLOAT64_PRODUCTS:
@@ -111,7 +111,7 @@ class Kernel:
         return np.asarray((wraps.astype(np.int64).astype(object) << 64) + wrapped)
 
     def _computed(self, counts: Array, products: type, sums: type) -> Array:
-        """With matrix products in one type, and the last sums in another."""
+        """Evaluate with matrix products in the type `products`, and the last sums in `sums`."""
         shoes = counts.shape[1]
         cells = 2 * count_multisets(self.half_size + 1, self.highest) + self.outputs
         cells += sum(product.matrix[..., 0].size for product in self.products)
@@ -132,7 +132,7 @@ class Kernel:
 
 
 class _Pass:
-    """Buffers for `width` shoes, and the list of array operations that fills them."""
+    """Evaluates a kernel on up to `width` shoes at a time, by fixed steps on reused buffers."""
 
     def __init__(self, kernel: Kernel, width: int, products: type, sums: type) -> None:
         self.kernel, self.width, self.arithmetic = kernel, width, products
@@ -154,7 +154,7 @@ class _Pass:
             self.steps.append((_weighted_sum, product.reshape(outputs, factors, -1), weights, into))
 
     def _buffer(self, rows: int, width: int) -> Array:
-        """Rows that start on cache lines, and are staggered so as not to share cache sets."""
+        """Allocate rows that start on cache lines, staggered so as not to share cache sets."""
         stride = width + _CACHE_LINE
         cells: Array = np.zeros(rows * stride + _CACHE_LINE, self.arithmetic)
         start = -cells.ctypes.data // cells.itemsize % _CACHE_LINE

@@ -1,7 +1,7 @@
-"""Removes the tableau from expressions, by splitting them on which hands draw.
+"""Takes the drawing rules out of expressions, by making a case for each pattern of draws.
 
-Within one pattern every card has a fixed turn in the shoe's order, and every fact is plain
-arithmetic on those cards.
+A pattern says which hands draw a third card. Within one, every card has a fixed turn in the shoe's
+order, and every fact is plain arithmetic on those cards.
 """
 
 from collections.abc import Mapping, Sequence
@@ -34,7 +34,7 @@ from exact_odds.numeric import Array
 
 
 class Pattern:
-    """Expressions on the cards of the shoe. Only draws on which `occurs` holds belong here."""
+    """The expressions, rewritten on cards by turn. They apply to draws on which `occurs` holds."""
 
     def __init__(
         self,

@@ -1,10 +1,10 @@
-"""A plan answers one question on any shoe. Its method depends only on what is asked.
+"""Chooses the method by which to count some expressions, and keeps its work for the next shoe.
 
 | Method       | Is for                                                               |
 |--------------|----------------------------------------------------------------------|
 | `walk`       | Totals and draws on fresh decks. It needs no numpy                   |
 | `polynomial` | Any other shoe or question, and batches of shoes                     |
-| `grid`       | A coup with cards showing, or a shoe that lacks many kinds of card   |
+| `grid`       | Cards showing; or too large a polynomial, on a shoe of few kinds     |
 | `suits`      | Ranks and suits of so many cards that a grid of them is out of reach |
 
 The **rest** is the draws on which every expression has its highest value, as when a bet loses. A
@@ -45,8 +45,8 @@ class Plan:
             return dict(self._walked(shoe))
         if showing == NO_CARDS and self.polynomial:
             return self._per_expression(self.polynomial.ways(shoe))
-        if (found := self.grid.ways(shoe, showing)) is not None:
-            return self._per_expression(found)
+        if (on_grid := self.grid.ways(shoe, showing)) is not None:
+            return self._per_expression(on_grid)
         if showing != NO_CARDS:
             given = all_of(self.given, starts_with(showing))
             return plan_for(self.expressions, self.tableau, given).ways(shoe)
@@ -54,13 +54,13 @@ class Plan:
 
     def without_each_card(self, shoe: Shoe, places: Sequence[int]) -> list[Ways]:
         if self.polynomial:
-            found = [self.polynomial.ways(shoe.less_one(place)) for place in places]
+            on_grid = [self.polynomial.ways(shoe.less_one(place)) for place in places]
         else:
-            found = self._split_for(shoe).without_each_card(shoe, places)
-        return list(map(self._per_expression, found))
+            on_grid = self._split_for(shoe).without_each_card(shoe, places)
+        return list(map(self._per_expression, on_grid))
 
     def steps(self, shoe: Shoe) -> int:
-        """What each shoe costs, if that is much: see `classes.MAX_STEPS`."""
+        """The steps that the suit split takes on this shoe; 0 if the polynomial serves."""
         return 0 if self.polynomial else self._split_for(shoe).steps
 
     def _walk(self, shoe: Shoe) -> Ways:
@@ -73,7 +73,7 @@ class Plan:
 
     @cached_property
     def grid(self) -> "Grid":
-        """On arrays, all the expressions on totals are one, which stands first."""
+        """The grid for these expressions. Those on totals are merged into one, which is first."""
         from exact_odds.engine.grid import Grid
         from exact_odds.engine.patterns import split_by_draws
 
@@ -110,7 +110,7 @@ class Plan:
             return None
 
     def values_of(self, on_grid: Values) -> Values:
-        """The value of each expression, from the values that `grid` counts."""
+        """Convert a tuple of values that `grid` counts into a value for each expression."""
         if not self._on_totals:
             return on_grid
         on_totals = self._totals.outcomes[on_grid[0]]
@@ -119,8 +119,8 @@ class Plan:
         known = dict(zip([*self._on_totals, *self._on_cards], on_totals + on_grid[1:], strict=True))
         return tuple(known[each] for each in self.expressions)
 
-    def _per_expression(self, found: Ways) -> Ways:
-        return {self.values_of(on_grid): ways for on_grid, ways in found.items()}
+    def _per_expression(self, counted: Ways) -> Ways:
+        return {self.values_of(on_grid): ways for on_grid, ways in counted.items()}
 
 
 @lru_cache(maxsize=128)

@@ -1,4 +1,4 @@
-"""Ways as a polynomial in the shoe's counts.
+"""Writes the ways of each outcome as a polynomial in the shoe's counts.
 
 The ways of an outcome are a sum over multisets of card classes: a coefficient, which is how many of
 the multiset's orders give that outcome, times falling factorials of the counts. The coefficients
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact_odds.engine.arrays import Axes, check_combinations, numbered
-from exact_odds.engine.classes import count_multisets, grown, number_of
+from exact_odds.engine.classes import count_multisets, grown, number_of, sorted_by_swaps
 from exact_odds.engine.grid import Grid
 from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
@@ -23,7 +23,7 @@ _GONE = np.arange(DRAW_SIZE)
 
 
 class _Terms(NamedTuple):
-    """Terms of one degree, as parallel arrays."""
+    """Some terms of a polynomial, all of one degree. Each array has an entry for each term."""
 
     outcomes: Array
     members: Array  # a row of sorted classes for each term
@@ -31,7 +31,7 @@ class _Terms(NamedTuple):
 
 
 def polynomial_of(grid: Grid) -> "Polynomial | None":
-    """None if the grid is too large."""
+    """Collapse the grid into its polynomial; None if it has too many cells or outcomes."""
     try:
         return Polynomial(grid) if grid.whole_is_in_reach else None
     except LimitError:  # too many outcomes on a whole deck, though perhaps not on a given shoe
@@ -45,16 +45,18 @@ class Polynomial:
         self._terms: list[_Terms] = []
         for pattern, axes in grid.whole:
             if cells := grid.of_classes(pattern, axes):
-                own = np.array([numbers.setdefault(o, len(numbers)) for o in cells.outcomes])
+                outcomes = np.array([numbers.setdefault(o, len(numbers)) for o in cells.outcomes])
                 check_combinations(len(numbers), len(pattern.expressions))
                 layout = Axes([axis.astype(np.int8) for axis in axes.values()])
                 drawn = [layout.flat(vector)[cells.places] for vector in layout.vectors]
                 # Draws that are orders of one multiset, with one outcome, make one term.
-                shape = [len(own), *[self.classes.size] * len(drawn)]
-                keys = np.ravel_multi_index([cells.codes, *_sorted(drawn)], shape)
+                shape = [len(outcomes), *[self.classes.size] * len(drawn)]
+                drawn = sorted_by_swaps(drawn, np.minimum, np.maximum)  # far faster than by rows
+                keys = np.ravel_multi_index([cells.codes, *drawn], shape)
                 distinct, orders = np.unique(keys, return_counts=True)
                 digits = np.column_stack(np.unravel_index(distinct, shape))
-                self._terms.append(_Terms(own[digits[:, 0]], digits[:, 1:].astype(np.int8), orders))
+                members = digits[:, 1:].astype(np.int8)
+                self._terms.append(_Terms(outcomes[digits[:, 0]], members, orders))
         self.outcomes = list(numbers)
         self.degree = max((terms.members.shape[1] for terms in self._terms), default=0)
 
@@ -74,9 +76,9 @@ class Polynomial:
 
     @cached_property
     def _factored(self) -> tuple[list[tuple[Array, Array]], Array, Array]:
-        """The terms in order of outcome, each as two products of three factors.
+        """Each term's two halves, its coefficient, and where each outcome's terms start.
 
-        Few such products are distinct, so a shoe works those out once and the terms look them up.
+        A half is a product of three factors. Few are distinct, so a shoe computes those once.
         """
         outcomes = np.concatenate([terms.outcomes for terms in self._terms])
         order = np.argsort(outcomes, kind="stable")
@@ -84,17 +86,11 @@ class Polynomial:
         halves = [numbered(list(half.T)) for half in np.hsplit(factors, 2)]
         coefficients = np.concatenate([terms.coefficients for terms in self._terms])[order]
         starts = np.searchsorted(outcomes[order], np.arange(len(self.outcomes)))
-        return (
-            [
-                (table.T.astype(np.intp, order="C"), which.astype(np.intp))
-                for table, which in halves
-            ],
-            coefficients,
-            starts,
-        )
+        halves = [(rows.T.astype(np.intp, order="C"), at.astype(np.intp)) for rows, at in halves]
+        return halves, coefficients, starts
 
     def _factors(self, members: Array) -> Array:
-        """Six places in the table of factors for each term: a class, less the cards gone."""
+        """Give each term's six factors as places in the table that `ways` builds."""
         terms, degree = members.shape
         factors = np.empty((terms, DRAW_SIZE), np.int16)
         factors[:] = self.classes.size * DRAW_SIZE + np.arange(DRAW_SIZE)
@@ -104,7 +100,7 @@ class Polynomial:
         return np.roll(factors, (DRAW_SIZE - degree) // 2, axis=1)  # as many classes in each half
 
     def coefficients(self, groups: Sequence[Sequence[int]]) -> Array:
-        """For each group of `outcomes` (row), the coefficient of each multiset of classes."""
+        """Sum each group of `outcomes` into a row, with a coefficient for each multiset."""
         size = self.classes.size
         rows = np.zeros((len(groups), count_multisets(size, self.degree)), np.int64)
         for row, group in zip(rows, groups, strict=True):
@@ -115,12 +111,3 @@ class Polynomial:
                     members, weights = grown(members, size), weights.repeat(size)
                 np.add.at(row, number_of(members, size), weights)
         return rows
-
-
-def _sorted(columns: list[Array]) -> list[Array]:
-    """Sorts across a few long columns; far faster than sorting each short row."""
-    for end in range(1, len(columns)):
-        for high in range(end, 0, -1):
-            pair = columns[high - 1], columns[high]
-            columns[high - 1], columns[high] = np.minimum(*pair), np.maximum(*pair)
-    return columns

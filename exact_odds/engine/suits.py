@@ -1,9 +1,10 @@
-"""Counting when a grid of whole cards (up to 52^6 cells) is out of reach.
+"""Counts ranks and suits when a grid of whole cards (up to 52^6 cells) is out of reach.
 
 Each card has a row, which is what the expressions read of its rank, and a column, which is what
-they read that involves its suit. Column sequences are grouped by what they leave of the
-expressions: residuals that read rows alone. For each group, `contraction` gives the ways of every
-row sequence, and the residuals say which outcome gets them.
+they read that involves its suit. Once the columns are known, what is left of an expression reads
+only rows, and is called a residual. Sequences of columns that leave the same residuals form a
+group. For each group, `contraction` gives the ways of every sequence of rows, and the residuals
+say which outcome gets them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,15 @@ from exact_odds.bets.expression import (
     rewriter,
     table_detail,
 )
-from exact_odds.engine.arrays import CardGrid, Cells, check_combinations, numbered, program, sums_by
+from exact_odds.engine.arrays import (
+    CardGrid,
+    Cells,
+    add_ways,
+    check_combinations,
+    numbered,
+    program,
+    sums_by,
+)
 from exact_odds.engine.classes import (
     MAX_CELLS,
     WHOLE_DECK,
@@ -53,7 +62,7 @@ _BITS_FOR_WEIGHTS, _BITS_FOR_USES = 28, 21
 
 
 class Group(NamedTuple):
-    """The column sequences, `labels == label`, that leave the same residuals."""
+    """The sequences of columns that leave the same residuals: the cells where `labels == label`."""
 
     pattern: Pattern
     labels: Array
@@ -91,37 +100,40 @@ class SuitSplit:
                 f" the limit of {MAX_CELLS:,} sequences. Name fewer single cards, or split the bet."
             )
         grid = CardGrid(dict.fromkeys(pattern.turns, self.columns.examples))
-        parts = [self._residuals(each, grid) for each in (pattern.occurs, *pattern.expressions)]
+        parts = [self._residuals(whole, grid) for whole in (pattern.occurs, *pattern.expressions)]
+        possible = [residuals for residuals, _ in parts]
         choices, labels = numbered([by_sequence for _, by_sequence in parts])
         labels = grid.flat(labels).reshape(grid.lengths)
         weighing = max(self.rows.size, self.columns.size) ** size * _STEPS_PER_WEIGHT
         weighing += len(partitions(size)) * _STEPS_PER_PARTITION
-        self._spend_on([found[0] for found, _ in parts if len(found) == 1], self.rows)
+        self._spend_on([options[0] for options in possible if len(options) == 1], self.rows)
         skipped = None if self._skip is None else tuple(map(constant, self._skip))
         for label, choice in enumerate(choices.tolist()):
-            own = tuple(found[which] for (found, _), which in zip(parts, choice, strict=True))
-            if own[0] is not FALSE and own[1:] != skipped:
+            residuals = tuple(options[at] for options, at in zip(possible, choice, strict=True))
+            if residuals[0] is not FALSE and residuals[1:] != skipped:
                 self._spend(weighing)
-                varying = [r for r, (found, _) in zip(own, parts, strict=True) if len(found) > 1]
+                varying = [
+                    left for left, options in zip(residuals, possible, strict=True) if options[1:]
+                ]
                 self._spend_on(varying, self.rows)
-                yield Group(pattern, labels, label, own)
+                yield Group(pattern, labels, label, residuals)
 
     def _residuals(self, whole: Expression, grid: CardGrid) -> tuple[list[Expression], Array]:
-        """What can be left of an expression once suits are known; which, by column sequence."""
+        """Return the residuals that `whole` can leave, and which each column sequence leaves."""
         outline, tests = _extract_suit_tests(whole)
         self._spend_on(tests, self.columns)
         self._spend(len(tests) * prod(grid.lengths) * _STEPS_PER_WEIGHT)
         answers, kinds = numbered(grid.values(program(tests)))
         self._spend(len(answers) * len(nodes(outline)) * _STEPS_PER_REWRITE)
-        found: dict[Expression, int] = {}
+        number: dict[Expression, int] = {}
         which = [
-            found.setdefault(_answered(outline, dict(zip(tests, row, strict=True))), len(found))
+            number.setdefault(_answered(outline, dict(zip(tests, row, strict=True))), len(number))
             for row in answers.tolist()
         ]
-        return list(found), np.asarray(np.array(which)[kinds])
+        return list(number), np.asarray(np.array(which)[kinds])
 
     def suit_sequences(self, most: int) -> list[tuple[Pattern, dict[int, Array]]] | None:
-        """Each column sequence that matters, as the cards of DECK by turn; None if over `most`."""
+        """List the column sequences that matter, as masks of DECK by turn; None if over `most`."""
         if sum(int(group.columns.sum()) for group in self.groups) > most:
             return None
         in_column = np.arange(self.columns.size)[:, None] == self.columns.of_card
@@ -139,44 +151,39 @@ class SuitSplit:
         return matrix
 
     def cells(self) -> Iterator[tuple[Group, Cells]]:
-        """For each group, the outcome of every row sequence."""
+        """Yield each group, with the outcome of every sequence of rows that counts in it."""
         for pattern in dict.fromkeys(group.pattern for group in self.groups):
             groups = [group for group in self.groups if group.pattern is pattern]
             grid = CardGrid(dict.fromkeys(pattern.turns, self.rows.examples))
             # Bets that read no suit are alike in every group, so they are worked out once, as one.
             choices = list(map(set, zip(*(group.residuals[1:] for group in groups), strict=True)))
-            alike = [place for place, each in enumerate(choices) if len(each) == 1]
+            alike = [place for place, options in enumerate(choices) if len(options) == 1]
             if len(alike) < 2:
                 alike = []
             others = [place for place in range(len(choices)) if place not in alike]
             shared, codes = numbered(grid.values(program(choices[at].pop() for at in alike)))
             order = np.argsort([*alike, *others])
             for group in groups:
-                own = (group.residuals[0], *(group.residuals[1 + place] for place in others))
-                occurs, *columns = grid.values(program(own))
+                residuals = (group.residuals[0], *(group.residuals[1 + place] for place in others))
+                occurs, *columns = grid.values(program(residuals))
                 # The shared code stands last, and has no part in what is skipped.
                 if cells := grid.cells(occurs, [*columns, codes], None if alike else self._skip):
-                    found = np.array(cells.outcomes)
-                    whole = np.hstack([shared[found[:, -1]], found[:, :-1]])[:, order]
+                    outcomes = np.array(cells.outcomes)
+                    whole = np.hstack([shared[outcomes[:, -1]], outcomes[:, :-1]])[:, order]
                     yield group, cells._replace(outcomes=list(map(tuple, whole.tolist())))
 
     def ways(self, shoe: Shoe) -> Ways:
         matrix = self.count_matrix(shoe.counts)
-        found: Ways = {}
+        by_outcome: Ways = {}
         for group, cells in self.cells():
-            size = len(group.pattern.turns)
-            unused = draws(shoe, DRAW_SIZE - size, after=size)
-            sums = exactly(
-                partial(_sums, group, cells, shoe.infinite), matrix, size, _BITS_FOR_WEIGHTS
-            )
-            for outcome, ways in zip(cells.outcomes, sums.tolist(), strict=True):
-                if ways:
-                    found[outcome] = found.get(outcome, 0) + ways * unused
-            check_combinations(len(found), len(group.residuals))
-        return found
+            size, summing = len(group.pattern.turns), partial(_sums, group, cells, shoe.infinite)
+            sums = exactly(summing, matrix, size, _BITS_FOR_WEIGHTS)
+            add_ways(by_outcome, cells, sums, shoe, size)
+            check_combinations(len(by_outcome), len(group.residuals))
+        return by_outcome
 
     def without_each_card(self, shoe: Shoe, places: Sequence[int]) -> list[Ways]:
-        """The ways without a card are all the ways, less those that use it."""
+        """Count the ways with one card removed from each place: all, less those that use it."""
         matrix, steps = self.count_matrix(shoe.counts), 0
         results: list[Ways] = [{} for _ in places]
         for group, cells in self.cells():
@@ -194,9 +201,9 @@ class SuitSplit:
                 using = partial(Contraction.uses, rows=rows, columns=group.columns)
                 uses = exactly(using, matrix, size, _BITS_FOR_USES)
                 ways = (uses * matrix).sum() // size if size else 1  # each draw uses `size` cards
-                for found, place in zip(results, places, strict=True):
+                for counted, place in zip(results, places, strict=True):
                     left = ways - uses[self.rows.of_card[place], self.columns.of_card[place]]
-                    found[outcome] = found.get(outcome, 0) + left * unused
+                    counted[outcome] = counted.get(outcome, 0) + left * unused
         return results
 
 
@@ -209,19 +216,19 @@ def _sums(group: Group, cells: Cells, replace: bool, contraction: Contraction) -
 
 
 def _extract_suit_tests(expression: Expression) -> tuple[Expression, list[Expression]]:
-    """The expression with a slot for each largest part that reads only columns; those parts."""
-    sides: dict[Expression, set[bool]] = {}
+    """Put a slot in place of each largest test of suits. Return that outline, and the tests."""
+    reads_suits: dict[Expression, set[bool]] = {}
     for part in nodes(expression):
-        own = {table_detail(part.table).suits} if isinstance(part, CardFact) else set()
-        sides[part] = own.union(*(sides[operand] for operand in part.operands))
+        here = {table_detail(part.table).suits} if isinstance(part, CardFact) else set()
+        reads_suits[part] = here.union(*(reads_suits[operand] for operand in part.operands))
 
     def replace(part: Expression) -> Expression | None:
-        if sides[part] == {True}:
+        if reads_suits[part] == {True}:
             return node(Slot, part)
-        together = [operand for operand in part.operands if sides[operand] == {True}]
+        together = [operand for operand in part.operands if reads_suits[operand] == {True}]
         if not isinstance(part, Operation) or part.name not in ASSOCIATIVE or len(together) < 2:
             return None
-        rest = (outline_of(other) for other in part.operands if sides[other] != {True})
+        rest = (outline_of(other) for other in part.operands if reads_suits[other] != {True})
         return apply(part.name, node(Slot, apply(part.name, *together)), *rest)
 
     outline_of = rewriter(replace)

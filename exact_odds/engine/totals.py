@@ -1,9 +1,10 @@
-"""Expressions that read no single card, only totals and draws: most bets are such."""
+"""Counts expressions that read only totals and draws, never a single card, as most bets do."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import product
+from operator import mul
 
 from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.expression import Expression, HandFact, apply, card_facts, lookup, nodes
@@ -23,7 +24,7 @@ def reads_only_totals(expression: Expression) -> bool:
 
 
 class Totals:
-    """Such expressions, evaluated once for each combination of the facts that they read."""
+    """Evaluates expressions on totals and draws, once for each combination of the facts read."""
 
     def __init__(self, expressions: Sequence[Expression], tableau: Tableau) -> None:
         self.expressions, self.tableau = expressions, tableau
@@ -32,10 +33,10 @@ class Totals:
 
     def ways(self, shoe: Shoe) -> Ways:
         by_reading = _ways_by_reading(tuple(self.facts), shoe, self.tableau)
-        found: Ways = defaultdict(int)
+        ways: Ways = defaultdict(int)
         for reading, values in self._values_on(list(by_reading)).items():
-            found[values] += by_reading[reading]
-        return found
+            ways[values] += by_reading[reading]
+        return ways
 
     def _values_on(self, readings: list[Values]) -> dict[Values, Values]:
         keys = [(leaf.hand, leaf.fact) for leaf in self.facts]
@@ -44,7 +45,7 @@ class Totals:
 
     @cached_property
     def values(self) -> dict[Values, Values]:
-        """The expressions' values, for each reading of the facts that the tableau allows."""
+        """The expressions' values, for each combination of facts that the tableau allows."""
         any_shoe = Shoe.from_decks("inf")
         return self._values_on(list(_ways_by_reading(tuple(self.facts), any_shoe, self.tableau)))
 
@@ -54,16 +55,14 @@ class Totals:
 
     @cached_property
     def as_one(self) -> Expression:
-        """One expression, whose value is a place in `outcomes`. On arrays it is one lookup."""
+        """All the expressions merged into one lookup, whose value is a place in `outcomes`."""
         strides = [1]
         for leaf in self.facts:
             strides.append(strides[-1] * (leaf.high + 1))
         table = [0] * strides.pop()
         number = {outcome: place for place, outcome in enumerate(self.outcomes)}
         for reading, values in self.values.items():
-            table[sum(fact * by for fact, by in zip(reading, strides, strict=True))] = number[
-                values
-            ]
+            table[sum(map(mul, reading, strides))] = number[values]
         digits = (apply("mul", leaf, by) for leaf, by in zip(self.facts, strides, strict=True))
         return lookup(table, apply("add", 0, *digits))
 
@@ -75,17 +74,17 @@ def _walked(shoe: Shoe, tableau: Tableau) -> list[tuple[Hand, Hand, int]]:
 
 @lru_cache(maxsize=16)
 def _ways_by_reading(facts: tuple[HandFact, ...], shoe: Shoe, tableau: Tableau) -> Ways:
-    """A reading is a value for each of these facts, Banker's first."""
+    """Count the ways of each reading: a tuple of these facts' values, with Banker's first."""
     of_player, of_banker = (_readings(hand, facts, tableau) for hand in HANDS)
-    found: Ways = defaultdict(int)
+    by_reading: Ways = defaultdict(int)
     for player, banker, ways in _walked(shoe, tableau):
-        found[of_banker[banker] + of_player[player]] += ways
-    return found
+        by_reading[of_banker[banker] + of_player[player]] += ways
+    return by_reading
 
 
 def _readings(side: str, facts: Sequence[HandFact], tableau: Tableau) -> dict[Hand, Values]:
-    """The values of one side's facts, for each hand that it could hold."""
-    own = [leaf.fact for leaf in facts if leaf.hand == side]
+    """Map each hand that one side could hold to the values of that side's facts."""
+    wanted = [leaf.fact for leaf in facts if leaf.hand == side]
     suited = not tableau.printed
 
     def reading(initial: int, third: int | None) -> Values:
@@ -96,6 +95,6 @@ def _readings(side: str, facts: Sequence[HandFact], tableau: Tableau) -> dict[Ha
             "total": (initial + (third or 0)) % 10,
             "suited": suited,
         }
-        return tuple(map(known.__getitem__, own))
+        return tuple(map(known.__getitem__, wanted))
 
     return {hand: reading(*hand) for hand in product(VALUES, (*VALUES, None))}
