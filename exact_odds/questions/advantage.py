@@ -1,4 +1,4 @@
-"""The best bet for someone who knows about the next cards."""
+"""The `advantage` command: the best bet for someone who knows something about the next cards."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -37,7 +37,7 @@ MAX_EXPECTATIONS = 200_000  # cases times bets
 
 @dataclass(frozen=True)
 class Case:
-    """One state of knowledge. `best` is None, and `kelly` 0, where the bettor sits out."""
+    """The odds in one state of knowledge. If no bet is favorable, `best` is None and `kelly` 0."""
 
     known: tuple[Known, ...]
     probability: Annotated[Fraction, Share]
@@ -48,7 +48,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Advantage(Result):
-    """Per coup dealt, with one unit on the best bet wherever its expectation is positive."""
+    """What knowledge gains per coup dealt, with one unit on the best bet when it is favorable."""
 
     assumptions: Assumptions
     knowing: tuple[str, ...]
@@ -107,29 +107,28 @@ def _cases_blocks(result: Advantage) -> list[Block]:
     cases, bets = list(result.cases), list(result.assumptions.bets)
     blocks: list[Block] = []
     if len(cases) > _MOST_CASES_SHOWN:
-        cases = sorted(cases, key=lambda case: (-_gain(case), -case.probability))[
-            :_MOST_CASES_SHOWN
-        ]
+        cases.sort(key=lambda case: (-_gain(case), -case.probability))
+        del cases[_MOST_CASES_SHOWN:]
         blocks.append(
             f"Of {len(result.cases):,} cases, these gain the most. JSON and CSV have them all."
         )
-    whole = len(bets) <= _MOST_BETS_SHOWN
+    shows_all = len(bets) <= _MOST_BETS_SHOWN
 
     def row(case: Case) -> list[Figure]:
-        shown = case.expectations.values() if whole else [max(case.expectations.values())]
+        shown = case.expectations.values() if shows_all else [max(case.expectations.values())]
         stake = Share(case.kelly) if case.best else None
         known = ", ".join(map(_known_text, case.known))
         return [known, Share(case.probability), *map(Share, shown), case.best or "sit out", stake]
 
-    columns = ["Known", "Chance", *(bets if whole else ["Best expectation"]), "Best bet", "Kelly"]
-    blocks.append(Table(columns, list(map(row, cases))))
-    if whole:
+    headings = bets if shows_all else ["Best expectation"]
+    blocks.append(Table(["Known", "Chance", *headings, "Best bet", "Kelly"], list(map(row, cases))))
+    if shows_all:
         blocks.append("Under each bet is its expectation: a positive one favors the bettor.")
     by_bet = {key: [case for case in result.cases if case.best == key] for key in bets}
     shares: list[list[Figure]] = [
-        [key, Share(sum(case.probability for case in own)), Share(sum(map(_gain, own)))]
-        for key, own in by_bet.items()
-        if own
+        [key, Share(sum(case.probability for case in best_on)), Share(sum(map(_gain, best_on)))]
+        for key, best_on in by_bet.items()
+        if best_on
     ]
     return [*blocks, Table(("Bet", "Best on", "Gain per coup"), shares)] if shares else blocks
 
@@ -189,7 +188,7 @@ def _read(text: object, assumptions: Assumptions) -> Knowledge:
 def _weights_by_case(
     knowledge: list[Knowledge], assumptions: Assumptions
 ) -> dict[Values, dict[str, Counter[Hit]]]:
-    """For each case and bet, the weight of each hit. Bets that share a plan take one count."""
+    """Weigh each hit of each bet, for each combination of values that may be known."""
     known = [each.expression for each in knowledge]
     selectors = {key: b.selector for key, b in assumptions.bets.items() if not b.multipliers}
     multiplied = [[key] for key in assumptions.bets if key not in selectors]
@@ -202,7 +201,7 @@ def _weights_by_case(
             if at_most > most and (cases := len(ways_of(some, assumptions))) > most:
                 raise LimitError(
                     f"that makes {cases:,} cases or more, and with these bets the limit is"
-                    f" {most:,}. Know groups, as in 'card1.value >= 6', or fewer cards."
+                    f" {most:,}. Name fewer cards, or group values, as in 'card1.value >= 6'."
                 )
         for keys in bundles(selectors) + multiplied:
             for (values, hits), weight in counted_hits(keys, assumptions, known).items():
@@ -213,7 +212,7 @@ def _weights_by_case(
 
 
 def kelly_stake(payoff: Payoff) -> float:
-    """The share of a bankroll, at most all of it, with the highest expected log growth."""
+    """Find the share of a bankroll, at most all of it, with the highest expected log growth."""
     chances = [(float(net), weight / payoff.total) for net, weight in payoff.weights.items() if net]
     worst, best = min(chances)[0], max(chances)[0]
     low, high = 0.0, 1 / max(1, -worst)

@@ -1,9 +1,10 @@
-"""Effects of removal, and count tags."""
+"""The `removal` command: how removing each card moves a bet, and count tags that follow that."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import copysign, sqrt
+from math import copysign, gcd, sqrt
+from operator import mul
 from typing import Annotated
 
 import numpy as np
@@ -15,7 +16,7 @@ from exact_odds.document.assumed import as_typed, document_on, tags_as_typed, ta
 from exact_odds.document.figures import Figure, Numeral, Share, Style, share
 from exact_odds.engine import Coups
 from exact_odds.errors import InputError
-from exact_odds.game.cards import DECK, Card, Detail, finest
+from exact_odds.game.cards import Card, Detail, finest
 from exact_odds.game.shoe import DRAW_SIZE, places_of
 from exact_odds.options import Options, taking
 from exact_odds.options.shared import OddsOptions, TagOption
@@ -32,7 +33,7 @@ _BALANCE_IS_WORTH = 0.9
 
 @dataclass(frozen=True)
 class TagSet:
-    """Tags by label, none beyond `level`. They are balanced if a whole deck counts to 0."""
+    """A count tag for each card, none larger than `level`. If balanced, a whole deck sums to 0."""
 
     level: int
     tags: Mapping[str, int]
@@ -43,14 +44,11 @@ class TagSet:
 def correlation(
     weights: Sequence[int], effects: Sequence[Fraction], tags: Sequence[int]
 ) -> float | None:
-    """Pearson's correlation over the cards of a shoe; None if effects or tags do not vary."""
+    """Correlate effects with tags, weighting each card by its count; None if either is flat."""
 
     def spread(one: Sequence[Fraction | int], other: Sequence[Fraction | int]) -> Fraction | int:
-        columns = zip(
-            *((w * a * b, w * a, w * b) for w, a, b in zip(weights, one, other, strict=True)),
-            strict=True,
-        )
-        both, first, second = map(sum, columns)
+        both = sum(w * a * b for w, a, b in zip(weights, one, other, strict=True))
+        first, second = sum(map(mul, weights, one)), sum(map(mul, weights, other))
         return sum(weights) * both - first * second
 
     joint, apart = spread(effects, tags), spread(effects, effects) * spread(tags, tags)
@@ -58,17 +56,18 @@ def correlation(
 
 
 def best_tags(effects: Mapping[Card, Fraction], level: int) -> dict[Card, int] | None:
-    """The tags up to `level` that correlate best over a deck. Equal effects get equal tags.
+    """Find the tags up to `level` that correlate best with the effects; None if all are equal.
 
-    Given the sum of the tags and of their squares, correlation grows with the sum of tag times
-    effect; a dynamic program finds the greatest for every pair of sums. Floats only choose here.
+    Equal effects get equal tags. Given the sum of the tags and of their squares, correlation grows
+    with the sum of tag times effect, so a dynamic program finds the greatest for every such pair.
+    Floats serve only to choose the tags.
     """
     weights: dict[Fraction, int] = {}
     for card, effect in effects.items():
-        weights[effect] = weights.get(effect, 0) + sum(map(card.covers, DECK))
+        weights[effect] = weights.get(effect, 0) + len(places_of(card))
     if len(weights) < 2:
         return None
-    unit = int(np.gcd.reduce(list(weights.values())))
+    unit = gcd(*weights.values())
     weights = {effect: weight // unit for effect, weight in weights.items()}
     cards = sum(weights.values())
     mean = sum(effect * weight for effect, weight in weights.items()) / cards
@@ -103,7 +102,7 @@ def best_tags(effects: Mapping[Card, Fraction], level: int) -> dict[Card, int] |
 
 @dataclass(frozen=True)
 class BetRemoval:
-    """`effects` is the change in the bettor's expectation; None where there is no such card."""
+    """How removing one card changes a bet's expectation. An effect is None if none is left."""
 
     expectation: Annotated[Fraction, Share]
     effects: Annotated[Mapping[str, Fraction | None], Share]
@@ -112,7 +111,7 @@ class BetRemoval:
 
     @property
     def usual_tags(self) -> TagSet | None:
-        """The given ones; or else the best up to level 2, which people can keep at a table."""
+        """The user's tags if given; else the best up to level 2, which people can keep in play."""
         easy = [each for each in self.suggested_tags if each.level <= 2] or self.suggested_tags
         best = max(easy, key=lambda each: each.betting_correlation or 0, default=None)
         return self.given_tags or best
@@ -122,31 +121,29 @@ class BetRemoval:
 class Removal(Result):
     assumptions: Assumptions
     bets: Mapping[str, BetRemoval]
-    commands: Mapping[str, str | None]  # by bet: the next step, which simulates it
+    commands: Mapping[str, str | None]  # for each bet, the command line that simulates it
 
     def document(self, style: Style) -> Document:
-        data = {key: figures_data(each) for key, each in self.bets.items()}
-        records: list[dict[str, Figure]] = []
-        for key, each in self.bets.items():
-            levels = {f"level_{level}": None for level in LEVELS} | {
-                f"level_{tags.level}": tags for tags in each.suggested_tags
-            }
-            for label, effect in each.effects.items():
-                record: dict[str, Figure] = {"bet": key, "card": label, "effect": share(effect)}
-                for name, tags in levels.items():
-                    record[f"{name}_tag"] = tags.tags.get(label) if tags else None
-                    record[f"{name}_correlation"] = tags.betting_correlation if tags else None
-                if each.given_tags:
-                    record["given_tags_correlation"] = each.given_tags.betting_correlation
-                records.append(record)
-        blocks = [
-            b
-            for key, each in self.bets.items()
-            for b in _removal_blocks(key, each, self.commands[key], style)
-        ]
+        data, blocks, records = {}, [], []
+        for key, bet in self.bets.items():
+            data[key] = figures_data(bet)
+            blocks += _removal_blocks(key, bet, self.commands[key], style)
+            records += [_record(key, bet, label) for label in bet.effects]
         given = next(iter(self.bets.values())).given_tags
         more = [tags_fact(given.tags)] if given else []
         return document_on(self.assumptions, {"bets": data}, blocks, records, more=more)
+
+
+def _record(key: str, bet: BetRemoval, label: str) -> dict[str, Figure]:
+    record: dict[str, Figure] = {"bet": key, "card": label, "effect": share(bet.effects[label])}
+    by_level = {tags.level: tags for tags in bet.suggested_tags}
+    for level in LEVELS:
+        tags = by_level.get(level)
+        record[f"level_{level}_tag"] = tags.tags.get(label) if tags else None
+        record[f"level_{level}_correlation"] = tags.betting_correlation if tags else None
+    if bet.given_tags:
+        record["given_tags_correlation"] = bet.given_tags.betting_correlation
+    return record
 
 
 def _removal_blocks(key: str, result: BetRemoval, command: str | None, style: Style) -> list[Block]:
@@ -176,14 +173,8 @@ def _removal_blocks(key: str, result: BetRemoval, command: str | None, style: St
         ]
         blocks.append(Table(("Tags", "Balanced", "Betting correlation"), ratings))
     if command:
-        play = (
-            "Perfect play"
-            if not named
-            else "What your tags win"
-            if result.given_tags
-            else "What a count wins"
-        )
-        blocks.append(Command(play, command))
+        counting = "What your tags win" if result.given_tags else "What a count wins"
+        blocks.append(Command(counting if named else "Perfect play", command))
     return blocks
 
 
@@ -193,7 +184,7 @@ class RemovalOptions(TagOption, OddsOptions):
 
 @taking(RemovalOptions)
 def removal(options: RemovalOptions) -> Removal:
-    """Each bet's effects of removal, tags that follow them, and how well `tags` do.
+    """Find how removing each card moves each bet, suggest count tags, and rate any `tags`.
 
     >>> f"{float(removal(bets='dragon-7').bets['dragon-7'].effects['8']):.2%}"
     '0.54%'
@@ -201,13 +192,13 @@ def removal(options: RemovalOptions) -> Removal:
     assumptions = assume(options)
     if not can_lose_a_card(assumptions):
         raise InputError(
-            f"effects of removal need a finite shoe of over {DRAW_SIZE} cards. Use one."
+            f"effects of removal need a finite shoe of over {DRAW_SIZE} cards. Give such a shoe."
         )
     given = None if options.tags is None else read_tags(options.tags, assumptions.shoe)
     bets = {key: bet_removal(key, assumptions, given) for key in assumptions.bets}
     commands = {
-        key: simulate_command(key, assumptions, options, each.usual_tags)
-        for key, each in bets.items()
+        key: simulate_command(key, assumptions, options, bet.usual_tags)
+        for key, bet in bets.items()
     }
     return Removal(assumptions, bets, commands)
 
@@ -215,13 +206,12 @@ def removal(options: RemovalOptions) -> Removal:
 def simulate_command(
     key: str, assumptions: Assumptions, options: Options, tags: TagSet | None, **more: int
 ) -> str | None:
-    """The command that deals this bet for these tags, or for perfect play; None if none can."""
+    """Write the `simulate` command for this bet and any tags; None if it cannot be simulated."""
     if assumptions.coups != Coups(assumptions.tableau) or assumptions.bets[key].multipliers:
         return None
     typed = as_typed(assumptions, options)
-    typed["bets"] = next(
-        (bet for bet in typed.get("bets", ()) if keyed(bet, assumptions.game)[0] == key), key
-    )
+    sources = (bet for bet in typed.get("bets", ()) if keyed(bet, assumptions.game)[0] == key)
+    typed["bets"] = next(sources, key)
     typed["tags"] = tags and tags_as_typed(tags.tags)
     for idle in options_without_effect(typed, [assumptions.bets[key]]):
         del typed[idle]
@@ -235,7 +225,7 @@ def can_lose_a_card(assumptions: Assumptions) -> bool:
 
 
 def detail_for(key: str, assumptions: Assumptions) -> Detail:
-    """What the bet, and the conditions on the coup, read of the cards."""
+    """Say whether the bet, or a condition on the coup, reads ranks or suits."""
     return finest([detail_needed(assumptions.bets[key]), detail_read(assumptions.coups.condition)])
 
 
@@ -245,7 +235,7 @@ def _labels(key: str, assumptions: Assumptions) -> dict[str, Card]:
 
 
 def effects_of(key: str, assumptions: Assumptions, edge: Fraction) -> dict[str, Fraction | None]:
-    """By label, given the bet's edge with every card in."""
+    """Find how removing one card of each label changes the expectation, from its house `edge`."""
     shoe, bet, labels = assumptions.shoe, assumptions.bets[key], _labels(key, assumptions)
     held = {
         label: place
@@ -253,9 +243,9 @@ def effects_of(key: str, assumptions: Assumptions, edge: Fraction) -> dict[str, 
         for place in places_of(card)
         if shoe.counts[place]
     }
-    found = hits_without_each_card(key, assumptions, list(held.values()))
+    without = hits_without_each_card(key, assumptions, list(held.values()))
     effects: dict[str, Fraction | None] = dict.fromkeys(labels)
-    for label, hits in zip(held, found, strict=True):
+    for label, hits in zip(held, without, strict=True):
         payoff = assumptions.terms.payoff(bet, hits)
         effects[label] = payoff.mean + edge if payoff.total else None
     return effects
@@ -265,17 +255,16 @@ def bet_removal(key: str, assumptions: Assumptions, given: Tags | None) -> BetRe
     edge = bet_odds(key, assumptions).house_edge
     effects, labels = effects_of(key, assumptions, edge), _labels(key, assumptions)
     known = {labels[label]: effect for label, effect in effects.items() if effect is not None}
-    by_place = {at: e for at, held in enumerate(DECK) for c, e in known.items() if c.covers(held)}
+    by_place = {at: effect for card, effect in known.items() for at in places_of(card)}
+    weights = [assumptions.shoe.counts[at] for at in by_place]
 
     def rated(tags: Tags) -> TagSet:
-        weights, table = (
-            [part[at] for at in by_place] for part in (assumptions.shoe.counts, tags.table)
-        )
+        table = [tags.table[at] for at in by_place]
         fit = correlation(weights, list(by_place.values()), table) if by_place else None
         return TagSet(max(map(abs, tags.table)), tags.labelled, sum(tags.table) == 0, fit)
 
-    found = (best_tags(known, level) for level in LEVELS)
-    suggested = {tags.table: rated(tags) for tags in map(tags_from, filter(None, found))}
+    best = (best_tags(known, level) for level in LEVELS)
+    suggested = {tags.table: rated(tags) for tags in map(tags_from, filter(None, best))}
     return BetRemoval(-edge, effects, (*suggested.values(),), rated(given) if given else None)
 
 

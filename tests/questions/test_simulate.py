@@ -149,7 +149,7 @@ def test_an_interrupt_stops_cleanly(run, monkeypatch):
         ("--risk 0%", "no bankroll is wholly safe"),
         ("--tags 'A-T: 1 2 3'", "3 tags do not run"),
         ("--tags '0 0 0 -1 -1 -1 -1 2 2 0'", "put their order before"),
-        ("--tags '8=-1 9=-1' --bet dragon-7", "no rising count"),
+        ("--tags '8=-1 9=-1' --bet dragon-7", "has no break-even count"),
         ("--exact", "takes no option '--exact'"),
         ("--shoes 0", "1 or more"),
         ("--jobs 2 --scheduler x", "Keep one"),

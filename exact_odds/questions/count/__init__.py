@@ -1,4 +1,4 @@
-"""The exact worth of each running count."""
+"""The `count` command: the exact chance of each running count, and what a bet is worth there."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -33,7 +33,7 @@ from exact_odds.document import (
 from exact_odds.document.assumed import document_on, tags_fact
 from exact_odds.document.figures import Share, Style
 from exact_odds.engine.patterns import split_by_draws
-from exact_odds.errors import InputError, LimitError, about as about, located
+from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.cards import DECK
 from exact_odds.game.game import FIRST, SHOE, Position
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
@@ -44,9 +44,7 @@ from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.pricing.odds import counted_hits
 from exact_odds.questions import Question
 from exact_odds.questions.count.running_counts import RunningCounts, Taken
-from exact_odds.reading.cards import Labelled as Labelled
-from exact_odds.reading.shoes import ShoeSource as ShoeSource, Tags, read_tags
-from exact_odds.wording import Phrase as Phrase
+from exact_odds.reading.shoes import Tags, read_tags
 
 _RAREST_SHOWN = Fraction(1, 10_000)
 MAX_DISTINCT_TAGS = 12
@@ -54,7 +52,7 @@ MAX_DISTINCT_TAGS = 12
 
 @dataclass(frozen=True)
 class CountOdds:
-    """One running count. `expectation` is per bet placed; None if the bet is never offered."""
+    """A bet's odds at one running count. `expectation` is per bet; None if it is never offered."""
 
     running: Annotated[int, "Running count"]
     true: Annotated[Fraction, "True count"]
@@ -78,8 +76,8 @@ class BetCounts:
     def break_even(self) -> Fraction | None:
         """The true count at which the bet turns favorable as the count rises; None if it does not.
 
-        At one depth only some true counts can occur, so this is interpolated between the two
-        either side of 0. Unlike them, it hardly moves with the depth.
+        Only some true counts can occur at one depth, so this is interpolated between the last
+        unfavorable one and the first favorable one. Unlike those, it hardly moves with the depth.
         """
         place = self.counts.index(self.favorable[0]) if self.favorable else 0
         below, above = self.counts[place - 1], self.counts[place]
@@ -90,7 +88,7 @@ class BetCounts:
 
     @property
     def bet_frequency(self) -> Annotated[Fraction, Share]:
-        """How often a bettor who bets at the favorable counts has a bet down."""
+        """The share of coups with a bet placed, if one bets only at the favorable counts."""
         return sum((c.probability * c.offer_frequency for c in self.favorable), Fraction())
 
     @property
@@ -107,30 +105,20 @@ class Counting(Result):
     bets: Mapping[str, BetCounts]
 
     def document(self, style: Style) -> Document:
-        data = {
-            key: {
-                "favorable_from": each.favorable[0].true if each.favorable else None,
-                "favorable_to": each.favorable[-1].true if each.favorable else None,
-                "break_even_true_count": each.break_even,
-                **figures_data(each),
+        data, blocks, records = {}, [], []
+        for key, bet in self.bets.items():
+            data[key] = {
+                "favorable_from": bet.favorable[0].true if bet.favorable else None,
+                "favorable_to": bet.favorable[-1].true if bet.favorable else None,
+                "break_even_true_count": bet.break_even,
+                **figures_data(bet),
             }
-            for key, each in self.bets.items()
-        }
+            blocks += _count_blocks(key, bet, style)
+            records += [{"bet": key, **data_of(labelled(count))} for count in bet.counts]
         unseen = (self.assumptions.shoe.size or 0) - self.dealt
-        return document_on(
-            self.assumptions,
-            {"bets": data},
-            [block for key, each in self.bets.items() for block in _count_blocks(key, each, style)],
-            (
-                {"bet": key, **data_of(labelled(c))}
-                for key, each in self.bets.items()
-                for c in each.counts
-            ),
-            more=[
-                tags_fact(self.tags),
-                Fact("dealt", "Dealt", self.dealt, f"{self.dealt} seen, leaving {unseen} unseen"),
-            ],
-        )
+        dealt = Fact("dealt", "Dealt", self.dealt, f"{self.dealt} seen, leaving {unseen} unseen")
+        stated = [tags_fact(self.tags), dealt]
+        return document_on(self.assumptions, {"bets": data}, blocks, records, more=stated)
 
 
 def _count_blocks(key: str, result: BetCounts, style: Style) -> list[Block]:
@@ -179,7 +167,7 @@ class CountOptions(TagOption, BetOptions):
 
 @taking(CountOptions)
 def count(options: CountOptions) -> Counting:
-    """Every running count that `dealt` seen cards can give, and what each bet is worth there.
+    """Find the chance of each running count after `dealt` cards, and each bet's worth there.
 
     >>> found = count(bets="dragon-7", tags="4=-1 5=-1 6=-1 7=-1 8=2 9=2", dealt=312)
     >>> found.bets["dragon-7"].favorable[0].true
@@ -197,56 +185,57 @@ def counting_of(assumptions: Assumptions, tags: Tags, seen: int) -> Counting:
         raise InputError.phrased(
             "{dealt}: {:,} leaves too few cards for a coup. Use {:,} or less.", seen, most
         )
-    cards: dict[int, int] = {}
+    cards = Counter[int]()
     for tag, held in zip(tags.table, assumptions.shoe.counts, strict=True):
         if held:
-            cards[tag] = cards.get(tag, 0) + held
+            cards[tag] += held
     if len(cards) > MAX_DISTINCT_TAGS:
         raise LimitError.phrased(
-            "{tags}: the limit is {} distinct tags. Merge some.", MAX_DISTINCT_TAGS
+            "{tags}: the limit is {} distinct tags. Give more cards the same tag.",
+            MAX_DISTINCT_TAGS,
         )
-    coups = {key: _coups(key, assumptions, tags, [*cards]) for key in assumptions.bets}
+    coups = {key: _tagged_coups(key, assumptions, tags, [*cards]) for key in assumptions.bets}
     running = RunningCounts(cards, seen, max(each.heaviest for each in coups.values()))
-    bets = {
-        key: _bet(assumptions.bets[key], assumptions.shoe, tags, running, coups[key])
-        for key in coups
-    }
+    bets = {key: _bet_counts(coups[key], assumptions.shoe, tags, running) for key in coups}
     return Counting(assumptions, tags.labelled, seen, bets)
 
 
-class _Coups(NamedTuple):
-    """A bet's coups, by how many of the cards that decide it bear each tag."""
+class _TaggedCoups(NamedTuple):
+    """The weights of a bet's coups, by how many of the cards that decide it bear each tag."""
 
-    placed: Counter[Taken]  # weights
-    returned: Counter[Taken]  # weights, times what comes back on `stake`
+    bet: Bet
+    placed: Counter[Taken]  # the weight of the coups on which the bet is offered
+    returned: Counter[Taken]  # those weights, times what comes back on `stake`
     stake: int  # the least that makes every return whole
-    weight_a_way: int
-    heaviest: int
+    weight_a_way: int  # 1, unless the bet has random multipliers
+    heaviest: int  # no sum of these weights is greater
 
 
-def _coups(key: str, assumptions: Assumptions, tags: Tags, distinct: Sequence[int]) -> _Coups:
+def _tagged_coups(
+    key: str, assumptions: Assumptions, tags: Tags, distinct: Sequence[int]
+) -> _TaggedCoups:
     bet, ways = assumptions.bets[key], draws(assumptions.shoe)
     with located(f"cannot count {key}"):
-        found = counted_hits(
-            [key], assumptions, _tags_taken(bet, assumptions.tableau, tags, distinct)
-        )
-    hits = {hit for _, (hit,) in found if hit[0] != NOT_OFFERED}
+        tags_taken = _tags_taken(bet, assumptions.tableau, tags, distinct)
+        weights = counted_hits([key], assumptions, tags_taken)
+    hits = {hit for _, (hit,) in weights if hit[0] != NOT_OFFERED}
     returns = {hit: 1 + bet.fee + assumptions.terms.net(bet, *hit) for hit in hits}
     stake = lcm(*(each.denominator for each in returns.values()))
     whole = {hit: int(each * stake) for hit, each in returns.items()}
     placed, returned = Counter[Taken](), Counter[Taken]()
-    for (taken, (hit,)), weight in found.items():
+    for (taken, (hit,)), weight in weights.items():
         if hit in whole:
             placed[taken] += weight
             returned[taken] += weight * whole[hit]
-    total = sum(found.values())
-    return _Coups(placed, returned, stake, total // ways, total * max([stake, *whole.values()]))
+    total = sum(weights.values())
+    heaviest = total * max([stake, *whole.values()])
+    return _TaggedCoups(bet, placed, returned, stake, total // ways, heaviest)
 
 
 def _tags_taken(
     bet: Bet, tableau: Tableau, tags: Tags, distinct: Sequence[int]
 ) -> list[Expression]:
-    """For each tag, how many of the cards that decide the bet bear it."""
+    """Build an expression for each tag: how many of the cards that decide the bet bear it."""
     selector = bet.selector
     lists = (line.multiplied_by.cards for line in bet.lines if line.multiplied_by)
     positions: Sequence[Position] = [at for at in POSITIONS if at != FIRST or not tableau.printed]
@@ -263,7 +252,7 @@ def _tags_taken(
     return list(map(bearing, distinct))
 
 
-def _bet(bet: Bet, shoe: Shoe, tags: Tags, running: RunningCounts, found: _Coups) -> BetCounts:
+def _bet_counts(tagged: _TaggedCoups, shoe: Shoe, tags: Tags, running: RunningCounts) -> BetCounts:
     # Cards are exchangeable, so draw the coup first and the dealt cards from the rest.
     size = sum(shoe.counts)
     unseen = size - running.dealt
@@ -276,23 +265,18 @@ def _bet(bet: Bet, shoe: Shoe, tags: Tags, running: RunningCounts, found: _Coups
             refilled[taken] = weight // draws(shoe, unused, used) * perm(unseen - used, unused)
         return running.ways(refilled)
 
-    per_deal = perm(unseen, DRAW_SIZE) * found.weight_a_way
+    per_deal = perm(unseen, DRAW_SIZE) * tagged.weight_a_way
     coups = {total: ways * per_deal for total, ways in running.deals.items()}
-    bets = by_count(found.placed) if bet.offered else coups
-    paid, all_deals = by_count(found.returned), comb(size, running.dealt)
+    placed = by_count(tagged.placed) if tagged.bet.offered else coups
+    paid, all_deals = by_count(tagged.returned), comb(size, running.dealt)
     drift = tags.mean(shoe) * running.dealt
-    counts = (
-        CountOdds(
-            running=total,
-            true=(total - drift) * len(DECK) / unseen,
-            probability=Fraction(ways, all_deals),
-            expectation=Fraction(paid.get(total, 0), bets[total] * found.stake) - 1 - bet.fee
-            if total in bets
-            else None,
-            offer_frequency=Fraction(bets.get(total, 0), coups[total]),
-        )
-        for total, ways in running.deals.items()
-    )
+    counts = []
+    for total, ways in running.deals.items():
+        true, chance = (total - drift) * len(DECK) / unseen, Fraction(ways, all_deals)
+        bets, mean = placed.get(total, 0), None
+        if bets:
+            mean = Fraction(paid.get(total, 0), bets * tagged.stake) - 1 - tagged.bet.fee
+        counts.append(CountOdds(total, true, chance, mean, Fraction(bets, coups[total])))
     return BetCounts(tuple(counts))
 
 

@@ -1,4 +1,4 @@
-"""The ways to deal some cards with each running count, by generating polynomials.
+"""Counts the ways to deal some cards with each running count, by generating polynomials.
 
 With n cards of each tag t, the ways to deal d cards that count to r are the coefficient of
 x^d y^r in the product of (1 + x y^t)^n. A polynomial in y is held as one long integer with a slot
@@ -23,7 +23,10 @@ MAX_DIGITS = 4_000  # Python prints no integer much longer
 
 
 class RunningCounts:
-    """`cards` is the shoe, by tag. No weight passed to `ways` may add up to over `heaviest`."""
+    """Counts the ways to deal `dealt` cards from a shoe, by the running count that they give.
+
+    `cards` is the number with each tag. Weights passed to `ways` must sum to `heaviest` or less.
+    """
 
     def __init__(self, cards: Mapping[int, int], dealt: int, heaviest: int) -> None:
         self.cards, self.dealt = cards, dealt
@@ -51,7 +54,7 @@ class RunningCounts:
         self.deals = self.ways({(0,) * len(cards): 1})  # from the whole shoe, with no coup drawn
 
     def _work(self) -> int:
-        """The bytes handled by the recurrence, by Horner's rule, and by the last products."""
+        """Estimate the bytes handled by the recurrence, Horner's rule and the last products."""
         tags, per_card = len(self.cards), max(self._powers) * self._slot_bytes
         longest, reserved = self.dealt * per_card, sum(self._reserved)
         recurrence = 2 * self.dealt * tags * longest
@@ -65,7 +68,7 @@ class RunningCounts:
         return recurrence + sums * per_card + products // 8
 
     def _unreserved_terms(self) -> list[int]:
-        """The terms in x^dealt, x^(dealt - 1) and so on, of the product over unreserved cards."""
+        """Return the terms in x^dealt, x^(dealt - 1) and so on, for the unreserved cards."""
         rest = [held - kept for held, kept in zip(self.cards.values(), self._reserved, strict=True)]
         wanted, undealt = sum(self._reserved) + 1, sum(self.cards.values()) - self.dealt
         if self.dealt <= undealt:
@@ -78,34 +81,32 @@ class RunningCounts:
         return [0] * (wanted - len(terms)) + mirrored
 
     def _reserved_terms(self, weights: Mapping[Taken, int], tag: int) -> list[int]:
-        """The weighted sum of products over the reserved cards that coups leave, by powers of x."""
+        """Return the terms, by power of x, for the reserved cards that these coups leave."""
         if tag == len(self.cards):
             return [sum(weights.values())]
         terms: list[int] = []
         for taken in range(self._reserved[tag] + 1):  # Horner's rule in (1 + x y^t)
             if terms:
-                terms = _added(
-                    terms, [0, *(term << self._shifts[tag] for term in terms[: self.dealt])]
-                )
+                shifted = (term << self._shifts[tag] for term in terms[: self.dealt])
+                terms = _added(terms, [0, *shifted])
             if some := {coup: weight for coup, weight in weights.items() if coup[tag] == taken}:
                 terms = _added(terms, self._reserved_terms(some, tag + 1))
         return terms
 
     def ways(self, weights: Mapping[Taken, int]) -> dict[int, int]:
-        """By running count: the sum over coups of weight times the ways to deal from the rest."""
+        """By running count, sum each coup's weight times the ways to deal from what it leaves."""
         pairs = zip(self._reserved_terms(weights, 0), self._unreserved, strict=False)
         packed = sum(reserved * unreserved for reserved, unreserved in pairs)
         size = self._slot_bytes
         content = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
-        slots = (
-            int.from_bytes(content[at : at + size], "little") for at in range(0, len(content), size)
-        )
+        starts = range(0, len(content), size)
+        slots = (int.from_bytes(content[at : at + size], "little") for at in starts)
         lowest = self.dealt * self._lowest
         return {lowest + power * self._step: ways for power, ways in enumerate(slots) if ways}
 
 
 def _last_terms(held: list[int], shifts: list[int], power: int, wanted: int) -> list[int]:
-    """The last few terms of the product, up to x^power.
+    """Return the last `wanted` terms, up to x^power, of the product of (1 + x 2^shift)^held.
 
     Differentiating the product gives each term from the one before, however many cards there are.
     """

@@ -1,4 +1,4 @@
-"""What counting wins over whole shoes.
+"""The `simulate` command, which estimates what counting cards wins over whole shoes.
 
 Shoes are dealt as a casino deals them, and each coup is scored by its exact expectation.
 """
@@ -29,7 +29,6 @@ from exact_odds.options.shared import (
 )
 from exact_odds.pricing.assumptions import (
     Assumptions,
-    assume as assume,
     assume_coups,
     check_stake_for_chips,
     chosen_bets,
@@ -42,12 +41,10 @@ from exact_odds.questions.simulate.estimates import Purse
 from exact_odds.questions.simulate.result import Simulation, simulation_of
 from exact_odds.questions.simulate.scoring import Job, Tally
 from exact_odds.questions.simulate.workers import MAX_JOBS, played
-from exact_odds.reading.cards import Labelled as Labelled
-from exact_odds.reading.numbers import Number as Number, read_amount, read_number, read_share
-from exact_odds.reading.shoes import ShoeSource as ShoeSource, read_tags
-from exact_odds.reading.toml_files import FORMAT as FORMAT
+from exact_odds.reading.numbers import read_amount, read_number, read_share
+from exact_odds.reading.shoes import read_tags
 from exact_odds.sessions.play import Progress
-from exact_odds.wording import Phrase as Phrase, named
+from exact_odds.wording import named
 
 USUAL_CUT = 14
 SHALLOWER_CUTS = (26, 52, 78, 104)
@@ -115,13 +112,13 @@ class SimulationOptions(TagOption, WagerOption, BetOptions):
     progress: Option[Progress, Progress | None] = Option()
 
 
-class _Shown(WritingOptions, DigitsOption):
-    """Nothing that is simulated has an exact fraction."""
+class _OutputOptions(WritingOptions, DigitsOption):
+    """The options for output. They omit `exact`, since a simulated figure has no fraction."""
 
 
 @taking(SimulationOptions)
 def simulate(options: SimulationOptions) -> Simulation:
-    """Estimate what a bettor wins and risks, who bets whenever the true count reaches `trigger`.
+    """Estimate the win and the risk of betting whenever the true count reaches `trigger`.
 
     Left out, `trigger` is where the bet breaks even, three quarters of the way into the shoe.
     With no `tags`, the bettor stakes whenever the exact expectation is positive. A seed gives the
@@ -144,7 +141,7 @@ class Run(NamedTuple):
 
 
 def run_of(options: SimulationOptions) -> Run:
-    """Plan what `simulate` would deal, so that the page can deal it a part at a time."""
+    """Plan what `simulate` would deal, without dealing it, so that the page can do so in parts."""
     trigger, start = _trigger(options)
     assumptions, wagered = _assumed(options)
     purses = purses_for(assumptions, wagered, options.bankroll, options.risk)
@@ -167,7 +164,7 @@ def tallied(
 
 
 def _trigger(options: SimulationOptions) -> tuple[Fraction | None, int | None]:
-    """Return the count to bet from, and what it starts at if it is a running count."""
+    """Return the count to bet from, and the starting count, which is None for a true count."""
     true, running = options.trigger, options.running_trigger
     if true is not None and running is not None:
         raise InputError.phrased("{trigger} and {running_trigger} each say when to bet. Keep one.")
@@ -208,7 +205,7 @@ def purses_for(
     bankroll: Fraction | None = None,
     risk: Fraction | None = None,
 ) -> dict[str, Purse]:
-    """By bet."""
+    """Make a `Purse` for each bet, and refuse a bankroll that does not cover one coup."""
     if risk == 0:
         raise InputError.phrased(
             "{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%."
@@ -228,14 +225,14 @@ def purses_for(
 
 
 def cut_cards(cut: int, assumptions: Assumptions) -> tuple[int, ...]:
-    """This one, and the shallower ones that the shoe allows."""
+    """Check the cut card. Return it, and then the usual shallower ones that the shoe allows."""
     shoe = assumptions.shoe
     if shoe.size is None or shoe.size > MOST_CARDS_IN_INT64:
         raise LimitError(
             f"simulate deals shoes of up to {MOST_CARDS_IN_INT64:,} cards. Use fewer decks."
         )
     burn = max(burn_for(card) for card, held in zip(DECK, shoe.counts, strict=True) if held)
-    # Enough for a coup begun on the last card before it, and one more; and to price that one.
+    # Leave cards to finish a coup begun just before the cut card, and to deal and price one more.
     stride = assumptions.game.burn + assumptions.game.most_cards
     least = max(2 * stride, stride + DRAW_SIZE) - 1
     deepest = shoe.size - burn - 1
@@ -255,15 +252,15 @@ def cut_cards(cut: int, assumptions: Assumptions) -> tuple[int, ...]:
 
 
 def _check_cost(job: Job) -> None:
-    """Some bets on the ranks and suits of six cards are thousands of times slower than others."""
+    """Refuse a job that would take too long, as bets on the suits of six cards can."""
     for key in job.assumptions.bets:
         job.nets(key)  # which refuses wagers that are too slow, before any worker starts
     per_coup = job.pricer().batch.steps(job.assumptions.shoe)
     per_shoe = per_coup * sum(job.assumptions.shoe.counts) // 5
     if per_shoe * job.shoes > MAX_SUIT_STEPS:
         raise LimitError.phrased(
-            "these bets on suits take {:,} steps a shoe here, and the limit is {:,} in all. Use"
-            " {shoes:{}} or fewer.",
+            "these bets on suits are too slow for so many shoes: one shoe takes {:,} steps,"
+            " and the limit is {:,} in all. Use {shoes:{}} or fewer.",
             per_shoe,
             MAX_SUIT_STEPS,
             MAX_SUIT_STEPS // per_shoe,
@@ -278,6 +275,6 @@ QUESTION = Question(
         '--bet dragon-7 --trigger 4 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"',
         "--bet dragon-7 --stake 25 --wager banker=25 --risk 5%",
     ],
-    shown_with=_Shown,
+    shown_with=_OutputOptions,
     progress="Dealing",
 )

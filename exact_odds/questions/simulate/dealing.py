@@ -25,20 +25,21 @@ _HARDLY_EVER = Fraction(1, 10**9)
 
 
 def burn_for(card: Card) -> int:
-    """How many cards are burned unseen when this one is turned up."""
+    """Return how many cards are burned unseen when this one is turned up to start a shoe."""
     return card.value or 10
 
 
 def shuffled(shoe: Shoe, shoes: int, random: np.random.Generator) -> Array:
-    """A row of places in DECK for each shoe."""
+    """Shuffle the shoe so many times. Return a row for each, of its cards as places in DECK."""
     cards = np.repeat(np.arange(len(DECK)), shoe.counts)
     return random.permuted(np.tile(cards, (shoes, 1)), axis=1)
 
 
 class Dealt:
-    """Every coup of some shoes. `shoe`, `unseen` and `cut_after` have an entry for each coup.
+    """Every coup of some shuffled shoes.
 
-    The coup is still dealt if fewer than `cut_after` cards stand behind the cut card.
+    `shoe`, `unseen` and `cut_after` have an entry for each coup: its shoe, the cards unseen before
+    it, and a limit: it is dealt only if fewer cards than that stand behind the cut card.
     """
 
     def __init__(
@@ -64,7 +65,7 @@ class Dealt:
             self.unseen += (self._start - self._first[self.shoe]) // stride * game.burn
 
     def running(self, table: ArrayLike, some: Array | slice = slice(None)) -> Array:
-        """Before each of these coups, the sum over the cards seen of a table that follows DECK."""
+        """Sum `table`, a number for each card of DECK, over the cards seen before `some` coups."""
         sums = np.asarray(table, np.int64).take(self.order)
         if self._burned_later is not None:
             sums[self._burned_later] = 0
@@ -74,17 +75,16 @@ class Dealt:
         return np.asarray(sums[shoe, self._start[some] - 1] - burned[shoe])
 
     def counts(self, some: Array, detail: Detail) -> Array:
-        """Before each of these coups, how many cards of each label are unseen."""
+        """Count the unseen cards of each label before each of `some` coups, a row to a coup."""
         labels = list(detail.labels().values())
         kinds = np.array([labels.index(detail.blur(card)) for card in DECK])
         whole = np.bincount(kinds[self.order[0]], minlength=len(labels))
         unseen = np.empty((len(labels), len(some)), np.int16)
         for first in range(0, len(labels), _COUNTS_A_WORD):  # one running sum carries several
-            shifts = _COUNT_BITS * np.arange(
-                min(_COUNTS_A_WORD, len(labels) - first), dtype=np.int64
-            )
+            width = min(_COUNTS_A_WORD, len(labels) - first)
+            shifts = _COUNT_BITS * np.arange(width, dtype=np.int64)
             table = np.zeros(len(labels), np.int64)
-            table[first : first + len(shifts)] = 1 << shifts
+            table[first : first + width] = 1 << shifts
             packed = self.running(table[kinds], some)
             for label, shift in enumerate(shifts, first):
                 unseen[label] = whole[label] - (packed >> shift & 2**_COUNT_BITS - 1)
@@ -92,38 +92,38 @@ class Dealt:
 
 
 def _cards_used(order: Array, tableau: Tableau) -> Array:
-    """By a coup that began at each place, in one long row."""
+    """Count the cards that a coup would use if it began at each place, with shoes end to end."""
     values = np.array([card.value for card in DECK], np.int16).take(order).ravel()
     cards = [values[turn : len(values) - DRAW_SIZE + turn] for turn in range(5)]
-    first, second, third, fourth, fifth = (
-        [np.array(tableau.printed.value, np.int16), *cards[:4]] if tableau.printed else cards
-    )
+    if tableau.printed:
+        cards.insert(0, np.array(tableau.printed.value, np.int16))
+    first, second, third, fourth, fifth = cards[:5]
     by_totals = (3 if tableau.printed else 4) + np.sum(rules_of(tableau).third_cards(), axis=0)
     by_sums = np.tile(by_totals, (2, 2, 1)).astype(np.int8)  # which saves taking each modulo 10
-    return np.pad(
-        by_sums.take((first + third) * 200 + (second + fourth) * 10 + fifth), (0, DRAW_SIZE)
-    )
+    used = by_sums.take((first + third) * 200 + (second + fourth) * 10 + fifth)
+    return np.pad(used, (0, DRAW_SIZE))
 
 
 class Counter(NamedTuple):
-    """Bets from a true count of `trigger`; or from that running count, if there is a `start`.
+    """A bettor who counts cards with `tags`, and bets when the count is `trigger` or more.
 
-    With no trigger, no count is worth a bet.
+    That is the true count, or the running count if there is a `start`. With no trigger, the
+    counter never bets.
     """
 
     tags: Tags
     trigger: Fraction | None
     start: int | None
-    lowest: dict[str, int]  # by bet that can be favorable: its break-even count, rounded down
-    depth: int  # cards seen, where that was worked out
+    lowest: dict[str, int]  # for each bet that can be favorable, its break-even count rounded down
+    depth: int  # how many cards had been seen where the break-even counts were worked out
 
     def bets_on(self, running: Array, unseen: Array, shoe: Shoe) -> Array:
         if self.trigger is None:
             return np.zeros(len(running), bool)
-        # The least sum of tags for each number of unseen cards: no true count is ever rounded.
-        size, mean = sum(shoe.counts), self.tags.mean(shoe)
         if self.start is not None:
             return running >= _within_int64(ceil(self.trigger - self.start))
+        # The least sum of tags for each number of unseen cards: no true count is ever rounded.
+        size, mean = sum(shoe.counts), self.tags.mean(shoe)
         slope, base = self.trigger / len(DECK) - mean, mean * size
         scale = slope.denominator * base.denominator
         by_card, fixed = int(slope * scale), int(base * scale)
@@ -131,13 +131,12 @@ class Counter(NamedTuple):
         return np.asarray(running >= np.array(least, np.int64)[unseen])
 
     def whole_counts(self, running: Array, unseen: Array, shoe: Shoe) -> Array:
-        """The count that the trigger goes by, rounded down."""
+        """Convert sums of tags to the count that the trigger goes by, rounded down."""
         if self.start is not None:
             return running + self.start
         size, (top, bottom) = sum(shoe.counts), self.tags.mean(shoe).as_integer_ratio()
-        return np.asarray(
-            len(DECK) * (running * bottom - top * (size - unseen)) // (bottom * unseen)
-        )
+        less_drift = running * bottom - top * (size - unseen)
+        return np.asarray(len(DECK) * less_drift // (bottom * unseen))
 
 
 def _within_int64(number: int) -> int:
@@ -147,7 +146,7 @@ def _within_int64(number: int) -> int:
 def counter_for(
     assumptions: Assumptions, tags: Tags, trigger: Fraction | None, start: int | None
 ) -> Counter:
-    """With no trigger, it bets where the bet breaks even, three quarters of the way in."""
+    """Make a counter. The default trigger is the break-even count, three quarters of the way in."""
     size = sum(assumptions.shoe.counts)
     depth = min(size * 3 // 4, size - DRAW_SIZE)
     if trigger is None and len(assumptions.bets) > 1:
@@ -161,20 +160,18 @@ def counter_for(
         if trigger is None:
             raise
         return Counter(tags, trigger, start, dict.fromkeys(assumptions.bets, floor(trigger)), depth)
-    lowest = {}
+    lowest, drift = {}, tags.mean(assumptions.shoe) * depth
     for key, counts in counted.items():
         if (even := counts.break_even) is not None:
             trigger = round(even, 2) if trigger is None else trigger  # so it can be typed again
             if start is not None:
-                even = (
-                    start + even * (size - depth) / len(DECK) + tags.mean(assumptions.shoe) * depth
-                )
+                even = start + even * (size - depth) / len(DECK) + drift
             lowest[key] = floor(even)
         elif _is_ever_favorable(counts):
             if trigger is None:
                 raise InputError.phrased(
-                    "{} turns favorable at no rising count of these tags, {} cards in. Give a"
-                    " {trigger}, or other tags.",
+                    "{} has no break-even count: with these tags, {} cards in, it does not turn"
+                    " favorable as the count rises. Give a {trigger}, or other tags.",
                     key,
                     depth,
                 )

@@ -1,4 +1,4 @@
-"""Estimates and standard errors, with a shoe as one observation."""
+"""Turns sums over shoes into estimates and standard errors. Each shoe is one observation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from exact_odds.document.figures import Share
 from exact_odds.numeric import Array
 from exact_odds.sessions.tails import WinningWalk
 
-# What is summed over each shoe. From NETS on: how many of its coups should give each net.
+# The columns of totals for a shoe. From NETS on, each is the expected coups that give one net.
 SHOES, COUPS, SHOES_BET_ON, PLACED, GAIN, NETS = range(6)
 # A few shoes hold most of the gain. A small sample lacks them, and so understates its error.
 LEAST_SHOES = 100
@@ -20,7 +20,7 @@ LEAST_SHOES = 100
 
 @dataclass(frozen=True)
 class Estimate:
-    """A simulated figure. Either part is None if too little was observed."""
+    """A simulated figure and its standard error. Either is None if too little was observed."""
 
     estimate: float | None
     standard_error: float | None
@@ -28,9 +28,9 @@ class Estimate:
 
 @dataclass(frozen=True)
 class PlayFigures:
-    """What one way of playing wins. The first four figures are of the bet alone, in units.
+    """What one way of playing wins and risks.
 
-    The rest are in money, with any wagers.
+    The first four figures are for the bet alone, in units. The rest are in money, with any wagers.
     """
 
     bet_frequency: Annotated[Estimate, "Coups bet on", Share]
@@ -54,12 +54,15 @@ class Purse(NamedTuple):
 
 
 def moments(columns: Array) -> Array:
-    """Sums over shoes, the last axis, of the products of each two columns. Chunks' add up."""
+    """Sum the product of every two columns over the shoes, which lie along the last axis."""
     return np.asarray(np.einsum("...is,...js->...ij", columns, columns))  # BLAS rounds by machine
 
 
 def _estimate(sums: Array, value: float, slopes: Array) -> Estimate:
-    """By the delta method, for a figure that is the same if every total is doubled."""
+    """Attach a standard error to `value`, given its `slopes` with respect to the totals.
+
+    This is the delta method, for a figure that stays the same if every total is doubled.
+    """
     shoes = float(sums[SHOES, SHOES])
     is_of_bets = slopes[PLACED:].any()
     if sums[SHOES, SHOES_BET_ON if is_of_bets else SHOES] < LEAST_SHOES:
@@ -69,7 +72,7 @@ def _estimate(sums: Array, value: float, slopes: Array) -> Estimate:
 
 
 def ratio(sums: Array, top: int, bottom: int, scale: int = 1) -> Estimate:
-    """Of two totals."""
+    """Estimate `scale` times the total of the column `top`, divided by that of `bottom`."""
     if not (total := sums[SHOES, bottom]):
         return Estimate(None, None)
     value, slopes = scale * sums[SHOES, top] / total, np.zeros(len(sums))
@@ -82,7 +85,7 @@ def figures_of(sums: Array, nets: Sequence[Fraction], purse: Purse) -> PlayFigur
     chances = np.maximum(sums[SHOES, NETS:] / coups, 0)
 
     def estimate(value: float, influence: Array) -> Estimate:
-        """`influence` is what one more coup with each net would add, times the coups."""
+        """Add an error, given how far one more coup of each net moves `value`, times the coups."""
         return _estimate(sums, value, np.concatenate([np.zeros(NETS), influence / coups]))
 
     mean = float((chances * amounts).sum())

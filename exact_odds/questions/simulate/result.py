@@ -1,6 +1,6 @@
-"""Simulated figures, each with its standard error."""
+"""The result of `simulate`: its figures, and their tables, charts and summary in words."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -66,14 +66,14 @@ _TRIGGERS_DRAWN = 12
 
 @dataclass(frozen=True)
 class BetSimulation(PlayFigures):
-    """The play that was asked about; and others, on the same shoes."""
+    """One bet's figures as asked, and with other triggers and cut cards on the same shoes."""
 
     by_trigger: Mapping[int, PlayFigures]
     by_cut_card: Mapping[int, PlayFigures]
 
     @property
     def best_trigger(self) -> int | None:
-        """The one with the highest desirability index."""
+        """The trigger with the highest desirability index; None if no trigger shows a profit."""
         rated = {at: _number(row.desirability_index) for at, row in self.by_trigger.items()}
         return max(filter(rated.get, rated), key=rated.__getitem__, default=None)
 
@@ -95,14 +95,15 @@ class Simulation(Result):
 
     def document(self, style: Style) -> Document:
         coups = figures_data(self.coups_per_shoe)
-        bets = {key: _bet_data(each) for key, each in self.bets.items()}
-        words = {key: list(in_words(self, key)) for key in self.bets}
+        bets = {}
         blocks: list[Block] = []
-        for key, each in self.bets.items():
+        for key, bet in self.bets.items():
+            summary = list(in_words(self, key))
+            bets[key] = _bet_data(bet) | {"summary": summary}
             blocks += [Heading(key)] if len(self.bets) > 1 else []
-            blocks.append(" ".join(words[key]))
-            if each.shoes_bet_on:
-                blocks += [figures_table(key, each), *comparisons(each)]
+            blocks.append(" ".join(summary))
+            if bet.shoes_bet_on:
+                blocks += [figures_table(key, bet), *comparisons(bet)]
         blocks.append(
             f"These figures are simulated, not exact. A shoe is one observation, and held"
             f" {min(self.shoes_by_coups)} to {max(self.shoes_by_coups)} coups:"
@@ -110,8 +111,8 @@ class Simulation(Result):
         )
         records = (
             {"bet": key, "simulated_figure": name, **figure}
-            for key, each in self.bets.items()
-            for name, figure in [("coups_per_shoe", coups), *_named_figures(each)]
+            for key, bet in self.bets.items()
+            for name, figure in [("coups_per_shoe", coups), *_named_figures(bet)]
         )
         spread = [
             {"coups": coups, "share": _share_of(shoes, self.shoes)}
@@ -122,7 +123,7 @@ class Simulation(Result):
             "seed": self.seed,
             "coups_per_shoe": coups,
             "shoes_by_coups": spread,
-            "bets": {key: each | {"summary": words[key]} for key, each in bets.items()},
+            "bets": bets,
         }
         made = document_on(self.assumptions, data, blocks, records, more=_stated(self))
         # The wagers' payouts are assumed too, though they are not among the counted bets.
@@ -139,11 +140,10 @@ def simulation_of(
         nets, lowest = job.nets(key), counter.lowest.get(key, 0) if counter else 0
         by_cut = [figures_of(each, nets, purses[key]) for each in sums[:cuts]]
         rows = (figures_of(each, nets, purses[key]) for each in sums[cuts:])
+        well_sampled = takewhile(lambda row: row.shoes_bet_on >= LEAST_SHOES, rows)
         bets[key] = BetSimulation(
             **vars(by_cut[0]),
-            by_trigger=dict(
-                enumerate(takewhile(lambda row: row.shoes_bet_on >= LEAST_SHOES, rows), lowest)
-            ),
+            by_trigger=dict(enumerate(well_sampled, lowest)),
             by_cut_card=dict(zip(job.cut_cards, by_cut, strict=True)),
         )
     return Simulation(
@@ -193,7 +193,7 @@ def _named_figures(bet: BetSimulation) -> Iterator[tuple[str, dict[str, Figure]]
 
 
 def _shown(name: str, figure: Any) -> Figure:
-    """An estimate in the thousands has no decimals worth reading."""
+    """Drop the decimals of a figure that has none worth reading, such as one in the thousands."""
     is_large = isinstance(figure, float) and (
         abs(figure) >= 1_000 or name == "n0" or (name == "bankroll_needed" and figure.is_integer())
     )
@@ -201,9 +201,10 @@ def _shown(name: str, figure: Any) -> Figure:
 
 
 def figures_table(heading: str, play: PlayFigures) -> Table:
-    facts = (fact for fact in labelled(play) if fact.value)
     rows = [
-        [fact.label, *(_shown(fact.key, part) for part in fact.value.values())] for fact in facts
+        [fact.label, *(_shown(fact.key, part) for part in fact.value.values())]
+        for fact in labelled(play)
+        if fact.value
     ]
     return Table((heading, "Estimate", "Standard error"), rows)
 
@@ -215,37 +216,29 @@ def play_tiles(play: PlayFigures) -> Tiles:
 
 def play_charts(bet: BetSimulation) -> list[Chart]:
     """Chart the desirability index by trigger, and the net by cut card."""
-
-    def chart(table: Table, plays: Iterable[PlayFigures], key: str, title: str) -> list[Chart]:
-        sizes = [(estimate := getattr(play, key)) and estimate.estimate for play in plays]
-        has_column = _HEADINGS[key] in table.columns
-        column = table.columns.index(_HEADINGS[key]) if has_column else 0
-        return [Chart("bars", table, title, column, sizes)] if has_column else []
-
     triggers, cuts = dict(islice(bet.by_trigger.items(), _TRIGGERS_DRAWN)), bet.by_cut_card
-    by_trigger, by_cut = (
-        comparison("Trigger", triggers, bet.best_trigger),
-        comparison("Cut card", cuts),
-    )
-    return [
-        *chart(
-            by_trigger, triggers.values(), "desirability_index", "Desirability index, by trigger"
-        ),
-        *chart(by_cut, cuts.values(), "net_per_shoe", "Net a shoe, by cards behind the cut card"),
-    ]
+    by_trigger = comparison("Trigger", triggers, bet.best_trigger)
+    by_cut = comparison("Cut card", cuts)
+    charts = []
+    for table, plays, key, title in (
+        (by_trigger, triggers, "desirability_index", "Desirability index, by trigger"),
+        (by_cut, cuts, "net_per_shoe", "Net a shoe, by cards behind the cut card"),
+    ):
+        if _HEADINGS[key] in table.columns:
+            figures = (getattr(play, key) for play in plays.values())
+            sizes = [figure and figure.estimate for figure in figures]
+            charts.append(Chart("bars", table, title, table.columns.index(_HEADINGS[key]), sizes))
+    return charts
 
 
 def comparison(heading: str, plays: Mapping[int, PlayFigures], best: int | None = None) -> Table:
-    """A row for each play."""
+    """Make a table of the main figures, with a row for each trigger or cut card in `plays`."""
     data = {at: _play_data(play) for at, play in plays.items()}
     names = [name for name in _HEADINGS if any(figures[name] for figures in data.values())]
-    rows: list[list[Figure]] = [
-        [
-            f"{at} (best)" if at == best else str(at),
-            *(figures[name] and _shown(name, figures[name]["estimate"]) for name in names),
-        ]
-        for at, figures in data.items()
-    ]
+    rows: list[list[Figure]] = []
+    for at, figures in data.items():
+        cells = (figures[name] and _shown(name, figures[name]["estimate"]) for name in names)
+        rows.append([f"{at} (best)" if at == best else str(at), *cells])
     return Table((heading, *(_HEADINGS[name] for name in names)), rows)
 
 
@@ -259,7 +252,7 @@ def comparisons(bet: BetSimulation) -> Iterator[Block]:
 
 
 def _rough(number: float) -> str:
-    """Three digits."""
+    """Write a number to three significant digits."""
     return f"{Decimal(f'{number:.3g}'):,f}"
 
 
@@ -325,9 +318,8 @@ def _never_placed_in_words(result: Simulation, key: str) -> Iterator[str]:
 
 
 def _risks_in_words(bet: BetSimulation, purse: Purse) -> Iterator[str]:
-    parts = [
-        f"It takes about {_rough(_number(bet.n0))} coups for the win to equal its own spread (N0)"
-    ]
+    n0 = _rough(_number(bet.n0))
+    parts = [f"It takes about {n0} coups for the win to equal its own spread (N0)"]
     if purse.bankroll is not None:
         chance = _number(bet.ruin)
         risk = f"about {_rough(100 * chance)}%" if chance >= 1e-6 else "under 0.0001%"
@@ -349,15 +341,11 @@ def _risks_in_words(bet: BetSimulation, purse: Purse) -> Iterator[str]:
 def _stated(result: Simulation) -> list[Fact]:
     wagers, purse, burn = result.job.wagers, result.purse, result.assumptions.game.burn
     unseen = f"{counted(burn, 'card')}, unseen, before each coup"
-    amounts = [
-        f"{amount_text(amount)} on {key}"
-        for key, amount in (wagers.wagers if wagers else {}).items()
-    ]
+    amounts = wagers.wagers if wagers else {}
+    wagered = listed(f"{amount_text(amount)} on {key}" for key, amount in amounts.items())
     return [
         *_play_facts(result.job.counter, result.trigger_is_break_even),
-        Fact(
-            "wagers", "Every coup", wagers and wagers.wagers, listed(amounts) if amounts else None
-        ),
+        Fact("wagers", "Every coup", amounts or None, wagered or None),
         amount_fact("bankroll", "Bankroll", purse.bankroll),
         rate_fact("risk", "Risk", purse.risk),
         *([Fact("burn", "Burned", burn, unseen)] if burn else []),
@@ -376,13 +364,8 @@ def _play_facts(counter: Counter | None, breaks_even: bool) -> list[Fact]:
         return [tags, Fact("trigger", "Trigger", None)]
     if counter.start is not None:
         text = f"running count of {in_full(trigger)} or more, from a start of {counter.start}"
-        return [
-            tags,
-            Fact("running_trigger", "Trigger", trigger, text),
-            Fact("start", "", counter.start, None),
-        ]
+        start = Fact("start", "", counter.start, None)
+        return [tags, Fact("running_trigger", "Trigger", trigger, text), start]
     why = ", where the bet breaks even" if breaks_even else ""
-    return [
-        tags,
-        Fact("trigger", "Trigger", trigger, f"true count of {in_full(trigger)} or more{why}"),
-    ]
+    text = f"true count of {in_full(trigger)} or more{why}"
+    return [tags, Fact("trigger", "Trigger", trigger, text)]

@@ -1,4 +1,4 @@
-"""Plays one chunk of shoes. A chunk has its own seed, so it does not matter who plays it."""
+"""Deals and scores one chunk of shoes. Each chunk has its own seed, so any worker may play it."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -48,21 +48,24 @@ class Job(NamedTuple):
         return Pricer(self.assumptions, self.detail)
 
     def together(self, key: str | None) -> Together:
-        """The wagers, and with them this bet."""
+        """Make a pricer for the total net of the wagers and the bet `key`, or of wagers alone."""
         assert self.wagers
         staked = [(self.wagers, name) for name in self.wagers.bets]
         staked += [(self.assumptions, key)] if key else []
-        bets = [(own.bets[name], _money(own, name)) for own, name in staked]
+        bets = [(source.bets[name], _money(source, name)) for source, name in staked]
         return Together(bets, self.assumptions.coups, self.detail)
 
     def nets(self, key: str) -> list[Fraction]:
-        """What a coup can come to, in money, with this bet or without it."""
+        """List every net that a coup can have, in money, whether or not this bet is placed."""
         if self.wagers:
             return sorted({*self.together(key).net_of, *self.together(None).net_of})
         return sorted({Fraction(0), *_money(self.assumptions, key)})
 
     def has_a_seed_per_shoe(self) -> bool:
-        """Whether some bet has a grid too wide for ranks. Seeds must keep to this rule for good."""
+        """Whether each shoe gets its own seed, as it does if a bet on suits has a wide grid.
+
+        This rule must never change, or old seeds would deal other shoes.
+        """
         tableau = self.assumptions.tableau
         selectors = (
             bet.selector for bet in self.assumptions.bets.values() if detail_needed(bet).suits
@@ -70,7 +73,7 @@ class Job(NamedTuple):
         return any(plan_for((each,), tableau, TRUE).grid.widest > 13**6 for each in selectors)
 
     def chunks(self) -> range:
-        """The first shoe of each chunk."""
+        """Return the number of the first shoe of each chunk."""
         if not self.has_a_seed_per_shoe():
             return range(0, self.shoes, _SHOES_A_CHUNK)
         slow = self.pricer().batch.steps(self.assumptions.shoe)
@@ -83,10 +86,10 @@ def _money(assumptions: Assumptions, key: str) -> list[Fraction]:
 
 
 class Tally(NamedTuple):
-    """By bet: the `moments` for each cut card, and then for each trigger from the lowest."""
+    """The totals from some shoes, which add up over chunks."""
 
-    shoes_by_coups: Array
-    sums: dict[str, Array]
+    shoes_by_coups: Array  # how many shoes held each number of coups
+    sums: dict[str, Array]  # by bet: the `moments` for each cut card, and then for each trigger
 
     def plus(self, other: "Tally") -> "Tally":
         sums = {key: each + other.sums[key] for key, each in self.sums.items()}
@@ -103,11 +106,9 @@ def play(job: Job, first_shoe: int) -> Tally:
 
 
 def score(job: Job, order: Array) -> Tally:
-    """Of shoes in these orders."""
-    dealt, counter = (
-        Dealt(order, job.assumptions.tableau, job.cut_cards[0], job.assumptions.game),
-        job.counter,
-    )
+    """Deal and tally shoes that are already shuffled. `order` has a row of cards for each."""
+    dealt = Dealt(order, job.assumptions.tableau, job.cut_cards[0], job.assumptions.game)
+    counter = job.counter
     is_bet, counts = np.ones(len(dealt.shoe), bool), np.zeros(0)
     is_priced = is_bet
     if counter:
@@ -125,8 +126,8 @@ def score(job: Job, order: Array) -> Tally:
         if counter and key in counter.lowest:
             rows = np.minimum(counts[some] - counter.lowest[key], MAX_TRIGGERS - 1)
             size = min(rows.max(initial=-1) + 2, MAX_TRIGGERS)  # one empty row stands for the rest
-            found = _moments(idle[:1], _by_row(added, rows, dealt.shoe[some], size, dealt.shoes))
-            tables += [found, found[-1:].repeat(MAX_TRIGGERS - size, axis=0)]
+            table = _moments(idle[:1], _by_row(added, rows, dealt.shoe[some], size, dealt.shoes))
+            tables += [table, table[-1:].repeat(MAX_TRIGGERS - size, axis=0)]
         sums[key] = np.concatenate(tables)
     return Tally(np.bincount(np.bincount(dealt.shoe), minlength=order.shape[1]), sums)
 
@@ -134,7 +135,10 @@ def score(job: Job, order: Array) -> Tally:
 def _by_row(
     columns: Mapping[int, Array | None], rows: Array, owners: Array, size: int, shoes: int
 ) -> Array:
-    """By row, column and shoe: the sum over coups of that row or a later one. None counts them."""
+    """Sum the coups' values into a table by row, column and shoe. A column of None counts coups.
+
+    Each coup belongs to the shoe in `owners`, and adds to every row up to the one in `rows`.
+    """
     cells = np.maximum(rows + 1, 0) * shoes + owners
     table = np.zeros((size, max(columns) + 1, shoes))
     for column, values in columns.items():
@@ -151,7 +155,7 @@ def _moments(idle: Array, added: Array) -> Array:
 
 
 class _Prices:
-    """By bet: the coups that may be bet on, and what a bet on each adds to each column."""
+    """Prices `some` coups. `bets` has the coups where each may be placed, and what it adds."""
 
     def __init__(self, job: Job, dealt: Dealt, some: Array) -> None:
         self.job, self.pricer = job, job.pricer()
@@ -165,24 +169,20 @@ class _Prices:
             parts = [_chances(job.together(None).ways(rows), rows) for rows in _batches(unseen)]
             self.wagered = {net: np.concatenate([part[net] for part in parts]) for net in parts[0]}
         unseen = unseen[some] if job.wagers else dealt.counts(some, job.detail)
-        found = [
-            self._added(*batch) for batch in zip(_batches(some), _batches(unseen), strict=True)
-        ]
+        batches = list(map(self._added, _batches(some), _batches(unseen)))
         self.bets = {}
         for key in self.columns:
-            coups, added = (
-                np.concatenate(part, axis=-1)
-                for part in zip(*(each[key] for each in found), strict=True)
-            )
+            coups = np.concatenate([batch[key][0] for batch in batches])
+            added = np.hstack([batch[key][1] for batch in batches])
             self.bets[key] = coups, dict(enumerate(added, PLACED))
 
     def idle(self, key: str) -> dict[int, Array | None]:
-        """The columns of a coup without the bet."""
+        """Return what each coup adds to each column when this bet is not placed."""
         chances: Mapping[Fraction, Array | None] = self.wagered or {Fraction(0): None}
         return {COUPS: None} | {self.columns[key][net]: each for net, each in chances.items()}
 
     def _added(self, coups: Array, rows: Array) -> dict[str, tuple[Array, Array]]:
-        found, job = {}, self.job
+        by_bet, job = {}, self.job
         for key, payoffs in self.pricer.payoffs(rows).items():
             stakes, gains = _stakes_and_gains(payoffs, all_draws(sizes_of(rows)), not job.counter)
             kept, stake = np.flatnonzero(stakes), job.assumptions.terms.stake or 1
@@ -196,8 +196,8 @@ class _Prices:
             added[PLACED], added[GAIN] = stakes[kept], gains[kept]
             for net, column in self.columns[key].items():
                 added[column] = chances.get(net, 0) - replaced.get(net, 0)
-            found[key] = coups[kept], added[PLACED:]
-        return found
+            by_bet[key] = coups[kept], added[PLACED:]
+        return by_bet
 
 
 def _batches(rows: Array) -> list[Array]:
@@ -205,17 +205,17 @@ def _batches(rows: Array) -> list[Array]:
 
 
 def _chances(ways: Iterable[tuple[Fraction, Array]], rows: Array) -> dict[Fraction, Array]:
-    found: dict[Fraction, Array] = {}
-    for net, each in ways:
-        found[net] = found.get(net, 0) + each
+    by_net: dict[Fraction, Array] = {}
+    for net, count in ways:
+        by_net[net] = by_net.get(net, 0) + count
     draws = all_draws(sizes_of(rows))
-    return {net: each / draws for net, each in found.items()}
+    return {net: count / draws for net, count in by_net.items()}
 
 
 def _stakes_and_gains(
     payoffs: Payoffs, draws: Array, only_if_positive: bool
 ) -> tuple[Array, Array]:
-    """For each coup: the chance that the bet is offered, and the expected win."""
+    """Return, for each coup, the chance that the bet is placed and its expected win."""
     won, size = np.zeros((2, len(draws)))
     # Added one by one, not by a matrix product, so that every machine rounds alike.
     for net, ways in payoffs.weights.items():

@@ -1,4 +1,4 @@
-"""Plays a job's chunks here, on local cores or on a Dask cluster, and yields them in order."""
+"""Plays a job's chunks in this process, on local cores or on a Dask cluster, in a fixed order."""
 
 import logging
 import multiprocessing
@@ -34,7 +34,7 @@ def played(job: Job, jobs: int, scheduler: str | None) -> Generator[Tally, None,
 def _in_order(
     job: Job, submit: Callable[[int], Any], result: Callable[[Any], Tally], workers: int
 ) -> Generator[Tally, None, None]:
-    """Only a few chunks wait at a time, so memory does not grow with the run."""
+    """Submit the chunks a few at a time, to bound memory, and yield their tallies in order."""
     pending: deque[Any] = deque()
     for first_shoe in job.chunks():
         pending.append(submit(first_shoe))
@@ -45,16 +45,16 @@ def _in_order(
 
 
 def _follow_the_parent() -> None:
-    """A worker leaves interrupts to its parent, and ends when that does, however it does."""
+    """Make this worker ignore Ctrl-C, and exit as soon as its parent process ends."""
 
-    def outlive_nobody() -> None:
+    def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=outlive_nobody, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _on_cores(job: Job, processes: int) -> Generator[Tally, None, None]:
@@ -94,14 +94,10 @@ def _on_cluster(job: Job, address: str) -> Generator[Tally, None, None]:
         except OddsError:
             raise
         except Exception as error:  # Dask has no one class for a lost link
-            cause = (
-                "its workers keep dying" if isinstance(error, KilledWorker) else "the run broke off"
-            )
-            raise OddsError.phrased(
-                "{scheduler}: {} ({}). Check the cluster's logs, and run again.",
-                cause,
-                quoted(error),
-            ) from None
+            is_dying = isinstance(error, KilledWorker)
+            cause = "its workers keep dying" if is_dying else "the run broke off"
+            message = "{scheduler}: {} ({}). Check the cluster's logs, and run again."
+            raise OddsError.phrased(message, cause, quoted(error)) from None
         finally:
             with suppress(Exception):
                 client.close(timeout=_PATIENCE)
@@ -139,9 +135,8 @@ def _check_workers(client: Any) -> None:
     def release() -> str | None:  # nested, so that it travels to workers that lack the package
         from importlib import import_module, util
 
-        return (
-            str(import_module("exact_odds").__version__) if util.find_spec("exact_odds") else None
-        )
+        is_installed = util.find_spec("exact_odds")
+        return str(import_module("exact_odds").__version__) if is_installed else None
 
     _wait_for_a_worker(client)
     for worker, version in client.run(release).items():
