@@ -44,7 +44,7 @@ class PromotionOptions(RebateOptions, WagerOptions, ExactOption):
 
 @dataclass(frozen=True)
 class DeadChips:
-    """Per unit bought. `value` is the cash that the chips win, before the rolling commission."""
+    """What dead chips are worth per unit bought. `value` is the cash won, before any rolling."""
 
     value: Annotated[Fraction, "Cash that they win", Share]
     house_edge: Annotated[Fraction, "House edge, after rolling", Share]
@@ -53,9 +53,9 @@ class DeadChips:
 
 @dataclass(frozen=True)
 class Rebate:
-    """In money. Leave when down `quit_loss` or more, or up `quit_win` or more.
+    """The best play of a loss rebate: leave when down `quit_loss`, or up `quit_win`, or more.
 
-    The limits are on the net before rolling; `expectation` includes the rolling.
+    All amounts are money. The limits are on the net before rolling; `expectation` includes rolling.
     """
 
     quit_loss: Fraction
@@ -79,14 +79,13 @@ class Promotion(Result):
 
     def document(self, style: Style) -> Document:
         data = figures_data(self)
-        blocks: list[Block] = (
-            [_rebate_in_words(self.rebate, self.rolling, style)] if self.rebate else []
-        )
-        blocks += [
+        blocks: list[Block] = [
             Heading("One-use chips"),
             "Worth to the bettor, as a share of face value. A chip is kept on a push.",
             shown(labelled(self)),
         ]
+        if self.rebate:
+            blocks.insert(0, _rebate_in_words(self.rebate, self.rolling, style))
         if self.dead_chips:
             blocks += [
                 Heading("Dead chips"),
@@ -115,7 +114,7 @@ def promotion(options: PromotionOptions) -> Promotion:
     >>> float(found.quit_loss), float(found.quit_win), round(found.expectation.decimal, 6)
     (4.25, 3.95, 0.225319)
     """
-    cash_back, tiers, least = options.rolling or Fraction(0), options.rebate, options.min_coups
+    rolling, tiers, least = options.rolling or Fraction(0), options.rebate, options.min_coups
     if least is not None and not tiers:
         raise InputError.phrased("{min_coups} is a term of a rebate. Add {rebate}, or drop it.")
     assumptions = assume_wagers(options)
@@ -127,48 +126,34 @@ def promotion(options: PromotionOptions) -> Promotion:
         raise InputError(f"{key} always pushes, so no chip is ever used. Choose another bet.")
     won = odds.before_fee.map(lambda net: max(net, Fraction(0))).mean - odds.fee  # paid in cash
     lost = stake_lost(odds)
-    chips = DeadChips(won / lost, 1 - won / lost - cash_back, 1 - won / lost) if lost else None
+    chips = DeadChips(won / lost, 1 - won / lost - rolling, 1 - won / lost) if lost else None
     play = Play(odds.payoff.map(lambda net: net * amount), amount, fees(assumptions))
-    best = (
-        _best_play(play, tiers, cash_back * lost * amount, least or 0, options.exact)
-        if tiers
-        else None
-    )
+    rolled = rolling * lost * amount
+    best = _best_play(play, tiers, rolled, least or 0, options.exact) if tiers else None
     free_bet = won / resolved
-    return Promotion(
-        assumptions,
-        cash_back,
-        tiers,
-        least,
-        free_bet,
-        free_bet - odds.house_edge / resolved,
-        chips,
-        best,
-    )
+    match_play = free_bet - odds.house_edge / resolved
+    return Promotion(assumptions, rolling, tiers, least, free_bet, match_play, chips, best)
 
 
-def _best_play(
-    play: Play, tiers: Tiers, rolling: Fraction, least_coups: int, exact: bool
-) -> Rebate:
-    """`rolling` is what that earns on a coup, on average and in money."""
+def _best_play(play: Play, tiers: Tiers, rolling: Fraction, min_coups: int, exact: bool) -> Rebate:
+    """Find when to leave under a rebate. `rolling` is the commission paid on an average coup."""
     _refuse_an_endless_deal(play.payoff.mean, tiers[-1].rate, rolling)
     rate, stopping = flat_rate(tiers), Stopping(play, tiers, rolling)
-    is_plain = rate is not None and not least_coups
+    is_plain = rate is not None and not min_coups
     if exact and not is_plain:
         raise InputError.phrased(
-            "{exact} is for one rate and no {min_coups}. Drop it: the bounds are proved."
+            "{exact} needs a single rate and no {min_coups}. Drop {exact}: the bounds are proved."
         )
-    ranges, worth, coups, early_wins = stopping.policy(least_coups)
+    ranges, worth, coups, early_wins = stopping.policy(min_coups)
     low, high = next(((a, b) for a, b in ranges if a < 0 < b), (Fraction(0), Fraction(0)))
-    if rate is not None and is_plain and high:  # which can give fractions
+    if rate is not None and is_plain and high:  # then a session can give exact fractions
         # The bankroll that just fails to cover a coup at that loss.
         bankroll = play.wagered + play.fee - play.unit - low
         ending = ending_of(replace(play, bankroll=bankroll, goal=high), exact=exact)
         coups = ending.coups
         worth = coups * (play.payoff.mean + rolling) + ending.expected_loss * rate
-    return Rebate(
-        -low, high, worth, coups, [{"above": a, "below": b} for a, b in ranges], early_wins
-    )
+    play_on = [{"above": above, "below": below} for above, below in ranges]
+    return Rebate(-low, high, worth, coups, play_on, early_wins)
 
 
 def _refuse_an_endless_deal(mean: Fraction, rate: Fraction, rolling: Fraction) -> None:

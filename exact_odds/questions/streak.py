@@ -59,7 +59,7 @@ def runs(
     if length > coups or not any(extends):
         return Enclosed(0), Enclosed(0)
     if exact and coups > MAX_EXACT_COUPS:
-        digits = round(coups * log10(max(each.denominator for each in extends)))
+        digits = round(coups * log10(max(extend.denominator for extend in extends)))
         raise LimitError.phrased(
             "{exact}: the fractions would have about {:,} digits, and the limit for them is {}"
             " coups. Drop it: the bounds are proved.",
@@ -70,11 +70,13 @@ def runs(
         chance, expected = _runs(extends, ignored, length, coups, Fraction)
         return Enclosed(chance), Enclosed(expected)
     with localcontext(prec=_DIGITS, Emin=MIN_EMIN):
-        found = _runs(
-            extends, ignored, length, coups, lambda x: Decimal(x.numerator) / x.denominator
-        )
-        chance, expected = (Fraction(round(each, 45)) for each in found)
+        figures = _runs(extends, ignored, length, coups, _as_decimal)
+        chance, expected = (Fraction(round(figure, 45)) for figure in figures)
     return Enclosed(min(chance, Fraction(1)), _BOUND), Enclosed(expected, _BOUND)
+
+
+def _as_decimal(fraction: Fraction) -> Decimal:
+    return Decimal(fraction.numerator) / fraction.denominator
 
 
 def _runs(
@@ -84,9 +86,12 @@ def _runs(
     coups: int,
     real: Callable[[Fraction], Real],
 ) -> tuple[Real, Real]:
-    """Averages, over how many coups are not ignored, the answers for so many with none ignored."""
+    """Compute what `runs` returns, in the kind of number that `real` makes.
+
+    It solves each count of coups with none ignored, and averages over how many are not ignored.
+    """
     zero, one = real(Fraction(0)), real(Fraction(1))
-    hits = [real(each / (1 - ignored)) for each in extends if each]
+    hits = [real(extend / (1 - ignored)) for extend in extends if extend]
     rests = [hit ** (length - 1) for hit in hits]  # of a run, after its first coup
     whole = sum((hit * rest for hit, rest in zip(hits, rests, strict=True)), zero)
     fresh = sum((hit * rest * (one - hit) for hit, rest in zip(hits, rests, strict=True)), zero)
@@ -113,11 +118,10 @@ def _runs(
 
 
 def _read_pays(written: object) -> dict[int, Fraction]:
-    pairs, rest = (
-        (list(written.items()), "")
-        if isinstance(written, Mapping)
-        else split_labelled(str(written))
-    )
+    if isinstance(written, Mapping):
+        pairs, rest = list(written.items()), ""
+    else:
+        pairs, rest = split_labelled(str(written))
     pays = {read_integer(length, 1, LONGEST_PAID): read_payout(win) for length, win in pairs}
     if rest or not pays or len(pays) < len(pairs):
         raise InputError(
@@ -185,7 +189,7 @@ class Streak(Result):
 
 @dataclass(frozen=True)
 class StreakBet(Result):
-    """A bet on the run that starts with the next coup, as `bets["streak"]`."""
+    """The odds of a bet on the run that starts with the next coup. They are `bets["streak"]`."""
 
     assumptions: Assumptions
     condition: str | list[str]
@@ -210,15 +214,8 @@ class StreakBet(Result):
 
 def _stated(condition: str | list[str], ignore: str | None) -> list[Fact]:
     text = condition if isinstance(condition, str) else f"a run of {'; or of '.join(condition)}"
-    return [
-        Fact("condition", "Condition", condition, text),
-        Fact(
-            "ignore",
-            "Ignore",
-            ignore,
-            ignore and f"{ignore}, which neither extends nor breaks a run",
-        ),
-    ]
+    note = ignore and f"{ignore}, which neither extends nor breaks a run"
+    return [Fact("condition", "Condition", condition, text), Fact("ignore", "Ignore", ignore, note)]
 
 
 @taking(StreakOptions)
@@ -237,16 +234,15 @@ def streak(options: StreakOptions) -> Streak | StreakBet:
         raise InputError.phrased("give both {length} and {coups}; or, for a bet, {pays} alone.")
     assumptions, written, ignore = assume_coups(options), options.condition, options.ignore
     if not 1 <= len(written) <= MAX_CONDITIONS:
-        raise InputError.phrased("{condition}: give from 1 to {}.", MAX_CONDITIONS)
-    events = [read_event(each, assumptions, "condition") for each in written]
+        raise InputError.phrased("{condition}: give from 1 to {} conditions.", MAX_CONDITIONS)
+    events = [read_event(text, assumptions, "condition") for text in written]
     skipped = None if ignore is None else read_event(ignore, assumptions, "ignore")
     ignored, extends = _chances(events, skipped, assumptions)
     texts = [event.text for event in events] if events[1:] else events[0].text
     stated = assumptions, texts, skipped.text if skipped else None
     if paid:
-        return StreakBet(
-            *stated, {"streak": _bet([each / (1 - ignored) for each in extends], paid)}
-        )
+        odds = _bet([chance / (1 - ignored) for chance in extends], paid)
+        return StreakBet(*stated, {"streak": odds})
     assert needed and dealt
     figures = runs(extends, ignored, needed, dealt, exact=options.exact)
     return Streak(*stated, needed, dealt, *figures, sum(extends, Fraction(0)), ignored)
@@ -255,15 +251,13 @@ def streak(options: StreakOptions) -> Streak | StreakBet:
 def _chances(
     events: Sequence[Condition], skipped: Condition | None, assumptions: Assumptions
 ) -> tuple[Fraction, list[Fraction]]:
-    """That a coup is ignored; and that it is not, and meets each condition."""
+    """Find the chance that a coup is ignored, and that it counts and meets each condition."""
     met = [event.expression for event in events]
     clash = apply("lt", 1, how_many(met))
-    ways = ways_of(
-        [first_match([skipped.expression if skipped else FALSE, clash, *met])], assumptions
-    )
-    ignored, both, *extends = (
-        Fraction(ways.get((at,), 0), sum(ways.values())) for at in range(len(met) + 2)
-    )
+    first_met = first_match([skipped.expression if skipped else FALSE, clash, *met])
+    ways = ways_of([first_met], assumptions)
+    total = sum(ways.values())
+    ignored, both, *extends = (Fraction(ways.get((at,), 0), total) for at in range(len(met) + 2))
     if both:
         raise InputError.phrased(
             "{condition}: one coup can meet two of these. Make them exclusive, or ask of each"
@@ -275,19 +269,15 @@ def _chances(
         )
     for event, chance in zip(events, extends, strict=True):
         if ignored and not chance and ways_of([negation(event.expression)], assumptions).get((0,)):
-            warn(
-                Phrase(
-                    "{ignore} holds on every coup that meets {}, so no such run starts. Narrow it.",
-                    quoted(event.text),
-                )
-            )
+            words = "{ignore} holds on every coup that meets {}, so no such run starts. Narrow it."
+            warn(Phrase(words, quoted(event.text)))
     return ignored, extends
 
 
 def _bet(extends: Sequence[Fraction], pays: Mapping[int, Fraction]) -> BetOdds:
     lines, longer, reached = [], None, Fraction(0)
     for length in reversed([*pays]):
-        chance = sum((each**length for each in extends), Fraction(0))
+        chance = sum((extend**length for extend in extends), Fraction(0))
         span = " or more" if longer is None else f" to {longer - 1}" if longer > length + 1 else ""
         lines.append(LineOdds(f"A run of {length}{span}", pays[length], None, chance - reached))
         longer, reached = length, chance

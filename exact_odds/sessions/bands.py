@@ -6,13 +6,14 @@ is quick for any number of coups, and each source of error has a bound.
 
 from fractions import Fraction
 from functools import cache
-from math import ceil, floor, gcd, log, sqrt
+from math import ceil, floor, log, sqrt
 
 import numpy as np
 
 from exact_odds.bets.settlement import Payoff
 from exact_odds.enclosed import Enclosed
 from exact_odds.numeric import Array
+from exact_odds.sessions.play import common_unit
 from exact_odds.sessions.tails import likely_sums
 
 _MOST_CELLS = 2**20
@@ -20,16 +21,16 @@ _MOST_CELLS = 2**20
 # A transform of 2^20 doubles errs by under 2e-14 in each term (Higham, Accuracy and Stability of
 # Numerical Algorithms, chapter 24). The power multiplies that by the coups, and summing the chances
 # by under 20.
-_ROUNDOFF_A_COUP = 1e-12
+_ROUNDOFF_PER_COUP = 1e-12
 
 
 def band_of(payoff: Payoff, coups: int, tail: Fraction) -> tuple[Enclosed, Enclosed] | None:
-    """The least nets whose cumulative chances reach `tail` and 1 - `tail`.
+    """Find the percentiles at `tail` and 1 - `tail` of the net of so many flat bets.
 
-    None if rounding could hide so small a tail.
+    The answer is None if rounding could hide so small a tail.
     """
     neglected = float(tail) * 1e-5
-    doubt = 4 * neglected + (coups + 1_000) * _ROUNDOFF_A_COUP
+    doubt = 4 * neglected + (coups + 1_000) * _ROUNDOFF_PER_COUP
     if doubt >= tail / 2:
         return None
 
@@ -37,17 +38,16 @@ def band_of(payoff: Payoff, coups: int, tail: Fraction) -> tuple[Enclosed, Enclo
     def capped_sum(cap: Fraction) -> _BandSum:
         return _BandSum(payoff.map(lambda net: min(net, cap)), coups, neglected)
 
-    low, high = (
-        capped_sum(_cap(payoff, coups, level)).percentile(float(level), doubt)
-        for level in (tail, 1 - tail)
-    )
-    return low, high
+    def percentile(level: Fraction) -> Enclosed:
+        return capped_sum(_cap(payoff, coups, level)).percentile(float(level), doubt)
+
+    return percentile(tail), percentile(1 - tail)
 
 
 def _cap(payoff: Payoff, coups: int, level: Fraction) -> Fraction:
-    """A win so great that any sum which holds it is above this percentile.
+    """Find a win so large that any sum which includes it is above the percentile at `level`.
 
-    Cutting greater wins down to it keeps the percentile, and spares a rare jackpot's vast range.
+    Cutting larger wins down to it keeps the percentile, and spares a rare jackpot's vast range.
     """
     nets, seldom = sorted(payoff.weights), (1 - level) / 2
     greatest, rare_ways = nets[-1], payoff.weights[nets[-1]]
@@ -75,14 +75,14 @@ class _BandSum:
         self.start = Enclosed(step * first + coups * rest.mean, Fraction(spread))
 
     def percentile(self, level: float, doubt: float) -> Enclosed:
-        """`doubt` is the most by which a cumulative chance can be wrong."""
+        """Enclose the net at this percentile, if cumulative chances err by at most `doubt`."""
         low, high = np.searchsorted(self.cumulative, [level - doubt, level + doubt]).tolist()
         return self.start + Enclosed(low + high, high - low) * (self.step / 2)
 
 
 def _grid_step(payoff: Payoff, coups: int, neglected: float) -> Fraction:
-    """The common unit of the nets, if the sum fits the cells in that; else a round one."""
-    unit = Fraction(gcd(*(int(net * payoff.scale) for net in payoff.weights)) or 1, payoff.scale)
+    """Choose the grid's spacing: the nets' common unit, or a coarser one if that is too fine."""
+    unit = common_unit(payoff.weights)
     low, high = likely_sums(payoff.weights, coups, neglected)
     finest = Fraction(high - low) / _MOST_CELLS
     if finest <= unit:
@@ -91,7 +91,7 @@ def _grid_step(payoff: Payoff, coups: int, neglected: float) -> Fraction:
 
 
 def _cumulative_chances(payoff: Payoff, coups: int, neglected: float) -> tuple[int, Array]:
-    """For whole nets: the least likely sum, and the chance of at most each sum from there up."""
+    """Find the lowest likely sum of whole nets, and the cumulative chances from there up."""
     low, high = likely_sums(payoff.weights, coups, neglected)
     first = floor(low)
     size = 2 ** (ceil(high) - first + 1).bit_length()

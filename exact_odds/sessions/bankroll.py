@@ -1,4 +1,4 @@
-"""The least bankroll for a risk of ruin."""
+"""Searches for the smallest bankroll that keeps the chance of ruin within a given risk."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,13 +8,7 @@ from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError, LimitError
 from exact_odds.sessions.blocks import MAX_WORK
 from exact_odds.sessions.ending import ZERO, Ending
-from exact_odds.sessions.methods import (
-    CHEAP_WORK,
-    ending_of,
-    in_fractions,
-    ways_to_shrink,
-    without_idle_barriers,
-)
+from exact_odds.sessions.methods import CHEAP_WORK, ending_of, in_fractions, ways_to_shrink
 from exact_odds.sessions.play import Play, Progress
 from exact_odds.sessions.stepping import lowest_net
 from exact_odds.wording import Phrase
@@ -24,7 +18,7 @@ _WORK_FOR_A_TIE = 20 * CHEAP_WORK  # as when a fair game's risk is just 50%
 
 
 def bankroll_for(play: Play, risk: Fraction, progress: Progress | None = None) -> Fraction:
-    """The least multiple of the wagers whose chance of ruin is at most `risk`."""
+    """Find the least bankroll, in whole wagers, whose chance of ruin is at most `risk`."""
     if play.coups is None and risk < 1 and play.nets[-1] <= 0 > play.least_drift:
         raise InputError.phrased(
             "{risk}: these wagers never win, so the risk is 100% with any bankroll. Add {coups}."
@@ -33,19 +27,18 @@ def bankroll_for(play: Play, risk: Fraction, progress: Progress | None = None) -
         raise InputError.phrased(
             "{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%."
         )
-    search = _Search(without_idle_barriers(play), risk, progress)
+    search = _Search(play.without_idle_barriers(), risk, progress)
     try:
-        multiple = search.least_multiple()
+        return search.least_multiple() * play.wagered
     except LimitError:
         raise search.over_the_limit(play) from None
-    return multiple * play.wagered
 
 
 class _Search:
     def __init__(self, play: Play, risk: Fraction, progress: Progress | None) -> None:
         self.play, self.risk, self.progress = play, risk, progress
         self.risks: dict[int, Fraction] = {}  # by the multiple of the wagers
-        self.lowest: Ending | None = None
+        self.lowest: Ending | None = None  # the distribution of the lowest net on the way
 
     def least_multiple(self) -> int:
         play = self.play
@@ -75,8 +68,8 @@ class _Search:
         # For a risk of 0, only a bankroll that cannot be lost will do, and its figure is exact.
         if 0 < self.risk < 1 and self._is_in_doubt(ruin):
             raise InputError.phrased(
-                "{risk}: the chance of ruin is too near this rate for its error bound to tell"
-                " them apart. Ask for a higher one."
+                "{risk}: the chance of ruin cannot be computed finely enough to tell whether it is"
+                " above or below this rate. Ask for a higher rate."
             )
         self.risks[multiple] = ruin.high
         if self.progress and not self.lowest:
@@ -88,7 +81,7 @@ class _Search:
         return ruin.low <= self.risk < ruin.high
 
     def _ruin(self, trial: Play) -> Enclosed:
-        if without_idle_barriers(trial).bankroll is None:
+        if trial.without_idle_barriers().bankroll is None:
             return ZERO
         if self.lowest:
             ruin = self.lowest.chance(high=(trial.floor(0) or 0) * trial.unit, ends="[)")
@@ -107,12 +100,6 @@ class _Search:
     def over_the_limit(self, play: Play) -> LimitError:
         fix = Phrase("Try {}.", ways_to_shrink(play))
         if self.risks and min(self.risks.values()) > self.risk:
-            fix = Phrase(
-                "A larger bankroll may still do; the lowest risk within reach is {}. Try a"
-                " higher {risk}, {}.",
-                self._best(),
-                ways_to_shrink(play),
-            )
-        return LimitError.phrased(
-            "{risk}: the search for a bankroll is over the limit of work. {}", fix
-        )
+            hope = "A larger bankroll may still do; the lowest risk within reach is {}."
+            fix = Phrase(hope + " Try a higher {risk}, {}.", self._best(), ways_to_shrink(play))
+        return LimitError.phrased("{risk}: finding this bankroll would take too long. {}", fix)

@@ -1,4 +1,4 @@
-"""A distribution on the lattice, in doubles, held as blocks: a huge payout leaves wide gaps."""
+"""Holds a distribution as blocks of doubles, so that a huge payout's wide gaps take no room."""
 
 from collections.abc import Iterable
 from operator import itemgetter
@@ -19,11 +19,7 @@ WIDEST_GAP = 2_000  # narrower ones are cheaper to fill with zeros
 
 
 class TooLargeError(LimitError):
-    """Whoever knows the rules of the play adds what to change."""
-
-
-def too_large() -> TooLargeError:
-    return TooLargeError(f"this session is too large to compute to within {LOOSEST:.1%}.")
+    """One method cannot solve a session within its limits. The caller may try another."""
 
 
 def cells_in(blocks: Iterable[Block]) -> int:
@@ -31,7 +27,7 @@ def cells_in(blocks: Iterable[Block]) -> int:
 
 
 def added(pieces: list[Piece]) -> list[Block]:
-    """The sum of the pieces, as blocks in ascending order."""
+    """Add up the pieces, and give the sum as blocks in ascending order."""
     runs: list[list[Piece]] = []
     ends: list[int] = []
     for piece in sorted(pieces, key=itemgetter(0)):
@@ -46,7 +42,7 @@ def added(pieces: list[Piece]) -> list[Block]:
     for run, end in zip(runs, ends, strict=True):
         first = run[0][0]
         if (room := room - (end - first)) < 0:
-            raise too_large()
+            raise TooLargeError
         total = np.zeros(end - first)
         for start, chances, factor in run:
             total[start - first : start - first + len(chances)] += chances * factor
@@ -55,7 +51,7 @@ def added(pieces: list[Piece]) -> list[Block]:
 
 
 def trimmed(blocks: list[Block], least: float) -> tuple[list[Block], float]:
-    """The blocks without their ends whose chances are below `least`; and the chance so dropped."""
+    """Cut chances below `least` off both ends of each block. Also return the total chance cut."""
     kept, dropped = [], 0.0
     for start, chances in blocks:
         large = chances >= least
@@ -69,7 +65,8 @@ def trimmed(blocks: list[Block], least: float) -> tuple[list[Block], float]:
 
 
 def flattened(blocks: list[Block]) -> tuple[Array, Array]:
-    """The places that have a chance, and those chances."""
+    """Turn blocks into two arrays: the places whose chance is not 0, and those chances."""
     wide = any(abs(start) >= 2**61 for start, _ in blocks)
-    places = [np.flatnonzero(each).astype(object if wide else np.int64) + at for at, each in blocks]
-    return np.concatenate(places), np.concatenate([each[each > 0] for _, each in blocks])
+    kind = object if wide else np.int64
+    places = [np.flatnonzero(chances).astype(kind) + start for start, chances in blocks]
+    return np.concatenate(places), np.concatenate([chances[chances > 0] for _, chances in blocks])

@@ -1,4 +1,4 @@
-"""Flat stakes over a fixed number of coups: the sum of independent nets, by doubling.
+"""Solves flat stakes over a fixed number of coups, by doubling the sum of independent nets.
 
 Convolution is direct, since an FFT would subtract, and lose the simple bound on rounding. Rare
 nets, such as a jackpot or an awkward side bet, can make the lattice vast. Those are set apart, and
@@ -7,7 +7,6 @@ mixed in at the end by how many of them occur.
 
 from collections.abc import Iterator
 from decimal import MIN_EMIN, Decimal, localcontext
-from fractions import Fraction
 from math import gcd, prod
 
 import numpy as np
@@ -21,38 +20,37 @@ from exact_odds.sessions.blocks import (
     WIDEST_GAP,
     WORK_PER_PIECE,
     Block,
+    TooLargeError,
     added,
     cells_in,
     flattened,
-    too_large,
     trimmed,
 )
 from exact_odds.sessions.ending import Ending, Slack
-from exact_odds.sessions.play import Progress
+from exact_odds.sessions.play import Progress, common_unit
 from exact_odds.sessions.tails import likely_sums
 
-Shifts = dict[int, int]  # on the lattice, each with its weight
+Shifts = dict[int, int]  # each net's distance from the usual net, in units, with its weight
 
-_DOT_PRODUCT_SPEED = 5  # against scaling and adding an array
-_MOST_OPERATIONS = 10**7  # deep, from any one doubling: that keeps rounding near 10^-9
+_DOT_PRODUCT_SPEED = 5  # times faster than scaling and adding an array
+_MOST_OPERATIONS = 10**7  # in one chain, from any one doubling: rounding stays near 10^-9
 _MOST_SET_APART = 64
 
 
 def by_doubling(
     payoff: Payoff, coups: int, *, progress: Progress | None = None, most_work: int = MAX_WORK
 ) -> Ending:
+    """Solve a session of so many coups with this payoff, and with no bankroll or goal."""
     usual = max(payoff.weights, key=payoff.weights.__getitem__)
-    unit = Fraction(
-        gcd(*(int((net - usual) * payoff.scale) for net in payoff.weights)) or 1, payoff.scale
-    )
+    unit = common_unit([net - usual for net in payoff.weights])
     shifts = {int((net - usual) / unit): weight for net, weight in payoff.weights.items()}
     if max(map(abs, shifts)) > 10**100:  # no double could measure such a lattice
-        raise too_large()
+        raise TooLargeError
     reach = coups * max(map(abs, payoff.weights))
     least = 1e-12 / max(float(reach), 1) / coups
     work, rare = min(_ways_to_split(shifts, coups, least), key=lambda way: way[0])
     if work > most_work:
-        raise too_large()
+        raise TooLargeError
     common = _Sum({by: weight for by, weight in shifts.items() if by not in rare}, least)
     with one_thread():
         if rare:
@@ -71,7 +69,7 @@ def _span(shifts: Shifts, coups: int, least: float) -> float:
 
 
 def _ways_to_split(shifts: Shifts, coups: int, least: float) -> Iterator[tuple[float, Shifts]]:
-    """For none, one, two and more of the rarest nets set apart: the work, and those nets."""
+    """Yield the estimated work, and the nets set apart, for the 0, 1, 2 and more rarest nets."""
     by_rarity = sorted(shifts, key=lambda by: (shifts[by], by == 0))  # the usual net comes last
     total, dense = sum(shifts.values()), _span(shifts, coups, least)
     counts: list[float] = []  # how many values the count of each rare net can take
@@ -84,24 +82,20 @@ def _ways_to_split(shifts: Shifts, coups: int, least: float) -> Iterator[tuple[f
         common = {by: shifts[by] for by in by_rarity[size:]}
         width = _span(common, coups, least)
         half = width / (gcd(*common) or 1) / 2**0.5
-        work = 2 * min(
-            half**2 / _DOT_PRODUCT_SPEED, coups / 2 * len(common) * (half + WORK_PER_PIECE)
-        )
+        one_step = len(common) * (half + WORK_PER_PIECE)
+        work = 2 * min(half**2 / _DOT_PRODUCT_SPEED, coups / 2 * one_step)
         cells = min(dense, prod(counts) * (width + WIDEST_GAP))
         if rare:
             most = coups * sum(rare.values()) / total + count_span(sum(rare.values())) / 2
             blocks = min(prod(counts), cells / WORK_PER_PIECE + 1)
-            work += most * (
-                (size + 1) * (cells + blocks * WORK_PER_PIECE)
-                + len(common) * (half + WORK_PER_PIECE)
-            )
+            work += most * ((size + 1) * (cells + blocks * WORK_PER_PIECE) + one_step)
         yield (work if cells <= MAX_CELLS else float("inf")), rare
         if size < len(shifts) - 1:
             counts.append(count_span(shifts[by_rarity[size]]))
 
 
 class _Sum:
-    """The sum of some coups' shifts, counted in strides; with what its bound needs."""
+    """The distribution of a growing sum of shifts, in strides, with a tally of its errors."""
 
     def __init__(self, shifts: Shifts, least: float, stride: int = 0) -> None:
         self.weight, self.stride = sum(shifts.values()), stride or gcd(*shifts) or 1
@@ -132,16 +126,16 @@ class _Sum:
         terms = sum(int(np.count_nonzero(chances)) for _, chances in self.blocks)
         accurate = coups // self.coups * terms <= _MOST_OPERATIONS
         if not accurate and stepping > MAX_WORK:
-            raise too_large()
+            raise TooLargeError
         return squaring < stepping and accurate
 
-    def step(self, more: list[Block] | None = None, share: float = 1.0) -> None:
-        """Add a coup; and then this share of some more blocks."""
-        pieces = [(at + by, each, p) for at, each in self.blocks for by, p in self.steps]
-        self.blocks = added(pieces + [(at, each, share) for at, each in more or ()])
+    def step(self, extra: list[Block] | None = None, share: float = 1.0) -> None:
+        """Add one coup to the sum, and then mix in `share` times the `extra` blocks."""
+        pieces = [(at + by, chances, p) for at, chances in self.blocks for by, p in self.steps]
+        self.blocks = added(pieces + [(at, chances, share) for at, chances in extra or ()])
         self.coups += 1
         self.operations += len(self.steps) + 3
-        if more or self.coups % 8 == 0:
+        if extra or self.coups % 8 == 0:
             self._trim()
 
     def _square(self) -> None:
@@ -172,7 +166,7 @@ class _Sum:
 
 
 def _mixed(common: _Sum, rare: _Sum, coups: int, progress: Progress | None) -> _Sum:
-    """By Horner's rule, over the number of rare nets from the most down to none."""
+    """Combine the common and the rare nets over every count of rare ones, by Horner's rule."""
     with localcontext(prec=60, Emin=MIN_EMIN):
         odds = Decimal(rare.weight) / common.weight
         chances = [(1 / (1 + odds)) ** coups]

@@ -1,5 +1,6 @@
 """How a session ends: the distribution of its final net, its error bound and its histogram."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -16,13 +17,17 @@ ROUNDOFF = Fraction(1, 2**53)  # the most that one operation on doubles errs by,
 ZERO = Enclosed(0)
 _MOST_BARS = 14
 _TAIL = Fraction(1, 500)  # each end bar is open, and takes in at least this much
-_HEAP, _THIN = Fraction(1, 2), Fraction(1, 100)
+_HEAP_CHANCE, _THIN_CHANCE = Fraction(1, 2), Fraction(1, 100)
 _MOST_ZOOMS = 2
 
 
 @dataclass(frozen=True)
 class Slack:
-    """Weights out of `total`. Each is off by a `relative` share, and all by a `missing` chance."""
+    """How wrong the weights of a distribution can be. A chance is a weight divided by `total`.
+
+    Each weight is off by at most the share `relative`. Besides, a chance of up to `missing` in all
+    may be left out or misplaced.
+    """
 
     total: int = 1
     relative: Fraction = Fraction(0)
@@ -30,7 +35,7 @@ class Slack:
 
     @classmethod
     def of_doubles(cls, operations: int, dropped: float) -> "Slack":
-        """For sums and products of positive doubles, none more than so many operations deep.
+        """Bound sums and products of positive doubles, in chains of at most `operations`.
 
         With no subtraction, n operations err by at most n u / (1 - n u) of the true value.
         """
@@ -39,14 +44,17 @@ class Slack:
         return cls(1, relative, (Fraction(dropped) + underflow) * (1 + relative))
 
     def enclose(self, weight: Any, most: Fraction | int = 1) -> Enclosed:
-        """The mean of something that lies between 0 and `most`, from its weighted sum."""
+        """Enclose the mean of a quantity between 0 and `most`, given its weighted sum."""
         value = max(Fraction(weight), Fraction(0)) / self.total
         return Enclosed(value, value * self.relative + self.missing * most)
 
 
 @dataclass(frozen=True)
 class Ending:
-    """The net is `origin` plus `unit` times a place. Weights are doubles, or Python integers."""
+    """The distribution of a session's final net, and the averages gathered on the way.
+
+    Each net is `origin` plus `unit` times a place. Weights are doubles, or Python integers.
+    """
 
     places: Array  # ascending
     weights: Array
@@ -75,7 +83,7 @@ class Ending:
         return len(self.places) if beyond else int(np.searchsorted(self.places, least))
 
     def indices(self, low: Fraction | None, high: Fraction | None, *, ends: str) -> slice:
-        """Of the nets between these; a round bracket in `ends` leaves that end out."""
+        """Slice out the nets from `low` to `high`. A round bracket in `ends` omits that end."""
         first = 0 if low is None else self._count_below(low, inclusive=ends[0] == "(")
         if high is None:
             return slice(first, len(self.places))
@@ -84,35 +92,35 @@ class Ending:
     def chance(
         self, low: Fraction | None = None, high: Fraction | None = None, *, ends: str = "[]"
     ) -> Enclosed:
-        """That the net is between these."""
-        found = self.slack.enclose(self.weights[self.indices(low, high, ends=ends)].sum())
-        return Enclosed(min(found.value, Fraction(1)), found.bound)
+        """The chance that the final net is between `low` and `high`. None means no limit."""
+        chance = self.slack.enclose(self.weights[self.indices(low, high, ends=ends)].sum())
+        return Enclosed(min(chance.value, Fraction(1)), chance.bound)
 
-    def _from(self, place: int, some: slice = slice(None)) -> Array:
-        """Distances from a place, in the type of the weights."""
+    def _distances(self, place: int, some: slice = slice(None)) -> Array:
+        """The signed distance from `place` to each of `some` places, in the weights' type."""
         return np.asarray((self.places[some] - place).astype(self.weights.dtype))
 
     @property
     def expected_loss(self) -> Enclosed:
-        """The mean of the final loss, a win counting as none."""
+        """The average final loss, where a win counts as a loss of 0."""
         return self.expected_loss_from(Fraction(0))
 
     def expected_loss_from(self, least: Fraction) -> Enclosed:
-        """The same, where a loss under `least` counts as none."""
+        """The average final loss, where a win or a loss under `least` counts as 0."""
         if not (losses := self._count_below(-least, inclusive=least > 0)):
             return self.slack.enclose(0, self.reach)
         # Measured from the smallest loss, so that both parts are sums of positive terms.
         weights, nearest = self.weights[:losses], int(self.places[losses - 1])
-        beyond = (weights * -self._from(nearest, slice(losses))).sum()
+        beyond = (weights * -self._distances(nearest, slice(losses))).sum()
         weight = Fraction(beyond) * self.unit - Fraction(weights.sum()) * self.net(losses - 1)
         return self.slack.enclose(weight, self.reach)
 
     def variance(self, mean: Enclosed) -> Enclosed | None:
-        """None if no bound on it is known."""
+        """The variance of the final net, given its mean; None if it has no known error bound."""
         if self.known_variance or self.reach_is_of_losses:
             return self.known_variance
         place = round((mean.value - self.origin) / self.unit)
-        spread = Fraction((self.weights * self._from(place) ** 2).sum()) * self.unit**2
+        spread = Fraction((self.weights * self._distances(place) ** 2).sum()) * self.unit**2
         about_place = self.slack.enclose(spread, (2 * self.reach + self.unit) ** 2)
         off = abs(mean.value - self.origin - place * self.unit)
         return about_place + Enclosed(-(off**2), mean.bound * (2 * off + mean.bound))
@@ -134,18 +142,24 @@ class Ending:
         return self.net(index) if certain else None
 
     def likely_range(self, tail: Fraction) -> tuple[Fraction, Fraction]:
-        """The final net is under the first, or over the second, with at most this chance each."""
+        """Find a low and a high net, each of which is passed with a chance of at most `tail`."""
         doubt = self.slack.missing + self.slack.relative
         return self.net(self.near(tail - doubt)), self.net(self.near(1 - tail + doubt))
 
 
-def integers(values: list[int]) -> Array:
-    """As int64 if they, and their differences, fit."""
-    return np.array(values, np.int64 if max(map(abs, values), default=0) < 2**62 else object)
+def exact_arrays(weights: Mapping[int, int]) -> tuple[Array, Array]:
+    """Turn integer weights, by place, into the `places` and `weights` of an `Ending`."""
+    places = sorted(weights)
+    fits = max(map(abs, places), default=0) < 2**62  # and so do their differences
+    kept = np.array([weights[place] for place in places], object)
+    return np.array(places, np.int64 if fits else object), kept
 
 
 class Bar(NamedTuple):
-    """From `low` up to but not including `high`; just one net if they are equal. None is open."""
+    """A histogram's bar: the nets from `low` to under `high`, or one net if those are equal.
+
+    An end that is None has no limit.
+    """
 
     low: Fraction | None
     high: Fraction | None
@@ -165,19 +179,15 @@ def histogram(ending: Ending, goal: Fraction | None) -> tuple[Bar, ...]:
     least, most = ending.net(ending.near(_TAIL)), ending.net(ending.near(1 - _TAIL))
     width = _round_width(max((most - least) / (_MOST_BARS - 1), ending.unit))
     edges = [width * step for step in range(least // width, most // width + 2)]
-    closer = _zoomed(ending, edges, goal)
+    zoomed = _zoomed(ending, edges, goal)
     # A zoom may divide a range that starts below the worst net.
-    possible = [edge for edge in closer if edge > ending.net(0)]
-    ends: list[Fraction | None] = [
-        max(closer[0], ending.net(0)),
-        *possible[closer[0] in possible :],
-    ]
-    if ending.net(0) < closer[0]:
-        ends[0] = None
-    if ending.net(last) >= closer[-1]:
+    worst = ending.net(0)
+    inner = [edge for edge in zoomed[1:] if edge > worst]
+    ends: list[Fraction | None] = [None if worst < zoomed[0] else worst, *inner]
+    if ending.net(last) >= zoomed[-1]:
         ends[-1] = None
     bars = [_bar(ending, low, high) for low, high in pairwise(ends)]
-    if closer != edges or goal is not None:
+    if zoomed != edges or goal is not None:
         bars = _thin_ones_joined(ending, bars)
     return tuple(_narrowed(ending, bar) for bar in bars)
 
@@ -187,14 +197,14 @@ def _bar(ending: Ending, low: Fraction | None, high: Fraction | None) -> Bar:
 
 
 def _zoomed(ending: Ending, edges: list[Fraction], goal: Fraction | None) -> list[Fraction]:
-    """A system heaps most sessions in one range, which is divided so that its shape shows.
+    """Add edges inside a range that holds most sessions, so that its shape shows.
 
     A heap at the goal has no shape to show, and in pieces it would look smaller than it is.
     """
     for _ in range(_MOST_ZOOMS):
         low, high = max(pairwise(edges), key=lambda ends: _bar(ending, *ends).probability.value)
         width = _round_width((high - low) / 5)
-        is_heap = _bar(ending, low, high).probability.value > _HEAP
+        is_heap = _bar(ending, low, high).probability.value > _HEAP_CHANCE
         if not is_heap or width < ending.unit or (goal is not None and goal < high):
             break
         edges = sorted({*edges, *(low + width * step for step in range((high - low) // width))})
@@ -202,18 +212,18 @@ def _zoomed(ending: Ending, edges: list[Fraction], goal: Fraction | None) -> lis
 
 
 def _thin_ones_joined(ending: Ending, bars: list[Bar]) -> list[Bar]:
-    """Empty ranges are kept apart from the rest, and so are losses from wins."""
+    """Join neighboring bars under 1%, but never empty with nonempty, or a loss with a win."""
 
     def kind(bar: Bar) -> object:
         chance = bar.probability.value
-        return bar if chance >= _THIN else (chance > 0, bar.low is not None and bar.low >= 0)
+        return bar if chance >= _THIN_CHANCE else (chance > 0, bar.low is not None and bar.low >= 0)
 
     groups = (list(group) for _, group in groupby(bars, kind))
     return [_bar(ending, group[0].low, group[-1].high) for group in groups]
 
 
 def _narrowed(ending: Ending, bar: Bar) -> Bar:
-    """A range that holds one net, such as the goal, is named by that net."""
+    """Shrink a bar that holds just one net, such as the goal, to that net."""
     held = ending.indices(bar.low, bar.high, ends="[)")
     if held.stop - held.start != 1:
         return bar
@@ -222,7 +232,6 @@ def _narrowed(ending: Ending, bar: Bar) -> Bar:
 
 
 def _round_width(least: Fraction) -> Fraction:
-    widths = (
-        step * Fraction(10) ** power for power in count(floor(log10(least))) for step in (1, 2, 5)
-    )
+    scales = (Fraction(10) ** power for power in count(floor(log10(least))))
+    widths = (step * scale for scale in scales for step in (1, 2, 5))
     return next(width for width in widths if width >= least)

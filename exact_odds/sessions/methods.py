@@ -1,4 +1,4 @@
-"""Chooses how to work a session out, and lists a short one exactly."""
+"""Chooses the method that solves a session, and solves a short one exactly, in integers."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -9,21 +9,14 @@ from functools import partial
 from math import ceil, isqrt, log10
 from operator import neg
 
-import numpy as np
-
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError, LimitError
-from exact_odds.sessions.blocks import LOOSEST, MAX_WORK, TooLargeError, too_large
+from exact_odds.sessions.blocks import LOOSEST, MAX_WORK, TooLargeError
 from exact_odds.sessions.doubling import by_doubling
-from exact_odds.sessions.ending import ZERO, Ending, Slack, integers
+from exact_odds.sessions.ending import ZERO, Ending, Slack, exact_arrays
 from exact_odds.sessions.play import Play, Progress
 from exact_odds.sessions.scattered import by_scattering
-from exact_odds.sessions.stepping import (
-    by_stepping,
-    by_trimming,
-    may_drop_states,
-    spends_its_bankroll,
-)
+from exact_odds.sessions.stepping import by_stepping, by_trimming, may_drop_states
 from exact_odds.sessions.systems import Ladder
 from exact_odds.sessions.unending import (
     CHANCE_OF_REACHING_CEILING,
@@ -42,11 +35,12 @@ _FINE_UNITS = 10
 _LONG_COUPS = 20_000
 _SHORT_COUPS = 50  # a fraction grows by about 14 digits a coup
 _BITS_PER_UNIT_OF_WORK = 2_000
-_WORK_A_RUNG, _FEW_RUNGS = 100, 1_000  # a system with lines may have a new rung for every path
+_WORK_PER_RUNG, _FEW_RUNGS = 100, 1_000  # Labouchere may have a new rung for every path
 
 
 def in_fractions(play: Play, most_work: int = MAX_EXACT_WORK) -> Ending | None:
-    if play.bankroll is not None and (play.floor(0) or 0) > 0:
+    """Solve a session exactly; None if that cannot be done within `most_work`."""
+    if (play.floor(0) or 0) > 0:
         return by_listing(play, 0, most_work)  # not even the first coup is covered
     if play.coups is None:
         return by_visits(play, most_work, or_enclosed=False)
@@ -54,8 +48,8 @@ def in_fractions(play: Play, most_work: int = MAX_EXACT_WORK) -> Ending | None:
 
 
 def ways_to_shrink(play: Play) -> Phrase:
-    """What to change in a session that is too large, to follow "Try"."""
-    ways: list[Text] = [Phrase("fewer {coups}") if play.coups else Phrase("a limit on {coups}")]
+    """List the changes that would make a session small enough, as words to follow "Try"."""
+    ways: list[Text] = [Phrase("fewer {coups}" if play.coups else "a limit on {coups}")]
     if play.goal is not None:
         ways.append(Phrase("a smaller {goal}"))
     elif play.bankroll is not None:
@@ -63,14 +57,10 @@ def ways_to_shrink(play: Play) -> Phrase:
     is_unbounded = play.system.largest_stake(None) is None
     if is_unbounded and play.bankroll is None:
         ways.append(Phrase("a {bankroll}"))
-    if not isinstance(play.system, Ladder):  # a table limit leaves its states as many
+    if not isinstance(play.system, Ladder):  # a table limit would not make its states fewer
         ways += [Phrase("a smaller {bankroll}")] if play.bankroll else []
     elif is_unbounded:
-        ways.append(
-            Phrase("a {table_limit}")
-            if play.table_limit is None
-            else Phrase("a lower {table_limit}")
-        )
+        ways.append(Phrase("a lower {table_limit}" if play.table_limit else "a {table_limit}"))
     if play.swing > _MANY_UNITS * play.unit:
         ways.append("rounder amounts (100 with 0.50 costs far less than with 0.37)")
     return listed_phrases(ways, "or")
@@ -84,32 +74,37 @@ def ending_of(
     most_work: int = MAX_WORK,
     or_looser: bool = False,
 ) -> Ending:
-    """Where a tight bound is out of reach, `or_looser` takes the best one that is not."""
+    """Solve a session by the first method that works, or raise LimitError if none does.
+
+    `exact` insists on fractions. `or_looser` allows a wider bound where a tight one costs too much.
+    """
     if play.coups is None and not any(play.nets):
         raise InputError.phrased("these wagers always push, so play would never end. Give {coups}.")
-    play = without_idle_barriers(play)
+    play = play.without_idle_barriers()
     if exact:
-        if found := in_fractions(play):
-            return found
-        raise _too_long(play)
-    loosely = _loose_methods(play, progress) if or_looser else []
-    for suits, method in [*_tight_methods(play, progress, most_work), *loosely]:
+        if ending := in_fractions(play):
+            return ending
+        raise _too_long_for_fractions(play)
+    looser = _loose_methods(play, progress) if or_looser else []
+    for suits, method in [*_tight_methods(play, progress, most_work), *looser]:
         with suppress(TooLargeError):  # some find out only on the way
             if suits and (ending := method()):
                 return ending
-    raise LimitError.phrased("{} Try {}.", too_large().problem.text, ways_to_shrink(play))
+    cause = f"this session is too large to compute to within {LOOSEST:.1%}."
+    raise LimitError.phrased("{} Try {}.", cause, ways_to_shrink(play))
 
 
 def _tight_methods(play: Play, progress: Progress | None, most_work: int) -> list[Choice]:
     """List the methods whose bounds are tight, the cheapest first."""
     coups, is_ladder = play.coups or 0, isinstance(play.system, Ladder)
     has_no_end = not coups and play.goal is None
-    is_a_sum = coups and play.is_steady and play.bankroll is None and play.goal is None
+    is_a_sum = coups and play.is_steady and not play.has_barriers
     is_always_exact = coups <= ALWAYS_EXACT_COUPS and play.system.is_flat
     # On a system of many rungs each holds few nets, unless a commission has long spread them.
     is_spread = coups > _SHORT_COUPS and _FINE_UNITS <= play.wagered / play.unit < _MANY_UNITS
     scatters = not is_spread if may_drop_states(play) else coups <= ALWAYS_EXACT_COUPS
     listing_work = MAX_EXACT_WORK if is_always_exact else CHEAP_WORK
+    trimming = partial(by_trimming, play, progress, most_work * 2 // 3, negligible=1e-13)
     return [
         ((play.floor(0) or 0) > 0, partial(in_fractions, play)),
         (has_no_end, partial(_with_a_bankroll_alone, play)),
@@ -119,10 +114,7 @@ def _tight_methods(play: Play, progress: Progress | None, most_work: int) -> lis
         (_outlasts_its_bankroll(play), partial(_solve_as_unlimited, play, 1e-15)),
         (is_ladder and not is_a_sum, partial(by_stepping, play, progress, most_work)),
         (not is_ladder and scatters, partial(by_scattering, play, progress)),
-        (
-            not is_ladder and may_drop_states(play),
-            partial(by_trimming, play, progress, most_work * 2 // 3, negligible=1e-13),
-        ),
+        (not is_ladder and may_drop_states(play), trimming),
     ]
 
 
@@ -156,65 +148,52 @@ def _with_a_bankroll_alone(play: Play) -> Ending:
 
 
 def _outlasts_its_bankroll(play: Play) -> bool:
-    return play.is_steady and spends_its_bankroll(play) and (play.coups or 0) > _LONG_COUPS
+    return play.is_steady and play.spends_its_bankroll and (play.coups or 0) > _LONG_COUPS
 
 
-def _solve_as_unlimited(play: Play, most: float) -> Ending | None:
-    """Ignore the limit on coups, if ruin comes before it in all but `most` of sessions."""
-    chance, more = chance_of_lasting(play, coups := play.coups or 0)
+def _solve_as_unlimited(play: Play, most_chance: float) -> Ending | None:
+    """Ignore the limit on coups, if play lasts that long with at most `most_chance`."""
+    chance, more_coups = chance_of_lasting(play, coups := play.coups or 0)
     endless = replace(play, coups=None)
-    if chance > most or not (found := by_visits(endless, 0, or_enclosed=True)):
+    if chance > most_chance or not (ending := by_visits(endless, 0, or_enclosed=True)):
         return None
-    doubt, unplayed = Enclosed(0, Fraction(chance)), Enclosed(0, Fraction(more))
-    slack = replace(found.slack, missing=found.slack.missing + 2 * doubt.bound)
+    doubt, unplayed = Enclosed(0, Fraction(chance)), Enclosed(0, Fraction(more_coups))
+    slack = replace(ending.slack, missing=ending.slack.missing + 2 * doubt.bound)
     farthest = coups * play.swing * play.first_multiple
     return replace(
-        found,
+        ending,
         slack=slack,
-        reach=found.reach + isqrt(int(farthest**2 * doubt.bound / slack.missing)) + 1,
-        coups=found.coups + unplayed,
-        multiples=found.multiples + unplayed * play.first_multiple,
-        ruin=found.ruin + doubt,
-        goal=found.goal + doubt if play.goal else found.goal,
+        reach=ending.reach + isqrt(int(farthest**2 * doubt.bound / slack.missing)) + 1,
+        coups=ending.coups + unplayed,
+        multiples=ending.multiples + unplayed * play.first_multiple,
+        ruin=ending.ruin + doubt,
+        goal=ending.goal + doubt if play.goal else ending.goal,
     )
 
 
 def _winning_for_ever(play: Play) -> Ending:
-    """A goal so high that ruin all but never follows it stands for never being ruined."""
+    """Solve endless play of a winning game, using a goal from which ruin is all but impossible."""
     if not (most := play.largest_multiple):
         raise _climbs_too_high(play)
-    depth = max(height_out_of_reach(each.map(neg)) for each in play.payoffs)
+    depth = max(height_out_of_reach(payoff.map(neg)) for payoff in play.payoffs)
     goal = (ceil(depth) + play.wagered + play.fee) * most
-    if not (found := by_visits(replace(play, goal=goal), 0, or_enclosed=True)):
+    if not (ending := by_visits(replace(play, goal=goal), 0, or_enclosed=True)):
         raise _climbs_too_high(play)
     doubt = Fraction(2 * CHANCE_OF_REACHING_CEILING) if depth else 0
     return replace(
-        found,
-        slack=replace(found.slack, missing=found.slack.missing + doubt),
-        ruin=found.ruin + Enclosed(0, doubt),
+        ending,
+        slack=replace(ending.slack, missing=ending.slack.missing + doubt),
+        ruin=ending.ruin + Enclosed(0, doubt),
         goal=ZERO,
         for_ever_from=goal,
     )
 
 
-def without_idle_barriers(play: Play) -> Play:
-    """A bankroll that cannot be lost in so many coups, or a goal that cannot be met, is none."""
-    if play.coups is None or not (most := play.largest_multiple):
-        return play
-    nets = [Fraction(0), *play.nets]
-    worst, best = most * play.coups * min(nets), most * play.coups * max(nets)
-    safe = play.bankroll is not None and play.bankroll + worst >= most * (play.wagered + play.fee)
-    remote = play.goal is not None and play.goal > best
-    return replace(
-        play, bankroll=None if safe else play.bankroll, goal=None if remote else play.goal
-    )
-
-
 def _climbs_too_high(play: Play) -> LimitError:
     cause = (
-        "a lucky bettor can reach more nets than the limit allows"
+        "a lucky bettor can win too many different amounts to compute"
         if play.largest_multiple
-        else "this system's stakes have no limit, and so neither has a lucky bettor's climb"
+        else "this system's stakes and a lucky bettor's winnings can grow without limit"
     )
     return LimitError.phrased(
         "with a bankroll alone, {}.{} Add {coups} (the most to play) or {goal} (the win at"
@@ -224,11 +203,9 @@ def _climbs_too_high(play: Play) -> LimitError:
     )
 
 
-def _too_long(play: Play) -> LimitError:
+def _too_long_for_fractions(play: Play) -> LimitError:
     if play.coups is None and play.goal is None:
-        return LimitError.phrased(
-            "{exact}: with no goal there are endless states. Add {goal}, or drop it."
-        )
+        return LimitError.phrased("{exact} needs an end to the play. Add {goal}, or drop {exact}.")
     span = ((play.bankroll or 0) + (play.goal or 0)) / play.unit
     digits = ceil((play.coups or span) * Fraction(log10(play.payoff.total)))
     return LimitError.phrased(
@@ -240,7 +217,7 @@ def _too_long(play: Play) -> LimitError:
 
 
 def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
-    """None, and soon, if it would take more than so many multiplications."""
+    """Solve a session exactly, coup by coup; None if that would take more than `most_work`."""
     total = play.payoff.total
     playing: dict[int, Counter[int]] = {0: Counter({0: 1})}
     stopped: list[Counter[int]] = []  # after each coup
@@ -262,7 +239,7 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
                     continue
                 stopped[-1][net] += weights.pop(net)
         cost = sum(map(len, playing.values())) * len(play.payoff.weights)
-        cost += _WORK_A_RUNG * max(len(playing) - _FEW_RUNGS, 0)
+        cost += _WORK_PER_RUNG * max(len(playing) - _FEW_RUNGS, 0)
         cost *= 1 + coup * total.bit_length() // _BITS_PER_UNIT_OF_WORK
         # Costs grow at least as they just did, unless play is hemmed in.
         growth, left, before = max(cost - before, 0), coups - coup, cost
@@ -285,10 +262,9 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
     for weights in reversed(stopped):
         final.update({net: weight * scale for net, weight in weights.items()})
         scale *= total
-    slack, nets = Slack(scale // total), sorted(final)
+    slack = Slack(scale // total)
     return Ending(
-        integers(nets),
-        np.array([final[net] for net in nets], object),
+        *exact_arrays(final),
         play.unit,
         slack,
         reach=Fraction(0),  # it matters only where something is missing

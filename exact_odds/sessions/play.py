@@ -1,7 +1,7 @@
-"""A session's rules, on a lattice: every net that can occur is a whole number of one unit."""
+"""The rules of a session, with money counted in whole numbers of one common unit."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, gcd, lcm
@@ -13,12 +13,19 @@ from exact_odds.sessions.sides import SideResult, Sides
 from exact_odds.sessions.systems import FLAT, State, System
 
 Progress = Callable[[int, int], None]  # is told the work done, and the work in all
+PlanState = tuple[State, str]  # the system's state, and the initials of the last winners
 
 MAX_MULTIPLE = 10**100
 
 
+def common_unit(nets: Collection[Fraction]) -> Fraction:
+    """The largest amount of which every net is a whole multiple; 1 if they are all 0."""
+    numerator = gcd(*(net.numerator for net in nets))
+    return Fraction(numerator or 1, lcm(*(net.denominator for net in nets)))
+
+
 class Step(NamedTuple):
-    """One result of a coup."""
+    """One way in which a coup can turn out, as a change of the net and of the rung."""
 
     shift: int  # of the net, in units
     rung: int  # where the plan goes
@@ -27,16 +34,17 @@ class Step(NamedTuple):
 
 class _Stake(NamedTuple):
     multiple: Fraction
-    parts: int
+    parts: int  # the multiple, times `stake_parts`
     floor: int | None
 
 
 @dataclass(frozen=True)
 class Play:
-    """`payoff` is one coup's net on the base wagers, which come to `wagered`, after `fee`.
+    """A session to be solved: the wagers, the betting plan, and when play stops.
 
-    With `sides`, it is that of the first of them. A rung numbers a state of the plan: that of the
-    system, with the last decisions. Play starts on rung 0.
+    `wagered` is the total of the base wagers, and `payoff` is their net on one coup, after `fee`.
+    With `sides`, it is the net on the first side. A rung is a number for a state of the plan: the
+    system's state together with the last winners. Play starts on rung 0.
     """
 
     payoff: Payoff
@@ -49,13 +57,15 @@ class Play:
     goal: Fraction | None = None
     sides: Sides | None = None
 
-    def __post_init__(self) -> None:
-        self._rung((self.system.start, ""))
-
     @property
     def is_steady(self) -> bool:
         """Whether every coup has the same wagers."""
         return self.system.is_flat and not self.sides
+
+    @property
+    def has_barriers(self) -> bool:
+        """Whether a bankroll or a goal can stop play early."""
+        return self.bankroll is not None or self.goal is not None
 
     @cached_property
     def payoffs(self) -> list[Payoff]:
@@ -63,12 +73,12 @@ class Play:
 
     @cached_property
     def nets(self) -> list[Fraction]:
-        """That a coup can have on the base wagers, in ascending order."""
+        """Every net that one coup can have on the base wagers, in ascending order."""
         return sorted({net for payoff in self.payoffs for net in payoff.weights})
 
     @cached_property
     def least_drift(self) -> Fraction:
-        """The mean of a coup, on the side where it is nearest 0; 0 if the sides differ in sign."""
+        """One coup's mean net on the side where that is nearest 0; 0 if the signs differ."""
         means = [payoff.mean for payoff in self.payoffs]
         return min(means, key=abs) if min(means) * max(means) > 0 else Fraction(0)
 
@@ -77,18 +87,17 @@ class Play:
         return None if self.table_limit is None else self.table_limit / self.wagered
 
     @cached_property
-    def _known(self) -> tuple[list[tuple[State, str]], dict[tuple[State, str], int]]:
-        return [], {}
+    def _states(self) -> list[PlanState]:
+        """The state of the plan on each rung that play has reached so far."""
+        return [(self.system.start, "")]
 
-    def _rung(self, state: tuple[State, str]) -> int:
-        states, rungs = self._known
-        if (rung := rungs.setdefault(state, len(states))) == len(states):
-            states.append(state)
-        return rung
+    @cached_property
+    def _rungs(self) -> dict[PlanState, int]:
+        return {self._states[0]: 0}
 
     def side(self, rung: int) -> str | None:
-        """The hand that is backed, where a rule chooses; None to sit out."""
-        return self.sides.rule.side(self._known[0][rung][1]) if self.sides else ""
+        """The hand that the rule backs on this rung: None to sit out, "" if there is no rule."""
+        return self.sides.rule.side(self._states[rung][1]) if self.sides else ""
 
     def is_on_second_side(self, rung: int) -> bool:
         return bool(self.sides and self.side(rung) in [*self.sides.results][1:])
@@ -111,17 +120,16 @@ class Play:
         return self._stakes[asked]
 
     def _stake(self, rung: int) -> _Stake:
-        sits_out = self.side(rung) is None
-        return self._priced(
-            0 if sits_out else self.system.stake(self._known[0][rung][0], self._cap)
-        )
+        if self.side(rung) is None:
+            return self._priced(0)
+        return self._priced(self.system.stake(self._states[rung][0], self._cap))
 
     def multiple(self, rung: int) -> Fraction:
-        """Of the base wagers, on this rung."""
+        """How many times the base wagers are staked on this rung."""
         return self._stake(rung).multiple
 
     def floor(self, rung: int) -> int | None:
-        """The least net, in units, that still covers a coup on this rung."""
+        """The least net, in units, that can pay for a coup on this rung; None with no bankroll."""
         return self._stake(rung).floor
 
     @property
@@ -130,28 +138,25 @@ class Play:
 
     @cached_property
     def unit(self) -> Fraction:
-        scale = lcm(*(payoff.scale for payoff in self.payoffs))
-        common = Fraction(gcd(*(int(net * scale) for net in self.nets)), scale)
-        return (common or Fraction(1)) / self.stake_parts
+        return common_unit(self.nets) / self.stake_parts
 
     @cached_property
     def stake_parts(self) -> int:
-        """Every multiple is a whole number of these parts of 1."""
+        """The common denominator of all multiples. Only a table limit makes it more than 1."""
         most = self.system.largest_stake(None)
         return self._cap.denominator if self._cap and (most is None or most > self._cap) else 1
 
     @cached_property
-    def _results(self) -> dict[str | None, list[tuple[int, int, str, int]]]:
-        """By side: each result's shift for a part, its sign, its winner and its weight."""
+    def _results(self) -> dict[str, list[tuple[int, int, str, int]]]:
+        """Each side's results: the shift per part of a multiple, sign, winner and weight."""
         alone = {"": [SideResult(net, "", weight) for net, weight in self.payoff.weights.items()]}
-        found: dict[str | None, list[tuple[int, int, str, int]]] = {
+        return {
             side: [
                 (int(net / self.unit / self.stake_parts), self.sign(net), winner, weight)
                 for net, winner, weight in results
             ]
             for side, results in (self.sides.results if self.sides else alone).items()
         }
-        return found | {None: next(iter(found.values()))}
 
     def sign(self, net: Fraction) -> int:
         """Whether the base wagers won (1), pushed (0) or lost (-1), fees aside."""
@@ -167,27 +172,31 @@ class Play:
         return self._steps[rung]
 
     def fresh_steps(self, rung: int) -> list[Step]:
-        """For a caller that keeps them itself."""
+        """List the ways in which a coup on this rung can turn out, as `steps` does, uncached."""
         parts = self._stake(rung).parts
+        side = self.side(rung) or next(iter(self._results))  # to sit out, any side's winners do
         return [
             Step(shift * parts, self.next_rung(rung, sign, winner), weight)
-            for shift, sign, winner, weight in self._results[self.side(rung)]
+            for shift, sign, winner, weight in self._results[side]
         ]
 
     def next_rung(self, rung: int, sign: int, winner: str) -> int:
-        state, history = self._known[0][rung]
+        state, history = self._states[rung]
         if sign and self.side(rung) is not None:
             state = self.system.after(state, sign > 0, self._cap)
-        return self._rung((state, self.sides.rule.after(history, winner) if self.sides else ""))
+        reached = state, self.sides.rule.after(history, winner) if self.sides else ""
+        if (number := self._rungs.setdefault(reached, len(self._states))) == len(self._states):
+            self._states.append(reached)
+        return number
 
     @cached_property
     def ceiling(self) -> int | None:
-        """The least net, in units, that meets the goal."""
+        """The least net, in units, that meets the goal; None if there is no goal."""
         return None if self.goal is None else ceil(self.goal / self.unit)
 
     @cached_property
     def largest_multiple(self) -> Fraction | None:
-        """No stake can be a greater multiple; None if no modest bound is known."""
+        """An upper bound on the multiple of the wagers staked; None if no modest one is known."""
         bounds = [self._cap, self.system.largest_stake(self.coups)]
         if self.bankroll is not None and self.goal is not None:
             bounds.append((self.bankroll + self.goal) / self.wagered)
@@ -195,16 +204,32 @@ class Play:
 
     @property
     def first_outlay(self) -> Fraction:
-        """The wagers and fees of the first bet."""
+        """The money needed to place the first bet: its wagers and its fees."""
         return self.first_multiple * (self.wagered + self.fee)
 
     @property
     def loses_only_stakes(self) -> bool:
-        """A line may lose more than the stake, and so more than the bankroll."""
+        """Whether no coup loses more than its wagers and fees. Some paytables can lose more."""
         return -self.nets[0] <= self.wagered + self.fee
 
+    @property
+    def spends_its_bankroll(self) -> bool:
+        """Whether there is a bankroll, the wagers lose on average, and no debt can arise."""
+        return self.bankroll is not None and self.least_drift < 0 and self.loses_only_stakes
+
+    def without_idle_barriers(self) -> "Play":
+        """Drop a bankroll that cannot be lost, or a goal that cannot be met, in so many coups."""
+        if self.coups is None or not (most := self.largest_multiple):
+            return self
+        nets = [Fraction(0), *self.nets]
+        worst, best = most * self.coups * min(nets), most * self.coups * max(nets)
+        safe = most * (self.wagered + self.fee) - worst
+        bankroll = None if self.bankroll is None or self.bankroll >= safe else self.bankroll
+        goal = None if self.goal is None or self.goal > best else self.goal
+        return replace(self, bankroll=bankroll, goal=goal)
+
     def cannot_end_between(self, low: Fraction, high: Fraction | None) -> bool:
-        """True only if no session can end at such a net: with no limit, all end in ruin or goal."""
+        """Whether this range is surely missed because play stops only at ruin or the goal."""
         if self.coups is not None or self.bankroll is None or not self.largest_multiple:
             return False
         ruined_below = self.largest_multiple * (self.wagered + self.fee) - self.bankroll
@@ -213,7 +238,7 @@ class Play:
         return low >= ruined_below and high is not None and high < self.goal
 
     def is_above_reach(self, net: Fraction) -> bool:
-        """True only if no session can end at this net or more."""
+        """Whether it is certain that no session ends at this net or more."""
         best, most = max(Fraction(0), self.nets[-1]), self.largest_multiple
         if not best or not most:
             return not best and net > 0
@@ -222,7 +247,7 @@ class Play:
         return past_goal or past_coups or self.cannot_end_between(net, None)
 
     def is_below_reach(self, net: Fraction) -> bool:
-        """True only if no session can end at this net or less."""
+        """Whether it is certain that no session ends at this net or less."""
         worst, most = min(Fraction(0), self.nets[0]), self.largest_multiple
         if self.bankroll is not None and self.loses_only_stakes and net < -self.bankroll:
             return True
@@ -230,5 +255,5 @@ class Play:
 
     @property
     def swing(self) -> Fraction:
-        """No coup moves the net, or stakes, more than this on the base wagers."""
+        """The most money that one coup on the base wagers can stake, win or lose."""
         return max(self.wagered, *map(abs, self.nets))

@@ -1,4 +1,4 @@
-"""What the house gives back of a final loss: one rate, or tiers such as 10%@300000."""
+"""Reads the rebate on a final loss, which is one rate or tiers such as 10%@300000."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ Rebates = Number | Sequence[Number]
 
 
 class Tier(NamedTuple):
-    """The highest tier that a loss reaches pays its rate on the whole of it."""
+    """A rate that is paid on the whole of a loss of `loss` or more, unless a higher tier is met."""
 
     loss: Fraction
     rate: Fraction
@@ -26,17 +26,17 @@ Tiers = tuple[Tier, ...]  # ascending in both
 
 
 def flat_rate(tiers: Tiers) -> Fraction | None:
-    """The rate, if it is the same on every loss."""
+    """The rebate's rate if it is the same on every loss, and otherwise None."""
     return tiers[0].rate if len(tiers) == 1 and not tiers[0].loss else None
 
 
 def read_tiers(written: object) -> Tiers:
     parts: list[object] = []
-    for each in written if isinstance(written, list | tuple) else [written]:
-        if isinstance(each, str) and each.count("@") > 1:
-            parts += re.split(r"[,;]?\s+|;", re.sub(r"\s*@\s*", "@", each.strip()))
+    for entry in written if isinstance(written, list | tuple) else [written]:
+        if isinstance(entry, str) and entry.count("@") > 1:
+            parts += re.split(r"[,;]?\s+|;", re.sub(r"\s*@\s*", "@", entry.strip()))
         else:
-            parts.append(each)
+            parts.append(entry)
     if len(parts) > MAX_TIERS:
         raise LimitError(f"the limit is {MAX_TIERS} tiers. Use fewer.")
     tiers = sorted(map(_tier, parts))

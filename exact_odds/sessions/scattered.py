@@ -1,6 +1,6 @@
-"""A session whose states are few but far apart, as with cents or a system of many lines.
+"""Solves a session whose states lie far apart, as with odd cents or Labouchere's many lines.
 
-Each is held singly, as one integer for its rung and net. The likeliest are kept.
+Each state is held singly, as one integer for its rung and net. Only the likeliest are kept.
 """
 
 from itertools import count
@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from exact_odds.numeric import Array
-from exact_odds.sessions.blocks import LOOSEST, too_large
+from exact_odds.sessions.blocks import LOOSEST, TooLargeError
 from exact_odds.sessions.ending import Ending
 from exact_odds.sessions.play import Play, Progress
 from exact_odds.sessions.stepping import Tallies
@@ -16,14 +16,14 @@ from exact_odds.sessions.stepping import Tallies
 _NET_BITS = 42
 _FARTHEST = 2 ** (_NET_BITS - 2)
 _MOST_RUNGS = 400_000
-_MOST_MOVES_A_COUP, _MOST_MOVES = 2_000_000, 120_000_000  # 8 seconds or so
-_MOVES_IN_OVERHEAD = 2_000  # of a coup
-_ENDLESS_COUPS = 1_000  # that are planned for
+_MOST_MOVES_PER_COUP, _MOST_MOVES = 2_000_000, 120_000_000  # 8 seconds or so
+_MOVES_IN_OVERHEAD = 2_000  # what each coup costs besides its moves
+_ENDLESS_COUPS = 1_000  # how many coups to plan for, where there is no limit
 _NEGLIGIBLE = 1e-22
 
 
 class _Rungs:
-    """The play's rungs as arrays, filled in as states reach them."""
+    """The moves, chances and stakes of each rung, in arrays that fill as play reaches them."""
 
     def __init__(self, play: Play) -> None:
         self.play, self.filled = play, 0
@@ -40,7 +40,7 @@ class _Rungs:
         for rung in np.unique(rungs[~self.is_filled[rungs]]).tolist():
             steps, multiple = play.fresh_steps(rung), play.multiple(rung)
             if max(step.rung for step in steps) >= len(self.floors):
-                raise too_large()
+                raise TooLargeError
             if (floor := play.floor(rung)) is not None:
                 self.floors[rung] = max(-2 * _FARTHEST, min(floor, 2 * _FARTHEST))
             self.is_filled[rung], self.filled = True, self.filled + 1
@@ -63,10 +63,10 @@ def by_scattering(play: Play, progress: Progress | None) -> Ending:
     ceiling = min(play.ceiling or _FARTHEST, _FARTHEST)
     for coup in count():
         left = play.coups - coup if play.coups else _ENDLESS_COUPS
-        room = min((_MOST_MOVES - moves) // max(left, 1), _MOST_MOVES_A_COUP) // rungs.width
+        room = min((_MOST_MOVES - moves) // max(left, 1), _MOST_MOVES_PER_COUP) // rungs.width
         new_rungs = (_MOST_RUNGS - rungs.filled) // max(min(left, 50), 1)
         states, chances = _likeliest(states, chances, rungs, room, new_rungs, tallies)
-        on, nets = _parts(states)
+        on, nets = _rungs_and_nets(states)
         rungs.fill(on, tallies)
         has_won = nets >= ceiling
         is_ruined = (nets < rungs.floors[on]) & ~has_won
@@ -87,12 +87,12 @@ def by_scattering(play: Play, progress: Progress | None) -> Ending:
         moves += len(moved[0]) + _MOVES_IN_OVERHEAD
         if progress:
             progress(coup, coup + left)
-    tallies.operations += _MOST_MOVES_A_COUP + coup  # the longest sum, and the sum of those
+    tallies.operations += _MOST_MOVES_PER_COUP + coup  # the longest sum, and the sum of those
     tallies.farthest *= 2  # a dropped net, and a shift that was cut short
     return tallies.ending(play, *_joined(stopped, tallies))
 
 
-def _parts(states: Array) -> tuple[Array, Array]:
+def _rungs_and_nets(states: Array) -> tuple[Array, Array]:
     return states >> _NET_BITS, (states & 2**_NET_BITS - 1) - 2 * _FARTHEST
 
 
@@ -102,7 +102,7 @@ def _joined(parts: list[tuple[Array, Array]], tallies: Tallies) -> tuple[Array, 
 
 
 def _merged(keys: Array, chances: Array, tallies: Tallies) -> tuple[Array, Array]:
-    """Each key once, in order, with its chances added."""
+    """Sort the keys, and add up the chances of those that are equal."""
     if not len(keys):
         return keys, chances
     order = np.argsort(keys, kind="stable")  # which is quick on runs that are already sorted
@@ -115,24 +115,22 @@ def _merged(keys: Array, chances: Array, tallies: Tallies) -> tuple[Array, Array
 def _likeliest(
     states: Array, chances: Array, rungs: _Rungs, room: int, new_rungs: int, tallies: Tallies
 ) -> tuple[Array, Array]:
-    """No more than there is room for, and on no more rungs that are yet to be worked out."""
+    """Keep the likeliest states: at most `room` in all, and `new_rungs` on rungs not yet seen."""
 
     def cut_off(some: Array, most: int) -> float:
         return float(np.partition(some, -most - 1)[-most - 1]) if len(some) > most else _NEGLIGIBLE
 
-    on, nets = _parts(states)
+    on, nets = _rungs_and_nets(states)
     is_new = ~rungs.is_filled[on]
     least = np.where(is_new, cut_off(chances[is_new], max(new_rungs, 0)), 0)
-    kept = (chances > np.maximum(least, cut_off(chances, max(room, 0)))) & (
-        abs(nets) < _FARTHEST // 2
-    )
+    least = np.maximum(least, cut_off(chances, max(room, 0)))
+    kept = (chances > least) & (abs(nets) < _FARTHEST // 2)
     if not kept.all():
         lost, wins = chances[~kept], nets[~kept]
         tallies.dropped += lost.sum()
-        tallies.dropped_wins += (
-            lost * np.where(wins < _FARTHEST // 2, wins.clip(0), wins + float(tallies.farthest))
-        ).sum()
+        most_won = np.where(wins < _FARTHEST // 2, wins.clip(0), wins + float(tallies.farthest))
+        tallies.dropped_wins += (lost * most_won).sum()
         tallies.farthest = max(tallies.farthest, int(abs(wins).max()))
     if tallies.dropped > LOOSEST:
-        raise too_large()
+        raise TooLargeError
     return states[kept], chances[kept]

@@ -1,4 +1,4 @@
-"""Which hand to back, by the last decisions."""
+"""Reads and applies the rules that choose which hand to back from the last winners."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ MAX_PATTERNS, LONGEST_PATTERN = 64, 12
 
 
 class SideRule(NamedTuple):
-    """A hand for each pattern of winners' initials, oldest first. The longest match wins."""
+    """The hand to back after each pattern of winners, such as PPB. The longest match counts."""
 
     patterns: Mapping[str, str]
 
@@ -24,7 +24,7 @@ class SideRule(NamedTuple):
         return next((self.patterns[end] for end in endings if end in self.patterns), None)
 
     def after(self, history: str, winner: str) -> str:
-        """Only as much is kept as could still be part of a pattern. A tie is ""."""
+        """Add a winner ("" for a tie) to the history, and keep only what a pattern could use."""
         history += winner
         while not any(pattern.startswith(history) for pattern in self.patterns):
             history = history[1:]
@@ -38,18 +38,18 @@ class SideResult(NamedTuple):
 
 
 class Sides(NamedTuple):
-    """By hand: one coup's results with the main wager on it. Their weights have one total."""
+    """A rule for sides, with one coup's results on each hand. All have the same total weight."""
 
     rule: SideRule
     results: Mapping[str, Sequence[SideResult]]
 
     def payoffs(self) -> list[Payoff]:
-        return [Payoff((net, weight) for net, _, weight in own) for own in self.results.values()]
+        return [Payoff((net, weight) for net, _, weight in side) for side in self.results.values()]
 
     def longest_wait(self) -> Fraction:
-        """No more coups are sat out on average, from any state, until the next bet."""
+        """An upper bound on the average number of coups sat out before the next bet."""
         results = next(iter(self.results.values()))
-        total = sum(each.weight for each in results)
+        total = sum(result.weight for result in results)
 
         def wait(pattern: str) -> Fraction:
             tries = Fraction(len(pattern))
@@ -86,10 +86,11 @@ def read_side_rule(written: object, hands: Sequence[str]) -> SideRule:
         if patterns.setdefault(pattern.upper(), spelled[hand]) != spelled[hand]:
             raise InputError(f"{pattern.upper()} is given both sides. Keep one.")
     if len(patterns) > MAX_PATTERNS or max(map(len, patterns)) > LONGEST_PATTERN:
-        raise LimitError(f"the limit is {MAX_PATTERNS} patterns of {LONGEST_PATTERN} decisions.")
+        most = f"{MAX_PATTERNS} patterns of {LONGEST_PATTERN} decisions"
+        raise LimitError(f"the limit is {most}. Use fewer patterns, or shorter ones.")
     return SideRule(patterns)
 
 
 def initials(game: Game) -> list[str]:
-    """For each outcome, as patterns write it. A tie has none."""
+    """List the letter that patterns use for each outcome of the game, with "" for a tie."""
     return [*(hand[0].upper() for hand in game.hands), ""]

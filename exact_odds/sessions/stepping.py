@@ -1,4 +1,4 @@
-"""Works any session out a coup at a time, in doubles, with a distribution for each rung."""
+"""Solves any session one coup at a time, in doubles, with a distribution of nets for each rung."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,10 +18,10 @@ from exact_odds.sessions.blocks import (
     WORK_PER_PIECE,
     Block,
     Piece,
+    TooLargeError,
     added,
     cells_in,
     flattened,
-    too_large,
     trimmed,
 )
 from exact_odds.sessions.ending import ZERO, Ending, Slack
@@ -31,96 +31,87 @@ from exact_odds.sessions.unending import Bounds, bounds_of
 
 _MOST_EXACT_STEPS = 300_000
 _COUPS_BETWEEN_TRIMS = 8
-_MOST_ENDLESS_COUPS = 1_000  # that are planned for at a time
+_MOST_ENDLESS_COUPS = 1_000  # how many coups ahead to plan for, where there is no limit
 _WORK_BEFORE_JUDGING = MAX_WORK // 100  # enough to see how the cost grows, and how fast play ends
 
 
 @dataclass
 class Tallies:
-    """Expected values, but for the last three."""
+    """Running totals of a session: its expected values, and then what bounds their errors."""
 
     ruin: float = 0.0
     goal: float = 0.0
     coups: float = 0.0
     multiples: float = 0.0
     on_second_side: float = 0.0
-    dropped: float = 0.0
+    dropped: float = 0.0  # the total chance of the states that were dropped
     dropped_wins: float = 0.0  # in units: what the dropped states had won, or more
     farthest: int = 0  # in units: no dropped state was farther from 0
-    largest: Fraction = Fraction(0)  # multiple that was staked
-    operations: int = 0  # deep
+    largest: Fraction = Fraction(0)  # the largest multiple that was staked
+    operations: int = 0  # the longest chain of operations on doubles
 
     def ending(self, play: Play, places: Array, weights: Array) -> Ending:
         slack = Slack.of_doubles(self.operations + len(weights) + 5, self.dropped)
         most = play.largest_multiple or (None if self.dropped else self.largest)
         bounds = self._bounds(play, most, slack)
-        has_barriers = play.bankroll is not None or play.goal is not None
-        found = Ending(
+        coups = slack.enclose(self.coups, bounds.coups)
+        on_second_side = slack.enclose(self.on_second_side, bounds.multiples)
+        ending = Ending(
             places,
             weights,
             play.unit,
             slack,
             bounds.reach,
-            slack.enclose(self.coups, bounds.coups) if has_barriers else Enclosed(play.coups or 0),
+            coups=coups if play.has_barriers else Enclosed(play.coups or 0),
             multiples=slack.enclose(self.multiples, bounds.multiples),
-            on_second_side=slack.enclose(self.on_second_side, bounds.multiples)
-            if play.sides
-            else ZERO,
+            on_second_side=on_second_side if play.sides else ZERO,
             ruin=ZERO if play.bankroll is None else slack.enclose(self.ruin),
             goal=ZERO if play.goal is None else slack.enclose(self.goal),
+            reach_is_of_losses=most is None and play.has_barriers,
         )
-        if most is not None:
-            return found
-        return (
-            replace(found, reach_is_of_losses=True) if has_barriers else _with_moments(found, play)
-        )
+        return _with_moments(ending, play) if most is None and not play.has_barriers else ending
 
     def _bounds(self, play: Play, most: Fraction | None, slack: Slack) -> Bounds:
-        """Of what the dropped states would still have done, on average."""
+        """Bound the final net, the coups and the stakes that the dropped states would have had."""
         if play.coups is None or most is not None:
-            bounds = bounds_for(play, most or Fraction(0))
+            bounds = _bounds_for(play, most or Fraction(0))
         else:
             bounds = Bounds(play.bankroll or Fraction(0), Fraction(play.coups), Fraction(10**200))
         if play.coups and most is not None and self.dropped:
-            spread = isqrt(int(play.coups * max(each.variance for each in play.payoffs))) + 1
-            drift = play.coups * max(abs(each.mean) for each in play.payoffs)
+            spread = isqrt(int(play.coups * max(side.variance for side in play.payoffs))) + 1
+            drift = play.coups * max(abs(side.mean) for side in play.payoffs)
             reach = self.farthest * play.unit + most * (spread + drift)
             bounds = bounds._replace(reach=min(bounds.reach, reach))
-        if spends_its_bankroll(play):  # Wald: each multiple staked costs its edge
+        if play.spends_its_bankroll:  # Wald: each multiple staked costs its edge
             wins = 2 * Fraction(self.dropped_wins) * play.unit / slack.missing
             affordable = ((play.bankroll or 0) + wins) / -play.least_drift
             bounds = bounds._replace(multiples=min(bounds.multiples, affordable))
         return bounds
 
 
-def bounds_for(play: Play, multiple: Fraction) -> Bounds:
+def _bounds_for(play: Play, multiple: Fraction) -> Bounds:
     if play.coups is None:
         return bounds_of(play, play.goal or Fraction(0))
     multiples = play.coups * max(multiple, Fraction(1))
     return Bounds(multiples * play.swing, Fraction(play.coups), multiples)
 
 
-def spends_its_bankroll(play: Play) -> bool:
-    return play.bankroll is not None and play.least_drift < 0 and play.loses_only_stakes
-
-
 def may_drop_states(play: Play) -> bool:
-    """Whether what they would have staked can be bounded."""
-    has_no_barriers = play.bankroll is None and play.goal is None
-    is_short = (play.coups or 0) ** 2 * len(play.nets) < _MOST_EXACT_STEPS and isinstance(
-        play.system, Ladder
-    )
-    return bool(
-        play.largest_multiple or spends_its_bankroll(play) or (has_no_barriers and is_short)
-    )
+    """Whether unlikely states may be dropped, which needs a bound on what they would stake."""
+    is_short = (play.coups or 0) ** 2 * len(play.nets) < _MOST_EXACT_STEPS
+    has_exact_moments = is_short and isinstance(play.system, Ladder) and not play.has_barriers
+    return bool(play.largest_multiple or play.spends_its_bankroll or has_exact_moments)
 
 
 def _with_moments(ending: Ending, play: Play) -> Ending:
-    """With no barriers the rung does not depend on the net, so moments can be carried exactly."""
-    total, work = play.payoff.total, 0
+    """Add the exact stakes and variance to the ending of a play with no bankroll or goal.
+
+    The rung then does not depend on the net, so the moments can be carried for each rung.
+    """
+    total, coups, work = play.payoff.total, play.coups or 0, 0
     by_rung: dict[int, list[int]] = {0: [1, 0, 0]}  # sums of 1, the net and its square
     staked = [Fraction(0), Fraction(0)]  # on each side
-    for _ in range(play.coups or 0):
+    for coup in range(coups):
         moved: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
         parts = [0, 0]
         for rung, (ways, nets, squares) in by_rung.items():
@@ -132,16 +123,12 @@ def _with_moments(ending: Ending, play: Play) -> Ending:
                 into[2] += weight * (squares + shift * (2 * nets + shift * ways))
                 work += 1
         if work > _MOST_EXACT_STEPS:
-            raise too_large()
-        scale = sum(ways for ways, *_ in by_rung.values())
-        staked = [
-            so_far + Fraction(more, scale) for so_far, more in zip(staked, parts, strict=True)
-        ]
+            raise TooLargeError
+        for side, part in enumerate(parts):
+            staked[side] += Fraction(part, total**coup)
         by_rung = moved
-    _, mean, square = (
-        Fraction(sum(each), total ** (play.coups or 0))
-        for each in zip(*by_rung.values(), strict=True)
-    )
+    _, all_nets, all_squares = map(sum, zip(*by_rung.values(), strict=True))
+    mean, square = Fraction(all_nets, total**coups), Fraction(all_squares, total**coups)
     return replace(
         ending,
         multiples=Enclosed(sum(staked)),
@@ -152,6 +139,7 @@ def _with_moments(ending: Ending, play: Play) -> Ending:
 
 
 def by_stepping(play: Play, progress: Progress | None = None, most_work: int = MAX_WORK) -> Ending:
+    """Solve a session to a tight bound, or refuse early if that would take over `most_work`."""
     return _played_out(_Run(play), progress, most_work)
 
 
@@ -166,7 +154,7 @@ def lowest_net(play: Play, progress: Progress | None, most_work: int) -> Ending:
 def by_trimming(
     play: Play, progress: Progress | None, work: int, negligible: float = 1e-18
 ) -> Ending:
-    """It drops the least likely nets, as many as it must to take about so much work."""
+    """Solve a session in about so much `work`, dropping as many unlikely nets as that needs."""
     run, least = _Run(play), negligible
     run.most_cells = 6 * MAX_CELLS  # room for the trimming to catch up with a jump
     for coup in run.coups():
@@ -175,7 +163,7 @@ def by_trimming(
         least = max(least / 1.5, negligible) if is_ahead else least * 3
         run.tidy(least)
         if run.tallies.dropped > LOOSEST or run.work > 2 * work:
-            raise too_large()
+            raise TooLargeError
         if progress:
             progress(coup, coup + left)
     return run.ending()
@@ -186,7 +174,7 @@ def _played_out(run: "_Run", progress: Progress | None, most_work: int) -> Endin
     # With no bound on the stakes, even the rarest path could weigh on a mean.
     least = 0.0
     if play.largest_multiple:
-        known = bounds_for(play, play.largest_multiple)
+        known = _bounds_for(play, play.largest_multiple)
         spread = (known.reach / play.swing) ** 2
         least = float(Fraction(1, 10**14) / max(known.multiples * play.swing, spread) / known.coups)
     for coup in run.coups():
@@ -194,13 +182,15 @@ def _played_out(run: "_Run", progress: Progress | None, most_work: int) -> Endin
             run.tidy(least)
             expected = run.work + run.work_to_come(least)
             if run.work > min(_WORK_BEFORE_JUDGING, most_work) and expected > most_work:
-                raise too_large()
+                raise TooLargeError
             if progress:
                 progress(run.work, expected)
     return run.ending()
 
 
 class _Run:
+    """A session under way: the chances of the nets still in play, and of those that stopped."""
+
     def __init__(self, play: Play) -> None:
         self.play = play
         self.playing: dict[int, list[Block]] = {0: [(0, np.ones(1))]}
@@ -211,7 +201,7 @@ class _Run:
         self._rungs: dict[int, tuple[int | None, float]] = {}
 
     def coups(self) -> Iterator[int]:
-        """Plays to the end, and yields after each coup."""
+        """Play the session to its end, and yield the coup's number after each one."""
         for coup in count():
             self.stop_those_who_must()
             if coup == self.play.coups or not self.playing:
@@ -249,7 +239,7 @@ class _Run:
         return float(chances.sum())
 
     def deal(self) -> None:
-        pieces: dict[int, list[Piece]] = {}
+        pieces: dict[int, list[Piece]] = defaultdict(list)
         total, work, still_in, multiples, second = self.play.payoff.total, 0, 0.0, 0.0, 0.0
         for rung, blocks in self.playing.items():
             steps, is_second = self.play.steps(rung), self.play.is_on_second_side(rung)
@@ -260,14 +250,12 @@ class _Run:
                 second += chance * self._rung(rung)[1] if is_second else 0
                 work += (len(steps) + 1) * (len(chances) + WORK_PER_PIECE)
                 for shift, next_rung, weight in steps:
-                    pieces.setdefault(next_rung, []).append(
-                        (start + shift, chances, weight / total)
-                    )
+                    pieces[next_rung].append((start + shift, chances, weight / total))
         self.playing, cells = {}, 0
-        for rung, own in pieces.items():
-            self.playing[rung] = added(own)
+        for rung, arriving in pieces.items():
+            self.playing[rung] = added(arriving)
             if (cells := cells + cells_in(self.playing[rung])) > self.most_cells:
-                raise too_large()
+                raise TooLargeError
         self.still_in.append(still_in)
         self.tallies.coups += still_in
         self.tallies.multiples += multiples
@@ -285,11 +273,11 @@ class _Run:
                 self.tallies.dropped += dropped
                 self.tallies.dropped_wins += dropped * max(high, 0)
                 self.tallies.farthest = max(self.tallies.farthest, -low, high)
-        if len(self.stopped) > 1_000 or sum(len(each) for _, each, _ in self.stopped) > MAX_CELLS:
+        if len(self.stopped) > 1_000 or cells_in(piece[:2] for piece in self.stopped) > MAX_CELLS:
             self.stopped = [(start, chances, 1.0) for start, chances in added(self.stopped)]
 
     def work_to_come(self, least: float) -> int:
-        """An estimate, from how fast players are leaving and how the distribution widens."""
+        """Estimate the work left, from how fast sessions end and how the distribution widens."""
         done = len(self.still_in)
         coups = float(self.play.coups - done) if self.play.coups else float(MAX_WORK)
         earlier, now = self.still_in[done // 2], self.still_in[-1]
@@ -301,14 +289,16 @@ class _Run:
         return int(coups * (fixed + (self.last_work - fixed) * widening))
 
     def ending(self) -> Ending:
-        left = [(at, each, 1.0) for blocks in self.playing.values() for at, each in blocks]
+        left = [(at, chances, 1.0) for blocks in self.playing.values() for at, chances in blocks]
         self.tallies.operations += len(left) + self.widest
         return self.tallies.ending(self.play, *flattened(added(self.stopped + left)))
 
 
 class _NeverAhead(_Run):
-    """Lindley's recursion: a net that is cut back to 0 whenever it is ahead ends as the lowest net
-    of the same coups in reverse order, and that order is just as likely.
+    """A run whose final net is distributed as the lowest net on the way (Lindley's recursion).
+
+    A net that is cut back to 0 whenever it is ahead ends as the lowest net of the same coups in
+    reverse order, and that order is just as likely.
     """
 
     def stop_those_who_must(self) -> None:

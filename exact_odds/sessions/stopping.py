@@ -1,4 +1,4 @@
-"""When to leave, for a bettor who gets back a share of a final loss.
+"""Finds when it is best to leave, for a bettor who gets back a share of a final loss.
 
 Leaving is worth the net, plus the rebate on any loss. With one rate that is convex in the net, so
 the nets at which to play on form an interval around 0. Tiers can make several.
@@ -24,7 +24,7 @@ _LEAST_GAIN = 2**-70  # in units: far above the solver's error, and anything les
 
 
 class Policy(NamedTuple):
-    """The best play. `ranges` has the nets, with both ends left out, between which to play on."""
+    """The best rule and its worth: play on while the net is strictly inside one of `ranges`."""
 
     ranges: list[tuple[Fraction, Fraction]]
     worth: Enclosed
@@ -33,9 +33,10 @@ class Policy(NamedTuple):
 
 
 class Stopping:
-    """Of a losing game. Each coup played also earns `reward`, which does not move the net.
+    """Finds the nets at which to play on in a losing game with a rebate, by policy iteration.
 
-    By policy iteration: play on wherever one more coup now gains, until that holds.
+    It adds each net at which one more coup gains, until no such net is left. Each coup played also
+    earns `reward`, which does not move the net.
     """
 
     def __init__(self, play: Play, tiers: Tiers, reward: Fraction) -> None:
@@ -67,30 +68,30 @@ class Stopping:
             self.extra, self.doubt = self._solved(self._one_coup(self.nets))
 
     def _places(self, nets: Array) -> tuple[Array, Array]:
-        """Which of these nets are played on, and where those stand in `nets`."""
+        """Find which of these nets are played on, and the index of each such in `self.nets`."""
         inside = np.isin(nets, self.nets)
         return inside, np.searchsorted(self.nets, nets[inside])
 
     def _at(self, nets: Array, values: Array) -> Array:
-        found, (inside, places) = np.zeros(len(nets), values.dtype), self._places(nets)
-        found[inside] = values[places]
-        return found
+        looked_up, (inside, places) = np.zeros(len(nets), values.dtype), self._places(nets)
+        looked_up[inside] = values[places]
+        return looked_up
 
     def _rebates(self, nets: Array) -> Array:
-        """In units, times the solver's scale."""
+        """The rebate on leaving at each of these nets, in units times SCALE."""
         rates = np.zeros(len(nets), object)
         for bend, tier in zip(self.bends, self.tiers, strict=True):
             rates[nets <= bend] = int(tier.rate * SCALE)
         return np.asarray(-nets.astype(object) * rates)
 
     def _one_coup(self, nets: Array) -> Array:
-        """What it gains from each net, over leaving now."""
+        """What playing just one more coup gains over leaving now, from each of these nets."""
         later = sum(weight * self._rebates(nets + shift) for shift, weight in self.steps)
         return np.asarray(later // self.total - self._rebates(nets) + int(self.drift * SCALE))
 
     def _solved(self, constants: Array) -> tuple[Array, Fraction]:
-        found = ((*self._places(self.nets + shift), weight) for shift, weight in self.steps)
-        moves = [Moves(to, np.flatnonzero(inside), w) for inside, to, w in found if len(to)]
+        landings = ((*self._places(self.nets + shift), weight) for shift, weight in self.steps)
+        moves = [Moves(to, np.flatnonzero(inside), w) for inside, to, w in landings if len(to)]
         if not is_affordable(len(self.nets), moves):
             raise _too_wide()
         return solve_banded(constants, moves, self.total)
@@ -101,34 +102,25 @@ class Stopping:
         return [((int(run[0]) - 1) * unit, (int(run[-1]) + 1) * unit) for run in runs if len(run)]
 
     def policy(self, least_coups: int) -> Policy:
-        """No rebate is paid on fewer than `least_coups`: by backward induction from the last."""
+        """Find the best rule when no rebate is paid on fewer than `least_coups` coups."""
         if 0 not in self.nets and not least_coups:
             return Policy([], ZERO, ZERO, [])
         if least_coups**2 * (self.up + self.down) * len(self.steps) > _MAX_INDUCTION:
-            raise LimitError.phrased("{min_coups}: so many are over the limit of work. Use fewer.")
+            raise LimitError.phrased("{min_coups}: so many would take too long. Use fewer.")
         nets = np.arange(-least_coups * self.down, least_coups * self.up + 1)
         lasts, residual = np.zeros(0, object), Fraction(0)
         if len(self.nets):
             lasts, residual = self._solved(np.full(len(self.nets), SCALE, object))
         # A residual, or a constant's rounding, is earned on each coup played.
         longest = Fraction(2 * max(lasts, default=0), SCALE)
-        doubt = (
-            longest
-            * (
-                self.doubt
-                + residual
-                + 4 * int(abs(self.nets).max(initial=0))
-                + 4 * (self.up + self.down)
-            )
-            / SCALE
-        )
+        farthest = int(abs(self.nets).max(initial=0)) + self.up + self.down
+        doubt = longest * (self.doubt + residual + 4 * farthest) / SCALE
         worth = ((self._rebates(nets) + self._at(nets, self.extra)) / SCALE).astype(float)
         coups = (self._at(nets, lasts) / SCALE).astype(float)
         rounding = 2 * (least_coups + 1) * (len(self.steps) + 4) * ROUNDOFF
-        bounds = [
-            doubt + rounding * (Fraction(each.max()) + least_coups + abs(self.drift))
-            for each in (worth, coups)
-        ]
+        added = least_coups + abs(self.drift)
+        worth_bound = doubt + rounding * (Fraction(worth.max()) + added)
+        coups_bound = doubt + rounding * (Fraction(coups.max()) + added)
         early_wins: list[Fraction | None] = []
         for coup in reversed(range(least_coups)):
             gain = float(self.drift) + self._mean_after(worth)
@@ -137,13 +129,12 @@ class Stopping:
             early_wins.append(None if gain[-1] > 0 else leaves_from)
         if not coups[0]:
             return Policy([], ZERO, ZERO, [])
-        money = Enclosed(Fraction(worth[0]), bounds[0]) * self.play.unit
-        return Policy(
-            self.ranges(), money, Enclosed(Fraction(coups[0]), bounds[1]), early_wins[::-1]
-        )
+        money = Enclosed(Fraction(worth[0]), worth_bound) * self.play.unit
+        played = Enclosed(Fraction(coups[0]), coups_bound)
+        return Policy(self.ranges(), money, played, early_wins[::-1])
 
     def _mean_after(self, values: Array) -> Array:
-        """Of one more coup, from each net that the coup before it could have."""
+        """Average the values of the nets after a coup, for each net that could come before it."""
         size = len(values) - self.down - self.up
         parts = (w / self.total * values[self.down + shift :][:size] for shift, w in self.steps)
         return np.asarray(sum(parts))
@@ -151,6 +142,6 @@ class Stopping:
 
 def _too_wide() -> LimitError:
     return LimitError.phrased(
-        "{rebate}: the best play ranges over more nets than the limit allows. Use a smaller"
+        "{rebate}: the best play can reach too many different nets to compute. Use a smaller"
         " rebate, or a bet with rounder or smaller payouts."
     )

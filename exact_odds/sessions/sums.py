@@ -1,4 +1,4 @@
-"""The tails of a sum of independent nets that differ from coup to coup.
+"""Finds the tail chances of a sum of independent nets whose bets differ from coup to coup.
 
 A few are listed exactly. Otherwise the characteristic function is inverted on the lattice, at the
 few frequencies where it can matter: its size is at most exp(-Q), for a sum of cosines Q that one
@@ -8,7 +8,7 @@ FFT evaluates everywhere. If those are too many, nets are rounded both ways to a
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations
-from math import ceil, comb, exp, floor, gcd, lcm, log, pi, prod, sqrt
+from math import ceil, comb, exp, floor, log, pi, prod, sqrt
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from exact_odds.enclosed import Enclosed
 from exact_odds.errors import LimitError
 from exact_odds.numeric import Array
 from exact_odds.sessions.blocks import LOOSEST
+from exact_odds.sessions.play import common_unit
 from exact_odds.sessions.tails import highest_likely
 
 Groups = Sequence[tuple[Payoff, int]]  # each with its number of coups
@@ -31,6 +32,7 @@ _CUTOFFS = (36, 24, 16, 12)  # of Q, past which a frequency is left to the bound
 
 
 def tails(groups: Groups, net: Fraction) -> Tails:
+    """Find the chances that these coups net `net` or more in all, and `net` or less."""
     least, most = (sum(coups * pick(each.weights) for each, coups in groups) for pick in (min, max))
     if not least <= net <= most:
         return Enclosed(net < least), Enclosed(net > most)
@@ -42,11 +44,9 @@ def _tails_within(groups: Groups, net: Fraction) -> Tails:
     sums = prod(comb(min(n, 999) + len(each.weights) - 1, min(n, 999)) for each, n in groups[:99])
     if sum(coups for _, coups in groups) <= _MOST_COUPS_LISTED and sums <= _MOST_LISTED:
         return _listed(groups, net)
-    scale = lcm(*(each.scale for each, _ in groups))
-    nets = (int(each * scale) for payoff, _ in groups for each in payoff.weights)
-    unit = Fraction(gcd(*nets) or 1, scale)
-    if found := _Lattice(groups, unit, floor).tails(net):
-        return found
+    unit = common_unit([amount for payoff, _ in groups for amount in payoff.weights])
+    if on_lattice := _Lattice(groups, unit, floor).tails(net):
+        return on_lattice
     while True:
         unit *= 3
         high = _Lattice(groups, unit, ceil).tails(net)
@@ -59,9 +59,8 @@ def _listed(groups: Groups, net: Fraction) -> Tails:
     for payoff, coups in groups:
         for _ in range(coups):
             whole += payoff
-    return Enclosed(whole.chance(lambda each: each >= net)), Enclosed(
-        whole.chance(lambda each: each <= net)
-    )
+    at_least = whole.chance(lambda total: total >= net)
+    return Enclosed(at_least), Enclosed(whole.chance(lambda total: total <= net))
 
 
 def _between(low: Enclosed, high: Enclosed) -> Enclosed:
@@ -73,7 +72,7 @@ def _between(low: Enclosed, high: Enclosed) -> Enclosed:
 
 
 class _Lattice:
-    """The groups as arrays with a row each, padded with nets that have no chance."""
+    """The groups' nets, rounded to whole units, in arrays with one padded row for each group."""
 
     def __init__(self, groups: Groups, unit: Fraction, rounded: Callable[[Fraction], int]) -> None:
         self.unit, self.coups = unit, np.array([coups for _, coups in groups], np.int64)
@@ -85,16 +84,15 @@ class _Lattice:
                 self.nets[row, column] = rounded(net / unit)
                 self.chances[row, column] = weight / payoff.total
         means = (self.nets * self.chances).sum(axis=1, keepdims=True)
-        self.variance = float(
-            (self.coups * ((self.nets - means) ** 2 * self.chances).sum(axis=1)).sum()
-        )
+        variances = ((self.nets - means) ** 2 * self.chances).sum(axis=1)
+        self.variance = float((self.coups * variances).sum())
 
     def _end(self, sign: int) -> int:
         """Find one end of the window that holds all likely sums."""
         return sign * ceil(highest_likely(sign * self.nets, self.chances, self.coups, _OUTSIDE / 2))
 
     def tails(self, net: Fraction) -> Tails | None:
-        """None if the lattice is too fine."""
+        """The chances of `net` or more and of `net` or less; None if the unit is too fine."""
         if self.variance > _MOST_PLACES**2 / 100 or abs(self.nets).max() > _MOST_PLACES:
             return None
         low, high = self._end(-1), self._end(1)
@@ -112,18 +110,17 @@ class _Lattice:
             first, last = max(first, low), min(last, high)
             if first > last or last - first + 1 == size:
                 return Enclosed(first <= last, Fraction(2 * _OUTSIDE))
-            ends = _turns(-frequencies * (first % size), size) - _turns(
-                -frequencies * ((last + 1) % size), size
-            )
+            opening = _turns(-frequencies * (first % size), size)
+            closing = _turns(-frequencies * ((last + 1) % size), size)
             half = pi * frequencies / size
-            waves = spectrum * ends * np.exp(1j * half) / (1j * np.sin(half))
-            found = (last - first + 1 + float(waves.real.sum())) / size
-            return Enclosed(Fraction(min(max(found, 0), 1)), bound)
+            waves = spectrum * (opening - closing) * np.exp(1j * half) / (1j * np.sin(half))
+            estimate = (last - first + 1 + float(waves.real.sum())) / size
+            return Enclosed(Fraction(min(max(estimate, 0), 1)), bound)
 
         return chance(ceil(net / self.unit), high), chance(low, floor(net / self.unit))
 
     def _frequencies(self, size: int) -> tuple[Array, int] | None:
-        """Those, from 1 to half of `size`, at which Q may be under a cutoff; and the cutoff."""
+        """Choose a cutoff, and list the frequencies up to `size` / 2 where Q may be under it."""
         pairs = np.array([*combinations(range(self.nets.shape[1]), 2)] or [(0, 0)]).T
         gaps = abs(self.nets[:, pairs[0]] - self.nets[:, pairs[1]]).astype(np.int64)
         weights = self.coups[:, None] * self.chances[:, pairs[0]] * self.chances[:, pairs[1]]
@@ -132,24 +129,18 @@ class _Lattice:
         grid = 2 ** ceil(log(2 * pi * sqrt(self.variance / (8 * sag)) + 2, 2))
         if grid > _MOST_GRID:
             return None
-        on_grid = (
-            weights.sum()
-            - np.fft.rfft(
-                np.bincount((gaps.ravel() % grid).astype(int), weights.ravel(), grid)
-            ).real
-        )
-        lowest = (
-            np.minimum(on_grid[:-1], on_grid[1:]) - self.variance * (2 * pi / grid) ** 2 / 8 - 0.01
-        )
+        by_gap = np.bincount((gaps.ravel() % grid).astype(int), weights.ravel(), grid)
+        on_grid = weights.sum() - np.fft.rfft(by_gap).real
+        dip = self.variance * (2 * pi / grid) ** 2 / 8
+        lowest = np.minimum(on_grid[:-1], on_grid[1:]) - dip - 0.01
         for cutoff in _CUTOFFS:
             cells = np.flatnonzero(lowest < cutoff).astype(np.int64)
             firsts = cells * size // grid + 1
             counts = (cells + 1) * size // grid + 1 - firsts
             if int(counts.sum()) * self.nets.size <= _MOST_TERMS:
                 before = counts.cumsum() - counts
-                return np.repeat(firsts - before, counts.astype(int)) + np.arange(
-                    counts.sum()
-                ), cutoff
+                offsets = np.repeat(firsts - before, counts.astype(int))
+                return offsets + np.arange(counts.sum()), cutoff
         return None
 
     def _spectrum(self, frequencies: Array, size: int) -> Array:
@@ -162,5 +153,5 @@ class _Lattice:
 
 
 def _turns(parts: Array, size: int) -> Array:
-    """Whole turns are taken off in integers, so that no angle loses digits."""
+    """Compute exp(2 pi i parts / size). Whole turns come off in integers, to lose no digits."""
     return np.asarray(np.exp(2j * pi / size * (parts % size)))

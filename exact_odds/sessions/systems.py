@@ -1,7 +1,7 @@
-"""Betting systems: a state, the stake that it asks for, and the state after each result."""
+"""Defines and reads betting systems, which choose each stake from the earlier wins and losses."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -36,7 +36,10 @@ SystemSource = Source | Mapping[str, Any]
 
 @dataclass(frozen=True)
 class System:
-    """Stakes are whole multiples of the wagers. Past `cap`, the table limit, all are alike."""
+    """A betting system: a starting state, the stake in each state, and the state after a result.
+
+    Stakes are whole multiples of the wagers. `cap` is the table limit, as such a multiple.
+    """
 
     name: str
     rule: str | None = field(default=None, kw_only=True)
@@ -57,20 +60,18 @@ class System:
         raise NotImplementedError
 
     def largest_stake(self, coups: int | None) -> int | None:
-        """Within so many coups; None if no modest bound is known."""
+        """An upper bound on the stake within so many coups; None if no modest one is known."""
         return None
 
     def definition(self) -> dict[str, Any]:
-        """As its file has it."""
-        kept = {key: each for key, each in vars(self).items() if key not in ("rule", "source")}
-        return {
-            key: RESTART if each is None else each for key, each in kept.items() if key[0] != "_"
-        }
+        """The keys and values that define the system, as its file would have them."""
+        kept = {key: value for key, value in asdict(self).items() if key not in ("rule", "source")}
+        return {key: RESTART if value is None else value for key, value in kept.items()}
 
 
 @dataclass(frozen=True)
 class Ladder(System):
-    """The state is a rung."""
+    """A system that moves up and down a list of stakes. Its state is a place in that list."""
 
     stakes: tuple[int, ...]
     beyond: str
@@ -124,7 +125,10 @@ class Ladder(System):
 
 @dataclass(frozen=True)
 class Labouchere(System):
-    """The state is the line. Its ends are staked: a win strikes them out, and a loss adds them."""
+    """A system that stakes the sum of the two ends of a line of numbers, which is its state.
+
+    A win strikes those ends out, and a loss adds the stake to the line.
+    """
 
     line: tuple[int, ...]
 
@@ -141,7 +145,7 @@ class Labouchere(System):
 
 @dataclass(frozen=True)
 class Grind(System):
-    """The state is what the series has yet to win, and the stake."""
+    """Oscar's Grind. Its state is what the series has yet to win, and the current stake."""
 
     series_wins: int
 
@@ -167,8 +171,8 @@ FLAT = Ladder("Flat", (1,), "stay", 0, 0)
 
 def parse_system(written: str | Mapping[str, Any], default_name: str) -> System:
     fields = fields_of(written)
-    own = next(([key] for key in _OTHER_KINDS if key in fields), _LADDER_KEYS)
-    check_keys(fields, (*SHARED_KEYS, *own))
+    keys = next(([key] for key in _OTHER_KINDS if key in fields), _LADDER_KEYS)
+    check_keys(fields, (*SHARED_KEYS, *keys))
     name = text_field(fields, "name") or default_name
     about = {key: text_field(fields, key) for key in ("rule", "source")}
     if "line" in fields:
@@ -188,11 +192,10 @@ def parse_system(written: str | Mapping[str, Any], default_name: str) -> System:
     return Ladder(name, stakes, beyond, _move(fields, "on_win"), _move(fields, "on_loss"), **about)
 
 
-def _multiples(numbers: object, what: str) -> tuple[int, ...]:
-    if not (
-        isinstance(numbers, list) and numbers and all(type(n) is int and n > 0 for n in numbers)
-    ):
-        raise InputError(f"{what} are whole multiples of the wagers. Write them like [1, 2, 4].")
+def _multiples(numbers: Any, what: str) -> tuple[int, ...]:
+    is_a_list = isinstance(numbers, list) and numbers
+    if not (is_a_list and all(type(n) is int and n > 0 for n in numbers)):
+        raise InputError(f"{what} must be whole multiples of the wagers, like [1, 2, 4].")
     if len(numbers) > MAX_RUNGS or max(numbers) > MAX_STAKE:
         raise LimitError(f"the limit is {MAX_RUNGS:,} stakes of up to {MAX_STAKE:,}. Use fewer.")
     return tuple(numbers)

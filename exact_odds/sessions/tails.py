@@ -1,20 +1,21 @@
-"""How far a sum of nets can stray, by the inequalities of Chernoff and Lundberg."""
+"""Bounds how far a sum of nets can stray, by the inequalities of Chernoff and Lundberg."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
-from math import ceil, exp, floor, gcd, lcm, log, sqrt
+from math import ceil, exp, floor, log, sqrt
 from typing import Any
 
 import numpy as np
 
 from exact_odds.numeric import Array, one_thread
+from exact_odds.sessions.play import common_unit
 
 _MOST_STEPS_DOWN = 40  # odder amounts are shared between their neighbors on a coarser lattice
-_STRIP = 10  # times the worst loss
+_STRIP = 10  # the height of the strip near ruin, in worst losses
 
 
-def log_growth(nets: Array, chances: Array, rate: float) -> Array:
+def _log_growth(nets: Array, chances: Array, rate: float) -> Array:
     """For each row of nets, the logarithm of the mean of exp(rate * net)."""
     top = nets.max(axis=-1, keepdims=True)  # taken out first, so that nothing overflows
     scaled = (chances * np.exp(rate * (nets - top))).sum(axis=-1)
@@ -30,18 +31,17 @@ def highest_likely(nets: Array, chances: Array, coups: Array, tail: float) -> fl
     spread = sqrt(coups @ ((nets - means) ** 2 * chances).sum(axis=1))
     least_rate = 1e-3 / max(spread, np.ptp(nets, axis=1).max(), 1)
     rates = np.geomspace(least_rate, 100 / (spread + 1), 60)
-    bounds = ((coups @ log_growth(nets, chances, rate) - log(tail)) / rate for rate in rates)
+    bounds = ((coups @ _log_growth(nets, chances, rate) - log(tail)) / rate for rate in rates)
     return float(min(coups @ nets.max(axis=1), *bounds))
 
 
 def likely_sums(weights: Mapping[Any, int], coups: int, tail: float) -> tuple[float, float]:
-    """Bound the sum of so many coups with these nets. It passes each end with at most `tail`."""
+    """Find a low and a high sum of so many coups, each passed with a chance of at most `tail`."""
     total, played = sum(weights.values()), np.array([float(coups)])
     nets = np.array([[float(net) for net in weights]])
     chances = np.array([[weight / total for weight in weights.values()]])
-    return -highest_likely(-nets, chances, played, tail), highest_likely(
-        nets, chances, played, tail
-    )
+    lowest = -highest_likely(-nets, chances, played, tail)
+    return lowest, highest_likely(nets, chances, played, tail)
 
 
 def lundberg_rate(nets: Array, chances: Array) -> float:
@@ -58,7 +58,7 @@ def lundberg_rate(nets: Array, chances: Array) -> float:
 
 
 class WinningWalk:
-    """Ruin in endless play of a winning game. Its chances are estimates, so doubles will do.
+    """Estimates the chance of ruin in endless play of a winning game, in doubles.
 
     Far from ruin, its chance falls by a constant `rate` with each amount more in hand. Near it, a
     strip of states is solved as a linear system, and closed at the top by that rate. A cushion is
@@ -68,22 +68,18 @@ class WinningWalk:
     def __init__(self, chances: Mapping[Fraction, float]) -> None:
         self._nets, self._chances = np.array([*chances], float), np.array([*chances.values()])
         self._possible = {net: chance for net, chance in chances.items() if net and chance > 0}
-        self._worst, scale = -min(self._possible), lcm(*(net.denominator for net in self._possible))
-        common = Fraction(gcd(*(int(net * scale) for net in self._possible)), scale)
-        self._unit = max(common, self._worst / _MOST_STEPS_DOWN)
-
-    def _growth(self, rate: float) -> Array:
-        return np.asarray(np.expm1(np.minimum(-rate * self._nets, 500)))
+        self._worst = -min(self._possible)
+        self._unit = max(common_unit(self._possible), self._worst / _MOST_STEPS_DOWN)
 
     @cached_property
     def rate(self) -> float:
-        """The positive root of E[exp(-rate net)] = 1."""
+        """How fast ruin's chance falls with the cushion: the root of E[exp(-rate net)] = 1."""
         return lundberg_rate(-self._nets, self._chances)
 
     @cached_property
     def influence(self) -> Array:
-        """For each net: the relative change in `rate`, per chance moved to that net."""
-        growth = self._growth(self.rate)
+        """The relative change in `rate` for each unit of chance that is added to each net."""
+        growth = np.expm1(np.minimum(-self.rate * self._nets, 500))
         if self._worst < 0:
             return np.zeros(len(growth))
         return np.asarray(growth / (self._chances * self._nets * (growth + 1)).sum() / self.rate)
@@ -111,7 +107,7 @@ class WinningWalk:
         return float(self._strip[inside]) * exp(-self.rate * float((units - inside) * self._unit))
 
     def cushion_for(self, risk: float) -> Fraction:
-        """The least whose chance of ruin is at most `risk`."""
+        """Find the smallest cushion whose chance of ruin is at most `risk`."""
         if self._strip[-1] <= risk:
             return int(np.argmax(self._strip <= risk)) * self._unit
         further = log(self._strip[-1] / risk) / (self.rate * float(self._unit))

@@ -1,4 +1,4 @@
-"""Play with no limit on the coups. The expected visits to each state solve x = b + Q x.
+"""Solves play with no limit on coups. The expected visits x to the states satisfy x = b + Q x.
 
 Q holds the chances of moving between nearby states, so it is banded. Doubles only guess at x. Each
 guess is corrected by its residual, which is worked out in integers, and the last residual is what
@@ -15,12 +15,12 @@ import numpy as np
 from exact_odds.bets.settlement import Payoff
 from exact_odds.enclosed import Enclosed
 from exact_odds.numeric import Array, one_thread
-from exact_odds.sessions.ending import ZERO, Ending, Slack, integers
+from exact_odds.sessions.ending import ZERO, Ending, Slack, exact_arrays
 from exact_odds.sessions.play import Play
 from exact_odds.sessions.tails import lundberg_rate
 
 SCALE = 2**120  # of the integers that stand for x
-MOST_BAND_CELLS = 18_000_000
+_MOST_BAND_CELLS = 18_000_000
 _MOST_OPERATIONS = 20_000_000_000
 _CORRECTIONS = 3
 _LEAST_BLOCK = 16
@@ -32,7 +32,7 @@ State = tuple[int, int]  # the net in units, and the rung
 
 
 class Moves(NamedTuple):
-    """Each of `targets` gets this weight of x at its source. No pair stands twice."""
+    """Distinct moves that have the same weight, each from a source state to its target."""
 
     sources: Array
     targets: Array
@@ -41,22 +41,22 @@ class Moves(NamedTuple):
 
 def _widths(moves: list[Moves]) -> tuple[int, int]:
     """How far below and above the diagonal the matrix reaches."""
-    offsets = np.concatenate([[0], *(each.targets - each.sources for each in moves)])
+    offsets = np.concatenate([[0], *(move.targets - move.sources for move in moves)])
     return int(offsets.max()), -int(offsets.min())
 
 
 def is_affordable(size: int, moves: list[Moves]) -> bool:
     below, above = sorted(_widths(moves))
     cells = size * (2 * below + above + 1)
-    return cells <= MOST_BAND_CELLS and cells * below <= _MOST_OPERATIONS
+    return cells <= _MOST_BAND_CELLS and cells * below <= _MOST_OPERATIONS
 
 
 def solve_banded(constants: Array, moves: list[Moves], total: int) -> tuple[Array, Fraction]:
-    """x, for constants that are large Python integers; and the sum of the residuals' sizes."""
+    """Solve x = constants + Q x in large integers. Also return the total size of the residuals."""
     below, above = _widths(moves)
     if below > above:  # the work goes by the width below, so turn the states around
         last = len(constants) - 1
-        turned = [Moves(last - each.sources, last - each.targets, each.weight) for each in moves]
+        turned = [Moves(last - move.sources, last - move.targets, move.weight) for move in moves]
         x, error = solve_banded(constants[::-1], turned, total)
         return x[::-1], error
     x, residual = np.zeros(len(constants), object), constants * total
@@ -72,7 +72,7 @@ def solve_banded(constants: Array, moves: list[Moves], total: int) -> tuple[Arra
 
 
 class _Factors:
-    """Gaussian elimination of I - Q, a block of rows at a time. Such a matrix needs no pivoting.
+    """I - Q, factored by Gaussian elimination in blocks of rows. It needs no pivoting.
 
     A block's row runs from the diagonal square of the block before it to the end of the band.
     """
@@ -104,8 +104,8 @@ class _Factors:
         return x[side : side + len(constants)]
 
 
-def solve_in_fractions(start: int, size: int, moves: list[Moves], total: int) -> list[Fraction]:
-    """x for a constant of 1 at `start`, by elimination in fractions."""
+def _solve_in_fractions(start: int, size: int, moves: list[Moves], total: int) -> list[Fraction]:
+    """Find the exact expected visits to each state from `start`, by elimination in fractions."""
     rows: list[dict[int, Fraction]] = [{} for _ in range(size)]  # the key `size` is the constant
     rows[start][size] = Fraction(1)
     for sources, targets, weight in moves:
@@ -124,14 +124,15 @@ def solve_in_fractions(start: int, size: int, moves: list[Moves], total: int) ->
     return x[:size]
 
 
-def work_for_fractions(size: int, moves: list[Moves]) -> int:
-    """An entry's digits grow with the states eliminated, and its gcd with their square."""
+def _work_for_fractions(size: int, moves: list[Moves]) -> int:
+    """Estimate the work of solving in fractions, whose digits grow with the states eliminated."""
     below, above = _widths(moves)
+    # The cost of each gcd grows with the square of the digits.
     return size * (below + 1) * (above + 1) * (30 + size**2 // 50)
 
 
 class Bounds(NamedTuple):
-    """From whatever state play is in: the most that each can come to, the last two on average."""
+    """Upper bounds, from any state, on the final net's size and the mean coups and multiples."""
 
     reach: Fraction
     coups: Fraction
@@ -139,7 +140,7 @@ class Bounds(NamedTuple):
 
 
 def bounds_of(play: Play, top: Fraction) -> Bounds:
-    """For play below a net of `top`, by Wald's identities: the net has only so far to drift."""
+    """Bound endless play that stops at a net of `top`, by Wald's identities."""
     assert play.bankroll is not None and play.largest_multiple
     span = play.bankroll + top + play.largest_multiple * play.swing
     least, drift = min(play.first_multiple, Fraction(1)), abs(play.least_drift)
@@ -159,7 +160,7 @@ def height_out_of_reach(payoff: Payoff) -> float:
 
 
 def _states(play: Play, ceiling: int) -> list[State] | None:
-    """Those in which play goes on, in order of net; None if there are too many."""
+    """List the states in which play goes on, in order of net; None if there are too many."""
     floors: dict[int, int] = {}
 
     def goes_on(net: int, rung: int) -> bool:
@@ -167,20 +168,24 @@ def _states(play: Play, ceiling: int) -> list[State] | None:
             floors[rung] = play.floor(rung) or 0
         return floors[rung] <= net < ceiling
 
-    found = [(0, 0)] if goes_on(0, 0) else []
-    seen, most = set(found), _MOST_MOVES // len(play.payoff.weights)
-    for net, rung in found:  # the list grows as it is read
+    states = [(0, 0)] if goes_on(0, 0) else []
+    seen, most = set(states), _MOST_MOVES // len(play.payoff.weights)
+    for net, rung in states:  # the list grows as it is read
         for shift, next_rung, _ in play.steps(rung):
             if (state := (net + shift, next_rung)) not in seen and goes_on(*state):
                 seen.add(state)
-                found.append(state)
-        if len(found) > most or len(floors) > _MOST_RUNGS:
+                states.append(state)
+        if len(states) > most or len(floors) > _MOST_RUNGS:
             return None
-    return sorted(found)
+    return sorted(states)
 
 
 def by_visits(play: Play, most_work: int, *, or_enclosed: bool) -> Ending | None:
-    """In fractions, if they take no more work than that. None if the system is too large."""
+    """Solve play with no limit on coups; None if it has too many states.
+
+    The answer is in fractions if they take at most `most_work`. Otherwise it has an error bound if
+    `or_enclosed` allows that, and is None if not.
+    """
     if not play.largest_multiple:
         return None
     ceiling = play.ceiling
@@ -198,21 +203,21 @@ def by_visits(play: Play, most_work: int, *, or_enclosed: bool) -> Ending | None
                 leaving.append((place, net + shift, weight))
             else:
                 within.setdefault((turn, weight), []).append((place, target))
-    moves = [
-        Moves(np.array(pairs)[:, 0], np.array(pairs)[:, 1], weight)
-        for (_, weight), pairs in within.items()
-    ]
+    moves = []
+    for (_, weight), pairs in within.items():
+        sources, targets = np.array(pairs).T
+        moves.append(Moves(sources, targets, weight))
     total, start = play.payoff.total, place_of[0, 0]
     passes_ceiling = play.goal is None and any(net >= ceiling for _, net, _ in leaving)
-    if not passes_ceiling and work_for_fractions(len(states), moves) <= most_work:
-        fractions = solve_in_fractions(start, len(states), moves, total)
-        scale = lcm(*(each.denominator for each in fractions))
-        visits, residual = [int(each * scale) for each in fractions], Fraction(0)
+    if not passes_ceiling and _work_for_fractions(len(states), moves) <= most_work:
+        fractions = _solve_in_fractions(start, len(states), moves, total)
+        scale = lcm(*(part.denominator for part in fractions))
+        visits, residual = [int(part * scale) for part in fractions], Fraction(0)
     elif or_enclosed and is_affordable(len(states), moves):
         constants, scale = np.zeros(len(states), object), SCALE
         constants[start] = scale
-        found, residual = solve_banded(constants, moves, total)
-        visits = found.tolist()
+        solution, residual = solve_banded(constants, moves, total)
+        visits = solution.tolist()
     else:
         return None
     final: Counter[int] = Counter()
@@ -222,17 +227,16 @@ def by_visits(play: Play, most_work: int, *, or_enclosed: bool) -> Ending | None
     missing = residual / scale
     if play.goal is None:
         missing += Fraction(sum(abs(final.pop(n)) for n in [*final] if n >= ceiling), scale * total)
-    slack, nets = Slack(scale * total, missing=missing), sorted(final)
+    slack = Slack(scale * total, missing=missing)
     bounds = bounds_of(play, ceiling * play.unit)
     by_rung: Counter[int] = Counter()
-    for (_, rung), each in zip(states, visits, strict=True):
-        by_rung[rung] += each * total
-    staked = {rung: each * play.multiple(rung) for rung, each in by_rung.items()}
-    second = sum(each for rung, each in staked.items() if play.is_on_second_side(rung))
-    reached_goal = sum(final[net] for net in nets if net >= ceiling)
+    for (_, rung), count in zip(states, visits, strict=True):
+        by_rung[rung] += count * total
+    staked = {rung: count * play.multiple(rung) for rung, count in by_rung.items()}
+    second = sum(part for rung, part in staked.items() if play.is_on_second_side(rung))
+    reached_goal = sum(weight for net, weight in final.items() if net >= ceiling)
     return Ending(
-        integers(nets),
-        np.array([final[net] for net in nets], object),
+        *exact_arrays(final),
         play.unit,
         slack,
         bounds.reach,
@@ -245,8 +249,9 @@ def by_visits(play: Play, most_work: int, *, or_enclosed: bool) -> Ending | None
 
 
 def chance_of_lasting(play: Play, coups: int) -> tuple[float, float]:
-    """Chernoff's bounds, for steady wagers that lose: on the chance of still playing after so many
-    coups, and on how many more are played on average.
+    """Bound the chance that steady, losing play outlasts `coups`, and the mean coups beyond.
+
+    Both bounds are Chernoff's.
     """
     assert play.bankroll is not None
     nets, chances = np.array([(net * play.first_multiple, p) for net, p in play.payoff], float).T

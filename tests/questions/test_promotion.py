@@ -77,7 +77,7 @@ def test_an_error_names_the_keyword_that_was_used(run):
         ("--rebate 100%", "never best to stop"),
         ("--rebate 5% --commission 0", "does not lose"),
         ("--rebate 20% --rolling 2%", "without end"),
-        ("--rebate 99.99%", "limit"),
+        ("--rebate 99.99%", "too many different nets"),
         ("--wager banker=1 --wager tie=1", "Keep one"),
     ],
 )

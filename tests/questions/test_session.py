@@ -288,7 +288,7 @@ def test_one_coup_hardly_affects_the_next():
         ("--risk 5%", "Add --coups or --goal"),
         ("--risk 5% --bankroll 3 --coups 9", "Keep one"),
         ("--risk 1% --goal 20 --wager player=1", "The lowest is 42.07"),
-        ("--risk 1e-18% --coups 800", "error bound"),
+        ("--risk 1e-18% --coups 800", "finely enough"),
         ("--system martingale --bankroll 255", "Add --coups (the most to play) or --goal"),
         (
             "--system martingale --bankroll 25500 --goal 10000",

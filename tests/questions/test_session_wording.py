@@ -80,7 +80,7 @@ def test_a_fee_is_stated(run, command):
 def test_a_search_that_is_too_large_does_not_say_impossible(run, monkeypatch):
     monkeypatch.setattr(bankroll, "MAX_WORK", 500_000_000)
     message = run.error("session --system fibonacci --coups 200 --table-limit 5000 --risk 1%")
-    assert "over the limit of work. A larger bankroll may still do" in message
+    assert "would take too long. A larger bankroll may still do" in message
     assert "fewer --coups" in message and "goal" not in message
 
 

@@ -25,11 +25,10 @@ from exact_odds.document.figures import Figure, Numeral, Share, Style
 from exact_odds.game.cards import VALUES
 from exact_odds.options import Option, one_of, taking
 from exact_odds.options.shared import ShoeOptions
-from exact_odds.pricing.assumptions import Assumptions, assume as assume, assume_coups
+from exact_odds.pricing.assumptions import Assumptions, assume_coups
 from exact_odds.questions import Question
-from exact_odds.questions.chemin.model import RULES, SIGHTS, Model, Situation, equilibrium
-from exact_odds.reading.numbers import Number as Number, text_of
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.questions.chemin.model import Model, Situation, Strategy, equilibrium
+from exact_odds.reading.numbers import text_of
 
 _RULES = {
     "parlor": "parlor: Player chooses on 5, and Banker always",
@@ -48,7 +47,7 @@ _LEGEND = (
 
 @dataclass(frozen=True)
 class Decision:
-    """The chance of drawing. `against` is Player's third value, if Banker faces one."""
+    """A situation and the best chance of drawing in it. `against` is Player's third value."""
 
     total: int
     cards: tuple[int, int] | None
@@ -67,7 +66,7 @@ class Proof:
 
 @dataclass(frozen=True)
 class Chemin(Result):
-    """`value` is Player's expectation, at even money."""
+    """The solved game: Player's expectation at even money (`value`), and the best strategies."""
 
     assumptions: Assumptions
     rules: str
@@ -144,12 +143,12 @@ def _mark(decision: Decision) -> str:
 
 
 def _chart(banker: tuple[Decision, ...]) -> Table:
-    """A row for each total; or for each set of hands with that total that play alike."""
+    """Tabulate Banker's strategy: a row for each total, split where its hands play differently."""
     rows = []
     for total, of_total in groupby(banker, lambda decision: decision.total):
         alike: dict[tuple[str, ...], list[str]] = {}
-        for cards, own in groupby(of_total, _cards):
-            alike.setdefault(tuple(map(_mark, own)), []).append(cards)
+        for cards, decisions in groupby(of_total, _cards):
+            alike.setdefault(tuple(map(_mark, decisions)), []).append(cards)
         for marks, hands in alike.items():
             rows.append([f"{total} ({' '.join(hands)})" if len(alike) > 1 else str(total), *marks])
     return Table(("Banker", "Stood", *map(str, VALUES)), rows)
@@ -165,7 +164,7 @@ class CheminOptions(ShoeOptions):
         "Rules",
         "parlor|modern",
         "Banker chooses always (the default), or in two cases.",
-        lambda word: one_of(RULES)(text_of(word).replace("parlour", "parlor")),
+        lambda word: one_of([*_RULES])(text_of(word).replace("parlour", "parlor")),
         default="parlor",
         confused_with=("--tableau", "--commission", "--bet"),
         hint="The game is solved at even money, and --rules says who may choose.",
@@ -174,7 +173,7 @@ class CheminOptions(ShoeOptions):
         "Sees",
         "WHAT",
         "totals (the default), banker-cards or both-cards.",
-        one_of(SIGHTS),
+        one_of([*_SIGHTS]),
         default="totals",
     )
 
@@ -194,16 +193,14 @@ def chemin(options: CheminOptions) -> Chemin:
     proof = Proof(model.game.against_best_banker(player), model.game.against_best_player(banker))
     if proof.lower != proof.upper:
         raise ArithmeticError("the strategies found are not optimal")
-
-    def decisions(
-        usual: dict[Situation, bool], chosen: dict[Situation, Fraction]
-    ) -> tuple[Decision, ...]:
-        return tuple(
-            Decision(*at, chosen.get(at, Fraction(draws)), draws) for at, draws in usual.items()
-        )
-
-    strategies = decisions(model.player_usually, player), decisions(model.banker_usually, banker)
+    strategies = _decisions(model.player_usually, player), _decisions(model.banker_usually, banker)
     return Chemin(assumptions, options.rules, options.sees, proof.lower, *strategies, proof)
+
+
+def _decisions(usual: dict[Situation, bool], chosen: Strategy) -> tuple[Decision, ...]:
+    """List a side's decisions: as chosen where it has a choice, and else as in punto banco."""
+    chances = {at: chosen.get(at, Fraction(draws)) for at, draws in usual.items()}
+    return tuple(Decision(*at, chance, usual[at]) for at, chance in chances.items())
 
 
 QUESTION = Question(

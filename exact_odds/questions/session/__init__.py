@@ -8,10 +8,9 @@ from fractions import Fraction
 from exact_odds.bets.bet import pays_amounts
 from exact_odds.catalog import load_bet, system_names
 from exact_odds.errors import InputError, LimitError, about, blaming, warn
-from exact_odds.game.game import Game as Game
 from exact_odds.logs.files import LogSource
 from exact_odds.logs.options import ReadingOptions, sent_log
-from exact_odds.options import Amount, Option, Whole, taking, whole as whole
+from exact_odds.options import Amount, Option, Whole, taking
 from exact_odds.options.shared import (
     ExactOption,
     RebateOptions,
@@ -26,13 +25,10 @@ from exact_odds.questions import Question
 from exact_odds.questions.session.figures import Asked, figures_of
 from exact_odds.questions.session.replay import ReplayAlone, played_back, recorded_coups
 from exact_odds.questions.session.result import Session, plan_stated
-from exact_odds.questions.simulate.estimates import COUPS as COUPS
-from exact_odds.reading.numbers import Number as Number, read_amount, read_number, read_share
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.reading.numbers import read_amount, read_number, read_share
 from exact_odds.sessions.bankroll import bankroll_for
 from exact_odds.sessions.methods import ending_of
 from exact_odds.sessions.play import Play, Progress
-from exact_odds.sessions.rebates import Rebates as Rebates
 from exact_odds.sessions.sides import SideResult, Sides, initials, read_side_rule
 from exact_odds.sessions.systems import System, SystemSource, load_system
 from exact_odds.wording import Phrase, listed, named
@@ -90,14 +86,9 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
     """
     _check_replay(options)
     asked = Asked(options.risk, options.result, options.rebate, options.rolling)
-    side, limit, exact, progress = (
-        options.side,
-        options.table_limit,
-        options.exact,
-        options.progress,
-    )
+    side, limit, exact = options.side, options.table_limit, options.exact
     assumptions = assume_wagers(options, either_side=side is not None)
-    by_side, sides = ({"": assumptions}, None) if side is None else sides_of(side, assumptions)
+    by_side, sides = ({"": assumptions}, None) if side is None else _sides_of(side, assumptions)
     coup = coup_nets(assumptions)
     recorded = None if options.replay is None else recorded_coups(options.replay, options, by_side)
     play = Play(
@@ -111,15 +102,21 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
         options.goal,
         sides,
     )
-    play = _checked(play, assumptions, finds_bankroll=asked.risk is not None)
+    if asked.risk is not None and play.bankroll is not None:
+        raise InputError.phrased(
+            "{risk} finds the bankroll, so it takes the place of {bankroll}. Keep one."
+        )
+    if play.coups is None:
+        play = _with_an_end(play, finds_bankroll=asked.risk is not None)
+    _check_stakes(play, assumptions)
     if asked.risk is not None:
-        play = replace(play, bankroll=bankroll_for(play, asked.risk, progress))
+        play = replace(play, bankroll=bankroll_for(play, asked.risk, options.progress))
     with blaming("replay"):
         replayed = recorded and played_back(play, recorded)
     how_read = recorded and recorded.log.how_read
     asked = asked._replace(result=replayed.net) if replayed else asked
     try:
-        ending = ending_of(play, exact=exact, progress=progress, or_looser=True)
+        ending = ending_of(play, exact=exact, progress=options.progress, or_looser=True)
         figures = figures_of(ending, play, list(by_side.values()), asked)
     except LimitError:
         if not (replayed and how_read):
@@ -147,58 +144,49 @@ def _check_replay(options: SessionOptions) -> None:
             raise InputError.phrased("{replay} sets {} from the log. Drop one.", named(keyword))
 
 
-def _checked(play: Play, assumptions: Assumptions, *, finds_bankroll: bool) -> Play:
-    if finds_bankroll and play.bankroll is not None:
+def _with_an_end(play: Play, *, finds_bankroll: bool) -> Play:
+    """Check that play with no limit on coups can end. If nothing stops it, play one coup."""
+    has_bankroll = play.bankroll is not None or finds_bankroll
+    if play.sides and not play.least_drift:
         raise InputError.phrased(
-            "{risk} finds the bankroll, so it takes the place of {bankroll}. Keep one."
+            "{side} needs {coups}, unless both bets favor the house or both favor the bettor."
         )
-    if play.coups is None:
-        if play.sides and not play.least_drift:
-            raise InputError.phrased(
-                "{side} needs {coups}, unless both bets favor the house or both favor the bettor."
-            )
-        if play.goal is None and finds_bankroll and play.least_drift <= 0:
-            raise InputError.phrased("{risk} needs an end to the play. Add {coups} or {goal}.")
-        if play.goal is not None and play.bankroll is None and not finds_bankroll:
-            raise InputError.phrased(
-                "{goal} alone may never be reached. Add {bankroll} or {coups}."
-            )
-        if play.goal is None and play.bankroll is not None and not play.least_drift:
-            raise InputError.phrased(
-                "these wagers are fair, so a bankroll alone is lost in the end, but lasts for"
-                " ever on average. Add {coups} or {goal}."
-            )
-        if play.goal is None and play.bankroll is None and not finds_bankroll:
-            if play.sides:
-                raise InputError.phrased("{side} goes by earlier coups. Add {coups}.")
-            if not play.system.is_flat and play.system.stake(play.system.start, None) == 1:
-                warn(
-                    Phrase(
-                        "{system} has no effect on one coup. Add {coups}, or {bankroll} and {goal}."
-                    )
-                )
-            play = replace(play, coups=1)
+    if play.goal is not None and not has_bankroll:
+        raise InputError.phrased("{goal} alone may never be reached. Add {bankroll} or {coups}.")
+    if play.goal is not None:
+        return play
+    if finds_bankroll and play.least_drift <= 0:
+        raise InputError.phrased("{risk} needs an end to the play. Add {coups} or {goal}.")
+    if has_bankroll and not play.least_drift:
+        raise InputError.phrased(
+            "these wagers are fair, so a bankroll alone is lost in the end, but lasts for"
+            " ever on average. Add {coups} or {goal}."
+        )
+    if has_bankroll:
+        return play
+    if play.sides:
+        raise InputError.phrased("{side} goes by earlier coups. Add {coups}.")
+    if not play.system.is_flat and play.system.stake(play.system.start, None) == 1:
+        warn(Phrase("{system} has no effect on one coup. Add {coups}, or {bankroll} and {goal}."))
+    return replace(play, coups=1)
+
+
+def _check_stakes(play: Play, assumptions: Assumptions) -> None:
     capped = play.first_multiple < play.system.stake(play.system.start, None)
     if capped:
         warn(Phrase("the wagers are over {table_limit}, so they are scaled down to it."))
-    if assumptions.terms.chip and (capped or not play.system.is_flat):
-        raise InputError.phrased(
-            "{chip} needs stakes that never change. Drop it, or {system} and {table_limit}."
-        )
+    if play.system.is_flat and not capped:
+        return
+    fix = Phrase("Drop it, or {system} and {table_limit}.")
+    if assumptions.terms.chip:
+        raise InputError.phrased("{chip} needs stakes that never change. {}", fix)
     for key, bet in assumptions.bets.items():
-        if pays_amounts(bet) and (capped or not play.system.is_flat):
-            raise InputError.phrased(
-                "{} pays fixed amounts, so it needs a stake that never changes. Drop it, or"
-                " {system} and {table_limit}.",
-                key,
-            )
+        if pays_amounts(bet):
+            cause = f"{key} pays fixed amounts, so it needs a stake that never changes."
+            raise InputError.phrased("{} {}", cause, fix)
         if bet.fee and bet.offered and not play.system.is_flat:
-            raise InputError.phrased(
-                "{} charges its fee on some coups only, which a system cannot follow. Drop"
-                " {system}.",
-                key,
-            )
-    return play
+            cause = f"{key} charges its fee on some coups only, which a system cannot follow."
+            raise InputError.phrased("{} Drop {system}.", cause)
 
 
 QUESTION = Question(
@@ -214,38 +202,30 @@ QUESTION = Question(
 )
 
 
-def sides_of(rule: object, assumptions: Assumptions) -> tuple[dict[str, Assumptions], Sides]:
+def _sides_of(written: object, assumptions: Assumptions) -> tuple[dict[str, Assumptions], Sides]:
     game = assumptions.game
     with about("side"):
-        read = read_side_rule(rule, game.hands)
-        main = [
-            hand for hand in game.hands if assumptions.bets.get(hand) == load_bet(hand, game=game)
-        ]
+        rule = read_side_rule(written, game.hands)
+        main_bets = {hand: load_bet(hand, game=game) for hand in game.hands}
+        main = [hand for hand, bet in main_bets.items() if assumptions.bets.get(hand) == bet]
         if len(main) != 1:
             raise InputError(f"it moves one wager on {listed(game.hands, 'or')}. Give exactly one.")
     by_side = {}
-    for hand in sorted(set(read.patterns.values())):
+    for hand in sorted(set(rule.patterns.values())):
         keys = {hand if key == main[0] else key: key for key in assumptions.bets}
-        by_side[hand] = assumptions._replace(
-            bets={
-                new: load_bet(new, game=game) if new == hand else assumptions.bets[old]
-                for new, old in keys.items()
-            },
-            wagers={new: assumptions.wagers[old] for new, old in keys.items()},
-        )
-    sides = Sides(read, {hand: _results(each) for hand, each in by_side.items()})
-    winners = {each.winner for results in sides.results.values() for each in results}
-    if not winners >= set("".join(read.patterns)):
-        raise InputError.phrased(
-            "{side}: a hand in its patterns never wins here. Use another rule."
-        )
+        bets = {new: assumptions.bets[old] for new, old in keys.items()} | {hand: main_bets[hand]}
+        wagers = {new: assumptions.wagers[old] for new, old in keys.items()}
+        by_side[hand] = assumptions._replace(bets=bets, wagers=wagers)
+    sides = Sides(rule, {hand: _results(assumed) for hand, assumed in by_side.items()})
+    winners = {result.winner for results in sides.results.values() for result in results}
+    if not winners >= set("".join(rule.patterns)):
+        raise InputError.phrased("{side} waits for a hand that never wins here. Use another rule.")
     return by_side, sides
 
 
 def _results(assumptions: Assumptions) -> list[SideResult]:
-    found: Counter[tuple[Fraction, str]] = Counter()
-    for ((outcome,), hits), weight in counted_hits(
-        [*assumptions.bets], assumptions, [assumptions.vocabulary.outcome]
-    ).items():
-        found[net_of(assumptions, hits), initials(assumptions.game)[outcome]] += weight
-    return [SideResult(net, winner, weight) for (net, winner), weight in sorted(found.items())]
+    hit_ways = counted_hits([*assumptions.bets], assumptions, [assumptions.vocabulary.outcome])
+    weights: Counter[tuple[Fraction, str]] = Counter()
+    for ((outcome,), hits), ways in hit_ways.items():
+        weights[net_of(assumptions, hits), initials(assumptions.game)[outcome]] += ways
+    return [SideResult(net, winner, weight) for (net, winner), weight in sorted(weights.items())]

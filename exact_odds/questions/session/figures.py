@@ -1,11 +1,10 @@
-"""A session's figures, from the distribution of its final net."""
+"""Works out the figures of a session from the distribution of its final net."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise
 from math import sqrt
-from typing import Any, NamedTuple, TypedDict, cast
+from typing import NamedTuple
 
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import LimitError
@@ -15,18 +14,9 @@ from exact_odds.sessions.blocks import LOOSEST
 from exact_odds.sessions.ending import ZERO, Bar, Ending, histogram
 from exact_odds.sessions.methods import in_fractions, ways_to_shrink
 from exact_odds.sessions.play import Play
-from exact_odds.sessions.rebates import Tier, Tiers, flat_rate
+from exact_odds.sessions.rebates import Tiers, flat_rate
 
 PERCENTILES = (1, 5, 50, 95, 99)
-_ENDLESS = (
-    "expectation",
-    "variance",
-    "likely_range",
-    "expected_coups",
-    "expected_staked",
-    "break_even_rebate",
-    "rolling_cost",
-)
 
 
 class Asked(NamedTuple):
@@ -38,8 +28,9 @@ class Asked(NamedTuple):
 
 @dataclass(frozen=True)
 class SessionFigures:
-    """Of the final net, before any rebate. A figure is None if its option was left out, or
-    if it has no finite value or no known bound.
+    """The figures of a session's final net, before any rebate.
+
+    A figure is None if its option was left out, or if it has no finite value or no known bound.
     """
 
     expectation: Enclosed | None
@@ -75,26 +66,23 @@ def figures_of(
         ending = in_fractions(play) or ending
 
     def in_all(per_coup: Sequence[Fraction]) -> Enclosed:
-        """Wald's identity: whatever the system, each multiple staked has the same expectation."""
+        """Turn each side's mean for one coup into the session's mean, by Wald's identity."""
         return ending.multiples * per_coup[0] + ending.on_second_side * (per_coup[-1] - per_coup[0])
 
     expectation, zero = in_all([payoff.mean for payoff in play.payoffs]), Fraction(0)
     variance: Enclosed | None = ending.coups * (play.payoff.variance * play.first_multiple**2)
-    if not play.is_steady or play.bankroll is not None or play.goal is not None:
+    if not play.is_steady or play.has_barriers:
         variance = ending.variance(expectation)
-    placed = [
-        [
-            (amount * (odds := bet_odds(key, each)).offer_frequency, odds)
-            for key, amount in each.wagers.items()
-        ]
-        for each in by_side
-    ]
-    rolled = in_all(
-        [sum((amount * stake_lost(odds) for amount, odds in own), zero) for own in placed]
-    ) * (asked.rolling or 0)
-    is_flat_rate = flat_rate(asked.tiers) is not None
+    if variance and variance.bound > variance.value / 10 + play.unit**2:
+        variance = None
+    staked, lost = zip(*map(_staked_and_lost, by_side), strict=True)
+    rolled = in_all(lost) * (asked.rolling or 0)
+    break_even = None
+    if flat_rate(asked.tiers) is not None:
+        break_even = ((expectation + rolled) * -1).over(ending.expected_loss)
+    at_least, at_most = (None, None) if asked.result is None else _tails(ending, play, asked.result)
     is_never_even = ending.origin % ending.unit or play.cannot_end_between(zero, zero)
-    found = SessionFigures(
+    figures = SessionFigures(
         expectation=expectation,
         ahead=ZERO if play.is_above_reach(play.unit) else ending.chance(low=zero, ends="(]"),
         even=ZERO if is_never_even else ending.chance(zero, zero),
@@ -102,25 +90,34 @@ def figures_of(
         ruin=ending.ruin,
         goal=ending.goal,
         expected_coups=ending.coups,
-        expected_staked=ending.multiples * sum(amount for amount, _ in placed[0]),
-        **_tails(ending, play, asked.result),
-        rebate_cost=expected_rebate(ending, asked.tiers) if asked.tiers else None,
-        break_even_rebate=((expectation + rolled) * -1).over(ending.expected_loss)
-        if is_flat_rate
-        else None,
+        expected_staked=ending.multiples * staked[0],
+        at_least=at_least,
+        at_most=at_most,
+        rebate_cost=_expected_rebate(ending, asked.tiers) if asked.tiers else None,
+        break_even_rebate=break_even,
         rolling_cost=None if asked.rolling is None else rolled,
-        variance=variance
-        if variance and variance.bound <= variance.value / 10 + play.unit**2
-        else None,
+        variance=variance,
         likely_range=ending.likely_range(Fraction(1, 20)),
         percentiles=_percentiles(ending),
         bankroll_needed=None if asked.risk is None else play.bankroll,
         histogram=histogram(ending, play.goal),
     )
-    if ending.for_ever_from is not None:
-        found = replace(found, **dict.fromkeys(_ENDLESS, cast(Any, None)))
-    _refuse_what_says_nothing(found, play)
-    return found
+    if ending.for_ever_from is not None:  # a bettor who wins without end has no finite averages
+        figures = replace(figures, expectation=None, variance=None, likely_range=None)
+        figures = replace(figures, expected_coups=None, expected_staked=None)
+        figures = replace(figures, break_even_rebate=None, rolling_cost=None)
+    _refuse_wide_bounds(figures, play)
+    return figures
+
+
+def _staked_and_lost(assumptions: Assumptions) -> tuple[Fraction, Fraction]:
+    """The average amount that the wagers stake on one coup, and the average stake lost."""
+    staked = lost = Fraction(0)
+    for key, amount in assumptions.wagers.items():
+        odds = bet_odds(key, assumptions)
+        staked += amount * odds.offer_frequency
+        lost += amount * odds.offer_frequency * stake_lost(odds)
+    return staked, lost
 
 
 def _percentiles(ending: Ending) -> dict[str, Fraction | None]:
@@ -130,40 +127,29 @@ def _percentiles(ending: Ending) -> dict[str, Fraction | None]:
     return {level: None if net is None or net >= top else net for level, net in nets.items()}
 
 
-class _Tails(TypedDict):
-    at_least: Enclosed | None
-    at_most: Enclosed | None
-
-
-def _tails(ending: Ending, play: Play, result: Fraction | None) -> _Tails:
-    """A bound alone cannot say "impossible"."""
-    if result is None:
-        return {"at_least": None, "at_most": None}
+def _tails(ending: Ending, play: Play, result: Fraction) -> tuple[Enclosed, Enclosed]:
+    """The chances of ending at `result` or more, and at `result` or less."""
+    # These are settled by the rules, since an error bound alone can never say "impossible".
     if play.is_above_reach(result):
-        return {"at_least": Enclosed(0), "at_most": Enclosed(1)}
+        return Enclosed(0), Enclosed(1)
     if play.is_below_reach(result):
-        return {"at_least": Enclosed(1), "at_most": Enclosed(0)}
+        return Enclosed(1), Enclosed(0)
     if ending.for_ever_from is not None:
         result = min(result, ending.for_ever_from - ending.unit / 2)
-    return {"at_least": ending.chance(low=result), "at_most": ending.chance(high=result)}
+    return ending.chance(low=result), ending.chance(high=result)
 
 
-def _refuse_what_says_nothing(found: SessionFigures, play: Play) -> None:
-    for name in ("expectation", "rebate_cost", "ahead", "behind"):
-        figure: Enclosed | None = getattr(found, name)
-        is_chance = name in ("ahead", "behind")
-        if figure and figure.bound > (
-            LOOSEST if is_chance else max(abs(figure.value), play.wagered)
-        ):
-            raise LimitError.phrased(
-                "the error bound of {} is too wide to be of use. Try {}.",
-                name,
-                ways_to_shrink(play),
-            )
+def _refuse_wide_bounds(figures: SessionFigures, play: Play) -> None:
+    amounts = [amount for amount in (figures.expectation, figures.rebate_cost) if amount]
+    is_vague = any(amount.bound > max(abs(amount.value), play.wagered) for amount in amounts)
+    if is_vague or max(figures.ahead.bound, figures.behind.bound) > LOOSEST:
+        fix = ways_to_shrink(play)
+        raise LimitError.phrased("this session is too large to compute accurately. Try {}.", fix)
 
 
-def expected_rebate(ending: Ending, tiers: Tiers) -> Enclosed:
-    rises = pairwise([Tier(Fraction(0), Fraction(0)), *tiers])
-    return sum(
-        (ending.expected_loss_from(t.loss) * (t.rate - below.rate) for below, t in rises), ZERO
-    )
+def _expected_rebate(ending: Ending, tiers: Tiers) -> Enclosed:
+    cost, rate_below = ZERO, Fraction(0)
+    for loss, rate in tiers:
+        cost += ending.expected_loss_from(loss) * (rate - rate_below)
+        rate_below = rate
+    return cost

@@ -1,4 +1,4 @@
-"""Plays a plan on the coups of a log."""
+"""Replays a betting plan on the coups of a log."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ from exact_odds.wording import counted, listed
 
 
 class Recorded(NamedTuple):
-    """For each coup: its winner's initial; and by side, the net and stake of the base wagers."""
+    """A log's coups: each winner's initial, and each side's net and stake on the base wagers."""
 
     winners: Sequence[str]
     results: Mapping[str, Sequence[tuple[Fraction, Fraction]]]
@@ -56,7 +56,7 @@ def recorded_coups(
             "{replay} takes every coup, so {given}, {player} and {banker} have no use. Drop them."
         )
     if assumptions.terms.meter_seed is not None:
-        raise InputError.phrased("{replay} pays from the meter as it stood. Give {jackpot}.")
+        raise InputError.phrased("{replay} needs the jackpot's actual size. Give {jackpot}.")
     game = assumptions.game
     with blaming("replay"):
         main_bets = assumptions._replace(bets=read_bets(game.outcomes, game), wagers={})
@@ -64,8 +64,9 @@ def recorded_coups(
         with about_log(log):
             read.require_sound_rows()
             rows = np.flatnonzero(read.coups.is_new)
-            results = {side: _results(each, read.coups, rows) for side, each in by_side.items()}
-    return Recorded([initials(game)[each] for each in read.coups.outcome[rows]], results, read)
+            results = {side: _results(bets, read.coups, rows) for side, bets in by_side.items()}
+    winners = [initials(game)[outcome] for outcome in read.coups.outcome[rows]]
+    return Recorded(winners, results, read)
 
 
 def _results(
@@ -92,10 +93,10 @@ def _result(assumptions: Assumptions, lines: Sequence[int]) -> tuple[Fraction, F
 
 
 def played_back(play: Play, recorded: Recorded) -> Replay:
-    """Play the plan. If the log's order is in doubt, other orders must give the same answer."""
+    """Replay the plan. If the log's order is in doubt, other orders must give the same answer."""
     replay, places = _played(play, recorded), [*range(len(recorded.winners))]
     for order in (places[::-1], places[1::2] + places[::2]) if recorded.log.order_doubt else ():
-        results = {side: [own[at] for at in order] for side, own in recorded.results.items()}
+        results = {side: [nets[at] for at in order] for side, nets in recorded.results.items()}
         reordered = Recorded([recorded.winners[at] for at in order], results, recorded.log)
         if replay != _played(play, reordered):
             raise unknown_order(recorded.log.order_doubt)
@@ -134,7 +135,7 @@ def replay_in_words(replay: Replay) -> str:
 
 @dataclass(frozen=True)
 class ReplayAlone(Result):
-    """Of a plan that has too many states to say how usual its result was."""
+    """The replay of a plan that can end in too many ways to say how usual its result was."""
 
     assumptions: Assumptions
     replay: Replay

@@ -1,4 +1,4 @@
-"""A session: first in plain words, then drawn, then figure by figure."""
+"""Shows a session: a summary in words, a chart of the final net, and then each figure."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -74,23 +74,21 @@ class Session(Result):
     def document(self, style: Style) -> Document:
         words, data = list(in_words(self, style)), _data(self, style)
         chart = final_nets(self.session.histogram, style)
-        of_log, left_out = (
-            (self.how_read.data(), self.how_read.in_words()) if self.how_read else ({}, [])
-        )
+        of_log = self.how_read.data() if self.how_read else {}
+        left_out = self.how_read.in_words() if self.how_read else []
+        asked = Asked(self.risk, self.result, self.tiers, self.rolling)
         return document_on(
             self.assumptions,
             {**data, "summary": words, **of_log},
             [*words, *left_out, chart, *detail_blocks(self, style)],
             figure_records(data),
-            more=plan_stated(
-                self.assumptions, self.play, Asked(self.risk, self.result, self.tiers, self.rolling)
-            ),
+            more=plan_stated(self.assumptions, self.play, asked),
         )
 
 
 def _figures(result: Session, style: Style) -> list[Fact]:
-    """One that cannot matter in this session is in the data alone."""
-    found, play = result.session, result.play
+    """List the session's main figures. Those that cannot matter here are hidden from a reader."""
+    session, play = result.session, result.play
 
     def amount(
         key: str, label: str, figure: Enclosed | Root | None, matters: object = True
@@ -98,26 +96,26 @@ def _figures(result: Session, style: Style) -> list[Fact]:
         return Fact(key, label, figure, money(figure, style) if figure and matters else None)
 
     def chance(key: str, label: str, matters: object = True) -> Fact:
-        figure = getattr(found, key)
+        figure = getattr(session, key)
         return Fact(key, label, share(figure), chance_text(figure, style) if matters else None)
 
-    may_stop = play.bankroll or play.goal
+    deviation, may_stop = session.variance and Root(session.variance), play.has_barriers
     return [
-        amount("expectation", "Expected net", found.expectation),
-        amount("standard_deviation", "Standard deviation", found.variance and Root(found.variance)),
+        amount("expectation", "Expected net", session.expectation),
+        amount("standard_deviation", "Standard deviation", deviation),
         chance("ahead", "Ends ahead"),
         chance("even", "Ends even"),
         chance("behind", "Ends behind"),
         chance("ruin", "Ruin", play.bankroll),
         chance("goal", "Goal reached", play.goal),
-        amount("expected_coups", "Coups played, on average", found.expected_coups, may_stop),
-        amount("expected_staked", "Total staked, on average", found.expected_staked),
+        amount("expected_coups", "Coups played, on average", session.expected_coups, may_stop),
+        amount("expected_staked", "Total staked, on average", session.expected_staked),
     ]
 
 
 def _data(result: Session, style: Style) -> dict[str, Any]:
-    found, coup = result.session, result.coup
-    bars = [bar._asdict() | {"probability": Share(bar.probability)} for bar in found.histogram]
+    session, coup = result.session, result.coup
+    bars = [bar._asdict() | {"probability": Share(bar.probability)} for bar in session.histogram]
     return {
         "coup": {
             "expectation": coup.expectation,
@@ -128,13 +126,13 @@ def _data(result: Session, style: Style) -> dict[str, Any]:
         },
         "session": {
             **data_of(_figures(result, style)),
-            "at_least": share(found.at_least),
-            "at_most": share(found.at_most),
-            "rebate_cost": found.rebate_cost,
-            "rolling_cost": found.rolling_cost,
-            "break_even_rebate": share(found.break_even_rebate),
-            "bankroll_needed": found.bankroll_needed,
-            "percentiles": found.percentiles,
+            "at_least": share(session.at_least),
+            "at_most": share(session.at_most),
+            "rebate_cost": session.rebate_cost,
+            "rolling_cost": session.rolling_cost,
+            "break_even_rebate": share(session.break_even_rebate),
+            "bankroll_needed": session.bankroll_needed,
+            "percentiles": session.percentiles,
             "histogram": bars,
         },
         "replay": result.replay and vars(result.replay),
@@ -142,7 +140,7 @@ def _data(result: Session, style: Style) -> dict[str, Any]:
 
 
 def detail_blocks(result: Session, style: Style) -> list[Block]:
-    """What follows the sentences and the chart."""
+    """Lay out the figures, the percentiles and one coup's nets, which follow the chart."""
     percentiles = result.session.percentiles
     unknown = "in doubt" if result.session.expectation else "no end"
     nets = [Numeral(unknown if n is None else amount_text(n)) for n in percentiles.values()]
@@ -154,7 +152,7 @@ def detail_blocks(result: Session, style: Style) -> list[Block]:
     ]
 
 
-def range_text(bar: Bar) -> Numeral:
+def _range_text(bar: Bar) -> Numeral:
     if bar.low is None or bar.high is None:
         if bar.high is not None:
             return Numeral(f"under {amount_text(bar.high)}")
@@ -172,51 +170,45 @@ def final_nets(histogram: tuple[Bar, ...], style: Style) -> Chart:
     for is_possible, some in groupby(histogram, lambda bar: bool(bar.probability.value)):
         for bar in some if is_possible else ():
             length = round(_LONGEST_BAR * bar.probability.value / tallest)
-            rows.append([range_text(bar), chance_text(bar.probability, style), "#" * length])
+            rows.append([_range_text(bar), chance_text(bar.probability, style), "#" * length])
             sizes.append(bar.probability.decimal)
             losses = len(rows) if _is_a_loss(bar) else losses
         if rows and not is_possible:  # one row stands for a gap of any width
             rows.append([Numeral("..."), None, ""])
             sizes.append(None)
-    shown = len(rows) - (sizes[-1] is None)
-    table = Table(("Final net", "Chance", ""), rows[:shown])
-    return Chart("bars", table, sizes=sizes[:shown], losses=losses)
+    kept = len(rows) - (sizes[-1] is None)
+    table = Table(("Final net", "Chance", ""), rows[:kept])
+    return Chart("bars", table, sizes=sizes[:kept], losses=losses)
 
 
 def _is_a_loss(bar: Bar) -> bool:
-    """A bar holds the nets from `low` to under `high`, or just one net if those are equal."""
+    """Whether every net in this bar is below 0."""
     return bar.high is not None and (bar.high < 0 if bar.low == bar.high else bar.high <= 0)
 
 
 def session_tiles(result: Session, style: Style) -> Tiles:
     keys = ("ahead", "ruin", "goal", "expectation")
     facts = {fact.key: fact for fact in _figures(result, style)}
-    net = net_after_deal(result)
+    net = _net_after_deal(result)
     with_deal = [("With the deal", money(net, style))] if net else []
     return Tiles([*shown(facts[key] for key in keys).pairs, *with_deal])
 
 
 def _coup_blocks(result: Session, style: Style) -> list[Block]:
-    coup = result.coup
-    nets = coup.nets
-    worst, best = min(nets), max(nets)
+    coup, nets = result.coup, result.coup.nets
     facts: list[tuple[str, Figure]] = [
         ("Expected net", money(coup.expectation, style)),
         ("Standard deviation", money(Root(coup.variance), style)),
-        ("Worst case", Numeral(amount_text(worst))),
-        ("Best case", Numeral(amount_text(best))),
+        ("Worst case", Numeral(amount_text(min(nets)))),
+        ("Best case", Numeral(amount_text(max(nets)))),
     ]
     only_one = result.play.coups == 1  # then the session's figures have said most of it
     blocks: list[Block] = [Facts(facts[2:])] if only_one else [Heading("One coup"), Facts(facts)]
     if len(nets) > _MOST_NETS_SHOWN:
         blocks.append(f"One coup has {len(nets):,} nets, which JSON and CSV list.")
     elif not only_one or len(result.session.histogram) != len(nets):
-        blocks.append(
-            Table(
-                ("Net", "Chance"),
-                [[Numeral(amount_text(n)), chance_text(p, style)] for n, p in nets.items()],
-            )
-        )
+        chances = [[Numeral(amount_text(net)), chance_text(p, style)] for net, p in nets.items()]
+        blocks.append(Table(("Net", "Chance"), chances))
     if len(coup.covariance) > 1:
         rows: list[list[Figure]] = [[key, *row.values()] for key, row in coup.covariance.items()]
         blocks.append(Table(("Covariance per unit", *coup.covariance), rows))
@@ -225,8 +217,9 @@ def _coup_blocks(result: Session, style: Style) -> list[Block]:
 
 def plan_stated(assumptions: Assumptions, play: Play, asked: Asked) -> list[Fact]:
     system = play.system
-    ends = "at most " if play.bankroll or play.goal else ""
+    ends = "at most " if play.has_barriers else ""
     patterns = play.sides.rule.patterns if play.sides else None
+    side_text = " ".join(f"{last}={hand}" for last, hand in patterns.items()) if patterns else None
     text = f"{system.name}. {system.rule}" if system.rule else system.name
     return [
         fee_stated(assumptions),
@@ -238,79 +231,73 @@ def plan_stated(assumptions: Assumptions, play: Play, asked: Asked) -> list[Fact
         rate_fact("risk", "Risk", asked.risk),
         *rebate_stated(asked.tiers),
         rate_fact("rolling", "Rolling", asked.rolling),
-        Fact(
-            "side",
-            "Side",
-            patterns,
-            " ".join(f"{k}={v}" for k, v in patterns.items()) if patterns else None,
-        ),
+        Fact("side", "Side", patterns, side_text),
         Fact("system", "System", system.definition(), None if system.is_flat else text),
         AFRESH,
     ]
 
 
 def in_words(result: Session, style: Style) -> Iterator[str]:
-    found, play = result.session, result.play
-    if found.bankroll_needed is not None and result.risk is not None:
+    session, play = result.session, result.play
+    if session.bankroll_needed is not None and result.risk is not None:
         yield (
-            f"A bankroll of {amount_text(found.bankroll_needed)} keeps the risk of ruin within"
+            f"A bankroll of {amount_text(session.bankroll_needed)} keeps the risk of ruin within"
             f" {percent_in_full(result.risk)}."
         )
     if replay := result.replay:
         yield replay_in_words(replay)
-    if found.at_least and found.at_most and result.result is not None:
-        yield tails_in_words(result.result, found.at_least, found.at_most, style)
+    if session.at_least and session.at_most and result.result is not None:
+        yield tails_in_words(result.result, session.at_least, session.at_most, style)
     if play.bankroll is not None and play.bankroll < play.first_outlay:
-        outlay = f"{amount_text(play.first_outlay)}{' with fees' if play.fee else ''}"
+        takes = f"which takes {amount_text(play.first_outlay)}{' with fees' if play.fee else ''}"
         too_little = f"A bankroll of {amount_text(play.bankroll)} does not cover the first"
         if play.sides:
             yield (
-                f"{too_little} bet, which takes {outlay}, so nothing is staked. That counts as ruin"
+                f"{too_little} bet, {takes}, so nothing is staked. That counts as ruin"
                 " once the rule for sides calls for a bet, as it does"
-                f" {chance_text(found.ruin, style)} of the time."
+                f" {chance_text(session.ruin, style)} of the time."
             )
         else:
-            yield (
-                f"{too_little} coup, which takes {outlay}. That counts as ruin, and nothing is"
-                " played."
-            )
+            yield f"{too_little} coup, {takes}. That counts as ruin, and nothing is played."
         return
     yield from _deal_in_words(result, style)
     # A system can ask for more than is left, long before all is lost.
     ruin = "the money runs out" if play.system.is_flat else "the next stake cannot be covered"
-    ends = (
-        [f"the goal is reached {chance_text(found.goal, style)} of the time"] if play.goal else []
-    )
-    ends += [f"{ruin} {chance_text(found.ruin, style)} of the time"] if play.bankroll else []
-    if not (found.expectation and found.expected_coups and found.expected_staked):
+    ends = []
+    if play.goal:
+        ends.append(f"the goal is reached {chance_text(session.goal, style)} of the time")
+    if play.bankroll:
+        ends.append(f"{ruin} {chance_text(session.ruin, style)} of the time")
+    if not (session.expectation and session.expected_coups and session.expected_staked):
         yield f"These wagers favor the bettor, yet {ends[0]}. Otherwise the win grows without end."
         return
     if ends:
-        lasts = f"Play lasts {style.money(found.expected_coups)} coups on average."
+        lasts = f"Play lasts {style.money(session.expected_coups)} coups on average."
         yield f"{', and '.join(ends).capitalize()}. {lasts}"
     span = "the session" if ends else "one coup" if play.coups == 1 else f"{play.coups:,} coups"
-    sign = _sign(result, found.expectation)
-    change = f"{'wins' if sign > 0 else 'loses'} {positive_money(found.expectation * sign, style)}"
+    sign = _sign(result, session.expectation)
+    amount = positive_money(session.expectation * sign, style)
+    change = f"{'wins' if sign > 0 else 'loses'} {amount}"
     words = (
         f"Over {span} the bettor {change if sign else 'breaks even'} on average, and ends ahead"
-        f" {chance_text(found.ahead, style)} of the time."
+        f" {chance_text(session.ahead, style)} of the time."
     )
-    if found.likely_range and play.coups != 1:
-        low, high = map(amount_text, found.likely_range)
+    if session.likely_range and play.coups != 1:
+        low, high = map(amount_text, session.likely_range)
         nets = f"at {low}" if low == high else f"between {low} and {high}"
         words += f" At least nine sessions in ten end {nets}."
-    if net := net_after_deal(result):
+    if net := _net_after_deal(result):
         words += f" That is before the deal; with it, the average net is {style.money(net)}."
     yield words
-    yield _edge_in_words(result, found.expected_staked, sign, style)
+    yield _edge_in_words(result, session.expected_staked, sign, style)
 
 
-def net_after_deal(result: Session) -> Enclosed | None:
-    """On average; None if there is no deal."""
-    found = result.session
-    if not found.expectation or not (found.rebate_cost or found.rolling_cost):
+def _net_after_deal(result: Session) -> Enclosed | None:
+    """The average net with the rebate and rolling added; None if there is neither."""
+    session = result.session
+    if not session.expectation or not (session.rebate_cost or session.rolling_cost):
         return None
-    return found.expectation + (found.rebate_cost or ZERO) + (found.rolling_cost or ZERO)
+    return session.expectation + (session.rebate_cost or ZERO) + (session.rolling_cost or ZERO)
 
 
 def _sign(result: Session, expectation: Enclosed) -> int:
@@ -320,34 +307,32 @@ def _sign(result: Session, expectation: Enclosed) -> int:
 
 
 def _deal_in_words(result: Session, style: Style) -> Iterator[str]:
-    found, rate = result.session, flat_rate(result.tiers)
+    session, rate = result.session, flat_rate(result.tiers)
     costs = []
-    if found.rebate_cost:
+    if session.rebate_cost:
         name = "the rebate" if rate is None else f"a rebate of {percent_in_full(rate)}"
-        costs.append(f"{name} costs the house {style.money(found.rebate_cost)}")
-    if found.rolling_cost:
+        costs.append(f"{name} costs the house {style.money(session.rebate_cost)}")
+    if session.rolling_cost:
         whom = "" if costs else " the house"
-        costs.append(f"rolling costs{whom} {style.money(found.rolling_cost)}")
-    if result.rolling and not found.rolling_cost:
+        costs.append(f"rolling costs{whom} {style.money(session.rolling_cost)}")
+    if result.rolling and not session.rolling_cost:
         yield "Rolling is paid without end, so its cost has no bound."
     if not costs:
         return
     words = f"{' and '.join(costs).capitalize()} on average"
-    if not found.expectation or not (sign := _sign(result, found.expectation)):
+    if not session.expectation or not (sign := _sign(result, session.expectation)):
         yield f"{words}, and it has no edge to pay for that."
         return
-    amount = positive_money(found.expectation * sign, style)
+    amount = positive_money(session.expectation * sign, style)
     if sign > 0:
         yield f"{words}, on top of the {amount} that it expects to lose."
-    elif (net := net_after_deal(result)) and net.low > 0:
-        yield (f"{words}, against a theoretical win of {amount}. So the house loses on this deal.")
-    elif (even := found.break_even_rebate) and even.low > 0:
-        yield (
-            f"{words}, against a theoretical win of {amount}. The house breaks even at a rebate of"
-            f" {style.text(Share(even))}."
-        )
-    else:
-        yield f"{words}, against a theoretical win of {amount}."
+        return
+    words += f", against a theoretical win of {amount}."
+    if (net := _net_after_deal(result)) and net.low > 0:
+        words += " So the house loses on this deal."
+    elif (even := session.break_even_rebate) and even.low > 0:
+        words += f" The house breaks even at a rebate of {style.text(Share(even))}."
+    yield words
 
 
 def _edge_in_words(result: Session, total: Enclosed, sign: int, style: Style) -> str:
