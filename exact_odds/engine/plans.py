@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from exact_odds.bets.expression import Expression, all_of
 from exact_odds.bets.facts import starts_with
-from exact_odds.engine.totals import Totals, Values, Ways, reads_only_totals
+from exact_odds.engine.totals import Totals, Values, Ways, on_fresh_decks, reads_only_totals
 from exact_odds.errors import LimitError
 from exact_odds.game.game import NO_CARDS, Coup
 from exact_odds.game.shoe import Shoe
@@ -38,11 +38,10 @@ class Plan:
         self._on_totals = [each for each in expressions if reads_only_totals(each)]
         self._on_cards = [each for each in expressions if not reads_only_totals(each)]
         self._walkable = not self._on_cards and reads_only_totals(given)
-        self._walked = lru_cache(maxsize=8)(self._walk)
 
     def ways(self, shoe: Shoe, showing: Coup = NO_CARDS) -> Ways:
         if showing == NO_CARDS and self._walkable and (shoe.decks or shoe.infinite):
-            return dict(self._walked(shoe))
+            return {values: on_fresh_decks(ways, shoe) for values, ways in self._walked.items()}
         if showing == NO_CARDS and self.polynomial:
             return self._per_expression(self.polynomial.ways(shoe))
         if (on_grid := self.grid.ways(shoe, showing)) is not None:
@@ -63,8 +62,9 @@ class Plan:
         """The steps that the suit split takes on this shoe; 0 if the polynomial serves."""
         return 0 if self.polynomial else self._split_for(shoe).steps
 
-    def _walk(self, shoe: Shoe) -> Ways:
-        ways = Totals([self.given, *self.expressions], self.tableau).ways(shoe)
+    @cached_property
+    def _walked(self) -> Ways:
+        ways = Totals([self.given, *self.expressions], self.tableau).vast_ways
         return {tuple(values): count for (is_given, *values), count in ways.items() if is_given}
 
     @cached_property

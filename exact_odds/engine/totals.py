@@ -9,13 +9,33 @@ from operator import mul
 from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.expression import Expression, HandFact, apply, card_facts, lookup, nodes
 from exact_odds.engine.walk import Hand, walk
-from exact_odds.game.cards import VALUES
+from exact_odds.game.cards import DECK, VALUES
 from exact_odds.game.game import HANDS
-from exact_odds.game.shoe import Shoe
+from exact_odds.game.shoe import DRAW_SIZE, Shoe
 from exact_odds.game.tableau import Tableau
 
 Values = tuple[int, ...]  # one for each of some expressions
 Ways = dict[Values, int]
+
+# The ways on fresh decks are a polynomial in the number of decks, with coefficients under
+# 57! / 51!. So the ways on this many decks, written in this base, have the coefficients as digits.
+_VAST = 2**36
+
+
+class _VastShoe(Shoe):
+    def __post_init__(self) -> None:
+        """Allow a shoe of any size."""
+
+
+def on_fresh_decks(vast_ways: int, shoe: Shoe) -> int:
+    """Convert ways on the vast shoe to ways on a shoe of fresh decks, or on the infinite shoe."""
+    coefficients = []
+    for _ in range(DRAW_SIZE + 1):
+        vast_ways, digit = divmod(vast_ways + _VAST // 2, _VAST)  # a digit may be negative
+        coefficients.append(digit - _VAST // 2)
+    if not (decks := shoe.decks):
+        return coefficients[-1]
+    return sum(coefficient * decks**power for power, coefficient in enumerate(coefficients))
 
 
 @lru_cache(maxsize=256)
@@ -31,23 +51,21 @@ class Totals:
         leaves = (node for node in nodes(*expressions) if isinstance(node, HandFact))
         self.facts = sorted(leaves, key=lambda leaf: (leaf.hand, leaf.fact))
 
-    def ways(self, shoe: Shoe) -> Ways:
-        by_reading = _ways_by_reading(tuple(self.facts), shoe, self.tableau)
+    @cached_property
+    def vast_ways(self) -> Ways:
+        """The ways of each tuple of the expressions' values, on the vast shoe."""
         ways: Ways = defaultdict(int)
-        for reading, values in self._values_on(list(by_reading)).items():
-            ways[values] += by_reading[reading]
+        for reading, count in _ways_by_reading(tuple(self.facts), self.tableau).items():
+            ways[self.values[reading]] += count
         return ways
-
-    def _values_on(self, readings: list[Values]) -> dict[Values, Values]:
-        keys = [(leaf.hand, leaf.fact) for leaf in self.facts]
-        coups = dict(zip(keys, zip(*readings, strict=True), strict=True))
-        return dict(zip(readings, values_on(self.expressions, coups, len(readings)), strict=True))
 
     @cached_property
     def values(self) -> dict[Values, Values]:
         """The expressions' values, for each combination of facts that the tableau allows."""
-        any_shoe = Shoe.from_decks("inf")
-        return self._values_on(list(_ways_by_reading(tuple(self.facts), any_shoe, self.tableau)))
+        readings = list(_ways_by_reading(tuple(self.facts), self.tableau))
+        keys = [(leaf.hand, leaf.fact) for leaf in self.facts]
+        coups = dict(zip(keys, zip(*readings, strict=True), strict=True))
+        return dict(zip(readings, values_on(self.expressions, coups, len(readings)), strict=True))
 
     @cached_property
     def outcomes(self) -> list[Values]:
@@ -68,16 +86,16 @@ class Totals:
 
 
 @lru_cache(maxsize=4)
-def _walked(shoe: Shoe, tableau: Tableau) -> list[tuple[Hand, Hand, int]]:
-    return list(walk(shoe, tableau))
+def _walked(tableau: Tableau) -> list[tuple[Hand, Hand, int]]:
+    return list(walk(_VastShoe((_VAST,) * len(DECK)), tableau))
 
 
 @lru_cache(maxsize=16)
-def _ways_by_reading(facts: tuple[HandFact, ...], shoe: Shoe, tableau: Tableau) -> Ways:
+def _ways_by_reading(facts: tuple[HandFact, ...], tableau: Tableau) -> Ways:
     """Count the ways of each reading: a tuple of these facts' values, with Banker's first."""
     of_player, of_banker = (_readings(hand, facts, tableau) for hand in HANDS)
     by_reading: Ways = defaultdict(int)
-    for player, banker, ways in _walked(shoe, tableau):
+    for player, banker, ways in _walked(tableau):
         by_reading[of_banker[banker] + of_player[player]] += ways
     return by_reading
 

@@ -96,8 +96,8 @@ def refresh_figure_file(source: Source, output: Source, *, check: bool) -> list[
     fresh, kept = language.entries(figures), _entries_kept(output, language)
     if kept is None and not check:
         raise InputError.phrased(
-            "{output}: {} is not a figure file, and its contents would be lost. Choose another name,"
-            " or delete it first.",
+            "{output}: {} is not a figure file, and its contents would be lost. Choose another"
+            " name, or delete it first.",
             quoted(shown_name(output)),
         )
     if fresh != kept and not check:
