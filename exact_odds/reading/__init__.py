@@ -30,7 +30,7 @@ def too_deep() -> LimitError:
 def check_nesting(document: Any) -> None:
     level = [document]
     for _ in range(MAX_LEVELS):
-        contents = (each.values() if isinstance(each, dict) else each for each in level)
+        contents = (parent.values() if isinstance(parent, dict) else parent for parent in level)
         level = [item for items in contents for item in items if isinstance(item, dict | list)]
     if level:
         raise too_deep()

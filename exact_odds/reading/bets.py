@@ -1,4 +1,4 @@
-"""Bet files."""
+"""Reads a bet from its TOML file, or from a mapping or a form with the same keys."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -41,7 +41,7 @@ _NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays
 _BET_KEYS = (*SHARED_KEYS, "other_names", "offered", "game", "tableau", "fee", "multipliers")
 _LINE_KEYS = ("name", "when", "pays", "commission", "loses", "jackpot", "envy", "multiplied_by")
 # Keys that a designer expects at the top of a bet, and where each goes.
-_ELSEWHERE = {
+_WHERE_KEYS_GO = {
     "jackpot": Phrase(
         'Give a line its share, as in jackpot = "100%", and the meter with {jackpot}.'
     ),
@@ -55,18 +55,18 @@ _ELSEWHERE = {
 }
 
 Value = TypeVar("Value")
+_Readers = Mapping[str, Callable[[Any], Any]]
 
 
 def parse_bet(
     written: str | Mapping[str, Any], place: str, default_name: str, game: Game = PUNTO_BANCO
 ) -> Bet:
-    """The bet in a file's text, or in a mapping like it. `place` names the file in errors."""
+    """Read a bet from a file's text or a mapping of its keys. Errors start with `place`."""
     with located(place):
         fields = fields_of(written)
-        if stray := min(fields.keys() & _ELSEWHERE.keys(), default=None):
-            raise InputError.phrased(
-                "'{}' is not a key of the whole bet. {}", stray, _ELSEWHERE[stray]
-            )
+        if stray := min(fields.keys() & _WHERE_KEYS_GO.keys(), default=None):
+            fix = _WHERE_KEYS_GO[stray]
+            raise InputError.phrased("'{}' is not a key of the whole bet. {}", stray, fix)
         check_keys(fields, (*_BET_KEYS, "line"))
         entries = _line_entries(fields)
         name = text_field(fields, "name") or default_name
@@ -84,9 +84,8 @@ def parse_bet(
         with located(f"{place}, line {number}{shown}"), under("line", number - 1):
             line = _line(entry, game, default_name="Win" if len(entries) == 1 else f"Line {number}")
             if line.name.casefold() in taken:
-                raise InputError(
-                    f"the name {quoted(line.name)} is taken. Give this line its own."
-                ).but(key=("name",))
+                problem = f"the name {quoted(line.name)} is taken. Give this line its own."
+                raise InputError(problem).but(key=("name",))
             if line.multiplied_by and not multipliers:
                 raise InputError.phrased(
                     "{} needs the bet's multipliers. Add the cards struck, and the times that"
@@ -105,36 +104,31 @@ def parse_bet(
 
 
 def field_problems(fields: Fields, game: Game = PUNTO_BANCO) -> Iterator[Problem]:
-    """What is wrong with each field of a bet's form, taken alone."""
-    readings: list[tuple[tuple[str | int, ...], Callable[[Any], object], Any]] = [
-        ((key,), read, fields[key])
-        for key, read in (("fee", _read_fee), ("offered", partial(parse_condition, game=game)))
-        if key in fields
-    ]
-    if tables := fields.get("multipliers"):
-        for key, read in (("cards", _read_struck), ("times", _read_multiplier)):
-            readings.append(
-                (("multipliers", key), partial(_weighted, key=key, read=read), {key: ""} | tables)
-            )
-    readers: dict[str, Callable[[Any], object]] = {
-        "when": partial(parse_condition, game=game),
+    """Check each field of a bet's form on its own, and yield a problem for each bad one."""
+    read_condition = partial(parse_condition, game=game)
+    yield from _problems(fields, {"fee": _read_fee, "offered": read_condition})
+    if table := fields.get("multipliers"):
+        readers = {key: partial(_weighted, key) for key in _CHOICE_READERS}
+        yield from _problems({"cards": "", "times": ""} | table, readers, "multipliers")
+    line_readers: _Readers = {
+        "when": read_condition,
         "pays": _read_pays,
-        "loses": _read_part,
+        "loses": _read_positive_share,
         "jackpot": _read_jackpot,
         "envy": read_amount,
         "multiplied_by": partial(parse_cards, game=game),
     }
     for place, line in enumerate(fields["line"]):
         needed = {"when": ""} if line.keys() & {"loses", "jackpot"} else {"when": "", "pays": ""}
-        typed = needed | line
-        readings += [
-            (("line", place, key), readers[key], typed[key]) for key in readers if key in typed
-        ]
-    for path, reader, value in readings:
+        yield from _problems(needed | line, line_readers, "line", place)
+
+
+def _problems(fields: Fields, readers: _Readers, *path: str | int) -> Iterator[Problem]:
+    for key in filter(fields.__contains__, readers):
         try:
-            reader(value)
+            readers[key](fields[key])
         except OddsError as error:
-            yield error.problem._replace(key=path)
+            yield error.problem._replace(key=(*path, key))
 
 
 def _optional(fields: Fields, key: str, read: Callable[[Any], Value]) -> Value | None:
@@ -155,15 +149,13 @@ def _line_entries(fields: Fields) -> list[Fields]:
 
 def _read_names(names: object) -> tuple[str, ...]:
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise InputError('it is a list of text. Write ["Tiger"].')
+        raise InputError('it must be a list of names in quotes. Write ["Tiger"].')
     return tuple(plain_text(name, "a name") for name in names)
 
 
 def _line(entry: Fields, game: Game, default_name: str) -> Line:
-    if misplaced := entry.keys() & {*_BET_KEYS} - {"name"}:
-        raise InputError(
-            f"'{min(misplaced)}' belongs to the bet. Move it above the first [[line]]."
-        )
+    if misplaced := min(entry.keys() & {*_BET_KEYS} - {"name"}, default=None):
+        raise InputError(f"'{misplaced}' belongs to the bet. Move it above the first [[line]].")
     check_keys(entry, _LINE_KEYS)
     line = Line(
         name=text_field(entry, "name") or default_name,
@@ -183,7 +175,7 @@ def _line(entry: Fields, game: Game, default_name: str) -> Line:
 
 
 def _pays(entry: Fields) -> Fraction | None:
-    if (lost := _optional(entry, "loses", _read_part)) is not None:
+    if (lost := _optional(entry, "loses", _read_positive_share)) is not None:
         if other := entry.keys() & {"pays", "jackpot"}:
             raise InputError.phrased(
                 "{} takes the place of {}. Keep one.", FileKey("loses"), FileKey(min(other))
@@ -221,10 +213,10 @@ def _read_jackpot(value: object) -> Fraction:
             " {jackpot}.",
             quoted(value),
         )
-    return _read_part(value)
+    return _read_positive_share(value)
 
 
-def _read_part(value: object) -> Fraction:
+def _read_positive_share(value: object) -> Fraction:
     if not (share := read_share(value)):
         raise InputError("a share of 0 does nothing. Give more, or take it out.")
     return share
@@ -242,15 +234,11 @@ def _multipliers(table: object) -> Multipliers:
     if misplaced := table.keys() & {*_BET_KEYS} - {"multipliers"}:
         raise InputError(f"'{min(misplaced)}' belongs to the bet. Move it above [multipliers].")
     check_keys(table, ("cards", "times"))
-    cards = _weighted(table, "cards", _read_struck)
-    times = _weighted(table, "times", _read_multiplier)
+    cards = _weighted("cards", required(table, "cards", "cards = { 2 = 50, 3 = 25 }"))
+    times = _weighted("times", required(table, "times", "times = { 2 = 50, 3 = 25 }"))
     if len(times) > MAX_MULTIPLIERS:
         raise LimitError(f"times: the limit is {MAX_MULTIPLIERS} multipliers. Merge some.")
     return Multipliers(tuple(sorted(cards.items())), tuple(sorted(times.items())))
-
-
-def _read_struck(text: str) -> int:
-    return read_integer(text, 0, len(DECK))
 
 
 def _read_multiplier(text: str) -> Multiple:
@@ -261,8 +249,14 @@ def _read_multiplier(text: str) -> Multiple:
     return int(times) if times.denominator == 1 else times
 
 
+_CHOICE_READERS: _Readers = {
+    "cards": partial(read_integer, least=0, most=len(DECK)),
+    "times": _read_multiplier,
+}
+
+
 def _read_weights(text: str) -> dict[str, str]:
-    """Choices with their weights, as typed: "2=50 3=25", or "2 3" for equal ones."""
+    """Split text such as "2=50 3=25" into choices and weights. In "2 3", each weighs 1."""
     words = re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text))
     if not words:
         raise InputError("it is empty. Write each choice = its weight, as in 2=50 3=25.")
@@ -276,13 +270,13 @@ def _read_weights(text: str) -> dict[str, str]:
         )
     weights = {choice: weight[0] if weight else "1" for choice, *weight in pairs}
     if len(weights) < len(pairs):
-        raise InputError("a choice stands twice. Give each once.")
+        raise InputError("a choice is listed twice. Give each once.")
     return weights
 
 
-def _weighted(fields: Fields, key: str, read: Callable[[str], Value]) -> dict[Value, int]:
-    """Choices with their weights, which are scaled to whole numbers."""
-    entries = required(fields, key, f"{key} = {{ 2 = 50, 3 = 25 }}")
+def _weighted(key: str, entries: object) -> dict[Any, int]:
+    """Read the multipliers' "cards" or "times": each choice, with a weight scaled to be whole."""
+    read = _CHOICE_READERS[key]
     with located(key):
         if isinstance(entries, str):
             entries = _read_weights(entries)
@@ -297,7 +291,7 @@ def _weighted(fields: Fields, key: str, read: Callable[[str], Value]) -> dict[Va
         weigh = read_rate if True in percents else read_number
         weights = {read(choice): weigh(weight) for choice, weight in entries.items()}
         if len(weights) < len(entries):
-            raise InputError("a choice stands twice. Give each once.")
+            raise InputError("a choice is listed twice. Give each once.")
         if not any(weights.values()) or min(weights.values()) < 0:
             raise InputError("weights cannot be negative, or all 0. Give some above 0.")
     scale = lcm(*(weight.denominator for weight in weights.values()))

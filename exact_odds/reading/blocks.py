@@ -1,10 +1,11 @@
-"""Rows of text cells, which every kind of table is read into, and the reader of delimited text."""
+"""Reads delimited text into blocks of rows, the form that every kind of table is read into."""
 
 import csv
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from exact_odds.errors import InputError
 from exact_odds.reading import MAX_COLUMNS, over_limit
@@ -12,18 +13,17 @@ from exact_odds.reading import MAX_COLUMNS, over_limit
 BLOCK_ROWS = 2_048
 SAMPLE_ROWS = 60
 
-Key = TypeVar("Key")
-Value = TypeVar("Value")
-Score = Callable[[list[list[str]]], int]
+Score = Callable[[list[list[str]]], int]  # how much some rows look like the table that is wanted
 # A tie goes to the earlier: commas and spaces also turn up inside cells.
 _DELIMITERS = "\t;|, "
 _MAX_LINES_IN_A_ROW = 20
 _SAMPLED_CHARACTERS = 5_000
 _DECORATION = re.compile(r"(```\w*|[-|:+= ]*---[-|:+= ]*)\s*")  # left by pasting from Markdown
+_csv_reader = partial(csv.reader, skipinitialspace=True)
 
 
 class Uncomputed(NamedTuple):
-    """A workbook's formula that has no result yet. In its row it stands as an empty cell."""
+    """A workbook cell whose formula has no saved result. Its row shows it as empty."""
 
     line: int
     column: int
@@ -45,29 +45,15 @@ class Rows(NamedTuple):
     header: tuple[str, ...] = ()
     header_line: int = 0  # 0 for JSON, whose keys are the header
     uncomputed: Sequence[Uncomputed] = ()
-    continues: Sequence[bool] = ()  # for each row: whether it is of the same record as the last
+    continues: Sequence[bool] = ()  # whether each row is from the same record as the one above
 
 
 class BrokenRow(list[str]):
-    """A row that could not be split into cells. It has none, only the reason."""
+    """An empty row that stands for one that could not be split into cells. `reason` says why."""
 
     def __init__(self, reason: str) -> None:
         super().__init__()
         self.reason = reason
-
-
-class Memo(dict[Key, Value]):
-    """A function's results, by argument. Cells repeat, and `map` over a dict runs at C speed."""
-
-    def __init__(self, function: Callable[[Key], Value], most: int = 100_000) -> None:
-        super().__init__()
-        self.function, self.most = function, most
-
-    def __missing__(self, key: Key) -> Value:
-        if len(self) >= self.most:
-            self.clear()
-        value = self[key] = self.function(key)
-        return value
 
 
 def delimited_blocks(text: Iterator[str], score: Score) -> Iterator[Rows]:
@@ -78,7 +64,7 @@ def delimited_blocks(text: Iterator[str], score: Score) -> Iterator[Rows]:
         sample = [line[:_SAMPLED_CHARACTERS] for line in lines if line.strip()][:SAMPLE_ROWS]
 
         def fit(candidate: str) -> tuple[int, bool]:
-            rows = [_lenient(line, candidate) for line in sample]
+            rows = [_split_leniently(line, candidate) for line in sample]
             return score(rows), any(row[1:] for row in rows)
 
         delimiter = max(_DELIMITERS, key=fit)
@@ -86,12 +72,12 @@ def delimited_blocks(text: Iterator[str], score: Score) -> Iterator[Rows]:
     while lines:
         if max(map(len, lines)) >= MAX_COLUMNS:
             for number, line in enumerate(lines, first):
-                if len(_lenient(line, delimiter)) > MAX_COLUMNS:
+                if len(_split_leniently(line, delimiter)) > MAX_COLUMNS:
                     raise over_limit(f"line {number}", MAX_COLUMNS, "columns")
         for at in {*range(min(len(lines), SAMPLE_ROWS)), len(lines) - 1}:
             lines[at] = "\n" if _DECORATION.fullmatch(lines[at]) else lines[at]
         try:
-            rows = list(_reader(lines, delimiter, strict=True))
+            rows = list(_csv_reader(lines, delimiter=delimiter, strict=True))
         except csv.Error:
             rows = []
         numbers: Sequence[int] = range(first, first + len(lines))
@@ -111,21 +97,17 @@ def delimited_blocks(text: Iterator[str], score: Score) -> Iterator[Rows]:
         lines = lines[used:] + list(islice(text, BLOCK_ROWS))
 
 
-def _reader(lines: list[str], delimiter: str, *, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def _lenient(line: str, delimiter: str) -> list[str]:
+def _split_leniently(line: str, delimiter: str) -> list[str]:
     try:
-        return next(_reader([line.rstrip("\n")], delimiter, strict=False), [])
+        return next(_csv_reader([line.rstrip("\n")], delimiter=delimiter), [])
     except csv.Error as error:
         return BrokenRow(f"cannot split the row into cells ({error}).")
 
 
 def _next_row(lines: list[str], delimiter: str) -> tuple[list[str], int]:
-    """The first row, and the lines that it takes. A stray quote must not swallow later rows."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    """Split the first row, and count its lines. A stray quote does not swallow later rows."""
+    reader = _csv_reader(lines, delimiter=delimiter, strict=True)
     try:
         return next(reader), reader.line_num
     except csv.Error:
-        return _lenient(lines[0], delimiter), 1
+        return _split_leniently(lines[0], delimiter), 1

@@ -1,4 +1,4 @@
-"""Cards as people write them: singly, in lists, as hands, or as the labels of numbers."""
+"""Reads cards as people write them: singly, in lists, as hands, or as the labels of numbers."""
 
 import re
 from collections import Counter
@@ -62,25 +62,25 @@ def read_cards(written: Cards) -> tuple[Card, ...]:
     if all(map(spellings.__contains__, words)):  # the usual case, and a log has 140,000 hands
         return tuple(map(spellings.__getitem__, words))
     cards: list[Card] = []
-    waiting = None  # a suit written before its rank
+    early_suit = None  # a suit written before its rank
     for word in words:
         last_lacks_suit = bool(cards) and cards[-1].suit is None
         if card := spellings.get(word.removesuffix(".0")):
-            if waiting and card.suit:
+            if early_suit and card.suit:
                 break
-            cards.append(Card(card.rank, waiting) if waiting else card)
-            waiting = None
-        elif waiting:
+            cards.append(Card(card.rank, early_suit) if early_suit else card)
+            early_suit = None
+        elif early_suit:
             break
         elif word in _SUITS and last_lacks_suit:
             cards[-1] = Card(cards[-1].rank, _SUITS[word])
         elif word in _SUITS:
-            waiting = _SUITS[word]
+            early_suit = _SUITS[word]
         elif re.fullmatch(f"(?:{_RUN_OF_CARDS})+", word):
             cards += [spellings[rank + suit] for rank, suit in re.findall(_RUN_OF_CARDS, word)]
         elif not (word == "of" and last_lacks_suit):
             raise _not_a_card(word)
-    if waiting:
+    if early_suit:
         raise InputError(f"{quoted(written)} has a suit with no rank. Write cards like 9h or H9.")
     return tuple(cards)
 
@@ -94,7 +94,7 @@ def _not_a_card(text: str) -> InputError:
 
 @lru_cache(maxsize=1_000)
 def read_card(text: str) -> Card:
-    """Exactly one card. A spreadsheet may have given it decimals or an exponent: "5,0"."""
+    """Read exactly one card, even if a spreadsheet gave it decimals or an exponent: "5,0"."""
     if re.fullmatch(r"\s*\d([.,]0+)?e\+0[01]\s*", text, re.IGNORECASE):
         text = str(read_integer(text))
     cards = read_cards(re.sub(r"(?<=\d)[.,]0+$", "", text.strip()))
@@ -113,7 +113,7 @@ def card_or_none(text: str) -> Card | None:
 
 
 def split_labelled(text: str) -> tuple[list[tuple[str, str]], str]:
-    """The (label, number) pairs of "5=12, K=3", and whatever follows the last number."""
+    """Split "5=12, K=3" into (label, number) pairs, and any text after the last number."""
     label, *pieces = re.split("[=:]", plain_forms(text))
     pairs = []
     for piece in pieces:
@@ -125,7 +125,7 @@ def split_labelled(text: str) -> tuple[list[tuple[str, str]], str]:
 
 
 def read_labels(labels: Iterable[str]) -> list[Card]:
-    """The labels of a shoe or of tags. With no J, Q or K among them, 10 is any ten-value card."""
+    """Read the labels of counts or tags. With no J, Q or K, 10 means any ten-value card."""
     cards = [read_card(label) for label in labels]
     if not any(card.rank in FACES for card in cards):
         cards = [Card(ANY_TEN) if card == Card("10") else card for card in cards]
@@ -136,7 +136,10 @@ def read_labels(labels: Iterable[str]) -> list[Card]:
 
 
 def _counts_or_none(written: Any) -> Mapping[Any, Any] | None:
-    """A pandas Series lists cards, unless its labels are text or it came from `value_counts`."""
+    """Return a mapping or a pandas Series as counts by label, or None if it lists cards.
+
+    A Series holds counts if its labels are text, or if it came from `value_counts`.
+    """
     if isinstance(written, Mapping):
         return written
     if not hasattr(written, "items"):
@@ -153,22 +156,21 @@ def _counts_or_none(written: Any) -> Mapping[Any, Any] | None:
 
 
 def read_removed(written: Cards | Mapping[str, int]) -> dict[Card, int]:
-    """Cards that are out: listed one by one, or counted, or both."""
+    """Count the cards to take out of a shoe, given as "K 5 5", as "5=12", or as both."""
     if (counts := _counts_or_none(written)) is not None:
         parts = [f"{label}={text_of(count)}" for label, count in counts.items()]
     else:
         several = isinstance(written, Iterable) and not isinstance(written, str)
         parts = [str(part) for part in (written if several else [written])]
-    removed: dict[Card, int] = {}
+    removed: Counter[Card] = Counter()
     for part in parts:
         pairs, rest = split_labelled(part)
-        counted = [(card, 1) for card in read_cards(rest)]
+        removed.update(read_cards(rest))
         for label, count in pairs:
             *singles, last = read_cards(label) or (read_card(label),)
-            counted += [*((card, 1) for card in singles), (last, read_integer(count, least=0))]
-        for card, number in counted:
-            removed[card] = removed.get(card, 0) + number
-    return removed
+            removed.update(singles)
+            removed[last] += read_integer(count, least=0)
+    return dict(removed)
 
 
 def labelled_pairs(source: object, example: str = _SHOE_EXAMPLE) -> Pairs:
@@ -177,7 +179,7 @@ def labelled_pairs(source: object, example: str = _SHOE_EXAMPLE) -> Pairs:
     pairs, rest = split_labelled(source) if isinstance(source, str) else ([], "")
     if not pairs:
         if isinstance(source, str) and re.fullmatch(r"[\w ]*[a-z]{3}\w*", source, re.I):
-            raise InputError(f"{quoted(source)} is no file and has no labels. Write {example}.")
+            raise InputError(f"{quoted(source)} is not a file, and has no labels. Write {example}.")
         raise unlabelled(example)
     if rest:
         raise InputError(f"{quoted(rest)} has no number. Write {example}.")
@@ -202,7 +204,10 @@ def by_card(pairs: Pairs, least: int, most: int | None = None) -> dict[Card, int
 
 
 def read_start(player: Cards | None, banker: Cards | None, shoe: Shoe, tableau: Tableau) -> Coup:
-    """The start of each hand, in no more detail than the shoe has."""
+    """Read the cards that each hand starts with, checking that they could have been dealt.
+
+    Ranks and suits that the shoe does not know are dropped.
+    """
     hands = []
     for hand, written in zip(HANDS, (player, banker), strict=True):
         with about(hand):

@@ -30,7 +30,7 @@ _WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
 
 
 class Inline(os.PathLike[str]):
-    """Goes wherever a path does. Its name is only for messages and keys."""
+    """A file's content in memory, usable wherever a path is. Its name is never opened."""
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name, self.content = name, content
@@ -49,13 +49,13 @@ class Inline(os.PathLike[str]):
 
 
 def is_content(value: object) -> bool:
-    """Whether this is the text of a file, and not a name."""
+    """Whether a value is the text of a file rather than its name: it has a line break."""
     return isinstance(value, str) and "\n" in value
 
 
 @contextmanager
 def sealed() -> Iterator[None]:
-    """Inside, no path is opened or even looked for."""
+    """Forbid opening or looking for any path inside this block, as a server must."""
     token = _sealed.set(True)
     try:
         yield
@@ -81,7 +81,7 @@ def check_unsealed(path: str | os.PathLike[str]) -> None:
 
 @contextmanager
 def guarded() -> Iterator[None]:
-    """A job, which must `claim` its outputs before it opens its inputs."""
+    """Run a job whose outputs may not overwrite its inputs. It must `claim` them first."""
     token = _claimed.set(dict(_claimed.get({})))
     try:
         yield
@@ -90,13 +90,12 @@ def guarded() -> Iterator[None]:
 
 
 def claim(keyword: str, path: str | os.PathLike[str] | None) -> None:
-    """Refuse at once to write where the result cannot go."""
+    """Reserve an option's output path, refusing one that is unusable or already reserved."""
     if path is None or (name := os.fspath(path)) in STANDARD_OUTPUT:
         return
     if not name or os.path.isdir(name) or not os.path.isdir(os.path.dirname(name) or "."):
-        raise InputError(f"cannot write {quoted(name)}. Name a file in a folder that exists.").at(
-            named(keyword)
-        )
+        problem = f"cannot write {quoted(name)}. Name a file in a folder that exists."
+        raise InputError(problem).at(named(keyword))
     key = _identity(os.stat(name)) if os.path.exists(name) else os.path.realpath(name)
     other, _ = _claimed.get().setdefault(key, (keyword, name))
     if key and other != keyword:
@@ -105,7 +104,7 @@ def claim(keyword: str, path: str | os.PathLike[str] | None) -> None:
 
 
 def check_input(stream: BinaryIO) -> None:
-    """The file that is open counts, whatever name, link or redirection led to it."""
+    """Refuse an open input that is also a claimed output, by whatever name or link."""
     with suppress(UnsupportedOperation):  # a stream in memory is no file
         key = _identity(os.fstat(stream.fileno()))
         if key and key in (claimed := _claimed.get({})):
@@ -116,7 +115,7 @@ def check_input(stream: BinaryIO) -> None:
 
 
 def _identity(status: os.stat_result) -> tuple[int, int] | None:
-    """None for a device or a pipe, which holds nothing to lose."""
+    """Identify a file by device and inode. A device or a pipe has nothing to lose: None."""
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
@@ -125,8 +124,15 @@ def names_a_file(source: Source) -> bool:
     if isinstance(source, str):
         return source == "-" or "." in source or "/" in source or "\\" in source
     if not isinstance(source, os.PathLike):
-        raise InputError(f"{quoted(source)} is no name. Give a name, or a file.")
+        raise InputError(f"{quoted(source)} is not a name or a path. Give one of those, as text.")
     return True
+
+
+def refuse_sheet(sheet: str | None) -> None:
+    if sheet is not None:
+        raise InputError.phrased(
+            "{sheet} chooses a workbook's sheet, and no workbook is given. Drop it."
+        )
 
 
 def shown_name(source: Source) -> str:
@@ -162,7 +168,7 @@ def _opened(source: Source) -> Iterator[BinaryIO]:
 
 @contextmanager
 def open_bytes(source: Source) -> Iterator[BinaryIO]:
-    """A seekable stream, so that its start can be sniffed. Pipes are spooled to disk."""
+    """Open a source as a seekable stream of bytes. A pipe is first copied to disk."""
     with _opened(source) as stream:
         if os.fspath(source) != "-" and stream.seekable():
             yield stream
@@ -191,14 +197,14 @@ def _piped_chunks(pipe: BinaryIO) -> Iterator[bytes]:
 
 
 def as_text(stream: BinaryIO) -> io.TextIOWrapper:
-    """The stream as text, with every kind of line end turned into a newline."""
+    """Decode a stream in its detected encoding, turning every line end into a newline."""
     encoding = _encoding_of(stream)
     stream.seek(0)
     return io.TextIOWrapper(stream, encoding, errors="replace")
 
 
 def _first_chunk_beyond_ascii(stream: BinaryIO) -> bytes:
-    """The part that tells encodings apart, however late it comes. Most files have none."""
+    """Find the first chunk that is not ASCII, and so shows the encoding. Most files give b""."""
     while (chunk := stream.read(_CHUNK)) and chunk.isascii() and b"\0" not in chunk:
         pass
     # Do not stop inside a character.
@@ -231,7 +237,7 @@ def _encoding_of(stream: BinaryIO) -> str:
 
 
 def lines_of(text: TextIO) -> Iterator[str]:
-    """The lines, read so that an endless one is refused before it fills memory."""
+    """Iterate over a text's lines, refusing an endless one before it fills memory."""
 
     def by_chunk() -> Iterator[list[str]]:
         count = 0
@@ -246,7 +252,7 @@ def lines_of(text: TextIO) -> Iterator[str]:
 
 
 def read_small_file(source: Source) -> BinaryIO:
-    """A bet, tableau or shoe file, in memory."""
+    """Read a whole bet, tableau or shoe file into memory, refusing one over 1 MB."""
     with _opened(source) as stream:
         content = stream.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:

@@ -1,4 +1,4 @@
-"""Data frames and series, from any library that narwhals knows: pandas, Polars, Arrow and more."""
+"""Recognizes data frames and series from pandas, Polars, Arrow and others that narwhals knows."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from exact_odds.errors import InputError
 
 
 def frame_or_none(source: object) -> Any:
-    """The source as a narwhals frame, if it is a table with columns."""
+    """Convert a data frame of any library to a narwhals one. Anything else gives None."""
     if not hasattr(type(source), "columns"):
         return None  # which spares loading narwhals
     import narwhals
@@ -21,7 +21,7 @@ def frame_or_none(source: object) -> Any:
 
 
 def labels_or_none(source: Any) -> Mapping[Any, Any] | None:
-    """The source as a mapping, if it is one, or a pandas Series with labels for its index."""
+    """Return a mapping, or a pandas Series, as values by label. Anything else gives None."""
     if isinstance(source, Mapping):
         return source
     if isinstance(source, tuple) and {"A", "T", "K"} & {*getattr(source, "_fields", ())}:
@@ -32,5 +32,5 @@ def labels_or_none(source: Any) -> Mapping[Any, Any] | None:
         return None
     labelled = dict(source.items())
     if len(labelled) < len(source):
-        raise InputError("a label stands twice in the Series. Add up its numbers.")
+        raise InputError("a label appears twice in the Series. Add up its numbers.")
     return labelled

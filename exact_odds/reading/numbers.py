@@ -1,4 +1,4 @@
-"""Numbers, payouts and rates, read from their text so that nothing passes through a float."""
+"""Reads numbers, payouts and rates from their text, so that nothing passes through a float."""
 
 import re
 from decimal import Decimal
@@ -19,12 +19,12 @@ _PLAIN_FORMS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x2212
 
 
 def plain_forms(text: str) -> str:
-    """Text with ASCII for its full-width characters and minus signs."""
+    """Replace full-width characters and the Unicode minus sign with their ASCII forms."""
     return text if text.isascii() else text.translate(_PLAIN_FORMS)
 
 
 def text_of(value: object) -> str:
-    """A value as lowercase text with single spaces and plain minus signs."""
+    """Write a value as lowercase text, with single spaces and plain minus signs."""
     if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >> 1000:
         raise _too_long()  # str() refuses the longest of these
     return " ".join(plain_forms(str(value)).lower().split())
@@ -60,7 +60,10 @@ def _decimal(text: str, point_is_certain: bool) -> Fraction | None:
 
 
 def _number(text: str, *, point_is_certain: bool = False) -> Fraction | None:
-    """A decimal or a fraction; None if the text is neither."""
+    """Read a decimal or a fraction, or return None if the text is neither.
+
+    Text like "1.250" could mean thousands, and is refused unless `point_is_certain`.
+    """
     top, slash, bottom = (part.strip() for part in text.partition("/"))
     numerator = _decimal(top, point_is_certain)
     if not slash or numerator is None:
@@ -102,7 +105,7 @@ def read_integer(value: object, least: int | None = None, most: int | None = Non
 
 
 def read_count(cell: object, most: int | None = None) -> int:
-    """A count in a table. Being whole, 1,280 can only be thousands; 1,000 still reads two ways."""
+    """Read a count in a table. 1,280 must be thousands, but 1,000 is refused: it may be 1."""
     text = text_of(cell)
     if re.fullmatch(_THOUSANDS_OR_DECIMALS, text) and not text.endswith("000"):
         text = text[:-4] + text[-3:]
@@ -110,7 +113,7 @@ def read_count(cell: object, most: int | None = None) -> int:
 
 
 def read_payout(value: object) -> Fraction:
-    """What a win pays to 1."""
+    """Read a payout such as "8:1" or "9 for 1" as the net win on a stake of 1."""
     if _is_plain_integer(text := text_of(value)):  # spares start-up compiling the pattern below
         return Fraction(int(text))
     # A number from a file is certain of its point, but nobody writes 1.000 to mean 1.
@@ -131,7 +134,7 @@ def read_payout(value: object) -> Fraction:
 
 
 def read_rate(value: object) -> Fraction:
-    """A share, from a percentage, a fraction or 0."""
+    """Read "5%", "1/20" or 0 as a part of 1. Any other bare number is refused as unclear."""
     text = text_of(value)
     rate = _number(text.removesuffix("%").strip(), point_is_certain=True)
     if rate is None:
@@ -151,7 +154,7 @@ def _is_bare(value: object) -> bool:
 
 
 def read_commission(value: object) -> Fraction:
-    """A rate, or a bare decimal where only one reading is plausible."""
+    """Read a commission as a part of 1. Besides 5% and 1/20, it may be a bare 5 or 0.05."""
     bare = _number(text_of(value), point_is_certain=True) if _is_bare(value) else None
     if bare is not None and not Fraction(1, 5) <= bare < 1:
         rate = bare / 100 if bare >= 1 else bare
@@ -164,14 +167,14 @@ def read_commission(value: object) -> Fraction:
 
 
 def read_share(value: object) -> Fraction:
-    """A rate from 0 to 100%."""
+    """Read a rate as `read_rate` does, and require it to be from 0 to 100%."""
     if not 0 <= (rate := read_rate(value)) <= 1:
-        raise InputError(f"{quoted(value)} is no share of a whole. Use 0% to 100%.")
+        raise InputError(f"{quoted(value)} is out of range for a share. Use 0% to 100%.")
     return rate
 
 
 def read_local_amount(text: str, decimal_mark: str) -> Fraction:
-    """As money is written where this is the decimal mark: "$10,000.50" or "10.000,50"."""
+    """Read money such as "$10,000.50" or "10.000,50", given which mark starts its decimals."""
     bare = re.sub(r"[$£¥\s'\u2019]", "", plain_forms(text))
     grouping = "," if decimal_mark == "." else r"\."
     if grouped := re.match(rf"-?[1-9]\d{{0,2}}({grouping}\d{{2,3}})*{grouping}\d{{3}}(?!\d)", bare):

@@ -1,4 +1,4 @@
-"""JSON arrays and JSON Lines, flattened into rows."""
+"""Reads JSON documents and JSON Lines, and flattens their records into rows."""
 
 import json
 import re
@@ -29,17 +29,17 @@ _CARD_RANK_KEYS = ("rank", "face", "name", "code", "card", "value")
 
 
 class RepeatedKeyError(InputError):
-    """It refuses the whole file, where a line that is merely broken would be one bad row."""
+    """A JSON object repeats a key. Unlike a broken line, this refuses the whole file."""
 
 
 def object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Left to itself, `json` would keep a repeated key's last value and ignore the others."""
-    if len(found := dict(pairs)) < len(pairs):
+    """Build a JSON object, refusing a repeated key, of which `json` would keep the last."""
+    if len(members := dict(pairs)) < len(pairs):
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
         raise RepeatedKeyError(
             f"the key {quoted(key)} is repeated in one JSON object. Keep one, or merge them."
         ).but(key=(key,))
-    return found
+    return members
 
 
 # Numbers stay text, so that none passes through a float.
@@ -55,7 +55,10 @@ def looks_like_json(start: str) -> bool:
 
 
 def parse_json(text: str, *, keep_repeats: bool = False, with_numbers: bool = False) -> Any:
-    """With `keep_repeats`, an object is a tuple of its pairs, so that a repeated key shows."""
+    """Parse JSON, skipping comment lines. Numbers stay text unless `with_numbers` is set.
+
+    With `keep_repeats`, an object becomes a tuple of its pairs, so that a repeated key shows.
+    """
     if not text.startswith("{") or "\n" in text:
         text = _NOT_DATA.sub("", text)
     try:
@@ -78,14 +81,14 @@ def parse_json(text: str, *, keep_repeats: bool = False, with_numbers: bool = Fa
 
 
 def json_values(text: TextIO, with_numbers: bool = False) -> tuple[bool, Iterator[tuple[int, Any]]]:
-    """Whether the file is JSON Lines; and each line's value, or the one document, numbered.
+    """Return whether a file is JSON Lines, and its parsed values with their line numbers.
 
-    Numbers stay text, unless they are wanted for comparing.
+    A single document is one value, on line 1. Numbers stay text unless `with_numbers` is set.
     """
     by_line = is_json_lines(text.read(2 * MAX_LINE))
     text.seek(0)
     if by_line:
-        return True, _lines(lines_of(text), with_numbers)
+        return True, _parsed_lines(lines_of(text), with_numbers)
     if len(document := text.read(MAX_DOCUMENT + 1)) > MAX_DOCUMENT:
         fix = "Save it as JSON Lines or CSV."
         raise over_limit("the JSON document", MAX_DOCUMENT, "characters", fix)
@@ -93,15 +96,18 @@ def json_values(text: TextIO, with_numbers: bool = False) -> tuple[bool, Iterato
 
 
 def record_blocks(text: TextIO) -> Iterator[Rows]:
-    """Records are numbered by line, or by item if the file is one document."""
+    """Read JSON as blocks of rows, numbered by line, or by item if it is one document."""
     by_line, values = json_values(text)
-    return rows_of_records(values if by_line else enumerate(_items(next(values)[1]), 1))
+    return rows_of_records(values if by_line else enumerate(_records_in(next(values)[1]), 1))
 
 
 def rows_of_records(
     records: Iterator[tuple[int, Any]], split: Callable[[Any], list[Any]] = lambda record: [record]
 ) -> Iterator[Rows]:
-    """Numbered records as rows, one for each part. The header grows as new keys appear."""
+    """Flatten numbered records into blocks of rows, with a column for each key seen so far.
+
+    `split` may divide a record into several parts, each of which gets a row.
+    """
     columns: dict[str, None] = {}
     while batch := list(islice(records, BLOCK_ROWS)):
         flat = [
@@ -139,18 +145,17 @@ def _is_record(line: str) -> bool:
 
 
 def _are_records(value: Any) -> bool:
-    return isinstance(value, list) and any(
-        isinstance(v, dict) and not is_card(v) for v in value[:1]
-    )
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and not is_card(first)
 
 
-def _items(document: Any, depth: int = 0) -> list[Any]:
-    """The records, which may stand under a key beside some metadata, or be grouped by shoe."""
+def _records_in(document: Any, depth: int = 0) -> list[Any]:
+    """Find a document's records, even under a key beside metadata, or grouped by shoe."""
     if isinstance(document, list):
         return [
             item
             for part in document
-            for item in (_items(part, depth + 1) if isinstance(part, dict) else [part])
+            for item in (_records_in(part, depth + 1) if isinstance(part, dict) else [part])
         ]
     arrays = [
         value
@@ -159,7 +164,7 @@ def _items(document: Any, depth: int = 0) -> list[Any]:
     ]
     if len(arrays) > 1:
         raise InputError("it holds several arrays of records. Keep only the one to read.")
-    return _items(arrays[0], depth) if arrays and depth < 4 else [document]
+    return _records_in(arrays[0], depth) if arrays and depth < 4 else [document]
 
 
 def _data_lines(text: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -168,7 +173,7 @@ def _data_lines(text: Iterable[str]) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _lines(text: Iterable[str], with_numbers: bool) -> Iterator[tuple[int, Any]]:
+def _parsed_lines(text: Iterable[str], with_numbers: bool) -> Iterator[tuple[int, Any]]:
     for number, line in _data_lines(text):
         try:
             yield number, parse_json(line.rstrip(","), with_numbers=with_numbers)

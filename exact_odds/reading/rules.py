@@ -1,4 +1,4 @@
-"""Reads the files of games and tableaux."""
+"""Reads a game or a tableau from its TOML file, or from a mapping with the same keys."""
 
 import keyword
 import re
@@ -30,7 +30,7 @@ _AGAINST, _PRINTED = "banker_draws_against", "player_first_card"
 _KEYS = ("naturals", "two_card_tie_ends_coup", "player_draws_on", "banker_draws_on", _AGAINST)
 MAX_RANKING, MAX_BURN = 10, 10
 
-_TAKEN = {
+_RESERVED_WORDS = {
     *facts.COUP_FACTS,
     *facts.HAND_FACTS,
     *facts.CARD_FACTS,
@@ -64,7 +64,7 @@ def _printed_rank(value: object) -> str:
     rank = str(value).strip().upper().replace("T", "10")
     if rank not in RANKS:
         raise InputError(
-            f'{_PRINTED}: {quoted(value)} is no rank. Give one without a suit, such as "7" or "K".'
+            f'{_PRINTED}: {quoted(value)} is not a rank. Give one with no suit, like "7" or "K".'
         )
     return rank
 
@@ -99,25 +99,24 @@ def _natural_draws(key: str, total: int) -> InputError:
 def _banker_rows(fields: Fields, naturals: frozenset[int]) -> tuple[frozenset[int], ...]:
     rows = required(fields, _AGAINST, f"[{_AGAINST}], then a row such as 6 = [6, 7] for each total")
     if not isinstance(rows, dict):
-        raise InputError(
-            f"{_AGAINST} is not a table. Write [{_AGAINST}], then rows like 6 = [6, 7]."
-        )
+        fix = f"Write [{_AGAINST}], then rows like 6 = [6, 7]."
+        raise InputError(f"{_AGAINST} is not a table. {fix}")
     for key in rows:
         if key not in map(str, VALUES):
             raise InputError(
                 f"[{_AGAINST}] has a row {quoted(key)}. Its rows are Banker totals, 0 to 9;"
                 " other keys go above it."
             )
-    found = []
+    draws_against = []
     for total in VALUES:
         if str(total) not in rows and total not in naturals:
             raise InputError(
                 f"[{_AGAINST}] has no row for Banker {total}. Add one; {total} = [] always stands."
             )
-        found.append(_digits(rows.get(str(total), []), f"[{_AGAINST}] row {total}"))
-        if found[-1] and total in naturals:
+        draws_against.append(_digits(rows.get(str(total), []), f"[{_AGAINST}] row {total}"))
+        if draws_against[-1] and total in naturals:
             raise _natural_draws(f"[{_AGAINST}]", total)
-    return tuple(found)
+    return tuple(draws_against)
 
 
 def parse_game(written: str | Mapping[str, Any], default_name: str) -> Game:
@@ -140,20 +139,18 @@ def _read_hands(names: object) -> tuple[str, str]:
     match names:
         case [str(first), str(second)] if first.lower() != second.lower():
             return _hand_name(first), _hand_name(second)
-    raise InputError('a game has two, with different names. Write ["dragon", "tiger"].')
+    raise InputError('a game needs two different names. Write ["dragon", "tiger"].')
 
 
 def _hand_name(written: str) -> str:
     if not re.fullmatch(r"[a-z][a-z_]{0,29}", name := written.strip().lower()):
         raise InputError(f"{quoted(written)} cannot be a name in a condition. Use one plain word.")
-    if name in _TAKEN:
-        raise InputError(
-            f"{quoted(name)} is already a word of the conditions. Choose another name."
-        )
+    if name in _RESERVED_WORDS:
+        raise InputError(f"{quoted(name)} already has a meaning in conditions. Use another name.")
     return name
 
 
-def _read_cards(value: object) -> int:
+def _read_hand_size(value: object) -> int:
     if (cards := read_integer(value, 1)) > DRAW_SIZE // 2:
         raise LimitError(f"{cards} to each hand is more than six cards a coup. Use 1, 2 or 3.")
     return cards
@@ -162,7 +159,7 @@ def _read_cards(value: object) -> int:
 def _read_ranking(value: object) -> tuple[str, ...]:
     texts = [value] if isinstance(value, str) else value
     if not (isinstance(texts, list) and 1 <= len(texts) <= MAX_RANKING):
-        raise InputError(f'it is a list of 1 to {MAX_RANKING} expressions. Write ["hand.total"].')
+        raise InputError(f'it must list 1 to {MAX_RANKING} expressions. Write ["hand.total"].')
     return tuple(syntax_tree(text)[0] for text in texts)
 
 
@@ -174,7 +171,7 @@ _REQUIRED = {
 }
 _READERS: dict[str, Callable[[Any], Any]] = {
     "hands": _read_hands,
-    "cards": _read_cards,
+    "cards": _read_hand_size,
     "ranking": _read_ranking,
     "decks": partial(read_integer, least=1, most=MAX_DECKS),
     "tie_pays": read_payout,

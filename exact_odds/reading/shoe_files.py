@@ -6,31 +6,22 @@ from typing import NamedTuple
 from warnings import catch_warnings
 
 from exact_odds.errors import InputError, OddsError, located, warn
-from exact_odds.reading import MAX_SHOE_ROWS, over_limit
+from exact_odds.reading import MAX_SHOE_ROWS, files, over_limit
 from exact_odds.reading.blocks import BrokenRow, Rows, Uncomputed, check_computed
 from exact_odds.reading.cards import Pairs, card_or_none, read_card, read_suit, unlabelled
-from exact_odds.reading.files import Source, as_text, extension, read_small_file, shown_name
 from exact_odds.reading.numbers import plain_forms, read_count
 from exact_odds.reading.shoe_lists import (
     LEFT_WORDS,
     check_cards_left,
     check_title,
     check_total,
-    checked_against_total,
     counted_cards,
     mapping_pairs,
     means_out,
     start_of_list,
     without_numbering,
 )
-from exact_odds.reading.tables import (
-    is_comment,
-    is_total,
-    is_workbook,
-    raw_blocks,
-    refuse_sheet,
-    words_of,
-)
+from exact_odds.reading.tables import is_comment, is_total, is_workbook, text_blocks, words_of
 from exact_odds.reading.workbooks import Workbook
 from exact_odds.wording import listed, quoted
 
@@ -46,19 +37,16 @@ class _Row(NamedTuple):
     width: int  # as it was written
 
 
-def read_shoe_file(source: Source, sheet: str | None) -> Pairs:
-    stream = read_small_file(source)
-    with located(shown_name(source)):
+def read_shoe_file(source: files.Source, sheet: str | None) -> Pairs:
+    stream = files.read_small_file(source)
+    with located(files.shown_name(source)):
         if is_workbook(stream):
             return _workbook_pairs(Workbook(stream), sheet)
-        refuse_sheet(sheet)
-        wrapper = as_text(stream)
-        text = wrapper.read()
-        wrapper.detach()
-        stream.seek(0)
-        if (pairs := mapping_pairs(text, extension(source))) is not None:
-            return checked_against_total(pairs)
-        return _pairs(raw_blocks(stream, _score), in_workbook=False)
+        files.refuse_sheet(sheet)
+        text = files.as_text(stream)
+        if (pairs := mapping_pairs(text.read(), files.extension(source))) is not None:
+            return pairs
+        return _pairs(text_blocks(text, _score), in_workbook=False)
 
 
 def _workbook_pairs(book: Workbook, sheet: str | None) -> Pairs:
@@ -84,7 +72,7 @@ def _pairs(blocks: Iterable[Rows], in_workbook: bool) -> Pairs:
 
 
 def _filled_rows(blocks: Iterable[Rows], in_workbook: bool) -> tuple[list[_Row], list[Uncomputed]]:
-    found: dict[int, list[str]] = {}
+    by_line: dict[int, list[str]] = {}
     uncomputed: list[Uncomputed] = []
     for block in blocks:
         uncomputed += block.uncomputed
@@ -92,13 +80,13 @@ def _filled_rows(blocks: Iterable[Rows], in_workbook: bool) -> tuple[list[_Row],
             if isinstance(cells, BrokenRow):
                 raise InputError(f"line {line}: {cells.reason}")
             if "".join(cells).strip(" \t\n\xa0\x1a") and not is_comment(cells):
-                found[line] = [plain_forms(cell).strip() for cell in cells]
-        if len(found) > MAX_SHOE_ROWS:
+                by_line[line] = [plain_forms(cell).strip() for cell in cells]
+        if len(by_line) > MAX_SHOE_ROWS:
             raise over_limit("the shoe file", MAX_SHOE_ROWS, "rows", "For many shoes, use batch.")
-    width = max(map(len, found.values()), default=0)
+    width = max(map(len, by_line.values()), default=0)
     rows = [
         _Row(line, cells + [""] * (width - len(cells)), width if in_workbook else len(cells))
-        for line, cells in found.items()
+        for line, cells in by_line.items()
         if any(cells)
     ]
     return rows, uncomputed
@@ -108,12 +96,16 @@ def _is_number(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+]?\d[\d.,\s]*([eE][-+]?\d+)?", cell))
 
 
+def _is_data(cell: str) -> bool:
+    return _is_number(cell) or card_or_none(cell) is not None
+
+
 def _score(rows: list[list[str]]) -> int:
-    """How many rows a delimiter splits into labels and numbers, less the cells it leaves mixed."""
+    """Rate how much some rows look like labels and counts, to choose a delimiter or a sheet."""
     score = 0
     for row in rows:
         cells = [cell.strip() for cell in row if cell.strip()]
-        clean = sum(bool(_is_number(cell) or card_or_none(cell)) for cell in cells)
+        clean = sum(map(_is_data, cells))
         score += 2 * (clean > 1) + (1 < clean == len(cells))
     return score
 
@@ -124,7 +116,7 @@ def _table_pairs(rows: list[_Row], uncomputed: list[Uncomputed]) -> Pairs:
         if _names_suits(row) or (below and _is_header_of_labels(row, below[0])):
             check_computed(cell for cell in uncomputed if cell.line >= row.line)
             _check_titles(rows[:place])
-            return _across(row, below)
+            return _pairs_across(row, below)
         if columns := _named_columns(row.cells):
             labels, count = columns
             check_computed((c for c in uncomputed if c.line > row.line), [*labels, count])
@@ -132,7 +124,7 @@ def _table_pairs(rows: list[_Row], uncomputed: list[Uncomputed]) -> Pairs:
                 _check_titles(rows[:place])
                 _check_titles([row._replace(cells=[cell]) for cell in row.cells])
             check_cards_left(row.cells[at] for at in labels)
-            pairs = _down(row, below, labels, count)
+            pairs = _pairs_down(row, below, labels, count)
             _warn_of_unused(row, below, [*labels, count])
             return pairs
         if _is_entry(row):  # no header stands below data
@@ -155,7 +147,7 @@ def _check_titles(rows: list[_Row]) -> None:
 def _warn_of_unused(header: _Row, below: list[_Row], used: Iterable[int]) -> None:
     filled = {at for row in below if not _is_note(row) for at, cell in enumerate(row.cells) if cell}
     if unused := [quoted(header.cells[at] or at + 1) for at in sorted(filled - set(used))]:
-        warn(f"passed over the shoe file's column{'s' * (len(unused) > 1)} {listed(unused[:10])}.")
+        warn(f"skipped the shoe file's column{'s' * (len(unused) > 1)} {listed(unused[:10])}.")
 
 
 def _is_header_of_labels(row: _Row, below: _Row) -> bool:
@@ -171,11 +163,11 @@ def _is_header_of_labels(row: _Row, below: _Row) -> bool:
 def _is_entry(row: _Row) -> bool:
     """Whether a row holds labels and numbers only, even if they are wrongly delimited."""
     words = re.findall(r"[^\s,;:=|]+", " ".join(row.cells))
-    return len(words) > 1 and all(_is_number(word) or card_or_none(word) for word in words)
+    return len(words) > 1 and all(map(_is_data, words))
 
 
 def _named_columns(cells: list[str]) -> tuple[list[int], int] | None:
-    """The label's columns and the count's, if these cells are a header that names them."""
+    """Find the label's columns and the count's column in a header; None if it lacks either."""
     heads = [words_of(cell) for cell in cells]
     counts = [place for place, head in enumerate(heads) if _COUNT_WORDS & set(head)]
     counts = [place for place in counts if not means_out(cells[place])]
@@ -190,9 +182,7 @@ def _named_columns(cells: list[str]) -> tuple[list[int], int] | None:
 
 
 def _unnamed_columns(rows: list[_Row]) -> Pairs:
-    body = [
-        row for row in rows if sum(bool(_is_number(c) or card_or_none(c)) for c in row.cells) > 1
-    ]
+    body = [row for row in rows if sum(map(_is_data, row.cells)) > 1]
     shapes = [tuple(place for place, cell in enumerate(row.cells) if cell) for row in body]
     used = max(shapes, key=lambda shape: (shapes.count(shape), -len(shape)), default=())
     if len(used) != 2:
@@ -202,8 +192,8 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
         check_cards_left(cells)
         raise InputError(f"cannot tell its labels from its counts. {_LAYOUTS}")
     label, count = used
-    if not all(_is_number(row.cells[count]) for row in body):
-        label, count = (count, label) if all(_is_number(r.cells[label]) for r in body) else used
+    if [at for at in used if all(_is_number(row.cells[at]) for row in body)] == [label]:
+        label, count = count, label  # only the first column could be the counts
     # Titles and a header stand above the first row that has a label or a count.
     start = next(
         at
@@ -222,7 +212,7 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
         if _tells_apart(right, left):
             label, count = count, label
     header = body[shapes.index(used)]  # a whole row shows where the table ends
-    pairs = _down(header, below, [label], count)
+    pairs = _pairs_down(header, below, [label], count)
     _warn_of_unused(header, below, used)
     return pairs
 
@@ -233,7 +223,7 @@ def _could_be_labels(cells: list[str]) -> bool:
 
 
 def _tells_apart(of_labels: str, of_counts: str) -> bool:
-    """Whether either heading says which is which. "Cards" could stand over both."""
+    """Whether either heading confirms its role. "Cards" does not: it could head both."""
     names_labels = {*_LABELS} - {"cards", "value", "values"}
     return bool(names_labels & {*words_of(of_labels)} or _COUNT_WORDS & {*words_of(of_counts)})
 
@@ -243,7 +233,7 @@ def _data_rows(header: _Row, below: list[_Row]) -> Iterator[_Row]:
     for row in below:
         if _is_note(row):
             _check_titles([row])
-            warn(f"passed over line {row.line} of the shoe file, which holds no count.")
+            warn(f"skipped line {row.line} of the shoe file, which holds no count.")
             continue
         for at, cell in enumerate(row.cells[last_heading + 1 :], last_heading + 1):
             if _is_number(cell) or (cell and at >= header.width and not is_comment([cell])):
@@ -261,7 +251,9 @@ def _is_note(row: _Row) -> bool:
     return len(filled) == 1 and not card_or_none(first_word) and not _is_number(filled[0][-1])
 
 
-def _down(header: _Row, below: list[_Row], label_columns: list[int], count_column: int) -> Pairs:
+def _pairs_down(
+    header: _Row, below: list[_Row], label_columns: list[int], count_column: int
+) -> Pairs:
     pairs: list[tuple[str, object]] = []
     totals = []
     rows = list(_data_rows(header, below))
@@ -280,12 +272,12 @@ def _down(header: _Row, below: list[_Row], label_columns: list[int], count_colum
 
 
 def _is_caption(heading: str, place: int) -> bool:
-    """Whether numbers under this heading are ranks or row names, and so no counts."""
+    """Whether the numbers under this heading are ranks or row names, rather than counts."""
     return bool({*_LABELS, *_ROW_NAMES} & set(words_of(heading))) or not (heading or place)
 
 
-def _across(header: _Row, below: list[_Row]) -> Pairs:
-    """Counts under a header of labels: one row of them, or a row for each suit or rank."""
+def _pairs_across(header: _Row, below: list[_Row]) -> Pairs:
+    """Read the counts under a header of labels: one row, or a row for each suit or rank."""
     by_suit = _names_suits(header)
     heads = {
         place: cell

@@ -1,4 +1,4 @@
-"""Shoe files that are no table of counts, and checks on what any shoe file says of itself."""
+"""Reads shoe files that are lists or mappings, and checks any shoe file's titles and totals."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ from exact_odds.wording import quoted
 _AS_MANY_AS_LABELS = (10, 13, 52)
 _MOST_RANKS = 14  # 0 to 13
 LEFT_WORDS = {"remaining", "left", "unseen", "undealt", "unplayed", "unused"}
-_OUT = re.compile(
+_OUT_WORDS = re.compile(
     r"\b(dealt|seen|removed|played|used|drawn|discard(s|ed)?|burn(s|t|ed)?|gone|taken|spent|shown"
     r"|exposed|revealed|observed|appeared|missing|depleted|consumed|pulled|mucked|out(?! of \d)"
     r"|ausgeteilt|gezogen|gespielt|sorti(e?s)?|tirées|distribuées|uscite|repartidas)\b"
@@ -27,16 +27,16 @@ _AFTER = re.compile(r"\b(after|before|with|without|less|minus)\b", re.IGNORECASE
 
 
 def without_numbering(texts: list[str]) -> list[str]:
-    """Lines numbered in turn, too many for the numbers to be ranks. Nor are they counts."""
-    parts = [re.fullmatch(r"(\d{1,5})[\s,.:;)]+(.+)", text) for text in texts]
-    numbers = [int(each[1]) for each in parts if each]
+    """Strip the numbers from lines that count up in turn, if too many to be ranks."""
+    matches = [re.fullmatch(r"(\d{1,5})[\s,.:;)]+(.+)", text) for text in texts]
+    numbers = [int(match[1]) for match in matches if match]
     if len(numbers) <= _MOST_RANKS or any(b != a + 1 for a, b in pairwise(numbers)):
         return texts
-    return [each[2] if each else text for each, text in zip(parts, texts, strict=True)]
+    return [match[2] if match else text for match, text in zip(matches, texts, strict=True)]
 
 
 def start_of_list(texts: Sequence[str]) -> int | None:
-    """Where the cards start, under any titles; None unless most lines are one card."""
+    """Find the first line that is one card. Return None unless most lines are one card."""
     places = [at for at, text in enumerate(texts) if card_or_none(text)]
     return places[0] if len(places) > max(len(texts) / 2, 1) else None
 
@@ -44,8 +44,7 @@ def start_of_list(texts: Sequence[str]) -> int | None:
 def counted_cards(lines: Sequence[tuple[int, str]], titles: Sequence[str]) -> Pairs:
     headed = any({"card", "cards", "rank"} & {*words_of(title)} for title in titles[-1:])
     if len(lines) in _AS_MANY_AS_LABELS and not headed and all(t.isdigit() for _, t in lines):
-        fix = "If they are cards, put the heading 'card' above them."
-        raise InputError(f"{unlabelled()} {fix}")
+        raise InputError(f"{unlabelled()} If they are cards, put the heading 'card' above them.")
     counts: Counter[Card] = Counter()
     for line, text in lines:
         with located(f"line {line}"):
@@ -54,33 +53,30 @@ def counted_cards(lines: Sequence[tuple[int, str]], titles: Sequence[str]) -> Pa
 
 
 def mapping_pairs(text: str, suffix: str) -> Pairs | None:
-    """The pairs of a JSON, TOML or label=count file; None if it is a table."""
+    """Read the labels and counts of a JSON, TOML or label=count file; None if it is a table."""
     if suffix == ".json" or looks_like_json(text):
         if is_json_lines(text):
             return None
-        found = parse_json(text, keep_repeats=True)
-        if isinstance(found, list) and found and isinstance(found[0], tuple):
+        document = parse_json(text, keep_repeats=True)
+        if isinstance(document, list) and document and isinstance(document[0], tuple):
             return None  # records, which the table reader turns into rows
-        if not isinstance(found, tuple):
+        if not isinstance(document, tuple):
             raise unlabelled('{"A": 24, "2": 24, ... "K": 24}')
-        return _flat(found)
+        return _checked_counts(document)
     if suffix == ".toml":
-        return _flat(list(parse_toml(text).items()))
+        return _checked_counts(list(parse_toml(text).items()))
     lines = [line.partition("#")[0] for line in text.splitlines()]
     first = re.match(r"\s*([^=:]+)[=:]", " ".join(lines))
     if first and card_or_none(first[1]):
-        return labelled_pairs(" ".join(lines))
+        return _checked_counts(labelled_pairs(" ".join(lines)))
     return None
 
 
-def _flat(pairs: Pairs) -> Pairs:
+def _checked_counts(pairs: Pairs) -> Pairs:
+    """Check that each label has a count, and that any total is right. Totals are dropped."""
     for label, count in pairs:
         if not isinstance(count, int | str | Decimal):
             raise InputError(f"{quoted(label)} holds no count. Use a flat mapping, label to count.")
-    return pairs
-
-
-def checked_against_total(pairs: Pairs) -> Pairs:
     counts = [pair for pair in pairs if not is_total(pair[0])]
     for label, total in pairs:
         if is_total(label):
@@ -98,7 +94,7 @@ def check_total(stated: object, counts: Sequence[object]) -> None:
 
 def means_out(heading: str) -> bool:
     words = words_of(heading)
-    return bool(_OUT.search(" ".join(words))) and not {"not", "yet", *LEFT_WORDS} & set(words)
+    return bool(_OUT_WORDS.search(" ".join(words))) and not {"not", "yet", *LEFT_WORDS} & set(words)
 
 
 def check_cards_left(headings: Iterable[str]) -> None:
@@ -111,7 +107,10 @@ def check_cards_left(headings: Iterable[str]) -> None:
 
 
 def check_title(line: int, title: str) -> None:
-    """The counts under "Cards dealt at table 3" may be those; under "After 90 dealt", never."""
+    """Refuse a title that suggests counts of cards that are out, as "Cards dealt" does.
+
+    A title such as "After 90 dealt" describes the cards left, and passes.
+    """
     if means_out(_AFTER.split(title)[0]) and means_out(title):
         raise InputError.phrased(
             "line {} says {}, so the counts may not be the cards left. If they are, add the"

@@ -12,17 +12,17 @@ from exact_odds.errors import DetailError, InputError, about, located
 from exact_odds.game.cards import ANY_TEN, BY_VALUE, DECK, RANKS, Card
 from exact_odds.game.shoe import Shoe, shoe_of
 from exact_odds.reading.cards import Labelled, Pairs, by_card, labelled_pairs, read_card
-from exact_odds.reading.files import Source, exists, names_a_file, shown_name
+from exact_odds.reading.files import Source, exists, names_a_file, refuse_sheet, shown_name
 from exact_odds.reading.numbers import plain_forms, read_number, text_of
 
 ShoeSource = Shoe | Source | Labelled
 MAX_TAG = 1_000
 _EXAMPLE = "'4=-1 5=-1 8=2'; or put their order before a row, as in 'A-T: 0 0 0 -1 -1 -1 -1 2 2 0'"
-_ROW = re.compile(r"\s*(\w+)\s*(?:-|\.\.+|\bto\b)\s*(\w+)\s*:([^=:]*)")
+_ROW_OF_TAGS = re.compile(r"\s*(\w+)\s*(?:-|\.\.+|\bto\b)\s*(\w+)\s*:([^=:]*)")
 
 
 def load_shoe(source: ShoeSource, *, sheet: str | None = None) -> Shoe:
-    """A shoe from labelled counts ("0=96 1=24 ..."), a mapping of them, or a file.
+    """Make a shoe from labelled counts ("0=96 1=24 ..."), a mapping of them, or a file.
 
     `sheet` chooses among a workbook's sheets.
 
@@ -30,10 +30,8 @@ def load_shoe(source: ShoeSource, *, sheet: str | None = None) -> Shoe:
     <Shoe: 7 cards, known by rank>
     """
     is_file = isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file(source))
-    if sheet is not None and not is_file:
-        raise InputError.phrased(
-            "{sheet} chooses a workbook's sheet, and no workbook is given. Drop it."
-        )
+    if not is_file:
+        refuse_sheet(sheet)
     if isinstance(source, Shoe):
         return source
     if isinstance(source, int | float) or (isinstance(source, str) and source == "inf"):
@@ -69,7 +67,7 @@ class Tags(NamedTuple):
     table: tuple[int, ...]  # follows DECK
 
     def mean(self, shoe: Shoe) -> Fraction:
-        """How far the running count drifts, on average, with each card seen."""
+        """The average change in the running count with each card seen from this shoe."""
         return Fraction(sum(map(mul, self.table, shoe.counts)), sum(shoe.counts))
 
 
@@ -80,21 +78,19 @@ def tags_from(tags: Mapping[Card, int]) -> Tags:
     return Tags({names[card]: tag for card, tag in tags.items()}, tuple(table))
 
 
-def _pairs(source: Labelled) -> Pairs:
-    """A row runs through all ten values or all thirteen ranks, between the two that it names."""
-    row = (
-        _ROW.fullmatch(plain_forms(source).lower().replace("\u2013", "-"))
-        if isinstance(source, str)
-        else None
-    )
+def _tag_pairs(source: Labelled) -> Pairs:
+    """Read tags as (label, tag) pairs, from "4=-1 5=-1" or a row like "A-T: 0 0 -1 ...".
+
+    A row runs through all ten values or all thirteen ranks, between the two that it names.
+    """
+    text = plain_forms(source).lower().replace("\u2013", "-") if isinstance(source, str) else ""
+    row = _ROW_OF_TAGS.fullmatch(text)
     if not row or len(numbers := re.findall(r"[^\s,;()\[\]|]+", row[3])) < 2:
         return labelled_pairs(source, _EXAMPLE)
     first, last = (read_card(end) for end in row.group(1, 2))
     order = RANKS if len(numbers) == len(RANKS) else RANKS[:10]
-    ends = [
-        order.index(c.rank) if c.rank in order else 9 if c.rank == ANY_TEN else -2
-        for c in (first, last)
-    ]
+    places = {rank: place for place, rank in enumerate(order)} | {ANY_TEN: order.index("10")}
+    ends = places.get(first.rank, -1), places.get(last.rank, -1)
     step = {1: 1, len(order) - 1: -1}.get((ends[0] - ends[1]) % len(order))
     if len(numbers) != len(order) or min(ends) < 0 or not step:
         raise InputError(
@@ -106,7 +102,7 @@ def _pairs(source: Labelled) -> Pairs:
 
 def read_tags(source: Labelled, shoe: Shoe) -> Tags:
     with about("tags"):
-        pairs = _pairs(source)
+        pairs = _tag_pairs(source)
         if any(re.fullmatch(r"[+-]?\d*[.,]50*|[+-]?\d+/2", str(tag).strip()) for _, tag in pairs):
             raise InputError("tags are whole numbers. Double every tag, and any trigger with them.")
         given = by_card(pairs, least=-MAX_TAG, most=MAX_TAG)

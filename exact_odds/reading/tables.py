@@ -1,14 +1,14 @@
-"""One reader for every table: delimited text, workbooks and JSON records, a block at a time."""
+"""Reads any table, a block of rows at a time: delimited text, a workbook or JSON records."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, zip_longest
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from exact_odds.errors import InputError
 from exact_odds.reading.blocks import SAMPLE_ROWS, Rows, Score, check_computed, delimited_blocks
 from exact_odds.reading.cards import card_or_none
-from exact_odds.reading.files import as_text, lines_of
+from exact_odds.reading.files import as_text, lines_of, refuse_sheet as refuse_sheet
 from exact_odds.reading.numbers import plain_forms
 from exact_odds.reading.records import looks_like_json, record_blocks
 
@@ -31,7 +31,7 @@ _OTHER_KINDS = {  # by how the file starts
 
 
 def words_of(heading: str) -> list[str]:
-    """A heading's words and numbers in lowercase: "playerCard_1" is player, card, 1."""
+    """Split a heading into lowercase words and numbers: "playerCard_1" is player, card, 1."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain_forms(heading))
     return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
 
@@ -43,12 +43,12 @@ def is_total(cell: str) -> bool:
 
 
 def is_comment(row: list[str]) -> bool:
-    """A row that starts with #, but not with an error such as #REF! or a number such as #12."""
+    """Whether a row starts with #, other than in an error (#REF!) or a number (#12)."""
     return bool(re.match(r"\s*#(?![A-Z/]{3}|\d)", row[0] if row else ""))
 
 
 class Asides:
-    """The rows under a header that are no data: their lines, by what they are."""
+    """Sets aside empty rows, repeated headers, units and comments, noting their lines by kind."""
 
     def __init__(self, block: Rows, lines: dict[str, list[int]]) -> None:
         self.lines = lines
@@ -56,7 +56,7 @@ class Asides:
         self._header_end = block.header_line
 
     def take(self, line: int, row: list[str]) -> bool:
-        """Record the row, if it is one of these."""
+        """Note the row's line if the row holds no data, and return whether it was noted."""
         filled = filled_cells(row)
         under_header = line == self._header_end + 1
         if not filled:
@@ -76,7 +76,7 @@ class Asides:
 
 
 def filled_cells(row: Sequence[str]) -> list[str]:
-    """In lowercase, and without the marks that joining two files leaves between them."""
+    """List a row's non-empty cells in lowercase, less any marks left by joining two files."""
     return [text for cell in row if (text := cell.lower().strip(' \t\x1a\ufeff"'))]
 
 
@@ -86,7 +86,7 @@ def _are_units(cells: list[str]) -> bool:
 
 
 def is_workbook(stream: BinaryIO) -> bool:
-    """Any other kind of file that is no text is refused."""
+    """Whether the stream is a zip file, as xlsx is. Pictures, PDFs and the like are refused."""
     head = stream.read(512)
     stream.seek(0)
     for start, (kind, fix) in _OTHER_KINDS.items():
@@ -95,31 +95,27 @@ def is_workbook(stream: BinaryIO) -> bool:
     return head.startswith(b"PK\x03\x04")
 
 
-def refuse_sheet(sheet: str | None) -> None:
-    if sheet is not None:
-        raise InputError.phrased(
-            "{sheet} chooses a workbook's sheet, and no workbook is given. Drop it."
-        )
+def text_blocks(text: TextIO, score: Score) -> Iterator[Rows]:
+    """Read JSON or delimited text from its start. `score` rates samples, to pick a delimiter."""
+    text.seek(0)
+    is_json = looks_like_json(text.read(4096))
+    text.seek(0)
+    return record_blocks(text) if is_json else delimited_blocks(lines_of(text), score)
 
 
-def raw_blocks(stream: BinaryIO, score: Score, sheet: str | None = None) -> Iterator[Rows]:
-    """Every row, titles and all. `score` rates a sample, to choose the delimiter or the sheet."""
+def raw_blocks(stream: BinaryIO, score: Score, sheet: str | None) -> Iterator[Rows]:
+    """Read every row of a table, titles too. `score` picks the delimiter or the sheet."""
     if is_workbook(stream):
         from exact_odds.reading.workbooks import Workbook
 
         book = Workbook(stream)
         return book.blocks(book.choose(sheet, score))
     refuse_sheet(sheet)
-    text = as_text(stream)
-    start = text.read(4096)
-    text.seek(0)
-    return (
-        record_blocks(text) if looks_like_json(start) else delimited_blocks(lines_of(text), score)
-    )
+    return text_blocks(as_text(stream), score)
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
-    """Two header rows as one. A merged cell above stands for the empty ones to its right."""
+    """Join two header rows into one. An upper cell also heads the empty ones to its right."""
     above, merged = "", []
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
         above = top.strip() or above
@@ -127,24 +123,19 @@ def _stacked(upper: list[str], lower: list[str]) -> list[str]:
     return merged
 
 
-def headed_blocks(
-    stream: BinaryIO, recognized: Callable[[list[str]], int], sheet: str | None
-) -> Iterator[Rows]:
-    blocks = raw_blocks(stream, lambda rows: max(map(recognized, rows), default=0), sheet)
-    return under_header(blocks, recognized)
-
-
 def under_header(blocks: Iterator[Rows], recognized: Callable[[list[str]], int]) -> Iterator[Rows]:
-    """The header is the row with most `recognized` cells near the top."""
-    first = next(blocks, None)
-    if first is not None and first.header:
+    """Find a table's header, and yield the blocks of rows below it.
+
+    The header is the row near the top in which `recognized` counts the most known headings.
+    """
+    first = next(blocks, Rows([], []))
+    if first.header:
         yield from chain([first], blocks)
         return
-    filled = [at for at, row in enumerate(first.rows if first else []) if "".join(row).strip()]
-    if first is None or not filled:
-        check_computed(first.uncomputed if first else ())
-        raise InputError("it is empty. Give a table with a header row.")
     rows = first.rows
+    if not (filled := [at for at, row in enumerate(rows) if "".join(row).strip()]):
+        check_computed(first.uncomputed)
+        raise InputError("it is empty. Give a table with a header row.")
     top = max(filled[:SAMPLE_ROWS], key=lambda at: (recognized(rows[at]), len(rows[at]) > 1, -at))
     names = rows[top]
     for upper in range(max(top - 1, 0), min(top + 1, len(rows) - 1)):

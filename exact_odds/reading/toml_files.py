@@ -1,4 +1,4 @@
-"""What bet and tableau files share: TOML, known keys, typed values and a format number."""
+"""Parses the TOML of bet, game and tableau files, and checks their keys and simple values."""
 
 import re
 import tomllib
@@ -12,7 +12,7 @@ from exact_odds.reading.numbers import MAX_DIGITS
 from exact_odds.wording import quoted, suggestion
 
 FORMAT = 1
-_DEEPEST = 8
+_MAX_MAPPING_DEPTH = 8
 _DOTTED_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 SHARED_KEYS = ("format", "name", "rule", "source")
 
@@ -24,8 +24,8 @@ def fields_of(source: str | Mapping[str, Any]) -> Fields:
 
 
 def _as_in_toml(value: Any, depth: int = 0) -> Any:
-    """Python's own ways to write a table or a list. A key set to None is left out."""
-    if depth > _DEEPEST:
+    """Convert nested Python collections to TOML's dicts and lists, dropping keys set to None."""
+    if depth > _MAX_MAPPING_DEPTH:
         raise InputError("it nests too deeply. Flatten it.")
     if isinstance(value, Mapping):
         return {str(k): _as_in_toml(v, depth + 1) for k, v in value.items() if v is not None}
@@ -81,21 +81,20 @@ def required(fields: Fields, key: str, example: str) -> Any:
 
 
 def text_field(fields: Fields, key: str) -> str | None:
-    """Optional text, on one line, with nothing in it that a terminal would act on."""
+    """Read an optional text field as one line, refusing control characters. Empty is None."""
     value = fields.get(key)
     if value is None:
         return None
     if not isinstance(value, str):
-        raise InputError(f"'{key}' is text. Put it in quotes.")
+        raise InputError(f"'{key}' must be text. Put it in quotes.")
     return plain_text(value, f"'{key}'") or None
 
 
 def plain_text(value: str, what: str) -> str:
     text = " ".join(value.split())
-    if control := next(
-        (c for c in text if c < " " or "\x7f" <= c <= "\x9f" or "\ud800" <= c <= "\udfff"), None
-    ):
-        raise InputError(f"{what} holds the control character {control!r}. Take it out.")
+    for char in text:
+        if char < " " or "\x7f" <= char <= "\x9f" or "\ud800" <= char <= "\udfff":
+            raise InputError(f"{what} holds the control character {char!r}. Take it out.")
     return text
 
 

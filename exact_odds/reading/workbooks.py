@@ -1,4 +1,4 @@
-"""xlsx workbooks, as rows of text."""
+"""Reads the sheets of an xlsx workbook as rows of text."""
 
 import re
 import warnings
@@ -25,13 +25,10 @@ class Workbook:
         with _reading():
             archive = ZipFile(stream)
         if "[Content_Types].xml" not in archive.namelist():
-            raise InputError(
-                "it is a zip archive, and no xlsx workbook. Unpack it, or save it as xlsx or CSV."
-            )
+            raise InputError("it is a zip archive, not xlsx. Unpack it, or save it as xlsx or CSV.")
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise over_limit(
-                "the unpacked workbook", MAX_UNPACKED_BYTES, "bytes", "Save it as CSV."
-            )
+            fix = "Save it as CSV."
+            raise over_limit("the unpacked workbook", MAX_UNPACKED_BYTES, "bytes", fix)
         with _reading():
             sheets = load_workbook(stream, read_only=True, data_only=True).worksheets
             # openpyxl gives a formula or its result, so to see both doubles the time.
@@ -45,7 +42,10 @@ class Workbook:
     def choose(
         self, name: str | None, score: Score, reads: Callable[[str], bool] = lambda title: False
     ) -> str:
-        """The sheet named, or else the one visible sheet that `reads` or scores near the best."""
+        """Return the title of the sheet called `name`, or else of the one visible sheet that fits.
+
+        A sheet fits if its `score` is over half of the best, or if `reads` accepts its title.
+        """
         if name is not None:
             for title in self.titles:
                 if title.strip().casefold() == str(name).strip().casefold():
@@ -60,7 +60,7 @@ class Workbook:
             }
         if not scores:
             raise InputError.phrased("all of its sheets are hidden. Choose one with {sheet:NAME}.")
-        fitting = [t for t, own in scores.items() if 2 * own > max(scores.values()) or reads(t)]
+        fitting = [t for t in scores if 2 * scores[t] > max(scores.values()) or reads(t)]
         if len(fitting) > 1:
             raise InputError.phrased(
                 "the sheets {} could each be the one to read. Choose with {sheet:NAME}.",
@@ -69,7 +69,22 @@ class Workbook:
         return (fitting or list(scores))[0]
 
     def blocks(self, title: str) -> Iterator[Rows]:
-        return _blocks(*self._sheets[title], self._zero_is_unset)
+        numbered = enumerate(_rows(*self._sheets[title]), 1)
+        while True:
+            lines, rows, uncomputed = [], [], []
+            with _reading():
+                for line, (cells, formulas) in islice(numbered, BLOCK_ROWS):
+                    lines.append(line)
+                    rows.append([_text(cell.value) for cell in cells])
+                    for at in formulas:
+                        # A result of "" has no value either, but it has the type of text.
+                        unset = rows[-1][at] == "" or (self._zero_is_unset and rows[-1][at] == "0")
+                        if unset and cells[at].data_type == "n":
+                            rows[-1][at] = ""
+                            uncomputed.append(Uncomputed(line, at, cells[at].coordinate))
+            if not rows:
+                return
+            yield Rows(lines, rows, uncomputed=uncomputed)
 
 
 def _holds(archive: ZipFile, part_name: str, pattern: re.Pattern[bytes]) -> bool:
@@ -84,30 +99,11 @@ def _holds(archive: ZipFile, part_name: str, pattern: re.Pattern[bytes]) -> bool
 
 
 def _sample(sheet: Any, twin: Any) -> list[list[str]]:
-    """The first rows. A formula counts as a number, so that its sheet is not passed over."""
+    """Read a sheet's first rows. An uncomputed formula reads as 0, so its sheet still scores."""
     return [
         [_text(cell.value) or ("0" if at in formulas else "") for at, cell in enumerate(cells)]
         for cells, formulas in islice(_rows(sheet, twin), SAMPLE_ROWS)
     ]
-
-
-def _blocks(sheet: Any, twin: Any, zero_is_unset: bool) -> Iterator[Rows]:
-    numbered = enumerate(_rows(sheet, twin), 1)
-    while True:
-        lines, rows, uncomputed = [], [], []
-        with _reading():
-            for line, (cells, formulas) in islice(numbered, BLOCK_ROWS):
-                lines.append(line)
-                rows.append([_text(cell.value) for cell in cells])
-                for at in formulas:
-                    # A result of "" has no value either, but it has the type of text.
-                    unset = rows[-1][at] == "" or (zero_is_unset and rows[-1][at] == "0")
-                    if unset and cells[at].data_type == "n":
-                        rows[-1][at] = ""
-                        uncomputed.append(Uncomputed(line, at, cells[at].coordinate))
-        if not rows:
-            return
-        yield Rows(lines, rows, uncomputed=uncomputed)
 
 
 @contextmanager
@@ -122,9 +118,9 @@ def _reading() -> Iterator[None]:
 
 
 def _rows(sheet: Any, twin: Any) -> Iterator[tuple[Any, list[int]]]:
-    """Each row's cells, and the places of its formulas, which `twin` shows if there are any."""
-    for each in filter(None, (sheet, twin)):
-        each.reset_dimensions()  # some programs record too small a size
+    """Yield each row's cells, and which of them are formulas, as `twin` shows them."""
+    for view in filter(None, (sheet, twin)):
+        view.reset_dimensions()  # some programs record too small a size
     for cells, written in zip(sheet.rows, twin.rows if twin else repeat(()), strict=False):
         yield cells, [at for at, cell in enumerate(written) if cell.data_type == "f"]
 

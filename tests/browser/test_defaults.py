@@ -134,7 +134,7 @@ def test_unclear_multipliers_are_an_error_at_their_field(visit, expect, typed):
     page.get_by_label("Cards struck").fill("1, 2, 3")
     page.get_by_label("Multiplier = weight").fill(typed)
     expect(page.get_by_label("Multiplier = weight")).to_have_accessible_description(
-        re.compile("not clear|stands twice")
+        re.compile("not clear|is listed twice")
     )
     expect(settled(page).locator("[aria-invalid]")).to_have_count(1)
 
