@@ -1,4 +1,4 @@
-"""Edges for a table of shoes."""
+"""Prices bets on every shoe in a table."""
 
 import re
 from collections.abc import Iterator
@@ -21,20 +21,15 @@ from exact_odds.options.shared import BetOption, CoupOptions, RuleOptions, ShoeO
 from exact_odds.pricing.assumptions import assume
 from exact_odds.pricing.many_shoes import LABEL_SETS, Pricer, any_shoe, count_columns, first_misfit
 from exact_odds.questions import Question
-from exact_odds.reading.blocks import BrokenRow, Memo, Rows, check_computed
+from exact_odds.reading import tables
+from exact_odds.reading.blocks import BrokenRow, Rows, check_computed
 from exact_odds.reading.cards import card_or_none
 from exact_odds.reading.files import Source, open_bytes, shown_name
 from exact_odds.reading.numbers import read_count
-from exact_odds.reading.tables import (
-    TOTAL_WORDS,
-    Asides,
-    filled_cells,
-    headed_blocks,
-    is_comment,
-    is_total,
-)
+from exact_odds.reading.tables import TOTAL_WORDS, Asides, filled_cells, is_comment, is_total
 from exact_odds.wording import quoted
 
+_MAX_REMEMBERED = 100_000
 _MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
 # Whatever could start a formula, or needs quotes. Most blocks have none and are simply joined.
 _NEEDS_CARE = re.compile(r'[=+\-@\t\r\n",]')
@@ -46,19 +41,32 @@ class Shoes(NamedTuple):
 
 
 def _labels_in(row: list[str]) -> int:
-    """Small counts are labels too, so a row of data must never outscore a whole header."""
+    """Count a row's distinct card labels, up to ten, so that data never outscores a header."""
     return min(len(set(filter(None, map(card_or_none, set(row))))), min(LABEL_SETS))
+
+
+class _CountsByCell(dict[str, int]):
+    """Reads a cell's count once, and remembers it. A lookup here is twice as fast as lru_cache."""
+
+    def __missing__(self, cell: str) -> int:
+        if len(self) >= _MAX_REMEMBERED:
+            self.clear()
+        count = self[cell] = read_count(cell, MAX_CARDS)
+        return count
 
 
 class ShoeTable:
     def __init__(self, stream: BinaryIO, sheet: str | None = None) -> None:
-        blocks = headed_blocks(stream, _labels_in, sheet)
+        blocks = tables.raw_blocks(
+            stream, lambda rows: max(map(_labels_in, rows), default=0), sheet
+        )
+        blocks = tables.under_header(blocks, _labels_in)
         first = next(blocks)
         self._blocks = chain([first], blocks)
         self.header = first.header
         self.detail, self.count_columns = count_columns(self.header)
         self.other_columns = [at for at in range(len(self.header)) if at not in self.count_columns]
-        self._count_in: Memo[str, int] = Memo(lambda cell: read_count(cell, MAX_CARDS))
+        self._count_in = _CountsByCell()
         self._sums = np.zeros(len(self.count_columns), np.int64)
         self._asides = Asides(first, {})
         # Labels such as 0 to 9 read as counts too, so a second header can pass for a shoe.
@@ -69,7 +77,8 @@ class ShoeTable:
         left_empty = None
         for block in self._blocks:
             if block.header != self.header:
-                raise InputError(f"new keys appear after line {block.lines[0] - 1}. Use one set.")
+                fix = "Give every record the same keys."
+                raise InputError(f"new keys appear after line {block.lines[0] - 1}. {fix}")
             check_computed(block.uncomputed, self.count_columns)
             left_empty = left_empty or next(iter(block.uncomputed), None)
             shoes = self._all_at_once(block) or self._row_by_row(block)
@@ -81,10 +90,10 @@ class ShoeTable:
         for what in ("repeated headers", "units rows"):
             if lines := self._asides.lines.get(what):
                 more = f" and {len(lines) - 1} more" if lines[1:] else ""
-                warn(f"passed over {what}: line {lines[0]}{more}.")
+                warn(f"skipped {what}: line {lines[0]}{more}.")
 
     def _all_at_once(self, block: Rows) -> Shoes | None:
-        """The block, if every row of it is a plain shoe."""
+        """Read a whole block quickly, or return None if any row of it needs a closer look."""
         if set(map(len, block.rows)) != {len(self.header)}:
             return None
         columns = list(zip(*block.rows, strict=True))
@@ -128,13 +137,15 @@ class ShoeTable:
 
     def _is_named_with_hash(self, row: list[str]) -> bool:
         """Whether a row that starts like a comment is a whole shoe, such as table "#A"."""
-        whole = (
-            is_comment(row) and len(row) == len(self.header) and row[0].strip() != self.header[0]
-        )
-        return whole and all(row[at].strip().isdecimal() for at in self.count_columns)
+        if not is_comment(row) or len(row) != len(self.header) or row[0].strip() == self.header[0]:
+            return False
+        return all(row[at].strip().isdecimal() for at in self.count_columns)
 
     def _refuse_a_header(self, cells: list[str]) -> None:
-        """A shoe may hold 0 to 9 of its values by chance, but hardly in the order of labels."""
+        """Refuse a row that is a second header, with labels 0 to 9 that read as counts.
+
+        A shoe may hold those very counts by chance, but hardly in the order of labels.
+        """
         written = [self._count(cells, at) for at in sorted(self.count_columns)]
         in_order = {(b - a) % 10 for a, b in pairwise(written)} in ({1}, {9})
         same_cells = sorted(filled_cells(cells)) == sorted(self._asides.headings)
@@ -172,7 +183,7 @@ class BatchOptions(RuleOptions, BetOption, TermOptions, CoupOptions):
 
 
 class PricedTable(Result):
-    """It can be written once, since rows are priced as they are read."""
+    """A table of shoes with their edges. It is priced as it is read, so it is written once."""
 
     is_stream = True
 
@@ -180,12 +191,16 @@ class PricedTable(Result):
         self.table, self.pricer = table, pricer
 
     def document(self, style: Style) -> Document:
-        columns = _columns(self.table, self.pricer)
+        added = [f"{key}_house_edge" for key in self.pricer.nets]
+        if taken := set(added) & set(self.table.header):
+            problem = "it already has a column {}. Rename that, or use {bets:KEY=NAME}."
+            raise InputError.phrased(problem, quoted(min(taken)))
+        columns = [*self.table.header, *added]
         numeric = set(self.table.count_columns)
         rows: Iterator[list[Figure]] = (
-            [*(Numeral(c) if at in numeric else c for at, c in enumerate(row)), *map(share, each)]
-            for shoes, edges in _priced(self.table, self.pricer, exact=True)
-            for row, *each in zip(shoes.rows, *edges, strict=True)
+            [*(Numeral(c) if at in numeric else c for at, c in enumerate(row)), *map(share, edges)]
+            for shoes, by_bet in _priced(self.table, self.pricer, exact=True)
+            for row, *edges in zip(shoes.rows, *by_bet, strict=True)
         )
         # A repeated heading, such as an empty one, must not cost a column.
         keys = [
@@ -198,10 +213,7 @@ class PricedTable(Result):
             yield Table(columns, list(rows))
 
         made = document_on(self.pricer.assumptions, data, whole_table(), [], leave_out=["shoe"])
-        is_styled = style.exact or style.digits_are_given
-        return made._replace(
-            verbatim={"csv": _csv(self.table, self.pricer, style if is_styled else None)}
-        )
+        return made._replace(verbatim={"csv": _csv(self.table, self.pricer, columns, style)})
 
 
 @taking(BatchOptions)
@@ -213,15 +225,6 @@ def _priced_table(options: BatchOptions) -> Iterator[PricedTable]:
         pricer = Pricer(assume(options, shoe=any_shoe(table.detail)), table.detail)
         with located(shown_name(options.file)):
             yield PricedTable(table, pricer)
-
-
-def _columns(table: ShoeTable, pricer: Pricer) -> list[str]:
-    added = [f"{key}_house_edge" for key in pricer.nets]
-    if taken := set(added) & set(table.header):
-        raise InputError.phrased(
-            "it already has a column {}. Rename that, or use {bets:KEY=NAME}.", quoted(min(taken))
-        )
-    return [*table.header, *added]
 
 
 def _priced(
@@ -239,11 +242,12 @@ def _priced(
             warn(f"{key} can be placed on no coup of {rows:,} of the shoes; their edges are empty.")
 
 
-def _csv(table: ShoeTable, pricer: Pricer, style: Style | None) -> Iterator[str]:
-    """With no style, an edge is the double nearest to the exact share."""
-    yield csv_text([list(map(as_literal, _columns(table, pricer)))])
-    for shoes, edges in _priced(table, pricer, exact=style is not None):
-        shown = (map(style.text if style else _in_full, column) for column in edges)
+def _csv(table: ShoeTable, pricer: Pricer, columns: list[str], style: Style) -> Iterator[str]:
+    """Write the table as CSV. Unless the style says otherwise, an edge is the nearest double."""
+    is_styled = style.exact or style.digits_are_given
+    yield csv_text([list(map(as_literal, columns))])
+    for shoes, edges in _priced(table, pricer, exact=is_styled):
+        shown = (map(style.text if is_styled else _in_full, column) for column in edges)
         added = zip(shoes.rows, zip(*shown, strict=True), strict=True)
         if _NEEDS_CARE.search("".join(chain.from_iterable(shoes.rows))):
             for row in shoes.rows:

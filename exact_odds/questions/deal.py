@@ -1,4 +1,4 @@
-"""One coup, played from the cards that you give."""
+"""Plays one coup from the cards that you give, and settles bets on it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,14 +13,8 @@ from exact_odds.bets.expression import Expression, card_facts, table_detail
 from exact_odds.bets.facts import NEXT_CARDS, columns_of, turns_read
 from exact_odds.bets.settlement import Terms
 from exact_odds.catalog import BetSource, load_bet
-from exact_odds.document import Block, Document, Fact, Result, Table
-from exact_odds.document.assumed import (
-    assumed_data,
-    assumed_facts,
-    cards_text,
-    rules_data,
-    rules_fact,
-)
+from exact_odds.document import Block, Document, Result, Table
+from exact_odds.document.assumed import cards_text, document_on, rules_data, rules_fact
 from exact_odds.document.figures import Figure, InFull, Style
 from exact_odds.errors import DetailError, InputError, about
 from exact_odds.game.cards import Card, total_of
@@ -61,7 +55,7 @@ class SettleOptions(TermOptions):
 
 @dataclass(frozen=True)
 class DealtCoup(Result):
-    """Both hands; in another game, `player` is its first and `banker` its second.
+    """One coup as played. In another game, `player` is its first hand and `banker` its second.
 
     `winner` is a hand's name or "tie"; `used` counts the cards taken.
     """
@@ -83,7 +77,6 @@ class DealtCoup(Result):
         return dict(zip(self.game.hands, (self.player, self.banker), strict=True))
 
     def document(self, style: Style) -> Document:
-        stated, data = assumed_without_a_shoe(self.game, self.tableau, self.assumptions)
         width = 3 if vocabulary_of(self.game).totals_count else 2
         hands: list[list[Figure]] = [
             [hand.title(), cards_text(cards), total_of(cards)] for hand, cards in self.hands.items()
@@ -93,23 +86,20 @@ class DealtCoup(Result):
             f"{result}. The coup takes {self.used} cards.",
             Table(("Hand", "Cards", "Total")[:width], [row[:width] for row in hands]),
         ]
-        if self.nets:
-            blocks.append(
-                Table(("Bet", "Net"), [[key, InFull(net)] for key, net in self.nets.items()])
-            )
-        record = self.as_text() | {f"nets.{key}": InFull(net) for key, net in self.nets.items()}
-        return Document(
-            {"assumptions": data, **self.as_data(), "nets": dict(self.nets)},
-            stated,
-            blocks,
-            [record],
-        )
+        if nets := {key: InFull(net) for key, net in self.nets.items()}:
+            blocks.append(Table(("Bet", "Net"), list(nets.items())))
+        data = self.as_data() | {"nets": dict(self.nets)}
+        record = self.as_text() | {f"nets.{key}": net for key, net in nets.items()}
+        if self.assumptions:
+            return document_on(self.assumptions, data, blocks, [record], leave_out=["shoe"])
+        data = {"assumptions": rules_data(self.game, self.tableau), **data}
+        return Document(data, [rules_fact(self.game, self.tableau)], blocks, [record])
 
     def as_text(self) -> dict[str, Any]:
         return self.as_data() | {hand: cards_text(cards) for hand, cards in self.hands.items()}
 
     def as_data(self) -> dict[str, Any]:
-        """The coup as a row of a log, which `audit` reads."""
+        """Write the coup as a row of a log, in the form that `audit` reads."""
         return {
             **{hand: list(map(str, cards)) for hand, cards in self.hands.items()},
             **{f"{hand}_total": total_of(cards) for hand, cards in self.hands.items()},
@@ -117,19 +107,9 @@ class DealtCoup(Result):
         }
 
 
-def assumed_without_a_shoe(
-    game: Game, tableau: Tableau, assumptions: Assumptions | None
-) -> tuple[list[Fact], dict[str, Any]]:
-    """For a reader, and as data."""
-    if assumptions is None:
-        return [rules_fact(game, tableau)], rules_data(game, tableau)
-    facts = [fact for fact in assumed_facts(assumptions) if fact.key != "shoe"]
-    return facts, assumed_data(assumptions) | {"shoe": None}
-
-
 @taking(DealOptions)
 def deal(options: DealOptions) -> DealtCoup:
-    """Play one coup from cards in shoe order. An iterator gives up only the cards that it takes.
+    """Play one coup from cards in shoe order. From an iterator, it takes only those it needs.
 
     With `bets`, the result has the net of each.
 
@@ -162,9 +142,8 @@ def coup_from(cards: Cards, game: Game, tableau: Tableau) -> DealtCoup:
     with about("cards"):
         player, banker = dealt(one_by_one(), game, tableau)
         unused = () if lazy else tuple(islice(supply, DRAW_SIZE - len(taken)))
-    totals = total_of(player), total_of(banker)
-    coup = DealtCoup(player, banker, *totals, "", len(taken), tableau, (*taken, *unused), game=game)
-    with about("cards"):
+        totals, given = (total_of(player), total_of(banker)), (*taken, *unused)
+        coup = DealtCoup(player, banker, *totals, "", len(taken), tableau, given, game=game)
         outcome = _value_on(coup, vocabulary_of(game).outcome, game.name)
     return replace(coup, winner=game.outcomes[outcome])
 
@@ -176,7 +155,7 @@ def with_nets(coup: DealtCoup, assumptions: Assumptions) -> DealtCoup:
 
 @taking(SettleOptions)
 def settle(options: SettleOptions) -> Fraction:
-    """The bettor's net win on `stake`, 1 by default. A bet that is not offered nets 0.
+    """Find the bettor's net win on `stake`, 1 by default. A bet that is not offered nets 0.
 
     >>> settle(deal("Kh 2c 5d 4s 6h 3c"), bet="banker", stake=100)
     Fraction(95, 1)

@@ -1,4 +1,4 @@
-"""How likely a patron's result was, and whether skill shows."""
+"""Finds how likely a patron's result was, and whether the timing of the bets shows skill."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -57,11 +57,15 @@ class BetAsPlaced:
 class AsPlaced:
     expectation: float
     bets: Mapping[str, BetAsPlaced]
-    raised: Mapping[str, tuple[Fraction, BetAsPlaced]]  # the best stake from which up bets gain
+    # For a bet whose larger stakes favored the bettor: the least such stake, and those bets.
+    raised: Mapping[str, tuple[Fraction, BetAsPlaced]]
 
 
 def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
-    """Or why it cannot be told. Wins are taken as unrounded."""
+    """Find what the bets were worth, given the cards left when each was placed.
+
+    Wins are taken as unrounded. If the log cannot show the worth, the reason is returned instead.
+    """
     assumptions = log.assumptions._replace(
         bets={each.key: log.assumptions.bets[each.key] for each in wagers},
         terms=log.assumptions.terms._replace(stake=None, chip=None),
@@ -81,7 +85,7 @@ def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
         return "the coups' numbers show that some are missing before a bet"
     if log.order_doubt:
         raise unknown_order(log.order_doubt)
-    unseen, coup_of = _unseen(log, detail), np.cumsum(log.coups.is_new) - 1
+    unseen, coup_of = _cards_left(log, detail), np.cumsum(log.coups.is_new) - 1
     if unseen.min() < 0 or unseen.sum(axis=1).min() < DRAW_SIZE:
         return "a shoe in the log deals more cards than the stated shoe holds"
     bets, raised = {}, {}
@@ -104,8 +108,8 @@ def _summed(stakes: Array, edges: Array) -> BetAsPlaced:
     return BetAsPlaced(len(stakes), staked, -float((edges * stakes).sum()) / UNIT)
 
 
-def _unseen(log: Log, detail: Detail) -> Array:
-    """The cards left in its shoe before each coup, by label."""
+def _cards_left(log: Log, detail: Detail) -> Array:
+    """Count the cards left in the shoe before each coup: a row per coup, a column per label."""
     coups, labels = np.flatnonzero(log.coups.is_new), list(detail.labels().values())
     label_of = np.array([labels.index(detail.blur(card)) for card in DECK])
     dealt = np.zeros((len(coups), len(labels)), np.int32)
@@ -118,7 +122,7 @@ def _unseen(log: Log, detail: Detail) -> Array:
 
 @dataclass(frozen=True)
 class Luck(Result):
-    """`edges` has each bet's house edge on the whole shoe."""
+    """How likely a patron's net was. `edges` has each bet's house edge on the whole shoe."""
 
     assumptions: Assumptions
     bettor: str | None
@@ -156,31 +160,23 @@ class Luck(Result):
         words = list(self.in_words(style))
         blocks: list[Block] = [*words, *self.how_read.in_words(), shown(facts)]
         if self.as_placed:
+            columns = ("Bet", "Bets", "Staked", "Worth as placed", "Worth at random")
             rows: list[list[Figure]] = [
-                [
-                    key,
-                    bet.count,
-                    money(bet.staked, style),
-                    Share(bet.expectation / bet.staked),
-                    Share(-self.edges[key]),
-                ]
+                [key, bet.count, money(bet.staked, style), *self._worth(key, bet)]
                 for key, bet in self.as_placed.bets.items()
             ]
-            blocks.append(
-                Table(("Bet", "Bets", "Staked", "Worth as placed", "Worth at random"), rows)
-            )
+            blocks.append(Table(columns, rows))
         stated = [
             Fact("bettor", "Bettor", self.bettor),
             Fact("stakes", "Stakes", "fixed beforehand", "taken as fixed beforehand"),
             AFRESH,
         ]
-        return document_on(
-            self.assumptions,
-            data | {"summary": words} | self.how_read.data(),
-            blocks,
-            figure_records(data),
-            more=stated,
-        )
+        whole = data | {"summary": words} | self.how_read.data()
+        return document_on(self.assumptions, whole, blocks, figure_records(data), more=stated)
+
+    def _worth(self, key: str, bet: BetAsPlaced) -> tuple[Share, Share]:
+        """The expected net per unit staked: as the bets were timed, and at random times."""
+        return Share(bet.expectation / bet.staked), Share(-self.edges[key])
 
     def in_words(self, style: Style) -> Iterator[str]:
         yield tails_in_words(self.net, self.at_least, self.at_most, style)
@@ -197,11 +193,9 @@ class Luck(Result):
             for key, (least, bet) in self.as_placed.raised.items()
         }
         good |= {key: ("", bet) for key, bet in self.as_placed.bets.items() if bet.expectation > 0}
-        good = {key: each for key, each in good.items() if self.edges[key] >= 0}
+        good = {key: good[key] for key in good if self.edges[key] >= 0}
         for key, (which, bet) in good.items():
-            worth, usual = (
-                Style(1).text(Share(x)) for x in (bet.expectation / bet.staked, -self.edges[key])
-            )
+            worth, usual = map(Style(1).text, self._worth(key, bet))
             yield (
                 f"On the cards then unseen, the {counted(bet.count, f'{key} bet')}{which}"
                 f" favored the bettor by {worth} of the stakes, against {usual} at random times. A"
@@ -231,59 +225,59 @@ class LuckOptions(LogOptions):
 
 @taking(LuckOptions)
 def luck(options: LuckOptions) -> Luck:
-    """The chance of a patron's net or more, with the stakes taken as fixed beforehand.
+    """Find the chance of a patron's net or more, with the stakes taken as fixed beforehand.
 
     `log` is a file, a frame or an iterable of mappings: a log of coups, or a tally of stakes.
 
-    >>> found = luck([{"bet": "banker", "stake": 10_000, "coups": 600}], result=400_000)
-    >>> f"{found.at_least.decimal:.4%}"
+    >>> result = luck([{"bet": "banker", "stake": 10_000, "coups": 600}], result=400_000)
+    >>> f"{result.at_least.decimal:.4%}"
     '2.0839%'
     """
-    read = read_log(options.log, options, assume_for_a_log(options), needs_coups=False)
+    log = read_log(options.log, options, assume_for_a_log(options), needs_coups=False)
     with about_log(options.log):
-        wagers, net = _wagers_of(read, options.bettor), options.result
-        if net is None and read.shows_coups:
-            net = _net_by_the_paytables(wagers, read.assumptions)
+        wagers, net = _wagers_of(log, options.bettor), options.result
+        if net is None and log.shows_coups:
+            net = _net_by_the_paytables(wagers, log.assumptions)
         elif net is None:
-            net = _net_as_logged(read, wagers)
-        placed = as_placed(read, wagers)
-    if faults := sum(len(each.rows) for each in read.findings):
+            net = _net_as_logged(log, wagers)
+        placed = as_placed(log, wagers)
+    if faults := sum(len(each.rows) for each in log.findings):
         warn(
             f"the log has {counted(faults, 'fault')} in its amounts or results (see audit)."
             " Its bets are settled here by the cards and the paytables, whatever was paid."
         )
-    staked = {each.key: read.assumptions.bets[each.key] for each in wagers}
+    staked = {each.key: log.assumptions.bets[each.key] for each in wagers}
     warn_of_idle_terms(options, staked, has_stakes=True)
     if options.bets and staked.keys().isdisjoint(read_bets(options.bets, options.game)):
         warn(Phrase("{bets} has no effect: the log has no such bet."), NoEffectWarning)
-    return _luck_of(_stakes_in(read, wagers), net, read, options.bettor, placed)
+    return _luck_of(_stakes_in(log, wagers), net, log, options.bettor, placed)
 
 
 def _wagers_of(log: Log, bettor: object) -> list[Wagers]:
-    """One bettor's. All must be known."""
+    """Collect one bettor's wagers, refusing a log in which any of them cannot be read."""
     log.require_sound_rows()
     if missing := [role for role in log.book.missing if role != "profit"]:
         raise InputError.phrased(
-            "name a column with {columns:{}=HEADING}: luck goes by the bets and their stakes,"
-            " and the log has no {} column.",
-            missing[0],
+            "luck needs the bets and their stakes, and the log has no {} column. Name one with"
+            " {columns:{}=HEADING}.",
             listed(missing, "or"),
+            missing[0],
         )
     is_own = log.rows_of(bettor)
     for finding in log.book.findings:
         if len(rows := finding.only(is_own).rows):
             raise InputError(f"line {log.coups.lines[rows[0]]}: {finding.message(int(rows[0]))}")
-    own = (
-        (key, [part[is_own[rows]] for part in (rows, *rest)])
-        for key, rows, *rest in log.book.wagers
-    )
-    if not (wagers := [Wagers(key, *parts) for key, parts in own if len(parts[0])]):
-        raise InputError("check the file: it holds no bet with a stake.")
+    wagers = []
+    for key, rows, stakes, lines in log.book.wagers:
+        if (kept := is_own[rows]).any():
+            wagers.append(Wagers(key, rows[kept], stakes[kept], lines[kept]))
+    if not wagers:
+        raise InputError("it holds no bet with a stake. Check that this is the right file.")
     return wagers
 
 
 def _stakes_in(log: Log, wagers: Sequence[Wagers]) -> Stakes:
-    """In a tally, each row stands alone, for as many coups as it says."""
+    """Count the coups that had each set of stakes. A tally's row says how many it stands for."""
     counts = log.fields.get("coups")
     by_coup: dict[int, Counter[str]] = {}
     for key, rows, stakes, _ in wagers:
@@ -291,23 +285,21 @@ def _stakes_in(log: Log, wagers: Sequence[Wagers]) -> Stakes:
         for coup, stake in zip(coups.tolist(), stakes.tolist(), strict=True):
             by_coup.setdefault(coup, Counter())[key] += stake
     alike: Counter[tuple[tuple[str, int], ...]] = Counter()
-    for coup, own in by_coup.items():
-        alike[tuple(sorted(own.items()))] += 1 if counts is None else int(counts[coup])
-    return Counter(
-        {
-            tuple((key, Fraction(stake, UNIT)) for key, stake in own): n
-            for own, n in alike.items()
-            if n
-        }
-    )
+    for coup, placed in by_coup.items():
+        alike[tuple(sorted(placed.items()))] += 1 if counts is None else int(counts[coup])
+    in_money: Stakes = Counter()
+    for pairs, times in alike.items():
+        if times:
+            in_money[tuple((key, Fraction(stake, UNIT)) for key, stake in pairs)] = times
+    return in_money
 
 
 def _net_as_logged(log: Log, wagers: Sequence[Wagers]) -> Fraction:
     rows = np.unique(np.concatenate([each.rows for each in wagers]))
     if "profit" not in log.fields or (profits := log.fields["profit"][rows]).min() == NO_AMOUNT:
         raise InputError.phrased(
-            "give the patron's net with {result}, or name its column with {columns}: the log"
-            " shows no cards or winners, and not every row has a profit."
+            "the log shows no cards or winners, and not every row has a profit. Give the patron's"
+            " net with {result}, or name its column with {columns}."
         )
     return Fraction(sum(profits.tolist()), UNIT)
 
@@ -328,38 +320,36 @@ def _luck_of(
     if len(stakes) > MAX_SETS_OF_STAKES:
         raise LimitError(f"the limit is {MAX_SETS_OF_STAKES:,} different stakes. Round them.")
     assumptions = log.assumptions
-    keys = dict.fromkeys(key for wagers in stakes for key, _ in wagers)
-    bets = read_bets(
-        {key: assumptions.bets.get(key, key) for key in keys},
-        assumptions.game,
-        assumptions.shoe.detail,
-    )
+    chosen = {key: assumptions.bets[key] for wagers in stakes for key, _ in wagers}
+    bets = read_bets(chosen, assumptions.game, assumptions.shoe.detail)
     assumptions = assumptions._replace(bets=bets, terms=assumptions.terms._replace(stake=None))
     for key, bet in bets.items():
         check_playable(key, bet, assumptions.tableau, assumptions.terms, assumptions.game)
 
     @cache
     def hits_of_these(keys: tuple[str, ...]) -> Weights:
-        """Bets are known to have been placed, so they were offered."""
-        found = counted_hits(keys, assumptions).items()
-        return {key: ways for key, ways in found if all(line != NOT_OFFERED for line, _ in key[1])}
+        """Count the ways that these bets can end together, given that all were offered."""
+        hits = counted_hits(keys, assumptions).items()
+        return {key: ways for key, ways in hits if all(line != NOT_OFFERED for line, _ in key[1])}
 
     groups = []
+    total_staked = expectation = variance = Fraction(0)
     for wagers, coups in stakes.items():
         staked = assumptions._replace(wagers=dict(wagers))
-        hits = hits_of_these(tuple(staked.wagers)).items()
-        groups.append((Payoff((net_of(staked, each), ways) for (_, each), ways in hits), coups))
+        endings = hits_of_these(tuple(staked.wagers)).items()
+        payoff = Payoff((net_of(staked, hits), ways) for (_, hits), ways in endings)
+        groups.append((payoff, coups))
+        total_staked += coups * sum(staked.wagers.values())
+        expectation += coups * payoff.mean
+        variance += coups * payoff.variance
     return Luck(
         assumptions,
         bettor,
         stakes.total(),
-        sum(
-            (coups * amount for wagers, coups in stakes.items() for _, amount in wagers),
-            Fraction(0),
-        ),
+        total_staked,
         net,
-        sum((coups * payoff.mean for payoff, coups in groups), Fraction(0)),
-        sum((coups * payoff.variance for payoff, coups in groups), Fraction(0)),
+        expectation,
+        variance,
         *tails(groups, net),
         {key: bet_odds(key, assumptions).house_edge for key in bets},
         None if isinstance(placed, str) else placed,

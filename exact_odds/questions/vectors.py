@@ -1,6 +1,6 @@
-"""Coups that test another program: every rule, and every pay line."""
+"""Finds coups with which to test another program on every rule and every pay line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice, product
 
@@ -38,7 +38,7 @@ from exact_odds.questions import Question
 from exact_odds.questions.deal import DealtCoup, coup_from, line_of, with_nets
 
 _MOST_VALUES = 15
-MAX_MISTAKES = 5_000  # that are tried for one bet
+MAX_MISTAKES = 5_000  # the most that are tried for one bet
 
 
 @dataclass(frozen=True)
@@ -47,57 +47,33 @@ class Vectors(Result):
     vectors: tuple[DealtCoup, ...]
 
     def document(self, style: Style) -> Document:
-        used = [each.cards[: each.used] for each in self.vectors]
-        data = [
-            {"cards": list(map(str, cards)), **each.as_data(), "nets": dict(each.nets)}
-            for each, cards in zip(self.vectors, used, strict=True)
-        ]
-        shown: Callable[[tuple[Card, ...]], Figure] = (
-            total_of if self.assumptions.vocabulary.totals_count else cards_text
-        )
-        rows: list[list[Figure]] = [
-            [
-                cards_text(cards),
-                *map(shown, each.hands.values()),
-                each.winner,
-                *map(InFull, each.nets.values()),
-            ]
-            for each, cards in zip(self.vectors, used, strict=True)
-        ]
+        game, totals_count = self.assumptions.game, self.assumptions.vocabulary.totals_count
+        data = []
+        rows: list[list[Figure]] = []
+        for coup in self.vectors:
+            cards = coup.cards[: coup.used]
+            data.append({"cards": list(map(str, cards)), **coup.as_data(), "nets": dict(coup.nets)})
+            hands = [total_of(h) if totals_count else cards_text(h) for h in coup.hands.values()]
+            rows.append([cards_text(cards), *hands, coup.winner, *map(InFull, coup.nets.values())])
+        columns = ("Cards, in shoe order", *map(str.title, game.hands), "Winner")
         reached = "each pair of values at each step of the ranking"
-        if (game := self.assumptions.game).draws:
+        if game.draws:
             reached = "each cell of the drawing chart, each pair of two-card totals"
         blocks: list[Block] = [
             f"These {len(rows)} coups reach {reached}, and each line of each bet that can come up."
             " Each alternative of a line also wins alone, and each of its tests fails alone, where"
             " a coup can do that. Under a bet is its net.",
-            Table(
-                (
-                    "Cards, in shoe order",
-                    *map(str.title, game.hands),
-                    "Winner",
-                    *self.assumptions.bets,
-                ),
-                rows,
-            ),
+            Table((*columns, *self.assumptions.bets), rows),
         ]
         return document_on(self.assumptions, {"vectors": data}, blocks, self._log())
 
     def _log(self) -> Iterator[dict[str, Figure]]:
-        """A row for each bet that is offered. Each coup is from a shoe of its own."""
-        stake = InFull(self.assumptions.terms.stake or 1)
+        """Write the coups as a log, with a row for each bet offered. Each has a shoe to itself."""
+        stake, bets = InFull(self.assumptions.terms.stake or 1), self.assumptions.bets
         for number, coup in enumerate(self.vectors, 1):
-            row = {
-                "shoe": number,
-                "coup": number,
-                "cards": cards_text(coup.cards[: coup.used]),
-                **coup.as_text(),
-            }
-            offered = [
-                key
-                for key, bet in self.assumptions.bets.items()
-                if line_of(coup, bet) != NOT_OFFERED
-            ]
+            cards = cards_text(coup.cards[: coup.used])
+            row = {"shoe": number, "coup": number, "cards": cards, **coup.as_text()}
+            offered = [key for key, bet in bets.items() if line_of(coup, bet) != NOT_OFFERED]
             for key in offered:
                 yield row | {"bet": key, "stake": stake, "profit": InFull(coup.nets[key])}
             if not offered:
@@ -110,46 +86,43 @@ class VectorOptions(ShoeOptions, RuleOptions, BetOption, TermOptions):
 
 @taking(VectorOptions)
 def vectors(options: VectorOptions) -> Vectors:
-    """A coup for each cell of the chart, each pair of two-card totals and each line of each bet.
+    """Find a coup for each cell of the chart, each pair of two-card totals and each pay line.
 
     There is also one for each mistake in a bet's conditions that the others would not show.
 
-    >>> {each.winner for each in vectors().vectors} == {"player", "banker", "tie"}
+    >>> {coup.winner for coup in vectors().vectors} == {"player", "banker", "tie"}
     True
     """
     assumptions = assume(options, in_money=True)
-    shoe, tableau = assumptions.shoe, assumptions.tableau
-    game = assumptions.game
-
-    if game.draws:
-        orders = list(_for_the_rules(shoe, tableau))
+    if assumptions.game.draws:
+        orders = list(_coups_for_the_chart(assumptions.shoe, assumptions.tableau))
     else:
-        steps = _to_rank(assumptions)
+        steps = _ranking_steps(assumptions)
         orders = [cards for step in steps for cards in _examples(step, assumptions).values()]
     for key, bet in assumptions.bets.items():
-        if not is_shown_by_every_coup(bet, tableau):
+        if not is_shown_by_every_coup(bet, assumptions.tableau):
             raise InputError.phrased(
                 "{bets}: {} reads a card that a coup may not use. Leave it out.", key
             )
         with located(f"cannot find coups for {key}"):
             orders += _examples(bet.selector, assumptions).values()
-    found = _Found(assumptions)
+    collection = _Collection(assumptions)
     for cards in orders:
-        found.add(cards)
+        collection.add(cards)
     for key in assumptions.bets:
-        found.show_each_mistake(key)
-    return Vectors(assumptions, tuple(found.coups.values()))
+        collection.show_each_mistake(key)
+    return Vectors(assumptions, tuple(collection.coups.values()))
 
 
 def _examples(expression: Expression, assumptions: Assumptions) -> dict[int, list[Card]]:
-    """For each value that the expression can take, a coup's cards in shoe order."""
+    """Find a coup for each value that the expression can take, as cards in shoe order."""
     game, tableau = assumptions.game, assumptions.tableau
     coups = example_coups(expression, assumptions.shoe, assumptions.coups, game)
     return {value: _in_shoe_order(coups[value], game, tableau) for value in sorted(coups)}
 
 
-class _Found:
-    """The vectors so far, also as the columns on which expressions are evaluated."""
+class _Collection:
+    """The coups chosen so far. They are also kept as columns, to evaluate conditions on."""
 
     def __init__(self, assumptions: Assumptions) -> None:
         self.assumptions = assumptions
@@ -168,7 +141,7 @@ class _Found:
             self.columns.setdefault(name, []).extend(value)
 
     def show_each_mistake(self, key: str) -> None:
-        """Add a coup for each mistake that changes a net, unless one that is here shows it."""
+        """Add coups until each likely mistake in programming this bet would change a net."""
         mistakes = _changes_of_net(self.assumptions.bets[key], self.assumptions)
         unshown = list(islice(mistakes, MAX_MISTAKES))
         is_whole = next(mistakes, None) is None
@@ -180,7 +153,7 @@ class _Found:
                 unmet, is_whole = set(), False
             unshown = [mistake for mistake, attempt in attempts if attempt in unmet]
         if not is_whole:
-            warn(f"{key} is too involved for each part of its conditions to be tested alone.")
+            warn(f"{key} has conditions too complex for the coups to test every part alone.")
 
     def _meet(self, conditions: list[Expression]) -> set[Expression]:
         """Add coups until each condition is met by one, and return those that no coup can meet."""
@@ -199,7 +172,9 @@ class _Found:
                 for place, cards in examples.items():
                     if self._unmet([alike[place]]):
                         self.add(cards)
-                alike = [each for place, each in enumerate(alike) if place not in examples]
+                alike = [
+                    condition for place, condition in enumerate(alike) if place not in examples
+                ]
         return impossible
 
     def _unmet(self, conditions: list[Expression]) -> list[Expression]:
@@ -209,7 +184,10 @@ class _Found:
 
 
 def _changes_of_net(bet: Bet, assumptions: Assumptions) -> Iterator[Iterator[Expression]]:
-    """For each attempt at each mistake in the bet, the condition that it changes the net."""
+    """Yield, for each likely mistake in a bet, conditions under which it changes the net.
+
+    A mistake has one condition for each way to make it, in the order in which to try them.
+    """
     nets = [assumptions.terms.net(bet, line) for line in range(NOT_OFFERED, len(bet.lines) + 1)]
     offered = bet.offered or parse_condition("True")
     matches = [negation(offered.expression), *(line.when.expression for line in bet.lines)]
@@ -225,16 +203,18 @@ def _changes_of_net(bet: Bet, assumptions: Assumptions) -> Iterator[Iterator[Exp
 
     for place, condition in enumerate([offered, *(line.when for line in bet.lines)]):
         nets_another = [net != nets[place] for net in nets[place + 1 :]]
-        decides = all_of(
-            negation(any_of(*matches[:place])),
-            lookup(nets_another, first_match(matches[place + 1 :])),
-        )
+        is_reached = negation(any_of(*matches[:place]))
+        decides = all_of(is_reached, lookup(nets_another, first_match(matches[place + 1 :])))
         for attempts in mistakes_in(condition.text, bet.game.hands):
             yield changes(condition.expression, decides, attempts)
 
 
-def _to_rank(assumptions: Assumptions) -> Iterator[Expression]:
-    """For each step of the ranking: both hands' values, where the steps before it are level."""
+def _ranking_steps(assumptions: Assumptions) -> Iterator[Expression]:
+    """Yield, for each step of a game's ranking, an expression that numbers its cases.
+
+    A case is a pair of the hands' values or, if there are many, which is higher. The expression is
+    0 where an earlier step decides.
+    """
     vocabulary, level = assumptions.vocabulary, TRUE
     assert isinstance(vocabulary, Dealt)
     for one, other in zip(*vocabulary.ranks, strict=True):
@@ -242,9 +222,8 @@ def _to_rank(assumptions: Assumptions) -> Iterator[Expression]:
         if size > _MOST_VALUES:  # then just which is higher
             pair = first_match([apply("lt", one, other), apply("lt", other, one)])
         else:
-            pair = apply(
-                "add", apply("mul", apply("sub", one, one.low), size), apply("sub", other, one.low)
-            )
+            row, column = apply("sub", one, one.low), apply("sub", other, one.low)
+            pair = apply("add", apply("mul", row, size), column)
         yield apply("mul", level, apply("add", pair, 1))
         level = all_of(level, apply("eq", one, other))
 
@@ -256,40 +235,37 @@ def _in_shoe_order(coup: Coup, game: Game, tableau: Tableau) -> list[Card]:
     return [cards[at] for at in dealing_order(tableau, len(coup.player) > 2, len(coup.banker) > 2)]
 
 
-def _for_the_rules(shoe: Shoe, tableau: Tableau) -> Iterator[list[Card]]:
-    """A coup is taken if it is the first with its totals, or the first to reach some cell."""
+def _coups_for_the_chart(shoe: Shoe, tableau: Tableau) -> Iterator[list[Card]]:
+    """Yield coups that reach every pair of two-card totals and every cell of the chart."""
     reached: set[object] = set()
     for number, ((player, banker), choices) in enumerate(choices_by_totals(tableau).items()):
         for third, banker_draws in choices:
             shows = {(player, banker), *cells_reached(tableau, [(player, banker, third)])}
             if shows <= reached:
                 continue
-            deals = (
-                _cards_of(values, shoe, number)
-                for values in _values(
-                    tableau, player, banker, third, banker_draws, number + (third or 0)
-                )
+            ways = _values_making(
+                tableau, player, banker, third, banker_draws, number + (third or 0)
             )
+            deals = (_cards_of(values, shoe, number) for values in ways)
             if cards := next(filter(None, deals), None):
                 reached |= shows
                 yield cards
 
 
-def _values(
+def _values_making(
     tableau: Tableau, player: int, banker: int, third: int | None, banker_draws: bool, turn: int
 ) -> Iterator[list[int]]:
-    """Each way to make these totals, in shoe order. `turn` varies which comes first."""
+    """Yield the card values, in shoe order, that make these totals. `turn` varies the order."""
     varied = [(turn * 3 + step) % 10 for step in VALUES]
     firsts = [tableau.printed.value] if tableau.printed else varied
-    for first, second, last in product(
-        firsts, varied[::-1], varied[3:] + varied[:3] if banker_draws else [None]
-    ):
+    lasts = varied[3:] + varied[:3] if banker_draws else [None]
+    for first, second, last in product(firsts, varied[::-1], lasts):
         values = [first, second, (player - first) % 10, (banker - second) % 10, third, last]
         yield [value for value in values[bool(tableau.printed) :] if value is not None]
 
 
 def _cards_of(values: list[int], shoe: Shoe, turn: int) -> list[Card] | None:
-    """Cards of these values, with ranks and suits varied; None if the shoe lacks them."""
+    """Pick cards of these values, varying ranks and suits; None if the shoe lacks them."""
     taken: list[int] = []
     for value in values:
         held = [

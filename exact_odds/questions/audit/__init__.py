@@ -10,7 +10,6 @@ from exact_odds.document.definitions import tableau_data
 from exact_odds.document.files import whole_file
 from exact_odds.errors import warn
 from exact_odds.logs import read_log
-from exact_odds.logs.files import LogSource as LogSource
 from exact_odds.logs.findings import Faults
 from exact_odds.logs.headings import ROLES
 from exact_odds.logs.log import Log
@@ -24,8 +23,7 @@ from exact_odds.questions.audit.fairness import fairness_of
 from exact_odds.questions.audit.rates import bettors_net, flat_rtps, logged_rtps, outcome_rates
 from exact_odds.questions.audit.replaying import Drawing, scoring_findings
 from exact_odds.questions.audit.result import Audit
-from exact_odds.reading.files import Source, claim as claim, guarded as guarded, shown_name
-from exact_odds.reading.shoes import ShoeSource as ShoeSource
+from exact_odds.reading.files import Source, shown_name
 from exact_odds.reading.toml_files import as_toml
 from exact_odds.wording import Phrase, listed
 
@@ -43,7 +41,7 @@ class AuditOptions(LogOptions):
 
 @taking(AuditOptions)
 def audit(options: AuditOptions) -> Audit:
-    """Every fault in a log, grouped by cause; tests of its deal; and its rates.
+    """Find every fault in a log and its cause, test the deal, and compare the log's rates.
 
     `log` is a file, a frame or an iterable of mappings. `columns` maps roles to headings that are
     not recognized.
@@ -51,20 +49,14 @@ def audit(options: AuditOptions) -> Audit:
     >>> audit([{"player": "K 5 6", "banker": "2 4"}]).faults[0].kind
     'banker-stood-on-6'
     """
-    read = read_log(options.log, options, assume_for_a_log(options))
-    result, book = _audit_of(read), read.book
+    log = read_log(options.log, options, assume_for_a_log(options))
+    result, book = _audit_of(log), log.book
     if book.missing and (book.amounts or not {"bet", "stake"} <= {*book.missing}):
-        warn(
-            Phrase(
-                "settlement is not checked: the log has no {} column. Name one with"
-                " {columns:ROLE=HEADING}.",
-                listed(book.missing, "or"),
-            )
-        )
-    used = [*result.analysis.bets, *(each.key for each in book.wagers)]
-    warn_of_idle_terms(
-        options, {key: read.assumptions.bets[key] for key in used}, bool(book.wagers)
-    )
+        problem = f"settlement is not checked: the log has no {listed(book.missing, 'or')} column"
+        warn(Phrase("{}. Name one with {columns:ROLE=HEADING}.", problem))
+    keys = [*result.analysis.bets, *(wagers.key for wagers in book.wagers)]
+    used = {key: log.assumptions.bets[key] for key in keys}
+    warn_of_idle_terms(options, used, has_stakes=bool(book.wagers))
     saved = None if options.save_tableau is None else _saved(result.follows, options.save_tableau)
     return replace(result, strict=options.strict, saved_tableau=saved)
 
@@ -78,11 +70,12 @@ def _audit_of(log: Log) -> Audit:
         sound, about_cards = ~drawing.stale, list(drawing.findings())
     about_cards += scoring_findings(log, sound)
     # A JSON record with several bets has a row for each, but its cards are at fault only once.
-    found = [each.only(coups.starts_record) for each in about_cards]
-    found += [each.only(sound) for each in log.findings]
-    faults = Faults(found, coups.lines, log.unreadable)
+    findings = [finding.only(coups.starts_record) for finding in about_cards]
+    findings += [finding.only(sound) for finding in log.findings]
+    faults = Faults(findings, coups.lines, log.unreadable)
     analysis = analysis_of(_priceable(log.assumptions))
     checked, not_checked = checks_made(log)
+    has_amounts = bool(settlement.roles_checked)
     return Audit(
         assumptions=log.assumptions,
         how_read=log.how_read,
@@ -94,9 +87,7 @@ def _audit_of(log: Log) -> Audit:
         analysis=analysis,
         follows=followed(coups, sound & coups.has_cards, analysis) if coups.game.draws else None,
         outcomes=outcome_rates(coups, analysis),
-        rtp=logged_rtps(settlement, analysis)
-        if settlement.roles_checked
-        else flat_rtps(coups, analysis),
+        rtp=logged_rtps(settlement, analysis) if has_amounts else flat_rtps(coups, analysis),
         net=bettors_net(settlement, analysis),
         fairness=fairness_of(log.book, sound, analysis),
         checked=checked,
@@ -105,7 +96,10 @@ def _audit_of(log: Log) -> Audit:
 
 
 def _priceable(assumptions: Assumptions) -> Assumptions:
-    """A bet that pays fixed amounts has a return of its own for each stake."""
+    """Keep only the bets that have one exact RTP on this shoe.
+
+    The others need ranks or suits that it lacks, or pay fixed amounts, so that the stake matters.
+    """
     known = assumptions.shoe.detail
     bets = {
         key: bet

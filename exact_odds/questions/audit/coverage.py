@@ -1,4 +1,4 @@
-"""Which cells of the drawing chart a log reached, and which tableau it follows there."""
+"""Finds what an audit could check, which drawing rules a log reached, and which it follows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,12 +20,15 @@ from exact_odds.questions.audit.rates import STANDARD_ERRORS
 from exact_odds.questions.tableau import Difference, differences, situations
 from exact_odds.wording import listed
 
-_SHAPE = (len(VALUES), len(VALUES), STOOD + 1, 2)
+_SHAPE_OF_PLAYS = (len(VALUES), len(VALUES), STOOD + 1, 2)
 
 
 @dataclass(frozen=True)
 class Followed:
-    """Cells that the log never reached keep the audited tableau's rule."""
+    """Another tableau that the log obeys, how it differs, and the odds under it.
+
+    Cells of the chart that the log never reached (`unseen`) keep the audited tableau's rule.
+    """
 
     tableau: Tableau
     differences: tuple[Difference, ...]
@@ -36,11 +39,14 @@ class Followed:
 
 
 def plays_in(coups: LoggedCoups, rows: Array) -> list[list[int]]:
-    """The distinct ones: both two-card totals, Player's third value, and whether Banker drew."""
+    """List the distinct plays in these rows of the log.
+
+    A play is both two-card totals, Player's third value or STOOD, and whether Banker drew.
+    """
     player, banker = coups.player, coups.banker
     plays = (player.initial[rows], banker.initial[rows], player.third[rows], banker.drew[rows])
-    distinct = np.flatnonzero(np.bincount(np.ravel_multi_index(plays, _SHAPE)))
-    return list(np.transpose(np.unravel_index(distinct, _SHAPE)).tolist())
+    distinct = np.flatnonzero(np.bincount(np.ravel_multi_index(plays, _SHAPE_OF_PLAYS)))
+    return list(np.transpose(np.unravel_index(distinct, _SHAPE_OF_PLAYS)).tolist())
 
 
 def followed(coups: LoggedCoups, rows: Array, audited: Analysis) -> Followed | None:
@@ -59,14 +65,17 @@ def followed(coups: LoggedCoups, rows: Array, audited: Analysis) -> Followed | N
 
 
 def _ways_to_end_a_coup(tableau: Tableau) -> Iterator[Tableau]:
-    """The tableau, and then its variants that end coups otherwise, nearest first."""
+    """Yield the tableau, then its variants with other naturals or tie rules, nearest first."""
     for naturals in dict.fromkeys(map(frozenset, (tableau.naturals, (8, 9), (), (9,), (8,)))):
         for tie_ends in (tableau.two_card_tie_ends_coup, not tableau.two_card_tie_ends_coup):
             yield tableau._replace(naturals=naturals, two_card_tie_ends_coup=tie_ends)
 
 
 def _decisions(candidate: Tableau, seen: list[list[int]]) -> dict[Cell, bool] | None:
-    """Whether the log draws in each cell that it reaches; None if it ever goes both ways."""
+    """Find whether the log draws in each cell that it reaches.
+
+    Return None if it goes both ways in a cell, or draws after `candidate` ends the coup.
+    """
     decisions: dict[Cell, bool] = {}
     for player, banker, third, banker_drew in seen:
         if candidate.ends_coup(player, banker):
@@ -99,7 +108,7 @@ def _with_decisions(candidate: Tableau, decisions: dict[Cell, bool]) -> Tableau:
 
 
 def _coups_to_show(audited: Analysis, other: Analysis) -> int | None:
-    """How long a log must be for some rate to shift by its whole tolerance: an even chance."""
+    """Count the coups needed for an even chance that outcome rates tell two games apart."""
     needed: list[Fraction] = []
     for name, odds in audited.outcomes.items():
         if shift := other.outcomes[name].probability - odds.probability:
@@ -108,7 +117,7 @@ def _coups_to_show(audited: Analysis, other: Analysis) -> int | None:
 
 
 def checks_made(log: Log) -> tuple[list[str], list[str]]:
-    """What was checked; and what was not, each with its reason."""
+    """List what the audit checked in this log, and what it could not check, with reasons."""
     book, coups, roles = log.book, log.coups, log.settlement.roles_checked
     cardless = int((coups.is_new & ~coups.has_cards).sum())
     has_cards, has_winners = bool(coups.has_cards.any()), "winner" in log.fields
@@ -145,7 +154,7 @@ def checks_made(log: Log) -> tuple[list[str], list[str]]:
 
 @dataclass(frozen=True)
 class Coverage:
-    """How much of the drawing chart came up. A wrong rule cannot show in a cell that did not."""
+    """How many cells of the drawing chart came up. A wrong rule cannot show in the others."""
 
     cells: int
     seen: int
@@ -156,14 +165,9 @@ def coverage_of(coups: LoggedCoups, rows: Array) -> Coverage:
     if not coups.game.draws:
         return Coverage(0, 0, ())
     tableau = coups.tableau
-    possible = cells_reached(
-        tableau,
-        (
-            (*totals, third)
-            for totals, own in choices_by_totals(tableau).items()
-            for third, _ in own
-        ),
-    )
+    choices = choices_by_totals(tableau)
+    allowed = ((*totals, third) for totals in choices for third, _ in choices[totals])
+    possible = cells_reached(tableau, allowed)
     played = (
         (player, banker, None if third == STOOD else third)
         for player, banker, third, _ in plays_in(coups, rows)

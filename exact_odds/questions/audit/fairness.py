@@ -1,4 +1,4 @@
-"""Tests of the deal. Together they raise a false alarm on at most one fair log in 1,000."""
+"""Tests whether a deal is fair. Together the tests suspect at most one fair log in 1,000."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,41 +14,16 @@ from exact_odds.logs.coups import LoggedCoups
 from exact_odds.logs.settlement import money
 from exact_odds.logs.wagers import Book
 from exact_odds.numeric import Array
-from exact_odds.questions.audit.shuffle import (
-    Cards,
-    Evidence,
-    NotRun,
-    neighbors,
-    repeats,
-    replacement,
-    seen,
-    strangest_count,
-)
+from exact_odds.questions.audit import shuffle
+from exact_odds.questions.audit.shuffle import Cards, Evidence, NotRun, seen, strangest_count
 from exact_odds.questions.scores import scores_of
 
 _LAGS = (1, 2, 3)
 _FEWEST_STAKES = 12  # with fewer, even losing all is no evidence
 _CHECKPOINTS = 500
-# By the share of wins dealt again: its weight. A negative share is too many wins.
+# Each share of wins that a cheat might deal again, with its weight. Negative means extra wins.
 _SHARES_DEALT_AGAIN = {0.5: 0.82, 0.15: 0.08, 0.95: 0.05, -0.3: 0.05}
 FALSE_ALARMS = Fraction(1, 1_000)
-# Each test's percent of them. A shoe that deals more than it holds needs none: no fair one can.
-# Stakes get most, since a log has many cards and few big bets.
-_SHARES = {
-    "ranks": 6,
-    "suits": 2,
-    "cards": 2,
-    "ranks-by-position": 3,
-    "suits-by-position": 1,
-    "copies": 0,
-    "repeats": 1,
-    "outcomes": 6,
-    "totals": 2,
-    "dependence": 3,
-    "stakes": 70,
-    "neighbors": 2,
-    "replacement": 2,
-}
 
 
 def _plural(coups: LoggedCoups, outcome: int) -> str:
@@ -61,8 +36,8 @@ def outcomes(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence:
     place, p_value = strangest_count(hits, hits.sum(), chances)
     count = seen(hits[place], hits.sum(), chances[place], "coups")
     hint = "" if hits[-1] or p_value > 0.01 else " If the log leaves ties out, that is why."
-    strangest = f"{_plural(coups, place)[0].upper()}{_plural(coups, place)[1:]}: {count}.{hint}"
-    return Evidence(p_value, strangest)
+    what = _plural(coups, place)
+    return Evidence(p_value, f"{what[0].upper()}{what[1:]}: {count}.{hint}")
 
 
 def totals(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence | NotRun:
@@ -79,12 +54,14 @@ def totals(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence | No
     cell, p_value = strangest_count(hits, rows.sum(), chances)
     hand, total = divmod(cell, len(VALUES))
     count = seen(hits[hand, total], rows.sum(), chances[hand, total], "coups")
-    strangest = f"{coups.titles[hand]} ends on {total} in {count}."
-    return Evidence(p_value, strangest)
+    return Evidence(p_value, f"{coups.titles[hand]} ends on {total} in {count}.")
 
 
 def dependence(coups: LoggedCoups, rows: Array) -> Evidence | NotRun:
-    """Against the log's own rates, so that a wrong rate is not reported twice."""
+    """Test whether a coup's outcome depends on any of the three before it.
+
+    It compares with the log's own rates, so that a wrong rate is not reported twice.
+    """
     ends, size = coups.dealt_outcome[rows], len(OUTCOMES)
     if len(ends) <= max(_LAGS):
         return NotRun("the log is too short")
@@ -95,12 +72,10 @@ def dependence(coups: LoggedCoups, rows: Array) -> Evidence | NotRun:
     lag, earlier, later = map(int, np.unravel_index(cell, hits.shape))
     when = "Next" if _LAGS[lag] == 1 else f"{_LAGS[lag]} coups"
     count = seen(hits[lag, earlier, later], trials[lag, earlier, 0], chances[later], "coups")
-    hint = " If several rows are of one coup, say which column has its id."
-    return Evidence(
-        p_value,
-        f"{when} after {_plural(coups, earlier)}, {_plural(coups, later)} come in {count}."
-        + (hint if earlier == later and p_value < 0.01 and not coups.has_cards.any() else ""),
-    )
+    finding = f"{when} after {_plural(coups, earlier)}, {_plural(coups, later)} come in {count}."
+    if earlier == later and p_value < 0.01 and not coups.has_cards.any():
+        finding += " If several rows are of one coup, say which column has its id."
+    return Evidence(p_value, finding)
 
 
 def stakes(book: Book, dealt: Array, analysis: Analysis) -> Evidence | NotRun:
@@ -115,13 +90,13 @@ def stakes(book: Book, dealt: Array, analysis: Analysis) -> Evidence | NotRun:
     if len(amounts) < _FEWEST_STAKES:
         return NotRun("the log has too few stakes" if book.wagers else "the log has no stakes")
     # The rows may run newest first. The bound holds for the true order, and so for the lesser.
-    readings = (_evidence(amounts[::step], won[::step], chances[::step]) for step in (1, -1))
+    readings = (_peak_log_ratio(amounts[::step], won[::step], chances[::step]) for step in (1, -1))
     log_ratio, finding = min(readings)
     return Evidence(min(1.0, exp(-max(log_ratio, 0))), finding)
 
 
 def _kinds_of_big(amounts: Array) -> list[tuple[str, float, Array]]:
-    """Each with its weight, and its coups. Where stakes have two levels, most of them agree."""
+    """List the ways to call a bet big: a name, a weight, and which of these stakes qualify."""
     above_usual = np.log2(amounts)
     usual = np.cumsum(above_usual)
     usual /= np.arange(1, len(usual) + 1, dtype=np.int32)
@@ -135,44 +110,38 @@ def _kinds_of_big(amounts: Array) -> list[tuple[str, float, Array]]:
     ]
 
 
-def _evidence(amounts: Array, won: Array, chances: Array) -> tuple[float, str]:
-    """The logarithm of the highest mean ratio, and the counts of the kind that gave most to it."""
+def _peak_log_ratio(amounts: Array, won: Array, chances: Array) -> tuple[float, str]:
+    """Return the logarithm of the highest mean likelihood ratio, and a sentence about it.
+
+    The sentence counts the wins of the kind of big bet that added most to that ratio.
+    """
     starts = np.arange(0, len(amounts), -(-len(amounts) // _CHECKPOINTS))
     kinds, paths = _kinds_of_big(amounts), []
     for share, its_weight in _SHARES_DEALT_AGAIN.items():
         steps = np.log(1 + share * (chances - won))
         for _, weight, big in kinds:
-            paths.append(
-                log(weight * its_weight)
-                + np.cumsum(np.add.reduceat(steps * big, starts, dtype=float))
-            )
+            log_ratios = np.cumsum(np.add.reduceat(steps * big, starts, dtype=float))
+            paths.append(log(weight * its_weight) + log_ratios)
     mean = np.logaddexp.reduce(paths)
     by_kind = np.reshape(np.array(paths)[:, mean.argmax()], (-1, len(kinds))).max(axis=0)
+    by_kind[[not big.any() for _, _, big in kinds]] = -np.inf
     is_telling = mean.max() > 1
-    name, _, big = kinds[
-        int(np.argmax(np.where([each.any() for *_, each in kinds], by_kind, -np.inf)))
-        if is_telling
-        else 0
-    ]
+    name, _, big = kinds[by_kind.argmax() if is_telling else 0]
     count = seen(int(won[big].sum()), int(big.sum()), float(chances[big].mean()), "coups")
-    return float(
-        mean.max()
-    ), f"{name}, typically {money(int(np.median(amounts[big])))}, win {count}."
+    typical = money(int(np.median(amounts[big])))
+    return float(mean.max()), f"{name}, typically {typical}, win {count}."
 
 
 def _biggest_bets(book: Book, dealt: Array, analysis: Analysis) -> tuple[Array, Array, Array]:
-    """For each coup with a bet, of its biggest one: its stake, if it won, and its chance to."""
+    """Return the stake of each coup's biggest bet, whether it won, and its chance to win."""
     size = len(book.checked)
     most, won, chances = np.zeros(size), np.zeros(size, bool), np.zeros(size, np.float32)
     for key, rows, amounts, lines in book.wagers:
         bet, odds = book.assumptions.bets[key], analysis.bets.get(key)
+        if not odds or not odds.hit_frequency:
+            continue
         # A bet that is offered in mid-coup is placed on more than its paytable knows.
-        if (
-            not odds
-            or bet.offered
-            or not odds.hit_frequency
-            or not is_shown_by_every_coup(bet, book.coups.tableau)
-        ):
+        if bet.offered or not is_shown_by_every_coup(bet, book.coups.tableau):
             continue
         coup_rows = book.coups.first_row[rows]
         staked = np.bincount(coup_rows, amounts, size)[coup_rows]
@@ -187,7 +156,10 @@ def _biggest_bets(book: Book, dealt: Array, analysis: Analysis) -> tuple[Array, 
 
 @dataclass(frozen=True)
 class DealTest:
-    """Suspect if `p_value` is at most `threshold`. It is None where there is nothing to weigh."""
+    """The result of one test of the deal. It is suspect if `p_value` is at most `threshold`.
+
+    `p_value` is None if the test was not run, or found nothing to weigh.
+    """
 
     name: str
     p_value: float | None
@@ -205,37 +177,38 @@ class Fairness:
 
 
 def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
-    """`sound` has the rows whose cards are their own."""
+    """Run every test of the deal. `sound` marks the rows with no card left from an earlier one."""
     coups, rows = book.coups, book.coups.is_new
     dealt = np.flatnonzero(rows).astype(np.int32)
     cards = Cards(coups, rows & sound, book.assumptions)
     likeliest = float(max(odds.probability for odds in analysis.outcomes.values()))
-    found = {
-        "ranks": cards.frequencies("rank"),
-        "suits": cards.frequencies("suit"),
-        "cards": cards.frequencies("card"),
-        "ranks-by-position": cards.frequencies("rank", by_position=True),
-        "suits-by-position": cards.frequencies("suit", by_position=True),
-        "copies": cards.copies(book.fields),
-        "repeats": repeats(coups, dealt, cards, likeliest, _threshold("repeats")),
-        "outcomes": outcomes(coups, rows, analysis),
-        "totals": totals(coups, rows, analysis),
-        "dependence": dependence(coups, dealt),
-        "stakes": stakes(book, dealt, analysis),
-        "neighbors": neighbors(cards),
-        "replacement": replacement(cards),
-    }
-    tests = tuple(_judged(*each) for each in found.items())
+    # The numbers are each test's percent of the false alarms. Stakes get most, since a log has
+    # many cards and few big bets. Copies need none: no fair shoe deals more than it holds.
+    tests = (
+        _judged("ranks", 6, cards.frequencies("rank")),
+        _judged("suits", 2, cards.frequencies("suit")),
+        _judged("cards", 2, cards.frequencies("card")),
+        _judged("ranks-by-position", 3, cards.frequencies("rank", by_position=True)),
+        _judged("suits-by-position", 1, cards.frequencies("suit", by_position=True)),
+        _judged("copies", 0, cards.copies(book.fields)),
+        _judged("repeats", 1, shuffle.repeats(coups, dealt, cards, likeliest, _threshold(1))),
+        _judged("outcomes", 6, outcomes(coups, rows, analysis)),
+        _judged("totals", 2, totals(coups, rows, analysis)),
+        _judged("dependence", 3, dependence(coups, dealt)),
+        _judged("stakes", 70, stakes(book, dealt, analysis)),
+        _judged("neighbors", 2, shuffle.neighbors(cards)),
+        _judged("replacement", 2, shuffle.replacement(cards)),
+    )
     return Fairness(any(test.suspect for test in tests), tests)
 
 
-def _threshold(name: str) -> float:
-    return float(FALSE_ALARMS * _SHARES[name] / sum(_SHARES.values()))
+def _threshold(percent: int) -> float:
+    return float(FALSE_ALARMS * percent / 100)
 
 
-def _judged(name: str, found: Evidence | NotRun) -> DealTest:
-    threshold = _threshold(name)
-    if isinstance(found, NotRun):
-        return DealTest(name, None, False, f"Not run: {found.reason}.", False, threshold)
-    suspect = found.p_value is not None and found.p_value <= threshold
-    return DealTest(name, found.p_value, suspect, found.finding, True, threshold)
+def _judged(name: str, percent: int, evidence: Evidence | NotRun) -> DealTest:
+    threshold = _threshold(percent)
+    if isinstance(evidence, NotRun):
+        return DealTest(name, None, False, f"Not run: {evidence.reason}.", False, threshold)
+    suspect = evidence.p_value is not None and evidence.p_value <= threshold
+    return DealTest(name, evidence.p_value, suspect, evidence.finding, True, threshold)

@@ -1,4 +1,4 @@
-"""Observed outcome rates and RTP, beside the exact ones."""
+"""Compares a log's outcome rates and RTP (return to player) with the exact ones."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -23,7 +23,7 @@ WIDEST_TELLING = 0.01  # a tolerance wider than this hides errors as large as th
 
 @dataclass(frozen=True)
 class Rate:
-    """`verdict` is "within", "outside" or "too short to tell"."""
+    """An observed rate beside the exact one: "within", "outside" or "too short to tell"."""
 
     observations: int
     observed: Annotated[Fraction, Share]
@@ -33,7 +33,7 @@ class Rate:
 
 
 def _rate(size: int, observed: Fraction, exact: Fraction, error: float, hits: float) -> Rate:
-    """`hits` is how often the rarest result is expected."""
+    """Judge a rate by its standard `error`. The rarest result is expected `hits` times."""
     tolerance = STANDARD_ERRORS * error
     verdict = "too short to tell"
     if hits >= FEWEST_HITS:  # or the normal approximation cannot be trusted either way
@@ -47,19 +47,17 @@ def _rate(size: int, observed: Fraction, exact: Fraction, error: float, hits: fl
 def outcome_rates(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
     winners = coups.logged_outcome[coups.is_new]
     size, rates = len(winners), {}
-    for name, wins in zip(
-        coups.game.outcomes, np.bincount(winners, minlength=3).tolist(), strict=True
-    ):
+    counts = np.bincount(winners, minlength=3).tolist()
+    for name, wins in zip(coups.game.outcomes, counts, strict=True):
         exact = analysis.outcomes[name].probability
         error = sqrt(exact * (1 - exact) / size)
-        rates[name] = _rate(
-            size, Fraction(wins, size), exact, error, size * float(min(exact, 1 - exact))
-        )
+        rarer_hits = size * float(min(exact, 1 - exact))
+        rates[name] = _rate(size, Fraction(wins, size), exact, error, rarer_hits)
     return rates
 
 
 def _rtp(odds: BetOdds, stakes: Array, observed: Fraction, exact: Fraction) -> Rate:
-    """`stakes` has one for each coup. Unequal ones count as fewer: one huge stake, as one coup."""
+    """Judge a bet's RTP, given its stake on each coup. Unequal stakes count as fewer coups."""
     effective = 1 / np.square(stakes / stakes.sum(dtype=float)).sum()
     error = odds.standard_deviation / sqrt(effective) / float(1 + odds.fee)
     rarest = rarest_award(odds)
@@ -68,12 +66,12 @@ def _rtp(odds: BetOdds, stakes: Array, observed: Fraction, exact: Fraction) -> R
 
 
 def _total(amounts: Array) -> int:
-    """A sum that may not fit int64."""
+    """Add up an array of integers exactly, even if the sum is too large for int64."""
     return (int((amounts >> 32).sum()) << 32) + int((amounts & (2**32 - 1)).sum())
 
 
 def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
-    """Per bet, from the rows where it alone was staked."""
+    """Judge each bet's logged RTP, from the rows on which no other bet was staked."""
     rates = {}
     for key, rows, all_stakes, _ in settlement.book.wagers:
         alone = (settlement.staked[rows] == all_stakes) & (settlement.profit[rows] != NO_AMOUNT)
@@ -83,15 +81,11 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
         exact, terms = odds.rtp, analysis.assumptions.terms
         if terms.chip:  # then each stake has an RTP of its own
             bet = analysis.assumptions.bets[key]
-            wins = (
-                profits(bet, terms, stakes, np.full(len(stakes), at))
-                for at in range(len(odds.lines))
-            )
-            nets = (Fraction(_total(each), _total(stakes)) for each in wins)
-            chances = (line.probability for line in odds.lines)
-            exact = odds.rtp_of(
-                Payoff.from_chances(zip(nets, chances, strict=True)).mean - odds.fee
-            )
+            chances = []
+            for at, line in enumerate(odds.lines):
+                wins = profits(bet, terms, stakes, np.full(len(stakes), at))
+                chances.append((Fraction(_total(wins), _total(stakes)), line.probability))
+            exact = odds.rtp_of(Payoff.from_chances(chances).mean - odds.fee)
         observed = odds.rtp_of(Fraction(_total(settlement.profit[rows[alone]]), _total(stakes)))
         by_coup = np.bincount(settlement.book.coups.first_row[rows[alone]], stakes)
         rates[key] = _rtp(odds, by_coup[by_coup > 0], observed, exact)
@@ -99,7 +93,7 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
 
 
 def flat_rtps(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
-    """Per bet, had one unit been staked on every coup."""
+    """Judge the RTP that each bet would have had with one unit staked on every coup."""
     rates = {}
     for key, odds in analysis.bets.items():
         bet = analysis.assumptions.bets[key]
@@ -116,7 +110,7 @@ def flat_rtps(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
 
 @dataclass(frozen=True)
 class Net:
-    """What all the bettors won. The last two are None if some bet has no fixed odds."""
+    """What all the bettors staked and won. What to expect is None if a bet has no fixed odds."""
 
     staked: Fraction
     net: Fraction
@@ -127,15 +121,15 @@ class Net:
 def bettors_net(settlement: Settlement, analysis: Analysis) -> Net | None:
     if not settlement.roles_checked:
         return None
-    book, told = settlement.book, settlement.profit != NO_AMOUNT
-    staked, net = (
-        Fraction(_total(each[told]), UNIT) for each in (settlement.staked, settlement.profit)
-    )
-    if not staked or any(wagers.key not in analysis.bets for wagers in book.wagers):
-        return Net(staked, net, None, None) if staked else None
-    expectation, spread = Fraction(0), np.zeros(len(told))
+    book, known = settlement.book, settlement.profit != NO_AMOUNT
+    if not (staked := Fraction(_total(settlement.staked[known]), UNIT)):
+        return None
+    net = Fraction(_total(settlement.profit[known]), UNIT)
+    if any(wagers.key not in analysis.bets for wagers in book.wagers):
+        return Net(staked, net, None, None)
+    expectation, spread = Fraction(0), np.zeros(len(known))
     for key, rows, stakes, _ in book.wagers:
-        expectation -= analysis.bets[key].house_edge * Fraction(_total(stakes[told[rows]]), UNIT)
-        own = stakes * told[rows] * (analysis.bets[key].standard_deviation / UNIT)
-        spread += np.bincount(book.coups.first_row[rows], own, len(told))
+        expectation -= analysis.bets[key].house_edge * Fraction(_total(stakes[known[rows]]), UNIT)
+        deviations = stakes * known[rows] * (analysis.bets[key].standard_deviation / UNIT)
+        spread += np.bincount(book.coups.first_row[rows], deviations, len(known))
     return Net(staked, net, expectation, sqrt(np.square(spread).sum()))

@@ -5,13 +5,14 @@ One wrong decision can have several causes. A Banker who stood on 6 against a 7 
 only if the log goes wrong nearly every time that it predicts.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from exact_odds.game.cards import BY_CARD, VALUES
 from exact_odds.game.decisions import STOOD, rules_of
-from exact_odds.game.game import HANDS, OUTCOMES
+from exact_odds.game.game import HANDS
 from exact_odds.logs.cells import BLANK
 from exact_odds.logs.coups import LoggedCoups, winners
 from exact_odds.logs.findings import Finding, in_chances
@@ -32,7 +33,7 @@ class _Theory(NamedTuple):
     totals: Array | None = None  # by Banker's total: whether it holds there, if not everywhere
 
     def merit(self, left: Array) -> tuple[int, int]:
-        """It is better for explaining more, and then for predicting less that did not happen."""
+        """Rank a theory by the faults `left` that it explains, then by fewest false predictions."""
         return int((self.explains & left).sum()), -int((self.predicts & ~self.explains).sum())
 
 
@@ -66,7 +67,10 @@ class Drawing:
         return np.asarray((hand.cards[2] == hand.cards[2, self.previous]) & (self.previous >= 0))
 
     def _stale_rows(self) -> Array:
-        """Rows that show a card nobody was due, where such cards keep repeating the row above."""
+        """Mark the rows whose third card was left over from the coup before.
+
+        Such a card was not due and equals the one above, in a log where most undue cards do so.
+        """
         player, banker = self.coups.player, self.coups.banker
         due = self._banker_against(np.where(self.player_should, player.third, STOOD))
         undue = player.drew & ~self.player_should, banker.drew & ~due
@@ -82,6 +86,7 @@ class Drawing:
     def _theories(self) -> list[_Theory]:
         player, banker, should = self.coups.player, self.coups.banker, self.banker_should
         after_draw, after_stand = player.drew & ~self.ended, ~player.drew & ~self.ended
+        after_ten = after_draw & (player.third == 0)
         last_drawn = np.maximum.accumulate(np.arange(len(should)) * player.drew)
 
         def on_banker(kind: str, predicts: Array, local: bool = False) -> _Theory:
@@ -94,9 +99,7 @@ class Drawing:
         return [
             on_banker("banker-stood-on-6", after_draw & (banker.initial == 6) & should, local=True),
             on_banker("banker-stood-after-stand", after_stand & should, local=True),
-            on_banker(
-                "ten-as-10", after_draw & (player.third == 0) & (banker.initial >= 3), local=True
-            ),
+            on_banker("ten-as-10", after_ten & (banker.initial >= 3), local=True),
             on_banker("three-card-natural", after_draw & (player.total >= 8) & should),
             reading("rule-from-player-total", after_draw, player.total),
             reading("rule-from-player-total", after_draw, player.initial),
@@ -109,37 +112,39 @@ class Drawing:
 
     def findings(self) -> list[Finding]:
         left = (self.player_wrong | self.banker_wrong) & ~self.stale
-        found = [Finding("stale-third-card", np.flatnonzero(self.stale), self._stale_message)]
+        findings = [Finding("stale-third-card", np.flatnonzero(self.stale), self._stale_message)]
 
         def settle(kind: str, rows: Array, details: list[str]) -> None:
-            found.append(Finding(kind, np.flatnonzero(rows), self._message, details))
+            findings.append(Finding(kind, np.flatnonzero(rows), self._message, details))
             left[rows] = False
 
-        if (
-            left.sum() > _FEWEST_TO_BELIEVE
-            and not (self.coups.player.drew | self.coups.banker.drew).any()
-        ):
+        anyone_drew = (self.coups.player.drew | self.coups.banker.drew).any()
+        if left.sum() > _FEWEST_TO_BELIEVE and not anyone_drew:
             settle("no-third-cards", left.copy(), self._overall(left, left))
         tied = self.ended & ~self.natural & self.coups.has_cards
         endings = {"draw-after-natural": self.natural, "two-card-tie": tied}
         for kind, ended in endings.items():
             settle(kind, left & ended, self._overall(left & ended, ended))
         theories = self._theories() if left.any() else []
-        theories += [self._in_some_rows(each) for each in theories if not each.local]
+        theories += [self._in_some_rows(theory) for theory in theories if not theory.local]
         while believed := [theory for theory in theories if self._believable(theory, left)]:
             best = max(believed, key=lambda theory: theory.merit(left))
             rows = best.explains & left
-            details = self._by_cell(rows) if best.local else self._overall(rows, best.predicts)
+            details = (
+                self._per_banker_cell(rows) if best.local else self._overall(rows, best.predicts)
+            )
             if best.totals is not None:
                 details.append(f"It shows only on Banker {listed(np.flatnonzero(best.totals))}.")
             settle(best.kind, rows, details)
         rows = left & self.player_wrong
-        settle("player-draw", rows, self._by_player_total(rows))
-        settle("banker-draw", left.copy(), self._by_cell(left))
-        return found
+        settle(
+            "player-draw", rows, self._per_cell(rows, self.coups.player.initial, self._player_did)
+        )
+        settle("banker-draw", left.copy(), self._per_banker_cell(left))
+        return findings
 
     def _in_some_rows(self, theory: _Theory) -> _Theory:
-        """The cause, in only those rows of the chart where it holds against several cards.
+        """Narrow a theory to the Banker totals on which it holds against several third cards.
 
         It must be most of what is wrong there: a Banker who never draws fits any cause of standing.
         """
@@ -157,10 +162,8 @@ class Drawing:
     def _believable(self, theory: _Theory, left: Array) -> bool:
         explained = int((theory.explains & left).sum())
         if not theory.local:
-            chances = (theory.predicts & ~self.stale).sum()
-            return (
-                explained >= _FEWEST_TO_BELIEVE and theory.explains.sum() >= _BELIEVED_AT * chances
-            )
+            needed = _BELIEVED_AT * (theory.predicts & ~self.stale).sum()
+            return explained >= _FEWEST_TO_BELIEVE and theory.explains.sum() >= needed
         # Where Banker also errs against other cards, tens are nothing special.
         others = left & ~theory.explains & self.coups.player.drew & (theory.kind == "ten-as-10")
         totals = self.coups.banker.initial
@@ -174,23 +177,19 @@ class Drawing:
         how_often = in_chances((rows & is_new).sum(), (chances & is_new).sum())
         return [f"It happened {how_often}. The first: {self._message(first)}"]
 
-    def _counted(self, rows: Array, cells: Array, chances: Array) -> list[tuple[int, str]]:
-        """For each cell with a fault, most faults first: a faulty row, and how often."""
+    def _per_cell(self, rows: Array, cells: Array, did: Callable[[int], str]) -> list[str]:
+        """Say what a hand `did` wrong in each cell of the chart, and how often, worst first."""
         faulty = np.flatnonzero(rows & self.coups.is_new)
-        seen = np.bincount(cells[chances & self.coups.is_new])
-        found = zip(*np.unique(cells[faulty], return_index=True, return_counts=True), strict=True)
-        ordered = sorted(found, key=lambda each: -each[2])
-        return [(faulty[first], in_chances(wrong, seen[cell])) for cell, first, wrong in ordered]
-
-    def _by_cell(self, rows: Array) -> list[str]:
-        cells = self.coups.banker.initial.astype(np.int16) * (STOOD + 1) + self.coups.player.third
+        seen = np.bincount(cells[~self.ended & self.coups.is_new])
+        counted = zip(*np.unique(cells[faulty], return_index=True, return_counts=True), strict=True)
         return [
-            f"{self._banker_did(row)} {n}." for row, n in self._counted(rows, cells, ~self.ended)
+            f"{did(faulty[first])} {in_chances(wrong, seen[cell])}."
+            for cell, first, wrong in sorted(counted, key=lambda entry: -entry[2])
         ]
 
-    def _by_player_total(self, rows: Array) -> list[str]:
-        counted = self._counted(rows, self.coups.player.initial, ~self.ended)
-        return [f"{self._player_did(row)} {how_often}." for row, how_often in counted]
+    def _per_banker_cell(self, rows: Array) -> list[str]:
+        cells = self.coups.banker.initial.astype(np.int16) * (STOOD + 1) + self.coups.player.third
+        return self._per_cell(rows, cells, self._banker_did)
 
     def _player_did(self, row: int) -> str:
         player = self.coups.player
@@ -212,7 +211,10 @@ class Drawing:
 
 
 def _unreduced(hand: Hand) -> list[Array]:
-    """The sums that programs leave: of all values, with tens as 10, and before the third card."""
+    """List the totals that a program might have compared without reducing them modulo 10.
+
+    They are the plain sum, the sum with tens as 10, and the two-card total plus the third card.
+    """
     tens = 10 * ((hand.values == 0) & (hand.cards > 0)).sum(axis=0, dtype=np.int8)
     whole = hand.values.sum(axis=0, dtype=np.int8)
     return [whole, whole + tens, hand.initial + hand.values[2]]
@@ -231,40 +233,33 @@ def _printed_card(coups: LoggedCoups) -> list[Finding]:
 
 def scoring_findings(log: Log, checked: Array) -> list[Finding]:
     coups = log.coups
-    found, totals = _printed_card(coups), []
+    findings, totals = _printed_card(coups), []
     checked = checked & coups.has_totals
     for name, title in zip(HANDS, coups.titles, strict=False):
         hand = coups.hands[name]
         logged = log.fields.get(f"{name}_total", hand.total)
         totals.append(np.where(logged == BLANK, hand.total, logged))
-        found += _total_findings(title, hand, totals[-1], checked)
+        findings += _total_findings(title, hand, totals[-1], checked)
     if "winner" not in log.fields:
-        return found
+        return findings
     winner = log.fields["winner"]
     wrong = checked & (coups.logged_outcome != coups.outcome)
-    if not coups.game.draws:
-        return [*found, _wrongly_ranked(coups, winner, wrong)]
-    wrong &= winner != winners(*totals)  # then the totals are the fault, and are reported
 
     def message(row: int) -> str:
+        logged, right = coups.titles[winner[row]], coups.titles[coups.outcome[row]]
         score = f"{coups.player.total[row]} to {coups.banker.total[row]}"
-        logged, right = (OUTCOMES[each[row]].title() for each in (winner, coups.outcome))
-        return f"The log says {logged}, but {score} is {right} ({coups.text(row)})."
+        subject = score if coups.game.draws else "it"
+        return f"The log says {logged}, but {subject} is {right} ({coups.text(row)})."
 
+    if not coups.game.draws:
+        return [*findings, Finding("wrong-winner", np.flatnonzero(wrong), message)]
+    wrong &= winner != winners(*totals)  # then the totals are the fault, and are reported
     kind = "wrong-winner"
     for sums in zip(*map(_unreduced, (coups.player, coups.banker)), strict=True):
         follows = (winners(*sums) == winner)[checked & coups.has_cards & (winner != BLANK)].all()
         if follows and (wrong & coups.has_cards).sum() > 2:
             kind = "total-not-reduced"
-    return [*found, Finding(kind, np.flatnonzero(wrong), message)]
-
-
-def _wrongly_ranked(coups: LoggedCoups, winner: Array, wrong: Array) -> Finding:
-    def message(row: int) -> str:
-        logged, right = (coups.titles[each[row]] for each in (winner, coups.outcome))
-        return f"The log says {logged}, but it is {right} ({coups.text(row)})."
-
-    return Finding("wrong-winner", np.flatnonzero(wrong), message)
+    return [*findings, Finding(kind, np.flatnonzero(wrong), message)]
 
 
 def _total_findings(name: str, hand: Hand, logged: Array, checked: Array) -> list[Finding]:

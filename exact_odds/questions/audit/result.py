@@ -1,7 +1,7 @@
-"""An audit's verdict."""
+"""Holds what an audit found, and lays it out as a document."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from fractions import Fraction
 from itertools import chain
 from typing import Any
@@ -50,7 +50,10 @@ _HINTS = {  # by kind of fault
 
 @dataclass(frozen=True)
 class Audit(Result):
-    """`replayed` counts the `coups` that had cards. `passed` is what the exit status says."""
+    """What an audit found in a log: its faults, the tests of its deal, and its rates.
+
+    `replayed` counts the `coups` that had cards. The command exits with 0 only if `passed`.
+    """
 
     assumptions: Assumptions
     how_read: HowRead
@@ -136,7 +139,7 @@ def _lines(lines: Sequence[int], count: int) -> str:
 
 
 def verdict_of(result: Audit) -> str:
-    """The headline. It is a bare "No faults" only if all was replayed and nothing is suspect."""
+    """Write an audit's headline: its faults, and any suspect deal or coups without cards."""
     coups = counted(result.coups, "coup")
     if result.faults:
         suspect = ", and the deal is suspect" if result.fairness.suspect else ""
@@ -198,10 +201,9 @@ def _reading_facts(result: Audit) -> Facts:
     if reading.header_line:
         above = "; the lines above it are taken as titles" if reading.header_line > 1 else ""
         facts.append(("Header", f"line {reading.header_line}{above}"))
-    facts.append(
-        ("Columns", ", ".join(f"{r}={quoted(name)}" for r, name in reading.columns.items()))
-    )
-    if idle := [each.what for each in result.unread if each.why != SET_ASIDE]:
+    columns = (f"{role}={quoted(heading)}" for role, heading in reading.columns.items())
+    facts.append(("Columns", ", ".join(columns)))
+    if idle := [part.what for part in result.unread if part.why != SET_ASIDE]:
         facts.append(("Not read", f"{listed(idle)}: no game data of their own"))
     if reading.rows > result.coups:
         facts.append(("Rows", f"{reading.rows:,}; those of one coup count as one"))
@@ -209,20 +211,18 @@ def _reading_facts(result: Audit) -> Facts:
         facts.append(("No card", f"{reading.no_card}, since tens are written another way"))
     if reading.balance:
         facts.append(("Balance", f"logged {reading.balance}"))
-    facts += [
-        ("Passed over", f"{what} ({len(at):,}): {_lines(at, len(at))}")
-        for what, at in reading.passed_over.items()
-    ]
-    empty = (f"{counted(n, 'cell')} of {role}" for role, n in reading.blank_cells.items())
-    return Facts([*facts, *(("Empty", each) for each in empty)])
+    for what, lines in reading.passed_over.items():
+        facts.append(("Passed over", f"{what} ({len(lines):,}): {_lines(lines, len(lines))}"))
+    for role, count in reading.blank_cells.items():
+        facts.append(("Empty", f"{counted(count, 'cell')} of {role}"))
+    return Facts(facts)
 
 
 def _p_value(test: DealTest) -> Numeral | None:
     if test.p_value is None:
         return None
-    return Numeral(
-        "< 1e-300" if 0 <= test.p_value < 1e-300 and test.threshold else f"{test.p_value:.2g}"
-    )
+    is_tiny = test.p_value < 1e-300 and test.threshold
+    return Numeral("< 1e-300" if is_tiny else f"{test.p_value:.2g}")
 
 
 def _fairness_blocks(fairness: Fairness, style: Style) -> list[Block]:
@@ -257,9 +257,7 @@ def _followed_blocks(result: Audit, follows: Followed, style: Style) -> list[Blo
     ]
     blocks: list[Block] = [
         Heading("The log is consistent with another tableau"),
-        Table(
-            ("Situation", name, "as logged"), [[*asdict(d).values()] for d in follows.differences]
-        ),
+        Table(("Situation", name, "as logged"), list(map(astuple, follows.differences))),
         Table(("House edge", name, "as logged"), edges),
     ]
     unseen = f"Never seen, and so taken from {name}: {'; '.join(follows.unseen)}."
@@ -291,7 +289,7 @@ def _rate_blocks(result: Audit) -> list[Block]:
 
 
 def finding_blocks(result: Audit, style: Style) -> list[Block]:
-    """All that follows the verdict."""
+    """Lay out all that follows the headline: coverage, faults, tests, rates and reading."""
     return [
         _coverage_facts(result, style),
         *(block for cause in result.causes for block in _cause_blocks(cause, style)),

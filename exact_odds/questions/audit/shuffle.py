@@ -23,9 +23,9 @@ from exact_odds.pricing.assumptions import Assumptions
 
 
 class Evidence(NamedTuple):
-    """`p_value` bounds the chance that a fair deal strays so far, in any of the ways tested.
+    """What one test found. `finding` sets the strangest count beside what was expected.
 
-    `finding` sets what strayed farthest beside what was expected, however far that is.
+    `p_value` bounds the chance that a fair deal strays so far, in any of the ways tested.
     """
 
     p_value: float | None
@@ -37,7 +37,7 @@ class NotRun(NamedTuple):
 
 
 def _upper_tail(hits: int, trials: int, chance: float) -> float:
-    """Of the binomial distribution: a sum of terms, which shrink away from the mean."""
+    """The binomial chance of at least `hits` successes in `trials`, each with this `chance`."""
     if hits <= 0 or chance >= 1 or chance <= 0 or hits > trials:
         return float(hits <= 0 or (chance >= 1 and hits <= trials))
     if hits < trials * chance:
@@ -58,7 +58,10 @@ def at_most(hits: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Array:
 
 
 def strangest_count(hits: Array, trials: ArrayLike, chances: ArrayLike) -> tuple[int, float]:
-    """The place of the count that strays farthest, and a p-value for them all, by Bonferroni."""
+    """Find the count farthest from its expectation: its flat index, and a p-value.
+
+    The p-value allows for all the counts, by Bonferroni's inequality.
+    """
     tails = np.minimum(at_least(hits, trials, chances), at_most(hits, trials, chances)).ravel()
     # Where tails are too small for a double, the gap in standard errors tells them apart.
     mean = np.multiply(trials, chances)
@@ -81,11 +84,11 @@ _CELLS_AT_ONCE = 1 << 20
 
 
 class Kinds(NamedTuple):
-    """A way to sort cards, with a row for each kind."""
+    """A way to group cards, such as by suit. Each array has a row per kind, marking its cards."""
 
     names: list[str]
-    of_deck: Array  # by place in DECK
-    of_digit: Array  # by a logged card's digit; it may be of none
+    of_deck: Array  # a column for each card of DECK
+    of_digit: Array  # a column for each digit that stands for a logged card; 0 is no card
 
 
 def by_label(detail: Detail) -> Kinds:
@@ -106,7 +109,10 @@ def by_suit() -> Kinds:
 
 
 def third_values(position: Position, assumptions: Assumptions) -> Array:
-    """A draw hints at the cards already out, so third cards differ slightly from the shoe."""
+    """Find the chance of each value, 0 to 9, for a third card drawn at this position.
+
+    A draw hints at the cards already out, so these differ slightly from the shoe's shares.
+    """
     # Totals tell the value too, and they are much quicker to count than cards.
     gain = apply("sub", hand_fact(position.hand, "total"), hand_fact(position.hand, "initial"))
     asked = [was_dealt(position), apply("mod", gain, len(VALUES))]
@@ -116,39 +122,33 @@ def third_values(position: Position, assumptions: Assumptions) -> Array:
 
 
 class Cards:
-    """The cards that came from the shoe, once for each coup."""
+    """The cards that a log's coups took from the shoe, with tests of how often each came."""
 
     def __init__(self, coups: LoggedCoups, rows: Array, assumptions: Assumptions) -> None:
         self.rows, self.assumptions = rows & coups.has_cards, assumptions
         self.digits = coups.from_shoe(self.rows)
-        self.counts = np.array(
-            [np.bincount(each, minlength=KINDS) for each in self.digits.values()]
-        )
+        self.counts = np.array([np.bincount(row, minlength=KINDS) for row in self.digits.values()])
+        # The digits of the cards that every coup takes, in the order dealt.
+        self.opening = [self.digits[at] for at in self.digits if at not in THIRDS]
         held = self.counts.sum(axis=0) > 0
         self.any = bool(held[1:].any())
         # A log with no face card writes 10 for all that are worth it, or else its values show it.
         ranks = HAS_RANK[held].all() and held[_FACE_DIGITS].any()
-        known = assumptions.shoe.detail
-        self.detail = Detail(
-            bool(ranks and known.ranks), bool(HAS_SUIT[held].all() and known.suits)
-        )
+        suits, known = HAS_SUIT[held].all(), assumptions.shoe.detail
+        self.detail = Detail(bool(ranks and known.ranks), bool(suits and known.suits))
 
     @cached_property
     def _chances(self) -> Array:
-        """Of each card of DECK, at each position."""
+        """The chance of each card of DECK (a column) at each position in a coup (a row)."""
         shoe = np.array(self.assumptions.shoe.counts, float)
         among_its_value = shoe / np.bincount(_VALUE_OF, shoe).clip(min=1)[_VALUE_OF]
-        return np.array(
-            [
-                third_values(at, self.assumptions)[_VALUE_OF] * among_its_value
-                if at in THIRDS
-                else shoe / shoe.sum()
-                for at in self.digits
-            ]
-        )
+        chances = dict.fromkeys(self.digits, shoe / shoe.sum())
+        for at in chances.keys() & THIRDS:
+            chances[at] = third_values(at, self.assumptions)[_VALUE_OF] * among_its_value
+        return np.array(list(chances.values()))
 
     def frequencies(self, of: str, *, by_position: bool = False) -> Evidence | NotRun:
-        """`of` is "rank", "suit" or "card"."""
+        """Test whether any "rank", "suit" or "card", as `of` says, is too common or too rare."""
         if not self.any:
             return NO_CARDS
         if of != "rank" and not self.detail.suits:
@@ -158,23 +158,21 @@ class Cards:
         hits = self.counts @ kinds.of_digit.T
         trials = hits.sum(axis=1, keepdims=True)
         expected = trials * (self._chances @ kinds.of_deck.T)
-        places = [
-            f"as the coup's card {at.order + 1}"
-            if at.hand == SHOE
-            else f"as {at.hand.title()}'s {_ORDINALS[at.order]} card"
-            for at in self.digits
-        ]
         if not by_position:
             hits, trials, expected = (each.sum(axis=0)[None] for each in (hits, trials, expected))
         chances = expected / trials.clip(min=1)
         cell, p_value = strangest_count(hits, trials, chances)
         row, kind = divmod(cell, len(kinds.names))
-        where = f" {places[row]}" if by_position else ""
+        at, where = list(self.digits)[row], ""
+        if by_position and at.hand == SHOE:
+            where = f" as the coup's card {at.order + 1}"
+        elif by_position:
+            where = f" as {at.hand.title()}'s {_ORDINALS[at.order]} card"
         count = seen(hits[row, kind], trials[row, 0], chances[row, kind], "cards")
         return Evidence(p_value, f"{kinds.names[kind].capitalize()}{where}: {count}.")
 
     def copies(self, fields: Mapping[str, Array]) -> Evidence | NotRun:
-        """Within each run of one shoe id; with no ids, within each coup."""
+        """Test whether a shoe (or, with no shoe ids, a coup) deals more of a card than it can."""
         shoe = self.assumptions.shoe
         if not self.any:
             return NO_CARDS
@@ -186,14 +184,13 @@ class Cards:
         if not named and most.min() >= len(self.digits):
             return NotRun("no column says which shoe each coup is from")
         shoes = np.cumsum(~like_above(fields["shoe count"][self.rows]), dtype=np.int32) - 1
-        dealt = self.digits.values()
         kind_of = by_label(self.detail).of_digit.argmax(axis=0)
         worst: tuple[int, int, int] = (0, 0, 0)  # the excess, the shoe and the kind
         overfull, step = 0, _CELLS_AT_ONCE // len(kinds)
         for first in range(0, int(shoes[-1]) + 1, step):
             some = slice(*np.searchsorted(shoes, [first, first + step]))
             excess = np.tile(-most, min(step, int(shoes[-1]) + 1 - first))
-            for digits in (each[some] for each in dealt):
+            for digits in (column[some] for column in self.digits.values()):
                 cells = (shoes[some] - first) * len(kinds) + kind_of[digits]
                 excess += np.bincount(cells[digits > 0], minlength=len(excess))
             overfull += int((excess.reshape(-1, len(kinds)) > 0).any(axis=1).sum())
@@ -212,16 +209,14 @@ class Cards:
         )
 
 
-def _opening(cards: Cards) -> list[Array]:
-    """The digits of the cards that every coup takes, in the order dealt."""
-    return [digits for position, digits in cards.digits.items() if position not in THIRDS]
-
-
 def neighbors(cards: Cards) -> Evidence | NotRun:
-    """Of cards dealt one after the other. No card is in two pairs, so the counts are binomial."""
+    """Test how often two cards dealt in a row share a suit or a rank, or are a rank apart.
+
+    No card is in two pairs, so the counts are binomial.
+    """
     if not cards.any:
         return NO_CARDS
-    shoe, opening = cards.assumptions.shoe, _opening(cards)
+    shoe, opening = cards.assumptions.shoe, cards.opening
     ranks = by_label(cards.detail._replace(suits=False))
     what, same = "rank" if cards.detail.ranks else "value", np.eye(len(ranks.names))
     relations = {
@@ -233,9 +228,8 @@ def neighbors(cards: Cards) -> Evidence | NotRun:
         relations["share a suit"] = (by_suit(), np.eye(len(SUITS)))
     both = np.zeros((KINDS, KINDS))
     for one, other in zip(opening[::2], opening[1::2], strict=False):
-        both += np.bincount(one.astype(np.int16) * KINDS + other, minlength=KINDS**2).reshape(
-            KINDS, KINDS
-        )
+        pairs = one.astype(np.int16) * KINDS + other
+        both += np.bincount(pairs, minlength=KINDS**2).reshape(KINDS, KINDS)
     hits, chances = [], []
     for kinds, related in relations.values():
         held = kinds.of_deck @ np.array(shoe.counts, float)
@@ -248,12 +242,15 @@ def neighbors(cards: Cards) -> Evidence | NotRun:
 
 
 def replacement(cards: Cards) -> Evidence | NotRun:
-    """A card that is put back, or a shoe of another size, changes how often it comes twice."""
+    """Test how often a coup's opening cards hold two alike, as when cards are put back.
+
+    A shoe of another size than the stated one changes that too.
+    """
     if not cards.any:
         return NO_CARDS
     shoe, kinds = cards.assumptions.shoe, by_label(cards.detail)
     kind_of = kinds.of_digit.argmax(axis=0).astype(np.int8)
-    opening = [kind_of[digits] for digits in _opening(cards)]
+    opening = [kind_of[digits] for digits in cards.opening]
     twice = np.any([one == other for one, other in combinations(opening, 2)], axis=0)
     unlike = [1] + [0] * len(opening)  # by their number: the ways to pick cards that all differ
     for held in (kinds.of_deck @ np.array(shoe.counts)).tolist():
@@ -268,8 +265,9 @@ def replacement(cards: Cards) -> Evidence | NotRun:
 def repeats(
     coups: LoggedCoups, rows: Array, cards: Cards, likeliest: float, level: float
 ) -> Evidence | NotRun:
-    """`likeliest` is the chance of the likeliest outcome, and `level` the false alarms allowed.
+    """Test whether a run of coups comes twice that is too long to do so by chance.
 
+    `likeliest` is the chance of the likeliest outcome, and `level` the false alarms allowed.
     A given run comes again at a given place with a chance of at most the likeliest coup's, to the
     power of its length. That, times the pairs of places, bounds the chance of any repeat.
     """
@@ -278,7 +276,7 @@ def repeats(
         rows, symbols = cards.rows, np.zeros(int(cards.rows.sum()), np.uint64)
         for digits in cards.digits.values():
             symbols = mixed(symbols, digits)
-        likeliest = _likeliest_card(cards) ** len(cards.digits.keys() - THIRDS)
+        likeliest = _likeliest_card(cards) ** len(cards.opening)
     size = len(symbols)
     if size < 2 or likeliest >= 1:
         return NotRun("the log is too short or too uniform")
@@ -287,10 +285,9 @@ def repeats(
     if size <= length:
         return NotRun(f"it takes a run of {length} coups, and the log is no longer")
     digests = _digests(symbols, length)
-    quiet = f"No run of {length} coups comes twice."
     ordered = np.sort(digests)
     if not len(twice := ordered[1:][ordered[1:] == ordered[:-1]]):
-        return Evidence(None, quiet)
+        return Evidence(None, f"No run of {length} coups comes twice.")
     again = twice[np.searchsorted(twice, digests).clip(max=len(twice) - 1)] == digests
     first, second = np.flatnonzero(digests == digests[again.argmax()])[:2]
     run = int(np.append(symbols[first : first + size - second] == symbols[second:], False).argmin())
@@ -303,7 +300,10 @@ def repeats(
 
 
 def _likeliest_card(cards: Cards) -> float:
-    """In the shoe or in the log, whichever is more: an uneven deal is no repeat."""
+    """The commonest card's share of the shoe or, if it is greater, of the log.
+
+    Taking the greater keeps an uneven deal from passing for a repeat.
+    """
     held = cards.counts.sum(axis=0)[1:]
     shoe = cards.assumptions.shoe
     most = max(count_of(shoe, kind) for kind in cards.detail.labels().values())
@@ -311,7 +311,7 @@ def _likeliest_card(cards: Cards) -> float:
 
 
 def _digests(symbols: Array, length: int) -> Array:
-    """Of each run of this length, by doubling. Two runs that overlap cover a longer one."""
+    """Hash every run of `length` symbols, by joining hashes of shorter runs that may overlap."""
     digests, covered = mixed(np.zeros(len(symbols), np.uint64), symbols), 1
     while covered < length:
         step = min(covered, length - covered)
