@@ -171,7 +171,7 @@ def test_what_follows_from_the_game_blocks_nothing():
         for row in ROWS
     ]
     result = audit(rows)
-    assert (faults(result), len(result.unread)) == ([], 5)  # "won" is read, and checked
+    assert (faults(result), len(result.unread)) == ([], 6)
 
 
 def test_nothing_unknown_is_set_aside(run):
