@@ -1,4 +1,4 @@
-"""The account of a file. A log is taken only if all its game data was read, or set aside.
+"""Makes sure that all the game data in a file was read or set aside, or else refuses the log.
 
 Game data is cards, totals, winners, bets, stakes, payouts and balances. What merely follows from
 those, such as a margin or the same amount in another currency, is listed and blocks nothing.
@@ -12,7 +12,7 @@ import numpy as np
 
 from exact_odds.errors import InputError, Problem, Suggested
 from exact_odds.game.game import HANDS
-from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT
+from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT, as_floats
 from exact_odds.logs.columns import TOTALS
 from exact_odds.logs.contents import is_amount, is_tally, naming
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
@@ -21,7 +21,7 @@ from exact_odds.logs.headings import AMOUNTS, BALANCES, PAYOUT_ON
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Column, Table
-from exact_odds.logs.unread import Held, is_set_aside, role_by
+from exact_odds.logs.unread import UnreadColumns, role_by
 from exact_odds.logs.wagers import Book
 from exact_odds.numeric import Array
 from exact_odds.wording import Phrase, Text, listed, named, quoted, suggestion
@@ -38,12 +38,17 @@ class Unread:
 
 
 def refusal(table: Table, way_on: Text, cause: Text, suggested: Suggested = ()) -> InputError:
-    """The way on comes first: options that are known to read the log, or else general advice."""
+    """Build the error that refuses a log: the fix, the cause, and then the first row as found.
+
+    The fix is the `suggested` options, which are known to read the log, or else `way_on`.
+    """
     row = next((row for row in table.only(slice(20)).rows() if any(row)), [])
     cells = [*row, *[""] * len(table.header)]
-    found = [f"{quoted(table.name_of(at))} ({cells[at][:20]!r})" for at in range(len(table.header))]
-    found[_MOST_LISTED:] = [f"{len(found) - _MOST_LISTED} more"] if found[_MOST_LISTED:] else []
-    shown = f"its columns and first row are {listed(found) or 'empty'}"
+    names = map(table.name_of, range(len(table.header)))
+    samples = [f"{quoted(name)} ({cells[at][:20]!r})" for at, name in enumerate(names)]
+    if len(samples) > _MOST_LISTED:
+        samples[_MOST_LISTED:] = [f"{len(samples) - _MOST_LISTED} more"]
+    shown = f"its columns and first row are {listed(samples) or 'empty'}"
     text = Phrase("{} Read as {}, {}.", cause, table.origin.format, shown)
     if suggested:
         return InputError(Problem(text, suggested=suggested))
@@ -52,16 +57,11 @@ def refusal(table: Table, way_on: Text, cause: Text, suggested: Suggested = ()) 
     return InputError.phrased("{}: {}", way_on, text)
 
 
-def account(
-    table: Table,
-    settlement: Settlement,
-    columns: Mapping[str, Column],
-    held: Mapping[str, Held],
-    guessed: Suggested,
-) -> list[Unread]:
-    """What was not read, and why that is sound. If it is not, the log is refused."""
-    origin, layout = settlement.book.entries.origin, settlement.book.entries.layout
-    names = [*columns, *(each.name for each in origin.leftovers), *origin.passed_over]
+def account(table: Table, unused: UnreadColumns, guessed: Suggested) -> list[Unread]:
+    """List what was not read, and why. Refuse the log if game data would go unchecked."""
+    settlement, columns, held = unused.settlement, unused.all_columns, unused.held
+    origin, layout = unused.entries.origin, unused.entries.layout
+    names = [*columns, *(leftover.name for leftover in origin.leftovers), *origin.passed_over]
     if unknown := set(layout.skip).difference(*map(layout.skips, names)):
         fix = suggestion(min(unknown), dict.fromkeys([*table.header, *names]))
         cause = f"there is no {quoted(min(unknown))} to set aside. {fix}"
@@ -84,32 +84,26 @@ def account(
         if columns[name].tally or name in table.header:
             why = SET_ASIDE if has_data else _NO_GAME_DATA
             unread.append(Unread(f"the column {quoted(name)}", why))
-        if name in held and not is_set_aside(name, held[name], layout):
+        if name in held and not unused.is_set_aside(name):
             unchecked[name] = f"the column {quoted(name)} ({held[name].what})"
     if parts:
         part = origin.part or next(iter(parts))
-        way_on = Phrase(
-            "read one part, as with {rows:{}}, or set the others aside with {skip:NAME}", part
-        )
+        advice = "read one part, as with {rows:{}}, or set the others aside with {skip:NAME}"
         cause = (
             f"there is more game data than would be checked, in {listed(parts.values())}. Bets that"
             " stand apart from their coups must be exported with them."
         )
         suggested = (("rows", part), *guessed) if guessed and not unchecked else ()
-        raise refusal(table, way_on, cause, suggested)
+        raise refusal(table, Phrase(advice, part), cause, suggested)
     if unchecked:
         name = next(iter(unchecked))
-        way_on = Phrase(
-            "mend the file, pick out its coups with {pattern}, or set rows aside with {skip:{}}",
-            name,
-        )
+        holds = held[name].what if name in held else None
+        advice = "mend the file, pick out its coups with {pattern}, or set rows aside with"
         if name in table.header or name in columns:
-            way_on = Phrase(
-                "name each column with {columns:{}=HEADING}, or set it aside, as with {skip:{}}",
-                layout.game.hands[0] if name in held and held[name].what == "cards" else "ROLE",
-                name,
-            )
-        if name in held and held[name].what == "winners":
+            advice = "name each column with {columns:{1}=HEADING}, or set it aside, as with"
+        role = layout.game.hands[0] if holds == "cards" else "ROLE"
+        way_on = Phrase(advice + " {skip:{0}}", name, role)
+        if holds == "winners":
             way_on = Phrase("{}, and say what any codes mean with {winners:CODES}", way_on)
         cause = f"game data would go unchecked: {'; '.join([*unchecked.values()][:8])}."
         raise refusal(table, way_on, cause)
@@ -122,17 +116,16 @@ def _refuse_a_tally(table: Table, book: Book, columns: Mapping[str, Column]) -> 
     if not only_winners or "winner" in layout.columns or "bet" in fields or len(fields["line"]) < 2:
         return
     shown = (column for name, column in columns.items() if not layout.skips(name))
-    has_figures = any(
-        column.share(lambda cell: is_amount(cell.replace("%", ""))) >= 0.5 for column in shown
-    )
+    shares = (column.share(lambda cell: is_amount(cell.replace("%", ""))) for column in shown)
+    has_figures = any(share >= 0.5 for share in shares)
     if has_figures and len(fields["line"]) <= 60 and is_tally(fields["winner"].tolist()):
         heading = book.entries.columns["winner"]
         way_on = Phrase("give a row for each coup, or insist with {columns:winner={}}", heading)
-        raise refusal(table, way_on, "it is a tally, with a row for each outcome, and no log.")
+        raise refusal(table, way_on, "it is a tally of the outcomes, not a log of coups.")
 
 
 def _unchecked_roles(settlement: Settlement) -> Iterator[tuple[str, str]]:
-    """Columns that were read, with nothing to hold them against."""
+    """Yield the heading and a description of each column that was read but cannot be checked."""
     book = settlement.book
     is_waived = any(map(book.entries.layout.leaves_out, book.missing))
     for role, heading in book.entries.columns.items() if book.entries.shows_coups else ():
@@ -151,13 +144,13 @@ def _unchecked_roles(settlement: Settlement) -> Iterator[tuple[str, str]]:
 
 
 class Agreement(NamedTuple):
-    """How the columns of some roles agree with the rest of the log."""
+    """A comparison, row by row, of the columns of some roles with the rest of the log."""
 
     roles: list[str]
-    kind: str  # of fault, where they do not
-    rows: Array  # that tell
-    wrong: Array
-    what: str = "rows"
+    kind: str  # the kind of fault that a disagreement would be
+    rows: Array  # by row: whether it can be checked
+    wrong: Array  # by row: whether it disagrees
+    what: str = "rows"  # what a message calls those rows
 
 
 def agreements(settlement: Settlement) -> Iterator[Agreement]:
@@ -183,9 +176,9 @@ def agreements(settlement: Settlement) -> Iterator[Agreement]:
 
 
 def refuse_a_misreading(table: Table, settlement: Settlement, layout: Layout) -> None:
-    """When most rows are at fault, and no known mistake explains it, the reading is the suspect.
+    """Refuse a log in which most rows have one unexplained fault, since it was likely misread.
 
-    Where the user's own `layout` names the column, that is only a warning.
+    If the user's own `layout` names the column at fault, only warn.
     """
     book, coups, warned = settlement.book, settlement.book.coups, set()
     ended = coups.has_cards & (np.maximum(coups.player.initial, coups.banker.initial) >= 8)
@@ -205,7 +198,7 @@ def refuse_a_misreading(table: Table, settlement: Settlement, layout: Layout) ->
         cause = f"with {reading}, {faulty:,} of {checked:,} {what} are at fault ({kind})."
         is_named = layout.columns.keys() & {*roles} and not layout.card_numbers
         if layout.pattern or is_named or (kind == "wrong-payout" and layout.leaves_out("stake")):
-            book.warn(f"{cause} Check that reading{_if_exchanged(book)}.")
+            book.warn(f"{cause} Check that reading{_note_if_swapped(book)}.")
             warned.add(roles[0])
             continue
         role = "payout" if roles[0].startswith(PAYOUT_ON) else roles[0]
@@ -218,23 +211,21 @@ def refuse_a_misreading(table: Table, settlement: Settlement, layout: Layout) ->
             heading,
         )
         if layout.card_numbers:
-            way_on = Phrase(
-                "check the first number and the order of ranks, as in {card_numbers:0 2-A cdhs}"
-            )
+            example = named("card_numbers", "0 2-A cdhs")
+            way_on = Phrase("check the first number and the order of ranks, as in {}", example)
         if role == "profit":
-            way_on = Phrase(
-                "{}; if it shows a loss as 0, say {columns:winnings={}}", way_on, heading
-            )
-        if role in AMOUNTS and "balance" not in book.fields:
-            amounts = np.where(book.fields[role] == NO_AMOUNT, np.nan, book.fields[role] / UNIT)
-            if role_by(settlement.staked / UNIT, amounts) == "balance":
-                cause, suggested = f"{cause} It is a running total.", (naming("balance", heading),)
-        cause += f" That is likelier a wrong reading than a wrong game{_if_exchanged(book)}."
+            as_winnings = named("columns", f"winnings={heading}")
+            way_on = Phrase("{}; if it shows a loss as 0, say {}", way_on, as_winnings)
+        could_be_balance = role in AMOUNTS and "balance" not in book.fields
+        stakes = settlement.staked / UNIT
+        if could_be_balance and role_by(stakes, as_floats(book.fields[role])) == "balance":
+            cause, suggested = f"{cause} It is a running total.", (naming("balance", heading),)
+        cause += f" That is likelier a wrong reading than a wrong game{_note_if_swapped(book)}."
         raise refusal(table, way_on, cause, suggested)
 
 
-def _if_exchanged(book: Book) -> str:
-    """Says so if the hands make more sense the other way round."""
+def _note_if_swapped(book: Book) -> str:
+    """Return a clause for a message if the log fits with the two hands exchanged, or else ""."""
     coups, names_winners = book.coups, "winner" in book.fields
     shows_sides = names_winners or coups.has_cards.any()
     if not (coups.game.draws and coups.has_totals.any() and shows_sides):

@@ -1,4 +1,4 @@
-"""What a balance column says that each coup netted."""
+"""Works out from a column of balances what each bettor won or lost on each coup."""
 
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -19,18 +19,21 @@ TIMINGS = _AFTER, _BEFORE, _STAKED = (
 )
 _TURNS_AT_ONCE = 65_536
 _MOST_BETS_A_TURN = 12
-_CLEAR_FIT = 0.9  # then no other order is worth the time
+_CLEAR_FIT = 0.9  # with a fit this good, no other order of the rows is tried
 
 
 class Changes(NamedTuple):
-    rows: Array  # the first of each turn whose net the balance tells
-    errors: Array  # that net, less the right one
-    fitting: int  # how many are right, or nearly
+    rows: Array  # the first row of each turn for which the balance shows a net win
+    errors: Array  # that net win, less the right one
+    fitting: int  # how many of those turns are right, or nearly right
     restarts: Array  # rows at which the balance goes back to its opening amount
 
 
 def best_reading(book: Book, paid: Array, due: Array) -> "tuple[Balances, str] | None":
-    """The order and the timing that fit most turns; None if even those fit under half."""
+    """Find the order of rows, and the one of TIMINGS, with which the balances best fit the bets.
+
+    Returns None if even the best fits under half of them, unless the user named the column.
+    """
     best, most = None, -1
     for order, owners in _ways_to_follow(book.fields):
         balances = Balances(book, paid, due, order, owners)
@@ -47,10 +50,10 @@ def best_reading(book: Book, paid: Array, due: Array) -> "tuple[Balances, str] |
 
 
 def _ways_to_follow(fields: Mapping[str, Array]) -> Iterator[tuple[Array, list[Array]]]:
-    """Orders of the rows in which each balance's are together, and what tells balances apart.
+    """Yield each order in which to follow the balances, with the ids that say whose each is.
 
-    A bettor may take one balance from table to table, or not. And a log that gives no way to
-    tell may run newest first.
+    A bettor may keep one balance from table to table, or have one at each. A log that does not show
+    its order may run newest first.
     """
     seats = [fields.get("seat", np.zeros(len(fields["line"]), np.int8))]
     ways = [(fields["first"], seats)]
@@ -63,9 +66,9 @@ def _ways_to_follow(fields: Mapping[str, Array]) -> Iterator[tuple[Array, list[A
 
 
 class Balances:
-    """A turn is one bettor's rows on one coup.
+    """Follows the balances in one order, turn by turn. A turn is one bettor's rows on one coup.
 
-    `paid` is each row's stakes with their fees, and `due` its right net.
+    `paid` is each row's stakes with their fees, and `due` is the net win that it should have.
     """
 
     def __init__(
@@ -77,11 +80,8 @@ class Balances:
         self.opens = new_owner[starts]  # by turn: whether it is the bettor's first
         self.first, self.last = order[starts], order[np.roll(starts, -1)]
         steps = np.diff(self.fields["listed"][order])
-        self.deposited = (
-            self.fields.get("deposited below" if (steps < 0).mean() > 0.5 else "deposited above")
-            if len(steps)
-            else None
-        )
+        runs_upward = (steps < 0).sum() > len(steps) / 2
+        self.deposited = self.fields.get("deposited below" if runs_upward else "deposited above")
         self.tolerance = tolerance(paid)
         self._by_row = order, starts, paid, due
         if starts.all():
@@ -96,7 +96,7 @@ class Balances:
             self.last = self._last_of_scattered(order, starts)
 
     def _last_of_scattered(self, order: Array, starts: Array) -> Array:
-        """Sorting a log loses which row of a turn came last. It is the one that keeps the sum."""
+        """Find each turn's last row in a re-sorted log: its balance fits the running net win."""
         net_so_far = np.cumsum(self.due[self.first])[np.cumsum(starts) - 1]
         opening = self.fields["balance"][order] - net_so_far
         _, which, rows_alike = np.unique(opening, return_inverse=True, return_counts=True)
@@ -104,9 +104,9 @@ class Balances:
         return np.asarray(order[np.maximum.reduceat(merit, np.flatnonzero(starts)) % len(order)])
 
     def strays(self, timing: str) -> Array:
-        """The rows whose balance is not that of another row of their turn, nor one bet from it."""
+        """Find rows whose balance neither equals another in their turn nor is one bet from it."""
         order, starts, paid, due = self._by_row
-        found = [np.zeros(0, np.int32)]
+        stray_rows = [np.zeros(0, np.int32)]
         for role in () if starts.all() else self.fields.keys() & BALANCES:
             is_shown = self.fields[role][order] != NO_AMOUNT
             rows, turns = order[is_shown], np.cumsum(starts)[is_shown]
@@ -122,16 +122,15 @@ class Balances:
                     }
                     change = self.fields[role][after] - self.fields[role][before]
                     fitting = [0, *moves[timing if role == "balance" else _BEFORE]]
-                    fits = np.any(
-                        [abs(change - move) <= self.tolerance[after] for move in fitting], axis=0
-                    )
+                    allowed = self.tolerance[after]
+                    fits = np.any([abs(change - move) <= allowed for move in fitting], axis=0)
                     has_company[one] = is_linked[one[fits]] = is_linked[other[fits]] = True
             if is_linked.sum() > has_company.sum() / 2:  # or the log has some other habit
-                found.append(rows[has_company & ~is_linked])
-        return np.unique(np.concatenate(found))
+                stray_rows.append(rows[has_company & ~is_linked])
+        return np.unique(np.concatenate(stray_rows))
 
     def _shown(self, turns: Array, timing: str) -> Array:
-        """The balance with no stake down: at the end of each turn, or else at its start."""
+        """Return the balance with no stake down: after each turn, or else before, by `timing`."""
         shown = self.fields["balance"][(self.first if timing == _BEFORE else self.last)[turns]]
         if timing != _STAKED:
             return np.asarray(shown)
@@ -139,14 +138,13 @@ class Balances:
         return np.where(self.known[rows] & (shown != NO_AMOUNT), shown + self.paid[rows], NO_AMOUNT)
 
     def _starts_a_run(self, turns: Array, openers: Array) -> Array:
-        """Whether the log says so, by another shoe or JSON list, or by counting coups afresh."""
-        found = np.zeros(len(turns), bool)
+        """Tell whether each turn starts a new shoe, a new JSON list or a new count of coups."""
+        starts = np.zeros(len(turns), bool)
         for role in self.fields.keys() & {"coup", "shoe", "list"}:
-            now, before, at_start = (
-                self.fields[role][self.first[at]] for at in (turns, turns - 1, openers)
-            )
-            found |= (now != before) & ((now == at_start) | (role != "coup"))
-        return found
+            ids = self.fields[role]
+            now, before, at_start = (ids[self.first[at]] for at in (turns, turns - 1, openers))
+            starts |= (now != before) & ((now == at_start) | (role != "coup"))
+        return starts
 
     def changes(self, timing: str) -> Iterator[Changes]:
         size, openers = len(self.first), np.flatnonzero(self.opens)

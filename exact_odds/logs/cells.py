@@ -1,4 +1,4 @@
-"""The cells of a log, other than cards, each read into one integer."""
+"""Reads each cell of a log, other than cards, into one integer."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -14,8 +14,8 @@ from exact_odds.reading.numbers import read_integer, read_number
 from exact_odds.wording import listed, quoted
 
 BLANK = -1  # an empty cell
-NO_AMOUNT = -(2**62)  # the same, where a value may be negative
-UNIT = 10**8  # amounts are whole numbers of this part of 1, which also absorbs a program's floats
+NO_AMOUNT = -(2**62)  # an empty cell, in a column whose values may be negative
+UNIT = 10**8  # amounts are multiplied by this and rounded, which also absorbs errors of floats
 MAX_AMOUNT = 10**10
 UNREADABLE = NO_AMOUNT - 1
 
@@ -40,17 +40,17 @@ def read_total(cell: str) -> int:
 
 
 def read_winner(cell: str, winner_in: Callable[[str], str | None], game: Game) -> int:
-    """The winner's place in OUTCOMES."""
+    """Return the index in OUTCOMES of the winner that a cell names, or BLANK."""
     if side := winner_in(cell):
         return OUTCOMES.index(side)
     if is_blank(cell):
         return BLANK
     names = listed(map(str.title, game.outcomes), "or")
-    raise InputError(f"{quoted(cell)} is no winner in {game.name}. Write {names}.")
+    raise InputError(f"{quoted(cell)} is not a winner in {game.name}. Write {names}.")
 
 
 def read_flags(cells: tuple[str, ...]) -> int:
-    """The winner, from a cell for each hand and perhaps one for a tie."""
+    """Return the winner's index in OUTCOMES, from true-or-false cells for each hand and a tie."""
     if all(map(is_blank, cells)):
         return BLANK
     flags = [not is_blank(cell) and TRUTHS.get(cell.strip().lower()) for cell in cells]
@@ -61,7 +61,7 @@ def read_flags(cells: tuple[str, ...]) -> int:
 
 
 def read_codes(written: object, usual: Callable[[str], str] = str) -> dict[str, str]:
-    """What each of a log's codes means, from "0=player 1=banker" or a mapping."""
+    """Read which outcome each code means, from a mapping or text like "0=player 1=banker"."""
     pairs = (
         written.items()
         if isinstance(written, Mapping)
@@ -71,15 +71,13 @@ def read_codes(written: object, usual: Callable[[str], str] = str) -> dict[str, 
     for code, meaning, *_ in pairs or [("", "")]:
         side = side_named(usual(str(meaning)))
         if not side or codes.setdefault(str(code).lower(), side) != side:
-            raise InputError(
-                f'{quoted(written)} does not give each code one side. Write "0=player 1=banker'
-                ' 2=tie".'
-            )
+            fix = 'Write "0=player 1=banker 2=tie".'
+            raise InputError(f"{quoted(written)} does not give each code one side. {fix}")
     return codes
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark that these amounts show to be the decimal one, if they show just one."""
+    """Return "." or ",", whichever these amounts show to be their decimal mark, or else None."""
     marks, cells = set(), iter(cells)
     while text := "\n".join(islice(cells, 10_000)):
         marks |= {mark for mark, shown in _SHOWS_DECIMALS.items() if shown.search(text)}
@@ -87,15 +85,15 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def tolerance(stakes: Array) -> Array:
-    """In UNITs, how far off an amount may be, since programs compute in floats.
+    """Return how far off, in UNITs, an amount on each stake may be, since programs use floats.
 
-    That is 0.00001, or that share of a stake under 1, but never less than the eighth decimal.
+    That is 0.00001, or that share of a stake under 1, but never less than 0.00000001.
     """
     return np.asarray(stakes.clip(100_000, UNIT).astype(np.int32) // 100_000, np.int16)
 
 
 def read_money(cell: str, mark: str | None = None) -> int:
-    """An amount in UNITs. `mark` settles whether 1,000 or 1.000 is a thousand."""
+    """Read an amount, in UNITs. The decimal `mark` says whether 1,000 or 1.000 is a thousand."""
     if plain := _PLAIN_AMOUNT.fullmatch(cell):
         return int(plain[1] + (plain[2] or "").ljust(8, "0"))
     if is_blank(cell):
@@ -116,7 +114,12 @@ def read_stake(cell: str, mark: str | None) -> int:
     return max(stake, BLANK)
 
 
+def as_floats(amounts: Array) -> Array:
+    """Convert amounts in UNITs to ordinary floats, with NaN for a blank cell."""
+    return np.where(amounts == NO_AMOUNT, np.nan, amounts / UNIT)
+
+
 def score_in(cell: str) -> str:
-    """The two totals in a cell such as "7-5" or "Banker wins 7 to 5", in order of size; or ""."""
+    """Return the two totals in a cell like "Banker wins 7 to 5", lower first ("57"), or ""."""
     digits = re.findall(r"\d+", cell[:200])
     return "".join(sorted(digits)) if list(map(len, digits)) == [1, 1] else ""

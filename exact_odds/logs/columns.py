@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 
 from exact_odds.errors import InputError
 from exact_odds.game.game import HANDS
@@ -16,15 +17,15 @@ from exact_odds.logs.headings import (
     STAKE_ON,
     compact,
     is_money,
-    meanings,
+    meaning_of,
 )
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.order import is_clock, is_time
 from exact_odds.logs.table import Column, Table
 from exact_odds.wording import Phrase, listed, quoted, suggestion
 
-Places = dict[str, int]  # of each role's column
-Ranked = dict[str, list[tuple[int, int]]]  # by role: each column's rank, and its place
+Places = dict[str, int]  # the index of each role's column
+Ranked = dict[str, list[tuple[int, int]]]  # by role: (rank, index) of columns; low ranks are best
 
 TOTALS = tuple(f"{hand}_total" for hand in HANDS)
 _DIGIT = re.compile(r"\s*\d([.,]0+)?\s*")
@@ -32,24 +33,22 @@ _ON_PLAYER = {STAKE_ON + "player", PAYOUT_ON + "player"}
 
 
 def header_score(layout: Layout) -> Callable[[list[str]], int]:
-    """How much a row looks like the header."""
-    named = {
-        compact(heading)
-        for heading in layout.columns.values()
-        if heading and not heading.isdecimal()
-    }
+    """Make a function that scores how much a row looks like the log's header."""
+    named = {compact(name) for name in layout.columns.values() if name and not name.isdecimal()}
+    roles_of = layout._replace(bets={}).roles_of
 
     def score(row: list[str]) -> int:
-        roles = {
-            found[0][1] for found in map(layout._replace(bets={}).roles_of, row[:100]) if found
-        }
+        roles = {ranked[0][1] for ranked in map(roles_of, row[:100]) if ranked}
         return len(roles) + 3 * len(named & set(map(compact, row))) + (len(roles) > 2)
 
     return score
 
 
-def _as_filled(role: str, column: Column, layout: Layout) -> str | None:
-    """The role, if the cells suit it. "Bet" may be a name or a sum, and "player" a total."""
+def _role_for(role: str, column: Column, layout: Layout) -> str | None:
+    """Return the role, or a related one, that suits the column's cells; or None if none does.
+
+    For example, "bet" may head names or amounts, and "player" may head cards or totals.
+    """
     if layout.game.cards == 1 and role in TOTALS:
         return None  # it follows from the card, by whatever values the log gives to ranks
     if not column.tally:
@@ -63,9 +62,7 @@ def _as_filled(role: str, column: Column, layout: Layout) -> str | None:
     if role == "winner":
         # Among a bare "win" and "lose", a "tie" is the bettor's result.
         named = set(map(layout.winner_in, column.tally))
-        of_the_bettor = column.share(
-            lambda cell: meanings().get(compact(cell)) in ("wins", "loses")
-        )
+        of_the_bettor = column.share(lambda cell: meaning_of(cell) in ("wins", "loses"))
         return role if named & {*HANDS} or ("tie" in named and not of_the_bettor) else None
     if role in ("bet", "coups") or is_money(role):
         return role if (column.share(is_amount) >= 0.5) == (role != "bet") else None
@@ -73,50 +70,45 @@ def _as_filled(role: str, column: Column, layout: Layout) -> str | None:
 
 
 def find_columns(table: Table, layout: Layout) -> Places:
-    """The place of each role's column: as the user named it, or else by its heading."""
+    """Find the index of each role's column, from the user's choices or else from the headings."""
     header, choices = table.header, layout.columns
-    found = {role: _place_of(heading, header) for role, heading in choices.items() if heading}
-    if "bet" in found and found["bet"] == found.get("winner"):
+    places = {role: _place_of(heading, header) for role, heading in choices.items() if heading}
+    if "bet" in places and places["bet"] == places.get("winner"):
         raise InputError.phrased("{columns}: one column cannot be both bet and winner. Name two.")
     if layout.card_order and "cards" not in choices and "cards" in map(compact, header):
-        found["cards"] = _place_of("cards", header)
-    free = [
-        at for at, name in enumerate(header) if at not in found.values() and not layout.skips(name)
-    ]
-    fitting = {
-        place: [
-            (rank, role)
-            for rank, suggested in layout.roles_of(header[place])
-            if (role := _as_filled(suggested, table.columns[place], layout))
-        ]
-        for place in free
-    }
-    ranked = _by_role(fitting, names_bets="bet" in found)
-    if (bet := found.get("bet", min(ranked.get("bet", ()), default=(0, None))[1])) is not None:
-        _keep_to_the_bet(ranked, header, header[bet])
-    for role, own in ranked.items():
-        if not own or role in choices or layout.leaves_out(role):
+        places["cards"] = _place_of("cards", header)
+    fitting: dict[int, list[tuple[int, str]]] = {}  # the ranked roles that suit each free column
+    for place, (heading, column) in enumerate(zip(header, table.columns, strict=True)):
+        if place not in places.values() and not layout.skips(heading):
+            roles = [(rank, _role_for(r, column, layout)) for rank, r in layout.roles_of(heading)]
+            fitting[place] = [(rank, role) for rank, role in roles if role]
+    ranked = _by_role(fitting, names_bets="bet" in places)
+    if (bet := places.get("bet", min(ranked.get("bet", ()), default=(0, None))[1])) is not None:
+        _prefer_bet_amounts(ranked, header, header[bet])
+    for role, candidates in ranked.items():
+        if not candidates or role in choices or layout.leaves_out(role):
             continue
-        best = [place for rank, place in own if rank == min(own)[0]]
+        best = [place for rank, place in candidates if rank == min(candidates)[0]]
         if best[1:] and role not in (*IDS, *BALANCES, "time", "coups"):
             names = listed(quoted(header[place]) for place in best)
             fix = Phrase("say which is the {0}, with {columns:{0}=HEADING}", role)
-            raise InputError.phrased("{}: {} could each be.", fix, names)
-        found[role] = best[0]
-    found = _one_source_a_hand(found, choices)
+            raise InputError.phrased("{}: {} could each hold it.", fix, names)
+        places[role] = best[0]
+    places = _one_source_a_hand(places, choices)
     # Flags beside the winner, or for one side, merely follow from it; and only a tally counts.
-    idle = [*FLAGS] if "winner" in found or not found.keys() >= {*FLAGS[:2]} else []
-    idle += ["coups"] if has_cards(found) or has_results(found) else []
-    found = {role: at for role, at in found.items() if role not in idle or role in choices}
-    if "balance_before" in found and "balance" not in found:
-        found["balance"] = found.pop("balance_before")
-    return found | _times(table, [at for at in free if at not in found.values()], found, layout)
+    idle = [*FLAGS] if "winner" in places or not places.keys() >= {*FLAGS[:2]} else []
+    idle += ["coups"] if has_cards(places) or has_results(places) else []
+    places = {role: at for role, at in places.items() if role not in idle or role in choices}
+    if "balance_before" in places and "balance" not in places:
+        places["balance"] = places.pop("balance_before")
+    free = [place for place in fitting if place not in places.values()]
+    return places | _time_columns(table, free, places, layout)
 
 
-def _times(table: Table, free: list[int], found: Places, layout: Layout) -> Places:
-    """A column of times is known by its cells too. Its dates may stand in another."""
+def _time_columns(table: Table, free: list[int], places: Places, layout: Layout) -> Places:
+    """Find the column of times by its heading or its cells, and any separate column of dates."""
     dated = [at for at in free if table.columns[at].share(is_time) > 0.9]
-    dated = [found["time"], *dated] if "time" in found else dated
+    dated = [places["time"], *dated] if "time" in places else dated
     if not dated or layout.leaves_out("time"):
         return {}
     clocks = [at for at in dated if table.columns[at].share(is_clock) > 0.9]
@@ -126,30 +118,28 @@ def _times(table: Table, free: list[int], found: Places, layout: Layout) -> Plac
     return {"time": dated[0]}
 
 
-def _keep_to_the_bet(ranked: Ranked, header: Sequence[str], bet: str) -> None:
-    """The amounts that stand with a nested bet displace the round's sums above them."""
+def _prefer_bet_amounts(ranked: Ranked, header: Sequence[str], bet: str) -> None:
+    """Where JSON has amounts inside each bet, drop the whole round's amounts from `ranked`."""
     home = bet.rpartition(".")[0] + "."
+    inside = {place for place, heading in enumerate(header) if heading.startswith(home)}
     for family in (["stake"], AMOUNTS):
-        beside = {
-            role: [each for each in ranked[role] if header[each[1]].startswith(home)]
-            for role in family
-            if role in ranked
-        }
+        roles = [role for role in family if role in ranked]
+        beside = {role: [pair for pair in ranked[role] if pair[1] in inside] for role in roles}
         if any(beside.values()):
             ranked |= beside
 
 
 def _by_role(fitting: Mapping[int, list[tuple[int, str]]], *, names_bets: bool) -> Ranked:
-    """The columns that fit each role best, with their ranks."""
-    firsts = {own[0][1] for own in fitting.values() if own}
+    """Group the columns by the best role that each fits, keeping each column's rank."""
+    firsts = {roles[0][1] for roles in fitting.values() if roles}
     per_bet = {role for role in firsts if role.startswith((STAKE_ON, PAYOUT_ON))}
     # Where a column names the bet, and only "player" has amounts of its own, that is the customer.
-    customer = (names_bets or "bet" in firsts) and not any(
-        role.endswith((" banker", " tie")) for role in per_bet
-    )
+    has_other_sides = any(role.endswith((" banker", " tie")) for role in per_bet)
+    means_customer = (names_bets or "bet" in firsts) and not has_other_sides
+    ruled_out = _ON_PLAYER if means_customer else set()
     ranked: Ranked = {}
-    for place, own in fitting.items():
-        for rank, role in [each for each in own if not (customer and each[1] in _ON_PLAYER)][:1]:
+    for place, roles in fitting.items():
+        for rank, role in [pair for pair in roles if pair[1] not in ruled_out][:1]:
             ranked.setdefault(role, []).append((rank, place))
     for hand in HANDS:
         if f"{hand}_0" in ranked:  # cards numbered from 0
@@ -164,22 +154,23 @@ def _place_of(heading: str, header: Sequence[str]) -> int:
             return names.index(same(heading))
     if re.fullmatch(r"[0-9]{1,4}", heading) and 1 <= int(heading) <= len(header):
         return int(heading) - 1
-    every = f"Its columns are {listed(map(quoted, header))}."
-    raise InputError.phrased(
-        "{columns}: there is no column {}. {}", quoted(heading), suggestion(heading, header, every)
-    )
+    fix = suggestion(heading, header, f"Its columns are {listed(map(quoted, header))}.")
+    raise InputError.phrased("{columns}: there is no column {}. {}", quoted(heading), fix)
 
 
-def _one_source_a_hand(found: Places, choices: Mapping[str, str]) -> Places:
-    """A column for both, a column for the hand, or a column per card; or else no cards at all."""
+def _one_source_a_hand(places: Places, choices: Mapping[str, str]) -> Places:
+    """Keep one source of each hand: a column for both hands, for one hand, or for each card.
+
+    If only one of the hands has cards, keep no cards at all.
+    """
     parts = {hand: [hand, f"{hand}_1", f"{hand}_2", f"{hand}_3"] for hand in HANDS}
     spare: list[str] = []
     for hand, (whole, first, second, _) in parts.items():
-        by_card = first in found and second in found
+        by_card = first in places and second in places
         spare += [whole] if by_card and not choices.get(hand) else [first, second]
-    kept = {role: place for role, place in found.items() if role not in spare}
+    kept = {role: place for role, place in places.items() if role not in spare}
     if "cards" in kept or not has_cards(kept):
-        kept = {r: at for r, at in kept.items() if not any(r in own for own in parts.values())}
+        kept = {role: at for role, at in kept.items() if role not in chain(*parts.values())}
     return dict(sorted(kept.items(), key=lambda item: item[1]))
 
 
@@ -192,7 +183,7 @@ def has_results(places: Places) -> bool:
 
 
 def evidence(sample: Table, layout: Layout) -> int:
-    """What some rows show of their coups: 2 for cards, 1 for only results, and 0 for nothing."""
+    """Score what some rows show of their coups: 2 for cards, 1 for only results, 0 for neither."""
     try:
         places = find_columns(sample, layout)
     except InputError:

@@ -1,4 +1,4 @@
-"""What a column's cells seem to hold, and a guess at the options that would read them."""
+"""Judges what a column holds from its cells, and guesses the options that would read it."""
 
 import csv
 import re
@@ -15,18 +15,18 @@ from exact_odds.game.game import HANDS
 from exact_odds.game.tableau import Tableau
 from exact_odds.logs.cells import is_blank, read_money
 from exact_odds.logs.hands import Hand, both_hands, cards_in, keeps_to, read_both, read_hand
-from exact_odds.logs.headings import matches, winner_named
+from exact_odds.logs.headings import could_be, winner_named
 from exact_odds.logs.table import Column, spread
 from exact_odds.numeric import Array
 from exact_odds.reading.blocks import SAMPLE_ROWS
 
-FEWEST_IN_A_SEQUENCE = 5
+FEWEST_IN_A_RUN = 5
 _LONGEST_PHRASE = 80
 _DATE_OR_SCORE = re.compile(r"\s*\d+(\s*[-/:]\s*\d+)+\s*")
 _NUMBERED_HAND = re.compile(r"\W*[0-5]?\d([ ,;|]+-?[0-5]?\d){1,5}\W*")
 _ORDERS = ("P1 B1 P2 B2 P3 B3", "P1 P2 P3 B1 B2 B3", "B1 B2 B3 P1 P2 P3", "P1 P2 B1 B2 P3 B3")
 _MOST_COLUMNS = 60
-_FIT = 0.85
+_LEAST_FIT = 0.85
 
 
 def card_count(cell: str) -> int:
@@ -55,17 +55,16 @@ def is_side(cell: str) -> bool:
 
 def is_sequence(cell: str) -> bool:
     letters = re.sub(r"[\W_]", "", cell.upper())
-    return len(letters) >= FEWEST_IN_A_SEQUENCE and {"B", "P", "T"} >= set(letters) != {"T"}
+    return len(letters) >= FEWEST_IN_A_RUN and {"B", "P", "T"} >= set(letters) != {"T"}
 
 
 def content_of(column: Column) -> str | None:
-    """What most of its cells are: "sequences", "sides", "cards", "numbers" or none of those."""
+    """Name what most of a column's cells are: "sequences", "sides", "cards", "numbers" or None."""
     for kind, test in {"sequences": is_sequence, "sides": is_side, "cards": is_hand}.items():
         if column.share(test) >= 0.5:
             return kind
-    single = [
-        cell for cell in column.tally if card_count(cell) == 1 and not cell.strip().isdecimal()
-    ]
+    not_integers = (cell for cell in column.tally if not cell.strip().isdecimal())
+    single = [cell for cell in not_integers if card_count(cell) == 1]
     are_cards = len(single) > 3 or any(cell.strip()[1:] for cell in single)
     if are_cards and column.share(card_count) >= 0.5 > np.mean([*map(is_amount, single)]):
         return "cards"
@@ -73,13 +72,13 @@ def content_of(column: Column) -> str | None:
 
 
 def is_tally(sides: Iterable[object]) -> bool:
-    """Whether each outcome has one row, or one in each group."""
+    """Tell whether these winners look like a summary, with equally many rows for each outcome."""
     counts = Counter(side for side in sides if side is not None)
     return set(counts.values()) == {1} or (len(counts) == 3 and len(set(counts.values())) == 1)
 
 
 def holds_coups(rows: list[list[str]]) -> bool:
-    """Whether some column of a table holds cards, winners or bets."""
+    """Tell whether some column of these rows holds cards, winners or the sides that were bet."""
     filled = ([each for each in row if each.strip()] for row in rows)
     lines = [" ".join(cells[0][:1_000].splitlines()) for cells in filled if len(cells) == 1]
     if 2 * len(lines) > len(rows):  # as when a spreadsheet opens a file without splitting it
@@ -90,15 +89,14 @@ def holds_coups(rows: list[list[str]]) -> bool:
             return True
     for cells in zip_longest(*rows[:SAMPLE_ROWS], fillvalue=""):
         kind = content_of(Column.of(cells))
-        if kind in ("cards", "sequences") or (
-            kind == "sides" and not is_tally(map(winner_named, cells))
-        ):
+        has_winners = kind == "sides" and not is_tally(map(winner_named, cells))
+        if has_winners or kind in ("cards", "sequences"):
             return True
     return False
 
 
 def holds_a_coup(row: Sequence[str]) -> bool:
-    """Whether a row, or a line of text, shows the cards of a coup or a run of winners."""
+    """Tell whether a row, or a line of text, shows the cards of a coup or a run of winners."""
     words = re.findall(r"[^\s,;|:=()#]+", " ".join(row)[:500])
     named = [word for word in words if word[1:] and not is_amount(word) and card_count(word)]
     return len(named) > 3 or sum(map(is_hand, row[:100])) > 1 or any(map(is_sequence, row[:100]))
@@ -116,8 +114,9 @@ def shape_of(row: list[str]) -> list[str]:
 
 
 def are_alike(one: list[str], other: list[str]) -> bool:
-    """Whether two shapes could be of rows of one table. T is a ten, and also a tie."""
+    """Tell whether two rows, as `shape_of` describes them, could belong to the same table."""
     pairs = [{a, b} for a, b in zip(one, other, strict=False) if a and b]
+    # A value above a side counts neither way, since T is a ten and also a tie.
     values = sum(pair == {"value"} or pair == {"side"} for pair in pairs)
     return values > 0 and values > 3 * sum("text" in pair and len(pair) > 1 for pair in pairs)
 
@@ -130,14 +129,14 @@ def guess_coups(columns: Mapping[str, Column], size: int, tableau: Tableau) -> S
     if cards := guess_cards(columns, size, tableau):
         return cards
     for role, kind in (("winner", "sides"), ("winners", "sequences")):
-        found = [name for name, column in columns.items() if content_of(column) == kind]
-        if len(found) == 1 and "bet" not in dict(matches(found[0])).values():
-            return (naming(role, found[0]),)
+        names = [name for name, column in columns.items() if content_of(column) == kind]
+        if len(names) == 1 and not could_be(names[0], "bet"):
+            return (naming(role, names[0]),)
     return ()
 
 
 def guess_cards(columns: Mapping[str, Column], size: int, tableau: Tableau) -> Suggested:
-    """The one reading under which nearly all rows keep to the tableau."""
+    """Suggest options that read cards, if just one way makes most rows follow the tableau."""
     rows = spread(size, 200)
     some = {name: column.only(rows) for name, column in islice(columns.items(), _MOST_COLUMNS)}
     kept: dict[Suggested, Array] = {}
@@ -146,12 +145,12 @@ def guess_cards(columns: Mapping[str, Column], size: int, tableau: Tableau) -> S
         keeps = keeps_to(tableau, *hands) & (player > 0) & (banker > 0)
         kept[options] = keeps | kept.get(options, False)
     fits = {options: keeps.mean() for options, keeps in kept.items()}
-    best = [options for options, fit in fits.items() if fit == max(fits.values()) >= _FIT]
+    best = [options for options, fit in fits.items() if fit == max(fits.values()) >= _LEAST_FIT]
     return best[0] if len(best) == 1 else ()
 
 
 def _candidates(columns: Mapping[str, Column]) -> Iterator[tuple[Suggested, Array, Array]]:
-    """Options that could read the cards, each with the two hands that it gives."""
+    """Yield each set of options that could read the cards, with the two hands that it gives."""
     names = list(columns)
     sizes = {name: median_low(column.each(card_count)) for name, column in columns.items()}
     for pair in permutations([name for name in names if sizes[name] in (2, 3)][:6], 2):
@@ -163,10 +162,10 @@ def _candidates(columns: Mapping[str, Column]) -> Iterator[tuple[Suggested, Arra
             for fifth in ("P3", "B3"):
                 both = columns[name].read(partial(_both_without_x, order=places, fifth=fifth))
                 yield (naming("cards", name), ("card_order", order)), *both_hands(both.clip(min=0))
-        elif six[5:] and all(
-            sizes[n] == 1 or p[1] == "3" for n, p in zip(six, places, strict=True)
-        ):
+        elif len(six) == 6:
             by_place = dict(zip(places, six, strict=True))
+            if any(sizes[by_place[place]] != 1 for place in ("P1", "P2", "B1", "B2")):
+                continue
             cells = ([columns[by_place[hand + n]] for n in "123"] for hand in "PB")
             player, banker = (Column.joined(each).read(_without_x) for each in cells)
             roles = (f"{HANDS[place[0] == 'B']}_{place[1]}" for place in places)
@@ -174,7 +173,7 @@ def _candidates(columns: Mapping[str, Column]) -> Iterator[tuple[Suggested, Arra
 
 
 def _without_x(cells: str | tuple[str, ...]) -> int:
-    """A hand, where a last card of x is taken for none."""
+    """Read a hand, taking a last card of "x" to mean that no card was drawn."""
     if isinstance(cells, str):
         return read_hand(cells.removesuffix("x"))
     return read_hand((*cells[:2], cells[2].replace("x", "")))

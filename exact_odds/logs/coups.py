@@ -1,4 +1,4 @@
-"""The logged coups as arrays, with the cards as they lie."""
+"""Holds the logged coups as arrays, and evaluates bets' conditions on their cards."""
 
 from collections.abc import Mapping
 from itertools import product
@@ -19,19 +19,22 @@ from exact_odds.logs.hands import LOGGED_CARDS, NO_HAND, Hand
 from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
 
-# By a card's digit; the first entry is for no card.
+# These are indexed by a card's digit (see hands.py). The first entry is for no card.
 PLACES = np.array([0, *map(filing_place, LOGGED_CARDS)], np.int8)
 HAS_RANK = np.array([True, *(card.rank != ANY_TEN for card in LOGGED_CARDS)])
 HAS_SUIT = np.array([True, *(card.suit is not None for card in LOGGED_CARDS)])
 
 
 def winners(player: Array, banker: Array) -> Array:
-    """Places in OUTCOMES, for any totals, even unreduced ones."""
+    """Return the index in OUTCOMES of each row's winner: the higher total, even if over 9."""
     return np.select([player > banker, banker > player], [np.int8(0), np.int8(1)], np.int8(2))
 
 
 class LoggedCoups:
-    """A row without cards has the totals that it logs, or else any that give its winner."""
+    """The hands, totals and winner in each row of a log, as arrays.
+
+    A row without cards has the totals that it logs, or else made-up ones that give its winner.
+    """
 
     def __init__(self, fields: Mapping[str, Array], assumptions: Assumptions) -> None:
         self.tableau, self.lines = assumptions.tableau, fields["line"]
@@ -66,26 +69,23 @@ class LoggedCoups:
         return f"result {self.titles[self.outcome[row]]}, no cards"
 
     def from_shoe(self, rows: Array) -> dict[Position, Array]:
-        """The digit of each card in these rows, or 0. A printed card is not among them."""
-        return {
-            at: self.hands[at.hand].cards[at.order, rows]
-            for at in dealing_order(self.tableau, True, True)
-        }
+        """Return the digit of each card dealt from the shoe in these rows, or 0 for no card."""
+        positions = dealing_order(self.tableau, True, True)
+        return {at: self.hands[at.hand].cards[at.order, rows] for at in positions}
 
     def known_to(self, detail: Detail) -> Array:
-        """The rows whose cards are all logged in this much detail."""
+        """Tell for each row whether all its cards show the ranks and suits that `detail` needs."""
         enough = (HAS_RANK | (not detail.ranks)) & (HAS_SUIT | (not detail.suits))
         cards = [*self.player.cards[bool(self.tableau.printed) :], *self.banker.cards]
         return np.asarray(np.all([enough[each] for each in cards], axis=0) & self.has_cards)
 
     def can_settle(self, bet: Bet) -> Array:
-        """The rows that show all that the bet reads. No log shows an unused card."""
+        """Tell for each row whether it shows all that the bet needs. Undealt cards never show."""
         if _reads_only_final_totals(bet.selector):
             return np.asarray(self.has_totals | _reads_only_the_winner(bet.selector))
         cards = 4 - bool(self.tableau.printed) + self.player.drew.astype(np.int8) + self.banker.drew
-        return np.asarray(
-            self.known_to(detail_needed(bet)) & (cards > max(turns_read(bet.selector), default=0))
-        )
+        has_enough = cards > max(turns_read(bet.selector), default=0)
+        return np.asarray(self.known_to(detail_needed(bet)) & has_enough)
 
     def values_of(self, expression: Expression, rows: Array) -> Array:
         columns: dict[object, Array] = {}
@@ -107,7 +107,7 @@ class LoggedCoups:
 
 
 class CoupsWithoutDraws(LoggedCoups):
-    """Of a game that ranks its hands in its own way, so that totals alone tell nothing."""
+    """The coups of a game that ranks hands in its own way, so that totals do not say who won."""
 
     def _outcomes(self, logged: Array) -> Array:
         outcome, self.has_totals = self.assumptions.vocabulary.outcome, self.has_cards
@@ -121,20 +121,15 @@ class CoupsWithoutDraws(LoggedCoups):
 
     def from_shoe(self, rows: Array) -> dict[Position, Array]:
         hands = self.player, self.banker
-        return {
-            at: hands[at.order % 2].cards[at.order // 2, rows]
-            for at in NEXT_CARDS[: self.game.most_cards]
-        }
+        positions = NEXT_CARDS[: self.game.most_cards]
+        return {at: hands[at.order % 2].cards[at.order // 2, rows] for at in positions}
 
     def _by_outcome(self, expression: Expression) -> dict[int, int] | None:
-        """Its value for each outcome, if that is all that it reads."""
-        pairs = joint(
-            [self.assumptions.vocabulary.outcome, expression],
-            Shoe.from_decks(8),
-            Coups(self.tableau),
-        )
-        found = {pair[0]: pair[1] for pair in pairs}
-        return found if len(found) == len(pairs) else None
+        """Map each outcome to the expression's value, or return None if it depends on more."""
+        outcome = self.assumptions.vocabulary.outcome
+        pairs = joint([outcome, expression], Shoe.from_decks(8), Coups(self.tableau))
+        values = {pair[0]: pair[1] for pair in pairs}
+        return values if len(values) == len(pairs) else None
 
     def can_settle(self, bet: Bet) -> Array:
         is_known = self.known_to(detail_needed(bet))
@@ -146,9 +141,8 @@ class CoupsWithoutDraws(LoggedCoups):
         return np.array([values.get(at, expression.high) for at in range(3)])[self.outcome[rows]]
 
     def _on_cards(self, expression: Expression, rows: Array) -> Array:
-        columns: dict[object, Array] = {
-            at: PLACES[each] for at, each in self.from_shoe(rows).items()
-        }
+        digits = self.from_shoe(rows)
+        columns: dict[object, Array] = {at: PLACES[cards] for at, cards in digits.items()}
         return np.broadcast_to(program([expression])(columns)[0], len(rows))
 
 

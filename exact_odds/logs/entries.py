@@ -1,4 +1,4 @@
-"""A table's rows as integers, by role. A row that holds no coup is passed over, or unreadable."""
+"""Reads a table's rows into integers, by role, and notes the rows that hold no readable coup."""
 
 import re
 from collections.abc import Callable
@@ -56,20 +56,20 @@ _MOST_SEATS = 10_000
 _LONGEST_SUMMARY = 30  # rows
 _NUMBERED_ID = re.compile(r"\D{,12}(\d+)(?:\.0)?")
 _BANNER = re.compile(r"\W*(new )?(shoe|shuffle)\b")
-_SUMMARY_WORD = re.compile(
-    r"\b(wins|ties|total|average|final|rate|ratio|edge|played|net|profit)\b|:"
-)
+_SUMMARY_WORDS = "wins|ties|total|average|final|rate|ratio|edge|played|net|profit"
+_SUMMARY_WORD = re.compile(rf"\b({_SUMMARY_WORDS})\b|:")
 _LABELLED_FIGURE = re.compile(r"\W*[^\W\d]{3}(?!.*\d (to|over) \d).*\d\W*")
 _SUMMARY_TITLE = re.compile(r"\W*(\w+ )?(summary|statistics|stats|results|totals)\W*|\W+")
+_Reader = Callable[[Any], int]  # of one cell, or of a tuple of cells
 
 
 class UnreadableError(InputError):
-    """Most rows cannot be read in the roles that their columns were given."""
+    """Raised when the roles given to the columns show no coups, or leave most rows unreadable."""
 
 
 def without_a_summary(table: Table) -> Table:
-    """The table less any summary at its end. A line such as "Banker: 50" would pass for a coup."""
-    body = [filled_cells(row) for row in islice(table.only(slice(20)).rows(), 20) if any(row)][:3]
+    """Drop any summary at the table's end, where a line like "Banker: 50" would pass for a coup."""
+    body = [filled_cells(row) for row in table.only(slice(20)).rows() if any(row)][:3]
     body_is_alike = any(_LABELLED_FIGURE.fullmatch(" ".join(cells)[:200]) for cells in body)
     end = table.only(slice(-_LONGEST_SUMMARY, None))
     summaries, has_a_figure = [], False
@@ -92,22 +92,22 @@ def without_a_summary(table: Table) -> Table:
 
 
 class Entries:
-    """The rows that hold a coup or a bet.
+    """The rows of a log that hold a coup or a bet, read into arrays of integers.
 
     `fields` has an array for each hand and each other role, and those that `put_in_order` adds.
-    "line" is a row's line, "listed" its place in the table, and "spoilt" whether a cell was bad.
+    "line" is a row's line, "listed" its index in the table, and "spoilt" whether a cell was bad.
     """
 
     def __init__(self, table: Table, places: Places, layout: Layout) -> None:
         self.layout, self.origin = layout, deepcopy(table.origin)
         self.columns = {role: table.header[place] for role, place in places.items()}
-        self.shows_coups = has_cards(places) or has_results(places)  # else it is a tally or a diary
+        self.shows_coups = has_cards(places) or has_results(places)  # else it lists only bets
         self.unreadable: list[tuple[int, str]] = []  # lines, and why
-        self.bet_names: list[str] = []  # what the field "bet" numbers
+        self.bet_names: list[str] = []  # the field "bet" holds indexes into these
         seats = table.columns[places["seat"]].texts() if "seat" in places else iter(())
         self.seats: list[str] = [*islice(seats, _MOST_SEATS)]
         self.fields: dict[str, Array] = {}
-        self._bad_cells: dict[str, tuple[Array, Column, Callable[[Any], int]]] = {}
+        self._bad_cells: dict[str, tuple[Array, Column, _Reader]] = {}
         # A formula with no result may stand in the others: they only add to what is checked.
         optional = {"shoe", "table", "seat", "time", *BALANCES, "" if "bet" in places else "coup"}
         needed = [place for role, place in places.items() if role not in optional]
@@ -119,12 +119,12 @@ class Entries:
         dated = (table.columns[places[role]] for role in ("date", "time") if role in places)
         self._times = [column.only(self.fields["listed"]) for column in dated]
         self.order_doubt: str | None = None
-        self.phrases: Column | None = None  # of winners, if they have scores: "Banker wins 7 to 5"
+        self.phrases: Column | None = None  # the winners, if written like "Banker wins 7 to 5"
         if "winner" in places and (winners := table.columns[places["winner"]]).share(score_in):
             self.phrases = winners
 
     def put_in_order(self) -> bool:
-        """Returns whether the times moved any row."""
+        """Sort the rows into the order of play, and tell whether their times moved any."""
         columns, self._times = self._times, []
         read_times = partial(times_in, columns) if columns else None
         moved, self.order_doubt = put_in_order(self.fields, read_times, self.layout.order)
@@ -133,48 +133,43 @@ class Entries:
     def _read(self, table: Table, places: Places) -> None:
         columns = {role: table.columns[place] for role, place in places.items()}
         self.fields = {hand: np.full(len(table.lines), NO_HAND, np.int32) for hand in HANDS}
-        sums = (text for role in filter(is_money, columns) for text in columns[role].texts())
-        mark = decimal_mark(sums) or (None if table.header_line else ".")
+        money = (text for role in filter(is_money, columns) for text in columns[role].texts())
+        mark = decimal_mark(money) or (None if table.header_line else ".")
         for role, column in columns.items():
             if role in ("coup", "shoe"):
-                self._take_numbered(role, column)
+                self._read_ids(role, column)
             elif role in IDS:  # only equality matters, and hash("") is 0
                 self.fields[role] = column.each(hash).astype(np.int32)
             elif mark == "." and (amounts := _in_cents(column, role)) is not None:
                 self.fields[role] = amounts
             elif role.startswith("stake"):
-                self._take(role, column, partial(read_stake, mark=mark), np.int64)
+                self._read_field(role, column, partial(read_stake, mark=mark), np.int64)
             elif is_money(role):
-                self._take(role, column, partial(read_money, mark=mark), np.int64, NO_AMOUNT)
+                self._read_field(role, column, partial(read_money, mark=mark), np.int64, NO_AMOUNT)
             elif role in ("winner", "winners"):
-                winner_in, game = self.layout.winner_in, self.layout.game
-                self._take("winner", column, partial(read_winner, winner_in=winner_in, game=game))
+                read = partial(read_winner, winner_in=self.layout.winner_in, game=self.layout.game)
+                self._read_field("winner", column, read)
             elif role in TOTALS:
-                self._take(role, column, read_total)
+                self._read_field(role, column, read_total)
             elif role == "bet":
-                self._take(role, column, self._read_bet, np.int32)
+                self._read_field(role, column, self._read_bet, np.int32)
             elif role == "coups":
                 read_count = partial(read_integer, least=0, most=MAX_TALLIED_COUPS)
-                self._take(role, column, read_count, np.int32)
+                self._read_field(role, column, read_count, np.int32)
         if flags := [columns[role] for role in FLAGS if role in columns]:
-            self._take("winner", Column.joined(flags), read_flags)
+            self._read_field("winner", Column.joined(flags), read_flags)
         self._read_hands(columns, len(table.lines))
 
-    def _take(
-        self,
-        role: str,
-        column: Column,
-        reader: Callable[[Any], int],
-        kind: type = np.int8,
-        blank: int = BLANK,
+    def _read_field(
+        self, role: str, column: Column, reader: _Reader, kind: type = np.int8, blank: int = BLANK
     ) -> None:
         values = column.read(reader)
         if (is_bad := values == UNREADABLE).any():
             values[is_bad], self._bad_cells[role] = blank, (is_bad, column, reader)
         self.fields[role] = values.astype(kind, copy=False)
 
-    def _take_numbered(self, role: str, column: Column) -> None:
-        """Ids that are numbers also tell an order. Their last nine digits are enough for that."""
+    def _read_ids(self, role: str, column: Column) -> None:
+        """Read ids of coups or shoes, and the last nine digits of any number, for ordering."""
         if (numbers := column.all_as(np.int64)) is not None and numbers.min() >= 0:
             self.fields[role] = (numbers % 2**31).astype(np.int32) + 1
         else:
@@ -187,7 +182,7 @@ class Entries:
         self.bet_names.append(cell.strip())
         return len(self.bet_names) - 1
 
-    def _of_cards(self, reader: Callable[[Any], int]) -> Callable[[Any], int]:
+    def _of_cards(self, reader: _Reader) -> _Reader:
         deck = self.layout.card_numbers
         return partial(numbered, reader, deck) if deck else reader
 
@@ -200,12 +195,12 @@ class Entries:
                 parts.append(Column.of([""]).only(np.zeros(size, np.int8)))
             if parts:
                 column = Column.joined(parts) if parts[1:] else parts[0]
-                self._take(hand, column, read, np.int32, NO_HAND)
+                self._read_field(hand, column, read, np.int32, NO_HAND)
         if "cards" in columns:
             self._read_both_hands(columns["cards"])
 
     def _read_both_hands(self, column: Column) -> None:
-        """Of five cards with no gap, the totals say whose the fifth is; or else the tableau."""
+        """Read a column of both hands. The totals, or else the tableau, say whose a 5th card is."""
         order, rules = self.layout.card_order or (), rules_of(self.layout.tableau)
         readers = [self._of_cards(partial(read_both, order=order, fifth=at)) for at in ("P3", "B3")]
 
@@ -258,7 +253,7 @@ class Entries:
                 self.origin.pass_over("total rows", line)
             elif kept[place] or not self._is_an_aside(line, row, asides):
                 has_data = has_a_bet[place] or totals[place] or holds_a_coup(row)
-                self._account_for(line, reason, bool(has_data), is_deposit[place])
+                self._reject_row(line, reason, bool(has_data), is_deposit[place])
             if len(self.unreadable) > most_unreadable:
                 break
         self._require_coups(kept, most_unreadable)
@@ -269,7 +264,7 @@ class Entries:
         self._bad_cells.clear()
 
     def _reasons(self, rows: Array, one_handed: Array) -> list[str | None]:
-        """Why each of these rows cannot be read, where a cell is the cause."""
+        """Say for each of these rows why its cells cannot be read, or None if they can."""
         lone = "only one hand has cards. Log both, or neither."
         reasons = [lone if each else None for each in one_handed[rows]]
         for role, (is_bad, column, reader) in reversed(self._bad_cells.items()):
@@ -283,14 +278,14 @@ class Entries:
         return reasons
 
     def _sums_the_stakes(self, place: int, kept: Array) -> bool:
-        """Whether this is a last row that holds no bet, but only the sum of the stakes."""
+        """Tell whether this is the last row, and holds no bet but only the sum of the stakes."""
         if place < len(kept) - 1 or not {"bet", "stake"} <= self.fields.keys() or kept.sum() < 2:
             return False
         stakes = self.fields["stake"].clip(min=0)
         return bool(self.fields["bet"][place] == BLANK and 0 < stakes[place] == stakes[kept].sum())
 
     def _is_an_aside(self, line: int, row: list[str], asides: Asides) -> bool:
-        """Whether the row is empty, a comment, a total or the like. If so, it is passed over."""
+        """Tell whether the row is empty, a comment, a total or the like, and if so record it."""
         if not isinstance(row, BrokenRow) and asides.take(line, row):
             if is_comment(row) and holds_a_coup(row):
                 self.origin.leftovers.setdefault(Leftover("rows", "comments", True), line)
@@ -306,7 +301,7 @@ class Entries:
             return False
         return True
 
-    def _account_for(self, line: int, reason: str | None, has_data: bool, is_deposit: bool) -> None:
+    def _reject_row(self, line: int, reason: str | None, has_data: bool, is_deposit: bool) -> None:
         if reason or (has_data and not self.layout.skips(NO_RESULT)):
             self.unreadable.append((line, reason or "it has no winner, and no cards to tell one."))
         else:
@@ -326,23 +321,23 @@ def _opens_an_aside(cell: str) -> bool:
 
 
 def _in_cents(column: Column, role: str) -> Array | None:
-    """The amounts in UNITs, if all are plain and in whole cents, which doubles hold exactly."""
+    """Read a column of money quickly, in UNITs; or return None unless all are plain whole cents."""
     amounts = column.all_as(float) if is_money(role) else None
     if amounts is None or not (abs(amounts) <= MAX_AMOUNT).all():
         return None
-    cents = np.rint(amounts * 100)
+    cents = np.rint(amounts * 100)  # doubles hold whole cents exactly
     if (cents / 100 != amounts).any() or (role.startswith("stake") and cents.min() < 0):
         return None
     return np.asarray(cents.astype(np.int64) * (UNIT // 100))
 
 
 def _number_in(cell: str) -> int:
-    """Read an id such as 17, 17.0 or R-17."""
-    found = _NUMBERED_ID.fullmatch(cell.strip())
-    return int(found[1][-9:]) if found else BLANK
+    """Read the number in an id such as 17, 17.0 or R-17, or return BLANK."""
+    match = _NUMBERED_ID.fullmatch(cell.strip())
+    return int(match[1][-9:]) if match else BLANK
 
 
-def _why_unreadable(reader: Callable[[Any], int], cell: Any) -> str:
+def _why_unreadable(reader: _Reader, cell: Any) -> str:
     try:
         reader(cell)
     except OddsError as error:
@@ -351,13 +346,17 @@ def _why_unreadable(reader: Callable[[Any], int], cell: Any) -> str:
 
 
 def _deposits_by_row(fields: dict[str, Array], kept: Array) -> dict[str, Array]:
-    """A deposit on its own row goes to its seat's next coup: below, or above in a reversed log."""
+    """Total the deposits for each coup, both for a log that runs down and for one that runs up.
+
+    A deposit on a row of its own goes to its seat's next coup, which is then below it or above it.
+    """
     seats = fields.get("seat", np.zeros(len(kept), np.int8))
     is_made = (fields["deposit"] != NO_AMOUNT) & (fields["deposit"] != 0) & ~fields["continues"]
     below, above = np.zeros((2, len(kept) + 1), np.int64)  # the last is for those with no such coup
     for seat in np.unique(seats[is_made]):
-        own = np.append(np.flatnonzero(kept & (seats == seat)), -1)
+        coups = np.append(np.flatnonzero(kept & (seats == seat)), -1)
         made = np.flatnonzero(is_made & (seats == seat))
-        np.add.at(below, own[np.searchsorted(own[:-1], made)], fields["deposit"][made])
-        np.add.at(above, own[np.searchsorted(own[:-1], made, "right") - 1], fields["deposit"][made])
+        amounts = fields["deposit"][made]
+        np.add.at(below, coups[np.searchsorted(coups[:-1], made)], amounts)
+        np.add.at(above, coups[np.searchsorted(coups[:-1], made, "right") - 1], amounts)
     return {"deposited above": below[:-1], "deposited below": above[:-1]}

@@ -29,7 +29,7 @@ from exact_odds.wording import named, quoted
 _PACKINGS = {b"\x1f\x8b": ("gzip", gzip), b"\xfd7zXZ\0": ("xz", lzma)}
 _SQLITE, _PARQUET = b"SQLite format 3\0", b"PAR1"
 LogSource = Source | Iterable[Mapping[str, Any]]  # or a frame
-_IS_FOR = {
+_FORMATS_BY_OPTION = {
     "rows": "a workbook, a database or JSON",
     "select": "JSON",
     "pattern": "free text",
@@ -46,7 +46,7 @@ def about_log(source: LogSource) -> AbstractContextManager[None]:
 
 
 def table_in(source: LogSource, layout: Layout) -> Table:
-    """Whatever a log comes in, as one table."""
+    """Read a log from any supported file, frame or list of mappings into one table of text."""
     origin = Origin()
     if layout.select is not None:
         origin.leftovers[Leftover("selection", "what the selection leaves out", True)] = 0
@@ -58,7 +58,7 @@ def table_in(source: LogSource, layout: Layout) -> Table:
 
 
 def _given_blocks(source: Any, layout: Layout, origin: Origin) -> Iterator[Rows]:
-    """Of a frame, or of mappings."""
+    """Turn a data frame, or an iterable of mappings, into blocks of rows."""
     has_named_index = getattr(getattr(source, "index", None), "name", None) is not None
     if (frame := frame_or_none(source.reset_index() if has_named_index else source)) is not None:
         source = frame.iter_rows(named=True)
@@ -87,17 +87,14 @@ def _unpacked(stream: BinaryIO) -> Iterator[BinaryIO]:
 
 
 def _unpack(packed: BinaryIO, spool: BinaryIO, name: str) -> None:
-    while True:
-        try:
-            chunk = packed.read(1 << 20)
-        except (gzip.BadGzipFile, EOFError, lzma.LZMAError, zlib.error) as error:
-            raise InputError(f"cannot unpack it as {name} ({error}). Pack it again.") from None
-        if not chunk:
-            spool.seek(0)
-            return
-        spool.write(chunk)
-        if spool.tell() > MAX_UNPACKED_BYTES:
-            raise over_limit("unpacked, it", MAX_UNPACKED_BYTES, "bytes", "Unpack it first.")
+    try:
+        while chunk := packed.read(1 << 20):
+            spool.write(chunk)
+            if spool.tell() > MAX_UNPACKED_BYTES:
+                raise over_limit("unpacked, it", MAX_UNPACKED_BYTES, "bytes", "Unpack it first.")
+    except (gzip.BadGzipFile, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"cannot unpack it as {name} ({error}). Pack it again.") from None
+    spool.seek(0)
 
 
 def _blocks_in(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[Rows]:
@@ -131,13 +128,12 @@ def _text_blocks(text: TextIO, layout: Layout, origin: Origin) -> Iterator[Rows]
 
 
 def _read_as(name: str, layout: Layout, origin: Origin, *fitting: str) -> None:
-    """Note the format, and refuse any option for other formats than those `fitting` it."""
+    """Record the file's format, and refuse options for other formats: all but those `fitting`."""
     origin.format = name
-    for keyword, kind in _IS_FOR.items():
+    for keyword, kind in _FORMATS_BY_OPTION.items():
         if getattr(layout, keyword) and keyword not in fitting:
-            raise InputError.phrased(
-                "drop {}: it is for {}, and this is {}.", named(keyword), kind, name
-            )
+            advice = "drop {}: it is for {}, and this is {}."
+            raise InputError.phrased(advice, named(keyword), kind, name)
 
 
 def _sheet_blocks(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[Rows]:
@@ -155,7 +151,7 @@ def _sheet_blocks(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[
 
 @contextmanager
 def _connected(stream: BinaryIO) -> Iterator[sqlite3.Connection]:
-    """To a copy. A database in WAL mode cannot be read in place without leaving files beside it."""
+    """Connect to a copy of the database, since reading one in WAL mode leaves files beside it."""
     with TemporaryDirectory() as folder:
         with open(copy := os.path.join(folder, "log"), "wb") as file:
             shutil.copyfileobj(stream, file)
@@ -173,15 +169,15 @@ def sqlite_blocks(stream: BinaryIO, layout: Layout, origin: Origin) -> Iterator[
             names = [name for (name,) in database.execute(_TABLES).fetchall()]
             if not names:
                 raise InputError("the database has no tables. Check the file.")
-            samples = {name: next(_table(database, name)) for name in names}
+            samples = {name: next(_sqlite_rows(database, name)) for name in names}
             table = chosen_part(samples, layout, "table", origin)
             origin.format = f"SQLite (the table {quoted(table)})"
-            yield from _table(database, table)
+            yield from _sqlite_rows(database, table)
     except sqlite3.Error as error:
         raise InputError(f"cannot read it as SQLite ({error}). Export it as CSV.") from None
 
 
-def _table(database: sqlite3.Connection, name: str) -> Iterator[Rows]:
+def _sqlite_rows(database: sqlite3.Connection, name: str) -> Iterator[Rows]:
     cursor = database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
     header = tuple(column[0] for column in cursor.description)
     for first in count(1, BLOCK_ROWS):
@@ -197,7 +193,10 @@ def parquet_blocks(stream: BinaryIO) -> Iterator[Rows]:
         from pyarrow.parquet import ParquetFile
 
     def plain(kind: Any) -> Any:
-        """As text a 32-bit 41.8 stays 41.8. As a number, a time needs no database of zones."""
+        """Choose the Arrow type to which a column is cast before Python reads it.
+
+        As text, a 32-bit 41.8 stays 41.8. As a number, a time needs no database of time zones.
+        """
         if pa.types.is_struct(kind):
             return pa.struct([each.with_type(plain(each.type)) for each in kind])
         if pa.types.is_list(kind):

@@ -1,4 +1,4 @@
-"""Faults, and the causes that they are grouped under."""
+"""Holds the faults found in a log, and groups them by cause."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class Cause:
-    """The faults of one kind. `details` says how often each situation went wrong."""
+    """A summary of all the faults of one kind. `details` gives counts or the first examples."""
 
     kind: str
     description: str
@@ -57,7 +57,7 @@ class Cause:
 
 
 class Finding(NamedTuple):
-    """Rows with one kind of fault. A message is only worded when someone asks for it."""
+    """The rows that have one kind of fault. `message` words a row's fault only when it is asked."""
 
     kind: str
     rows: Array
@@ -73,22 +73,23 @@ def in_chances(wrong: int, chances: int) -> str:
 
 
 class Faults(Sequence[Fault]):
-    """Every fault, by line. `lines` has each row's line; `unreadable`, other lines and reasons."""
+    """A sequence of every fault in a log, in order of line.
+
+    `lines` has each row's line. `unreadable` has the line and the reason for each row not read.
+    """
 
     def __init__(
         self, findings: Sequence[Finding], lines: Array, unreadable: Sequence[tuple[int, str]]
     ) -> None:
         lost = Finding("unreadable-row", np.arange(len(unreadable)), lambda at: unreadable[at][1])
         self._findings = [*findings, lost]
-        by_finding = [
-            *(lines[each.rows] for each in findings),
-            np.array([line for line, _ in unreadable]),
+        by_finding = [lines[finding.rows] for finding in findings]
+        by_finding.append(np.array([line for line, _ in unreadable]))
+        parts = [
+            np.array([on_lines, np.full(len(on_lines), at), self._findings[at].rows], np.int64)
+            for at, on_lines in enumerate(by_finding)
         ]
-        columns = [
-            np.array([own, np.full(len(own), at), self._findings[at].rows], np.int64)
-            for at, own in enumerate(by_finding)
-        ]
-        table = np.hstack(columns)
+        table = np.hstack(parts)  # each fault's line, the index of its finding, and its row
         self._table = table[:, np.argsort(table[0], kind="stable")]
 
     def __len__(self) -> int:
@@ -113,17 +114,15 @@ class Faults(Sequence[Fault]):
         return f"<{len(self):,} faults>"
 
     def causes(self) -> tuple[Cause, ...]:
-        """The most frequent first."""
-        found = []
+        """Group the faults by kind, with the most frequent kind first."""
+        causes = []
         for kind, description in KINDS.items():
-            own = [at for at, finding in enumerate(self._findings) if finding.kind == kind]
-            places = np.flatnonzero(np.isin(self._table[1], own))
+            of_kind = [at for at, finding in enumerate(self._findings) if finding.kind == kind]
+            places = np.flatnonzero(np.isin(self._table[1], of_kind))
             if len(places):
-                details = [detail for at in own for detail in self._findings[at].details]
+                details = [detail for at in of_kind for detail in self._findings[at].details]
                 first = [self[place] for place in places[:3]]
                 details = details or [f"Line {fault.line}: {fault.message}" for fault in first]
-                lines = tuple(
-                    np.unique(self._table[0, places[: 2 * FIRST_LINES]])[:FIRST_LINES].tolist()
-                )
-                found.append(Cause(kind, description, len(places), lines, tuple(details)))
-        return tuple(sorted(found, key=lambda cause: -cause.count))
+                lines = np.unique(self._table[0, places[: 2 * FIRST_LINES]])[:FIRST_LINES].tolist()
+                causes.append(Cause(kind, description, len(places), tuple(lines), tuple(details)))
+        return tuple(sorted(causes, key=lambda cause: -cause.count))

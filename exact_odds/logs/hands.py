@@ -1,4 +1,4 @@
-"""A hand as one integer: a number in base KINDS, with a digit per card and 0 for none."""
+"""Reads each hand into one integer in base KINDS, with a digit for each card and 0 for none."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -25,7 +25,7 @@ POSITIONS = ("P1", "P2", "P3", "B1", "B2", "B3")
 
 # Marks above the digits, for spellings whose meaning only the whole log can settle.
 _X_LAST, _X_EARLY, _ELEVEN = (1 << bit for bit in range(20, 23))
-# By a card's digit; the first entry is for no card.
+# These two are indexed by a card's digit. The first entry is for no card.
 _VALUES = np.array([0, *(card.value for card in LOGGED_CARDS)], np.int8)
 _TEXTS = ["", *map(str, LOGGED_CARDS)]
 _DIGITS = {card: digit for digit, card in enumerate(LOGGED_CARDS, 1)}
@@ -36,15 +36,15 @@ _DOT_BY_SUIT = re.compile(r"(?<=[^\d\s])\.|\.(?=[^\d\s])")
 _CARDS_TO_JUDGE = 100  # a fair deal lacks a rank in so many about once in 3,000
 
 
-def _usual(cell: str) -> str:
-    """With 11 to 13 as J, Q and K, and with no dot between a suit and its rank."""
+def _respelled(cell: str) -> str:
+    """Respell cards for `read_cards`: JSON as text, 11 to 13 as J, Q and K, and no dots."""
     if re.match(r'\s*\[?\s*\{\s*"', cell):
         cell = cell_text(parse_json(cell))
     return _NUMBERED.sub(lambda found: RANKS[int(found[0]) - 1], _DOT_BY_SUIT.sub("", cell))
 
 
 def cards_in(cell: str) -> tuple[Card, ...]:
-    return () if is_blank(cell) else read_cards(_usual(cell))
+    return () if is_blank(cell) else read_cards(_respelled(cell))
 
 
 @cache
@@ -54,7 +54,7 @@ def _plain_openings() -> dict[str, int]:
 
 
 def read_hand(cells: str | tuple[str, ...], size: int | None = None) -> int:
-    """A hand from one cell; from one and a cell for the third card; or from a cell per card."""
+    """Read a hand from one cell, from a cell and its third card's, or from a cell for each card."""
     if isinstance(cells, str) and not size:
         # A long log has 140,000 different hands, mostly written as we write them.
         first_two, _, third = cells.rpartition(" ")
@@ -62,20 +62,19 @@ def read_hand(cells: str | tuple[str, ...], size: int | None = None) -> int:
             return opening + KINDS**2 * _PLAIN_DIGITS[third]
     text = cells if isinstance(cells, str) else " ".join(cells)
     if not _UNUSUAL.search(text):
-        return _number(_cards(cells), size)
-    cards = _cards(_usual(cells) if isinstance(cells, str) else tuple(map(_usual, cells)))
+        return _hand_number(_cards(cells), size)
+    cards = _cards(_respelled(cells) if isinstance(cells, str) else tuple(map(_respelled, cells)))
     words = re.findall(r"[^\W_]+", text.lower())
     last = words[-1:] == ["x"] and len(cards) == 3
     marks = _X_LAST * last + _X_EARLY * (words.count("x") > last)
-    return _number(cards, size) + marks + _ELEVEN * ("11" in _NUMBERED.findall(text))
+    return _hand_number(cards, size) + marks + _ELEVEN * ("11" in _NUMBERED.findall(text))
 
 
 def _cards(cells: str | tuple[str, ...]) -> tuple[Card, ...]:
     if isinstance(cells, str):
         if ")" in cells and (note := re.fullmatch(r"[^(]+(\(\s*\d+\s*\))\s*", cells)):
-            raise InputError(
-                f"{note[1]} could be a card or the total. Give totals their own column."
-            )
+            fix = "Give totals their own column."
+            raise InputError(f"{note[1]} could be a card or the total. {fix}")
         return () if is_blank(cells) else read_cards(cells)
     if all(map(is_blank, cells)):
         return ()
@@ -89,7 +88,7 @@ def _cards(cells: str | tuple[str, ...]) -> tuple[Card, ...]:
     return cards
 
 
-def _number(cards: tuple[Card, ...], size: int | None) -> int:
+def _hand_number(cards: tuple[Card, ...], size: int | None) -> int:
     if not cards:
         return NO_HAND
     if len(cards) not in ((size,) if size else (2, 3)):
@@ -103,7 +102,7 @@ def _packed(first: int, second: int = 0, third: int = 0) -> int:
 
 
 class Hand:
-    """One hand in every row."""
+    """The cards, values and totals of one hand, such as Player's, as arrays over all the rows."""
 
     def __init__(self, numbers: Array) -> None:
         numbers = numbers % _X_LAST
@@ -119,19 +118,19 @@ class Hand:
 
 
 def both_hands(numbers: Array) -> tuple[Array, Array]:
-    """Player's and Banker's, from what `read_both` gives."""
+    """Split numbers that `read_both` gave into Player's hands and Banker's hands."""
     return numbers % (1 << HAND_BITS), numbers >> HAND_BITS
 
 
 def keeps_to(tableau: Tableau, player: Hand, banker: Hand) -> Array:
-    """By row: whether both hands drew or stood as the tableau says."""
+    """Tell for each row whether both hands drew or stood as the tableau says."""
     rules, opening = rules_of(tableau), (player.initial, banker.initial)
     banker_draws = rules.banker[(*opening, player.third)]
     return np.asarray((player.drew == rules.player[opening]) & (banker.drew == banker_draws))
 
 
 def read_numbering(text: object) -> dict[int, str]:
-    """The card that each number stands for, from such as "0 2-A cdhs"."""
+    """Read how a deck is numbered, such as "0 2-A cdhs", into the card for each number."""
     parts = re.fullmatch(r"([01])?\W*(?:(a\W*k)|(2\W*a))?([\Wcdhs]*)", str(text).strip().lower())
     if not parts or sorted(suits := re.findall(r"\w", parts[4])) != sorted("cdhs"):
         raise InputError(
@@ -143,11 +142,11 @@ def read_numbering(text: object) -> dict[int, str]:
 
 
 def numbered(read: Callable[[Any], int], deck: Mapping[int, str], cells: Any) -> int:
-    """Reads cards that are numbered. A number below the first means no card."""
+    """Replace card numbers by cards of `deck`, then `read` them. Too low a number is no card."""
 
-    def card(found: re.Match[str]) -> str:
-        if (number := int(found[1])) > max(deck):
-            raise InputError(f"{number} is no card. They run from {min(deck)} to {max(deck)}.")
+    def card(match: re.Match[str]) -> str:
+        if (number := int(match[1])) > max(deck):
+            raise InputError(f"{number} is not a card. Cards run from {min(deck)} to {max(deck)}.")
         return deck.get(number, "")
 
     def spelled(cell: str) -> str:
@@ -165,7 +164,7 @@ def read_order(text: object) -> tuple[str, ...]:
 
 
 def read_both(cell: str, order: Sequence[str], fifth: str) -> int:
-    """Both hands from one cell. Banker's number stands HAND_BITS above Player's.
+    """Read both hands from one cell into one number, with Banker's shifted up by HAND_BITS.
 
     Where there are five cards and no gap, `fifth` says which third card was dealt: P3 or B3.
     """
@@ -184,30 +183,33 @@ def read_both(cell: str, order: Sequence[str], fifth: str) -> int:
 
 
 def settle_spellings(hands: Sequence[Array]) -> str | None:
-    """Take the marks off, in place. Returns the spelling that turned out to mean no card."""
-    marks = int(np.bitwise_or.reduce([np.bitwise_or.reduce(each) for each in hands]))
-    x_last = [each & _X_LAST > 0 for each in hands]
-    held = np.zeros((3, KINDS), np.int64)  # by place in the hand
-    for each in hands:
-        each &= _X_LAST - 1
-        held += [np.bincount(each // KINDS**at % KINDS, minlength=KINDS) for at in range(3)]
+    """Decide from the whole log whether "x" or "0" means no card, and return the one that does.
+
+    This changes the hands in place: it drops such cards, and the marks that `read_hand` added.
+    """
+    marks = int(np.bitwise_or.reduce([np.bitwise_or.reduce(hand) for hand in hands]))
+    x_last = [hand & _X_LAST > 0 for hand in hands]
+    counts = np.zeros((3, KINDS), np.int64)  # of each digit, by place in the hand
+    for hand in hands:
+        hand &= _X_LAST - 1
+        counts += [np.bincount(hand // KINDS**at % KINDS, minlength=KINDS) for at in range(3)]
 
     def count(*ranks: str, places: slice = slice(None)) -> int:
-        return int(held[places, [d for card, d in _DIGITS.items() if card.rank in ranks]].sum())
+        return int(counts[places, [d for card, d in _DIGITS.items() if card.rank in ranks]].sum())
 
     early_zeros = count(ANY_TEN, places=slice(2))
     misnumbered = not count("A") or (early_zeros and not count("K"))
     if marks & _ELEVEN and count(*RANKS) > _CARDS_TO_JUDGE and misnumbered:
-        raise InputError("its ranks do not run from 1 to 13, so 11 may be no jack. Write J.")
-    tens = count("10", *FACES, ANY_TEN) - sum(int(each.sum()) for each in x_last)
+        raise InputError("its ranks do not run from 1 to 13, so 11 may not be a jack. Write J.")
+    tens = count("10", *FACES, ANY_TEN) - sum(int(rows.sum()) for rows in x_last)
     if marks & _X_LAST and not marks & _X_EARLY and tens:
-        for each, no_card in zip(hands, x_last, strict=True):
-            each[no_card] %= KINDS**2
+        for hand, no_card in zip(hands, x_last, strict=True):
+            hand[no_card] %= KINDS**2
         return "x"
-    all_have_three = held[2, 0] == held[0, 0]
+    all_have_three = counts[2, 0] == counts[0, 0]
     late_zeros = count(ANY_TEN) and not early_zeros
     if all_have_three and len(hands[0]) > 1 and late_zeros and count("10", *FACES):
-        for each in hands:
-            each[each // KINDS**2 == _DIGITS[Card(ANY_TEN)]] %= KINDS**2
+        for hand in hands:
+            hand[hand // KINDS**2 == _DIGITS[Card(ANY_TEN)]] %= KINDS**2
         return "0"
     return None

@@ -1,4 +1,4 @@
-"""The roles that a log's columns can have, and the headings and words that suggest each."""
+"""Lists the roles that a log's columns can have, and recognizes the headings that suggest each."""
 
 import re
 import tomllib
@@ -14,7 +14,7 @@ from exact_odds.wording import quoted, suggestion
 
 _LETTERS = {outcome[0]: outcome for outcome in OUTCOMES} | {"e": "tie"}  # empate
 _FILLER = {"hand", "bet", "game", "natural", "result", "outcome"}
-_LONGEST = 200
+_LONGEST_CELL = 200
 AMOUNTS = ("profit", "returned", "winnings", "payout")  # a payout is any one of the other three
 BALANCES = ("balance", "balance_before")
 IDS = ("coup", "shoe", "table", "seat", "list")
@@ -47,6 +47,9 @@ _OF_A_HAND = [
 _ID = "(?:id|no|nr|num|number|index)?"
 _PERSON = "bettor|user|customer|patron|member|guest|client|punter|gambler"
 _BALANCE = "(?:balance|bankroll|wallet|credits?|funds)"
+_COUP = "coup|round|hand|game"
+_SIZE = "(?:amount|amt|size|value)"
+_PROFIT = "(?:profit(?:loss)?|pnl|pl|winloss|gain)"
 _PATTERNS = [
     *(
         (hand + part, f"{side}{pattern}|{pattern}(?:of)?{side}")
@@ -56,11 +59,8 @@ _PATTERNS = [
     *((f"{h}_{n}", f"card{side}{n}") for h, side in _SIDES.items() for n in "123"),
     *((f"{hand}_wins", f"(?:is)?{side}(?:wins?|won)") for hand, side in _SIDES.items()),
     ("tie", "(?:is)?tied?"),
-    (
-        "winner",
-        "(?:coup|round|hand|game|current)?winner(?:name|side)?|winning(?:hand|side)|whowon|wonby",
-    ),
-    ("winner", "(?:coup|round|hand|game|actual|final|next)?(?:outcome|result|decision)|wins?"),
+    ("winner", f"(?:{_COUP}|current)?winner(?:name|side)?|winning(?:hand|side)|whowon|wonby"),
+    ("winner", f"(?:{_COUP}|actual|final|next)?(?:outcome|result|decision)|wins?"),
     ("winner", "res|actual|winside"),
     ("coup", f"(?:coup|round){_ID}"),
     ("coup", f"hand{_ID}"),
@@ -71,15 +71,9 @@ _PATTERNS = [
     ("seat", f"(?:seat|account|strategy|{_PERSON}){_ID}|(?:player|{_PERSON})(?:id|name)"),
     ("bet", "(?:bet|wager)s?(?:type|on|side|name|kind|spot|choice|placed|code)"),
     ("bet", "bets?|wager|side|selection|choice|pick"),
-    (
-        "stake",
-        "stake[ds]?|(?:stake|bet|wager)(?:amount|amt|size|value)|amount(?:staked|bet|wagered)",
-    ),
+    ("stake", f"stake[ds]?|(?:stake|bet|wager){_SIZE}|amount(?:staked|bet|wagered)"),
     ("stake", "bet|wager(?:ed)?|amount|units"),
-    (
-        "profit",
-        "(?:net)?(?:profit(?:loss)?|pnl|pl|winloss|gain)|net(?:win|result|amount|winnings)?",
-    ),
+    ("profit", f"(?:net)?{_PROFIT}|net(?:win|result|amount|winnings)?"),
     ("returned", "(?:amount|total|gross)?return(?:ed|s)?(?:amount)?"),
     ("payout", "(?:amount|total)?(?:payout|payoff|paid(?:out)?|winnings|win|won)(?:amount)?"),
     ("payout", "result|outcome|(?:balance)?(?:change|delta)"),
@@ -97,45 +91,45 @@ _PER_BET = {
     STAKE_ON: "bets?|stakes?|wagers?|amount",
     PAYOUT_ON: "payouts?|profit|net|return(?:ed)?",
 }
-_UNIT = re.compile("(?<=.)(?:in)?(?:cents|chips|units|usd|eur|gbp)$")
+_UNIT_SUFFIX = re.compile("(?<=.)(?:in)?(?:cents|chips|units|usd|eur|gbp)$")
 
 
-def _plain(text: str) -> str:
+def _unaccented(text: str) -> str:
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", bare)
 
 
 @cache
 def meanings() -> dict[str, str]:
-    """Each word of the table, with its key there."""
+    """Map each word in sides.toml to the English word that it is listed under."""
     table = tomllib.loads(files(__package__).joinpath("sides.toml").read_text("utf-8"))
     table |= table.pop("headings")
-    return {_plain(word): key for key, words in table.items() for word in words}
+    return {_unaccented(word): key for key, words in table.items() for word in words}
 
 
 @cache
 def _unspaced() -> re.Pattern[str]:
-    """The words of scripts that leave no space between them, longest first."""
+    """Compile a pattern for the known words of scripts that use no spaces, longest first."""
     words = sorted((word for word in meanings() if not word.isascii()), key=len, reverse=True)
     return re.compile(f"({'|'.join(words)})")
 
 
 def _words(cell: str) -> list[str]:
-    """Each word's meaning, or the word itself."""
-    words = words_of(_unspaced().sub(r" \1 ", _plain(cell[:_LONGEST])))
+    """Split a cell into words, and put those that sides.toml knows into English."""
+    words = words_of(_unspaced().sub(r" \1 ", _unaccented(cell[:_LONGEST_CELL])))
     split = (re.sub(r"(?<=.)(wins?)$", r" \1", word) for word in words)  # as in BANKERWIN
     return [meanings().get(part, part) for word in split for part in word.split()]
 
 
 @lru_cache(maxsize=4_096)
 def in_english(heading: str) -> str:
-    """In lowercase, and with no spaces."""
+    """Return a heading in lowercase with no spaces, translating one that is not plain ASCII."""
     return "".join(words_of(heading) if heading.isascii() else _words(heading))
 
 
 @lru_cache(maxsize=4_096)
 def side_named(cell: str) -> str | None:
-    """The outcome, if the cell names one and says nothing else: "Player Pair" is no side."""
+    """Return the outcome that a cell names, if it says nothing else: "Player Pair" gives None."""
     words = _words(cell.rstrip(". ").rpartition(".")[2])
     match [word for word in words if word not in (*_FILLER, "wins")]:
         case [word]:
@@ -144,7 +138,7 @@ def side_named(cell: str) -> str | None:
 
 
 def winner_named(cell: str) -> str | None:
-    """Also in a phrase, such as "Banker wins 7 to 5 over Player"."""
+    """Return the winner that a cell names, even in a phrase like "Banker wins 7 to 5", or None."""
     if side := side_named(cell):
         return side
     words = _words(cell)
@@ -169,10 +163,14 @@ def compact(heading: str) -> str:
     return "".join(words_of(heading))
 
 
+def meaning_of(cell: str) -> str:
+    """Translate a one-word cell by sides.toml, as "won" to "wins", or else just compact it."""
+    return meanings().get(compact(cell), compact(cell))
+
+
 def is_money(role: str) -> bool:
-    return role in ("stake", "commission", "deposit", *AMOUNTS, *BALANCES) or role.startswith(
-        (STAKE_ON, PAYOUT_ON)
-    )
+    is_for_one_bet = role.startswith((STAKE_ON, PAYOUT_ON))
+    return is_for_one_bet or role in ("stake", "commission", "deposit", *AMOUNTS, *BALANCES)
 
 
 def _for_one_bet(name: str, bets: Mapping[str, str]) -> list[tuple[int, str]]:
@@ -189,23 +187,27 @@ def _by_pattern(name: str) -> list[tuple[int, str]]:
 
 
 def _of_the_bettor(name: str) -> list[tuple[int, str]]:
-    """Some programs call the customer the player: player_wager may be a stake on any bet."""
-    found = _by_pattern(re.sub("^(?:player|user|customer|my|your)s?", "", name))
-    return [(len(_PATTERNS) + 1 + at, r) for at, r in found if r == "bet" or is_money(r)]
+    """Match a heading in which "player" means the customer: player_wager may be on any bet."""
+    roles = _by_pattern(re.sub("^(?:player|user|customer|my|your)s?", "", name))
+    return [(len(_PATTERNS) + 1 + at, r) for at, r in roles if r == "bet" or is_money(r)]
 
 
 def matches(heading: str, bets: Mapping[str, str] = {}) -> list[tuple[int, str]]:
-    """The roles that a heading could have, each with its rank. A JSON key may have parents."""
+    """List (rank, role) for each role that a heading or JSON key could have, best first."""
     steps = re.sub(r"\(\D*\)|\[\D*\]", "", heading[:200]).split(".")
     for start in range(len(steps)):
-        name = _UNIT.sub("", in_english(" ".join(steps[start:])))
+        name = _UNIT_SUFFIX.sub("", in_english(" ".join(steps[start:])))
         if found := _by_pattern(name) or _for_one_bet(name, bets) + _of_the_bettor(name):
             return found
     return []
 
 
+def could_be(heading: str, role: str) -> bool:
+    return any(role == matched for _, matched in matches(heading))
+
+
 def role_named(name: str) -> str:
-    """A role, by its name or by a heading that it usually has."""
+    """Return the role that a user means by its name or by a usual heading, or raise an error."""
     role = "_".join(words_of(name))
     if role in ROLES or (role := next((usual for _, usual in matches(name)), "")):
         return role
@@ -213,7 +215,7 @@ def role_named(name: str) -> str:
 
 
 def read_choices(columns: Columns | None, usual: Callable[[str], str] = str) -> dict[str, str]:
-    """The user's ROLE=HEADING pairs. An empty heading leaves the role unused."""
+    """Read the user's ROLE=HEADING pairs. An empty heading leaves the role unused."""
     if isinstance(columns, Mapping):
         columns = [f"{role}={heading}" for role, heading in columns.items()]
     choices: dict[str, str] = {}
@@ -221,9 +223,8 @@ def read_choices(columns: Columns | None, usual: Callable[[str], str] = str) -> 
         name, equals, heading = (part.strip() for part in str(pair).partition("="))
         with about("columns"):
             if not equals:
-                raise InputError(
-                    f"{quoted(pair)} is not ROLE=HEADING. Write one like player=Punto."
-                )
+                fix = "Write one like player=Punto."
+                raise InputError(f"{quoted(pair)} is not ROLE=HEADING. {fix}")
             if choices.setdefault(role := role_named(usual(name)), heading) != heading:
                 raise InputError(f"{role} is given two headings. Keep one.")
     return choices

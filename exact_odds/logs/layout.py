@@ -1,4 +1,4 @@
-"""What a person says about how a log is laid out."""
+"""Holds what the user has said about how a log is laid out."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from exact_odds.logs.headings import AMOUNTS, matches, winner_named
 
 
 def with_usual_hands(text: str, game: Game) -> str:
-    """With the game's own hands, in words or as a lone initial, as Player and Banker."""
+    """Replace the names or initials of another game's two hands by "Player" and "Banker"."""
     if game.hands == HANDS:
         return text
     usual = dict(zip(game.hands, map(str.title, HANDS), strict=True))
@@ -30,7 +30,7 @@ def role_in(game: Game, role: str) -> str:
 
 
 class Layout(NamedTuple):
-    """The options on reading a log, once they are read themselves."""
+    """The game, and the options that say how to read a log, already parsed."""
 
     game: Game
     tableau: Tableau
@@ -47,33 +47,34 @@ class Layout(NamedTuple):
     no_header: bool
 
     def roles_of(self, heading: str) -> list[tuple[int, str]]:
-        """Roles go by punto banco's hands, which stand for any game's first and second."""
-        found = matches(heading, self.bets)
+        """List a heading's (rank, role) pairs. Any game's two hands are player and banker here."""
+        as_written = matches(heading, self.bets)
         if self.game.hands == HANDS:
-            return found
+            return as_written
         usual = with_usual_hands(heading, self.game)
-        own = [each for each in matches(usual) if each[1].startswith(HANDS) and usual != heading]
-        return own + [each for each in found if not each[1].startswith(HANDS)]
+        renamed = matches(usual) if usual != heading else []
+        of_hands = [pair for pair in renamed if pair[1].startswith(HANDS)]
+        return of_hands + [pair for pair in as_written if not pair[1].startswith(HANDS)]
 
     @property
     def codes(self) -> Mapping[str, str]:
-        """For a run of winners in one word. In another game they are its hands' initials."""
+        """The outcome of each letter in a run of winners: the user's codes, or hands' initials."""
         initials = {hand[0]: usual for hand, usual in zip(self.game.hands, HANDS, strict=True)}
         is_other = self.game.hands != HANDS and len(initials) == 2
         return self.winners or ({"t": "tie", "b": "?", "p": "?"} | initials if is_other else {})
 
     def skips(self, name: str) -> set[str]:
-        """The user's names that set this aside. That of a JSON key covers what is under it."""
-        own = f"{name.strip().casefold()}."
-        return {each for each in self.skip if own.startswith(f"{each.strip().casefold()}.")}
+        """Return the entries of `skip` that set `name` aside. A JSON key covers all under it."""
+        path = f"{name.strip().casefold()}."
+        return {skip for skip in self.skip if path.startswith(f"{skip.strip().casefold()}.")}
 
     def leaves_out(self, role: str) -> bool:
-        """To leave out one kind of amount, or one hand, is to leave out all."""
+        """Tell whether the user left a role out. One hand, or one kind of payout, means all."""
         family = next((each for each in (AMOUNTS, (*HANDS, "cards")) if role in each), [role])
         return any(self.columns.get(each) == "" for each in family)
 
     def winner_in(self, cell: str) -> str | None:
-        """The outcome that a cell names, by a code or in words."""
+        """Return the outcome that a cell names, by a code or in words, or None."""
         if (code := cell.strip().lower()) in self.winners or is_blank(cell):
             return self.winners.get(code)
         side = winner_named(usual := with_usual_hands(cell, self.game))

@@ -1,6 +1,6 @@
-"""A log once it is read: what a question may ask of it."""
+"""Holds a log that has been read, in the form that the questions use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -11,18 +11,18 @@ from exact_odds.game.game import HANDS
 from exact_odds.logs.account import SET_ASIDE, Unread
 from exact_odds.logs.cells import BLANK, is_blank
 from exact_odds.logs.columns import TOTALS
-from exact_odds.logs.findings import Finding
 from exact_odds.logs.layout import role_in
 from exact_odds.logs.order import like_above
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Table
+from exact_odds.logs.unread import UnreadColumns
 from exact_odds.numeric import Array
 from exact_odds.wording import listed, quoted
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How the log was read."""
+    """A record of how a log was read: its format, its columns' roles and the lines passed over."""
 
     header_line: int | None
     columns: Mapping[str, str]  # heading, by role
@@ -33,10 +33,10 @@ class Reading:
     format: str
     rows: int  # more than the coups, if each bet has its own
     no_card: str | None  # "x" or "0", if that stands for a card that was not drawn
-    balance: str | None  # when it is logged
+    balance: str | None  # at what point in a coup the balance is logged
 
 
-def reading_of(settlement: Settlement, table: Table, unused: Sequence[str]) -> Reading:
+def reading_of(settlement: Settlement, table: Table, unused: Iterable[str]) -> Reading:
     entries, fields = settlement.book.entries, settlement.book.fields
     columns = {role: heading for role, heading in entries.columns.items() if role != "list"}
     if settlement.payout_is and settlement.payout_is not in columns:
@@ -47,7 +47,7 @@ def reading_of(settlement: Settlement, table: Table, unused: Sequence[str]) -> R
     return Reading(
         header_line=table.header_line or None,
         columns={role_in(entries.layout.game, role): name for role, name in columns.items()},
-        unused_columns=tuple(unused),
+        unused_columns=tuple(name for name in unused if name in table.header),
         passed_over={what: sorted(lines) for what, lines in entries.origin.passed_over.items()},
         blank_cells={role: count for role, count in blanks.items() if count},
         settlement_checked=bool(settlement.roles_checked),
@@ -60,11 +60,11 @@ def reading_of(settlement: Settlement, table: Table, unused: Sequence[str]) -> R
 
 @dataclass(frozen=True)
 class HowRead:
-    """What every answer says of its log."""
+    """The part of an answer that says how its log was read, and what was left unread."""
 
     reading: Reading
     unread: Sequence[Unread]
-    has_lines: bool  # or else its items or rows are counted as lines
+    has_lines: bool  # false if "line" means an item or a row, as in a database
 
     def data(self) -> dict[str, Any]:
         return {"unread": list(map(asdict, self.unread)), "reading": asdict(self.reading)}
@@ -77,30 +77,21 @@ class HowRead:
 
 
 class Log:
-    """Its rows are oldest first and table by table, with those of one coup together."""
+    """A log that has been read. Its rows go table by table, oldest first, and coup by coup."""
 
-    def __init__(
-        self,
-        settlement: Settlement,
-        reading: Reading,
-        unread: Sequence[Unread],
-        findings: Sequence[Finding],
-        unread_names: str | None,
-    ) -> None:
-        """`unread_names` heads a column that was not read, and could name several bettors."""
-        origin = settlement.book.entries.origin
-        self.settlement, self.how_read = settlement, HowRead(reading, unread, origin.has_lines)
+    def __init__(self, settlement: Settlement, how_read: HowRead, unread: UnreadColumns) -> None:
+        self.settlement, self.how_read = settlement, how_read
         self.book, self._entries = settlement.book, settlement.book.entries
         self.coups, self.fields = self.book.coups, self.book.fields
         self.assumptions = self.book.assumptions  # with the catalog's bets that the log names
         self.shows_coups, self.unreadable = self._entries.shows_coups, self._entries.unreadable
-        self.findings = [*settlement.findings, *findings]  # of its amounts, and of second columns
+        self.findings = [*settlement.findings, *unread.findings]
         for spent in (*HANDS, "stake", "listed", "coup"):  # a long log's arrays take much memory
             self.fields.pop(spent, None)
-        self.order_doubt, self._unread_names = self._entries.order_doubt, unread_names
+        self.order_doubt, self._unread_names = self._entries.order_doubt, unread.might_name_bettors
 
     def require_sound_rows(self) -> None:
-        """For a question whose answer would be wrong if a row is lost, or says two things."""
+        """Refuse the log if a row is unreadable, or its winner contradicts its cards or totals."""
         if self.unreadable:
             line, reason = self.unreadable[0]
             raise InputError(f"mend line {line}, or take it out: {reason}")
@@ -112,30 +103,25 @@ class Log:
             )
 
     def rows_of(self, bettor: object) -> Array:
-        """By row: whether it is this bettor's. With none named, the log must have only one."""
+        """Tell for each row whether it is this bettor's. With None, there must be one bettor."""
         seats = [seat for seat in dict.fromkeys(self._entries.seats) if not is_blank(seat)]
         if (heading := self._unread_names) and not seats:
-            raise InputError.phrased(
-                "add {columns:seat={0}} or {skip:{0}}: that column may hold several bettors.",
-                heading,
-            )
+            advice = "add {columns:seat={0}} or {skip:{0}}: that column may hold several bettors."
+            raise InputError.phrased(advice, heading)
         if bettor is None and len(seats) < 2:
             return np.ones(len(self.coups.lines), bool)
         if not seats:
-            raise InputError.phrased(
-                "{bettor} needs a column of bettors. Name it with {columns:seat=HEADING}."
-            )
+            advice = "{bettor} needs a column of bettors. Name it with {columns:seat=HEADING}."
+            raise InputError.phrased(advice)
         choices, wanted = listed(map(quoted, seats[:12]), "or"), str(bettor).strip()
         if bettor is None:
-            raise InputError.phrased(
-                "choose one with {bettor}, such as {}: it has several bettors.", choices
-            )
+            advice = "choose one with {bettor}, such as {}: the log has several bettors."
+            raise InputError.phrased(advice, choices)
         chosen = [seat for seat in seats if seat.strip() == wanted]
         chosen = chosen or [seat for seat in seats if seat.strip().casefold() == wanted.casefold()]
         if not chosen:
-            raise InputError.phrased(
-                "{bettor}: there is no {}. Choose one such as {}.", quoted(bettor), choices
-            )
+            advice = "{bettor}: there is no {}. Choose one such as {}."
+            raise InputError.phrased(advice, quoted(bettor), choices)
         nobodys = self._rows_at([seat for seat in self._entries.seats if is_blank(seat)])
         if len(lines := self.coups.lines[nobodys & (self.settlement.staked > 0)]):
             raise InputError(f"fill in the bettor on line {lines.min()}: it names no bettor.")
@@ -146,7 +132,7 @@ class Log:
         return np.isin(self.fields["seat"], ids)
 
     def lacks_coups_before(self, rows: Array) -> bool:
-        """Whether coup numbers show that any of these rows lacks earlier coups of its shoe."""
+        """Tell whether coup numbers show a gap before any of these rows, within its shoe."""
         coups = np.flatnonzero(self.coups.is_new)
         if "coup number" not in self.fields or self.fields["coup number"].min() < 0:
             return False

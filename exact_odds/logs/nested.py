@@ -1,4 +1,4 @@
-"""Finds the sheet, table or JSON path that holds the coups, and gives each bet there a row."""
+"""Finds the sheet, table or JSON path that holds the coups, and gives each nested bet a row."""
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -8,7 +8,7 @@ from typing import Any
 from exact_odds.errors import InputError
 from exact_odds.logs.columns import evidence
 from exact_odds.logs.contents import holds_coups
-from exact_odds.logs.headings import compact, matches
+from exact_odds.logs.headings import compact, could_be
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.table import Leftover, Origin, table_of
 from exact_odds.reading.blocks import SAMPLE_ROWS, BrokenRow, Rows
@@ -25,16 +25,16 @@ _RECENT_LISTS = 50  # a feed may take turns among so many tables
 
 
 def chosen_part(samples: Mapping[str, Rows], layout: Layout, kind: str, origin: Origin) -> str:
-    """From the first rows of each. With none that shows coups, the largest is to be refused."""
+    """Choose the sheet, table or JSON path to read, from a sample of the first rows of each.
 
+    If none shows coups, the largest is chosen, so that the refusal is about that one.
+    """
     tables = {name: table_of([sample], origin) for name, sample in samples.items()}
     shown = {name: evidence(table, layout) for name, table in tables.items()}
 
     def holds_game_data(name: str) -> bool:
         headed = zip(tables[name].header, tables[name].columns, strict=True)
-        stakes = (
-            column for heading, column in headed if "stake" in dict(matches(heading)).values()
-        )
+        stakes = (column for heading, column in headed if could_be(heading, "stake"))
         fewest = 1 if name else 2  # one stake at the top of some JSON is a setting
         has_stakes = any(column.tally.total() >= fewest for column in stakes)
         return has_stakes or holds_coups(samples[name].rows) or shown[name] > 1
@@ -53,9 +53,9 @@ def chosen_part(samples: Mapping[str, Rows], layout: Layout, kind: str, origin: 
 
 def _named(name: str, names: Collection[str], kind: str) -> str:
     for same in (str, str.lower):
-        for each in names:
-            if same(each) == same(name.strip()):
-                return each
+        for candidate in names:
+            if same(candidate) == same(name.strip()):
+                return candidate
     there = f"Use {listed(map(quoted, names), 'or')}." if any(names) else "Drop it."
     raise InputError(f"it has no {kind} {quoted(name)}. {there}").at(named("rows"))
 
@@ -63,29 +63,28 @@ def _named(name: str, names: Collection[str], kind: str) -> str:
 def json_blocks(
     by_line: bool, values: Iterator[tuple[int, Any]], layout: Layout, origin: Origin
 ) -> Iterator[Rows]:
-    """Coups are numbered by line, or by item if the file is one document."""
+    """Find the coups in JSON values, as blocks of rows numbered by line or else by item."""
     if layout.select is not None:
         values = _selected(values, layout.select)
     opening = list(islice(values, SAMPLE_ROWS))
     paths = dict.fromkeys([(), *islice(_paths([value for _, value in opening]), _MOST_PATHS)])
-    named = {".".join(path): path for path in paths}
-    samples = {name: _sample(opening, path, paths) for name, path in named.items()}
-    path = named[chosen_part(samples, layout, "JSON path", origin)]
+    by_name = {".".join(path): path for path in paths}
+    samples = {name: _sample(opening, path, paths) for name, path in by_name.items()}
+    path = by_name[chosen_part(samples, layout, "JSON path", origin)]
     for other in list(origin.leftovers):  # the bets within the coups are read with them
-        steps = named.get(other.name, ("",))
+        steps = by_name.get(other.name, ("",))
         if steps[: len(path)] == path and compact(steps[-1]) in (*_BET_KEYS, *_BETTOR_KEYS):
             del origin.leftovers[other]
-    origin.format = ("JSON Lines" if by_line else "JSON") + (
-        f" (at {quoted(origin.part)})" if path else ""
-    )
+    origin.format = "JSON Lines" if by_line else "JSON"
+    origin.format += f" (at {quoted(origin.part)})" if path else ""
     origin.has_lines, origin.is_json = by_line, True
-    coups = _coups(chain(opening, values), path)
+    coups = _records_at(chain(opening, values), path)
     return blocks_of_coups(coups if by_line else enumerate((coup for _, coup in coups), 1))
 
 
 def _sample(values: list[tuple[int, Any]], path: Path, paths: Iterable[Path]) -> Rows:
-    """The first rows at a path, less the lists under it, which are judged for themselves."""
-    sample = next(blocks_of_coups(islice(_coups(values, path), SAMPLE_ROWS)), Rows([], []))
+    """Return the first rows at a path, blanking the lists under it, which are judged separately."""
+    sample = next(blocks_of_coups(islice(_records_at(values, path), SAMPLE_ROWS)), Rows([], []))
     below = {".".join(other[len(path) :]) for other in paths if other[: len(path)] == path}
     for place in (at for at, key in enumerate(sample.header) if key in below):
         for row in sample.rows:
@@ -94,7 +93,7 @@ def _sample(values: list[tuple[int, Any]], path: Path, paths: Iterable[Path]) ->
 
 
 def _selected(values: Iterator[tuple[int, Any]], expression: str) -> Iterator[tuple[int, Any]]:
-    """What a JMESPath expression makes of each value, where it makes anything."""
+    """Apply a JMESPath expression to each value, and yield the results that are not empty."""
     import jmespath
 
     has_any = False
@@ -116,7 +115,7 @@ def _is_record(value: Any) -> bool:
 
 
 def _members(value: Any) -> Iterator[Any]:
-    """The records in a list, through any lists within it. Anything else stands for itself."""
+    """Yield the records in a list, flattening nested lists. Any other value is yielded whole."""
     if type(value) is list and (not value or any(isinstance(v, dict | list) for v in value[:9])):
         for item in value:
             yield from _members(item)
@@ -125,7 +124,7 @@ def _members(value: Any) -> Iterator[Any]:
 
 
 def _paths(parents: list[Any], path: Path = ()) -> Iterator[Path]:
-    """The keys that lead to lists of records."""
+    """Yield each sequence of keys that leads to a list of records."""
     children: dict[str, list[Any]] = {}
     for record in islice(filter(_is_record, _members(parents)), SAMPLE_ROWS):
         for key, value in record.items():
@@ -141,8 +140,8 @@ def _holds_records(value: Any) -> bool:
     return type(value) is list and _is_record(next(_members(value), None))
 
 
-def _coups(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple[int, Any]]:
-    """The records at a path. Those inside a shoe's record gain its number."""
+def _records_at(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple[int, Any]]:
+    """Yield each record at a path, with its line. One inside a shoe's record gains its number."""
     shoes, lists = count(1), count()
     recent: deque[list[Any]] = deque(maxlen=_RECENT_LISTS)
 
@@ -153,7 +152,7 @@ def _coups(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple[int,
             return
         marks = {}
         if depth == len(path) and type(value) is list:
-            if repeated := _repeated(value, recent):
+            if repeated := _count_repeated(value, recent):
                 value = value[repeated:]
             elif number := next(lists):
                 marks["JSON list"] = str(number)
@@ -168,8 +167,8 @@ def _coups(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple[int,
     return ((line, coup) for line, value in values for coup in under(value, 0, None))
 
 
-def _repeated(coups: list[Any], recent: deque[list[Any]]) -> int:
-    """In a feed, each list may be the shoe so far. This is how many of its coups came before."""
+def _count_repeated(coups: list[Any], recent: deque[list[Any]]) -> int:
+    """Count the opening coups that repeat a recent list. A feed may resend the shoe so far."""
     earlier = next((each for each in recent if coups[: len(each)] == each != coups), None)
     if earlier:
         recent.remove(earlier)
@@ -192,7 +191,7 @@ def blocks_of_coups(coups: Iterator[tuple[int, Any]]) -> Iterator[Rows]:
 
 
 def _per_bet(record: Any) -> list[Any]:
-    """A record for each bet in its lists of bets, which may be those of several bettors."""
+    """Split a coup's record into one for each of its bets, which may be several bettors'."""
     if not isinstance(record, dict):
         return [record]
     if "schema" in record:  # our own JSON, whose assumptions are no part of the coup

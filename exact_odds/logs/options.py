@@ -1,4 +1,4 @@
-"""The options that say how to read a log, for every question that takes one."""
+"""Declares the options that say how to read a log, for every question that takes one."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -31,7 +31,7 @@ LOG_HELP = (
 
 
 def sent_log(log: Any) -> Any:
-    """In a request, text is the log itself, and never its path."""
+    """Take text in an HTTP request or from the page as the log's contents, never as a path."""
     return Inline.of("the log", log) if isinstance(log, str) else log
 
 
@@ -82,7 +82,7 @@ class ReadingOptions(Options):
 
 
 class LogOptions(ReadingOptions, ShoeOptions, RuleOptions, BetOption, TermOptions):
-    """For a question about a log, whose own rows say what was bet."""
+    """The options of a question about a log whose own rows say what was bet."""
 
     first = "log"
     log: Option[LogSource, LogSource] = Option(
@@ -114,7 +114,7 @@ def layout_of(options: ReadingOptions, assumptions: Assumptions) -> Layout:
 
 
 def assume_for_a_log(options: LogOptions) -> Assumptions:
-    """Read the rules. The main bets are always known, and the log may name more."""
+    """Read the shoe, rules and bets for a log. The main bets are always included."""
     assumptions, game = assume_coups(options), options.game
     bets = {} if options.bets is None else read_bets(options.bets, game)
     for key, bet in bets.items():
@@ -130,7 +130,7 @@ def assume_for_a_log(options: LogOptions) -> Assumptions:
 
 
 def warn_of_idle_terms(options: Options, bets: Mapping[str, Bet], has_stakes: bool) -> None:
-    """Warn of each option that reaches none of the bets which the answer is about."""
+    """Warn of each option, such as the commission, that affects none of these bets."""
     idle = options_without_effect(options, [*bets.values()])
     idle += [keyword for keyword in ("chip", "rounding") if keyword in options and not has_stakes]
     for keyword in idle:

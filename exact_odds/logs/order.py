@@ -1,8 +1,8 @@
-"""Reads a log's times, and orders it: table by table, oldest coup first, and coup by coup."""
+"""Reads a log's times, and sorts its rows: table by table, oldest first, and coup by coup."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache, partial, reduce
 from math import nan
 
@@ -21,9 +21,9 @@ _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}(?!\d)|\d\d?[ -][a-z]{3}|[a-z]{
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _EPOCH = re.compile(r"1\d{9}(\d{3})*(\.\d+)?")
 _DAY_OR_MONTH = re.compile(r"(?<!\d)(?<!\d[-/.])(\d\d?)[-/.](\d\d?)\b")
-_BLANK = -np.inf
+_NO_TIME = -np.inf
 _MOST_ROWS_A_COUP = 500
-_AGREEMENT = 0.9  # of rows with one id, if it is a coup's and not a shoe's or a day's
+_AGREEMENT = 0.9  # rows with one id agree this often if it is a coup's, and not a shoe's or a day's
 _OVER_CHANCE = 0.05  # two fair coups in a row show the same totals about once in 80
 _MOST_COUPS_A_SHOE = 500
 
@@ -31,10 +31,9 @@ Fields = dict[str, Array]
 
 
 def is_time(cell: str) -> bool:
-    """Whether a cell looks like a date or a time of day, whatever its heading."""
-    return len(cell) < 60 and bool(
-        _CLOCK.search(cell) or _DATE.search(cell) or _EPOCH.fullmatch(cell)
-    )
+    """Tell whether a cell looks like a date or a time of day."""
+    tests = _CLOCK.search, _DATE.search, _EPOCH.fullmatch
+    return len(cell) < 60 and any(test(cell) for test in tests)
 
 
 def is_clock(cell: str) -> bool:
@@ -47,52 +46,46 @@ def _midnight(text: str, day_first: bool) -> float:
 
     if text.strip(" []()") == "00:00":
         return 0
+    is_day_first = day_first and bool(_DAY_OR_MONTH.search(text))
     try:
-        day = parser.parse(
-            text,
-            dayfirst=day_first and bool(_DAY_OR_MONTH.search(text)),
-            default=datetime(2000, 1, 1),
-            tzinfos=lambda _, offset: offset or 0,
-        )
-        return _timestamp(day)
+        # A time with no zone, or with only a zone's name, is taken as UTC.
+        parse = partial(parser.parse, tzinfos=lambda _, offset: offset or 0)
+        return parse(text, default=datetime(2000, 1, 1), dayfirst=is_day_first).timestamp()
     except (ValueError, OverflowError):
         return nan
 
 
-def _timestamp(moment: datetime) -> float:
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-
-
 def _seconds(cell: str, day_first: bool) -> float:
-    """A plain number stands for itself. The time of day is taken apart, since dates repeat."""
+    """Read a date, a time or a plain number as seconds, or return NaN if it cannot be read."""
     if is_blank(cell):
-        return _BLANK
+        return _NO_TIME
     if re.fullmatch(r"\d+(\.\d+)?", text := cell.strip()[:100]):
         return float(text)
     if not (clock := _CLOCK.search(text)):
         return _midnight(text, day_first) if _DATE.search(text) else nan
     hour = int(clock[1]) % 12 + 12 * (clock[4] in "pP") if clock[4] else int(clock[1])
     of_day = 3_600 * hour + 60 * int(clock[2]) + float(clock[3] or 0)
+    # Dates repeat, so the date is parsed without its time of day, and cached.
     return of_day + _midnight(f"{text[: clock.start()]}00:00{text[clock.end() :]}", day_first)
 
 
 def _ways_to_read(column: Column) -> list[bool]:
-    """Whether the day stands before the month: both, unless some date tells."""
-    dates = [found for text in column.tally if (found := _DAY_OR_MONTH.search(text))]
+    """List the values of `day_first` to try on these dates: both, unless a date settles it."""
+    dates = [match for text in column.tally if (match := _DAY_OR_MONTH.search(text))]
     if not dates or any(int(date[2]) > 12 for date in dates):
         return [False]
     return [True] if any(int(date[1]) > 12 for date in dates) else [False, True]
 
 
 def _filled_down(seconds: Array) -> Array:
-    """A blank cell has the time above it, as in a sheet that dates only each day's first row."""
-    filled = np.flatnonzero(seconds != _BLANK)
+    """Give each blank the time above it, as for a sheet that dates only each day's first row."""
+    filled = np.flatnonzero(seconds != _NO_TIME)
     above = np.searchsorted(filled, np.arange(len(seconds)), "right") - 1
     return np.asarray(seconds[filled[above.clip(min=0)]])
 
 
 def _past_midnight(seconds: Array) -> Array | None:
-    """Times of day, with a day added at each midnight; None if they could be in several orders."""
+    """Add a day to times of day at each midnight, or return None if their order is unclear."""
     steps = np.diff(seconds)
     midnights = np.append(0, np.cumsum(np.round(-steps / DAY)))
     steps = np.diff(unwrapped := seconds + DAY * midnights)
@@ -102,7 +95,7 @@ def _past_midnight(seconds: Array) -> Array | None:
 
 
 def times_in(columns: list[Column]) -> Array | str:
-    """Each row's time, from one column or from a date's and a time's; or why they tell no order."""
+    """Read each row's time from one column or two, or return the reason that they give no order."""
     is_iso = len(columns) == 1 and columns[0].share(_ISO.match) == 1
     moments = columns[0].all_as("datetime64[us]") if is_iso else None  # refuses a time zone
     if moments is not None and not np.isnat(moments).any():
@@ -110,14 +103,12 @@ def times_in(columns: list[Column]) -> Array | str:
     readings = []
     for day_first in _ways_to_read(columns[0]):
         parts = [column.each(partial(_seconds, day_first=day_first), float) for column in columns]
-        if any(np.isnan(part).any() or (part == _BLANK).all() for part in parts):
+        if any(np.isnan(part).any() or (part == _NO_TIME).all() for part in parts):
             return "its times cannot all be read"
         readings.append(np.sum([_filled_down(part) for part in parts], axis=0))
-    seconds = readings[0]
-    if any(
-        (np.argsort(each, kind="stable") != np.argsort(seconds, kind="stable")).any()
-        for each in readings[1:]
-    ):
+    seconds, *others = readings
+    order = partial(np.argsort, kind="stable")
+    if any((order(other) != order(seconds)).any() for other in others):
         return "its dates read two ways, with the day or the month first, and those disagree"
     if seconds.max() >= DAY:
         return np.asarray(seconds)
@@ -132,7 +123,7 @@ def like_above(column: Array) -> Array:
 def put_in_order(
     fields: Fields, read_times: Callable[[], Array | str] | None, stated: str | None
 ) -> tuple[bool, str | None]:
-    """Reorder the rows as `stated`; or else by their coup numbers, their times or the file.
+    """Sort the rows in place as `stated`, or else by their coup numbers, their times or the file.
 
     Adds the fields "first", the first row of each row's coup; "shoe count", which counts the shoes;
     and "moment", the order in time across tables. Returns whether times moved any row, and why the
@@ -141,9 +132,8 @@ def put_in_order(
     size = len(fields["line"])
     numbers = fields.get("coup number", np.full(1, -1))
     trend = np.sign(np.diff(numbers))
-    numbers_suffice = (
-        numbers.min() >= 0 and trend.any() and np.ptp(trend) < 2 and "table" not in fields
-    )
+    runs_one_way = trend.any() and np.ptp(trend) < 2
+    numbers_suffice = numbers.min() >= 0 and runs_one_way and "table" not in fields
     read = None if stated or numbers_suffice or not read_times else read_times()
     times, doubt = (None, read) if isinstance(read, str) else (read, None)
     is_backward = stated == "newest-first" if stated else _runs_backward(fields, times)
@@ -151,10 +141,10 @@ def put_in_order(
         doubt = "some of its coups share a time, and its rows are not in order of time"
     if is_backward or times is not None:
         records = np.cumsum(~fields["continues"]) * (-1 if is_backward else 1)
-        _take(fields, np.lexsort([records] if times is None else [records, times]))
+        _reorder(fields, np.lexsort([records] if times is None else [records, times]))
     if "table" in fields:
         fields["moment"] = np.arange(size, dtype=np.int32)
-        _take(fields, np.argsort(_first_equal(fields["table"]), kind="stable"))
+        _reorder(fields, np.argsort(_first_equal(fields["table"]), kind="stable"))
     firsts = _first_rows(fields)
     coups = np.flatnonzero(firsts == np.arange(size, dtype=np.int32)).astype(np.int32)
     by_number = None if stated else _by_number(fields, coups, has_times=times is not None)
@@ -164,7 +154,7 @@ def put_in_order(
     fields["first"], shoes = place_of[firsts], _shoe_counts(fields, coups)
     fields.pop("shoe number", None)
     if (np.diff(fields["first"]) < 0).any():
-        _take(fields, np.argsort(fields["first"], kind="stable"))
+        _reorder(fields, np.argsort(fields["first"], kind="stable"))
     fields["shoe count"] = shoes[fields["first"]]
     fields["first"] = _run_starts(like_above(fields["first"]))
     moved = times is not None and bool((np.diff(times) < 0).any())
@@ -172,7 +162,7 @@ def put_in_order(
 
 
 def _has_shuffled_ties(fields: Fields, times: Array) -> bool:
-    """Whether different coups at a table share a time, in a file whose order does not settle it."""
+    """Tell whether different coups at a table share a time, in a file not sorted by time."""
     tables = _ids(fields, "table")
     by_table = np.argsort(tables, kind="stable")
     steps = np.diff(times[by_table])[like_above(tables[by_table])[1:]]
@@ -183,7 +173,7 @@ def _has_shuffled_ties(fields: Fields, times: Array) -> bool:
     return len(np.unique(digest([moments, *shown]))) > len(np.unique(moments))
 
 
-def _take(fields: Fields, rows: Array) -> None:
+def _reorder(fields: Fields, rows: Array) -> None:
     if (np.diff(rows) < 0).any():
         for role in fields:
             fields[role] = fields[role][rows]
@@ -206,7 +196,7 @@ def _runs_backward(fields: Fields, times: Array | None) -> bool:
 
 
 def _by_number(fields: Fields, coups: Array, has_times: bool) -> Array | None:
-    """The coups in the order of their numbers; None if those are no count, or come again."""
+    """Sort the coups by their numbers, or return None if those repeat or look like random ids."""
     if "coup number" not in fields or (numbers := fields["coup number"][coups]).min() < 0:
         return None
     tables = np.cumsum(~like_above(_ids(fields, "table", coups)), dtype=np.int32)
@@ -220,9 +210,9 @@ def _by_number(fields: Fields, coups: Array, has_times: bool) -> Array | None:
     order, steps = sorted_within(tables)
     if "shoe" in fields and not (steps.all() and (steps == 1).mean() > 0.9):
         shoes = _first_equal(digest([tables, fields["shoe"][coups]]))
-        own_numbers = fields["shoe number"][coups]
-        if (np.diff(shoes) < 0).any() and not has_times and own_numbers.min() >= 0:
-            shoes = np.unique([tables, own_numbers], axis=1, return_inverse=True)[1].ravel()
+        shoe_numbers = fields["shoe number"][coups]
+        if (np.diff(shoes) < 0).any() and not has_times and shoe_numbers.min() >= 0:
+            shoes = np.unique([tables, shoe_numbers], axis=1, return_inverse=True)[1].ravel()
         order, steps = sorted_within(shoes)
     # Random ids fall half of the time. A count that was sorted by bet falls only between bets.
     seldom_falls = (np.diff(numbers) < 0).mean() < 0.25 and not has_times
@@ -231,7 +221,7 @@ def _by_number(fields: Fields, coups: Array, has_times: bool) -> Array | None:
 
 
 def _shoe_by_shoe(fields: Fields, coups: Array) -> Array:
-    """Shoes whose coups take turns were dealt side by side, and are put one after another."""
+    """Reorder the coups of shoes that were dealt side by side, so that each shoe is in one run."""
     if "shoe" not in fields or like_above(fields["shoe"][coups]).mean() >= 0.9:
         return coups
     shoes = _first_equal(digest(_ids(fields, role, coups) for role in ("table", "shoe")))
@@ -241,7 +231,7 @@ def _shoe_by_shoe(fields: Fields, coups: Array) -> Array:
 
 
 def _shoe_counts(fields: Fields, coups: Array) -> Array:
-    """A shoe is a run of coups with one id. A coup that has none is a shoe of its own."""
+    """Number each coup's shoe from 0. A shoe is a run of one id, or a single coup with no id."""
     ids, tables, coup_ids = (_ids(fields, role, coups) for role in ("shoe", "table", "coup"))
     is_new = ~like_above(ids) | (ids == 0) | ~like_above(tables)
     # Each simulated run may have a shoe 1, but it counts its coups afresh.
@@ -250,20 +240,23 @@ def _shoe_counts(fields: Fields, coups: Array) -> Array:
 
 
 def _first_rows(fields: Fields) -> Array:
-    """For each row, the first row of its coup. Each bet on a coup may have its own row."""
+    """Find for each row the first row of its coup, since each bet may have its own row."""
     shown = [fields[role] for role in (*HANDS, "player_total", "banker_total") if role in fields]
     has_detail = bool(fields["player"].any()) or len(shown) == 4
     shown += [] if has_detail else [_ids(fields, "winner"), _ids(fields, "table")]
     alike = np.all([like_above(column) for column in shown], axis=0)
-    firsts = _run_starts(_joined(fields, alike, has_detail))
+    firsts = _run_starts(_continues_coup(fields, alike, has_detail))
     varied = {role for role in ("seat", "bet") if role in fields and np.ptp(fields[role])}
     if "seat" in varied or (varied and "coup" in fields):
-        return _scattered(firsts, fields, shown)
+        return _join_scattered(firsts, fields, shown)
     return firsts
 
 
-def _joined(fields: Mapping[str, Array], alike: Array, has_detail: bool) -> Array:
-    """Whether each row is of the coup above it. `alike` is whether it shows the same."""
+def _continues_coup(fields: Mapping[str, Array], alike: Array, has_detail: bool) -> Array:
+    """Tell for each row whether it is of the same coup as the row above.
+
+    `alike` says for each row whether it shows the same cards or result as the row above.
+    """
     nowhere, ids = np.zeros(len(alike), bool), fields.get("coup")
     has_bets = any(role in ("bet", "seat") or role.startswith(STAKE_ON) for role in fields)
     joined = fields["continues"].copy()
@@ -287,19 +280,20 @@ def _agree(alike: Array) -> bool:
 
 
 def _by_content(alike: Array) -> Array:
-    """With no id to go by: like rows, if they are too many for chance and too few for a jam."""
+    """Join rows that repeat the one above, unless chance or a stuck program would explain it."""
     longest = np.diff(np.flatnonzero(np.append(~alike, True))).max()
     joins = alike.mean() > _OVER_CHANCE and longest <= _MOST_ROWS_A_COUP
     return np.asarray(alike & joins)
 
 
-def _scattered(firsts: Array, fields: Mapping[str, Array], shown: list[Array]) -> Array:
-    """A log may be sorted by seat or by bet. No seat makes one bet twice on a coup."""
+def _join_scattered(firsts: Array, fields: Mapping[str, Array], shown: list[Array]) -> Array:
+    """Update each row's first row, for a log whose coups were split by sorting on seat or bet."""
     starts = np.flatnonzero(firsts == np.arange(len(firsts)))
     ids = fields["coup"][starts] if "coup" in fields else _numbered_within(fields["seat"][starts])
     place = digest([ids, _ids(fields, "shoe", starts), _ids(fields, "table", starts)])
     coup = digest([place, *(column[starts] for column in shown)])
     placed = (fields[role][starts] for role in ("seat", "bet") if role in fields)
+    # No seat makes one bet twice on a coup, so such a repeat shows that these are different coups.
     if not _repeats(coup) or _repeats(reduce(mixed, placed, coup)):
         return firsts
     if not fields["player"].all():  # then seats at different tables often agree by chance
@@ -331,14 +325,14 @@ def digest(columns: Iterable[Array]) -> Array:
 
 
 def mixed(key: Array, more: Array) -> Array:
-    """A 64-bit digest of both, by the multiply-and-shift of SplitMix64."""
+    """Hash two arrays into one of 64-bit keys, by the multiply-and-shift of SplitMix64."""
     digest = (key + more.astype(np.uint64) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
     return np.asarray((digest ^ digest >> np.uint64(31)) * np.uint64(0x94D049BB133111EB))
 
 
 def unknown_order(doubt: str | None) -> InputError:
     return InputError.phrased(
-        "say how it runs, with {order:oldest-first} or {order:newest-first}, or name its coup"
+        "give the log's order with {order:oldest-first} or {order:newest-first}, or name its coup"
         " numbers with {columns:coup=HEADING}: {}.",
         doubt,
     )

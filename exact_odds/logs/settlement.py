@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +18,13 @@ from exact_odds.logs.wagers import BEYOND_ANY_LOG, Book, or_zero
 from exact_odds.numeric import Array
 from exact_odds.wording import Phrase, listed
 
+_READ_AS_WINNINGS = Phrase(
+    "the payouts are read as winnings. If they include the stake, wins are paid 'for 1': say so"
+    " with {columns:returned=HEADING}."
+)
 
-def _times(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Array:
+
+def _scaled(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Array:
     top, bottom = factor.as_integer_ratio()
     if (int(amounts.max(initial=0)) + 1) * abs(top) + bottom >= 2**61:
         amounts = amounts.astype(object)
@@ -26,22 +32,22 @@ def _times(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Array
 
 
 def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array) -> Array:
-    """The right win on each stake, before any fee, in UNITs."""
-    found = -stakes
+    """Return the right net win on each stake, given its paytable line, in UNITs before fees."""
+    wins_due = -stakes
     in_proportion = terms._replace(chip=None, jackpot=None, seats=1)
     for place, line in enumerate(bet.lines):
         staked, pays = stakes[lines == place], in_proportion.pays(line)
         amount = line.jackpot * (terms.jackpot or 0) + line.envy * (terms.seats - 1)
         if amount:
-            staked = _times(staked, pays) + min(round(amount * UNIT), BEYOND_ANY_LOG)
+            staked = _scaled(staked, pays) + min(round(amount * UNIT), BEYOND_ANY_LOG)
             pays = Fraction(1)
         if terms.chip and pays > 0:
             chip = terms.chip * UNIT
-            wins = _times(_times(staked, pays / chip, terms.rounding), chip)
+            wins = _scaled(_scaled(staked, pays / chip, terms.rounding), chip)
         else:
-            wins = _times(staked, pays)
-        found[lines == place] = wins.clip(max=BEYOND_ANY_LOG)
-    return found
+            wins = _scaled(staked, pays)
+        wins_due[lines == place] = wins.clip(max=BEYOND_ANY_LOG)
+    return wins_due
 
 
 def money(units: int) -> str:
@@ -50,7 +56,7 @@ def money(units: int) -> str:
 
 
 class Settlement:
-    """What the log says was paid, against what the paytables say."""
+    """Compares what a log says was paid with what the paytables say, and keeps the `findings`."""
 
     def __init__(self, book: Book) -> None:
         self.book = book
@@ -60,7 +66,7 @@ class Settlement:
         self.payout_is: str | None = None
         self.profit: Array = np.zeros(0, np.int64)  # as logged, after fees
         self.roles_checked: list[str] = []
-        self.balance_is: str | None = None  # when it is logged
+        self.balance_is: str | None = None  # at what point in a coup the balance is logged
         self.won, self.lost = np.zeros((2, len(book.checked)), bool)  # rows with such a bet
         self.staked = self.summed([wagers.stakes for wagers in book.wagers])
         self.tolerance = tolerance(self.staked)
@@ -69,24 +75,26 @@ class Settlement:
 
     @property
     def has_a_doubtful_balance(self) -> bool:
-        """Whether a balance is logged, and does not everywhere follow from the bets."""
+        """Whether the log has balances, and some of them do not follow from the bets."""
         if "balance" not in self.book.fields or not self.book.is_logged:
             return False
         return "balance" not in self.wrong or bool(self.wrong["balance"].any())
 
     def summed(self, amounts: list[Array]) -> Array:
-        """By row, the sum over its bets of an amount for each wager."""
+        """Add up amounts by row. `amounts` has an array for each of the book's `wagers`."""
         total = np.zeros(len(self.book.checked), np.int64)
-        for wagers, each in zip(self.book.wagers, amounts, strict=True):
-            total[wagers.rows] += each
+        for wagers, amount in zip(self.book.wagers, amounts, strict=True):
+            total[wagers.rows] += amount
         return total
 
-    def _profits(self, terms: Terms) -> list[Array]:
+    def _profits(self, **changed_terms: Any) -> list[Array]:
+        """Return the right wins for each of the book's `wagers`, with any terms changed."""
         bets = self.book.assumptions.bets
+        terms = self.book.assumptions.terms._replace(**changed_terms)
         return [profits(bets[w.key], terms, w.stakes, w.lines) for w in self.book.wagers]
 
     def _as_logged(self, role: str, wins: list[Array]) -> Array:
-        """What a column of this role would show for these net wins."""
+        """Return what a column of this role would show in each row for these net wins."""
         if role == "winnings":
             return self.summed([each.clip(min=0) for each in wins])
         shown = self.summed(wins)
@@ -99,7 +107,10 @@ class Settlement:
         return logged - self.staked - self.fees if role == "returned" else logged.copy()
 
     def _errors(self, logged: Array, due: Array, column: str) -> Array:
-        """By row. An amount for a list of bets has its error on the first of them."""
+        """Return logged less due for each row, or 0 if that is within the tolerance.
+
+        An amount that covers a list of bets has its error on the first of them.
+        """
         if (starts := self.book.summed_from(column)) is None:
             errors, allowed = logged - due, self.tolerance
         else:
@@ -113,8 +124,8 @@ class Settlement:
         rates = [self.book.assumptions.bets[wagers.key].fee for wagers in self.book.wagers]
         self.fees: Array | int = 0
         if any(rates):
-            self.fees = self.summed(list(map(_times, (w.stakes for w in self.book.wagers), rates)))
-        right = self._profits(self.book.assumptions.terms)
+            self.fees = self.summed(list(map(_scaled, (w.stakes for w in self.book.wagers), rates)))
+        right = self._profits()
         for wagers, won in zip(self.book.wagers, right, strict=True):
             self.won[wagers.rows[won > 0]] = self.lost[wagers.rows[won < 0]] = True
         left = self.book.checked.copy()
@@ -139,14 +150,13 @@ class Settlement:
             self._check_balance(left & winner_is_right, right)
 
     def commission_due(self) -> Array:
-        terms = self.book.assumptions.terms._replace(chip=None)
-        untaxed = self.summed(self._profits(terms._replace(commission=Fraction(0))))
-        return np.asarray(untaxed - self.summed(self._profits(terms)))
+        untaxed = self.summed(self._profits(chip=None, commission=Fraction(0)))
+        return np.asarray(untaxed - self.summed(self._profits(chip=None)))
 
     def _check_commission(self, left: Array, right: list[Array]) -> None:
-        """It is what was taken off the win, before or after that was rounded to a chip."""
+        """Check the commission column. It may count the rounding of a win to chips, or not."""
         logged, due = abs(or_zero(self.book.fields["commission"])), self.commission_due()
-        unrounded = self.summed(self._profits(self.book.assumptions.terms._replace(chip=None)))
+        unrounded = self.summed(self._profits(chip=None))
         wrong = left.copy()
         for allowed in (due, due + unrounded - self.summed(right)):
             wrong &= self._errors(logged, allowed, "commission") != 0
@@ -193,7 +203,7 @@ class Settlement:
     def _best_reading(
         self, column: str, logged: Array, rows: Array, right: list[Array]
     ) -> tuple[str, Array]:
-        """A column's role, and its amounts net of any commission column, as fits most rows."""
+        """Find the role that fits a column best, and its amounts, less commission if that fits."""
         amounts, is_a_payout = [logged], column.startswith("payout")
         if "commission" in self.book.fields:
             amounts.append(logged - abs(or_zero(self.book.fields["commission"])))
@@ -210,23 +220,17 @@ class Settlement:
             pairs = zip(self.book.wagers, right, strict=True)
             unsure = role == "winnings" and "balance" not in self.book.fields
             if unsure and all((won > w.stakes)[won > 0].all() for w, won in pairs):
-                self.book.warn(
-                    Phrase(
-                        "the payouts are read as winnings. If they include the stake, wins are paid"
-                        " 'for 1': say so with {columns:returned=HEADING}."
-                    )
-                )
+                self.book.warn(_READ_AS_WINNINGS)
         due = self._as_logged(role, right)
         due += self._errors(net, due, column)  # as logged, but for what the tolerance allows
         return role, due
 
     def _bets_on(self, row: int) -> str:
-        places = ((w, int(np.searchsorted(w.rows, row))) for w in self.book.wagers)
-        bets = [
-            f"{money(int(w.stakes[at]))} on {w.key}"
-            for w, at in places
-            if row in w.rows[at : at + 1]
-        ]
+        bets = []
+        for wagers in self.book.wagers:
+            at = int(np.searchsorted(wagers.rows, row))
+            if row in wagers.rows[at : at + 1]:
+                bets.append(f"{money(int(wagers.stakes[at]))} on {wagers.key}")
         return listed(bets) or "no bet"
 
     def _diagnose(
@@ -260,9 +264,8 @@ class Settlement:
         for kind, wins in mistakes.items():
             shown = self._as_logged(role, wins)
             settle(kind, abs(logged - shown) <= self.tolerance, shown != due)
-        terms = self.book.assumptions.terms
-        untaxed = self._as_logged(role, self._profits(terms._replace(commission=Fraction(0))))
-        taxed = self._as_logged(role, self._profits(terms._replace(chip=None)))
+        untaxed = self._as_logged(role, self._profits(commission=Fraction(0)))
+        taxed = self._as_logged(role, self._profits(chip=None))
         # Commission is rounded to whole units, unless the stakes themselves are finer.
         units = (10**power for power in range(8, 0, -1))
         unit = next((unit for unit in units if (self.staked % unit == 0).mean() > 0.5), 1)
@@ -275,7 +278,7 @@ class Settlement:
         self.findings.append(Finding(kind, rows, message, details))
 
     def _one_cause(self, rows: Array, errors: Array) -> list[str]:
-        """Where many are off by one share of the stake, the game likely has other terms."""
+        """Return a hint if many rows are all off by one share of the stake, as with other terms."""
         if len(rows) < FEWEST_TO_DOUBT or not (staked := self.staked[rows]).all():
             return []
         if np.ptp(shares := errors / staked) > 1e-9:

@@ -1,4 +1,4 @@
-"""A log's file as columns of text, with what the file holds besides."""
+"""Holds a log's file as columns of text, with a note of whatever else the file contains."""
 
 import marshal
 import struct
@@ -21,11 +21,11 @@ from exact_odds.reading.blocks import BrokenRow, Rows, Uncomputed
 SHOE_TO_A_LINE = "a shoe to a line"
 _MOST_TALLIED = 2_000  # different texts
 _MOST_REMEMBERED = 150_000  # a little over every hand of three suited cards
-_WHOLE = np.iinfo(np.int16).max  # as a row's number of cells: it has them all
+_FULL_WIDTH = np.iinfo(np.int16).max  # stands for the width of a row that has all its cells
 
 
 class Leftover(NamedTuple):
-    """Some rows, or a sheet, table or JSON path, that the reading did not take in."""
+    """A part of the file that was not read: some rows, or a sheet, a table or a JSON path."""
 
     kind: str
     name: str
@@ -34,7 +34,7 @@ class Leftover(NamedTuple):
 
 @dataclass
 class Origin:
-    """What kind of file a log came in, and what in that file is no row of the log."""
+    """The kind of file that a log came in, and the parts of it that are not rows of the log."""
 
     format: str = "rows"
     has_lines: bool = True
@@ -50,12 +50,12 @@ class Origin:
 
 
 def spread(size: int, most: int) -> Array:
-    """Up to so many rows, evenly through all."""
+    """Return the indexes of at most `most` rows, evenly spaced among `size` rows."""
     return np.arange(0, size, size // most + 1)
 
 
 class Column:
-    """Cells repeat, so each row holds a code for its text, and each text is read only once."""
+    """A column of text. Each row holds a code for its text, so a repeated text is read once."""
 
     def __init__(self, packed_texts: list[bytes], codes: Array) -> None:
         self._packed_texts, self._codes = packed_texts, codes
@@ -79,11 +79,11 @@ class Column:
         return list(map(self._texts_of(self._codes).__getitem__, self._codes.tolist()))
 
     def each(self, function: Callable[[Any], Any], kind: type = np.int64) -> Array:
-        """The function of each row's text."""
+        """Apply a function to each row's text, and return the results as an array of `kind`."""
         return np.asarray(np.fromiter(map(function, self.texts()), kind)[self._codes])
 
     def all_as(self, kind: Any) -> Array | None:
-        """Every row as this numpy type, which is quick; or None if numpy cannot read some text."""
+        """Convert all the rows quickly to a numpy type, or return None if any text fails."""
         try:
             with warnings.catch_warnings(action="error"):
                 parts = [np.array(marshal.loads(texts), kind) for texts in self._packed_texts]
@@ -92,7 +92,7 @@ class Column:
         return np.asarray(np.concatenate(parts)[self._codes])
 
     def read(self, reader: Callable[[Any], int]) -> Array:
-        """Each row as the reader takes it, or UNREADABLE."""
+        """Read each row's text with `reader`, giving UNREADABLE where it raises an error."""
 
         def attempt(text: Any) -> int:
             try:
@@ -104,7 +104,7 @@ class Column:
 
     @cached_property
     def tally(self) -> Counter[str]:
-        """How many rows have each text that is not blank; of very many texts, an even spread."""
+        """The number of rows with each text that is not blank. Very many texts are sampled."""
         counts = np.bincount(self._codes)
         present = np.flatnonzero(counts)
         tally: Counter[str] = Counter()
@@ -114,13 +114,13 @@ class Column:
         return tally
 
     def share(self, test: Callable[[str], object]) -> float:
-        """The share of the filled rows whose text passes the test."""
+        """Return the share of the rows that are not blank whose text passes the test."""
         passing = sum(rows for text, rows in self.tally.items() if test(text))
         return passing / (self.tally.total() or 1)
 
     @staticmethod
     def joined(columns: Sequence["Column"]) -> "Column":
-        """One column, whose texts are tuples of these columns' cells."""
+        """Combine columns into one, whose text in each row is the tuple of their cells."""
         codes = np.zeros(len(columns[0]._codes), np.int64)
         for column in columns:
             keys = codes * (int(column._codes.max(initial=0)) + 1) + column._codes
@@ -143,10 +143,9 @@ class _GrowingColumn:
             self.blocks.append(np.fromiter(self.new_codes, np.int32, len(cells)))
             return
         # Twice as quick as numpy's fromiter. Only with several keys does itemgetter give a tuple.
-        found = (
-            itemgetter(*cells)(self.code_of) if cells[1:] else map(self.code_of.__getitem__, cells)
-        )
-        codes = np.frombuffer(struct.pack(f"{len(cells)}i", *found), np.int32)
+        code_of = self.code_of
+        numbers = itemgetter(*cells)(code_of) if cells[1:] else [code_of[cell] for cell in cells]
+        codes = np.frombuffer(struct.pack(f"{len(cells)}i", *numbers), np.int32)
         self.blocks.append(codes.astype(np.min_scalar_type(codes.max(initial=0))))
         # Ids and balances seldom repeat, so to remember them would only take time and memory.
         texts, self.rows = len(self.code_of), self.rows + len(cells)
@@ -165,7 +164,7 @@ class _GrowingColumn:
 
 @dataclass(frozen=True)
 class Table:
-    """Each array has an entry for each row."""
+    """A log's header and columns of text. Each of its arrays has an entry for each row."""
 
     origin: Origin
     header: tuple[str, ...]
@@ -182,18 +181,18 @@ class Table:
         return replace(self, columns=[column.only(rows) for column in self.columns], **arrays)
 
     def head(self) -> "Table":
-        """The first rows, without the memory that the others take."""
+        """Copy the first 20 rows, so that the memory of the others can be freed."""
         some = self.only(np.arange(min(len(self.lines), 20)))
         return replace(some, columns=[Column.of(column.cells()) for column in some.columns])
 
     def rows(self) -> Iterator[list[str]]:
-        """As the file has them."""
+        """Yield each row as the file has it, even if it is shorter or longer than the header."""
         cells = (column.cells() for column in self.columns)
         for line, width, *row in zip(self.lines.tolist(), self.widths, *cells, strict=True):
             yield self.misfits.get(line, row[:width])
 
     def name_of(self, place: int) -> str:
-        """A column's heading, or its number where the heading would not single it out."""
+        """Return a column's heading, or its number if the heading is empty or a repeat."""
         heading = self.header[place]
         return heading if heading and heading not in self.header[:place] else str(place + 1)
 
@@ -207,7 +206,7 @@ def table_of(blocks: Iterable[Rows], origin: Origin) -> Table:
         width, rows = len(block.header), block.rows
         # A JSON key may first appear late in the file.
         growing += [_GrowingColumn(sum(map(len, lines))) for _ in range(len(growing), width)]
-        widths.append(np.full(len(rows), _WHOLE, np.int16))
+        widths.append(np.full(len(rows), _FULL_WIDTH, np.int16))
         if set(map(len, rows)) - {width} or not width:
             for at, (line, row) in enumerate(zip(block.lines, rows, strict=True)):
                 if isinstance(row, BrokenRow) or "".join(row[width:]).strip():

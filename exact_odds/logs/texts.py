@@ -1,4 +1,4 @@
-"""Logs as text: tables with or without a header, a shoe to a line, and lines that fit a pattern."""
+"""Reads logs in text: tables with or without a header, a shoe to a line, or by a pattern."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,13 +10,7 @@ import numpy as np
 from exact_odds.errors import InputError, about
 from exact_odds.game.game import OUTCOMES
 from exact_odds.logs.columns import header_score
-from exact_odds.logs.contents import (
-    FEWEST_IN_A_SEQUENCE,
-    are_alike,
-    holds_a_coup,
-    is_amount,
-    shape_of,
-)
+from exact_odds.logs.contents import FEWEST_IN_A_RUN, are_alike, holds_a_coup, is_amount, shape_of
 from exact_odds.logs.headings import meanings, role_named
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.table import SHOE_TO_A_LINE, Column, Origin, Table
@@ -29,17 +23,16 @@ _FEWEST_HEADINGS = 2
 _LONGEST_TALLY = 60
 _MAX_PATTERN = 2_000
 _TOO_LONG_FOR_CHANCE = 20  # results that two shoes share at the start
+_TEXT_THEN_JSON = re.compile(r'(?=[^{"]*\w)[^{"]+\{\s*".*\}\s*')
 _TALLY = re.compile(r"\b[BPT][\s=:]{0,3}\d[\d.%]*(?:\W{1,5}[BPT][\s=:]{0,3}\d[\d.%]*){1,2}\W*$")
 
 
 def refuse_other_text(start: str) -> None:
-    """Some text would be split into a table of nonsense."""
+    """Refuse text that would split into nonsense: a file of bets or rules, or prefixed JSON."""
     if re.search(r'^\s*(\[\[line\]\]|(name|rule|line|hands)\s*=\s*["\[])', start, re.M):
         raise InputError("give a log of dealt coups: this is the file of a bet or of rules.")
     lines = start.splitlines()
-    if 2 * sum(
-        bool(re.fullmatch(r'(?=[^{"]*\w)[^{"]+\{\s*".*\}\s*', line)) for line in lines
-    ) > len(lines):
+    if 2 * sum(bool(_TEXT_THEN_JSON.fullmatch(line)) for line in lines) > len(lines):
         raise InputError.phrased(
             "pick out the coups with {pattern:REGEX}, as in {pattern:{}}: text stands before"
             " each JSON record. Its first line is {}.",
@@ -49,7 +42,7 @@ def refuse_other_text(start: str) -> None:
 
 
 def table_score(layout: Layout) -> Score:
-    """A delimiter is right if it shows a header, or else if it splits most rows."""
+    """Make a function that rates a delimiter: by the header it shows, then by rows it splits."""
     recognized = header_score(layout)
     width = max([2, *(int(each) for each in layout.columns.values() if each.isdecimal())])
 
@@ -74,12 +67,11 @@ def table_blocks(blocks: Iterator[Rows], layout: Layout, origin: Origin) -> Iter
     width = max(map(len, body), default=0)
 
     def is_coup(row: list[str]) -> bool:
-        """Like the rows below; or, with none below, like no header."""
+        """Tell whether a row looks like those below it, or like data if it is the only row."""
         shape = shape_of(row)
         alike = sum(are_alike(shape, each) for each in body)
-        return (
-            2 * alike > len(body) and 2 * len(row) > width and (bool(table[1:]) or "value" in shape)
-        )
+        fits_the_body = 2 * alike > len(body) and 2 * len(row) > width
+        return fits_the_body and (len(table) > 1 or "value" in shape)
 
     if layout.no_header or (table and is_coup(table[0])):
         origin.format += " with no header"
@@ -87,7 +79,7 @@ def table_blocks(blocks: Iterator[Rows], layout: Layout, origin: Origin) -> Iter
     recognized = header_score(layout)
 
     def merit(row: list[str]) -> int:
-        """As a header. A title may hold a heading's word, but it does not span the table."""
+        """Score a row as a header. A title may use a heading's word, but spans few columns."""
         if is_coup(row):
             return -1
         spans = 2 * sum(map(bool, row)) > width and not any(map(is_amount, row[:3]))
@@ -102,18 +94,17 @@ def table_blocks(blocks: Iterator[Rows], layout: Layout, origin: Origin) -> Iter
 
 
 def _numbered_blocks(blocks: Iterable[Rows], width: int, origin: Origin) -> Iterator[Rows]:
-    """Columns go by their numbers. A line that is not split at all is a banner or a summary."""
+    """Head the columns 1, 2 and so on. Pass over unsplit lines, such as banners or summaries."""
     header = tuple(map(str, range(1, width + 1)))
     for block in blocks:
-        kept = []
+        lines, rows = [], []
         for line, row in zip(block.lines, block.rows, strict=True):
             if len(row) == 1 < width and row[0].strip():
                 origin.pass_over(OTHER_TEXT, line, holds_a_coup(row))
             else:
-                kept.append((line, row))
-        yield Rows(
-            [line for line, _ in kept], [row for _, row in kept], header, 0, block.uncomputed
-        )
+                lines.append(line)
+                rows.append(row)
+        yield Rows(lines, rows, header, 0, block.uncomputed)
 
 
 @cache
@@ -123,7 +114,7 @@ def _as_letters() -> dict[int, str]:
 
 
 def runs_in(row: list[str], codes: Mapping[str, str]) -> list[str]:
-    """The winners on a line, in the groups in which they are written, less any label and tally."""
+    """Return a line's winners as runs of P, B and T, as it groups them, less any label or tally."""
     line = re.sub(r"\]\s*\d+\s*\[", " ", " ".join(row))  # a number between two lists is a label
     if codes:
         letters = {code: side[0] for code, side in codes.items()}
@@ -134,10 +125,9 @@ def runs_in(row: list[str], codes: Mapping[str, str]) -> list[str]:
     places = [at for at, word in enumerate(words) if _is_mostly_winners(word)]
     if not places or not _is_mostly_winners("".join(runs := words[places[0] : places[-1] + 1])):
         return []
-    is_bare = places[-1] == len(words) - 1 and all(
-        word.isdigit() or word == "SHOE" for word in words[: places[0]]
-    )
-    return runs if is_bare or len("".join(runs)) >= FEWEST_IN_A_SEQUENCE else []
+    has_plain_label = all(word.isdigit() or word == "SHOE" for word in words[: places[0]])
+    is_bare = has_plain_label and places[-1] == len(words) - 1
+    return runs if is_bare or len("".join(runs)) >= FEWEST_IN_A_RUN else []
 
 
 def _decoded(word: str, letters: Mapping[str, str]) -> str:
@@ -150,22 +140,19 @@ def _is_mostly_winners(letters: str) -> bool:
 
 
 def _are_sequences(sample: list[list[str]], layout: Layout) -> bool:
-    found = [runs_in(row, layout.codes) for row in sample]
-    if any(runs[1:] and len(runs[0]) != len(runs[1]) and 1 in map(len, runs[:2]) for runs in found):
+    lines = [runs_in(row, layout.codes) for row in sample]
+    if any(runs[1:] and len(runs[0]) != len(runs[1]) and 1 in map(len, runs[:2]) for runs in lines):
         return False  # one coup's winner, and beside it the history
-    if (
-        found[3:]
-        and len({len(runs) for runs in found[1:]}) == 1
-        and 1 < len(found[1]) < FEWEST_IN_A_SEQUENCE
-    ):
+    widths = {len(runs) for runs in lines[1:]}
+    if len(lines) > 3 and len(widths) == 1 and 1 < len(lines[1]) < FEWEST_IN_A_RUN:
         return False  # a few columns, such as the bet and the winner
-    letters = "".join(each for each in map("".join, found) if len(each) >= FEWEST_IN_A_SEQUENCE)
+    letters = "".join(run for run in map("".join, lines) if len(run) >= FEWEST_IN_A_RUN)
     # A table has such lines too: headings like P, B and PT, or a hand with T for each ten.
-    return all(found) or (len(letters) > found.count([]) and 2 * letters.count("T") < len(letters))
+    return all(lines) or (len(letters) > lines.count([]) and 2 * letters.count("T") < len(letters))
 
 
-def _spelled_out(letters: str, layout: Layout) -> list[str]:
-    """In another game P and B stand for its own hands, and T is no initial of theirs."""
+def _outcome_names(letters: str, layout: Layout) -> list[str]:
+    """Replace each P, B and T by the name of the game's first hand, second hand or tie."""
     names = dict(zip("PBT", layout.game.outcomes, strict=True))
     return [names.get(letter, letter) for letter in letters]
 
@@ -177,7 +164,7 @@ def _sequence_blocks(blocks: Iterable[Rows], layout: Layout, origin: Origin) -> 
         for line, row in zip(block.lines, block.rows, strict=True):
             winners = "".join(runs_in(row, layout.codes))
             lines += [line] * len(winners)
-            rows += ([name] for name in _spelled_out(winners, layout))
+            rows += ([name] for name in _outcome_names(winners, layout))
             if not winners and "".join(row).strip():
                 origin.pass_over(OTHER_TEXT, line, holds_a_coup(row))
         yield Rows(lines, rows, ("winner",))
@@ -191,17 +178,14 @@ def matched_blocks(lines: Iterator[str], pattern: str, origin: Origin) -> Iterat
     while batch := list(islice(numbered, BLOCK_ROWS)):
         numbers, rows = [], []
         for number, line in batch:
-            if found := expression.search(line.rstrip("\n")):
+            if match := expression.search(line.rstrip("\n")):
                 numbers.append(number)
                 if len(shapes) < SAMPLE_ROWS:
-                    shapes.add(_shape(line))
-                rows.append([*found.groupdict("").values()])
+                    shapes.add(_punctuation(line))
+                rows.append([*match.groupdict("").values()])
             elif line.strip():
-                origin.pass_over(
-                    "lines that do not match",
-                    number,
-                    holds_a_coup([line]) or _shape(line) in shapes - {""},
-                )
+                could_be_a_coup = holds_a_coup([line]) or _punctuation(line) in shapes - {""}
+                origin.pass_over("lines that do not match", number, could_be_a_coup)
         if rows:
             matched = True
             yield Rows(numbers, rows, header)
@@ -209,13 +193,13 @@ def matched_blocks(lines: Iterator[str], pattern: str, origin: Origin) -> Iterat
         raise InputError.phrased("{pattern} matches no line. Check it against a line of the log.")
 
 
-def _shape(line: str) -> str:
-    """Its punctuation. A line that differs from a coup's only in its words may be one too."""
+def _punctuation(line: str) -> str:
+    """Return a line's punctuation. A line punctuated like a coup's line may be a coup too."""
     return "".join(re.findall(r"[^\w\s]", line[:500]))
 
 
 def _compiled(pattern: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
-    """The expression, and the names of its groups."""
+    """Compile the user's pattern, and return it with the names of its groups, which are roles."""
     example = "Write one like 'P: (?P<player>.+) B: (?P<banker>.+)'."
     if len(pattern) > _MAX_PATTERN:
         raise InputError(f"it is over the limit of {_MAX_PATTERN:,} characters. Shorten it.")
@@ -223,7 +207,7 @@ def _compiled(pattern: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
         # Most other languages leave the P out of a named group.
         expression = re.compile(re.sub(r"(?<!\\)\(\?<(?=\w)", "(?P<", pattern))
     except (re.error, RecursionError, OverflowError) as error:
-        raise InputError(f"it is no regular expression ({error}). {example}") from None
+        raise InputError(f"it is not a regular expression ({error}). {example}") from None
     if not expression.groupindex:
         raise InputError(f"it has no named group. {example}")
     for name in expression.groupindex:
@@ -232,7 +216,7 @@ def _compiled(pattern: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
 
 
 def with_a_row_a_winner(table: Table, layout: Layout, place: int) -> Table:
-    """For a column that holds a shoe's results in each cell."""
+    """Expand a table whose column at `place` holds a shoe's results, to one row for each coup."""
     winners: list[str] = []
     rows, last = [], ""
     for row, cell in enumerate(table.columns[place].cells()):
@@ -243,7 +227,7 @@ def with_a_row_a_winner(table: Table, layout: Layout, place: int) -> Table:
                 " above it, so the column is a history."
             )
         last = run
-        winners += _spelled_out(run, layout) or [cell]
+        winners += _outcome_names(run, layout) or [cell]
         rows += [row] * (len(run) or 1)
     table = table.only(np.array(rows, int))
     table.columns[place], table.continues[:] = Column.of(winners), False

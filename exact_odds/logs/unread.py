@@ -1,4 +1,4 @@
-"""Whether a column that has no role holds game data, judged by all its cells against the coups."""
+"""Judges whether each column that has no role holds game data, by comparing it with the coups."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,13 +14,12 @@ from exact_odds.errors import OddsError, Suggested
 from exact_odds.game.cards import VALUES
 from exact_odds.game.game import OUTCOMES
 from exact_odds.game.shoe import counts_by_value
-from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT, is_blank, read_money, score_in
+from exact_odds.logs.cells import BLANK, UNIT, as_floats, is_blank, read_money, score_in
 from exact_odds.logs.contents import card_count, content_of, guess_cards, naming
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding
 from exact_odds.logs.hands import cards_in
-from exact_odds.logs.headings import compact, is_money, matches, meanings
-from exact_odds.logs.layout import Layout
+from exact_odds.logs.headings import compact, could_be, is_money, meaning_of
 from exact_odds.logs.order import digest
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Column, spread
@@ -30,8 +29,8 @@ from exact_odds.reading.tables import words_of
 from exact_odds.wording import quoted
 
 _CLOSE = 0.7  # the share of rows on which a column must fit a role to be taken for it
-_SAMPLE = 2_000  # rows, on which a role is tried first
-_NETS, _RETURNS = (0.95, 1, 8), (1, 1.95, 2, 9)  # of the main bets, without the sign
+_SAMPLE_ROWS = 2_000  # rows, on which a role is tried first
+_NET_MULTIPLES, _RETURN_MULTIPLES = (0.95, 1, 8), (1, 1.95, 2, 9)  # main bets, unsigned
 _RESULTS = {"wins": 1, "w": 1, "push": 0, "tie": 0, "loses": -1, "l": -1}
 _SO_MANY_COUPS = re.compile(r"\s*[\d,]+ ?(hand|coup|round)s?\s*", re.I)
 _MONEY_WORDS = {"bet", "stake", "wager", "payout", "paid", "profit", "winnings", "balance"}
@@ -44,20 +43,15 @@ _SUMMARY_WORDS = {
 
 
 class Held(NamedTuple):
-    """The game data in a column, and a guess at the options that would read it."""
+    """The kind of game data that a column holds, and a guess at the options that would read it."""
 
     what: str
     guess: Suggested = ()
 
 
-def is_set_aside(name: str, held: Held, layout: Layout) -> bool:
-    roles = [*dict(layout.roles_of(name)).values(), _ROLE_OF.get(held.what, "")]
-    return any(map(layout.leaves_out, roles))
-
-
 def result_in(cell: str) -> int | None:
-    """1, 0 or -1, if the cell says that a bet won, pushed or lost."""
-    return _RESULTS.get(meanings().get(compact(cell), compact(cell)))
+    """Return 1, 0 or -1 if the cell says that a bet won, pushed or lost, and otherwise None."""
+    return _RESULTS.get(meaning_of(cell))
 
 
 def _number(cell: str) -> float:
@@ -68,36 +62,30 @@ def _number(cell: str) -> float:
     return nan
 
 
-def _as_numbers(amounts: Array) -> Array:
-    return np.where(amounts == NO_AMOUNT, nan, amounts / UNIT)
-
-
 def _share(holds: Array, values: Array) -> float:
-    """Among the rows that have a value."""
+    """Count the rows where `holds` is true, as a share of those where `values` is a number."""
     return float(holds.sum() / max(np.isfinite(values).sum(), 1))
 
 
-def fits(amounts: Array, stakes: Array, multiples: Sequence[float] = _NETS) -> Array:
-    """By row: whether the amount is what a main bet would come to on that stake."""
+def fits(amounts: Array, stakes: Array, multiples: Sequence[float] = _NET_MULTIPLES) -> Array:
+    """Tell for each row whether the amount is 0, or a main bet's usual multiple of the stake."""
     ratios = abs(amounts) / np.where(stakes > 0, stakes, nan)
-    return np.asarray(
-        (amounts == 0) | np.isclose(ratios[:, None], multiples, atol=0.002).any(axis=1)
-    )
+    is_a_multiple = np.isclose(ratios[:, None], multiples, atol=0.002).any(axis=1)
+    return np.asarray((amounts == 0) | is_a_multiple)
 
 
 def role_by(stakes: Array, values: Array) -> str | None:
-    """The role of a column whose cells, or whose steps, are what these stakes would be paid."""
-    some = spread(len(values), _SAMPLE)
+    """Guess whether values are the profit, payout, returned or balance for these stakes."""
+    some = spread(len(values), _SAMPLE_ROWS)
 
     def mostly(fitting: Array, amounts: Array) -> bool:
-        return (
-            _share(fitting, amounts) >= _CLOSE and _share(fitting & (amounts != 0), amounts) > 0.2
-        )
+        not_just_zeros = _share(fitting & (amounts != 0), amounts) > 0.2
+        return not_just_zeros and _share(fitting, amounts) >= _CLOSE
 
     amounts, staked, least = values[some], stakes[some], np.nanmin(values)
     if least <= 0 and mostly(fits(amounts, staked), amounts):
         return "profit" if least < 0 else "payout"
-    if least == 0 and mostly(fits(amounts, staked, _RETURNS), amounts):
+    if least == 0 and mostly(fits(amounts, staked, _RETURN_MULTIPLES), amounts):
         return "returned"
     steps = amounts - values[some - 1]
     is_a_stake = least > 0 and len(np.unique(amounts)) < 4
@@ -106,22 +94,24 @@ def role_by(stakes: Array, values: Array) -> str | None:
 
 
 def _varies_like_money(values: Array) -> bool:
-    """Unlike a flag, a small count, an id or a time."""
+    """Tell whether values vary like money, and not like flags, small counts, ids or times."""
     values = values[np.isfinite(values)]
     steps = np.diff(values)
     return bool((steps < 0).any() and ((values < 0) | (values > 13) | (values % 1 != 0)).any())
 
 
 class UnreadColumns:
-    """`held` has those with game data of their own.
+    """Judges the columns that have no role. `held` has those with game data of their own.
 
-    One that only says again who won is checked instead, and its slips are among the `findings`.
+    A column that only repeats who won is checked instead, and its mistakes go in `findings`.
     """
 
     def __init__(self, columns: Mapping[str, Column], settlement: Settlement) -> None:
         self.settlement, self.book = settlement, settlement.book
         self.entries, self.fields, self.coups = self.book.entries, self.book.fields, self.book.coups
-        self.columns = {name: column for name, column in columns.items() if column.tally}
+        self.layout, self.all_columns = self.entries.layout, columns
+        kept = (name for name in columns if not self.layout.skips(name))
+        self.columns = {name: columns[name] for name in kept if columns[name].tally}
         self.kinds = {name: content_of(column) for name, column in self.columns.items()}
         self._numeric = [name for name, kind in self.kinds.items() if kind == "numbers"][:20]
         self.findings: list[Finding] = []
@@ -134,56 +124,54 @@ class UnreadColumns:
         if might_hold_cards and self.coups.game.draws and not self.coups.has_cards.any():
             cards = guess_cards(self.columns, size, self.coups.tableau)
         of_cards = {value.partition("=")[2] for _, value in cards}
-        judged = {
-            n: Held("cards", cards) if n in of_cards else self._as_ids(n) or self._judged(n)
-            for n in self.columns
-        }
-        self.held = {name: held for name, held in judged.items() if held}
-        if self.entries.phrases is not None:
-            self._as_scores(
-                self.entries.columns["winner"], self.entries.phrases.only(self.fields["listed"])
-            )
+        self.held: dict[str, Held] = {}
+        for name in self.columns:
+            if name in of_cards:
+                self.held[name] = Held("cards", cards)
+            elif held := self._as_ids(name) or self._judged(name):
+                self.held[name] = held
+        if (phrases := self.entries.phrases) is not None:
+            self._as_scores(self.entries.columns["winner"], phrases.only(self.fields["listed"]))
 
-    def guesses(self) -> list[tuple[str, str]]:
-        """Options that would read the columns with game data. None, if two could count coups."""
-        layout = self.entries.layout
-        wanted = (held for name, held in self.held.items() if not is_set_aside(name, held, layout))
-        options = [option for held in wanted for option in held.guess]
-        return [] if sum(value.startswith("coups=") for _, value in options) > 1 else options
+    def is_set_aside(self, name: str) -> bool:
+        """Tell whether the user left out a role that this column of game data could have."""
+        roles = [role for _, role in self.layout.roles_of(name)]
+        return any(map(self.layout.leaves_out, [*roles, _ROLE_OF.get(self.held[name].what, "")]))
+
+    def guesses(self) -> Suggested:
+        """Suggest options to read the columns of game data, unless two could count coups."""
+        wanted = (held for name, held in self.held.items() if not self.is_set_aside(name))
+        options = tuple(option for held in wanted for option in held.guess)
+        return () if sum(value.startswith("coups=") for _, value in options) > 1 else options
 
     def _numbers(self, name: str) -> Array:
         numbers = self.columns[name].all_as(float)
         return self.columns[name].each(_number, float) if numbers is None else numbers
 
     def _as_ids(self, name: str) -> Held | None:
-        """Ids are no game data, but the shoes and their order hang on them."""
+        """Report a column of shoe, table or coup ids, if it would change the shoes or coups."""
         column, fields = self.columns[name], self.fields
         if len(column.tally) < 2 or self.kinds[name] not in (None, "numbers"):
             return None
         known = [fields[role] for role in ("table", "shoe") if role in fields]
-        if (
-            len(known) < 2
-            and column.tally.total() > 10 * len(column.tally)
-            and not self._shoes_are_whole
-            and self._are_whole_shoes([*known, column.each(hash)])
-        ):
+        has_few_ids = column.tally.total() > 10 * len(column.tally)
+        could_split = len(known) < 2 and has_few_ids and not self._shoes_are_whole
+        if could_split and self._are_whole_shoes([*known, column.each(hash)]):
             role = "table" if "shoe" in fields else "shoe"
             return Held(f"{role} ids", (naming(role, name),))
         if "coup" in fields or "time" in self.entries.columns or self.kinds[name] != "numbers":
             return None
         values = self._numbers(name)
         counts, steps = np.unique(values), np.diff(values)
-        is_a_count = (
-            len(counts) > 20 and (np.diff(counts) == 1).all() and abs(np.sign(steps).mean()) > 0.5
-        )
+        has_no_gap = len(counts) > 20 and (np.diff(counts) == 1).all()
+        is_a_count = has_no_gap and abs(np.sign(steps).mean()) > 0.5
         if not is_a_count or (steps >= 0).all() or np.isin(steps, (0, 1)).mean() > 0.9:
             return None  # then it is no count, or one that agrees with the order
         self.might_number_coups = name
         coups = digest([fields["player"], fields["banker"], values, *known])
-        is_scattered = (
-            self.coups.has_cards.all() and len(np.unique(coups)) < self.coups.is_new.sum()
-        )
-        return Held("coup numbers", (naming("coup", name),)) if is_scattered else None
+        if self.coups.has_cards.all() and len(np.unique(coups)) < self.coups.is_new.sum():
+            return Held("coup numbers", (naming("coup", name),))  # they join scattered rows
+        return None
 
     @cached_property
     def _shoes_are_whole(self) -> bool:
@@ -191,7 +179,7 @@ class UnreadColumns:
         return "shoe" in self.fields and self._are_whole_shoes(ids)
 
     def _are_whole_shoes(self, ids: list[Array]) -> bool:
-        """Whether most rows that share these ids deal most of a shoe, and none deals more."""
+        """Tell whether these ids group the rows into shoes: most nearly full, none overdrawn."""
         shoe, rows = self.book.assumptions.shoe, self.coups.is_new & self.coups.has_cards
         if shoe.infinite or not rows.any():
             return False
@@ -218,17 +206,16 @@ class UnreadColumns:
             return Held("winners") if lacks_winners and not self.coups.has_totals.any() else None
         if column.share(lambda cell: result_in(cell) is None) == 0 and column.share(result_in):
             return self._as_results(name)
-        winner_in = self.entries.layout.winner_in
-        if kind == "sides" or column.share(winner_in) >= 0.5 > column.share(card_count):
+        if kind == "sides" or column.share(self.layout.winner_in) >= 0.5 > column.share(card_count):
             return self._as_sides(name)
         if column.share(lambda cell: "{" in cell and "banker" in cell.lower()):
             return Held("bets or hands")
-        codes = self._codes(column) if lacks_winners and self.entries.shows_coups else None
+        codes = self._winner_codes(column) if lacks_winners and self.entries.shows_coups else None
         if codes is not None:
             return Held("winners", (naming("winner", name), ("winners", codes)) if codes else ())
         is_one_number = kind == "numbers" and len(column.tally) == 1
         is_stuck = is_one_number and column.tally.total() >= FEWEST_TO_DOUBT
-        is_headed_so = is_stuck and "winner" in dict(matches(name)).values()
+        is_headed_so = is_stuck and could_be(name, "winner")
         if lacks_winners and (is_headed_so or compact(name).endswith("winner")):
             return Held("winners")
         if is_stuck and self._should_move(name):
@@ -236,14 +223,14 @@ class UnreadColumns:
         return self._as_numbers(name) if kind == "numbers" else None
 
     def _should_move(self, name: str) -> bool:
-        """Whether a column of one number is a broken payout or balance, in a log with bets."""
+        """Tell whether a column that repeats one number looks like a stuck payout or balance."""
         if self.book.missing == ["profit"] and not self.columns[name].share(_number):
             return self.entries.shows_coups
         is_a_purse = set(words_of(name)) <= _PURSE_WORDS
         return bool(self.book.wagers and is_a_purse and "balance" not in self.fields)
 
-    def _checked(self, name: str, column: Column, kind: str, there: Array, wrong: Array) -> bool:
-        """Take the wrong rows as faults, if the column is right too often for chance."""
+    def _add_faults(self, name: str, column: Column, kind: str, there: Array, wrong: Array) -> bool:
+        """Record a column's wrong rows as faults and return True, if it is mostly right."""
         share = 1 - wrong.sum() / there.sum()
         if wrong.any() and (share < _CLOSE or (share - 0.5) * sqrt(there.sum()) < 2):
             return False
@@ -258,14 +245,18 @@ class UnreadColumns:
         return True
 
     def _as_scores(self, name: str, column: Column) -> None:
-        """Check cells that give both totals, in either order."""
+        """Check a column whose cells give both totals, in either order, against the coups."""
         scores = column.each(lambda cell: int(score_in(cell) or BLANK))
         low, high = np.sort([self.coups.player.total, self.coups.banker.total], axis=0)
         if (there := (scores != BLANK) & self.coups.has_totals).any():
-            self._checked(name, column, "wrong-total", there, there & (scores != 10 * low + high))
+            wrong = there & (scores != 10 * low + high)
+            self._add_faults(name, column, "wrong-total", there, wrong)
 
     def _as_results(self, name: str) -> Held | None:
-        """WIN and LOSE follow from the coup, in a row with one bet. A push may be called either."""
+        """Check a column of WIN and LOSE in rows with one bet, and report it if it does not fit.
+
+        A push may be logged as a push or as a loss.
+        """
         book, coups, settlement = self.book, self.coups, self.settlement
         if not self.entries.shows_coups or not book.wagers or "pair" in words_of(name):
             return None
@@ -279,15 +270,15 @@ class UnreadColumns:
         is_wrong = ((said > 0) != settlement.won) | ((said == 0) & settlement.lost)
         wrong = there & is_wrong & ~could_say_tie
         tells_wins = 2 * (wrong & settlement.won).sum() <= (there & settlement.won).sum()
-        if not wrong.any() or (
-            tells_wins and self._checked(name, column, "wrong-result", there, wrong)
-        ):
+        if not wrong.any():
+            return None
+        if tells_wins and self._add_faults(name, column, "wrong-result", there, wrong):
             return None
         return Held(f"results of bets, and on line {coups.lines[wrong.argmax()]} a wrong one")
 
     def _as_sides(self, name: str) -> Held | None:
         places = {side: place for place, side in enumerate(OUTCOMES)}
-        column, winner_in = self.columns[name], self.entries.layout.winner_in
+        column, winner_in = self.columns[name], self.layout.winner_in
         sides = column.each(lambda cell: places.get(winner_in(cell) or "", BLANK))
         there = column.each(is_blank, bool) == 0
         wrong = there & (sides != self.coups.dealt_outcome)
@@ -296,7 +287,7 @@ class UnreadColumns:
                 return Held("winners", (naming("winner", name),))
             is_telling = there.sum() >= FEWEST_TO_DOUBT or "bet" in self.fields
             wrong &= sides != self.coups.logged_outcome  # or that fault is reported already
-            if is_telling and self._checked(name, column, "wrong-winner", there, wrong):
+            if is_telling and self._add_faults(name, column, "wrong-winner", there, wrong):
                 return None
         if "bet" not in self.fields and not self.book.wagers:
             return Held("bets or winners", (naming("bet", name),) if self._stakes else ())
@@ -304,7 +295,7 @@ class UnreadColumns:
         return None if is_label else Held("bets or winners")
 
     def _repeats_the_hands(self, column: Column) -> bool:
-        """Whether each cell's cards are among those of its coup."""
+        """Tell whether the cards in each cell are among those already read for its coup."""
 
         def counts(cell: str) -> int:
             if 0 < card_count(cell) < 8:
@@ -319,14 +310,16 @@ class UnreadColumns:
         )
         return bool(((dealt + tops - column.each(counts)) & tops == tops).all())
 
-    def _codes(self, column: Column) -> str | None:
-        """If each cell's text tells the outcome: what each means, where there are three."""
+    def _winner_codes(self, column: Column) -> str | None:
+        """Work out a column's codes for winners, as in "0=player 1=banker 2=tie".
+
+        Returns None if its cells do not follow the outcome, and "" if they do, but not one for one.
+        """
         texts = sorted({text.strip() for text in column.tally})
         if len(texts) > len(OUTCOMES) or column.tally.total() < FEWEST_TO_DOUBT:
             return None
-        places = column.each(
-            lambda cell: texts.index(cell.strip()) if cell.strip() in texts else BLANK
-        )
+        place_of = {text: place for place, text in enumerate(texts)}
+        places = column.each(lambda cell: place_of.get(cell.strip(), BLANK))
         seen = np.zeros((len(texts), len(OUTCOMES)), int)
         np.add.at(seen, (places[places >= 0], self.coups.outcome[places >= 0]), 1)
         meant = seen.argmax(axis=1)
@@ -337,12 +330,15 @@ class UnreadColumns:
 
     @cached_property
     def _stakes(self) -> tuple[str, Array] | None:
-        """The stakes that were read; or else the name and cells of a column that another pays."""
+        """The name and values of the stakes' column, with the name "" if it was read already.
+
+        Otherwise it is an unread column for which another column looks like the payouts, or None.
+        """
         if self.book.wagers or "stake" in self.fields:
             return "", (self.settlement.staked if self.book.wagers else self.fields["stake"]) / UNIT
         numbers = {name: self._numbers(name) for name in self._numeric}
         paid = {name: values for name, values in numbers.items() if _varies_like_money(values)}
-        paid |= {f"\0{role}": _as_numbers(amounts) for role, amounts in self.book.amounts.items()}
+        paid |= {f"\0{role}": as_floats(amounts) for role, amounts in self.book.amounts.items()}
         for name, stakes in numbers.items():
             others = (paid[other] for other in paid.keys() - {name})
             others = (values for values in others if np.isfinite(values).any())
@@ -382,27 +378,27 @@ class UnreadColumns:
         return Held("amounts") if might_pay or np.nanmin(values) < 0 < np.nanmax(values) else None
 
     def _could_count_coups(self, values: Array) -> bool:
-        """It cannot if it numbers the rows, or if the profits are those of single coups."""
-        heading = self.entries.columns.get("coups", "")
-        if (
-            "coups" in dict(matches(heading)).values()
-            or not ((values % 1 == 0) & (values >= 0)).all()
-        ):
+        """Tell whether these values could be the number of coups that each row stands for.
+
+        They cannot if they number the rows, or if the profits are those of single coups.
+        """
+        are_counts = ((values % 1 == 0) & (values >= 0)).all()
+        if not are_counts or could_be(self.entries.columns.get("coups", ""), "coups"):
             return False
         if "profit" in self.fields:
-            profits = _as_numbers(self.fields["profit"])
+            profits = as_floats(self.fields["profit"])
             if _share(fits(profits, self.settlement.staked / UNIT), profits) >= 0.5:
                 return False
         return len(values) < 2 or not (np.diff(values) == 1).all()
 
     def _is_headed_as_a_bet(self, name: str) -> bool:
-        """Whether the heading is a bet's name, or starts or ends one, as Dragon and Pair do."""
+        """Tell whether a heading is a bet's name, or starts or ends one, as Dragon and Pair do."""
         heading = compact(name)
-        names = self.entries.layout.bets if len(heading) > 2 else ()
+        names = self.layout.bets if len(heading) > 2 else ()
         return any(bet.startswith(heading) or bet.endswith(heading) for bet in names)
 
     def _derived(self) -> Iterator[Array]:
-        """Each amount that was read, and what programs often work out from those and the totals."""
+        """Yield each array of amounts that was read, and those that programs often derive."""
         settlement, coups = self.settlement, self.coups
         amounts = [self.fields[role] for role in self.fields if is_money(role)]
         if self.book.is_logged:
@@ -410,21 +406,21 @@ class UnreadColumns:
             amounts += [settlement.staked, profit, profit + settlement.staked]
             amounts += [profit.clip(min=0), profit.clip(max=0), settlement.commission_due()]
         records = np.cumsum(coups.starts_record) - 1
-        for each in amounts:
-            yield _as_numbers(each)
+        for amount in amounts:
+            yield as_floats(amount)
             if not coups.starts_record.all():  # a sum over the bets of a JSON record
-                yield np.bincount(records, or_zero(each) / UNIT)[records]
+                yield np.bincount(records, or_zero(amount) / UNIT)[records]
 
     @cached_property
     def _derived_samples(self) -> list[Array]:
-        return [amounts[spread(len(amounts), _SAMPLE)] for amounts in self._derived()]
+        return [amounts[spread(len(amounts), _SAMPLE_ROWS)] for amounts in self._derived()]
 
     def _share_copied(self, values: Array) -> float:
-        """How much of a column follows from what was read, perhaps in another currency."""
+        """Return the share of values that copy an amount, in any currency, a total or a margin."""
         totals = np.sort([self.coups.player.total, self.coups.banker.total], axis=0)
         scores = [*totals, totals[1] - totals[0]] if self.coups.has_totals.all() else []
         shares = [0.0, *(_share(abs(values) == score, values) for score in scores)]
-        some = values[spread(len(values), _SAMPLE)]
+        some = values[spread(len(values), _SAMPLE_ROWS)]
         for place, amounts in enumerate(self._derived_samples):
             ratios = some / np.where(amounts == 0, nan, amounts)
             if not np.isfinite(ratios).any() or not (rate := np.nanmedian(ratios)):
@@ -437,7 +433,7 @@ class UnreadColumns:
         return max(shares)
 
     def _total_in(self, values: Array) -> tuple[str, bool] | None:
-        """The role of the total that it holds, if any, and whether it is right in every row."""
+        """If the values are one hand's totals, return that role and whether all are right."""
         enough = np.isfinite(values).sum() >= FEWEST_TO_DOUBT // 2
         if self.coups.game.cards == 1 or not enough or ((values < 0) | (values > 30)).any():
             return None
@@ -453,7 +449,7 @@ class UnreadColumns:
         return None
 
     def _decides(self, values: Array, outcome: int) -> bool:
-        """Whether it is over some other column just where this hand wins, as totals would be."""
+        """Tell whether the values beat another column's when this hand wins, as totals would."""
         others = [self.fields[role] for role in self.fields if role.endswith("_total")]
         others += map(self._numbers, self._numeric)
         for other in others if len(np.unique(values)) > 3 else ():

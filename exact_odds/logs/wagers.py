@@ -25,9 +25,9 @@ _PREFIXES = {"bac", "bacc", "baccarat", "bet", "main", "side", "sidebet"}
 
 
 class Wagers(NamedTuple):
-    """The rows on which one bet was staked, and the line of its paytable that each matched.
+    """The rows on which one bet was staked, with the paytable line that each matched.
 
-    In a tally or a diary, which shows no coups, the lines mean nothing.
+    In a log that lists only bets, and shows no coups, the lines mean nothing.
     """
 
     key: str
@@ -37,44 +37,35 @@ class Wagers(NamedTuple):
 
 
 def known_bets(assumptions: Assumptions) -> dict[str, str]:
-    """Each bet's key, by the compact names that a log may call it."""
-    own = assumptions.bets.items()
-    names = [
-        *other_names(assumptions.game).items(),
-        *((k, k) for k in bet_names(all=True, game=assumptions.game)),
-        *((b.name, k) for k, b in own),
-        *((k, k) for k, _ in own),
-    ]
-    initials = [(hand[0], hand) for hand in assumptions.game.hands if not assumptions.game.draws]
-    return {compact(name): key for name, key in initials + names}
+    """Map each name that a log may use for a bet, in lowercase without spaces, to the bet's key."""
+    game, bets = assumptions.game, assumptions.bets
+    names = [] if game.draws else [(hand[0], hand) for hand in game.hands]
+    names += other_names(game).items()
+    names += [(key, key) for key in bet_names(all=True, game=game)]
+    names += [(bet.name, key) for key, bet in bets.items()]
+    names += [(key, key) for key in bets]
+    return {compact(name): key for name, key in names}
 
 
 def keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
-    """A code may have a prefix, as BAC_Tie has. But Super_Tie alone is no Tie bet."""
+    """Find the key of the bet that each name means, or None.
+
+    A name may have a prefix, as BAC_Tie has. But Super_Tie alone is not taken for the Tie bet.
+    """
     parts = [re.split(r"[_:\s-]", name, maxsplit=1) for name in names]
     heads = {compact(part[0]) for part in parts}
     shared = len(heads) == 1 < len(set(names)) and not heads & known.keys()
     keys = []
     for name, (head, *rest) in zip(names, parts, strict=True):
-        forms = [
-            name,
-            name.rpartition(".")[2],
-            re.sub(r"\s+\d[\d,.]{2,}$", "", name),
-            *(rest if shared or compact(head) in _PREFIXES else []),
-        ]
-        keys.append(
-            next(
-                filter(
-                    None, (known.get(compact(f)) or known.get(side_named(f) or "") for f in forms)
-                ),
-                None,
-            )
-        )
+        forms = [name, name.rpartition(".")[2], re.sub(r"\s+\d[\d,.]{2,}$", "", name)]
+        forms += rest if shared or compact(head) in _PREFIXES else []
+        matched = (known.get(compact(form)) or known.get(side_named(form) or "") for form in forms)
+        keys.append(next(filter(None, matched), None))
     return keys
 
 
 def _amounts_in(fields: Mapping[str, Array]) -> dict[str, Array]:
-    """By the role of their column. Those with a column for each bet are added up."""
+    """Return the amounts paid, by their column's role. Columns for single bets are added up."""
     amounts = {role: fields[role] for role in AMOUNTS if role in fields}
     if per_bet := [role for role in fields if role.startswith(PAYOUT_ON)]:
         amounts[per_bet[0]] = np.sum([or_zero(fields[role]) for role in per_bet], axis=0)
@@ -88,7 +79,7 @@ def or_zero(amounts: Array) -> Array:
 class Book:
     """The bets in a log. Its `assumptions` gain the catalog bets that the log names.
 
-    `checked` has the rows whose settlement can be worked out.
+    `checked` says for each row whether its settlement can be worked out.
     """
 
     def __init__(self, entries: Entries, assumptions: Assumptions) -> None:
@@ -121,11 +112,10 @@ class Book:
         return [role for role, there in parts.items() if not there]
 
     def summed_from(self, amount: str) -> Array | None:
-        """If this amount stands above a JSON list of bets: the first row of each list."""
+        """If an amount is the sum of a JSON list of bets, return each list's first row."""
         fields, columns = self.fields, self.entries.columns
-        parent, of_bet, of_seat = (
-            columns.get(role, "").rpartition(".")[0] for role in (amount, "bet", "seat")
-        )
+        headings = (columns.get(role, "") for role in (amount, "bet", "seat"))
+        parent, of_bet, of_seat = (heading.rpartition(".")[0] for heading in headings)
         if amount not in columns or not of_bet or f"{parent}.".startswith(f"{of_bet}."):
             return None
         starts = self.coups.starts_record
@@ -141,10 +131,10 @@ class Book:
 
     def _stakes_by_bet(self) -> dict[str, Array]:
         fields = self.fields
-        found = {r.removeprefix(STAKE_ON): fields[r] for r in fields if r.startswith(STAKE_ON)}
+        by_bet = {r.removeprefix(STAKE_ON): fields[r] for r in fields if r.startswith(STAKE_ON)}
         flat = min(round((self.assumptions.terms.stake or 0) * UNIT), BEYOND_ANY_LOG)
         if "bet" not in fields or not (flat or "stake" in fields):
-            return found
+            return by_bet
         named = fields["bet"] != BLANK
         stakes = fields["stake"] if "stake" in fields else np.where(named, flat, 0)
         self._leave_out(~named & (stakes > 0), "The row has a stake and no bet.")
@@ -153,16 +143,17 @@ class Book:
         for number, key in enumerate(keys_of(self.entries.bet_names, known_bets(self.assumptions))):
             numbers.setdefault(key, []).append(number)
         self._leave_out(np.isin(fields["bet"], numbers.pop(None, [])), self._unknown_bet)
-        for key, each in numbers.items():
-            found[str(key)] = np.where(np.isin(fields["bet"], each), stakes, found.get(str(key), 0))
-        return found
+        for key, spellings in numbers.items():
+            is_this_bet = np.isin(fields["bet"], spellings)
+            by_bet[str(key)] = np.where(is_this_bet, stakes, by_bet.get(str(key), 0))
+        return by_bet
 
     def _unknown_bet(self, row: int) -> str:
         name = quoted(self.entries.bet_names[self.fields["bet"][row]])
         return f"There is no bet {name}. Give its paytable."
 
     def lacks_a_balance(self) -> Array:
-        """By row: whether no row of its coup shows one."""
+        """Tell for each row whether no row of its coup shows a balance."""
         shown = np.zeros(len(self.checked), bool)
         if "balance" in self.fields:
             shown[self.coups.first_row[self.fields["balance"] != NO_AMOUNT]] = True
@@ -173,10 +164,8 @@ class Book:
         blanks = [each == NO_AMOUNT for each in self.amounts.values()]
         unpaid = np.all([self.lacks_a_balance(), *blanks], axis=0) & self.is_logged
         for key, stakes in self._stakes_by_bet().items():
-            bet, staked = (
-                self.assumptions.bets.get(key) or load_bet(key, game=self.assumptions.game),
-                stakes > 0,
-            )
+            bet = self.assumptions.bets.get(key) or load_bet(key, game=self.assumptions.game)
+            staked = stakes > 0
             self.assumptions = self.assumptions._replace(bets={**self.assumptions.bets, key: bet})
             if not self.entries.shows_coups:
                 rows = np.flatnonzero(staked)
@@ -195,7 +184,7 @@ class Book:
     def _leave_out_lines(self, key: str, bet: Bet, rows: Array, lines: Array) -> None:
         reasons = {NOT_OFFERED: f"The {key} bet is not offered on this coup."}
         if self.assumptions.terms.jackpot is None:
-            reason = f"The {key} bet won a share of the jackpot. Give the meter."
+            reason = f"The {key} bet won a share of the jackpot. Give the jackpot's size."
             reasons |= {place: reason for place, line in enumerate(bet.lines) if line.jackpot}
         for line, reason in reasons.items():
             matched = np.zeros(len(self.checked), bool)

@@ -47,7 +47,7 @@ def test_a_result_may_be_the_bettors():
     rows = [{"player": hand, "banker": "K 7", "result": said} for hand, said in results]
     assert faults(audit(rows)) == []
     rows = [row | {"result": row["result"].replace("lose", "Player loses")} for row in rows]
-    with pytest.raises(OddsError, match="'Player loses' is no winner"):
+    with pytest.raises(OddsError, match="'Player loses' is not a winner"):
         audit([row for row in rows if row["result"] != "win"] + rows[1:2])
 
 
@@ -169,3 +169,9 @@ def dealt_with(draws):
 )
 def test_a_cause_in_one_row_is_named_once(draws, kind):
     assert [cause.kind for cause in audit(dealt_with(draws)).causes] == [kind]
+
+
+def test_a_deposit_counts_in_a_log_of_one_row():
+    coup = {"player": "Kd 9h", "banker": "2c 4s", "bet": "player", "stake": 10}
+    result = audit([coup | {"deposit": 50, "balance_before": 100, "balance": 160}])
+    assert (faults(result), result.reading.settlement_checked) == ([], True)

@@ -158,7 +158,7 @@ def test_spellings_of_cards(rows):
     [lambda card: "11" if card[0] == "A" else card[:-1], lambda card: str(int(number(card)) - 1)],
 )
 def test_an_eleven_that_may_be_no_jack_is_refused(spell):
-    with pytest.raises(OddsError, match="may be no jack"):
+    with pytest.raises(OddsError, match="may not be a jack"):
         audit(respelled(spell))
 
 
@@ -299,7 +299,7 @@ def test_damaged_containers(run, name, pack):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ("--pattern '('", "no regular expression"),
+        ("--pattern '('", "not a regular expression"),
         ("--pattern 'P'", "no named group"),
         ("--pattern '(?P<playa>.)'", "Did you mean 'player'"),
         ("--pattern '(?P<winner>QQ)'", "matches no line"),
