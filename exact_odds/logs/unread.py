@@ -14,7 +14,7 @@ from exact_odds.errors import OddsError, Suggested
 from exact_odds.game.cards import VALUES
 from exact_odds.game.game import OUTCOMES
 from exact_odds.game.shoe import counts_by_value
-from exact_odds.logs.cells import BLANK, UNIT, as_floats, is_blank, read_money, score_in
+from exact_odds.logs.cells import BLANK, TRUTHS, UNIT, as_floats, is_blank, read_money, score_in
 from exact_odds.logs.contents import card_count, content_of, guess_cards, naming
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding
@@ -52,6 +52,12 @@ class Held(NamedTuple):
 def result_in(cell: str) -> int | None:
     """Return 1, 0 or -1 if the cell says that a bet won, pushed or lost, and otherwise None."""
     return _RESULTS.get(meaning_of(cell))
+
+
+def _is_a_flag(cell: str) -> bool:
+    """Tell whether a cell is a word such as WIN, LOSE, true or false, and so is not an id."""
+    word = compact(cell)
+    return result_in(cell) is not None or (word.isalpha() and word in TRUTHS)
 
 
 def _number(cell: str) -> float:
@@ -152,6 +158,8 @@ class UnreadColumns:
         """Report a column of shoe, table or coup ids, if it would change the shoes or coups."""
         column, fields = self.columns[name], self.fields
         if len(column.tally) < 2 or self.kinds[name] not in (None, "numbers"):
+            return None
+        if all(map(_is_a_flag, column.tally)):
             return None
         known = [fields[role] for role in ("table", "shoe") if role in fields]
         has_few_ids = column.tally.total() > 10 * len(column.tally)

@@ -175,3 +175,10 @@ def test_a_deposit_counts_in_a_log_of_one_row():
     coup = {"player": "Kd 9h", "banker": "2c 4s", "bet": "player", "stake": 10}
     result = audit([coup | {"deposit": 50, "balance_before": 100, "balance": 160}])
     assert (faults(result), result.reading.settlement_checked) == ([], True)
+
+
+@pytest.mark.parametrize("words", [("L", "W"), ("false", "true")])
+def test_a_rare_flag_in_a_log_of_one_shoe_is_not_a_shoe_id(words):
+    rows = [{hand: row[hand] for hand in HANDS} for row in ROWS]
+    rows = [row | {"mark": words[at % 12 == 0]} for at, row in enumerate(rows)]
+    assert audit(rows).reading.unused_columns == ("mark",)
