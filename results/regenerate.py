@@ -3,12 +3,14 @@
 import json
 import shlex
 import sys
+import tomllib
 from collections.abc import Iterator
 from contextlib import chdir
 from pathlib import Path
 
 from exact_odds.catalog import game_names
 from exact_odds.document.as_json import pieces
+from exact_odds.document.as_markdown import table_head, table_row
 from exact_odds.fronts.cli import exit_status
 from exact_odds.fronts.cli.cite import run
 
@@ -19,6 +21,7 @@ MAIN_BETS = (
     " --value 'Tie edge=tie.house_edge'"
 )
 SORTED = [f"--knowing 'card{n}.value >= 6'" for n in range(1, 5)]
+PUBLISHED = Path(__file__).parents[1] / "tests" / "data" / "catalog.toml"
 REPORT = "report --decks 8 --bet banker --bet dragon-7 --bet lucky-6 --output report.html"
 PROOF = "proof --decks 6 --tie-pays 8 --output proof.py"
 
@@ -51,9 +54,9 @@ PAGES = {
     ),
     "scores": Page("Final totals", "scores --decks 6", "scores --decks 8"),
     "catalog": Page(
-        "Every catalog bet that needs no further option",
-        "--decks 6 --bet all",
-        "--decks 8 --bet all",
+        "Every catalog bet that needs no further option, at each of its paytables",
+        "--decks 6 --bet all --pays all",
+        "--decks 8 --bet all --pays all",
     ),
     "games": Page(
         "7 Up, Baccarat Gold and Dragon Dragon",
@@ -64,7 +67,8 @@ PAGES = {
     ),
     "other-games": Page(
         "Dragon Tiger, Top Card and three-card baccarat",
-        *(f"--game {game} --bet all" for game in game_names()[1:]),
+        "--game dragon-tiger --bet all --pays all",
+        *(f"--game {game} --bet all" for game in game_names()[2:]),
     ),
     "sessions": Page(
         "The chance of ending ahead, and what a 10% loss rebate costs",
@@ -130,6 +134,21 @@ def markdown(name: str, page: Page) -> Iterator[str]:
         yield "---\n\n" * bool(number) + f"{printed(line)}\n\nFrom `baccarat-odds {line}`.\n"
 
 
+def corrections() -> Iterator[str]:
+    yield "# Published figures that do not hold\n"
+    yield "Our tests hold the catalog to every figure that its sources print. These are the"
+    yield "exceptions, all at eight decks. Each can be checked with `baccarat-odds paytable`.\n"
+    columns = ("Bet", "Pays", "Published edge", "Exact edge", "Why", "Source", "Command")
+    yield table_head(columns, [column == "Exact edge" for column in columns])
+    for bet in tomllib.loads(PUBLISHED.read_text("utf-8"))["bet"]:
+        for table in (table for table in bet["paytable"] if "why" in table):
+            pays = " ".join(line.rpartition(": ")[2] for line in table["pays"])
+            command = f"--bet {bet['name']} --pays '{pays}'"
+            exact = printed(f"{command} --value {bet['name']}.house_edge")
+            cells = (bet["name"], pays, table["house_edge"], exact, table["why"], bet["source"])
+            yield f"{table_row(cells)} `baccarat-odds {command}` |"
+
+
 def twin(page: Page) -> str:
     commands = (f"{command} --format json" for command in page.commands)
     runs = [{"command": f"baccarat-odds {c}", "output": json.loads(printed(c))} for c in commands]
@@ -145,6 +164,7 @@ def index() -> Iterator[str]:
     for name, page in PAGES.items():
         exact = f"[{name}.json]({name}.json) " if page.has_twin else ""
         yield f"| [{page.title}]({name}.md) | {exact}|"
+    yield "| [Published figures that do not hold](corrections.md) | |"
     yield "| [Bets on values, and Dragon Tiger's, by what a counter gets](counts.md), simulated | |"
     yield f"\nThe [sample report](report.html) comes from `baccarat-odds {REPORT}`."
     yield "To check the main bets without this package, run [proof.py](proof.py), from"
@@ -152,7 +172,7 @@ def index() -> Iterator[str]:
 
 
 def regenerate(folder: Path) -> None:
-    files = {"README.md": "\n".join(index())}
+    files = {"README.md": "\n".join(index()), "corrections.md": "\n".join(corrections())}
     for name, page in PAGES.items():
         files[f"{name}.md"] = "\n".join(markdown(name, page))
         if page.has_twin:

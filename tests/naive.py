@@ -87,7 +87,7 @@ class NoCard:
 class NoHand:
     """The winner or the loser of a tie."""
 
-    wins = drew = natural = pair = False
+    wins = drew = natural = pair = suited = False
 
     def __getattr__(self, name):
         raise UndrawnError
@@ -119,6 +119,7 @@ def hand_facts(cards, other, rules):
         drew=len(cards) == 3,
         natural=total(cards[:2]) in rules["naturals"],
         pair=dealt[0].rank == dealt[1].rank,
+        suited=dealt[0].suit == dealt[1].suit,
         first=dealt[0],
         second=dealt[1],
         third=dealt[2] if len(dealt) == 3 else NoCard(),
@@ -126,6 +127,7 @@ def hand_facts(cards, other, rules):
 
 
 def spread(things):
+    things = things if isinstance(things, tuple | list) else [things]
     groups = [
         [thing] if isinstance(thing, NoCard) else getattr(thing, "dealt", [thing])
         for thing in things
@@ -144,9 +146,19 @@ def same(fact):
     return lambda *things: or_false(lambda: len({getattr(c, fact) for c in spread(things)}) == 1)
 
 
+def straight(*things):
+    ranks = [card.rank for card in spread(things)]
+    row = [*RANKS, "A"]
+    return any(sorted(row[at : at + len(ranks)]) == sorted(ranks) for at in range(len(row)))
+
+
+def of_a_kind(size, *things):
+    ranks = Counter(card.rank for card in spread(things) if not isinstance(card, NoCard))
+    return list(ranks.values()).count(size)
+
+
 def facts(coup, rules=STANDARD, draw=()):
     player, banker = coup
-    copies = Counter(Counter(card[:-1] for card in player + banker).values())
     hands = hand_facts(player, banker, rules), hand_facts(banker, player, rules)
     loser, winner = sorted(hands, key=lambda hand: hand.total)
     return {
@@ -162,7 +174,9 @@ def facts(coup, rules=STANDARD, draw=()):
         "same_suit": same("suit"),
         "same_color": same("color"),
         "count": sum,
-        "of_a_kind": lambda size: copies[size],
+        "of_a_kind": lambda size, *things: of_a_kind(size, *(things or hands)),
+        "straight": straight,
+        "opening": SimpleNamespace(dealt=hands[0].dealt[:2] + hands[1].dealt[:2]),
         "or_false": or_false,
         "dealt": lambda things: [c for c in spread(things) if not isinstance(c, NoCard)],
     }
@@ -171,6 +185,10 @@ def facts(coup, rules=STANDARD, draw=()):
 class Guarded(ast.NodeTransformer):
     def visit_Compare(self, node):
         return ast.parse(f"or_false(lambda: {ast.unparse(self.generic_visit(node))})").body[0].value
+
+    def visit_Call(self, node):
+        is_a_test = getattr(node.func, "id", "") == "straight"
+        return self.visit_Compare(node) if is_a_test else self.generic_visit(node)
 
     def visit_comprehension(self, node):
         node.iter = ast.parse(f"dealt({ast.unparse(node.iter)})").body[0].value

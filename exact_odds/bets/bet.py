@@ -1,24 +1,35 @@
 """A bet has lines, of which the first that matches pays. It may have random multipliers."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import comb, lcm
+from math import comb, lcm, prod
 from typing import NamedTuple
 
 from exact_odds.bets.condition import CardList, Condition
-from exact_odds.bets.expression import TRUE, Expression, detail_read, first_match, negation
+from exact_odds.bets.expression import (
+    TRUE,
+    Expression,
+    apply,
+    card_fact,
+    detail_read,
+    first_match,
+    negation,
+)
 from exact_odds.bets.facts import turns_read
 from exact_odds.errors import LimitError
-from exact_odds.game.cards import BY_CARD, DECK, Detail
-from exact_odds.game.game import PUNTO_BANCO, Game
+from exact_odds.game.cards import BY_CARD, DECK, Card, Detail
+from exact_odds.game.game import FIRST, PUNTO_BANCO, Game
 from exact_odds.game.shoe import DRAW_SIZE
 from exact_odds.game.tableau import Tableau
+from exact_odds.wording import listed
 
 MAX_PRODUCTS = 500_000  # each counted once for every case that it can arise in
 
 Multiple = Fraction | int
+Struck = Mapping[Card, Multiple]  # the multiplier of each card that has one
 Uses = tuple[int, ...]  # how often one card counts, for each of some bets
 LOSE = Fraction(-1)
 REMAINDER = "Anything else"
@@ -52,7 +63,7 @@ def _sum(weighted: tuple[tuple[Multiple, int], ...]) -> int:
 def multiples(
     table: Multipliers, cards: tuple[Uses, ...], bets: int
 ) -> Counter[tuple[Multiple, ...]]:
-    """Weigh each way that the bets' wins can be multiplied, given the distinct cards dealt."""
+    """Weigh each tuple of multiples, one for each bet. `cards` has each distinct card's `Uses`."""
     by_strikes: Counter[tuple[int, tuple[Multiple, ...]]] = Counter({(0, (1,) * bets): 1})
     most = max(size for size, _ in table.cards)
     for uses in cards:
@@ -93,6 +104,14 @@ class Line(NamedTuple):
     for_one: bool = False  # how the payout was typed, and so is shown
 
 
+class Paytable(NamedTuple):
+    """A bet's lines at other payouts."""
+
+    name: str
+    lines: tuple[Line, ...]
+    source: str | None = None
+
+
 @dataclass(frozen=True, repr=False)
 class Bet:
     """A paytable and its conditions. Make one with `load_bet`."""
@@ -107,6 +126,10 @@ class Bet:
     tableau: str | None = None  # the catalog's name of the only one that it is dealt under
     game: Game = PUNTO_BANCO
     other_names: tuple[str, ...] = ()
+    family: str | None = None
+    paytables: tuple[Paytable, ...] = ()
+    paytable: str | None = None  # what the option `pays` chose, in a form that it takes
+    is_from_the_catalog: bool = field(default=False, compare=False)
 
     def __repr__(self) -> str:
         return f"<Bet: {self.name}>"
@@ -116,6 +139,36 @@ class Bet:
         """An expression for the line that a coup matches, counted from 0; or NOT_OFFERED."""
         withheld = negation(self.offered.expression if self.offered else TRUE)
         return first_match([withheld, *(line.when.expression for line in self.lines)], NOT_OFFERED)
+
+
+def with_paytable(bet: Bet, paytable: Paytable) -> Bet:
+    return replace(bet, lines=paytable.lines, source=paytable.source, paytable=paytable.name)
+
+
+def multiplying_cards(line: Line, tableau: Tableau) -> list[Expression]:
+    """Build, for each card that can multiply a line's win, its place in DECK from 1; 0 if not."""
+    cards = line.multiplied_by.cards if line.multiplied_by else ()
+    return [
+        apply("mul", counts, card_fact(position, range(1, len(DECK) + 1)))
+        for position, counts in cards
+        if not (position == FIRST and tableau.printed)  # it has no suit, so it is none of the 52
+    ]
+
+
+def multiple_of(cards: Iterable[int], struck: Struck) -> Multiple:
+    """Multiply together the multipliers of the cards that `multiplying_cards` gave."""
+    return prod(struck.get(DECK[card - 1], 1) for card in cards if card)
+
+
+def why_not_struck(bet: Bet, struck: Struck) -> str | None:
+    """Say why the bet's multipliers could never strike these cards, if they could not."""
+    assert bet.multipliers
+    if len(struck) > (most := max(size for size, _ in bet.multipliers.cards)):
+        return f"{bet.name} strikes at most {most} cards, not {len(struck)}."
+    times = [times for times, _ in bet.multipliers.times]
+    if others := set(struck.values()).difference(times):
+        return f"{bet.name} multiplies by {listed(times, 'or')}, never by {min(others)}."
+    return None
 
 
 def detail_needed(bet: Bet) -> Detail:

@@ -20,6 +20,7 @@ from exact_odds.bets.expression import (
 from exact_odds.bets.facts import (
     CARD,
     CARD_FACTS,
+    CARDS,
     HAND,
     HAND_FACTS,
     NUMBER,
@@ -30,9 +31,11 @@ from exact_odds.bets.facts import (
     Vocabulary,
     all_alike,
     card_at,
+    extreme,
     how_many,
     of_a_kind,
     of_card,
+    straight,
     was_dealt,
 )
 from exact_odds.errors import ConditionError, LimitError
@@ -44,7 +47,8 @@ MAX_RESULT = 10**18  # of any arithmetic, which then fits 64 bits
 MAX_PARTS = 20_000  # after each count() is written out card by card
 
 _TEXT = "quoted word"
-FUNCTIONS = ("same_rank", "same_suit", "same_color", "count", "of_a_kind", "min", "max", "abs")
+_LIKENESSES = ("same_rank", "same_suit", "same_color")
+FUNCTIONS = (*_LIKENESSES, "count", "of_a_kind", "straight", "min", "max", "abs")
 _ARITHMETIC: dict[type, Operator] = {
     ast.Add: "add",
     ast.Sub: "sub",
@@ -221,7 +225,7 @@ class Checker:
         if isinstance(left, ast.Constant) and not isinstance(right, ast.Constant):
             left, right = right, left
         one, other = self.term(left), self.term(right)
-        if one.type in (CARD, HAND, _TEXT):
+        if one.type in (CARD, CARDS, HAND, _TEXT):
             fix = "Compare a fact, such as .total or .rank, or use same_rank(...)."
             self.mistyped(left, one, "something to compare", fix)
         if one.type in WORDS and isinstance(right, ast.Constant):
@@ -264,19 +268,29 @@ class Checker:
             distance = apply("max", 0, term.expression, apply("sub", 0, term.expression))
             return Term(NUMBER, distance, term.dealt)
         if name == "of_a_kind":
-            match node.args:
-                case [ast.Constant(value=int(size))] if 1 <= size <= 6 and size is not True:
-                    return Term(NUMBER, of_a_kind(size, self.vocabulary.positions))
-            self.fail(node, "of_a_kind() takes one number from 1 to 6", "Write of_a_kind(2) == 1.")
+            return self.of_a_kind(node)
         members = self.members(node.args)
         if sum(len(member.positions) for member in members) < 2:
             self.fail(node, f"{name}() needs two cards or a hand", f"Write {name}(player).")
-        return Term(TRUTH, all_alike(name.removeprefix("same_"), members))
+        if name in _LIKENESSES:
+            return Term(TRUTH, all_alike(name.removeprefix("same_"), members))
+        cards = self.positions(node, node.args, "straight()", "straight(opening)")
+        return Term(TRUTH, all_of(*(member.dealt for member in members), straight(cards)))
+
+    def of_a_kind(self, node: ast.Call) -> Term:
+        match node.args:
+            case [ast.Constant(value=int(size)), *among] if 1 <= size <= 6 and size is not True:
+                cards = self.vocabulary.positions
+                if among:
+                    cards = self.positions(node, among, "of_a_kind()", "of_a_kind(2, opening)")
+                return Term(NUMBER, of_a_kind(size, cards))
+        fix = "Write of_a_kind(2) == 1, or of_a_kind(2, opening) == 1."
+        self.fail(node, "of_a_kind() takes one number from 1 to 6, and then any cards", fix)
 
     def members(self, nodes: list[ast.expr]) -> list[Term]:
         terms = [self.term(node) for node in nodes]
         for node, term in zip(nodes, terms, strict=True):
-            if term.type not in (CARD, HAND):
+            if term.type not in (CARD, CARDS, HAND):
                 self.mistyped(node, term, "a card or a hand", "Name one, such as player.first.")
         return terms
 
@@ -286,12 +300,7 @@ class Checker:
             value = apply(name, *(term.expression for term in terms))
             return Term(NUMBER, value, all_of(*(term.dealt for term in terms)))
         cards = self.card_by_card(node, self.number, f"{name}(card.number for card in player)")
-        values = [term.expression for _, term in cards]
-        # A card that is left out stands at the far end, where it cannot be the one chosen.
-        far = max(v.high for v in values) if name == "min" else min(v.low for v in values)
-        there = [all_of(included, term.dealt) for included, term in cards]
-        moves = (apply("mul", t, apply("sub", v, far)) for t, v in zip(there, values, strict=True))
-        return Term(NUMBER, apply("add", apply(name, *moves), far), any_of(*there))
+        return extreme(name, [(all_of(kept, term.dealt), term.expression) for kept, term in cards])
 
     def card_by_card(
         self, node: ast.Call, read: Callable[[ast.expr], Value], example: str
@@ -305,20 +314,24 @@ class Checker:
                 variable = loop.target.id
             case _:
                 self.fail(node, f"cannot read this {name}()", f"Write it as {example}.")
-        # Only card1 to card6 may be shadowed.
-        if variable in self.vocabulary.names and not variable[-1].isdigit():
+        is_a_hand_or_a_fact = (term := self.vocabulary.names.get(variable)) and term.type not in (
+            CARD,
+            CARDS,
+        )
+        if is_a_hand_or_a_fact:
             self.fail(loop.target, f"{variable!r} is already a fact", "Call the card 'card'.")
         outer, found = self.names, []
-        for position in self.positions(loop.iter, f"{name}()", example):
+        for position in self.positions(loop.iter, _items(loop.iter), f"{name}()", example):
             self.names = {**outer, variable: card_at(position)}
             included = all_of(was_dealt(position), *map(self.condition, loop.ifs))
             found.append((included, read(element)))
         self.names = outer
         return found
 
-    def positions(self, node: ast.expr, user: str, example: str) -> list[Position]:
-        listing = node.elts if isinstance(node, ast.Tuple | ast.List) else [node]
-        positions = [position for term in self.members(listing) for position in term.positions]
+    def positions(
+        self, node: ast.expr, listing: list[ast.expr], user: str, example: str
+    ) -> tuple[Position, ...]:
+        positions = tuple(at for term in self.members(listing) for at in term.positions)
         overlap = len({position.hand == SHOE for position in positions}) > 1
         if not positions or len(set(positions)) < len(positions) or overlap:
             fix = "Name cards of the hands or card1 to card6." if overlap else f"Write {example}."
@@ -333,13 +346,17 @@ class Checker:
         found: dict[Position, Expression] = {}
         for holds, sides in readings:
             self.names, self.sides_are_known = self.vocabulary.names | sides, True
-            for at in self.positions(node, "the list", '"player, banker"'):
+            for at in self.positions(node, _items(node), "the list", '"player, banker"'):
                 found[at] = any_of(found.get(at, FALSE), all_of(holds, was_dealt(at)))
         return found
 
     def sides(self, winner: str) -> dict[str, Term]:
         hands = sorted(self.hands, key=lambda hand: hand != winner)
         return dict(zip(SIDES, map(self.vocabulary.names.__getitem__, hands), strict=True))
+
+
+def _items(node: ast.expr) -> list[ast.expr]:
+    return node.elts if isinstance(node, ast.Tuple | ast.List) else [node]
 
 
 def names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
-from typing import NamedTuple
+from itertools import combinations
+from typing import Literal, NamedTuple
 
 from exact_odds.bets.evaluation import Columns
 from exact_odds.bets.expression import (
@@ -27,6 +28,7 @@ from exact_odds.game.shoe import DRAW_SIZE, filing_place
 from exact_odds.game.tableau import Tableau
 
 NUMBER, TRUTH, HAND, CARD = "number", "true-or-false fact", "hand", "card"
+CARDS = "list of cards"
 WORDS = {"rank": RANKS, "suit": SUITS, "color": ("red", "black")}
 POSITIONS = tuple(Position(hand, order) for hand in HANDS for order in range(3))
 THIRDS = POSITIONS[2::3]
@@ -86,6 +88,10 @@ def alike(fact: str, first: Position, second: Position) -> Expression:
     return apply("eq", of_card(one, fact).expression, of_card(other, fact).expression)
 
 
+def _suited(first: Position, second: Position) -> Term:
+    return Term(TRUTH, all_of(has_fact(first, "suit"), alike("suit", first, second)))
+
+
 HAND_FACTS: dict[str, Callable[[str], Term]] = {
     "wins": lambda hand: Term(TRUTH, wins(hand)),
     "total": lambda hand: Term(NUMBER, hand_fact(hand, "total")),
@@ -94,6 +100,7 @@ HAND_FACTS: dict[str, Callable[[str], Term]] = {
     "drew": lambda hand: Term(TRUTH, hand_fact(hand, "drew")),
     "natural": lambda hand: Term(TRUTH, hand_fact(hand, "natural")),
     "pair": lambda hand: Term(TRUTH, alike("rank", Position(hand, 0), Position(hand, 1))),
+    "suited": lambda hand: _suited(Position(hand, 0), Position(hand, 1)),
     "first": lambda hand: card_at(Position(hand, 0)),
     "second": lambda hand: card_at(Position(hand, 1)),
     "third": lambda hand: card_at(Position(hand, 2)),
@@ -108,6 +115,7 @@ COUP_FACTS = {
     "cards": Term(NUMBER, apply("add", *map(was_dealt, POSITIONS))),
     "player": Term(HAND, positions=POSITIONS[:3]),
     "banker": Term(HAND, positions=POSITIONS[3:]),
+    "opening": Term(CARDS, positions=(*POSITIONS[:2], *POSITIONS[3:5])),
     **{f"card{position.order + 1}": card_at(position) for position in NEXT_CARDS},
 }
 
@@ -136,6 +144,32 @@ def of_a_kind(size: int, cards: tuple[Position, ...]) -> Expression:
 
     members = how_many(map(in_such_a_set, cards))
     return lookup([count // size for count in range(len(cards) + 1)], members)
+
+
+def extreme(name: Literal["min", "max"], cards: Sequence[tuple[Expression, Expression]]) -> Term:
+    """Build the least or the greatest of some values, each with the condition that it counts."""
+    values = [value for _, value in cards]
+    # A card that is left out stands at the far end, where it cannot be the one chosen.
+    far = max(v.high for v in values) if name == "min" else min(v.low for v in values)
+    moves = (apply("mul", counts, apply("sub", value, far)) for counts, value in cards)
+    any_counts = any_of(*(counts for counts, _ in cards))
+    return Term(NUMBER, apply("add", apply(name, *moves), far), any_counts)
+
+
+def straight(cards: Sequence[Position]) -> Expression:
+    """Build the condition that the dealt cards' ranks are in a row, with the ace high or low."""
+    dealt = list(map(was_dealt, cards))
+    differ = (
+        negation(all_of(was_dealt(one), was_dealt(other), alike("rank", one, other)))
+        for one, other in combinations(cards, 2)
+    )
+    in_a_row = []
+    for places in (range(len(RANKS)), [len(RANKS), *range(1, len(RANKS))]):
+        numbers = (lookup(places, of_card(at, "rank").expression) for at in cards)
+        counted = list(zip(dealt, numbers, strict=True))
+        span = apply("sub", extreme("max", counted).expression, extreme("min", counted).expression)
+        in_a_row.append(apply("lt", span, how_many(dealt)))
+    return all_of(*differ, any_of(*in_a_row))
 
 
 def thirds_drawn(start: Coup) -> Expression:
@@ -219,6 +253,8 @@ class Dealt(Vocabulary):
             "cards": Term(NUMBER, constant(game.most_cards)),
             **{f"card{at.order + 1}": card_at(at) for at in self.positions},
         }
+        if game.most_cards >= 4:  # unless a hand has that name
+            self.names.setdefault("opening", Term(CARDS, positions=self.positions[:4]))
 
     def facts_of(self, hand: Term) -> HandFacts:
         found = {
@@ -228,6 +264,7 @@ class Dealt(Vocabulary):
         }
         if hand.positions[1:]:
             found["pair"] = Term(TRUTH, alike("rank", *hand.positions[:2]))
+            found["suited"] = _suited(*hand.positions[:2])
         if self._wins:
             found["wins"] = Term(TRUTH, self._wins[hand])
         return {fact: partial(found.__getitem__, fact) for fact in found}

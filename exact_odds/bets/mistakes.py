@@ -21,6 +21,7 @@ _COMPARISONS = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
+_OPENING = [ast.Name(f"card{number}") for number in range(1, 5)]
 _FARTHEST_MISS = 9
 _CONFUSED = [
     ("rank", "value", "number"),
@@ -39,6 +40,7 @@ _MISREAD = {
         "{0}.first.value == {0}.second.value",
         "{0}.pair and same_color({0}.first, {0}.second)",
     ],
+    "suited": ["same_suit({0})", "same_color({0}.first, {0}.second)"],
     "face": ["{0}.value == 0", "{0}.rank in ('J', 'Q')", "{0}.rank in ('Q', 'K')"],
 }
 
@@ -66,6 +68,10 @@ def _mistakes(part: ast.expr, confused: Sequence[Sequence[str]]) -> Iterator[Att
             wrong = [f"tie or ({hand}.wins and margin == 1)" for hand in confused[-1]]
         case ast.Name(id=name):
             wrong = others(name)
+        case ast.Call(func=ast.Name(id="straight"), args=arguments):
+            cards = f"for card in ({', '.join(map(ast.unparse, arguments))},)"
+            has_no = (f"count(card.rank == '{rank}' {cards}) == 0" for rank in "A2K")
+            wrong = [f"{ast.unparse(part)} and {test}" for test in has_no]
         case ast.Attribute(value=owner, attr=fact):
             misread = [*_MISREAD.get(fact, ()), *(f"{{0}}.{other}" for other in others(fact))]
             wrong = [text.format(ast.unparse(owner)) for text in misread]
@@ -89,6 +95,7 @@ def _in_a_likeness(name: str, members: Sequence[ast.expr]) -> list[str]:
     lists = _less_one(members)
     for at, hand in enumerate(texts):
         lists.append([*texts[:at], f"{hand}.first, {hand}.second", *texts[at + 1 :]])
+    lists += _less_one(_OPENING) if texts == ["opening"] else []
     wrong = [f"{name}({', '.join(each)})" for each in lists]
     if name == "same_rank":
         values = f"(card.value for card in ({', '.join(texts)},))"

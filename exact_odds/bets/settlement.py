@@ -89,6 +89,7 @@ class Terms(NamedTuple):
     seats: int = 1
     meter_seed: Fraction | None = None  # then `jackpot` is the meter's long-run mean
     contribution: Fraction | None = None
+    max_win: Fraction | None = None  # an amount, for one bet on one coup
 
     def nominal(self, line: Line) -> Fraction:
         """What the line pays to 1, before commission and rounding."""
@@ -105,8 +106,8 @@ class Terms(NamedTuple):
             win += amount / (self.stake or 1)
         if self.stake and self.chip and win > 0:
             chips = ROUNDINGS[self.rounding](*(win * self.stake / self.chip).as_integer_ratio())
-            return Fraction(chips * self.chip / self.stake)
-        return win
+            win = Fraction(chips * self.chip / self.stake)
+        return min(win, self.max_win / (self.stake or 1)) if self.max_win else win
 
     def payouts(self, bet: Bet) -> list[Fraction]:
         """What each line pays, ending with the losing remainder."""

@@ -15,6 +15,7 @@ _NAMES = {
     "cards": "the number of cards dealt",
     "player": "Player",
     "banker": "Banker",
+    "opening": "the first four cards",
     "winner": "the winner",
     "loser": "the loser",
     **{f"card{number}": f"card {number} of the shoe" for number in range(1, 7)},
@@ -24,6 +25,7 @@ _FACTS = {
     "drew": "{} draws a third card",
     "natural": "{} has a natural",
     "pair": "{} opens with a pair",
+    "suited": "{} opens with two cards of one suit",
     "face": "{} is a face card",
     "initial": "{}'s two-card total",
     "cards": "{}'s number of cards",
@@ -47,6 +49,7 @@ _OPERATORS: dict[type, str] = {
 }
 _MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
 _HAND_NAMES = ("Player", "Banker", "the winner", "the loser")
+_TRUTHS = ("tie", "wins", "drew", "natural", "pair", "suited", "face", "straight")
 _EXTREMES = {"min": "least", "max": "greatest"}
 _OPENING = ("player.first", "player.second", "banker.first", "banker.second")
 _GROUPS = {
@@ -58,6 +61,7 @@ _NEGATIONS = {
     " draws a third card": " draws no third card",
     " has a natural": " has no natural",
     " opens with a pair": " opens with no pair",
+    " opens with two cards of one suit": " does not open with two cards of one suit",
     " totals tie": " totals differ",
 }
 
@@ -89,7 +93,7 @@ def _cards(members: list[ast.expr]) -> str:
 def _is_truth(node: ast.expr) -> bool:
     name = getattr(node, "attr", None) or getattr(getattr(node, "func", node), "id", "")
     negated = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
-    named = name in ("tie", "wins", "drew", "natural", "pair", "face") or name.startswith("same_")
+    named = name in _TRUTHS or name.startswith("same_")
     return named or negated or isinstance(node, ast.BoolOp | ast.Compare)
 
 
@@ -106,7 +110,7 @@ def _link(operator: ast.cmpop, left: ast.expr, right: ast.expr) -> str:
 
 
 def _if_drawn(comparison: ast.expr, words: str) -> str:
-    """Add "Player draws" to a comparison that names a third card, since it implies the draw."""
+    """Add "Player draws" or "Banker draws" for each third card that a comparison names."""
     named, parts = set(), [comparison]
     while parts:
         if isinstance(part := parts.pop(), ast.Attribute) and part.attr == "third":
@@ -158,8 +162,11 @@ def _words(node: ast.expr) -> str:
             return f"the size of ({_words(number)})"
         case ast.Call(func=ast.Name(id="min" | "max" as name), args=numbers):
             return f"the {_EXTREMES[name]} of ({listed(map(_part, numbers))})"
-        case ast.Call(func=ast.Name(id="of_a_kind"), args=[size]):
-            return f"the number of ranks dealt exactly {_words(size)} times"
+        case ast.Call(func=ast.Name(id="of_a_kind"), args=[size, *members]):
+            among = f" among {_cards(members)}" if members else ""
+            return f"the number of ranks dealt exactly {_words(size)} times{among}"
+        case ast.Call(func=ast.Name(id="straight"), args=members):
+            return f"{_cards(members)} have ranks in a row, with the ace high or low"
         case ast.Call(func=ast.Name(id=name), args=members):
             return f"{_cards(members)} share a {name.removeprefix('same_')}"
     raise AssertionError(f"the checker let {ast.dump(node)} through")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,7 +11,7 @@ from exact_odds.bets.bet import Bet, options_needed
 from exact_odds.errors import InputError, located
 from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.tableau import Tableau
-from exact_odds.reading.bets import parse_bet
+from exact_odds.reading.bets import key_in, parse_bet
 from exact_odds.reading.files import (
     Inline,
     Source,
@@ -31,6 +32,7 @@ TableauSource = Tableau | Source | Mapping[str, Any]
 
 _MOST_SUGGESTED = 10
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_RANKS = {"a": "1", "10": "9a", "j": "9b", "q": "9c", "k": "9d"}  # as they sort among digits
 _PUNTO_BANCO = "punto-banco"
 # Not importlib.resources, which would add a fifth to the plain command's start-up.
 _HOME = os.path.dirname(__file__)
@@ -39,7 +41,8 @@ _HOME = os.path.dirname(__file__)
 @cache
 def _names(folder: str) -> list[str]:
     files = os.listdir(os.path.join(_HOME, folder))
-    return sorted(name.removesuffix(".toml") for name in files if name.endswith(".toml"))
+    names = [name.removesuffix(".toml") for name in files if name.endswith(".toml")]
+    return sorted(names, key=lambda name: [_RANKS.get(word, word) for word in name.split("-")])
 
 
 def bet_names(*, all: bool = False, game: GameSource = PUNTO_BANCO) -> list[str]:
@@ -47,8 +50,8 @@ def bet_names(*, all: bool = False, game: GameSource = PUNTO_BANCO) -> list[str]
 
     Only with `all` do they include those that need their own tableau or a jackpot.
 
-    >>> bet_names()[:4]
-    ['player', 'banker', 'tie', 'banker-dragon-bonus']
+    >>> bet_names()[:3]
+    ['player', 'banker', 'tie']
     """
     game = load_game(game)
     if not all:
@@ -92,7 +95,7 @@ def catalog_bets(game: Game = PUNTO_BANCO) -> Mapping[str, Bet]:
 
 
 def _bets_that_mention(name: str, game: Game) -> list[str]:
-    """Find the few bets whose names hold these words, or else whose rules do."""
+    """Find the few bets whose keys or other names hold these words, or else whose rules do."""
     in_digits = sorted(str(_DIGITS.index(w)) if w in _DIGITS else w for w in name.split("-"))
 
     def holds(text: str) -> bool:
@@ -100,8 +103,9 @@ def _bets_that_mention(name: str, game: Game) -> list[str]:
         return f"-{name}-" in f"-{words}-" or sorted(words.split("-")) == in_digits
 
     bets = every_bet(game)
-    found = list(filter(holds, bets)) or [key for key in bets if holds(bets[key].rule or "")]
-    return found if len(found) <= _MOST_SUGGESTED else []
+    by_name = [key for key, bet in bets.items() if any(map(holds, (key, *bet.other_names)))]
+    keys = by_name or [key for key, bet in bets.items() if holds(bet.rule or "")]
+    return keys if len(keys) <= _MOST_SUGGESTED else []
 
 
 def catalog_text(folder: str, name: str, kind: str) -> str:
@@ -116,24 +120,54 @@ def _not_in_the_catalog(kind: str, name: str, fix: str) -> InputError:
     return InputError(f"the catalog has no {kind} {quoted(name)}. {fix}{files}")
 
 
+@lru_cache(maxsize=16)
+def _keys_by(field: str, game: Game) -> dict[str, list[str]]:
+    """Group a game's bets by "family" or by "other_names". This spares reading their conditions."""
+    keys: dict[str, list[str]] = {}
+    for key in bet_names(all=True, game=game):
+        names = _fields(key, game).get(field, [])
+        for name in [names] if isinstance(names, str) else names:
+            keys.setdefault(key_in(name), []).append(key)
+    return keys
+
+
+def families(game: Game) -> dict[str, list[str]]:
+    """Map the key of each family to the keys of its bets."""
+    return _keys_by("family", game)
+
+
 def other_names(game: Game) -> dict[str, str]:
-    """Map each other name of a catalog bet to that bet's key."""
-    bets = every_bet(game)
-    return {key_of(other): key for key, bet in bets.items() for other in bet.other_names}
+    """Map each other name that just one catalog bet has to that bet's key."""
+    return {name: key for name, (key, *more) in _keys_by("other_names", game).items() if not more}
 
 
-def _own_name(name: str, game: Game) -> str:
-    if name in (names := bet_names(all=True, game=game)):
-        return name
-    if found := other_names(game).get(name):
+def keys_named(name: str, game: Game) -> list[str]:
+    """Look a name up as a bet's key, then as another name of some bets, then as a family."""
+    if (name := key_in(name)) in (keys := bet_names(all=True, game=game)):
+        return [name]
+    if found := (groups := families(game) | _keys_by("other_names", game)).get(name):
         return found
     for other in game_names():
         if name in bet_names(all=True, game=other):
             raise of_another_game(name, _catalog_game(other), game)
-    fix = suggestion(name, names, "'baccarat-odds bets' lists them.")
+    fix = suggestion(name, [*keys, *groups], "'baccarat-odds bets' lists them.")
     if near := _bets_that_mention(name, game):
         fix = f"Did you mean {listed(map(repr, near), 'or')}?"
     raise _not_in_the_catalog("bet", name, fix)
+
+
+def _one_key(name: str, game: Game) -> str:
+    if len(keys := keys_named(name, game)) > 1:
+        raise InputError(f"{quoted(name)} is {len(keys)} bets. Choose one: {listed(keys, 'or')}.")
+    return keys[0]
+
+
+@lru_cache(maxsize=512)
+def _fields(key: str, game: Game) -> dict[str, Any]:
+    """The keys and values in a catalog bet's file."""
+    if key in game.outcomes and not game.draws:
+        return _main_bet_fields(key, game)
+    return fields_of(catalog_text(_folder_of(game) or "", key, "bet"))
 
 
 def of_another_game(key: str, own: Game, chosen: Game) -> InputError:
@@ -151,7 +185,7 @@ def bet_text(name: str, game: Game = PUNTO_BANCO) -> str:
         raise InputError.phrased(
             "{} is a file, not a catalog name. Use paytable {bets:FILE}.", quoted(name)
         )
-    if (key := _own_name(key_of(name), game)) in game.outcomes and not game.draws:
+    if (key := _one_key(name, game)) in game.outcomes and not game.draws:
         return as_toml(_main_bet_fields(key, game))
     return catalog_text(_folder_of(game) or "", key, "bet")
 
@@ -165,15 +199,14 @@ def file_text(source: Source) -> str:
 def key_of(source: Source) -> str:
     """The key of a bet: its name as the catalog spells it, or else its file's stem."""
     if not names_a_file(source):
-        return "-".join(str(source).lower().split())
+        return key_in(str(source))
     return "stdin" if source == "-" else os.path.splitext(os.path.basename(source))[0]
 
 
 @lru_cache(maxsize=512)
 def _catalog_bet(name: str, game: Game) -> Bet:
-    if name in game.outcomes and not game.draws:
-        return parse_bet(_main_bet_fields(name, game), name, name, game)
-    return parse_bet(bet_text(name, game), name, name, game)
+    bet = parse_bet(_fields(_one_key(name, game), game), name, name, game)
+    return replace(bet, is_from_the_catalog=True)
 
 
 @cache
@@ -230,7 +263,7 @@ def load_bet(source: BetSource, *, game: GameSource = PUNTO_BANCO) -> Bet:
     with located(place):
         own = text_field(fields_of(written), "game")
         with located("game"):
-            read_in = _catalog_game("-".join(own.lower().split())) if own else None
+            read_in = _catalog_game(key_in(own)) if own else None
     return parse_bet(written, place, name, read_in or load_game(game))
 
 
@@ -264,7 +297,7 @@ def sent_bet(source: Any) -> Any:
 
 def _main_bet_fields(outcome: str, game: Game) -> dict[str, Any]:
     """Describe the bet on a hand, or on a tie, in a game without draws. It has no file."""
-    of_game = {"game": name} if (name := catalog_name(game)) else {}
+    of_game = {"family": "Main bets"} | ({"game": name} if (name := catalog_name(game)) else {})
     if outcome == "tie":
         line = {"name": "Tie", "when": "tie", "pays": "tie_pays"}
         return {"name": "Tie", "rule": "The hands rank alike.", **of_game, "line": [line]}

@@ -210,7 +210,8 @@ def analysis_of(assumptions: Assumptions) -> Analysis:
     }
     bets = {key: odds_by_line(key, assumptions, found[key]) for key in assumptions.bets}
     for key, bet in assumptions.bets.items():
-        _warn_of_unreachable_lines(key, bet, found[key], assumptions.tableau)
+        if not bet.is_from_the_catalog:  # which keeps every published line
+            _warn_of_unreachable_lines(key, bet, found[key], assumptions.tableau)
     return Analysis(assumptions, assumptions.shown_ways(total), outcomes, bets)
 
 

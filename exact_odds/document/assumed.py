@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exact_odds.bets.bet import (
+    Bet,
     follows_tie_pays,
     has_envy,
     has_jackpot,
@@ -20,7 +21,9 @@ from exact_odds.game.cards import Card
 from exact_odds.game.game import HANDS, Game
 from exact_odds.game.tableau import Tableau
 from exact_odds.options import Options
+from exact_odds.options.shared import PayoutOptions
 from exact_odds.pricing.assumptions import Assumptions
+from exact_odds.pricing.paytables import base_key
 from exact_odds.wording import listed
 
 AFRESH = Fact("dealing", "Dealing", "afresh", "each coup afresh from this shoe")
@@ -91,6 +94,10 @@ def meter_text(terms: Terms) -> str:
     )
 
 
+def _paytable_text(key: str, bet: Bet) -> str:
+    return f"{str(bet.paytable).replace(';', ',')} for {key}"
+
+
 def assumed_facts(assumptions: Assumptions) -> list[Fact]:
     shoe, terms, bets = assumptions.full_shoe, assumptions.terms, assumptions.bets.values()
     facts = [Fact("shoe", "Shoe", str(shoe))]
@@ -100,6 +107,10 @@ def assumed_facts(assumptions: Assumptions) -> list[Fact]:
         removed = labelled_text(removed_counts(assumptions))
         facts.append(Fact("removed", "Removed", f"{removed}, leaving {assumptions.shoe}"))
     facts.append(rules_fact(assumptions.game, assumptions.tableau))
+    # A key such as lucky-6-b already says which paytable it has.
+    chosen = {k: bet for k, bet in assumptions.bets.items() if bet.paytable}
+    if paytables := [_paytable_text(k, bet) for k, bet in chosen.items() if k == base_key(k, bet)]:
+        facts.append(Fact("paytables", "Paytable", listed(paytables)))
     if any(map(follows_tie_pays, bets)):
         facts.append(Fact("tie_pays", "Tie pays", f"{in_full(terms.tie_pays)} to 1"))
     if any(map(takes_commission, bets)) and (terms.commission or assumptions.game.draws):
@@ -110,10 +121,13 @@ def assumed_facts(assumptions: Assumptions) -> list[Fact]:
         facts.append(Fact("seats", "Seats", str(terms.seats)))
     way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
     rounding = f"; wins are rounded {way} multiple of {in_full(terms.chip)}" if terms.chip else ""
-    if terms.stake or (any(map(pays_amounts, bets)) and not assumptions.wagers):
+    has_amounts = terms.max_win or any(map(pays_amounts, bets))
+    if terms.stake or (has_amounts and not assumptions.wagers):
         facts.append(Fact("stake", "Stake", in_full(terms.stake or Fraction(1)) + rounding))
     if wagers := [f"{amount_text(amount)} on {key}" for key, amount in assumptions.wagers.items()]:
         facts.append(Fact("wagers", "Wagers", listed(wagers) + rounding))
+    if terms.max_win:
+        facts.append(amount_fact("max_win", "Largest win", terms.max_win))
     if assumptions.given:
         facts.append(Fact("given", "Given", assumptions.given.text))
     for hand, cards in zip(HANDS, assumptions.start, strict=True):
@@ -148,6 +162,7 @@ def assumed_data(assumptions: Assumptions) -> dict[str, Any]:
         "meter_seed": terms.meter_seed,
         "contribution": share(terms.contribution),
         "seats": terms.seats,
+        "max_win": terms.max_win,
         **({"wagers": assumptions.wagers} if assumptions.wagers else {}),
         "bets": {key: bet_data(bet) for key, bet in assumptions.bets.items()},
     }
@@ -166,7 +181,11 @@ def as_typed(assumptions: Assumptions, options: Options) -> dict[str, Any]:
         "player": player,
         "banker": banker,
     }
-    given = {**options.as_given, **{keyword: text or None for keyword, text in read.items()}}
+    given = {
+        **options.as_given,
+        "pays": options.seen_as(PayoutOptions).pays,
+        **{keyword: text or None for keyword, text in read.items()},
+    }
     for name in sorted(given.keys() - {"decks", "shoe", "sheet"}):
         if isinstance(value := given[name], Mapping):
             is_a_file = name != "bets" or isinstance(value.get("line"), list | tuple)

@@ -5,7 +5,7 @@ from typing import Any
 
 from exact_odds.bets.bet import LOSE, Bet, Line
 from exact_odds.catalog import catalog_name
-from exact_odds.document.figures import in_full, percent_in_full
+from exact_odds.document.figures import in_full, payout_text, percent_in_full
 from exact_odds.game.cards import VALUES
 from exact_odds.game.game import Game
 from exact_odds.game.tableau import Tableau
@@ -112,6 +112,23 @@ def bet_fields(bet: Bet) -> dict[str, Any]:
         "rule": bet.rule,
         "source": bet.source,
         "other_names": list(bet.other_names),
+        "family": bet.family,
     }
     offered = bet.offered.text if bet.offered else None
-    return _present({**about, "offered": offered, **_bet_extras(bet), "line": lines})
+    extras = _bet_extras(bet) | {"paytables": paytables_data(bet)}
+    return _present({**about, "offered": offered, **extras, "line": lines})
+
+
+def payout_as_typed(line: Line) -> str:
+    """Write a line's payout in the form that a paytable, or the option `pays`, takes."""
+    return _typed_payout(line) or str(payout_text(line.pays or LOSE))
+
+
+def paytables_data(bet: Bet) -> dict[str, dict[str, Any]]:
+    """The bet's named paytables, as its file would have them."""
+    return {
+        table.name: _present(
+            {"pays": list(map(payout_as_typed, table.lines)), "source": table.source}
+        )
+        for table in bet.paytables
+    }

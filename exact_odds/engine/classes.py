@@ -103,6 +103,6 @@ def multisets_of(classes: int, size: int) -> Array:
 
 
 def grown(sorted_members: Array, classes: int) -> Array:
-    """List every multiset that comes from adding one card, of any class, to one of these."""
+    """Add each class in turn to each multiset. That gives `classes` sorted rows for each one."""
     joining = np.tile(np.arange(classes, dtype=np.int8), len(sorted_members))
     return np.sort(np.column_stack([sorted_members.repeat(classes, axis=0), joining]))

@@ -54,7 +54,7 @@ class Recorded:
             self._codes.put(cells.places, cells.codes + 1)
 
     def cells(self, cards: Mapping[int, Array]) -> Cells | None:
-        """Look up what `Grid.cells` would compute for these cards at each turn."""
+        """Look up the outcome of every sequence of these cards; None if no sequence counts."""
         codes = self._codes
         for turn in sorted(cards, key=lambda turn: len(cards[turn])):  # shown cards cut the most
             codes = codes.take(self._along[turn][cards[turn]], axis=turn)

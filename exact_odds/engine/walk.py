@@ -12,7 +12,7 @@ Deal = tuple[int, list[int]]  # its number of ways, and how many cards of each v
 
 
 def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
-    """Yield each Player hand against each Banker hand, with the number of draws that deal them."""
+    """Yield each Player hand and Banker hand that the rules allow, with the ways to deal them."""
     taken = 0 if shoe.infinite else 1  # what dealing a card takes off its count
 
     def then_card(deals: list[Deal], value: int) -> list[Deal]:
@@ -20,23 +20,25 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
         continued = []
         for ways, counts in deals:
             left = counts.copy()
-            left[value] -= taken
+            left[value] -= taken  # if none was left, the ways become 0
             continued.append((ways * counts[value], left))
         return continued
 
     def then_hand(deals: list[Deal], total: int, printed: Card | None = None) -> list[Deal]:
-        """Continue each deal with every two cards that make this total."""
+        """Continue each deal with each pair of values that makes this total."""
         if printed:  # some games print Player's first card on the table
             return then_card(deals, (total - printed.value) % 10)
         continued = []
         for first in VALUES:
-            if first <= (second := (total - first) % 10):
+            second = (total - first) % 10
+            if first <= second:  # a pair is dealt once, and counted for both its orders
                 orders = 1 if first == second else 2
                 for ways, left in then_card(then_card(deals, first), second):
                     continued.append((ways * orders, left))
         return continued
 
     # Every draw has six cards, so a shorter coup counts once for each way to draw the rest.
+    # rest[n] is the number of those ways after a coup with n third cards.
     opening = 3 if tableau.printed else 4
     rest = [draws(shoe, DRAW_SIZE - used, after=used) for used in range(opening, opening + 3)]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from exact_odds.bets.bet import Struck
 from exact_odds.errors import InputError, OddsError
 from exact_odds.game.decisions import rules_of
 from exact_odds.game.game import HANDS
@@ -44,6 +45,7 @@ from exact_odds.logs.layout import Layout
 from exact_odds.logs.order import put_in_order, times_in
 from exact_odds.logs.table import Column, Leftover, Table
 from exact_odds.numeric import Array
+from exact_odds.reading.bets import read_struck
 from exact_odds.reading.blocks import BrokenRow, Rows, check_computed
 from exact_odds.reading.numbers import read_integer
 from exact_odds.reading.tables import Asides, filled_cells, is_comment, is_total
@@ -104,6 +106,7 @@ class Entries:
         self.shows_coups = has_cards(places) or has_results(places)  # else it lists only bets
         self.unreadable: list[tuple[int, str]] = []  # lines, and why
         self.bet_names: list[str] = []  # the field "bet" holds indexes into these
+        self.struck: list[Struck] = []  # and the field "struck", into these
         seats = table.columns[places["seat"]].texts() if "seat" in places else iter(())
         self.seats: list[str] = [*islice(seats, _MOST_SEATS)]
         self.fields: dict[str, Array] = {}
@@ -153,6 +156,8 @@ class Entries:
                 self._read_field(role, column, read_total)
             elif role == "bet":
                 self._read_field(role, column, self._read_bet, np.int32)
+            elif role == "struck":
+                self._read_field(role, column, self._read_struck, np.int32)
             elif role == "coups":
                 read_count = partial(read_integer, least=0, most=MAX_TALLIED_COUPS)
                 self._read_field(role, column, read_count, np.int32)
@@ -181,6 +186,10 @@ class Entries:
             return BLANK
         self.bet_names.append(cell.strip())
         return len(self.bet_names) - 1
+
+    def _read_struck(self, cell: str) -> int:
+        self.struck.append({} if is_blank(cell) else read_struck(cell))
+        return len(self.struck) - 1
 
     def _of_cards(self, reader: _Reader) -> _Reader:
         deck = self.layout.card_numbers

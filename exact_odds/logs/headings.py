@@ -22,7 +22,7 @@ FLAGS = ("player_wins", "banker_wins", "tie")
 ROLES = (
     *(hand + part for hand in HANDS for part in ("", "_1", "_2", "_3", "_total")),
     *("cards", "winner", *FLAGS, "winners", *IDS[:-1], "time"),
-    *("bet", "stake", "coups", "commission", *AMOUNTS, *BALANCES, "deposit"),
+    *("bet", "stake", "coups", "commission", *AMOUNTS, *BALANCES, "deposit", "struck"),
 )
 STAKE_ON = "stake on "  # starts the role of a column that holds the stakes on one bet
 PAYOUT_ON = "payout on "
@@ -78,6 +78,7 @@ _PATTERNS = [
     ("payout", "(?:amount|total)?(?:payout|payoff|paid(?:out)?|winnings|win|won)(?:amount)?"),
     ("payout", "result|outcome|(?:balance)?(?:change|delta)"),
     ("deposit", "deposit(?:s|ed)?(?:amount)?"),
+    ("struck", "struck(?:cards)?"),
     ("list", "jsonlist"),
     ("coups", "coups|hands|rounds"),
     ("time", "(?:date)?time(?:stamp)?|ts|when|(?:created|dealt|played|settled)(?:at|on)"),

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from exact_odds.bets.bet import Bet
-from exact_odds.catalog import of_another_game
+from exact_odds.catalog import bet_names, load_bet, of_another_game, other_names
 from exact_odds.errors import InputError, NoEffectWarning, about, warn
 from exact_odds.logs.cells import read_codes
 from exact_odds.logs.files import LogSource
@@ -21,6 +21,8 @@ from exact_odds.pricing.assumptions import (
     options_without_effect,
     read_bets,
 )
+from exact_odds.pricing.paytables import refuse_all_paytables, repriced
+from exact_odds.reading.bets import key_in
 from exact_odds.reading.files import Inline
 from exact_odds.wording import Phrase, named
 
@@ -120,18 +122,20 @@ def assume_for_a_log(options: LogOptions) -> Assumptions:
     for key, bet in bets.items():
         if bet.game != game:
             raise of_another_game(key, bet.game, game)
-        if bet.multipliers:
-            raise InputError.phrased(
-                "{bets}: {} has random multipliers, and an audit cannot know which cards were"
-                " struck. Leave the bet out, and its amounts with {columns:payout=}.",
-                key,
-            )
-    return assumptions._replace(bets=read_bets(game.outcomes, game) | bets)
+    # A log may name any catalog bet, so a paytable may be for one that was not chosen.
+    keys = (key_in(entry.partition(":")[0]) for entry in options.pays if ":" in entry)
+    catalog = {key: key for key in bet_names(all=True, game=game)} | other_names(game)
+    named = {catalog[key]: load_bet(key, game=game) for key in keys if key in catalog}
+    main_bets = read_bets(game.outcomes, game)
+    priced = repriced(chosen := (named | bets) or main_bets, options)
+    refuse_all_paytables(chosen, priced)
+    return assumptions._replace(bets=main_bets | priced)
 
 
 def warn_of_idle_terms(options: Options, bets: Mapping[str, Bet], has_stakes: bool) -> None:
     """Warn of each option, such as the commission, that affects none of these bets."""
     idle = options_without_effect(options, [*bets.values()])
     idle += [keyword for keyword in ("chip", "rounding") if keyword in options and not has_stakes]
+    idle += ["max_win"] if "max_win" in options and not has_stakes else []
     for keyword in idle:
         warn(Phrase("{} has no effect on the bets in this log.", named(keyword)), NoEffectWarning)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from exact_odds.bets.bet import Bet
+from exact_odds.bets.bet import Bet, Multiple
 from exact_odds.bets.settlement import ROUNDINGS, Terms
 from exact_odds.game.game import OUTCOMES
 from exact_odds.logs.balances import best_reading
@@ -31,12 +31,13 @@ def _scaled(amounts: Array, factor: Fraction, rounding: str = "nearest") -> Arra
     return np.asarray(ROUNDINGS[rounding](amounts * top, bottom))
 
 
-def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array) -> Array:
+def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array, multiple: Multiple = 1) -> Array:
     """Return the right net win on each stake, given its paytable line, in UNITs before fees."""
     wins_due = -stakes
-    in_proportion = terms._replace(chip=None, jackpot=None, seats=1)
+    in_proportion = terms._replace(chip=None, jackpot=None, seats=1, max_win=None)
+    most = min(round((terms.max_win or 0) * UNIT) or BEYOND_ANY_LOG, BEYOND_ANY_LOG)
     for place, line in enumerate(bet.lines):
-        staked, pays = stakes[lines == place], in_proportion.pays(line)
+        staked, pays = stakes[lines == place], in_proportion.pays(line, multiple)
         amount = line.jackpot * (terms.jackpot or 0) + line.envy * (terms.seats - 1)
         if amount:
             staked = _scaled(staked, pays) + min(round(amount * UNIT), BEYOND_ANY_LOG)
@@ -46,7 +47,7 @@ def profits(bet: Bet, terms: Terms, stakes: Array, lines: Array) -> Array:
             wins = _scaled(_scaled(staked, pays / chip, terms.rounding), chip)
         else:
             wins = _scaled(staked, pays)
-        wins_due[lines == place] = wins.clip(max=BEYOND_ANY_LOG)
+        wins_due[lines == place] = wins.clip(max=most)
     return wins_due
 
 
@@ -91,7 +92,14 @@ class Settlement:
         """Return the right wins for each of the book's `wagers`, with any terms changed."""
         bets = self.book.assumptions.bets
         terms = self.book.assumptions.terms._replace(**changed_terms)
-        return [profits(bets[w.key], terms, w.stakes, w.lines) for w in self.book.wagers]
+        wins = []
+        for key, _, stakes, lines in self.book.wagers:
+            wins.append(profits(bets[key], terms, stakes, lines))
+            for multiple, places in self.book.multiples.get(key, {}).items():
+                wins[-1][places] = profits(
+                    bets[key], terms, stakes[places], lines[places], multiple
+                )
+        return wins
 
     def _as_logged(self, role: str, wins: list[Array]) -> Array:
         """Return what a column of this role would show in each row for these net wins."""

@@ -6,9 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.bets.bet import NOT_OFFERED, Bet, detail_needed
+from exact_odds.bets.bet import (
+    NOT_OFFERED,
+    Bet,
+    Multiple,
+    detail_needed,
+    multiple_of,
+    multiplying_cards,
+    why_not_struck,
+)
 from exact_odds.catalog import bet_names, load_bet, other_names
-from exact_odds.errors import NoEffectWarning, OddsWarning
+from exact_odds.errors import InputError, NoEffectWarning, OddsWarning
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.logs.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT
 from exact_odds.logs.coups import CoupsWithoutDraws, LoggedCoups
@@ -89,6 +97,7 @@ class Book:
         self.findings: list[Finding] = []
         self.warnings: list[OddsWarning] = []  # given once the reading stands
         self.wagers: list[Wagers] = []
+        self.multiples: dict[str, dict[Multiple, Array]] = {}  # for each bet that has multipliers
         self.amounts = _amounts_in(self.fields)
         self.checked = ~self.fields["spoilt"]
         self.missing = self._missing_columns()
@@ -180,6 +189,36 @@ class Book:
             self._leave_out(staked & unpaid, "The bet has no profit or amount returned.")
             rows, lines = rows[lines != NOT_OFFERED], lines[lines != NOT_OFFERED]
             self.wagers.append(Wagers(key, rows, stakes[rows], lines))
+            if bet.multipliers:
+                self.multiples[key] = self._multiples(key, rows, lines)
+
+    def _multiples(self, key: str, rows: Array, lines: Array) -> dict[Multiple, Array]:
+        """Group a bet's wagers, as places among its `rows`, by what multiplies their wins."""
+        if "struck" not in self.fields:
+            raise InputError.phrased(
+                "{} has random multipliers, and no column says which cards were struck. Name it"
+                " with {columns:struck=HEADING}, with cells like 'Kh=2 5c=8'.",
+                key,
+            )
+        bet, struck, numbers = (
+            self.assumptions.bets[key],
+            self.entries.struck,
+            self.fields["struck"],
+        )
+        problems = [why_not_struck(bet, cards) for cards in struck]
+        is_impossible = np.zeros(len(self.checked), bool)
+        is_impossible[rows] = np.array(problems, bool)[numbers[rows]]
+        self._leave_out(is_impossible, lambda row: str(problems[numbers[row]]))
+        places: dict[Multiple, list[int]] = {}
+        for number, line in enumerate(bet.lines):
+            matched = np.flatnonzero(lines == number)
+            counted = multiplying_cards(line, self.assumptions.tableau)
+            cards = [self.coups.values_of(card, rows[matched]).tolist() for card in counted]
+            for place, of_row, *dealt in zip(
+                matched.tolist(), numbers[rows[matched]].tolist(), *cards, strict=True
+            ):
+                places.setdefault(multiple_of(dealt, struck[of_row]), []).append(place)
+        return {multiple: np.array(found) for multiple, found in places.items() if multiple != 1}
 
     def _leave_out_lines(self, key: str, bet: Bet, rows: Array, lines: Array) -> None:
         reasons = {NOT_OFFERED: f"The {key} bet is not offered on this coup."}

@@ -1,6 +1,7 @@
 """The options that several questions share, in groups that a question's record inherits."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -26,6 +27,7 @@ from exact_odds.options import (
     Texts,
     Whole,
     Words,
+    as_list,
     one_of,
     switch,
     whole,
@@ -62,6 +64,19 @@ def _sent_wagers(value: Any) -> Any:
     if not isinstance(value, list):
         return value
     return [[sent_bet(w[0]), *w[1:]] if isinstance(w, list) and w else w for w in value]
+
+
+def _read_paytables(given: object) -> list[str]:
+    """Write each choice of payouts as text, with any key first. A list of payouts is one choice."""
+
+    def joined(payouts: object) -> str:
+        return "; ".join(map(str, as_list(payouts)))
+
+    if isinstance(given, Mapping):
+        return [f"{key}: {joined(payouts)}" for key, payouts in given.items()]
+    entries = list(map(str, as_list(given)))
+    are_payouts = all(re.fullmatch(r"(?i)[\d.,/:]+( (to|for) \d+)?|push|lose", e) for e in entries)
+    return [joined(entries)] if entries and are_payouts else entries
 
 
 def _read_meter(value: object) -> Fraction:
@@ -133,7 +148,7 @@ class BetOption(Options):
     bets: Option[Bets, Bets | None] = Option(
         "Bets",
         "NAME|FILE",
-        "A catalog bet, a file, KEY=FILE, or all.",
+        "A catalog bet or family, a file, KEY=FILE, or all.",
         flag="--bet",
         repeatable=True,
         sent=_sent_bets,
@@ -157,6 +172,18 @@ class WagerOption(Options):
 
 
 class PayoutOptions(Options):
+    pays: Option[Number | Iterable[Number] | Mapping[str, Any], Sequence[str]] = Option(
+        "Paytable",
+        "PAYTABLE",
+        'A named paytable, all, or a payout for each line: "12 18". With several bets, put the key'
+        ' first: "lucky-6: B".',
+        _read_paytables,
+        default=(),
+        repeatable=True,
+    )
+    max_win: Amount = Option(
+        "Largest win", "AMOUNT", "The most that one bet wins on one coup.", read_amount
+    )
     tie_pays: Amount = Option(
         "Tie pays", "PAYOUT", 'What Tie pays, 8 to 1 by default: 9, 17/2, "9 for 1".', read_payout
     )

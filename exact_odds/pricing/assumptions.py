@@ -25,17 +25,19 @@ from exact_odds.catalog import (
     catalog_bets,
     catalog_tableau,
     key_of,
+    keys_named,
     load_bet,
     of_another_game,
 )
 from exact_odds.engine import Coups, joint
 from exact_odds.errors import InputError, NoEffectWarning, about, blaming, located, warn
-from exact_odds.game.cards import BY_CARD, Card, Detail
+from exact_odds.game.cards import BY_CARD, Card, Detail, finest
 from exact_odds.game.game import HANDS, NO_CARDS, PUNTO_BANCO, Coup, Game
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws, without
 from exact_odds.game.tableau import Tableau
 from exact_odds.options import Options, as_list
 from exact_odds.options.shared import BetOption, Bets, OddsOptions, RuleOptions, ShoeOptions
+from exact_odds.pricing.paytables import repriced
 from exact_odds.reading.cards import read_start
 from exact_odds.reading.files import names_a_file
 from exact_odds.reading.shoes import load_shoe
@@ -97,7 +99,8 @@ def assume(options: Options, *, shoe: Shoe | None = None, in_money: bool = False
     assumptions = assume_coups(options, shoe)
     bets = chosen_bets(options, assumptions)
     terms = assumptions.terms
-    if terms.stake and not (terms.chip or in_money or any(map(pays_amounts, bets.values()))):
+    has_amounts = terms.chip or terms.max_win or any(map(pays_amounts, bets.values()))
+    if terms.stake and not has_amounts and not in_money:
         raise InputError.phrased(
             "{stake} needs {chip} here: these figures are per unit staked, so a stake matters"
             " only if wins are rounded, as in {stake:10} {chip:0.25}."
@@ -127,13 +130,17 @@ def assume_coups(options: Options, shoe: Shoe | None = None) -> Assumptions:
 
 
 def chosen_bets(
-    options: Options, assumptions: Assumptions, usual: Sequence[str] = ()
+    options: Options,
+    assumptions: Assumptions,
+    usual: Sequence[str] = (),
+    beside: Mapping[str, Bet] = {},
 ) -> dict[str, Bet]:
     """The bets that the options name; or else the `usual` ones, or the main ones."""
     chosen, game = options.seen_as(BetOption).bets, assumptions.game
     with blaming("bets"):
         sources = (usual or game.outcomes) if chosen is None else chosen
-        return read_bets(sources, game, assumptions.shoe.detail)
+        bets = read_bets(sources, game, assumptions.shoe.detail)
+    return repriced(bets, options, beside)
 
 
 def with_bets(
@@ -150,7 +157,18 @@ def with_bets(
     for keyword in options_without_effect(options, [*bets.values(), *beside.values()]):
         which = listed(bets, "or") if len(bets) <= _MOST_NAMED else f"these {len(bets)} bets"
         warn(Phrase("{} has no effect on {}.", named(keyword), which), NoEffectWarning)
-    return assumptions._replace(bets=bets, terms=terms)
+    assumptions = assumptions._replace(bets=bets, terms=terms)
+    if terms.max_win and not beside and not any(is_capped(key, assumptions) for key in bets):
+        stake = Phrase("" if assumptions.wagers or terms.stake else " on a {stake} of 1")
+        warn(Phrase("{max_win} has no effect: no win{} is so large.", stake), NoEffectWarning)
+    return assumptions
+
+
+def is_capped(key: str, assumptions: Assumptions) -> bool:
+    """Whether the largest win allowed could cut a win of this bet."""
+    bet, terms = assumptions.bets[key], assumptions.terms_for(key)
+    is_cut = terms.payouts(bet) != terms._replace(max_win=None).payouts(bet)
+    return bool(terms.max_win and (is_cut or bet.multipliers))
 
 
 def chosen_tableau(options: RuleOptions) -> Tableau:
@@ -185,6 +203,11 @@ def chosen_terms(options: Options, game: Game) -> Terms:
     if of_meter not in (set(), {"jackpot"}, {"meter_seed", "contribution"}):
         raise InputError.phrased(
             "give both {meter_seed} and {contribution}, or {jackpot} in their place."
+        )
+    if "max_win" in given and "meter_seed" in given:
+        raise InputError.phrased(
+            "{max_win} changes what a meter pays out, and so its mean. Give {jackpot} in place of"
+            " {meter_seed}."
         )
     return Terms(game.tie_pays, game.commission)._replace(**given)
 
@@ -273,8 +296,12 @@ def _read_bets(sources: Bets, game: Game, detail: Detail) -> dict[str, Bet]:
             )
 
     for written_key, source in pairs:
-        if isinstance(source, str) and not names_a_file(source) and key_of(source) == "all":
-            for name, bet in _priceable_catalog(game, detail).items():
+        if several := _several_bets(source, game, detail):
+            if written_key != key_of(str(source)):
+                raise InputError(
+                    f"{quoted(source)} is several bets, so it takes no key. Drop that."
+                )
+            for name, bet in several.items():
                 add(name, bet)
             continue
         if not (key := plain_text(written_key, "a bet's key")):
@@ -287,9 +314,20 @@ def _read_bets(sources: Bets, game: Game, detail: Detail) -> dict[str, Bet]:
     return bets
 
 
-def _priceable_catalog(game: Game, detail: Detail) -> dict[str, Bet]:
-    catalog = catalog_bets(game)
+def _several_bets(source: BetSource, game: Game, detail: Detail) -> dict[str, Bet]:
+    """Load "all", a family or the bets that share a name, less any that the shoe cannot price."""
+    if not isinstance(source, str) or names_a_file(source) or not source.strip():
+        return {}
+    if key_of(source) == "all":
+        catalog = catalog_bets(game)
+    elif len(keys := keys_named(source, game)) > 1:
+        catalog = {key: load_bet(key, game=game) for key in keys}
+    else:
+        return {}
     lacking = {name: detail.lacks(detail_needed(bet)) for name, bet in catalog.items()}
+    if all(lacking.values()):
+        with located(f"cannot price {source}"):
+            require_known(finest(map(detail_needed, catalog.values())), detail)
     if left_out := [f"{name} (needs {what})" for name, what in lacking.items() if what]:
         warn(f"left out, since the shoe cannot price them: {listed(left_out)}.")
     return {name: bet for name, bet in catalog.items() if not lacking[name]}

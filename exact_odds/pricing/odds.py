@@ -20,6 +20,7 @@ from exact_odds.game.game import HANDS, Game
 from exact_odds.game.tableau import Tableau
 from exact_odds.pricing.assumptions import Assumptions, check_playable
 from exact_odds.pricing.line_weights import Weights, hits_of, hits_together
+from exact_odds.reading.bets import key_in
 from exact_odds.wording import Phrase, listed_phrases, named, quoted
 
 FEWEST_HITS = 10  # the usual rule of thumb for a normal approximation
@@ -220,7 +221,7 @@ def read_event(text: str, assumptions: Assumptions, keyword: str) -> Condition:
 
 
 def _event(text: str, tableau: Tableau, game: Game) -> Condition:
-    name = "-".join(str(text).lower().split())
+    name = key_in(str(text))
     # As a fact, "tie" means the same as the bet.
     if name == "tie" or name not in bet_names(all=True, game=game):
         return parse_condition(text, game)

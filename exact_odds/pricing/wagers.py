@@ -25,6 +25,7 @@ from exact_odds.pricing.assumptions import (
     with_mean_meter,
 )
 from exact_odds.pricing.odds import bet_odds, counted_hits
+from exact_odds.pricing.paytables import refuse_all_paytables, repriced
 from exact_odds.reading.numbers import Number, read_amount
 from exact_odds.wording import quoted
 
@@ -119,7 +120,8 @@ def read_wagers(
         if len(bets) > MAX_WAGERS:
             raise LimitError(f"the limit is {MAX_WAGERS} wagers on one coup. Use fewer.")
     with blaming(keyword):
-        read = read_bets(bets, assumptions.game, assumptions.shoe.detail) if bets else {}
+        loaded = {key: load_bet(bet, game=assumptions.game) for key, bet in bets.items()}
+        read = read_bets(loaded, assumptions.game, assumptions.shoe.detail) if bets else {}
     return read, dict(zip(read, amounts.values(), strict=True))
 
 
@@ -129,8 +131,10 @@ def assume_wagers(options: WagerOptions, *, either_side: bool = False) -> Assump
     bets, amounts = read_wagers(options, assumptions, f"{game.hands[1]}=1")
     if not bets:
         raise InputError("no bet is chosen. Name at least one.")
+    priced = repriced(bets, options)
+    refuse_all_paytables(bets, priced)
     beside = {hand: load_bet(hand, game=game) for hand in game.hands} if either_side else {}
-    assumptions = with_bets(assumptions._replace(wagers=amounts), bets, options, beside)
+    assumptions = with_bets(assumptions._replace(wagers=amounts), priced, options, beside)
     return with_meter_fed_by_wagers(assumptions)
 
 

@@ -1,17 +1,26 @@
 """Lists the catalog's bets, or prints the file of one of them."""
 
-from itertools import starmap
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, starmap
 
-from exact_odds.bets.bet import Bet, detail_needed, options_needed
-from exact_odds.catalog import bet_names, bet_text, key_of, load_bet
+from exact_odds.bets.bet import Bet, Line, detail_needed, has_jackpot, options_needed
+from exact_odds.catalog import bet_names, bet_text, families, key_of, keys_named, load_bet
 from exact_odds.document import Block, Document, Result, Table
-from exact_odds.document.definitions import bet_data, digest, game_data
+from exact_odds.document.definitions import (
+    bet_data,
+    digest,
+    game_data,
+    payout_as_typed,
+    paytables_data,
+)
 from exact_odds.document.figures import Figure, Style
 from exact_odds.errors import blaming
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.options import Option, Words, taking
 from exact_odds.options.shared import GameOption, WritingOptions
 from exact_odds.questions import Question
+from exact_odds.reading.files import names_a_file
 from exact_odds.wording import as_flag, listed
 
 
@@ -20,47 +29,93 @@ class CatalogOptions(GameOption):
     name: Words = Option(
         "Bet",
         "NAME",
-        "A catalog bet, whose file is then printed, ready to copy and edit.",
+        "A family, or all, to list its bets in full; or one bet, to print its file.",
         positional=True,
     )
 
 
 class Catalog(Result):
+    """Every bet of a game, or those that a name chooses."""
+
+    file = ""  # the text of the bet's file, if the name is of one bet
+
     def __init__(self, options: CatalogOptions) -> None:
         self.name, self.game = options.name, options.game
-        names = bet_names(all=True, game=self.game) if self.name is None else [self.name]
         with blaming("name"):
-            self.bets = {key_of(name): load_bet(name, game=self.game) for name in names}
+            if self.name is None or key_of(self.name) == "all":
+                keys = bet_names(all=True, game=self.game)
+            elif names_a_file(self.name) or len(keys := keys_named(self.name, self.game)) == 1:
+                self.file, keys = bet_text(self.name, self.game), [key_of(self.name)]
+        self.bets = {key: load_bet(key, game=self.game) for key in keys}
 
     def document(self, style: Style) -> Document:
         about = {key: _about(bet) for key, bet in self.bets.items()}
-        rows = [[key, about[key]["needs"], _rule(bet, style)] for key, bet in self.bets.items()]
         bets = {
-            key: about[key] | bet_data(bet) | {"other_names": bet.other_names}
+            key: about[key]
+            | bet_data(bet)
+            | {"other_names": bet.other_names, "paytables": paytables_data(bet)}
             for key, bet in self.bets.items()
         }
         assumed = {} if self.game.draws else {"game": game_data(self.game)}
-        table = Table(("Bet", "Needs", "Rule"), rows)
-        blocks: list[Block] = [table, "'baccarat-odds bets NAME' prints a bet's file."]
         records = ({"bet": key, **entry} for key, entry in about.items())
-        file = {} if self.name is None else {"text": map(bet_text, [self.name], [self.game])}
+        blocks = self._families(style) if self.name is None else self._in_full(style)
+        file = {"text": [self.file]} if self.file else {}
         return Document({"assumptions": assumed, "bets": bets}, (), blocks, records, verbatim=file)
+
+    def _families(self, style: Style) -> list[Block]:
+        rows = [
+            [family, ", ".join(_in_short(keys))] for family, keys in families(self.game).items()
+        ]
+        return [
+            Table(("Family", "Bets"), [rows[0], *sorted(rows[1:])]),
+            f"That is {len(self.bets)} bets. Name a family, or all, to see each bet's rule and"
+            " payouts. Name one bet to print its file, ready to copy and edit.",
+            *style.hint("To price a bet or a whole family, use {bets:NAME} with the main command."),
+        ]
+
+    def _in_full(self, style: Style) -> list[Block]:
+        rows = [[key, _needs(bet), _described(bet, style)] for key, bet in self.bets.items()]
+        return [Table(("Bet", "Needs", "Rule"), rows), "Name one bet to print its file."]
 
 
 def _about(bet: Bet) -> dict[str, Figure]:
     return {
         "name": bet.name,
-        "needs": BY_VALUE.lacks(detail_needed(bet)) or "values",
+        "needs": _needs(bet),
         "rule": bet.rule,
         "source": bet.source,
         "options": " ".join(starmap(as_flag, options_needed(bet).items())) or None,
         "sha256": digest(bet),
+        "family": bet.family,
     }
 
 
-def _rule(bet: Bet, style: Style) -> str | None:
+def _needs(bet: Bet) -> str:
+    return BY_VALUE.lacks(detail_needed(bet)) or "values"
+
+
+def _in_short(keys: Sequence[str]) -> Iterator[str]:
+    """List keys, with a long run of numbers or ranks as a range, such as "tie-0 to tie-9"."""
+    for _, alike in groupby(keys, lambda key: re.sub(r"-(\d+|[ajqk])$", "", key)):
+        run = list(alike)
+        yield from [f"{run[0]} to {run[-1]}"] if len(run) > 5 else run
+
+
+def _described(bet: Bet, style: Style) -> str:
+    """Give a bet's rule, its payouts in each paytable, its other names and what it needs."""
+
+    def payouts(lines: Sequence[Line]) -> str:
+        return ", ".join(payout_as_typed(line).removesuffix(" to 1") for line in lines)
+
     needed = list(starmap(style.naming, options_needed(bet).items()))
-    return f"{bet.rule} Needs {listed(needed)}." if needed else bet.rule
+    sentences = [
+        bet.rule,
+        not has_jackpot(bet) and f"Pays {payouts(bet.lines)}.",
+        *(f"Paytable {table.name}: {payouts(table.lines)}." for table in bet.paytables),
+        bet.other_names and f"Also called {listed(bet.other_names, 'or')}.",
+        needed and f"Needs {listed(needed)}.",
+    ]
+    return " ".join(str(sentence) for sentence in sentences if sentence)
 
 
 @taking(CatalogOptions)
@@ -69,5 +124,5 @@ def _catalog(options: CatalogOptions) -> Catalog:
 
 
 QUESTION = Question(
-    "bets", _catalog, examples=["lucky-6 --output my-bet.toml"], shown_with=WritingOptions
+    "bets", _catalog, examples=["lucky-6 --output my-bet.toml", "sixes"], shown_with=WritingOptions
 )

@@ -36,20 +36,23 @@ def ways_after(earlier: Expression, event: Expression, assumptions: Assumptions)
         raise InputError(f"two coups need {2 * DRAW_SIZE} cards. Use a larger shoe.")
     if (detail := finest(map(detail_read, (earlier, event, coups.condition)))).suits:
         raise LimitError(_TOO_COSTLY)
+    # Both events are negated, for speed, so the value 0 means that they happen.
     first = Batch({"the earlier coup": negation(earlier)}, Coups(coups.tableau), detail)
     second = Batch({"the coup": negation(event)}, coups, detail)
     if not (first.is_quick and second.is_quick):
         raise LimitError(_TOO_COSTLY)
     counts = [count_of(shoe, card) for card in detail.labels().values()]
+    # Each row of `sixes` is a set of six cards that the shoe can deal, as a count of each card.
     members = multisets_of(len(counts), DRAW_SIZE)
     sixes = (members[:, :, None] == np.arange(len(counts))).sum(axis=1)
     sixes = sixes[(sixes <= counts).all(axis=1)]
     (orders,) = first.ways(sixes).values()
     (later,) = second.ways(counts - sixes).values()
-    never = np.zeros(len(sixes), int)
+    zeros = np.zeros(len(sixes), int)
+    # A set's weight is the ways to choose its cards, times its orders in which `earlier` happens.
     choices = np.array([prod(map(comb, counts, six)) for six in sixes.tolist()], object)
-    weights = choices * orders.get(0, never).astype(object)
-    met, possible = later.get(0, never), sum(later.values(), never)
+    weights = choices * orders.get(0, zeros).astype(object)
+    met, possible = later.get(0, zeros), sum(later.values(), zeros)
     return int(weights @ met.astype(object)), int(weights @ possible.astype(object))
 
 
@@ -80,7 +83,7 @@ class Event(Result):
         facts: list[tuple[str, Figure]] = [
             ("Probability", Share(probability)),
             ("Exactly", str(probability)),
-            ("Chance", f"1 in {style.text(1 / probability)}" if probability else "never"),
+            ("Chance", f"1 in {style.text(1 / probability)}" if probability else "zeros"),
         ]
         if self.total_ways:
             facts.append(("Ways", f"{self.ways} of {self.total_ways}"))
@@ -104,7 +107,7 @@ def chance(options: ChanceOptions) -> Event:
     """
     assumptions = assume_coups(options)
     event = read_event(options.condition, assumptions, "condition")
-    # Negated, since the engine is quickest where the highest value is the commonest.
+    # The engine is quickest if the highest value is the commonest. So 0 means that it happens.
     ways = ways_of([negation(event.expression)], assumptions)
     total = sum(ways.values())
     odds = odds_of(ways.get((0,), 0), total, assumptions)
@@ -113,14 +116,15 @@ def chance(options: ChanceOptions) -> Event:
         return Event(assumptions, event.text, total_ways, odds.ways, odds.probability)
     earlier, shoe = read_event(options.after, assumptions, "after"), assumptions.shoe
     with about("after"):
-        if shoe.infinite:  # which no coup changes
+        if shoe.infinite:  # then the two coups are independent
             (met,) = marginals({"": earlier.expression}, shoe, Coups(assumptions.tableau)).values()
-            both, total = ways.get((0,), 0) * met.get(1, 0), total * met.get(1, 0)
+            earlier_ways = met.get(True, 0)
+            both, total = ways.get((0,), 0) * earlier_ways, total * earlier_ways
         else:
             both, total = ways_after(earlier.expression, event.expression, assumptions)
         if not total:
             raise InputError("no such coup can come first from this shoe. Loosen the condition.")
-    used = 2 * assumptions.game.most_cards
+    used = 2 * assumptions.game.most_cards  # the ways shown are of only so many cards
     unused = draws(shoe, 2 * DRAW_SIZE - used, after=used)
     all_ways, met_ways = (None, None) if shoe.infinite else (total // unused, both // unused)
     probability, on_any = Fraction(both, total), odds.probability

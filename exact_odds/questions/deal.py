@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from exact_odds.bets.bet import Bet
+from exact_odds.bets.bet import Bet, Struck, multiple_of, multiplying_cards, why_not_struck
 from exact_odds.bets.condition import vocabulary_of
 from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.expression import Expression, card_facts, table_detail
@@ -16,7 +16,7 @@ from exact_odds.catalog import BetSource, load_bet
 from exact_odds.document import Block, Document, Result, Table
 from exact_odds.document.assumed import cards_text, document_on, rules_data, rules_fact
 from exact_odds.document.figures import Figure, InFull, Style
-from exact_odds.errors import DetailError, InputError, about
+from exact_odds.errors import DetailError, InputError, NoEffectWarning, about, warn
 from exact_odds.game.cards import Card, total_of
 from exact_odds.game.game import FIRST, PUNTO_BANCO, Coup, Game, dealt, placed
 from exact_odds.game.shoe import DRAW_SIZE
@@ -31,12 +31,21 @@ from exact_odds.pricing.assumptions import (
     chosen_tableau,
     chosen_terms,
 )
+from exact_odds.pricing.paytables import refuse_all_paytables, repriced
 from exact_odds.questions import Question
+from exact_odds.reading.bets import read_struck
 from exact_odds.reading.cards import Cards, read_cards
-from exact_odds.wording import named, quoted
+from exact_odds.reading.numbers import Number
+from exact_odds.wording import Phrase, named, quoted
 
 
-class DealOptions(RuleOptions, BetOption, TermOptions):
+class SettlingOptions(TermOptions):
+    struck: Option[str | Mapping[Any, Number], Struck | None] = Option(
+        "Struck cards", "STRUCK", 'The cards with multipliers: "Kh=2 5c=8", or none.', read_struck
+    )
+
+
+class DealOptions(RuleOptions, BetOption, SettlingOptions):
     first = "cards"
     cards: Option[Cards, Cards] = Option(
         "Cards",
@@ -47,7 +56,7 @@ class DealOptions(RuleOptions, BetOption, TermOptions):
     )
 
 
-class SettleOptions(TermOptions):
+class SettleOptions(SettlingOptions):
     first = "coup"
     coup: Option[object, object] = Option(required=True)
     bet: Option[BetSource, BetSource] = Option(required=True)
@@ -71,6 +80,7 @@ class DealtCoup(Result):
     assumptions: Assumptions | None = None  # if it has bets
     nets: Mapping[str, Fraction] = field(default_factory=dict)
     game: Game = PUNTO_BANCO
+    struck: Struck | None = None  # None if nobody has said which cards have multipliers
 
     @property
     def hands(self) -> dict[str, tuple[Card, ...]]:
@@ -82,8 +92,9 @@ class DealtCoup(Result):
             [hand.title(), cards_text(cards), total_of(cards)] for hand, cards in self.hands.items()
         ]
         result = "It is a tie" if self.winner == "tie" else f"{self.winner.title()} wins"
+        struck = "" if self.struck is None else f" Struck: {struck_text(self.struck)}."
         blocks: list[Block] = [
-            f"{result}. The coup takes {self.used} cards.",
+            f"{result}. The coup takes {self.used} cards.{struck}",
             Table(("Hand", "Cards", "Total")[:width], [row[:width] for row in hands]),
         ]
         if nets := {key: InFull(net) for key, net in self.nets.items()}:
@@ -104,6 +115,7 @@ class DealtCoup(Result):
             **{hand: list(map(str, cards)) for hand, cards in self.hands.items()},
             **{f"{hand}_total": total_of(cards) for hand, cards in self.hands.items()},
             "winner": self.winner,
+            **({} if self.struck is None else {"struck": struck_text(self.struck)}),
         }
 
 
@@ -118,8 +130,11 @@ def deal(options: DealOptions) -> DealtCoup:
     (['2c', '4s', '3c'], 9, 'banker')
     """
     coup = coup_from(options.cards, options.game, chosen_tableau(options))
+    coup = replace(coup, struck=options.struck)
     if options.bets is not None:
-        return with_nets(coup, assume(options, in_money=True))
+        assumptions = assume(options, in_money=True)
+        _check_struck(options.struck, assumptions.bets.values())
+        return with_nets(coup, assumptions)
     if given := [keyword for keyword in TermOptions.declared() if keyword in options]:
         raise InputError.phrased("{} needs a bet to settle. Add {bets}.", named(given[0]))
     return coup
@@ -163,21 +178,49 @@ def settle(options: SettleOptions) -> Fraction:
     if not isinstance(coup := options.coup, DealtCoup):
         raise InputError(f"{quoted(coup)} is not a coup. Make one with deal().")
     check_stake_for_chips(options)
-    terms, chosen = chosen_terms(options, coup.game), load_bet(options.bet, game=coup.game)
+    terms, bet = chosen_terms(options, coup.game), load_bet(options.bet, game=coup.game)
+    priced = repriced({bet.name: bet}, options)
+    refuse_all_paytables({bet.name: bet}, priced)
+    chosen = priced[bet.name]
+    _check_struck(options.struck, [chosen])
+    coup = coup if options.struck is None else replace(coup, struck=options.struck)
     check_playable(chosen.name, chosen, coup.tableau, terms, coup.game)
     return _net(coup, chosen, terms)
 
 
+def struck_text(struck: Struck) -> str:
+    return " ".join(f"{card}={times}" for card, times in struck.items()) or "none"
+
+
+def _check_struck(struck: Struck | None, bets: Iterable[Bet]) -> None:
+    multiplied = [bet for bet in bets if bet.multipliers]
+    if struck is not None and not multiplied:
+        warn(Phrase("{struck} has no effect: no bet here has multipliers."), NoEffectWarning)
+    for bet in multiplied:
+        if problem := why_not_struck(bet, struck or {}):
+            warn(Phrase("{struck}: {} It is settled as given.", problem))
+
+
 def _net(coup: DealtCoup, bet: Bet, terms: Terms) -> Fraction:
-    return terms.net(bet, line_of(coup, bet)) * (terms.stake or 1)
+    if bet.multipliers and coup.struck is None:
+        raise InputError.phrased(
+            "{} has random multipliers, and a coup does not say what was struck. Add"
+            " {struck:Kh=2 5c=8}, or {struck:none}.",
+            bet.name,
+        )
+    multiple = multiple_of(cards_counted(coup, bet), coup.struck) if coup.struck else 1
+    return terms.net(bet, line_of(coup, bet), multiple) * (terms.stake or 1)
+
+
+def cards_counted(coup: DealtCoup, bet: Bet) -> list[int]:
+    """Give what `multiplying_cards` is on this coup, for the line that the coup matches."""
+    if not bet.multipliers or not 0 <= (line := line_of(coup, bet)) < len(bet.lines):
+        return []
+    cards = multiplying_cards(bet.lines[line], coup.tableau)
+    return [_value_on(coup, card, bet.name) for card in cards]
 
 
 def line_of(coup: DealtCoup, chosen: Bet) -> int:
-    if chosen.multipliers:
-        raise InputError(
-            f"{chosen.name} has random multipliers, and a coup does not say what was struck."
-            " Leave it out."
-        )
     return _value_on(coup, chosen.selector, chosen.name)
 
 

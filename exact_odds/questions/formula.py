@@ -134,6 +134,8 @@ def formula(options: FormulaOptions) -> Formulas:
         raise InputError.phrased(
             "rounding to chips has no closed form in a payout. Drop {stake} and {chip}."
         )
+    if assumptions.terms.max_win and chosen != ("decks",):
+        raise InputError.phrased("a capped win has no closed form in a payout. Drop {max_win}.")
     bets = {key: _formula_of(key, assumptions, chosen) for key in assumptions.bets}
     used = {str(symbol) for bet in bets.values() for symbol in bet.house_edge.free_symbols}
     if unused := [name for name in chosen if name not in used]:

@@ -73,6 +73,8 @@ def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
     detail = finest(map(detail_needed, assumptions.bets.values()))
     if not log.shows_coups:
         return "the file shows no cards"
+    if assumptions.terms.max_win or any(bet.multipliers for bet in assumptions.bets.values()):
+        return "capped or multiplied wins are not priced coup by coup"
     if "shoe" not in log.fields:
         return "the log has no shoe column"
     if assumptions.shoe.infinite:

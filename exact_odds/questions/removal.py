@@ -23,6 +23,7 @@ from exact_odds.options.shared import OddsOptions, TagOption
 from exact_odds.pricing.assumptions import Assumptions, assume, keyed, options_without_effect
 from exact_odds.pricing.line_weights import hits_without_each_card
 from exact_odds.pricing.odds import bet_odds
+from exact_odds.pricing.paytables import base_key
 from exact_odds.questions import Question, load_question
 from exact_odds.reading.shoes import Tags, read_tags, tags_from
 
@@ -210,10 +211,12 @@ def simulate_command(
     if assumptions.coups != Coups(assumptions.tableau) or assumptions.bets[key].multipliers:
         return None
     typed = as_typed(assumptions, options)
-    sources = (bet for bet in typed.get("bets", ()) if keyed(bet, assumptions.game)[0] == key)
+    bet = assumptions.bets[key]
+    key, typed["pays"] = base_key(key, bet), bet.paytable
+    sources = (given for given in typed.get("bets", ()) if keyed(given, assumptions.game)[0] == key)
     typed["bets"] = next(sources, key)
     typed["tags"] = tags and tags_as_typed(tags.tags)
-    for idle in options_without_effect(typed, [assumptions.bets[key]]):
+    for idle in options_without_effect(typed, [bet]):
         del typed[idle]
     simulate = load_question("simulate")
     taken = simulate.call.takes.declared()
@@ -235,7 +238,7 @@ def _labels(key: str, assumptions: Assumptions) -> dict[str, Card]:
 
 
 def effects_of(key: str, assumptions: Assumptions, edge: Fraction) -> dict[str, Fraction | None]:
-    """Find how removing one card of each label changes the expectation, from its house `edge`."""
+    """Map each card to the change in expectation when one is removed; None where there is none."""
     shoe, bet, labels = assumptions.shoe, assumptions.bets[key], _labels(key, assumptions)
     held = {
         label: place

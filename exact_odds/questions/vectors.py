@@ -1,10 +1,10 @@
 """Finds coups with which to test another program on every rule and every pay line."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import cycle, islice, product
 
-from exact_odds.bets.bet import NOT_OFFERED, Bet, is_shown_by_every_coup
+from exact_odds.bets.bet import NOT_OFFERED, Bet, Multipliers, is_shown_by_every_coup
 from exact_odds.bets.condition import parse_condition
 from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.expression import (
@@ -29,13 +29,20 @@ from exact_odds.engine.examples import example_coups
 from exact_odds.errors import InputError, LimitError, OddsError, located, warn
 from exact_odds.game.cards import DECK, VALUES, Card, total_of
 from exact_odds.game.game import Coup, Game, dealing_order, placed
-from exact_odds.game.shoe import Shoe
+from exact_odds.game.shoe import Shoe, count_of
 from exact_odds.game.tableau import Tableau, cells_reached, choices_by_totals
 from exact_odds.options import taking
 from exact_odds.options.shared import BetOption, RuleOptions, ShoeOptions, TermOptions
 from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.questions import Question
-from exact_odds.questions.deal import DealtCoup, coup_from, line_of, with_nets
+from exact_odds.questions.deal import (
+    DealtCoup,
+    cards_counted,
+    coup_from,
+    line_of,
+    struck_text,
+    with_nets,
+)
 
 _MOST_VALUES = 15
 MAX_MISTAKES = 5_000  # the most that are tried for one bet
@@ -54,8 +61,11 @@ class Vectors(Result):
             cards = coup.cards[: coup.used]
             data.append({"cards": list(map(str, cards)), **coup.as_data(), "nets": dict(coup.nets)})
             hands = [total_of(h) if totals_count else cards_text(h) for h in coup.hands.values()]
-            rows.append([cards_text(cards), *hands, coup.winner, *map(InFull, coup.nets.values())])
+            struck = [] if coup.struck is None else [struck_text(coup.struck)]
+            nets = map(InFull, coup.nets.values())
+            rows.append([cards_text(cards), *hands, coup.winner, *struck, *nets])
         columns = ("Cards, in shoe order", *map(str.title, game.hands), "Winner")
+        columns += () if self.vectors[0].struck is None else ("Struck",)
         reached = "each pair of values at each step of the ranking"
         if game.draws:
             reached = "each cell of the drawing chart, each pair of two-card totals"
@@ -111,7 +121,54 @@ def vectors(options: VectorOptions) -> Vectors:
         collection.add(cards)
     for key in assumptions.bets:
         collection.show_each_mistake(key)
-    return Vectors(assumptions, tuple(collection.coups.values()))
+    coups: Iterable[DealtCoup] = collection.coups.values()
+    if tables := {bet.multipliers for bet in assumptions.bets.values() if bet.multipliers}:
+        if len(tables) > 1:
+            raise InputError("these bets have different multipliers. Get vectors for each apart.")
+        coups = _with_struck_cards(coups, tables.pop(), assumptions)
+    return Vectors(assumptions, tuple(with_nets(coup, assumptions) for coup in coups))
+
+
+def _with_struck_cards(
+    coups: Iterable[DealtCoup], table: Multipliers, assumptions: Assumptions
+) -> Iterator[DealtCoup]:
+    """Yield each coup with none of its cards struck, and some again with cards that are.
+
+    For each line that is multiplied, and each size of the hands, that strikes each card alone and
+    all together. It also strikes a card that was dealt twice.
+    """
+    shown: set[object] = set()
+    for coup in coups:
+        yield _strike(coup, [], table)
+        for dealt in (coup, _with_repeats(coup, assumptions)):
+            distinct = list(dict.fromkeys(dealt.cards))
+            for bet in assumptions.bets.values():
+                counted = [DECK[number - 1] for number in cards_counted(dealt, bet) if number]
+                for cards in (*([card] for card in distinct), distinct) if counted else ():
+                    turn = dealt.cards.index(cards[0]) if len(cards) == 1 else "all"
+                    uses = sum(card in cards for card in counted)
+                    case = (bet.name, line_of(dealt, bet), len(dealt.player), turn, uses)
+                    if case not in shown:
+                        shown.add(case)
+                        yield _strike(dealt, cards, table)
+
+
+def _strike(coup: DealtCoup, cards: list[Card], table: Multipliers) -> DealtCoup:
+    """Strike these cards, and as many that were not dealt as the multipliers' rules call for."""
+    sizes = [size for size, _ in table.cards]
+    size = next((size for size in sizes if size >= len(cards)), sizes[-1])
+    struck = [*cards, *(card for card in DECK if card not in coup.cards)][:size]
+    largest_first = cycle([times for times, _ in reversed(table.times)])
+    return replace(coup, struck=dict(zip(struck, largest_first, strict=False)))
+
+
+def _with_repeats(coup: DealtCoup, assumptions: Assumptions) -> DealtCoup:
+    """Deal the same values, but with one card for each value, if the shoe has enough of it."""
+    first_of = {card.value: card for card in reversed(coup.cards)}
+    cards, shoe = [first_of[card.value] for card in coup.cards], assumptions.shoe
+    if not shoe.infinite and any(cards.count(card) > count_of(shoe, card) for card in cards):
+        return coup
+    return coup_from(cards, coup.game, coup.tableau)
 
 
 def _examples(expression: Expression, assumptions: Assumptions) -> dict[int, list[Card]]:
@@ -133,8 +190,7 @@ class _Collection:
         game, tableau = self.assumptions.game, self.assumptions.tableau
         if (known := tuple(map(self.assumptions.shoe.detail.blur, cards))) in self.coups:
             return
-        coup = coup_from(known, game, tableau)
-        self.coups[known] = with_nets(coup, self.assumptions)
+        coup = self.coups[known] = coup_from(known, game, tableau)
         places = dict(placed(Coup(coup.player, coup.banker)))
         places |= zip(NEXT_CARDS, cycle(known), strict=False)  # no bet reads a card past the last
         for name, value in columns_of(places, tableau).items():

@@ -1,17 +1,19 @@
 """Reads a bet from its TOML file, or from a mapping or a form with the same keys."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import lcm
 from typing import Any, TypeVar
 
-from exact_odds.bets.bet import LOSE, REMAINDER, Bet, Line, Multiple, Multipliers
+from exact_odds.bets.bet import LOSE, REMAINDER, Bet, Line, Multiple, Multipliers, Paytable, Struck
 from exact_odds.bets.condition import parse_cards, parse_condition
 from exact_odds.errors import InputError, LimitError, OddsError, Problem, located, under
-from exact_odds.game.cards import DECK
+from exact_odds.game.cards import BY_CARD, DECK
 from exact_odds.game.game import PUNTO_BANCO, Game
+from exact_odds.reading.cards import card_or_none
 from exact_odds.reading.numbers import (
     read_amount,
     read_integer,
@@ -31,14 +33,16 @@ from exact_odds.reading.toml_files import (
     required,
     text_field,
 )
-from exact_odds.wording import FileKey, Phrase, quoted
+from exact_odds.wording import FileKey, Phrase, counted, listed, quoted
 
 MAX_LINES = 500
+MAX_PAYTABLES = 100
 MAX_MULTIPLIERS = 12
 MAX_MULTIPLIER = 1_000_000  # so that a variance fits a double
 
 _NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays": None}
-_BET_KEYS = (*SHARED_KEYS, "other_names", "offered", "game", "tableau", "fee", "multipliers")
+_NAME_KEYS = (*SHARED_KEYS, "other_names", "family")
+_BET_KEYS = (*_NAME_KEYS, "offered", "game", "tableau", "fee", "multipliers", "paytables")
 _LINE_KEYS = ("name", "when", "pays", "commission", "loses", "jackpot", "envy", "multiplied_by")
 # Keys that a designer expects at the top of a bet, and where each goes.
 _WHERE_KEYS_GO = {
@@ -72,6 +76,7 @@ def parse_bet(
         name = text_field(fields, "name") or default_name
         rule, source, tableau = (text_field(fields, key) for key in ("rule", "source", "tableau"))
         other_names = _optional(fields, "other_names", _read_names) or ()
+        family = text_field(fields, "family")
         fee = _optional(fields, "fee", _read_fee) or Fraction(0)
         multipliers = _optional(fields, "multipliers", _multipliers)
     with located(f"{place}, offered"):
@@ -98,9 +103,83 @@ def parse_bet(
         raise InputError.phrased(
             'no line uses the multipliers. Add {:"player"} to one.', FileKey("multiplied_by")
         ).at(place)
-    return Bet(
-        name, tuple(lines), offered, rule, source, fee, multipliers, tableau, game, other_names
-    )
+    bet = Bet(name, tuple(lines), offered, rule, source, fee, multipliers, tableau, game)
+    with located(place):
+        paytables = _optional(fields, "paytables", partial(_paytables, bet)) or ()
+    return replace(bet, other_names=other_names, family=family, paytables=paytables)
+
+
+def _paytables(bet: Bet, tables: object) -> tuple[Paytable, ...]:
+    if not isinstance(tables, dict):
+        raise InputError("it is not a table. Write [paytables], and under it B = [12, 18].")
+    if len(tables) > MAX_PAYTABLES:
+        raise LimitError(f"the limit is {MAX_PAYTABLES}. Put the others in a copy of the bet.")
+    taken, paytables = {"all", *_NAMED_PAYOUTS}, []
+    for name, written in tables.items():
+        with located(quoted(name)):
+            if name in _BET_KEYS:
+                raise InputError("it belongs to the bet. Move it above [paytables].")
+            if (
+                not re.fullmatch(r"[^\W\d_][^:;=]*", plain_text(name, "it"))
+                or key_in(name) in taken
+            ):
+                raise InputError(
+                    "a paytable needs a name of its own that starts with a letter, such as B, and"
+                    " has no colon, semicolon or equals sign. Rename it."
+                )
+            taken.add(key_in(name))
+            table = written if isinstance(written, dict) else {"pays": written}
+            check_keys(table, ("pays", "source"))
+            if not isinstance(payouts := required(table, "pays", "pays = [12, 18]"), list):
+                raise InputError("write its payouts as a list, as in [12, 18].")
+            source = text_field(table, "source") or bet.source
+            paytables.append(Paytable(name, lines_paying(bet, payouts), source))
+    return tuple(paytables)
+
+
+def key_in(name: str) -> str:
+    """Spell a name as a key is spelt: in lowercase, with hyphens for its spaces."""
+    return "-".join(name.lower().split())
+
+
+def lines_paying(bet: Bet, payouts: Sequence[object]) -> tuple[Line, ...]:
+    """Give each of a bet's lines another payout, which may also be one like "lose 50%"."""
+    if len(payouts) != len(bet.lines):
+        names = listed(quoted(line.name) for line in bet.lines[:12]) + "..." * bool(bet.lines[12:])
+        raise InputError(
+            f"{bet.name} takes {counted(len(bet.lines), 'payout')}, not {len(payouts):,}. Give one"
+            f" for each line in order, pushes included: {names}."
+        )
+    lines = []
+    for line, payout in zip(bet.lines, payouts, strict=True):
+        with located(f"the payout of {quoted(line.name)}"):
+            part = text_of(payout).partition("lose ")[2]
+            pays = -_read_positive_share(part) if part else _read_pays(payout)
+            if line.multiplied_by and pays is not None and pays <= 0:
+                raise InputError("this line is multiplied, so it must pay a win. Give one.")
+        lines.append(line._replace(pays=pays, for_one="for" in text_of(payout)))
+    return tuple(lines)
+
+
+def read_struck(written: object) -> Struck:
+    """Read the multiplied cards, such as "Kh=2 5c=8" or a mapping. "none" or "" is no cards."""
+    if isinstance(written, Mapping):
+        pairs = [(str(card), str(times)) for card, times in written.items()]
+    else:
+        text = re.sub(r"\s*[=:]\s*", "=", str(written))
+        words = re.split(r"[\s;|]+|,(?=\s*\w\w+=|\s|$)", "" if text_of(text) == "none" else text)
+        pairs = [word.partition("=")[::2] for word in words if word]
+    struck = {}
+    for label, times in pairs:
+        card = card_or_none(label)
+        if not card or card.detail != BY_CARD or not times:
+            raise InputError(
+                f"{quoted(label)} is not a card with its suit and its multiplier. Write Kh=2 5c=8."
+            )
+        if card in struck:
+            raise InputError(f"{card} is struck twice. Give each card once, with one multiplier.")
+        struck[card] = _read_multiplier(times.lower().strip("x"))
+    return struck
 
 
 def field_problems(fields: Fields, game: Game = PUNTO_BANCO) -> Iterator[Problem]:

@@ -23,7 +23,7 @@ _csv_reader = partial(csv.reader, skipinitialspace=True)
 
 
 class Uncomputed(NamedTuple):
-    """A workbook cell whose formula has no saved result. Its row shows it as empty."""
+    """The place of a workbook formula with no saved result. The row itself holds "" there."""
 
     line: int
     column: int

@@ -40,7 +40,7 @@ _RESERVED_WORDS = {
     "hand",
     "card",
     "all",
-} - {*HANDS}
+} - {*HANDS, "opening", "suited", "straight"}  # a hand may have these names
 
 
 def parse_tableau(source: str | Mapping[str, Any], default_name: str) -> Tableau:

@@ -123,9 +123,17 @@ def test_any_name_stays_text_in_json_and_yaml(run):
 
 @pytest.mark.parametrize("name", ["paper.tex", "_variables.yml", "package.json"])
 def test_a_document_is_never_overwritten(run, listing, name):
-    Path(name).write_text('{"mine": [1]}')
-    assert "would be lost" in run.error(listing, name)
-    assert Path(name).read_text() == '{"mine": [1]}'
+    for text in ('{"mine": [1]}', '{"name": "mine"}'):
+        Path(name).write_text(text)
+        assert "would be lost" in run.error(listing, name)
+        assert Path(name).read_text() == text
+
+
+def test_a_line_added_by_hand_is_not_lost(run, listing):
+    run.out(listing, file := Path("_variables.yml"))
+    file.write_text(text := file.read_text().replace("1.0558", "9") + "author: Me\n")
+    assert "would be lost" in run.error(listing, file)
+    assert file.read_text() == text
 
 
 def test_a_list_and_an_output_go_together(run, listing):

@@ -31,10 +31,27 @@ def test_json_has_a_row_for_every_combination(run):
     assert found["rows"][0]["values"]["banker.house_edge"]["exact"] == "460294100/43594702723"
 
 
-def test_only_what_holds_in_every_row_is_stated(run):
-    text = run.out("--vary 'decks=6 8' --vary 'bet=banker tie' --commission 4%")
-    assert "Commission  4%" in text and "Tie pays    8 to 1" in text and "Shoe" not in text
-    assert re.search(r"Bets +Decks|Decks +Bets +House edge\n", text)
+def test_only_what_holds_in_every_row_is_stated_above(run):
+    line = "--vary 'game=punto-banco three-card' --value tie.house_edge --format csv"
+    first, second = csv.DictReader(io.StringIO(run.out(line)))
+    assert (first["tie_pays"], first["tableau"]) == ("8 to 1", "standard")
+    assert (second["tie_pays"], second["tableau"]) == ("20 to 1", "")
+    assert first["commission"] == second["commission"] == "5%"
+    assert re.search(
+        r"Decks +Bets +House edge\n", run.out("--vary 'decks=6 8' --vary 'bet=big tie'")
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "stated"),
+    [
+        ("--vary 'decks=1 8' --remove 'K K'", "K=2"),
+        ("--vary 'stake=5 15' --chip 1 --rounding up", "--chip 1 --rounding up"),
+        ("--vary 'chip=1 0.25' --stake 5", "--stake 5"),
+    ],
+)
+def test_no_given_option_goes_unstated(run, line, stated):
+    assert stated in run.out(line)
 
 
 def test_a_required_option_may_be_the_varied_one(run):
@@ -80,6 +97,8 @@ def test_a_marker_holds_a_table(run, name):
         ("--vary decks=1 --vary decks=2", "varied twice"),
         ("--vary bet=tie --vary bets=banker", "varied twice"),
         ("--vary decks=1 --decks 2", "both given and varied"),
+        ("--vary tie-pays=8,9", "Put spaces between"),
+        ("--vary 'tie-pays=8 to 1'", "unless there is a semicolon"),
         ("--vary decks", "gives no values"),
         ("--vary 'deck=1 2'", "Did you mean 'decks'"),
         ("--vary 'output=a b'", "no option 'output' that can vary"),
@@ -96,3 +115,9 @@ def test_a_marker_holds_a_table(run, name):
 def test_bad_input_is_refused_and_nothing_is_written(run, line, cause):
     assert cause in run.error(line, "--output", "table.txt")
     assert not Path("table.txt").exists()
+
+
+def test_plain_text_in_an_html_file_is_preformatted(run):
+    Path("page.html").write_text("<!-- baccarat-odds vary='decks=6 8' --><!-- /baccarat-odds -->")
+    run.out("cite page.html")
+    assert re.search(r"(?s)--><pre>[^`]*1.0558%.*</pre><!--", Path("page.html").read_text())

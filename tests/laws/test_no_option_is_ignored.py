@@ -40,6 +40,10 @@ VALUES = {
     "system": ["martingale", "paroli"],
     "side": ["opposite"],
     "replay": ["patron.csv"],
+    "PAYTABLE": ["banker: 2 push", "3", "tie: 20"],
+    "STRUCK": ["Kh=2"],
+    "TEXT": ["Another"],
+    "max_win": ["0.5"],
     "pays": ["2=3"],
     "rules": ["modern"],
     "sees": ["banker-cards"],
@@ -87,6 +91,7 @@ def values_for(option):
     if option.is_switch:
         return [None]
     values = VALUES.get(option.keyword, VALUES.get(option.metavar))
+    values = VALUES["PAYTABLE"] if option.metavar == "PAYTABLE" else values
     assert values, f"add a value for {option.keyword} to VALUES"
     return values
 
@@ -98,7 +103,8 @@ def without_assumptions(text):
     if text.startswith('"""'):
         return text.partition("CLAIMS")[2]
     if text.startswith("<!"):
-        return re.findall(r"[\d.]+%", text.partition("<h2>Outcomes")[2] or text)
+        head = re.findall("<h1>.*?</h1>|<h2>Summary.*?<table", text)
+        return [*head, *re.findall(r"[\d.]+%", text.partition("<h2>Outcomes")[2] or text)]
     return text.partition("\n\n")[2] if re.match(r"(Shoe|Tableau|Game)  ", text) else text
 
 

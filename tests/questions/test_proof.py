@@ -35,6 +35,9 @@ AWKWARD = [
     "(banker.third.value > 4) != tie",
     "card6.value == card1.value or card5.suit == 'hearts'",
     "count(sum.face and count(shoe.face for shoe in banker) > 0 for sum in player) > 0",
+    "straight(winner) or straight(player.first, banker.third)",
+    "player.suited != banker.suited and of_a_kind(2, opening, banker.third) == 1",
+    "count(opening.face for opening in opening) == 1 or same_color(opening)",
     "count(same_suit(card, banker.first) for card in player) == 1",
 ]
 

@@ -144,7 +144,8 @@ CATALOG = [
     pytest.param(game, name, marks=[pytest.mark.slow] * (name not in ("perfect-pair", "lucky-6")))
     for game in game_names()
     for name in bet_names(all=True, game=game)
-    if not re.fullmatch(r"(tie|total)-[1-35-8]", name) and game != "three-card-genting"
+    if not re.fullmatch(r"(tie|.*total)-[1-35-8]|matching-dragon-[2-9jq]", name)
+    and game != "three-card-genting"
 ]
 
 

@@ -1,5 +1,6 @@
 """Keeps the figures that documents cite current."""
 
+import html
 import io
 import os
 import re
@@ -94,10 +95,12 @@ def refresh_figure_file(source: Source, output: Source, *, check: bool) -> list[
         with located(f"{name}, figure {quoted(figure)}"), chdir(os.path.dirname(source) or "."):
             figures[figure] = _one_line(command)
     fresh, kept = language.entries(figures), _entries_kept(output, language)
+    if kept and not language.comment and kept.keys().isdisjoint(fresh):
+        kept = None  # JSON has no notice, so only a figure in common shows that the file is ours
     if kept is None and not check:
         raise InputError.phrased(
-            "{output}: {} is not a figure file, and its contents would be lost. Choose another"
-            " name, or delete it first.",
+            "{output}: {} holds text that cite did not write, which would be lost. Move that"
+            " text to another file, or choose another name.",
             quoted(shown_name(output)),
         )
     if fresh != kept and not check:
@@ -139,14 +142,15 @@ def _check_size(size: int, file: Source) -> None:
 
 
 def _cited(text: str, file: Source) -> Iterator[tuple[Marker, Citation]]:
-    name = shown_name(file)
+    name, is_html = shown_name(file), extension(file) in (".html", ".htm")
     line_end = found[0] if (found := re.search(r"\r\n|\n|\r", text)) else "\n"
 
     @cache
     def output_of(command: str, indent: str, fence: str) -> str:
         with chdir(os.path.dirname(file) or "."):
             arguments = _with_dashes(_words(command))
-            return _fitted(run(arguments), arguments, indent, fence).replace("\n", line_end)
+            output = _fitted(run(arguments), arguments, indent, "" if is_html else fence)
+        return output.replace("\n", line_end)
 
     for marker in markers_in(text, name):
         with located(f"{name}, line {marker.line}"):
@@ -189,6 +193,8 @@ def _fitted(output: str, arguments: list[str], indent: str, mark: str) -> str:
     if "\n" not in output:
         return output.replace("<", "&lt;")
     if not re.search("--format[ =](markdown|html)", " ".join(arguments).lower()):
+        if not mark:  # the document is HTML
+            return f"<pre>{html.escape(output)}</pre>"
         fence = mark * max([3, *(len(run) + 1 for run in re.findall(f"{mark}+", output))])
         output = f"{fence}\n{output}\n{fence}"
     lines = [(indent + line).rstrip() for line in ("", *output.split("\n"), "")]

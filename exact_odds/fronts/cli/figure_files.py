@@ -56,7 +56,7 @@ class Language(NamedTuple):
         return {spell(name): self.escape(text) for name, text in figures.items()}
 
     def entries_in(self, text: str) -> dict[str, str] | None:
-        """Read back what `entries` gave. None means that this is not a figure file."""
+        """Read back what `entries` gave. None means that the file holds other text too."""
         if not self.comment:
             try:
                 found = json.loads(text)
@@ -66,8 +66,10 @@ class Language(NamedTuple):
             return self.entries(found) if is_flat else None
         name = self.names or r'"(?:[^"\\]|\\.)*"'
         line = re.escape(self.line).replace("TEXT", "(.*)").replace("NAME", f"({name})")
-        is_ours = text.startswith(f"{self.comment} {_NOTICE}")
-        return dict(re.findall(f"^{line}$", text, re.MULTILINE)) if is_ours else None
+        notice, _, body = text.partition("\n")
+        others = re.sub(f"(?m)^{line}$", "", body.removeprefix(self.preamble))
+        is_ours = notice.startswith(f"{self.comment} {_NOTICE}") and not others.strip()
+        return dict(re.findall(f"(?m)^{line}$", body)) if is_ours else None
 
     def file_text(self, entries: Mapping[str, str]) -> str:
         before, between, after = re.split("NAME|TEXT", self.line)

@@ -1,15 +1,16 @@
 """Asks a question once for each value of some options, and makes one table of the answers."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
-from exact_odds.document import Document, Fact, Result, Table
+from exact_odds.document import Block, Document, Fact, Result, Table
 from exact_odds.document.as_json import as_figure, figure_at
-from exact_odds.document.figures import Style
+from exact_odds.document.figures import Numeral, Style
 from exact_odds.errors import InputError, LimitError, about, located
 from exact_odds.options import Option, split_values
 from exact_odds.options.shared import OutputOptions
@@ -17,6 +18,8 @@ from exact_odds.questions import MAIN, Question
 from exact_odds.wording import quoted, shell_word, suggestion, visible
 
 MAX_ROWS = 1_000
+# The keys of the assumptions that are not named as their options are.
+_STATED_AS = {"decks": "shoe", "remove": "removed", "pays": "paytables", "chip": "stake"}
 
 Ask = Callable[[Mapping[str, Any]], AbstractContextManager[Document]]
 
@@ -24,33 +27,69 @@ Ask = Callable[[Mapping[str, Any]], AbstractContextManager[Document]]
 class Varied:
     """An option, the name that it was called by, and the values that it takes in turn."""
 
-    def __init__(self, option: Option[Any, Any], name: str, values: list[str]) -> None:
-        self.option, self.name, self.values = option, name, values
+    def __init__(self, option: Option[Any, Any], name: str, listing: str) -> None:
+        self.option, self.name = option, name
+        self.values = [value.rstrip(",") for value in split_values(listing)]
+        is_cut = ";" not in listing and re.search(r" (to|for|and|or|in|[=!<>]=?) ", listing)
+        self.hint = " (--vary splits at spaces, unless there is a semicolon)" if is_cut else ""
+
+
+class Row(NamedTuple):
+    values: Sequence[str]  # of the varied options
+    figures: dict[str, Any]  # by path
+    assumed: dict[str, Fact]  # by key
 
 
 @dataclass(frozen=True)
 class VariedTable(Result):
     varied: Sequence[Varied]
-    headings: Mapping[str, str]  # by path
-    rows_found: Sequence[tuple[Sequence[str], dict[str, Any]]]  # the values, and figures by path
-    shared: Sequence[Fact]  # the assumptions on which no two rows differ
+    headings: Mapping[str, str]  # by path; "" if the path is to stand for itself
+    runs: Sequence[Row]
+    given: str  # the options that every row has, as on a command line
     passed: bool
 
     def document(self, style: Style) -> Document:
         names = [varied.name for varied in self.varied]
-        data, records = [], []
-        for values, figures in self.rows_found:
-            options = dict(zip(names, values, strict=True))
-            data.append({"options": options, "values": figures})
-            shown = {path: as_figure(figure, style) for path, figure in figures.items()}
-            records.append(options | dict.fromkeys(self.headings) | shown)
         labels = [varied.option.label for varied in self.varied]
-        table = Table([*labels, *self.headings.values()], [[*row.values()] for row in records])
-        if len(self.headings) > 1 and all(len(figures) == 1 for _, figures in self.rows_found):
+        shared, differing = self._assumptions()
+        data, records, rows, other_rows = [], [], [], []
+        for values, figures, assumed in self.runs:
+            data.append({"options": dict(zip(names, values, strict=True)), "values": figures})
+            cells = [Numeral(value) if value.isdecimal() else value for value in values]
+            shown = [as_figure(figures[p], style) if p in figures else None for p in self.headings]
+            others = [assumed[key].text if key in assumed else None for key in differing]
+            rows.append([*cells, *shown])
+            other_rows.append([*cells, *others])
+            columns = [*names, *(text or path for path, text in self.headings.items()), *differing]
+            records.append(dict(zip(columns, [*cells, *shown, *others], strict=True)))
+        headings = [heading or _in_words(path) for path, heading in self.headings.items()]
+        if headings[1:] and all(len(run.figures) == 1 for run in self.runs):
             # Each row is of another bet, so one column does for all their edges.
-            edges = [[cell for cell in row if cell is not None] for row in table.rows]
-            table = Table([*labels, "House edge"], edges)
-        return Document({"rows": data}, self.shared, [table], records, passed=self.passed)
+            headings, rows = ["House edge"], [[c for c in row if c is not None] for row in rows]
+        blocks: list[Block] = [Table([*labels, *headings], rows)]
+        if differing:
+            blocks += [
+                "The rows also differ in these:",
+                Table([*labels, *differing.values()], other_rows),
+            ]
+        return Document({"rows": data}, shared, blocks, records, passed=self.passed)
+
+    def _assumptions(self) -> tuple[list[Fact], dict[str, str]]:
+        """Return the assumptions that all rows share, and the labels of those that differ.
+
+        One that merely repeats a varied option is left out.
+        """
+        facts = {key: fact for run in self.runs for key, fact in run.assumed.items()}
+        varied = {_STATED_AS.get(each.option.keyword, each.option.keyword) for each in self.varied}
+        shared, differing = [], {}
+        for key, fact in facts.items():
+            if all(key in run.assumed and run.assumed[key].text == fact.text for run in self.runs):
+                shared.append(fact)
+            elif key not in varied:
+                differing[key] = fact.label
+        if self.given and varied & {"stake", "wagers"}:  # their wording includes any rounding
+            shared.append(Fact("given_options", "Options", self.given))
+        return shared, differing
 
 
 def varied_table(
@@ -63,20 +102,20 @@ def varied_table(
     if not shown.value and question.name != MAIN:
         raise InputError.phrased("{vary} needs a figure for each column. Add {value:PATH}.")
     headings = dict(map(_read_column, shown.value))
-    stated: dict[str, list[Fact]] = {}
-    rows, passed = [], True
+    runs, passed = [], True
+    hint = "".join({each.hint for each in varied})
     for values in product(*(each.values for each in varied)):
         chosen = list(zip((each.option for each in varied), values, strict=True))
         place = " ".join(f"{option.flag} {shell_word(value)}" for option, value in chosen)
-        with located(f"with {visible(place)}"), ask(_with_values(given, chosen)) as document:
+        with located(f"with {visible(place)}{hint}"), ask(_with_values(given, chosen)) as document:
             figures = _figures(document, [*headings] if shown.value else [])
-        rows.append((values, figures))
-        for fact in document.assumptions:
-            stated.setdefault(fact.key, []).append(fact)
+        assumed = {fact.key: fact for fact in document.assumptions if fact.text is not None}
+        runs.append(Row(values, figures, assumed))
         passed &= document.passed
-    headings |= dict(_read_column(path) for _, row in rows for path in row if path not in headings)
-    shared = [first for first, *rest in stated.values() if all(f.text == first.text for f in rest)]
-    return VariedTable(varied, headings, rows, shared, passed)
+    headings = dict.fromkeys((path for run in runs for path in run.figures), "") | headings
+    typed = {key: list(value) if type(value) is tuple else value for key, value in given.items()}
+    options = question.command_line(typed).removeprefix(question.command).strip()
+    return VariedTable(varied, headings, runs, options, passed)
 
 
 def _read_varied(text: str, question: Question) -> Varied:
@@ -84,13 +123,15 @@ def _read_varied(text: str, question: Question) -> Varied:
     name = name.strip().lower().removeprefix("--")
     if not (values := split_values(listing)):
         raise InputError(f'{quoted(text)} gives no values. Write one like "decks=1 6 8".')
+    if "," in values[0] and not values[1:] and ";" not in listing:
+        raise InputError(f"{quoted(listing)} would be one value. Put spaces between the values.")
     can_vary = [option for option in question.options if not option.local and not option.is_switch]
     options = {option.flag.removeprefix("--"): option for option in can_vary}
     by_keyword = {option.keyword: option for option in can_vary}
     if not (option := options.get(name) or by_keyword.get(name)):
         fix = suggestion(name, options)
         raise InputError(f"{question.command} has no option {quoted(name)} that can vary. {fix}")
-    return Varied(option, name, values)
+    return Varied(option, name, listing)
 
 
 def _check(varied: Sequence[Varied], question: Question, given: Mapping[str, Any]) -> None:
@@ -130,12 +171,14 @@ def _with_values(
 
 
 def _read_column(text: str) -> tuple[str, str]:
-    """Read PATH or HEADING=PATH, and return the path with its heading."""
-    heading, equals, path = text.partition("=")
-    if equals:
-        return path.strip(), heading.strip()
-    words = text.replace(".", " ").replace("_", " ")
-    return text, words[:1].upper() + words[1:]
+    """Read PATH or HEADING=PATH, and return the path with any heading."""
+    heading, _, path = text.rpartition("=")
+    return path.strip(), heading.strip()
+
+
+def _in_words(path: str) -> str:
+    words = path.replace(".", " ").replace("_", " ")
+    return words[:1].upper() + words[1:]
 
 
 def _figures(document: Document, paths: Sequence[str]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import { asking, changedFiles, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
 import { byId, download, el, fill, focusHeadingOf, inputOf } from "./dom.js";
 import { preview } from "./preview.js";
-import { game, get, given, parts, rules, set } from "./state.js";
+import { game, get, given, parts, paysFor, repriced, rules, set } from "./state.js";
 import { WORDS } from "./transport.js";
 
 /** @import { Block, Cited } from "./api.js" */
@@ -176,6 +176,7 @@ function reading() {
 function options() {
   return {
     ...rules(),
+    ...paysFor(repriced()),
     ...given("chip", "rounding"),
     ...(get("banker_bet") && game().draws && { bets: `banker=${get("banker_bet")}` }),
     ...reading(),

@@ -25,13 +25,20 @@ export function storedBet() {
 
 /** @param {string} key @param {unknown} value */
 function isFromTheCatalog(key, value) {
-  return Object.values(game().bets).some(({ fields }) => String(fields[key]) === String(value));
+  return Object.values(game().bets).some(
+    ({ fields }) => JSON.stringify(fields[key]) === JSON.stringify(value),
+  );
 }
 
 /** @param {Fields} bet @param {string} typedIn */
 export function storeBet(bet, typedIn = "") {
   // What the catalog says of a bet is true only of the bet as it was.
-  for (const key of [...(ABOUT.includes(typedIn) ? [] : ABOUT), "other_names"]) {
+  for (const key of [
+    ...(ABOUT.includes(typedIn) ? [] : ABOUT),
+    "other_names",
+    "family",
+    "paytables",
+  ]) {
     if (!isFromTheCatalog(key, bet[key])) continue;
     delete bet[key];
     if (ABOUT.includes(key)) /** @type {HTMLInputElement} */ (byId(`bet-${key}`)).value = "";
@@ -88,6 +95,12 @@ function more(title, open, ...fields) {
   );
 }
 
+/** The lines, and each further paytable, which must move with them. @param {Fields} bet */
+function byLine(bet) {
+  if (isFromTheCatalog("paytables", bet.paytables)) return [bet.line]; // they will be dropped
+  return [bet.line, ...Object.values(bet.paytables).map(({ pays }) => pays)];
+}
+
 /** @param {Fields} bet @param {number} place */
 function lineForm(bet, place) {
   const [line, path, title] = [bet.line[place], `line.${place}`, `Line ${place + 1}`];
@@ -109,11 +122,11 @@ function lineForm(bet, place) {
     );
   };
   const up = button("Move up", !place, () => {
-    bet.line.splice(place - 1, 0, ...bet.line.splice(place, 1));
+    for (const list of byLine(bet)) list.splice(place - 1, 0, ...list.splice(place, 1));
     return place - 1;
   });
   const remove = button("Remove", bet.line.length < 2, () => {
-    bet.line.splice(place, 1);
+    for (const list of byLine(bet)) list.splice(place, 1);
     return Math.max(place - 1, 0);
   });
   const commission = el("input", {
@@ -155,7 +168,7 @@ export function drawForm(bet) {
   if (drawnFrom === JSON.stringify(bet)) return;
   drawnFrom = JSON.stringify(bet);
   const add = () => {
-    bet.line.push({});
+    for (const list of byLine(bet)) list.push(list === bet.line ? {} : "lose");
     storeBet(bet);
     byId(`bet-line.${bet.line.length - 1}.name`).focus();
   };

@@ -1,13 +1,50 @@
-// Every bet's edge, with the pinned ones in front and the decided ones folded away.
+// The bets' edges, with the pinned ones in front and the decided ones folded away.
 
-import { byId, el, fill, inputOf } from "./dom.js";
-import { game, set, words } from "./state.js";
+import { byId, el, fill, inputOf, offer } from "./dom.js";
+import { game, get, set, words } from "./state.js";
 
-/** @typedef {{key: string, name: string, pays: string, wins: string, edge: string, favors: boolean, is_decided: boolean}} Row */
+/** @typedef {{key: string, name: string, pays: string, wins: string, edge: string, rank: number, favors: boolean, is_decided: boolean}} Row */
 
 export const MOST_CHARTED = 4;
 
+const MOST_FOUND = 25;
+
 let pinsDrawn = Infinity;
+
+/** Lowercase letters and digits alone, so that "Égalité" finds "egalite". @param {string} text */
+function plain(text) {
+  return text
+    .normalize("NFD")
+    .replace(/[^a-z\d]/gi, "")
+    .toLowerCase();
+}
+
+/** The keys of the bets in the family that is typed, or else with a name that holds it. */
+function found() {
+  const [wanted, bets] = [plain(get("find")), Object.entries(game().bets)];
+  const family = bets.filter(([, { fields }]) => plain(fields.family) === wanted);
+  const named = bets.filter(([key, { name, fields }]) =>
+    [key, name, fields.family, ...(fields.other_names ?? [])].some((text) =>
+      plain(text).includes(wanted),
+    ),
+  );
+  return wanted ? (family.length ? family : named).map(([key]) => key) : [];
+}
+
+/** The bets that must be priced, beside the usual ones. */
+export function asked() {
+  return [...words("pins"), ...words("chart"), ...words("open"), ...found().slice(0, MOST_FOUND)];
+}
+
+export function drawFamilies() {
+  const families = [...new Set(Object.values(game().bets).map(({ fields }) => fields.family))];
+  const choices = families.sort().map((name) => [name, name]);
+  offer(
+    byId("family"),
+    [["", "Choose"], ...choices],
+    families.includes(get("find")) ? get("find") : "",
+  );
+}
 
 /** One that is not priced now takes no place. @param {Row[]} rows None, once the shoe is finished. */
 export function charted(rows) {
@@ -28,13 +65,24 @@ export function drawBets(rows, inPlay) {
   const [ticked, pins, front] = [charted(rows), words("pins"), offered(rows)];
   const isPinning = pins.length > pinsDrawn;
   pinsDrawn = pins.length;
-  const decided = rows.filter((row) => inPlay && row.is_decided);
-  const open = rows.filter((row) => !decided.includes(row));
+  const keys = found();
+  const matches = rows.filter(({ key }) => keys.includes(key));
+  const decided = rows.filter((row) => inPlay && row.is_decided && !matches.includes(row));
+  const open = rows.filter((row) => !decided.includes(row) && !matches.includes(row));
   const table = (/** @type {Row[]} */ some) =>
     some.length > 0 && betTable(some.map((row) => betRow(row, ticked, pins)));
   const folded = (/** @type {string} */ title, /** @type {Row[]} */ some, isOpen = false) =>
     some.length > 0 &&
     el("details", { class: "more", open: isOpen }, el("summary", {}, title), table(some));
+  const count = `${keys.length || "No"} ${keys.length === 1 ? "bet has" : "bets have"} such a name.`;
+  const more = keys.length > MOST_FOUND ? " Type more of it to see them all." : "";
+  const dealtElsewhere = keys.some((key) => game().bets[key].fields.tableau && !matches.length);
+  const why = dealtElsewhere ? " Choose its drawing rules under Table rules." : "";
+  fill(
+    byId("found"),
+    plain(get("find")) && el("p", { class: "hint" }, count + more + why),
+    table(matches),
+  );
   fill(
     byId("bets"),
     table(open.filter((row) => front.includes(row))),

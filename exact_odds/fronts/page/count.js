@@ -4,7 +4,7 @@ import { Panel, TYPING_MS } from "./api.js";
 import { citation, drawn, folded } from "./blocks.js";
 import * as design from "./design.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
-import { game, get, given, rules, set } from "./state.js";
+import { game, get, given, paysFor, rules, set } from "./state.js";
 
 /** @import { Block, Cited, Fields } from "./api.js" */
 /** @typedef {{chart: Block, tags: {label: string, tags: string, fit: string}[], usual: string}} Effects */
@@ -41,7 +41,7 @@ function bet() {
     ...rules(),
     ...(fields?.tableau && { tableau: fields.tableau }),
     ...(fields && design.paysAmounts(fields) && amounts),
-    ...(isDesigned() ? { bet: fields } : { bets: get("counted") }),
+    ...(isDesigned() ? { bet: fields } : { bets: get("counted"), ...paysFor([get("counted")]) }),
   };
 }
 
@@ -82,6 +82,7 @@ function simulate() {
     ...(tags && { tags }),
     ...given("trigger", "cut_card", "risk", "shoes"),
     ...(wager && { wagers: [`${mainBet()}=${wager}`] }),
+    ...paysFor([get("counted"), ...(wager ? [mainBet()] : [])]),
     stake: stake(),
     bankroll: get("count_bankroll").trim() || undefined,
     seed: get("seed").trim() || "1",

@@ -92,7 +92,8 @@ function rulesOfBet() {
 
 /** Whether its figures hang on the stake and the seats. @param {Fields} fields */
 export function paysAmounts(fields) {
-  return fields.line.some((/** @type {Fields} */ line) => line.jackpot || line.envy);
+  const hasAmounts = fields.line.some((/** @type {Fields} */ line) => line.jackpot || line.envy);
+  return hasAmounts || Boolean(get("max_win").trim());
 }
 
 /** What to show in place of figures, if the address does not hold a whole bet. */

@@ -1,12 +1,12 @@
-// Live odds: the coup on the table, and every bet's edge.
+// Live odds: the coup on the table, and the bets' edges.
 
 import { Panel, TYPING_MS } from "./api.js";
-import { charted, drawBets, MOST_CHARTED, offered } from "./bet_list.js";
+import { asked, charted, drawBets, drawFamilies, MOST_CHARTED, offered } from "./bet_list.js";
 import { citation, drawn, tiles } from "./blocks.js";
 import { board, trendChart } from "./charts.js";
-import { byId, el, fill, markInvalid, markValid } from "./dom.js";
+import { byId, el, fill, inputOf, markInvalid, markValid } from "./dom.js";
 import { awaitingSuit, judge, say, showGone, startKeypad, SUITS } from "./keypad.js";
-import { addressWith, game, get, given, rules, set, words } from "./state.js";
+import { addressWith, game, get, given, paysFor, repriced, rules, set, words } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
 /** @import { Cell, Series } from "./charts.js" */
@@ -62,18 +62,30 @@ const paytable = new Panel("paytable", (/** @type {{blocks: Block[]} & Cited} */
 
 export function start() {
   startKeypad();
+  byId("family").addEventListener("change", (event) => set({ find: inputOf(event).value }));
+  byId("own-pays").addEventListener("change", (event) =>
+    set({ [`pays.${get("open")}`]: inputOf(event).value }),
+  );
   byId("paytable-close").addEventListener("click", () => set({ open: "" }));
   byId("paytable").addEventListener("close", () => get("view") === "live" && set({ open: "" }));
   new ResizeObserver(() => requestAnimationFrame(drawTrend)).observe(byId("keypad"));
 }
 
+/** What prices a bet at this table, apart from the cards dealt. */
+function terms() {
+  const stake = get("max_win").trim() && given("stake");
+  return { ...rules(), ...given("remove", "tens"), ...stake, ...paysFor(repriced()) };
+}
+
 export function draw() {
   say();
+  drawFamilies();
+  byId("capped-stake").hidden = !get("max_win").trim();
   const cards = words("cards").slice(0, awaitingSuit() ? -1 : undefined);
   const isTyped = document.activeElement?.matches("[data-state], #counts input");
   table.ask(
     "page/live",
-    { ...rules(), ...given("remove", "tens"), cards: cards.join(" ") },
+    { ...terms(), also: asked(), cards: cards.join(" ") },
     isTyped ? TYPING_MS : 0,
   );
   if (shown && !table.result.hasAttribute("aria-busy")) showTable(shown);
@@ -88,9 +100,9 @@ function showTable(answer) {
   shown = answer;
   drawCoup(answer);
   fill(byId("outcomes"), ...tiles(answer.outcomes));
-  const title = answer.in_play ? "Bets already placed on this coup" : "Every bet on the next coup";
-  byId("bets-title").textContent = answer.is_over ? "The shoe is finished" : `${title}, best first`;
-  const [best] = offered(answer.bets);
+  const title = answer.in_play ? "Bets already placed on this coup" : "Bets on the next coup";
+  byId("bets-title").textContent = answer.is_over ? "The shoe is finished" : title;
+  const [best] = [...offered(answer.bets)].sort((one, other) => one.rank - other.rank);
   const favor = best?.favors ? ", which favors the bettor" : "";
   fill(
     byId("best"),
@@ -214,11 +226,7 @@ function editCount(input, edited) {
 function askTrend({ finished, bets }) {
   byId("trend").hidden = false;
   if (finished && charted(bets).length) {
-    trend.ask(
-      "page/trend",
-      { ...rules(), ...given("remove", "tens"), cards: finished, bets: charted(bets) },
-      TYPING_MS,
-    );
+    trend.ask("page/trend", { ...terms(), cards: finished, bets: charted(bets) }, TYPING_MS);
     return;
   }
   series = [];
@@ -233,6 +241,32 @@ function drawTrend() {
     fill(trend.result, ...trendChart(series, width), el("p", { class: "hint" }, TREND_NOTE));
 }
 
+/** @param {string} key */
+function drawPaytableChoices(key) {
+  const [{ fields }, state] = [game().bets[key], `pays.${key}`];
+  const inShort = (/** @type {string[]} */ pays) => pays.join("; ").replaceAll(" to 1", "");
+  const usual = inShort(
+    fields.line.map((/** @type {{pays?: string}} */ line) => line.pays ?? "lose"),
+  );
+  const named = Object.entries(fields.paytables ?? {}).map(([name, { pays }]) => [
+    name,
+    `${name}: ${inShort(pays)}`,
+  ]);
+  const buttons = [["", `Usual: ${usual}`], ...named].map(([name, label]) => {
+    const look = {
+      id: `paytable-named-${name}`,
+      class: "slim",
+      "aria-pressed": String(get(state) === name),
+    };
+    return el("button", { ...look, click: () => set({ [state]: name }) }, label);
+  });
+  fill(byId("paytable-choices"), ...buttons);
+  const own = /** @type {HTMLInputElement} */ (byId("own-pays"));
+  own.placeholder = `such as ${usual}`;
+  if (own !== document.activeElement)
+    own.value = named.some(([name]) => name === get(state)) ? "" : get(state);
+}
+
 /** @param {Table} answer */
 function openPaytable({ options }) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("paytable"));
@@ -240,7 +274,8 @@ function openPaytable({ options }) {
   if (options && Object.hasOwn(game().bets, key) && get("view") === "live") {
     byId("paytable-title").textContent = game().bets[key].name;
     dialog.dataset.bet = key;
-    paytable.ask("page/paytable", { ...options, bets: key });
+    drawPaytableChoices(key);
+    paytable.ask("page/paytable", { ...options, bets: key, ...paysFor([key]) });
     if (!dialog.open) dialog.showModal();
   } else if (dialog.dataset.bet) {
     dialog.close();

@@ -8,7 +8,7 @@ import { byId, offer } from "./dom.js";
 import * as live from "./live.js";
 import * as more from "./more.js";
 import * as session from "./session.js";
-import { addressWith, game, get, learn, rules, set, watch } from "./state.js";
+import { addressWith, game, get, learn, repriced, rules, set, watch } from "./state.js";
 import { WORDS } from "./transport.js";
 
 /** @import { Catalog } from "./api.js" */
@@ -38,6 +38,9 @@ function drawRules() {
   for (const [key, usual] of Object.entries(game().usual)) ruleField(key).placeholder = usual;
   /** @type {HTMLElement} */ (ruleField("tableau").parentElement).hidden = !game().draws;
   byId("edited").hidden = !rules().shoe;
+  const chosen = repriced().map((key) => `${game().bets[key].name}, ${get(`pays.${key}`)}`);
+  byId("repriced").hidden = !chosen.length;
+  byId("repriced-bets").textContent = `Your paytables: ${chosen.join("; ")}.`;
 }
 
 function draw() {
@@ -72,6 +75,10 @@ async function start() {
   byId("unedit").addEventListener("click", () => {
     ruleField("decks").focus();
     set({ shoe: "" });
+  });
+  byId("unreprice").addEventListener("click", () => {
+    ruleField("decks").focus();
+    set(Object.fromEntries(repriced().map((key) => [`pays.${key}`, ""])));
   });
   byId("rules").toggleAttribute("open", matchMedia("(width >= 56rem)").matches);
   for (const view of Object.values(VIEWS)) view.start();

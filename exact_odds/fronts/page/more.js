@@ -3,7 +3,7 @@
 import { asking, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
 import { byId, download, el, fill, inputOf } from "./dom.js";
-import { game, get, parts, rules, set, showValue, withPlainAmount } from "./state.js";
+import { game, get, parts, paysFor, rules, set, showValue, withPlainAmount } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
 /** @typedef {{keyword: string, label: string, help: string, kind: string, required: boolean, repeatable: boolean}} Field */
@@ -117,6 +117,11 @@ export function draw() {
       typed && repeatable && parts(key).length > 1 ? parts(key) : typed || rules()[keyword];
     if (value && kind !== "file") request[keyword] = value;
   }
+  if (!request.pays && request.bets)
+    Object.assign(
+      request,
+      fields.some(({ keyword }) => keyword === "pays") && paysFor(parts(`${PREFIX}bets`)),
+    );
   if (!game().draws && !fields.some(({ keyword }) => keyword === "game")) {
     const reason = `This is not about ${game().name}. Choose Punto banco under Table rules.`;
     return panel.withhold(el("p", { class: "hint" }, reason));

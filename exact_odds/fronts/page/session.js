@@ -4,7 +4,7 @@ import { asking, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { readingOf } from "./audit.js";
 import { citation, drawn, folded } from "./blocks.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
-import { catalog, game, get, given, rules, set, withPlainAmount } from "./state.js";
+import { catalog, game, get, given, paysFor, rules, set, withPlainAmount } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
 
@@ -102,7 +102,13 @@ export function draw() {
   const replayed = chosen?.name === name ? chosen : undefined;
   if (name && !replayed) return panel.withhold(el("p", { class: "notice" }, chooseAgain(name)));
   if (replayed) delete limits.coups;
-  const plan = { ...rules(), wagers: get("wagers").split("|"), ...limits, ...further };
+  const plan = {
+    ...rules(),
+    ...paysFor(wagers().map(([key]) => key)),
+    wagers: get("wagers").split("|"),
+    ...limits,
+    ...further,
+  };
   const read = replayed && readingOf(replayed);
   panel.ask(...asking("page/session", { ...plan, ...read }, replayed), TYPING_MS);
 }

@@ -22,7 +22,7 @@ const VIEWS = ["live", "design", "count", "session", "audit", "more"];
 const BURST = { most: 70, ms: 10_000, gapMs: 400 };
 const DECIMAL_MARK = (1.5).toLocaleString().includes(",") ? "," : ".";
 const OF_ONE_GAME =
-  /^(chart|pins|open|wagers|side|from|counted|tags|trigger|main_on|tie_pays|commission)$/;
+  /^(chart|pins|open|find|pays\..*|wagers|side|from|counted|tags|trigger|main_on|tie_pays|commission)$/;
 /**
  * Choices, each with the keys that mean nothing under another value of it. When it changes, those
  * are put away in the address under its old value, so that changing back restores them.
@@ -91,10 +91,23 @@ export function rules() {
     "tie_pays",
     "commission",
     "jackpot",
+    "max_win",
   );
   if (found.game === DEFAULTS.game) delete found.game;
   if (found.tableau === DEFAULTS.tableau || !game().draws) delete found.tableau;
   return found;
+}
+
+/** The keys of the catalog's bets for which a paytable was chosen. */
+export function repriced() {
+  return Object.keys(game().bets).filter((key) => get(`pays.${key}`).trim());
+}
+
+/** The paytables chosen for some bets, as a request has them. @param {string[]} keys */
+export function paysFor(keys) {
+  const chosen = repriced().filter((key) => keys.includes(key));
+  const pays = chosen.map((key) => `${key}: ${get(`pays.${key}`).trim()}`);
+  return { pays: pays.length ? pays : undefined };
 }
 
 /** @param {URLSearchParams} address @param {string} key @param {string} name */

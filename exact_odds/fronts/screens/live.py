@@ -1,13 +1,13 @@
-"""Makes the screens of "Live odds": follows a shoe card by card, and prices every bet."""
+"""Makes the screens of "Live odds": follows a shoe card by card, and prices the bets."""
 
 import warnings
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import filterfalse, takewhile
 from typing import Any, NamedTuple
 
-from exact_odds.bets.bet import Bet, detail_needed, has_jackpot, options_needed
+from exact_odds.bets.bet import Bet, detail_needed, has_jackpot
 from exact_odds.bets.condition import vocabulary_of
 from exact_odds.bets.expression import detail_read
 from exact_odds.bets.facts import ORDINALS
@@ -34,7 +34,13 @@ from exact_odds.game.game import (
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, count_of, remaining, without
 from exact_odds.game.tableau import Tableau
 from exact_odds.options import one_of
-from exact_odds.options.shared import GameOption, PayoutOptions, RuleOptions, ShoeOptions
+from exact_odds.options.shared import (
+    GameOption,
+    PayoutOptions,
+    RuleOptions,
+    ShoeOptions,
+    StakeOption,
+)
 from exact_odds.pricing.assumptions import chosen_shoe
 from exact_odds.questions.deal import coup_from
 from exact_odds.wording import counted
@@ -42,6 +48,12 @@ from exact_odds.wording import counted
 BOARD_ROWS = 6
 MAX_CARDS = 2_000
 MAX_CHARTED = 4
+# The side bets of punto banco that most tables deal. Any other is priced only if it is asked for.
+_COMMON = (
+    *("player-pair", "banker-pair", "either-pair", "perfect-pair", "banker-ez", "banker-super-6"),
+    *("dragon-7", "panda-8", "player-dragon-bonus", "banker-dragon-bonus", "lucky-6", "lucky-7"),
+    *("super-lucky-7", "big-tiger", "small-tiger", "tiger-tie", "tiger-pair", "big", "small"),
+)
 _ANY_TEN_NOTE = (
     "A card entered as 0 could be a ten, a jack, a queen or a king, so the ranks that are left are"
     " not known. For bets on ranks, enter T, J, Q and K."
@@ -141,7 +153,7 @@ def big_road(winners: Sequence[int]) -> list[dict[str, Any]]:
     return list(cells.values())
 
 
-class _LiveOptions(DealtOption, ShoeOptions, RuleOptions, PayoutOptions):
+class _LiveOptions(DealtOption, ShoeOptions, RuleOptions, PayoutOptions, StakeOption):
     """The options of live odds. They allow no condition and no game file, which could be slow."""
 
     game = GameOption.game.but(file_name="", sent=one_of(game_names()))
@@ -154,7 +166,9 @@ class _Shoe:
         tens_are_exact = request.pop("tens", None) == "exact"
         options = _LiveOptions(**checked(_LiveOptions, request))
         self.cards = options.cards
-        request.pop("cards", None)
+        self.pays = options.pays
+        for keyword in ("cards", "pays"):
+            request.pop(keyword, None)
         if len(self.cards) > MAX_CARDS:
             raise LimitError.phrased("{cards}: the limit is {:,}. Start a new shoe.", MAX_CARDS)
         self.game = options.game
@@ -217,6 +231,26 @@ class _Shoe:
         bets = {key: load_bet(key, game=self.game) for key in keys}
         return {key: bet for key, bet in bets.items() if bet.tableau in (None, self.tableau.name)}
 
+    def choosing(self, keys: list[str]) -> Request:
+        """Give the options that choose these bets, with any paytables that are for them."""
+        pays = [entry for entry in self.pays if entry.partition(":")[0] in keys]
+        return {"bets": keys, "pays": pays or None}
+
+    def keys_shown(self, asked: Container[str]) -> list[str]:
+        """List the main bets, the common ones, those made for this table, and those `asked` for."""
+        keys = bet_names(all=True, game=self.game)
+        if not self.game.draws:
+            return keys
+        shown = {*OUTCOMES, *_COMMON}
+        if self.tableau.printed or "jackpot" in self.request:
+            bets = self.bets(keys).items()
+            shown |= {
+                k
+                for k, bet in bets
+                if bet.tableau or (has_jackpot(bet) and "jackpot" in self.request)
+            }
+        return [key for key in keys if key in shown or key in asked]
+
 
 def _why_unpriced(bet: Bet, shoe: Shoe, request: Request) -> str | None:
     if lacking := shoe.detail.lacks(detail_needed(bet)):
@@ -230,11 +264,12 @@ def split(request: Request) -> Screen:
 
 
 def table(request: Request) -> Screen:
-    """Show the hands, the boards and every bet's odds after the cards dealt so far.
+    """Show the hands, the boards and the bets' odds after the cards dealt so far.
 
-    With `main_only` in the request, only the bets on the outcome are priced, which is quicker.
+    `also` in the request lists bets to price beside the usual ones. With `main_only`, only the
+    bets on the outcome are priced, which is quicker.
     """
-    main_only = request.pop("main_only", False)
+    main_only, also = request.pop("main_only", False), request.pop("also", ())
     state = _Shoe(request)
     dealing, winners, game = state.dealing, state.dealing.winners, state.game
     finished = dealing.ends[-1] if dealing.ends else 0
@@ -262,7 +297,7 @@ def table(request: Request) -> Screen:
     }
     if state.is_finished(finished):
         return shown | {"is_over": True, "outcomes": [], "bets": [], "unpriced": []}
-    return shown | _priced(state, finished, main_only)
+    return shown | _priced(state, finished, game.outcomes if main_only else state.keys_shown(also))
 
 
 def _showing(state: _Shoe, finished: int, shoe: Shoe) -> Request:
@@ -277,27 +312,29 @@ def _showing(state: _Shoe, finished: int, shoe: Shoe) -> Request:
     return {"given": " and ".join(facts)}
 
 
-def _priced(state: _Shoe, finished: int, main_only: bool) -> Screen:
+def _priced(state: _Shoe, finished: int, keys: Iterable[str]) -> Screen:
     shoe, options = state.after(finished)
     if state.dealing.in_play:
         options |= _showing(state, finished, shoe)
-    bets = state.bets(state.game.outcomes if main_only else bet_names(all=True, game=state.game))
+    bets = state.bets(keys)
     reasons = {key: _why_unpriced(bet, shoe, options) for key, bet in bets.items()}
-    priced = [key for key in bets if not reasons[key]]
+    chosen = state.choosing([key for key in bets if not reasons[key]])
     with warnings.catch_warnings(action="ignore"):  # they are for a bet's author
-        analysis: Analysis = ask("edges", options | {"bets": priced})
+        analysis: Analysis = ask("edges", options | chosen)
     chances = [(label_of(key), Chance(odds.probability)) for key, odds in analysis.outcomes.items()]
-    chosen = priced if main_only else ["all", *(key for key in priced if options_needed(bets[key]))]
     return {
         "outcomes": block_of(Tiles(chances))["rows"],
         "bets": _rows(analysis),
         "unpriced": [[bets[key].name, reason] for key, reason in reasons.items() if reason],
         "options": options,
-        **citation(assumed_facts(analysis.assumptions), "edges", options | {"bets": chosen}),
+        **citation(assumed_facts(analysis.assumptions), "edges", options | chosen),
     }
 
 
 def _rows(analysis: Analysis) -> list[Screen]:
+    """List the main bets, and then the others, best first. `rank` is 0 for the best of all."""
+    best_first = sorted(analysis.bets, key=lambda key: analysis.bets[key].house_edge)
+    keys = dict.fromkeys([*analysis.assumptions.game.outcomes, *best_first])
     return [
         {
             "key": key,
@@ -305,10 +342,11 @@ def _rows(analysis: Analysis) -> list[Screen]:
             "pays": bet_pays(key, analysis),
             "wins": STYLE.text(Chance(odds.hit_frequency)),
             "edge": STYLE.text(Fine(odds.house_edge)),
+            "rank": best_first.index(key),
             "favors": odds.house_edge < 0,
             "is_decided": len(odds.payoff.weights) == 1,
         }
-        for key, odds in sorted(analysis.bets.items(), key=lambda item: item[1].house_edge)
+        for key, odds in zip(keys, map(analysis.bets.__getitem__, keys), strict=True)
     ]
 
 
@@ -348,7 +386,7 @@ def trend(request: Request) -> Screen:
         shoe, options = state.after(cards_out)
         priceable = [key for key, bet in bets.items() if not _why_unpriced(bet, shoe, request)]
         with warnings.catch_warnings(action="ignore"):
-            odds = ask("edges", options | {"bets": priceable}).bets if priceable else {}
+            odds = ask("edges", options | state.choosing(priceable)).bets if priceable else {}
         for key, line in edges.items():
             edge = odds[key].house_edge if key in odds else None
             line.append(None if edge is None else (float(edge), STYLE.text(Fine(edge))))

@@ -15,6 +15,7 @@ from exact_odds.logs.cells import NO_AMOUNT, UNIT
 from exact_odds.logs.coups import LoggedCoups
 from exact_odds.logs.settlement import Settlement, profits
 from exact_odds.numeric import Array
+from exact_odds.pricing.line_weights import hits_of
 from exact_odds.pricing.odds import FEWEST_HITS, BetOdds, rarest_award
 
 STANDARD_ERRORS = 3
@@ -70,6 +71,18 @@ def _total(amounts: Array) -> int:
     return (int((amounts >> 32).sum()) << 32) + int((amounts & (2**32 - 1)).sum())
 
 
+def _mean_net(key: str, stakes: Array, analysis: Analysis) -> Fraction:
+    """Find a bet's expected net per unit of these stakes, with each win rounded and capped."""
+    assumptions, staked = analysis.assumptions, _total(stakes)
+    bet, weighted = assumptions.bets[key], []
+    sizes, counts = np.unique(stakes, return_counts=True)
+    for (line, multiple), weight in hits_of(key, assumptions, assumptions.shoe).items():
+        if line != NOT_OFFERED:
+            wins = profits(bet, assumptions.terms, sizes, np.full(len(sizes), line), multiple)
+            weighted.append((Fraction(wins.astype(object) @ counts.astype(object), staked), weight))
+    return Payoff(weighted).mean - bet.fee
+
+
 def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
     """Judge each bet's logged RTP, from the rows on which no other bet was staked."""
     rates = {}
@@ -79,13 +92,8 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
             continue
         stakes, odds = all_stakes[alone], analysis.bets[key]
         exact, terms = odds.rtp, analysis.assumptions.terms
-        if terms.chip:  # then each stake has an RTP of its own
-            bet = analysis.assumptions.bets[key]
-            chances = []
-            for at, line in enumerate(odds.lines):
-                wins = profits(bet, terms, stakes, np.full(len(stakes), at))
-                chances.append((Fraction(_total(wins), _total(stakes)), line.probability))
-            exact = odds.rtp_of(Payoff.from_chances(chances).mean - odds.fee)
+        if terms.chip or terms.max_win:  # then each stake has an RTP of its own
+            exact = odds.rtp_of(_mean_net(key, stakes, analysis))
         observed = odds.rtp_of(Fraction(_total(settlement.profit[rows[alone]]), _total(stakes)))
         by_coup = np.bincount(settlement.book.coups.first_row[rows[alone]], stakes)
         rates[key] = _rtp(odds, by_coup[by_coup > 0], observed, exact)
@@ -97,7 +105,7 @@ def flat_rtps(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
     rates = {}
     for key, odds in analysis.bets.items():
         bet = analysis.assumptions.bets[key]
-        if not is_shown_by_every_coup(bet, coups.tableau):
+        if bet.multipliers or not is_shown_by_every_coup(bet, coups.tableau):
             continue
         rows = np.flatnonzero(coups.is_new & coups.can_settle(bet))
         lines = coups.values_of(bet.selector, rows)
@@ -129,7 +137,10 @@ def bettors_net(settlement: Settlement, analysis: Analysis) -> Net | None:
         return Net(staked, net, None, None)
     expectation, spread = Fraction(0), np.zeros(len(known))
     for key, rows, stakes, _ in book.wagers:
-        expectation -= analysis.bets[key].house_edge * Fraction(_total(stakes[known[rows]]), UNIT)
+        mean, counted = -analysis.bets[key].house_edge, stakes[known[rows]]
+        if analysis.assumptions.terms.max_win and len(counted):
+            mean = _mean_net(key, counted, analysis)
+        expectation += mean * Fraction(_total(counted), UNIT)
         deviations = stakes * known[rows] * (analysis.bets[key].standard_deviation / UNIT)
         spread += np.bincount(book.coups.first_row[rows], deviations, len(known))
     return Net(staked, net, expectation, sqrt(np.square(spread).sum()))

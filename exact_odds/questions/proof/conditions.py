@@ -12,7 +12,12 @@ from exact_odds.bets.checker import names_a_side
 from exact_odds.bets.facts import SIDES
 
 # The names that the script itself uses where a condition is evaluated.
-_RESERVED = ("same", "sets_of", "sum", "min", "max", "abs", "shoe")
+_RESERVED = ("same", "sets_of", "in_a_row", "sum", "min", "max", "abs", "shoe")
+
+_OF_CARDS = {
+    **{f"same_{fact}": f"same(card.{fact} for card in {{}})" for fact in ("rank", "suit", "color")},
+    "straight": "in_a_row({})",
+}
 
 
 class Python(NamedTuple):
@@ -41,7 +46,10 @@ class Translator:
         return ast.unparse(ast.parse(python))  # which drops needless parentheses
 
     def test(self, node: ast.expr, cards: Collection[str]) -> str:
-        """Translate a part that is true or false. `cards` are the variables of loops around it."""
+        """Write Python for a test, which is false if it reads a card or a winner that is absent.
+
+        `cards` are the variables of the loops around it.
+        """
         text, needs = self.value(node, cards)
         return Python(text, ("not tie",) * names_a_side(node, cards) + needs).guarded()
 
@@ -63,13 +71,12 @@ class Translator:
                 return Python(f"{text}.{fact}", needs)
             case ast.Call(func=ast.Name(id=name), args=[ast.GeneratorExp() as loop]):
                 return self.loop(name, loop, cards)
-            case ast.Call(func=ast.Name(id="of_a_kind"), args=[size]):
-                everything = [ast.Name(hand) for hand in self.hands]
-                return Python(f"sets_of({ast.unparse(size)}, {self.listed(everything, cards)})")
-            case ast.Call(func=ast.Name(id=name), args=members) if name.startswith("same_"):
+            case ast.Call(func=ast.Name(id="of_a_kind"), args=[size, *members]):
+                listed = self.listed(members or [ast.Name(hand) for hand in self.hands], cards)
+                return Python(f"sets_of({ast.unparse(size)}, {listed})")
+            case ast.Call(func=ast.Name(id=name), args=members) if name in _OF_CARDS:
                 needs = tuple(need for each in members for need in self.value(each, cards).needs)
-                fact = name.removeprefix("same_")
-                return Python(f"same(card.{fact} for card in {self.listed(members, cards)})", needs)
+                return Python(_OF_CARDS[name].format(self.listed(members, cards)), needs)
             case ast.Call(func=ast.Name(id=name), args=numbers):
                 text, needs = self.with_its_parts(ast.List(numbers), cards)
                 return Python(f"{name}({text[1:-1]})", needs)
@@ -113,6 +120,8 @@ class Translator:
             text = self.value(member, cards).text
             if ast.unparse(member) in {*self.hands, *SIDES}.difference(cards):
                 parts.append(f"*{text}.dealt")
+            elif text == "opening" and text not in cards:
+                parts.append("*opening")
             elif text.endswith(".third"):
                 parts.append(f"*{text.removesuffix('.third')}.dealt[2:]")
             else:

@@ -22,8 +22,8 @@ from exact_odds.wording import listed, visible
 
 MAX_DEALS = 12_000_000  # the kinds of card, to the power of the cards in a coup
 _WIDTH = 100
-_READS_RANKS = re.compile(r"\.(rank|number|face|pair)\b|\b(same_rank|of_a_kind)\b")
-_READS_SUITS = re.compile(r"[._](suit|color)\b")
+_READS_RANKS = re.compile(r"\.(rank|number|face|pair)\b|\b(same_rank|of_a_kind|straight)\b")
+_READS_SUITS = re.compile(r"[._](suit|suited|color)\b")
 
 _OPENING = '''"""Checks the house edges that baccarat-odds {version} claims, with Python alone."""
 {assumptions}
@@ -108,6 +108,11 @@ def same(values):
     "sets_of(": """
 def sets_of(size, cards):
     return list(Counter(card.rank for card in cards).values()).count(size)""",
+    "in_a_row(": """
+def in_a_row(cards):
+    ace_low = sorted(card.number for card in cards)
+    ace_high = sorted(14 if number == 1 else number for number in ace_low)
+    return any(row == list(range(row[0], row[0] + len(row))) for row in (ace_low, ace_high))""",
 }
 _HAND_FACTS = {
     "dealt": "cards",
@@ -116,6 +121,7 @@ _HAND_FACTS = {
     "cards": "len(cards)",
     "drew": "len(cards) == 3",
     "pair": "cards[0].rank == cards[1].rank",
+    "suited": "cards[0].suit is not None and cards[0].suit == cards[1].suit",
     "first": "cards[0]",
     "second": "cards[1]",
     "third": "cards[2] if len(cards) == 3 else None",
@@ -124,6 +130,7 @@ _COUP_FACTS = {
     "tie": "not {0}.wins and not {1}.wins",
     "margin": "abs({0}.total - {1}.total)",
     "cards": "{0}.cards + {1}.cards",
+    "opening": "{0}.dealt[:2] + {1}.dealt[:2]",
     "winner": "{0} if {0}.wins else {1}",
     "loser": "{1} if {0}.wins else {0}",
     **{f"card{turn + 1}": f"shoe[{turn}]" for turn in range(6)},
@@ -137,7 +144,9 @@ def script_for(analysis: Analysis) -> str:
     paytables, code = _paytables(assumptions)
     ranking = ", ".join(map(Translator(["hand"], draws=False, printed=False), game.ranking))
     code += " " + ranking
-    has_cards = bool(re.search(r"\.(value|rank|number|face|pair|suit|color)\b|sets_of", code))
+    has_cards = bool(
+        re.search(r"\.(value|rank|number|face|pair|suit|suited|color)\b|sets_of|in_a_row", code)
+    )
     turns = max(map(int, re.findall(r"shoe\[(\d)\]", code)), default=-1) + 1
     facts = shown(assumed_facts(assumptions)).pairs
     stated = "; ".join(f"{label}: {text}" for label, text in facts)
@@ -317,7 +326,7 @@ def _facts_used(code: str, game: Game) -> list[str]:
     return [
         f"    {name} = {how.format(*map(variable, game.hands))}"
         for name, how in _COUP_FACTS.items()
-        if re.search(rf"(?<![.\w]){name}\b", code)
+        if re.search(rf"(?<![.\w]){name}\b", code) and name not in game.hands
     ]
 
 

@@ -8,6 +8,7 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,6 @@ from exact_odds.bets.expression import detail_read
 from exact_odds.document import shown
 from exact_odds.document.analysis import Analysis
 from exact_odds.document.assumed import assumed_facts
-from exact_odds.document.definitions import tableau_data
 from exact_odds.document.figures import exact_text
 from exact_odds.document.spreadsheet import INPUT, statistic_formulas, write_text
 from exact_odds.errors import InputError, LimitError
@@ -27,6 +27,7 @@ from exact_odds.game.cards import Detail, finest
 from exact_odds.game.shoe import DRAW_SIZE, MAX_CARDS, count_of
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.many_shoes import Pricer
+from exact_odds.questions.tableau import CHART_LEGEND, chart_table, opening_rules
 from exact_odds.version import __version__
 from exact_odds.wording import listed
 
@@ -37,6 +38,8 @@ _STATISTICS = {
     "hit_frequency": "Hit frequency",
     "variance": "Variance",
 }
+_OVER_NUMBERS = (*_STATISTICS.values(), "Count", "Pays (to 1)", "Probability")
+_TEXT = {"align": "left", "indent": 1}  # or it would touch the number to its left
 _FIRST_PICK_COLUMN = 3  # on the sheet Shoe, that of the ways to pick no cards
 _HOW_IT_WORKS = [
     "Change a shaded count on Shoe, or a shaded payout on Paytables, and Odds follows.",
@@ -95,28 +98,31 @@ class _Proof:
             self._write_paytable(paytables, row, key, ways[key])
             self._write_odds(odds, place, key, row)
             row += len(ways[key])
-        about = self._sheet("About", [f"A proof written by baccarat-odds {__version__}"], [110])
-        for row, text in enumerate([*_HOW_IT_WORKS, "", *self._rules()], 1):
-            write_text(about, row, 0, text, self.book.add_format({"text_wrap": True}))
+        about = self._sheet("About", [f"A proof written by baccarat-odds {__version__}"], [100])
+        paragraphs = [*_HOW_IT_WORKS, *self._rules()]
+        lines = [line for text in paragraphs for line in wrap(text, 100)]
+        for row, text in enumerate(lines, 1):
+            write_text(about, row, 0, text)
 
     def _sheet(self, name: str, headings: Sequence[str], widths: Iterable[int]) -> Any:
         sheet = self.book.add_worksheet(name)
-        look = self.book.add_format({"bold": True, "bottom": 1, "text_wrap": True})
         for column, (heading, width) in enumerate(zip(headings, widths, strict=False)):
-            write_text(sheet, 0, column, heading, look)
-            sheet.set_column(column, column, width)
+            side = {"align": "right"} if heading in _OVER_NUMBERS or "Ways" in heading else _TEXT
+            look = {"bold": True, "bottom": 1, "text_wrap": True, **side}
+            write_text(sheet, 0, column, heading, self.book.add_format(look))
+            sheet.set_column(column, column, width, self.book.add_format(side))
         sheet.freeze_panes(1, 0)
+        sheet.fit_to_pages(1, 0)
         return sheet
 
     def _rules(self) -> list[str]:
-        game = self.assumptions.game
-        rules = tableau_data(self.assumptions.tableau) if game.draws else {"ranking": game.ranking}
-        stated = [*shown(assumed_facts(self.assumptions)).pairs, *rules.items()]
-        return [
-            f"{name.replace('_', ' ').capitalize()}: {rule}"
-            for name, rule in stated
-            if name != "name"
-        ]
+        game, tableau = self.assumptions.game, self.assumptions.tableau
+        rules = [f"{label}: {text}" for label, text in shown(assumed_facts(self.assumptions)).pairs]
+        if not game.draws:
+            return [*rules, f"Hands are compared by: {', then '.join(game.ranking)}"]
+        table = chart_table(tableau)
+        chart = [" | ".join(map(str, row)) for row in (table.columns, *table.rows)]
+        return [*rules, opening_rules(tableau), CHART_LEGEND, *chart]
 
     def _picks(self, count: int, number: int) -> float:
         """The ways to pick so many cards, in no order, of a kind that has this count."""

@@ -3,7 +3,7 @@
 import os
 from fractions import Fraction
 
-from exact_odds.document import Chart, Heading, Table, shown
+from exact_odds.document import Chart, Facts, Heading, Table, shown
 from exact_odds.document.analysis import (
     Analysis,
     bet_pays,
@@ -20,7 +20,7 @@ from exact_odds.document.files import Download, whole_file
 from exact_odds.errors import InputError, extra
 from exact_odds.game.cards import VALUES
 from exact_odds.game.shoe import Shoe, count_of
-from exact_odds.options import Option, Options, one_of, taking, whole
+from exact_odds.options import Option, Options, Words, one_of, taking, whole
 from exact_odds.options.shared import DigitsOption, OddsOptions
 from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.questions import Question
@@ -30,14 +30,23 @@ from exact_odds.questions.report.parts import SUMMARY_COLUMNS, Code, Live, Part,
 from exact_odds.questions.tableau import CHART_LEGEND, chart_table, opening_rules
 from exact_odds.reading.files import Source, extension
 from exact_odds.reading.numbers import Number, read_rate
+from exact_odds.reading.toml_files import plain_text
 from exact_odds.version import __version__
 from exact_odds.wording import counted, quoted
+
+MAX_HEAD_TEXT = 200
 
 
 def _read_confidence(value: object) -> Fraction:
     if not Fraction(1, 2) <= (level := read_rate(value)) <= Fraction(999_999, 1_000_000):
         raise InputError(f"{quoted(value)} is not a usable confidence level. Use 50% to 99.9999%.")
     return level
+
+
+def _read_line(value: object) -> str:
+    if not 0 < len(text := plain_text(str(value), "it")) <= MAX_HEAD_TEXT:
+        raise InputError(f"it has {len(text):,} characters. Give 1 to {MAX_HEAD_TEXT}.")
+    return text
 
 
 class ContentOptions(OddsOptions, DigitsOption):
@@ -48,6 +57,12 @@ class ContentOptions(OddsOptions, DigitsOption):
         _read_confidence,
         default=Fraction(95, 100),
     )
+    title: Option[str, str] = Option(
+        "Title", "TEXT", "The report's title.", _read_line, default="Math report"
+    )
+    prepared_by: Words = Option("Prepared by", "TEXT", "Printed under the title.", _read_line)
+    revision: Words = Option("Revision", "TEXT", "Printed under the title.", _read_line)
+    date: Words = Option("Date", "TEXT", "Printed under the title, as you write it.", _read_line)
     # A workbook's numbers are doubles; the exact fractions are there as text.
     digits = DigitsOption.digits.but(reader=whole(0, 12))
 
@@ -92,7 +107,13 @@ def _rendered(output: Source, options: ContentOptions) -> bytes:
     typed = as_typed(assumptions, options) | {"output": os.path.basename(output)}
     typed.pop("format", None)
     dossier = dossier_of(assumptions, options.confidence, options)
-    return render(sections_of(dossier, QUESTION.command_line(typed), style), style)
+    sections = sections_of(dossier, QUESTION.command_line(typed), style)
+    head = (ContentOptions.prepared_by, ContentOptions.revision, ContentOptions.date)
+    if pairs := [
+        (each.label, getattr(options, each.keyword)) for each in head if each.keyword in options
+    ]:
+        sections[0].blocks.insert(0, Facts(pairs))
+    return render(options.title, sections, style)
 
 
 @taking(DownloadOptions)

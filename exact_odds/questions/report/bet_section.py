@@ -3,7 +3,7 @@
 from fractions import Fraction
 from statistics import NormalDist
 
-from exact_odds.bets.bet import Bet, has_jackpot, pays_amounts
+from exact_odds.bets.bet import Bet, has_jackpot, line_names, pays_amounts, with_paytable
 from exact_odds.bets.settlement import Terms
 from exact_odds.bets.wording import condition_in_words
 from exact_odds.document import Chart, Facts, Heading, Table, bars
@@ -28,13 +28,14 @@ from exact_odds.document.figures import (
 from exact_odds.document.payouts import line_payouts, payout_notes
 from exact_odds.game.cards import SUITS, total_of
 from exact_odds.game.game import Coup, Game
-from exact_odds.pricing.assumptions import meter_of
-from exact_odds.pricing.odds import BetOdds, top_award
+from exact_odds.pricing.assumptions import Assumptions, meter_of
+from exact_odds.pricing.odds import BetOdds, bet_odds, top_award
 from exact_odds.questions.report.dossier import SAMPLE_SIZES, Band, BetDossier, Counted, Dossier
 from exact_odds.questions.report.parts import ODDS_AGAINST, PAYS, VOLATILITY, Code, Live, Part
 from exact_odds.questions.simulate.result import figures_table, in_words, play_charts
 
 _PAYTABLE_COLUMNS = ("Line", "Ways", "Probability", "Chance", ODDS_AGAINST, PAYS, "Contribution")
+_RARE = Fraction(1, 100_000_000)
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 
@@ -114,6 +115,52 @@ def _statistics(bet: Bet, odds: BetOdds, confidence: Fraction, style: Style) -> 
     return [Heading("Statistics"), Live("statistics", Facts(facts), odds, z)]
 
 
+def _rare_awards(odds: BetOdds, style: Style) -> list[Part]:
+    awards = {line.name: line.probability for line in odds.lines if line.pays > 0}
+    if (top := top_award(odds)) and top[1] not in awards.values():  # it is a multiplied one
+        awards["The top award"] = top[1]
+    return [
+        f"{name} is rarer than 1 in 100 million: its chance is {style.one_in(chance)}. Check"
+        " whether your regulator allows so rare an award."
+        for name, chance in awards.items()
+        if 0 < chance < _RARE
+    ]
+
+
+def _paytables(key: str, assumptions: Assumptions, style: Style) -> list[Part]:
+    """Set the bet's payouts beside those of its other paytables."""
+    bet = assumptions.bets[key]
+    others = {
+        table.name: with_paytable(bet, table)
+        for table in bet.paytables
+        if table.name != bet.paytable
+    }
+    if not others:
+        return []
+    columns: list[list[Figure]] = [
+        [*line_names(bet), "House edge", "Hit frequency", "Standard deviation"]
+    ]
+    for version in (bet, *others.values()):
+        alone = assumptions._replace(bets={key: version})
+        odds = bet_odds(key, alone)
+        columns.append(
+            [
+                *line_payouts(version, odds, alone.terms, style),
+                *(figure for _, figure in headline(odds).pairs),
+            ]
+        )
+    sources = [
+        f"Source of {name}: {other.source}"
+        for name, other in others.items()
+        if other.source not in (None, bet.source)
+    ]
+    return [
+        Heading("Other paytables"),
+        Table(("Line", "This report", *others), list(zip(*columns, strict=True))),
+        *sources,
+    ]
+
+
 def _bands(odds: BetOdds, extras: BetDossier, confidence: Fraction) -> list[Part]:
     level = percent_in_full(confidence)
     rows: list[list[Figure]] = [
@@ -190,6 +237,8 @@ def bet_parts(key: str, dossier: Dossier, style: Style) -> list[Part]:
         *_rules(bet, odds, extras, analysis.assumptions.terms_for(key), style),
         *_paytable(bet, odds, style),
         *_statistics(bet, odds, dossier.confidence, style),
+        *_rare_awards(odds, style),
+        *_paytables(key, analysis.assumptions, style),
         *_meter(key, analysis, style),
         *_bands(odds, extras, dossier.confidence),
         *_sensitivity(extras),

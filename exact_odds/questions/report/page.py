@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from exact_odds.document import Chart, Facts, Heading, Table, Tiles
 from exact_odds.document.figures import Figure, Share, Style, is_number
-from exact_odds.questions.report.parts import TITLE, Code, Live, Part, Section
+from exact_odds.questions.report.parts import Code, Live, Part, Section
 
 _SECURITY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _LONGEST_UNBROKEN, _LONGEST_PHRASE = 34, 20
@@ -41,18 +41,18 @@ def element(tag: str, *children: Element | str, **attributes: str | float) -> El
     return built
 
 
-def render(sections: Sequence[Section], style: Style) -> bytes:
+def render(report_title: str, sections: Sequence[Section], style: Style) -> bytes:
     head = element(
         "head",
         element("meta", charset="utf-8"),
         element("meta", http_equiv="Content-Security-Policy", content=_SECURITY_POLICY),
         element("meta", name="viewport", content="width=device-width, initial-scale=1"),
         element("link", rel="icon", href="data:,"),  # or browsers ask the server for one
-        element("title", TITLE),
+        element("title", report_title),
         element("style", Path(__file__).with_suffix(".css").read_text(encoding="utf-8")),
     )
     links = element("nav")
-    body = element("body", element("h1", TITLE), links)
+    body = element("body", element("h1", report_title), links)
     for place, (title, blocks) in enumerate(sections):
         links.append(element("a", title, href=f"#part-{place}"))
         links[-1].tail = " "

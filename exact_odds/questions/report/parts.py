@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 from exact_odds.document import Chart, Facts, Heading, Table
 from exact_odds.pricing.odds import BetOdds
 
-TITLE = "Math report"
 # Labels by which formulas find their cells.
 PAYS = "Pays (to 1)"
 ODDS_AGAINST = "True odds against (to 1)"

@@ -25,7 +25,7 @@ from exact_odds.document.figures import (
 )
 from exact_odds.document.spreadsheet import INPUT, write_text
 from exact_odds.questions.report.formulas import Address, Placed, bet_formulas, summary_formulas
-from exact_odds.questions.report.parts import PAYS, TITLE, Live, Part, Section
+from exact_odds.questions.report.parts import PAYS, Live, Part, Section
 from exact_odds.wording import visible
 
 _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
@@ -58,10 +58,10 @@ def _column_count(part: Part) -> int:
     return len(table.columns) if isinstance(table, Table) else 0
 
 
-def render(sections: Sequence[Section], style: Style) -> bytes:
+def render(report_title: str, sections: Sequence[Section], style: Style) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        book.set_properties({"title": TITLE})
+        book.set_properties({"title": report_title})
         sheets = []
         for number, (title, blocks) in enumerate(sections, 1):
             # The number keeps names apart after they lose what a sheet's name cannot hold.
@@ -69,7 +69,7 @@ def render(sections: Sequence[Section], style: Style) -> bytes:
             # XlsxWriter would rewrite "SORT(" as a function, even in a reference to the sheet.
             name = re.sub(r"(?<=\S)\(", " (", name)
             sheet = _Sheet(book, _cut(name, _SHEET_NAME).strip(), blocks, style)
-            sheet.line(f"{TITLE}: {title}", bold=True, font_size=15, font_color=_NAVY)
+            sheet.line(f"{report_title}: {title}", bold=True, font_size=15, font_color=_NAVY)
             for block in blocks:
                 sheet.add(block)
             sheet.paginate()

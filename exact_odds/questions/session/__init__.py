@@ -178,8 +178,9 @@ def _check_stakes(play: Play, assumptions: Assumptions) -> None:
     if play.system.is_flat and not capped:
         return
     fix = Phrase("Drop it, or {system} and {table_limit}.")
-    if assumptions.terms.chip:
-        raise InputError.phrased("{chip} needs stakes that never change. {}", fix)
+    if assumptions.terms.chip or assumptions.terms.max_win:
+        option = named("chip" if assumptions.terms.chip else "max_win")
+        raise InputError.phrased("{} needs stakes that never change. {}", option, fix)
     for key, bet in assumptions.bets.items():
         if pays_amounts(bet):
             cause = f"{key} pays fixed amounts, so it needs a stake that never changes."

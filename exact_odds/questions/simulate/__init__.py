@@ -34,6 +34,7 @@ from exact_odds.pricing.assumptions import (
     chosen_bets,
     with_bets,
 )
+from exact_odds.pricing.paytables import repriced
 from exact_odds.pricing.wagers import fees, read_wagers, with_meter_fed_by_wagers
 from exact_odds.questions import Question
 from exact_odds.questions.simulate.dealing import burn_for, counter_for
@@ -41,6 +42,7 @@ from exact_odds.questions.simulate.estimates import Purse
 from exact_odds.questions.simulate.result import Simulation, simulation_of
 from exact_odds.questions.simulate.scoring import Job, Tally
 from exact_odds.questions.simulate.workers import MAX_JOBS, played
+from exact_odds.reading.bets import key_in
 from exact_odds.reading.numbers import read_amount, read_number, read_share
 from exact_odds.reading.shoes import read_tags
 from exact_odds.sessions.play import Progress
@@ -184,7 +186,10 @@ def _assumed(options: SimulationOptions) -> tuple[Assumptions, Assumptions | Non
     check_stake_for_chips(options)
     assumptions = assume_coups(options)
     bets, amounts = read_wagers(options, assumptions, default=())
-    assumptions = with_bets(assumptions, chosen_bets(options, assumptions), options, beside=bets)
+    counted = chosen_bets(options, assumptions, beside=bets)
+    if bets and key_in("".join(options.pays)) != "all":  # that is for the counted bets alone
+        bets = repriced(bets, options, beside=counted)
+    assumptions = with_bets(assumptions, counted, options, beside=bets)
     for key, bet in [*assumptions.bets.items(), *bets.items()]:
         if bet.multipliers:
             raise LimitError(

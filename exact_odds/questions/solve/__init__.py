@@ -243,7 +243,7 @@ def _assume(options: SolveOptions) -> Assumptions:
     if len(bets := chosen_bets(options, assumptions, usual)) > 1:
         raise InputError.phrased("solve takes one bet. Give one {bets}.")
     ((key, bet),) = bets.items()
-    if options.stake and not pays_amounts(bet):
+    if options.stake and not pays_amounts(bet) and not options.max_win:
         raise InputError.phrased(
             "{} pays no jackpot or envy, so {stake} changes nothing. Drop it.", key
         )
@@ -285,6 +285,11 @@ def _one_unknown(
             f"no solution: {what} would have to be {cause}. Choose an edge of"
             f" {'at most' if target > bound else 'at least'} {_about_percent(bound)}."
         )
+    if edge_at(value) != target:  # the edge is linear only until a win reaches the cap
+        raise InputError.phrased(
+            "no solution: {} would have to give a win over {max_win}. Raise that, or the edge.",
+            what,
+        )
     nearby = (near for near in _practical_values(value, unknown) if 0 <= near <= (most or near))
     printed = [] if place is None else round_payouts(bet.lines[place])
     rounded = [p for p in printed if p <= value][-2:] + [p for p in printed if p > value][:2]
@@ -298,6 +303,8 @@ def _about_percent(share: Fraction) -> str:
 
 def _check_options(options: SolveOptions) -> None:
     unknown = options.unknown
+    if options.max_win and unknown == "paytable":
+        raise InputError.phrased("a search for a paytable cannot allow for {max_win}. Drop it.")
     solved = ["jackpot", "meter_seed"] if unknown == "jackpot" else [unknown.replace("-", "_")]
     for keyword in solved:
         if keyword in options:
