@@ -136,7 +136,7 @@ def markdown(name: str, page: Page) -> Iterator[str]:
 
 def corrections() -> Iterator[str]:
     yield "# Published figures that do not hold\n"
-    yield "Our tests hold the catalog to every figure that its sources print. These are the"
+    yield "Our tests hold the catalog to the figures that its sources print. These are the"
     yield "exceptions, all at eight decks. Each can be checked with `baccarat-odds paytable`.\n"
     columns = ("Bet", "Pays", "Published edge", "Exact edge", "Why", "Source", "Command")
     yield table_head(columns, [column == "Exact edge" for column in columns])

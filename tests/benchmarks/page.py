@@ -8,9 +8,9 @@ from statistics import median, quantiles
 
 import psutil
 
-from exact_odds import analyze
 from tests import naive
 from tests.browser.chromium import launch
+from tests.browser.reading import common
 from tests.serving import serving
 
 # From the key's own time stamp to the frame after the table changes.
@@ -89,7 +89,7 @@ def _clients(server):
     shoes = [Random(seed).sample(naive.DECK * 8, 100) for seed in range(400)]
     with ThreadPoolExecutor(20) as pool:
         found = list(pool.map(edges, shoes))
-    right = ([b.house_edge for b in analyze(remove=s, bets="all").bets.values()] for s in shoes)
+    right = ([b.house_edge for b in common(remove=s).bets.values()] for s in shoes)
     agree = sum(one == other for one, other in zip(found, right, strict=True))
     print(f"  20 clients at once: {agree} of {len(shoes)} answers are the library's")
 

@@ -3,6 +3,31 @@
 import shlex
 from decimal import ROUND_HALF_UP, Decimal
 
+from exact_odds import analyze
+
+# The bets that Live odds opens on, by the least that a shoe must know to price them.
+ON_VALUES = [
+    "player",
+    "banker",
+    "tie",
+    "banker-ez",
+    "banker-super-6",
+    "dragon-7",
+    "panda-8",
+    "player-dragon-bonus",
+    "banker-dragon-bonus",
+    "lucky-6",
+    "lucky-7",
+    "super-lucky-7",
+    "big-tiger",
+    "small-tiger",
+    "tiger-tie",
+    "big",
+    "small",
+]
+ON_RANKS = [*ON_VALUES, "player-pair", "banker-pair", "either-pair", "tiger-pair"]
+COMMON = [*ON_RANKS, "perfect-pair"]
+
 
 def percent(share):
     exact = Decimal(share.numerator) * 100 / Decimal(share.denominator)
@@ -21,6 +46,13 @@ def edges_shown(page):
 
 def edges_of(analysis):
     return {key: percent(odds.house_edge) for key, odds in analysis.bets.items()}
+
+
+def common(*shoe, **options):
+    """The odds of the bets that Live odds opens on, as far as this shoe can price them."""
+    known = analyze(*shoe, **options).assumptions.shoe.detail
+    bets = COMMON if known.suits else ON_RANKS if known.ranks else ON_VALUES
+    return analyze(*shoe, **options, bets=bets)
 
 
 def tile(page, label):

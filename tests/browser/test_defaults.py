@@ -6,8 +6,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from exact_odds import analyze
-from tests.browser.reading import edges_of, edges_shown, settled, tile
+from tests.browser.reading import common, edges_of, edges_shown, settled, tile
 from tests.browser.test_tools import downloaded
 from tests.helpers import DATA, ROOT
 
@@ -88,7 +87,7 @@ def test_enter_leaves_a_field(visit):
     assert dealt(page) == "7 7 7"
     assert page.get_by_label("Drawing rules").input_value() == "standard"
     left = dict.fromkeys(["A", *"2346789", "10", "J", "Q"], 32) | {"5": 10, "K": 31}
-    assert edges_shown(page) == edges_of(analyze(left, player="7 7", banker="7", bets="all"))
+    assert edges_shown(page) == edges_of(common(left, player="7 7", banker="7"))
 
 
 @pytest.mark.parametrize(

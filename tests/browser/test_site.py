@@ -8,7 +8,7 @@ import pytest
 
 from exact_odds import analyze
 from tests.browser.chromium import IS_SITE
-from tests.browser.reading import edges_of, edges_shown, settled, tile
+from tests.browser.reading import common, edges_of, edges_shown, settled, tile
 from tests.helpers import ROOT
 from tests.site.hosting import SITE, hosting
 from tests.test_docs import blocks
@@ -20,7 +20,7 @@ def test_cards_typed_while_it_loads_are_kept(visit, expect):
     page = visit()
     expect(page.locator(".loading")).to_be_visible()
     page.keyboard.type("kh2c")
-    assert edges_shown(page) == edges_of(analyze(player="Kh", banker="2c", bets="all"))
+    assert edges_shown(page) == edges_of(common(player="Kh", banker="2c"))
     expect(page.locator(".loading")).to_be_hidden()
 
 
@@ -50,7 +50,7 @@ def test_a_failed_download_has_a_way_on(visit, expect, tmp_path, lost):
         expect(page.get_by_role("alert")).to_contain_text("could not be downloaded")
         hidden.rename(file)
         page.get_by_role("button", name="Try again").click()
-        assert edges_shown(page) == edges_of(analyze(player="K", bets="all"))
+        assert edges_shown(page) == edges_of(common(player="K"))
 
 
 def test_a_browser_without_webassembly_is_told(visit, expect):

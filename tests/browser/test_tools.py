@@ -153,7 +153,6 @@ def test_a_log_is_reshaped_on_the_page(visit, expect, run):
     page = visit("view=audit")
     page.locator("#log-file").set_input_files(shutil.copy(DATA / "misread/modelscores.json", "."))
     expect(page.locator("#audit-status")).to_contain_text("reshape it")
-    page.get_by_text("If it is read wrongly").click()
     page.get_by_label("Select, to reshape").fill("events[].{coup: round, winner: actual}")
     expect(page.locator(".verdict")).to_contain_text("No faults in 30 coups")
     expect(page.locator("#preview-result")).to_contain_text("winner")
@@ -161,7 +160,7 @@ def test_a_log_is_reshaped_on_the_page(visit, expect, run):
 
 
 def test_a_log_is_put_in_order_by_dates_in_words(visit, expect):
-    Path("dated.csv").write_text("date,winner\n3 May 2026 UTC,B\n2 May 2026 UTC,P\n")
+    Path("dated.csv").write_text("date,winner\n3 May 2026,B\n2 May 2026,P\n")
     page = visit("view=session&wagers=banker%3D1&system=martingale")
     page.locator("#replay-file").set_input_files("dated.csv")
     expect(page.locator("#session-result")).to_contain_text("0.90")  # lose 1, then win 1.90
