@@ -17,7 +17,7 @@ from tests.helpers import ROOT
 
 FUNCTIONS = "analyze audit bet_names chance cite compare_tableaux count formula load_bet load_shoe"
 FUNCTIONS += " load_tableau load_game removal report scores simulate solve deal joint settle"
-FUNCTIONS += " advantage chemin promotion session streak vectors luck"
+FUNCTIONS += " advantage chemin promotion session streak vectors luck proof"
 ERRORS = ["ConditionError", "DetailError", "InputError", "LimitError", "OddsError"]
 CLASSES = ["Analysis", "Bet", "BetOdds", "OddsWarning", "Shoe", "Tableau"]
 

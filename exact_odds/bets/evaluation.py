@@ -1,6 +1,7 @@
 """Evaluates expressions on many coups at once. A value is a column, with an entry per coup."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import repeat
 from typing import Any, Generic, TypeVar
 
@@ -69,9 +70,14 @@ def _on_lists(node: Expression) -> Step:
     return lambda _: repeat(node.low)
 
 
+@lru_cache(maxsize=256)
+def _program_for(expressions: tuple[Expression, ...]) -> Program[Sequence[int]]:
+    return Program(expressions, _on_lists)
+
+
 def values_on(
     expressions: Sequence[Expression], coups: Columns[Sequence[int]], size: int
 ) -> list[tuple[int, ...]]:
     """For each of `size` coups, the value of every expression, in plain Python."""
-    columns = Program[Sequence[int]](expressions, _on_lists)(coups)
+    columns = _program_for(tuple(expressions))(coups)
     return [tuple(map(int, values)) for _, *values in zip(range(size), *columns, strict=False)]

@@ -142,7 +142,7 @@ def other_names(game: Game) -> dict[str, str]:
 
 
 def keys_named(name: str, game: Game) -> list[str]:
-    """Look a name up as a bet's key, then as another name of some bets, then as a family."""
+    """Find the keys for a bet's key, another name or a family, tried in that order; or refuse."""
     if (name := key_in(name)) in (keys := bet_names(all=True, game=game)):
         return [name]
     if found := (groups := families(game) | _keys_by("other_names", game)).get(name):

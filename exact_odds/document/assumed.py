@@ -121,8 +121,7 @@ def assumed_facts(assumptions: Assumptions) -> list[Fact]:
         facts.append(Fact("seats", "Seats", str(terms.seats)))
     way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
     rounding = f"; wins are rounded {way} multiple of {in_full(terms.chip)}" if terms.chip else ""
-    has_amounts = terms.max_win or any(map(pays_amounts, bets))
-    if terms.stake or (has_amounts and not assumptions.wagers):
+    if terms.stake or (any(map(pays_amounts, bets)) and not assumptions.wagers):
         facts.append(Fact("stake", "Stake", in_full(terms.stake or Fraction(1)) + rounding))
     if wagers := [f"{amount_text(amount)} on {key}" for key, amount in assumptions.wagers.items()]:
         facts.append(Fact("wagers", "Wagers", listed(wagers) + rounding))

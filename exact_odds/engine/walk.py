@@ -1,4 +1,4 @@
-"""The enumerator. It deals every ordered draw of six cards by the rules, and counts the ways."""
+"""The enumerator. It counts every ordered draw of six cards, by the hands that the rules deal."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -20,8 +20,8 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
         continued = []
         for ways, counts in deals:
             left = counts.copy()
-            left[value] -= taken  # if none was left, the ways become 0
-            continued.append((ways * counts[value], left))
+            left[value] -= taken
+            continued.append((ways * counts[value], left))  # 0 ways, once the value has run out
         return continued
 
     def then_hand(deals: list[Deal], total: int, printed: Card | None = None) -> list[Deal]:
@@ -40,7 +40,7 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
     # Every draw has six cards, so a shorter coup counts once for each way to draw the rest.
     # rest[n] is the number of those ways after a coup with n third cards.
     opening = 3 if tableau.printed else 4
-    rest = [draws(shoe, DRAW_SIZE - used, after=used) for used in range(opening, opening + 3)]
+    rest = [draws(shoe, DRAW_SIZE - opening - n, after=opening + n) for n in (0, 1, 2)]
 
     # The ways to deal some cards are the same in any order, so each hand is dealt whole.
     no_cards = [(1, counts_by_value(shoe))]
@@ -51,8 +51,8 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
             thirds = 0 if third is None else 1
             if tableau.banker_draws(player, banker, third):
                 for last in VALUES:
-                    ways = sum([ways * counts[last] for ways, counts in deals])
-                    yield (player, third), (banker, last), ways * rest[thirds + 1]
+                    all_ways = sum([ways * counts[last] for ways, counts in deals])
+                    yield (player, third), (banker, last), all_ways * rest[thirds + 1]
             else:
-                ways = sum([ways for ways, _ in deals])
-                yield (player, third), (banker, None), ways * rest[thirds]
+                all_ways = sum([ways for ways, _ in deals])
+                yield (player, third), (banker, None), all_ways * rest[thirds]

@@ -251,7 +251,7 @@ class Entries:
         odd = np.flatnonzero(~kept | spoilt)
         reasons = self._reasons(odd, one_handed=player != banker)
         asides = Asides(Rows([], [], table.header, table.header_line), self.origin.passed_over)
-        is_deposit = fields.get("deposit", nowhere + NO_AMOUNT) != NO_AMOUNT
+        is_deposit = fields.get("deposit", np.full(len(kept), NO_AMOUNT, np.int64)) != NO_AMOUNT
         most_unreadable = max(int((kept & ~spoilt).sum()), FEWEST_TO_DOUBT)
         for place, row, reason in zip(odd.tolist(), table.only(odd).rows(), reasons, strict=True):
             line = int(table.lines[place])

@@ -21,7 +21,7 @@ from exact_odds.pricing.assumptions import (
     options_without_effect,
     read_bets,
 )
-from exact_odds.pricing.paytables import refuse_all_paytables, repriced
+from exact_odds.pricing.paytables import repriced_for_money
 from exact_odds.reading.bets import key_in
 from exact_odds.reading.files import Inline
 from exact_odds.wording import Phrase, named
@@ -116,7 +116,7 @@ def layout_of(options: ReadingOptions, assumptions: Assumptions) -> Layout:
 
 
 def assume_for_a_log(options: LogOptions) -> Assumptions:
-    """Read the shoe, rules and bets for a log. The main bets are always included."""
+    """Read a log's shoe, rules and bets: the main ones, those chosen, and any that `pays` names."""
     assumptions, game = assume_coups(options), options.game
     bets = {} if options.bets is None else read_bets(options.bets, game)
     for key, bet in bets.items():
@@ -127,8 +127,11 @@ def assume_for_a_log(options: LogOptions) -> Assumptions:
     catalog = {key: key for key in bet_names(all=True, game=game)} | other_names(game)
     named = {catalog[key]: load_bet(key, game=game) for key in keys if key in catalog}
     main_bets = read_bets(game.outcomes, game)
-    priced = repriced(chosen := (named | bets) or main_bets, options)
-    refuse_all_paytables(chosen, priced)
+    if "all" in map(key_in, options.pays):
+        raise InputError.phrased(
+            "{pays}: a log was paid by one paytable. Name it, as in 'lucky-6: B'."
+        )
+    priced = repriced_for_money((named | bets) or main_bets, options)
     return assumptions._replace(bets=main_bets | priced)
 
 
@@ -136,6 +139,5 @@ def warn_of_idle_terms(options: Options, bets: Mapping[str, Bet], has_stakes: bo
     """Warn of each option, such as the commission, that affects none of these bets."""
     idle = options_without_effect(options, [*bets.values()])
     idle += [keyword for keyword in ("chip", "rounding") if keyword in options and not has_stakes]
-    idle += ["max_win"] if "max_win" in options and not has_stakes else []
     for keyword in idle:
         warn(Phrase("{} has no effect on the bets in this log.", named(keyword)), NoEffectWarning)

@@ -93,9 +93,10 @@ class Settlement:
         bets = self.book.assumptions.bets
         terms = self.book.assumptions.terms._replace(**changed_terms)
         wins = []
-        for key, _, stakes, lines in self.book.wagers:
+        for key, rows, stakes, lines in self.book.wagers:
             wins.append(profits(bets[key], terms, stakes, lines))
-            for multiple, places in self.book.multiples.get(key, {}).items():
+            for multiple, multiplied in self.book.multiples.get(key, {}).items():
+                places = np.searchsorted(rows, multiplied)
                 wins[-1][places] = profits(
                     bets[key], terms, stakes[places], lines[places], multiple
                 )
@@ -157,16 +158,19 @@ class Settlement:
         if "balance" in self.book.fields:
             self._check_balance(left & winner_is_right, right)
 
-    def commission_due(self) -> Array:
-        untaxed = self.summed(self._profits(chip=None, commission=Fraction(0)))
-        return np.asarray(untaxed - self.summed(self._profits(chip=None)))
+    def commission_due(self, **terms: Any) -> Array:
+        untaxed = self.summed(self._profits(chip=None, commission=Fraction(0), **terms))
+        return np.asarray(untaxed - self.summed(self._profits(chip=None, **terms)))
 
     def _check_commission(self, left: Array, right: list[Array]) -> None:
         """Check the commission column. It may count the rounding of a win to chips, or not."""
         logged, due = abs(or_zero(self.book.fields["commission"])), self.commission_due()
         unrounded = self.summed(self._profits(chip=None))
         wrong = left.copy()
-        for allowed in (due, due + unrounded - self.summed(right)):
+        before_any_cap = (
+            [self.commission_due(max_win=None)] if self.book.assumptions.terms.max_win else []
+        )
+        for allowed in (due, due + unrounded - self.summed(right), *before_any_cap):
             wrong &= self._errors(logged, allowed, "commission") != 0
 
         def message(row: int) -> str:

@@ -193,7 +193,7 @@ class Book:
                 self.multiples[key] = self._multiples(key, rows, lines)
 
     def _multiples(self, key: str, rows: Array, lines: Array) -> dict[Multiple, Array]:
-        """Group a bet's wagers, as places among its `rows`, by what multiplies their wins."""
+        """Group the rows on which a bet's win is multiplied by what multiplies it."""
         if "struck" not in self.fields:
             raise InputError.phrased(
                 "{} has random multipliers, and no column says which cards were struck. Name it"
@@ -209,16 +209,14 @@ class Book:
         is_impossible = np.zeros(len(self.checked), bool)
         is_impossible[rows] = np.array(problems, bool)[numbers[rows]]
         self._leave_out(is_impossible, lambda row: str(problems[numbers[row]]))
-        places: dict[Multiple, list[int]] = {}
+        grouped: dict[Multiple, list[int]] = {}
         for number, line in enumerate(bet.lines):
-            matched = np.flatnonzero(lines == number)
+            won = rows[lines == number]
             counted = multiplying_cards(line, self.assumptions.tableau)
-            cards = [self.coups.values_of(card, rows[matched]).tolist() for card in counted]
-            for place, of_row, *dealt in zip(
-                matched.tolist(), numbers[rows[matched]].tolist(), *cards, strict=True
-            ):
-                places.setdefault(multiple_of(dealt, struck[of_row]), []).append(place)
-        return {multiple: np.array(found) for multiple, found in places.items() if multiple != 1}
+            cards = [self.coups.values_of(card, won).tolist() for card in counted]
+            for row, *dealt in zip(won.tolist(), *cards, strict=True):
+                grouped.setdefault(multiple_of(dealt, struck[numbers[row]]), []).append(row)
+        return {multiple: np.array(group) for multiple, group in grouped.items() if multiple != 1}
 
     def _leave_out_lines(self, key: str, bet: Bet, rows: Array, lines: Array) -> None:
         reasons = {NOT_OFFERED: f"The {key} bet is not offered on this coup."}

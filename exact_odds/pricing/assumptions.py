@@ -193,7 +193,7 @@ def chosen_shoe(options: ShoeOptions, game: Game) -> Shoe:
 
 
 def chosen_terms(options: Options, game: Game) -> Terms:
-    """The game's own payouts, with any that the options change."""
+    """Read the `Terms` from the options. Tie's payout and the commission default to the game's."""
     given = {keyword: getattr(options, keyword) for keyword in Terms._fields if keyword in options}
     if "rounding" in given and "chip" not in given:
         raise InputError.phrased(

@@ -37,14 +37,17 @@ def base_key(key: str, bet: Bet) -> str:
     return key.removesuffix(f"-{key_in(bet.paytable)}") if bet.paytable else key
 
 
-def refuse_all_paytables(chosen: Mapping[str, Bet], priced: Mapping[str, Bet]) -> None:
-    """Refuse `pays` "all" where money is staked, since that is staked at one paytable."""
-    for key, bet in chosen.items():
-        if bet.paytables and len(priced) > len(chosen):
-            names = listed((paytable.name for paytable in bet.paytables), "or")
-            raise InputError.phrased(
-                "{pays}: a stake is on one paytable, not on all. For {}, choose {}.", key, names
-            )
+def repriced_for_money(
+    bets: Mapping[str, Bet], options: Options, beside: Mapping[str, Bet] = {}
+) -> dict[str, Bet]:
+    """Like `repriced`, for bets with money on them, each of which has just one paytable."""
+    priced = repriced(bets, options, beside)
+    if names := [bet.paytable for key, bet in priced.items() if key not in bets]:
+        raise InputError.phrased(
+            "{pays}: a stake is on one paytable, not on all. Leave it out, or choose {}.",
+            listed(dict.fromkeys(names), "or"),
+        )
+    return priced
 
 
 def _by_key(entries: Sequence[str], bets: Mapping[str, Bet]) -> dict[str, str]:

@@ -25,7 +25,7 @@ from exact_odds.pricing.assumptions import (
     with_mean_meter,
 )
 from exact_odds.pricing.odds import bet_odds, counted_hits
-from exact_odds.pricing.paytables import refuse_all_paytables, repriced
+from exact_odds.pricing.paytables import repriced_for_money
 from exact_odds.reading.numbers import Number, read_amount
 from exact_odds.wording import quoted
 
@@ -131,8 +131,7 @@ def assume_wagers(options: WagerOptions, *, either_side: bool = False) -> Assump
     bets, amounts = read_wagers(options, assumptions, f"{game.hands[1]}=1")
     if not bets:
         raise InputError("no bet is chosen. Name at least one.")
-    priced = repriced(bets, options)
-    refuse_all_paytables(bets, priced)
+    priced = repriced_for_money(bets, options)
     beside = {hand: load_bet(hand, game=game) for hand in game.hands} if either_side else {}
     assumptions = with_bets(assumptions._replace(wagers=amounts), priced, options, beside)
     return with_meter_fed_by_wagers(assumptions)

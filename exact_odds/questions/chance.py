@@ -83,7 +83,7 @@ class Event(Result):
         facts: list[tuple[str, Figure]] = [
             ("Probability", Share(probability)),
             ("Exactly", str(probability)),
-            ("Chance", f"1 in {style.text(1 / probability)}" if probability else "zeros"),
+            ("Chance", f"1 in {style.text(1 / probability)}" if probability else "never"),
         ]
         if self.total_ways:
             facts.append(("Ways", f"{self.ways} of {self.total_ways}"))

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
 from exact_odds.bets.bet import Bet, Struck, multiple_of, multiplying_cards, why_not_struck
 from exact_odds.bets.condition import vocabulary_of
-from exact_odds.bets.evaluation import values_on
+from exact_odds.bets.evaluation import Columns, values_on
 from exact_odds.bets.expression import Expression, card_facts, table_detail
 from exact_odds.bets.facts import NEXT_CARDS, columns_of, turns_read
 from exact_odds.bets.settlement import Terms
@@ -17,8 +18,8 @@ from exact_odds.document import Block, Document, Result, Table
 from exact_odds.document.assumed import cards_text, document_on, rules_data, rules_fact
 from exact_odds.document.figures import Figure, InFull, Style
 from exact_odds.errors import DetailError, InputError, NoEffectWarning, about, warn
-from exact_odds.game.cards import Card, total_of
-from exact_odds.game.game import FIRST, PUNTO_BANCO, Coup, Game, dealt, placed
+from exact_odds.game.cards import Card, Detail, total_of
+from exact_odds.game.game import FIRST, PUNTO_BANCO, Coup, Game, Position, dealt, placed
 from exact_odds.game.shoe import DRAW_SIZE
 from exact_odds.game.tableau import Tableau
 from exact_odds.options import Option, taking
@@ -31,7 +32,7 @@ from exact_odds.pricing.assumptions import (
     chosen_tableau,
     chosen_terms,
 )
-from exact_odds.pricing.paytables import refuse_all_paytables, repriced
+from exact_odds.pricing.paytables import repriced_for_money
 from exact_odds.questions import Question
 from exact_odds.reading.bets import read_struck
 from exact_odds.reading.cards import Cards, read_cards
@@ -85,6 +86,15 @@ class DealtCoup(Result):
     @property
     def hands(self) -> dict[str, tuple[Card, ...]]:
         return dict(zip(self.game.hands, (self.player, self.banker), strict=True))
+
+    @cached_property
+    def by_position(self) -> dict[Position, Card]:
+        in_hands = dict(placed(Coup(self.player, self.banker)))
+        return in_hands | dict(zip(NEXT_CARDS, self.cards, strict=False))
+
+    @cached_property
+    def columns(self) -> Columns[list[int]]:
+        return columns_of(self.by_position, self.tableau)
 
     def document(self, style: Style) -> Document:
         width = 3 if vocabulary_of(self.game).totals_count else 2
@@ -179,9 +189,7 @@ def settle(options: SettleOptions) -> Fraction:
         raise InputError(f"{quoted(coup)} is not a coup. Make one with deal().")
     check_stake_for_chips(options)
     terms, bet = chosen_terms(options, coup.game), load_bet(options.bet, game=coup.game)
-    priced = repriced({bet.name: bet}, options)
-    refuse_all_paytables({bet.name: bet}, priced)
-    chosen = priced[bet.name]
+    (chosen,) = repriced_for_money({bet.name: bet}, options).values()
     _check_struck(options.struck, [chosen])
     coup = coup if options.struck is None else replace(coup, struck=options.struck)
     check_playable(chosen.name, chosen, coup.tableau, terms, coup.game)
@@ -225,19 +233,25 @@ def line_of(coup: DealtCoup, chosen: Bet) -> int:
 
 
 def _value_on(coup: DealtCoup, expression: Expression, name: str) -> int:
-    cards = dict(placed(Coup(coup.player, coup.banker)))
-    cards |= zip(NEXT_CARDS, coup.cards, strict=False)
-    if (last := max(turns_read(expression), default=0)) >= len(coup.cards):
+    last, details = _cards_read(expression)
+    if last >= len(coup.cards):
         raise InputError(f"{name} reads card{last + 1}. Give all six cards.")
-    for fact in card_facts(expression):
-        card = cards.get(fact.position)
-        printed = fact.position == FIRST and coup.tableau.printed
-        if card and not printed and (lacking := card.detail.lacks(table_detail(fact.table))):
+    for position, needed in details:
+        card = coup.by_position.get(position)
+        printed = position == FIRST and coup.tableau.printed
+        if card and not printed and (lacking := card.detail.lacks(needed)):
             raise DetailError(
                 f"{name} needs {lacking}, which the {card.noun()} lacks. Write cards like Kh."
             )
-    ((line,),) = values_on([expression], columns_of(cards, coup.tableau), 1)
+    ((line,),) = values_on([expression], coup.columns, 1)
     return line
+
+
+@lru_cache(maxsize=512)
+def _cards_read(expression: Expression) -> tuple[int, list[tuple[Position, Detail]]]:
+    """Find the last of card1 to card6 that an expression names, and what it needs of each card."""
+    details = ((fact.position, table_detail(fact.table)) for fact in card_facts(expression))
+    return max(turns_read(expression), default=0), list(dict.fromkeys(details))
 
 
 QUESTION = Question(

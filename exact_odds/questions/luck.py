@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import repeat
 from math import sqrt
 
 import numpy as np
@@ -30,7 +31,7 @@ from exact_odds.logs.wagers import Wagers
 from exact_odds.numeric import Array
 from exact_odds.options import Amount, Option, taking
 from exact_odds.options.shared import StakeOption
-from exact_odds.pricing.assumptions import Assumptions, check_playable, read_bets
+from exact_odds.pricing.assumptions import Assumptions, check_playable, is_capped, read_bets
 from exact_odds.pricing.line_weights import Weights
 from exact_odds.pricing.many_shoes import Pricer
 from exact_odds.pricing.odds import bet_odds, counted_hits
@@ -68,12 +69,14 @@ def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
     """
     assumptions = log.assumptions._replace(
         bets={each.key: log.assumptions.bets[each.key] for each in wagers},
-        terms=log.assumptions.terms._replace(stake=None, chip=None),
+        terms=log.assumptions.terms._replace(stake=None, chip=None, max_win=None),
     )
     detail = finest(map(detail_needed, assumptions.bets.values()))
     if not log.shows_coups:
         return "the file shows no cards"
-    if assumptions.terms.max_win or any(bet.multipliers for bet in assumptions.bets.values()):
+    largest = {each.key: Fraction(int(each.stakes.max()), UNIT) for each in wagers}
+    at_largest = log.assumptions._replace(wagers=largest)
+    if any(is_capped(key, at_largest) or bet.multipliers for key, bet in assumptions.bets.items()):
         return "capped or multiplied wins are not priced coup by coup"
     if "shoe" not in log.fields:
         return "the log has no shoe column"
@@ -239,7 +242,7 @@ def luck(options: LuckOptions) -> Luck:
     with about_log(options.log):
         wagers, net = _wagers_of(log, options.bettor), options.result
         if net is None and log.shows_coups:
-            net = _net_by_the_paytables(wagers, log.assumptions)
+            net = _net_by_the_paytables(wagers, log)
         elif net is None:
             net = _net_as_logged(log, wagers)
         placed = as_placed(log, wagers)
@@ -306,13 +309,15 @@ def _net_as_logged(log: Log, wagers: Sequence[Wagers]) -> Fraction:
     return Fraction(sum(profits.tolist()), UNIT)
 
 
-def _net_by_the_paytables(wagers: Sequence[Wagers], assumptions: Assumptions) -> Fraction:
+def _net_by_the_paytables(wagers: Sequence[Wagers], log: Log) -> Fraction:
     net = Fraction(0)
-    for key, _, stakes, lines in wagers:
-        alike = Counter(zip(stakes.tolist(), lines.tolist(), strict=True))
-        for (stake, line), times in alike.items():
-            staked = assumptions._replace(wagers={key: Fraction(stake, UNIT)})
-            net += times * net_of(staked, [(line, 1)])
+    for key, rows, stakes, lines in wagers:
+        groups = log.book.multiples.get(key, {})
+        multiples = {row: multiple for multiple in groups for row in groups[multiple].tolist()}
+        hits = zip(lines.tolist(), map(multiples.get, rows.tolist(), repeat(1)), strict=True)
+        for (stake, hit), times in Counter(zip(stakes.tolist(), hits, strict=True)).items():
+            staked = log.assumptions._replace(wagers={key: Fraction(stake, UNIT)})
+            net += times * net_of(staked, [hit])
     return net
 
 

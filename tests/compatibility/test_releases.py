@@ -11,7 +11,12 @@ from tests.compatibility.answers import SAMPLES, answer, read_recording, shuffle
 from tests.serving import serving
 
 RELEASES = {path.stem: read_recording(path) for path in Path(__file__).parent.glob("*.jsonl")}
-CASES = [(release, *case) for release in sorted(RELEASES) for case in RELEASES[release][1]]
+CASES = [
+    pytest.param(release, kind, case, marks=[pytest.mark.slow] * ("vectors --bet all" in case))
+    for release in sorted(RELEASES)
+    for kind, case in RELEASES[release][1]
+]
+DESCRIPTIONS = ("rule", "source", "other_names")  # of a catalog bet; they may be improved
 TIGHT_BOUND = re.compile(r"(?<=%,)\d\.\d+e-(09|1\d)(?=,)")  # in a row of CSV, after its figure
 
 
@@ -30,7 +35,9 @@ def differences(old, new, path=""):
             yield f"{path}: was {old}, is {new}"
     elif isinstance(old, dict):
         for key, value in old.items():
-            if key in new:
+            if key in new and key in DESCRIPTIONS:
+                yield from differences(bool(value), bool(value and new[key]), f"{path}.{key}")
+            elif key in new:
                 yield from differences(value, new[key], f"{path}.{key}")
             else:
                 yield f"{path}.{key}: is gone"

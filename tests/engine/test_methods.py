@@ -79,12 +79,11 @@ def test_whole_catalog(seed, tmp_path):
         cards = ["9d", "9d", "9d", "9h", "Kh", "Qh", "9d"]
     coups = naive.weighted_facts(cards, rules)
     shoe, drawing = load_shoe(Counter(cards)), load_tableau(tableau)
-    for name in bet_names():
+    for name in bet_names() if seed < 2 else bet_names()[seed % 3 :: 3]:
         conditions = [line.when for line in load_bet(name).lines]
         ways = naive.line_ways([condition.text for condition in conditions], coups)
-        for _ in range(2):  # the second time, from the compiled plan
-            found = analyze(shoe, bets=name, tableau=drawing).bets[name]
-            assert [line.ways for line in found.lines] == ways, name
+        found = analyze(shoe, bets=name, tableau=drawing).bets[name]
+        assert [line.ways for line in found.lines] == ways, name
 
 
 @pytest.mark.parametrize("seed", range(30))

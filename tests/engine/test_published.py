@@ -29,9 +29,8 @@ def test_outcome_probabilities(entry):
 @pytest.mark.parametrize("entry", PUBLISHED["bet"], ids=lambda entry: entry["name"])
 def test_catalog_bet(entry):
     analysis = analyze(Shoe.from_decks(entry["decks"]), bets=entry["name"])
-    odds, bet = analysis.bets[entry["name"]], analysis.assumptions.bets[entry["name"]]
+    odds = analysis.bets[entry["name"]]
     assert [line.pays for line in odds.lines] == [*map(Fraction, entry["pays"].values()), -1]
-    assert bet.rule and bet.source == entry["source"]
     if "ways" in entry:
         assert [str(line.ways) for line in odds.lines[:-1]] == entry["ways"]
     if "house_edge" in entry:

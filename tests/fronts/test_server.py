@@ -73,7 +73,7 @@ def test_the_api_gives_the_commands_json(server, run, command, keywords, line):
 
 
 def test_every_command_is_tried():
-    assert {command for command, *_ in SAME} | {"report"} == set(served_names())
+    assert {command for command, *_ in SAME} | {"proof", "report"} == set(served_names())
 
 
 def test_a_log_may_be_the_body(server, run):
@@ -142,7 +142,8 @@ ODD = [
     [{"a": {}}],
 ]
 ODD += [{"line": [7]}, {"line": [{"when": [], "pays": {}}]}, [[{}, {}]], {"5": None}, "\ud800"]
-QUICK = {command: keywords for command, keywords, _ in SAME} | {"report": {"bets": "tie"}}
+QUICK = {command: keywords for command, keywords, _ in SAME}
+QUICK |= {"report": {"bets": "tie"}, "proof": {}}
 
 
 @pytest.mark.parametrize("command", QUICK)

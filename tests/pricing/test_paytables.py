@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from exact_odds import analyze, deal, load_bet, session, settle, vectors
+from exact_odds import analyze, audit, deal, load_bet, luck, session, settle, solve, vectors
 from exact_odds.document.definitions import bet_fields
 from tests.helpers import matches
 
@@ -93,6 +93,7 @@ def test_a_counted_bet_and_a_wager_each_take_their_own(run):
         ("--bet lucky-6 --pays 'panda-8: 20'", "not a chosen bet. Use lucky-6"),
         ("--bet lucky-6 --pays B --pays 'lucky-6: C'", "twice"),
         ("session --wager lucky-6=5 --pays all", "choose B or C"),
+        ("simulate --wager lucky-6=5 --pays 'lucky-6: all'", "choose B or C"),
         ("session --max-win 0.5 --system martingale --coups 9", "stakes that never change"),
         ("solve --bet dragon-7 --for pays --edge 0 --max-win 30", "over --max-win"),
         (f"deal '{TWO_CARD_6}' --bet tie --struck 'Kh=2 kh=3'", "Kh is struck twice"),
@@ -205,3 +206,31 @@ def test_a_multiplier_games_log_is_audited(run, multiplied):
     assert "struck=HEADING" in run.error(
         "audit - --bet m.toml --column struck=", stdin=log.encode()
     )
+
+
+def test_luck_counts_the_multiplied_wins(run, multiplied):
+    Path("log.csv").write_text("player,banker,bet,stake,struck\nKh 9c,2d 4s,m,10,Kh=8 9c=2\n")
+    assert luck("log.csv", bets=multiplied).net == 158
+
+
+def test_an_audit_judges_capped_wins_by_their_own_spread(run):
+    rows = "K 5 Q,2 4,lucky-6,100,500\n" + "K 9,2 4,lucky-6,100,-100\n" * 3
+    Path("log.csv").write_text("player,banker,bet,stake,profit\n" + rows)
+    hit = sum(SIXES) / DRAWS
+    net = audit("log.csv", max_win=500).net
+    assert net.expectation == pytest.approx(4 * (600 * hit - 100))
+    assert net.standard_deviation == pytest.approx(2 * 600 * (hit * (1 - hit)) ** 0.5)
+
+
+def test_commission_may_be_logged_on_the_win_before_its_cap(run):
+    for commission, status in ((50, 0), (0, 0), (25, 1)):
+        log = f"player,banker,bet,stake,profit,commission\nK 6,K 9,banker,1000,500,{commission}\n"
+        assert run("audit - --max-win 500", stdin=log.encode()).status == status
+
+
+def test_solve_allows_for_wins_that_are_capped():
+    capped = {"stake": 100, "max_win": 1500}
+    found = solve(bets="lucky-6", unknown="pays", line=1, edge=lucky_6_edge(13, 15), **capped)
+    assert found.solution == 13
+    uncapped = solve(unknown="commission", edge="20%").solution
+    assert solve(unknown="commission", edge="20%", stake=100, max_win=90).solution == uncapped

@@ -179,7 +179,7 @@ def test_vectors_are_a_log_with_no_fault(run, game):
         ({"ranking": ["hand.wins"]}, "ranking: unknown fact"),
         ({"ranking": ["hand.first.rank"]}, "Use .number"),
         ({"cards": 4}, "cards: 4 to each hand is more than six"),
-        ({"hands": ["margin", "b"]}, "hands: 'margin' is already a word"),
+        ({"hands": ["margin", "b"]}, "hands: 'margin' already has a meaning"),
         ({"hands": ["a", "a"]}, "different names"),
         ({"tie_pays": None}, "'tie_pays' is missing"),
     ],

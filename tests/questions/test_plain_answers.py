@@ -37,9 +37,9 @@ def test_payouts_that_are_all_off_alike_have_one_cause():
 @pytest.mark.parametrize(
     ("line", "fix"),
     [
-        ("--bet 'Lucky Six'", "'lucky-6'"),
+        ("--bet 'Lucky Seven'", "'lucky-7'"),
         ("--bet ez-banker", "'banker-ez'"),
-        ("--bet egalite", "'tie-9'"),
+        ("--bet egalit", "'egalite'"),
         ("removal --bet lucky-6 --tags '6=-1 9=0.5'", "Double every tag"),
     ],
 )
@@ -63,3 +63,7 @@ def test_a_sheet_of_unsplit_lines_is_game_data(tmp_path, line):
 def test_a_burn_is_stated(run):
     line = "simulate --game dragon-tiger --bet dragon-big --shoes 2"
     assert "1 card, unseen, before each coup" in run.out(line)
+
+
+def test_an_impossible_event_reads_never(run):
+    assert run.out("chance 'player.total == 9 and player.total == 8'").split()[-1] == "never"

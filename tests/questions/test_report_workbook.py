@@ -111,7 +111,9 @@ def test_text_that_looks_like_xml_stays_text(tmp_path):
 def test_text_too_long_for_a_cell_is_continued():
     text = "🐉1" * 30_000
     blocks = [Table(["a", "b", "c"], [["x", "y", text]])]
-    sheet = openpyxl.load_workbook(io.BytesIO(render([("a\x01", blocks)], Style()))).active
+    sheet = openpyxl.load_workbook(
+        io.BytesIO(render("Report", [("a\x01", blocks)], Style()))
+    ).active
     pieces = [cell.value for cell in sheet[3][2:]]
     assert max(map(units, pieces)) <= 32_767
     assert pieces[0].endswith(" [continued in D3]")

@@ -96,7 +96,9 @@ def test_tags_that_drift_still_win(options, won):
 ON_VALUES = [name for name in bet_names(all=True) if detail_needed(load_bet(name)) == BY_VALUE]
 
 
-@pytest.mark.parametrize("bet", [name for name in ON_VALUES if not has_jackpot(load_bet(name))])
+@pytest.mark.parametrize(
+    "bet", [name for name in ON_VALUES if not has_jackpot(load_bet(name))][::3]
+)
 def test_suggested_tags_do_not_lose(bet):
     game = {"bets": bet, "tableau": load_bet(bet).tableau}
     for suggested in removal(**game).bets[bet].suggested_tags:

@@ -20,7 +20,8 @@ pytestmark = pytest.mark.skipif(os.environ.get("PAGE") != "site", reason="needs 
 TAGS = "4=-1 5=-1 6=-1 7=-1 8=2 9=2"
 CASES = [
     *((name, request) for name, request, _ in SAME),
-    *(("paytable", {"decks": decks, "bets": "all"}) for decks in (8, 6, 1, 20, 1000, "inf")),
+    *(("paytable", {"decks": decks, "bets": "all"}) for decks in (8, 1, "inf")),
+    *(("paytable", {"decks": decks, "bets": "suits-and-ranks"}) for decks in (6, 20, 1000)),
     *(("paytable", {"game": game, "bets": "all"}) for game in game_names()[1:]),
     ("edges", {"bets": bet_names(), "player": "Kh 5d", "banker": "2c"}),
     ("edges", {"decks": 6, "tableau": "7-up", "bets": ["7-up-player", "super-7s"]}),
@@ -58,6 +59,7 @@ CASES = [
     ),
     ("simulate", {"game": "dragon-tiger", "bets": "dragon-big", "shoes": 200, "seed": 1}),
     ("report", {"bets": "lucky-6"}),
+    ("proof", {"bets": "lucky-6", "pays": "B"}),
 ]
 
 
@@ -79,7 +81,7 @@ def test_every_question_gives_the_native_answer():
     wrong = []
     for (name, request), (status, text) in zip(CASES, found, strict=True):
         native = answer(name, json.dumps(request).encode()).body.decode()
-        if name == "report":  # whose charts are placed by doubles
+        if name in ("proof", "report"):  # a report's charts are placed by doubles
             native, text = (
                 json.dumps(re.sub("<svg.*?</svg>", "", each)) for each in (native, text)
             )

@@ -174,9 +174,10 @@ function reading() {
 }
 
 function options() {
+  const variant = repriced().includes(get("banker_bet")) ? get("banker_bet") : "banker";
   return {
     ...rules(),
-    ...paysFor(repriced()),
+    pays: paysFor(repriced()).pays?.map((text) => text.replace(RegExp(`^${variant}:`), "banker:")),
     ...given("chip", "rounding"),
     ...(get("banker_bet") && game().draws && { bets: `banker=${get("banker_bet")}` }),
     ...reading(),

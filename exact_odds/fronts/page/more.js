@@ -3,7 +3,17 @@
 import { asking, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
 import { byId, download, el, fill, inputOf } from "./dom.js";
-import { game, get, parts, paysFor, rules, set, showValue, withPlainAmount } from "./state.js";
+import {
+  game,
+  get,
+  parts,
+  paysFor,
+  repriced,
+  rules,
+  set,
+  showValue,
+  withPlainAmount,
+} from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
 /** @typedef {{keyword: string, label: string, help: string, kind: string, required: boolean, repeatable: boolean}} Field */
@@ -117,11 +127,10 @@ export function draw() {
       typed && repeatable && parts(key).length > 1 ? parts(key) : typed || rules()[keyword];
     if (value && kind !== "file") request[keyword] = value;
   }
-  if (!request.pays && request.bets)
-    Object.assign(
-      request,
-      fields.some(({ keyword }) => keyword === "pays") && paysFor(parts(`${PREFIX}bets`)),
-    );
+  const staked = [...parts(`${PREFIX}bets`), ...parts(`${PREFIX}wagers`)];
+  const keys = get(`${PREFIX}log`) ? repriced() : staked.map((text) => text.split("=")[0].trim());
+  const { pays } = paysFor(keys); // those chosen under Live odds, unless the form gives others
+  if (pays && fields.some(({ keyword }) => keyword === "max_win")) request.pays ??= pays;
   if (!game().draws && !fields.some(({ keyword }) => keyword === "game")) {
     const reason = `This is not about ${game().name}. Choose Punto banco under Table rules.`;
     return panel.withhold(el("p", { class: "hint" }, reason));

@@ -160,7 +160,7 @@ class _LiveOptions(DealtOption, ShoeOptions, RuleOptions, PayoutOptions, StakeOp
 
 
 class _Shoe:
-    """The shoe and the dealt cards of a request. Its other options go to the library unchanged."""
+    """A request's shoe, dealt cards and paytables. Its other options go to the library."""
 
     def __init__(self, request: Request) -> None:
         tens_are_exact = request.pop("tens", None) == "exact"

@@ -57,10 +57,16 @@ def outcome_rates(coups: LoggedCoups, analysis: Analysis) -> dict[str, Rate]:
     return rates
 
 
-def _rtp(odds: BetOdds, stakes: Array, observed: Fraction, exact: Fraction) -> Rate:
+def _rtp(
+    odds: BetOdds,
+    stakes: Array,
+    observed: Fraction,
+    exact: Fraction,
+    deviation: float | None = None,
+) -> Rate:
     """Judge a bet's RTP, given its stake on each coup. Unequal stakes count as fewer coups."""
     effective = 1 / np.square(stakes / stakes.sum(dtype=float)).sum()
-    error = odds.standard_deviation / sqrt(effective) / float(1 + odds.fee)
+    error = (deviation or odds.standard_deviation) / sqrt(effective) / float(1 + odds.fee)
     rarest = rarest_award(odds)
     hits = round(effective) * float(rarest.probability if rarest else 1)
     return _rate(len(stakes), observed, exact, error, hits)
@@ -71,16 +77,22 @@ def _total(amounts: Array) -> int:
     return (int((amounts >> 32).sum()) << 32) + int((amounts & (2**32 - 1)).sum())
 
 
-def _mean_net(key: str, stakes: Array, analysis: Analysis) -> Fraction:
-    """Find a bet's expected net per unit of these stakes, with each win rounded and capped."""
+def _at_these_stakes(key: str, stakes: Array, analysis: Analysis) -> tuple[Fraction, float]:
+    """Find the mean and the deviation of a bet's net per unit, with each win rounded and capped."""
     assumptions, staked = analysis.assumptions, _total(stakes)
     bet, weighted = assumptions.bets[key], []
     sizes, counts = np.unique(stakes, return_counts=True)
-    for (line, multiple), weight in hits_of(key, assumptions, assumptions.shoe).items():
-        if line != NOT_OFFERED:
-            wins = profits(bet, assumptions.terms, sizes, np.full(len(sizes), line), multiple)
-            weighted.append((Fraction(wins.astype(object) @ counts.astype(object), staked), weight))
-    return Payoff(weighted).mean - bet.fee
+    means, squares = np.zeros((2, len(sizes)))
+    hits = hits_of(key, assumptions, assumptions.shoe)
+    hits = {hit: weight for hit, weight in hits.items() if hit[0] != NOT_OFFERED}
+    total = sum(hits.values())
+    for (line, multiple), weight in hits.items():
+        wins = profits(bet, assumptions.terms, sizes, np.full(len(sizes), line), multiple)
+        weighted.append((Fraction(wins.astype(object) @ counts.astype(object), staked), weight))
+        means += weight / total * wins
+        squares += weight / total * np.square(wins, dtype=float)
+    variance = counts @ (squares - means**2) / (counts @ np.square(sizes, dtype=float))
+    return Payoff(weighted).mean - bet.fee, sqrt(max(variance, 0))
 
 
 def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
@@ -91,12 +103,13 @@ def logged_rtps(settlement: Settlement, analysis: Analysis) -> dict[str, Rate]:
         if key not in analysis.bets or not alone.any():
             continue
         stakes, odds = all_stakes[alone], analysis.bets[key]
-        exact, terms = odds.rtp, analysis.assumptions.terms
+        exact, deviation, terms = odds.rtp, None, analysis.assumptions.terms
         if terms.chip or terms.max_win:  # then each stake has an RTP of its own
-            exact = odds.rtp_of(_mean_net(key, stakes, analysis))
+            mean, spread = _at_these_stakes(key, stakes, analysis)
+            exact, deviation = odds.rtp_of(mean), spread if terms.max_win else None
         observed = odds.rtp_of(Fraction(_total(settlement.profit[rows[alone]]), _total(stakes)))
         by_coup = np.bincount(settlement.book.coups.first_row[rows[alone]], stakes)
-        rates[key] = _rtp(odds, by_coup[by_coup > 0], observed, exact)
+        rates[key] = _rtp(odds, by_coup[by_coup > 0], observed, exact, deviation)
     return rates
 
 
@@ -137,10 +150,11 @@ def bettors_net(settlement: Settlement, analysis: Analysis) -> Net | None:
         return Net(staked, net, None, None)
     expectation, spread = Fraction(0), np.zeros(len(known))
     for key, rows, stakes, _ in book.wagers:
-        mean, counted = -analysis.bets[key].house_edge, stakes[known[rows]]
+        odds, counted = analysis.bets[key], stakes[known[rows]]
+        mean, deviation = -odds.house_edge, odds.standard_deviation
         if analysis.assumptions.terms.max_win and len(counted):
-            mean = _mean_net(key, counted, analysis)
+            mean, deviation = _at_these_stakes(key, counted, analysis)
         expectation += mean * Fraction(_total(counted), UNIT)
-        deviations = stakes * known[rows] * (analysis.bets[key].standard_deviation / UNIT)
+        deviations = stakes * known[rows] * (deviation / UNIT)
         spread += np.bincount(book.coups.first_row[rows], deviations, len(known))
     return Net(staked, net, expectation, sqrt(np.square(spread).sum()))

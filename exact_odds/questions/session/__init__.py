@@ -210,7 +210,10 @@ def _sides_of(written: object, assumptions: Assumptions) -> tuple[dict[str, Assu
         main_bets = {hand: load_bet(hand, game=game) for hand in game.hands}
         main = [hand for hand, bet in main_bets.items() if assumptions.bets.get(hand) == bet]
         if len(main) != 1:
-            raise InputError(f"it moves one wager on {listed(game.hands, 'or')}. Give exactly one.")
+            hands = listed(game.hands, "or")
+            raise InputError(
+                f"it moves one wager on {hands}, at the usual payouts. Give exactly one."
+            )
     by_side = {}
     for hand in sorted(set(rule.patterns.values())):
         keys = {hand if key == main[0] else key: key for key in assumptions.bets}

@@ -75,7 +75,9 @@ def _results(
     lines = []
     for key, bet in assumptions.bets.items():
         if bet.multipliers:
-            raise InputError(f"{key} has random multipliers, which no log shows. Leave it out.")
+            raise InputError(
+                f"{key} has random multipliers, which a replay cannot follow. Leave it out."
+            )
         if not (shown := coups.can_settle(bet)[rows]).all():
             needed = BY_VALUE.lacks(detail_needed(bet)) or "the cards"
             raise InputError(

@@ -34,7 +34,7 @@ from exact_odds.pricing.assumptions import (
     chosen_bets,
     with_bets,
 )
-from exact_odds.pricing.paytables import repriced
+from exact_odds.pricing.paytables import repriced_for_money
 from exact_odds.pricing.wagers import fees, read_wagers, with_meter_fed_by_wagers
 from exact_odds.questions import Question
 from exact_odds.questions.simulate.dealing import burn_for, counter_for
@@ -188,7 +188,7 @@ def _assumed(options: SimulationOptions) -> tuple[Assumptions, Assumptions | Non
     bets, amounts = read_wagers(options, assumptions, default=())
     counted = chosen_bets(options, assumptions, beside=bets)
     if bets and key_in("".join(options.pays)) != "all":  # that is for the counted bets alone
-        bets = repriced(bets, options, beside=counted)
+        bets = repriced_for_money(bets, options, beside=counted)
     assumptions = with_bets(assumptions, counted, options, beside=bets)
     for key, bet in [*assumptions.bets.items(), *bets.items()]:
         if bet.multipliers:

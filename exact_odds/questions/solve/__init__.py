@@ -43,6 +43,7 @@ from exact_odds.reading.toml_files import as_toml
 from exact_odds.wording import named, quoted
 
 _LABELS = {"commission": "Commission", "tie-pays": "Tie pays", "jackpot": "Jackpot"}
+_SLIGHT = Fraction(1, 10**200)  # less than any number that can be typed
 _UNKNOWNS = ("tie-pays", "commission", "pays", "jackpot", "paytable")
 _IN_WORDS = {"tie-pays": "the Tie payout", "commission": "the commission", "jackpot": "the jackpot"}
 
@@ -277,18 +278,22 @@ def _one_unknown(
             f"no solution: the edge of {key} is {_about_percent(at_zero)} whatever {what}, since no"
             " coup here is paid by it. Solve for something else."
         )
-    value = (target - at_zero) / (at_one - at_zero)
     most = 1 if unknown == "commission" else None
+    # The edge is a straight line, which bends only where a win reaches its cap. So follow each
+    # straight piece to the target, starting where the wins are smallest.
+    value, step = (Fraction(1), -_SLIGHT) if most else (Fraction(0), _SLIGHT)
+    while 0 <= value <= (most or value) and (edge := edge_at(value)) != target:
+        if not (slope := (edge_at(value + step) - edge) / step):
+            raise InputError.phrased(
+                "no solution: {} would have to give a win over {max_win}. Raise that, or the edge.",
+                what,
+            )
+        value += (target - edge) / slope
     if value < 0 or (most and value > most):
         cause, bound = ("negative", at_zero) if value < 0 else ("over 100%", at_one)
         raise InputError(
             f"no solution: {what} would have to be {cause}. Choose an edge of"
             f" {'at most' if target > bound else 'at least'} {_about_percent(bound)}."
-        )
-    if edge_at(value) != target:  # the edge is linear only until a win reaches the cap
-        raise InputError.phrased(
-            "no solution: {} would have to give a win over {max_win}. Raise that, or the edge.",
-            what,
         )
     nearby = (near for near in _practical_values(value, unknown) if 0 <= near <= (most or near))
     printed = [] if place is None else round_payouts(bet.lines[place])

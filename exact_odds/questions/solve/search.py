@@ -153,7 +153,9 @@ def search(
             if abs((odds := price(pays)).house_edge - target) <= within:
                 named = {bet.lines[at].name: payout for at, payout in pays.items()}
                 # It is no longer the published bet.
-                changed = replace(_paying(bet, pays), source=None, other_names=())
+                changed = replace(
+                    _paying(bet, pays), source=None, other_names=(), family=None, paytables=()
+                )
                 figures = odds.house_edge, odds.hit_frequency, odds.variance
                 fits.append(Paytable(named, *figures, changed))
     if not fits:

@@ -321,7 +321,7 @@ def test_todays_games(run):
     assert faults(audit([sixes | {"profit": 49_999}], jackpot=50_000)) == []
     assert faults(audit([sixes | {"profit": 49_999}])) == [(1, "unchecked-bet")]
     multiplied = ROOT / "docs/examples/prosperity-tree/player.toml"
-    assert "cannot know which cards" in run.error("audit log.csv --bet", multiplied)
+    assert "which cards were struck" in run.error("audit log.csv --bet", f"fee={multiplied}")
 
 
 @pytest.mark.parametrize(
