@@ -214,7 +214,7 @@ def test_luck_counts_the_multiplied_wins(run, multiplied):
 
 
 def test_an_audit_judges_capped_wins_by_their_own_spread(run):
-    rows = "K 5 Q,2 4,lucky-6,100,500\n" + "K 9,2 4,lucky-6,100,-100\n" * 3
+    rows = "K 5 Q,2 4,lucky-6,100,500\n" + "".join(f"K 9,2 {n},lucky-6,100,-100\n" for n in "345")
     Path("log.csv").write_text("player,banker,bet,stake,profit\n" + rows)
     hit = sum(SIXES) / DRAWS
     net = audit("log.csv", max_win=500).net
@@ -230,7 +230,9 @@ def test_commission_may_be_logged_on_the_win_before_its_cap(run):
 
 def test_solve_allows_for_wins_that_are_capped():
     capped = {"stake": 100, "max_win": 1500}
-    found = solve(bets="lucky-6", unknown="pays", line=1, edge=lucky_6_edge(13, 15), **capped)
+    found = solve(
+        bets="lucky-6", unknown="pays", line="Two cards", edge=lucky_6_edge(13, 15), **capped
+    )
     assert found.solution == 13
     uncapped = solve(unknown="commission", edge="20%").solution
     assert solve(unknown="commission", edge="20%", stake=100, max_win=90).solution == uncapped

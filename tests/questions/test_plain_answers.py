@@ -66,4 +66,4 @@ def test_a_burn_is_stated(run):
 
 
 def test_an_impossible_event_reads_never(run):
-    assert run.out("chance 'player.total == 9 and player.total == 8'").split()[-1] == "never"
+    assert " never\n" in run.out("chance 'player.total == 9 and player.total == 8'")

@@ -74,7 +74,7 @@ export function drawBets(rows, inPlay) {
   const folded = (/** @type {string} */ title, /** @type {Row[]} */ some, isOpen = false) =>
     some.length > 0 &&
     el("details", { class: "more", open: isOpen }, el("summary", {}, title), table(some));
-  const count = `${keys.length || "No"} ${keys.length === 1 ? "bet has" : "bets have"} such a name.`;
+  const count = `${keys.length || "No"} ${keys.length === 1 ? "bet" : "bets"} found.`;
   const more = keys.length > MOST_FOUND ? " Type more of it to see them all." : "";
   const dealtElsewhere = keys.some((key) => game().bets[key].fields.tableau && !matches.length);
   const why = dealtElsewhere ? " Choose its drawing rules under Table rules." : "";
