@@ -142,6 +142,11 @@ class Bet:
 
 
 def with_paytable(bet: Bet, paytable: Paytable) -> Bet:
+    """The bet at other payouts. Its usual ones become a paytable beside the others."""
+    if bet.paytable is None:
+        usual = Paytable("Usual", bet.lines, bet.source)
+        rule = bet.rule and f"{bet.rule} Its payouts here are not the usual ones."
+        bet = replace(bet, rule=rule, paytables=(usual, *bet.paytables))
     return replace(bet, lines=paytable.lines, source=paytable.source, paytable=paytable.name)
 
 

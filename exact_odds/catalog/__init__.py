@@ -122,7 +122,7 @@ def _not_in_the_catalog(kind: str, name: str, fix: str) -> InputError:
 
 @lru_cache(maxsize=16)
 def _keys_by(field: str, game: Game) -> dict[str, list[str]]:
-    """Group a game's bets by "family" or by "other_names". This spares reading their conditions."""
+    """Group a game's bets by a field, such as "family". This spares reading their conditions."""
     keys: dict[str, list[str]] = {}
     for key in bet_names(all=True, game=game):
         names = _fields(key, game).get(field, [])
@@ -147,6 +147,8 @@ def keys_named(name: str, game: Game) -> list[str]:
         return [name]
     if found := (groups := families(game) | _keys_by("other_names", game)).get(name):
         return found
+    if titled := _keys_by("name", game).get(name):
+        return titled
     for other in game_names():
         if name in bet_names(all=True, game=other):
             raise of_another_game(name, _catalog_game(other), game)

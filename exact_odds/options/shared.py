@@ -1,7 +1,7 @@
 """The options that several questions share, in groups that a question's record inherits."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from typing import Any
 
@@ -70,11 +70,13 @@ def _read_paytables(given: object) -> list[str]:
     """Write each choice of payouts as text, with any key first. A list of payouts is one choice."""
 
     def joined(payouts: object) -> str:
+        if isinstance(payouts, Set | Mapping):
+            raise InputError("give a bet's payouts as a list, in the order of its lines.")
         return "; ".join(map(str, as_list(payouts)))
 
     if isinstance(given, Mapping):
         return [f"{key}: {joined(payouts)}" for key, payouts in given.items()]
-    entries = list(map(str, as_list(given)))
+    entries = [joined(given)] if isinstance(given, Set) else list(map(str, as_list(given)))
     are_payouts = all(re.fullmatch(r"(?i)[\d.,/:]+( (to|for) \d+)?|push|lose", e) for e in entries)
     return [joined(entries)] if entries and are_payouts else entries
 

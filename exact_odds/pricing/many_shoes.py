@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
+from operator import getitem
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from exact_odds.bets.bet import LOSE, NOT_OFFERED, Bet
-from exact_odds.bets.expression import apply, constant
-from exact_odds.engine import Coups
+from exact_odds.bets.bet import LOSE, Bet
+from exact_odds.bets.expression import Expression, apply, constant, detail_read, lookup
+from exact_odds.engine import Coups, joint
 from exact_odds.engine.batches import Batch, sizes_of
 from exact_odds.errors import InputError, LimitError, located
 from exact_odds.game.cards import BY_CARD, BY_RANK, BY_VALUE, Detail
@@ -166,31 +168,52 @@ class Pricer:
 
 
 class Together:
-    """Some bets on the same coup, each with the money that it nets on each of its lines."""
+    """Some bets on the same coup, each with the money that it nets on each of its lines.
+
+    An outcome is a combination of their lines that can happen. `nets` has a row for each outcome,
+    with the net of each bet.
+    """
 
     def __init__(
         self, bets: Sequence[tuple[Bet, Sequence[Fraction]]], coups: Coups, detail: Detail
     ) -> None:
-        selector, self.net_of = constant(0), [Fraction(0)]
-        for bet, nets in bets:
-            lines = range(bet.selector.low, bet.selector.high + 1)
-            selector = apply("add", apply("mul", selector, len(lines)), bet.selector, -lines[0])
-            own = [0 if line == NOT_OFFERED else nets[line] for line in lines]
-            self.net_of = [net + more for net in self.net_of for more in own]
-            if len(self.net_of) > _MOST_LINES_TOGETHER:
-                raise _too_slow_together()
-        self.batch = Batch({"these bets together": selector}, coups, detail)
-        if not self.batch.is_quick:
-            raise _too_slow_together()
+        if not (joined := _joined(tuple(bet.selector for bet, _ in bets), coups, detail)):
+            raise LimitError.phrased(
+                "{wagers}: these bets take too long to price together before every coup. Use fewer,"
+                " or ones that read less of the cards."
+            )
+        outcomes, self.batch = joined
+        by_line = [[*nets, Fraction(0)] for _, nets in bets]  # the last is for NOT_OFFERED
+        self.nets = [list(map(getitem, by_line, lines)) for lines in outcomes]
+        self.net_of = [sum(nets, Fraction(0)) for nets in self.nets]
 
     def ways(self, rows: Array) -> Iterator[tuple[Fraction, Array]]:
-        """Yield each total net with its ways on every shoe. A net may come more than once."""
-        (by_lines,) = self.batch.ways(rows).values()
-        return ((self.net_of[lines], ways) for lines, ways in by_lines.items())
+        """Yield each outcome's total net with its ways on every shoe. Nets may repeat."""
+        (by_outcome,) = self.batch.ways(rows).values()
+        return zip(self.net_of, by_outcome.values(), strict=True)
 
 
-def _too_slow_together() -> LimitError:
-    return LimitError.phrased(
-        "{wagers}: these bets take too long to price together before every coup. Use fewer,"
-        " or ones that read less of the cards."
-    )
+@lru_cache(maxsize=64)
+def _joined(
+    selectors: tuple[Expression, ...], coups: Coups, detail: Detail
+) -> tuple[list[tuple[int, ...]], Batch] | None:
+    """List the bets' outcomes, and make a batch that counts each; None if that would be slow."""
+    outcomes: list[tuple[int, ...]] = [()]
+    number = constant(0)  # of the outcome, among those of the bets so far
+    for selector in selectors:
+        if detail_read(selector).suits and not Batch({"a bet": selector}, coups, detail).is_quick:
+            return None
+        try:
+            pairs = sorted(joint([number, selector], Shoe.from_decks("inf"), coups))
+        except LimitError:
+            return None
+        if len(pairs) > _MOST_LINES_TOGETHER:
+            return None
+        width = selector.high - selector.low + 1
+        table = [0] * (len(outcomes) * width)
+        for place, (earlier, line) in enumerate(pairs):
+            table[earlier * width + line - selector.low] = place
+        outcomes = [(*outcomes[earlier], line) for earlier, line in pairs]
+        number = lookup(table, apply("add", apply("mul", number, width), selector, -selector.low))
+    batch = Batch({"these bets together": number}, coups, detail)
+    return (outcomes, batch) if batch.is_quick else None

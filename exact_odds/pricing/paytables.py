@@ -7,10 +7,9 @@ from exact_odds.bets.bet import Bet, Paytable, with_paytable
 from exact_odds.errors import InputError, about, warn
 from exact_odds.options import Options, split_values
 from exact_odds.options.shared import PayoutOptions
+from exact_odds.pricing.keyed import UNKEYED, by_key, some_keys
 from exact_odds.reading.bets import key_in, lines_paying
 from exact_odds.wording import Phrase, listed, quoted
-
-_MOST_NAMED = 8
 
 
 def repriced(
@@ -51,36 +50,24 @@ def repriced_for_money(
 
 
 def _by_key(entries: Sequence[str], bets: Mapping[str, Bet]) -> dict[str, str]:
-    """Find which bets each entry is for. Return the text of each such bet's choice."""
-    chosen: dict[str, str] = {}
-    for entry in entries:
-        name, colon, text = entry.partition(":")
-        if not colon or not (keys := _keys_named(name.strip(), bets)):
-            if colon and re.search("[a-z]", name.lower()) and " to " not in name:
-                raise InputError(f"{quoted(name)} is not a chosen bet. Use {_some(bets)}.")
-            keys, text = list(bets), entry
-            if len(bets) > 1 and key_in(entry) != "all":
-                raise InputError(
-                    f"{quoted(entry)} could be for {_some(bets)}. Put the bet first, as in"
-                    f" {quoted(f'{keys[-1]}: {entry}')}."
-                )
-        if twice := chosen.keys() & keys:
-            raise InputError(f"{min(twice)} is given payouts twice. Keep one choice for it.")
-        chosen |= dict.fromkeys(keys, "all" if key_in(text) == "all" else text.strip())
-    return chosen
+    """Return the text of each bet's choice. One with no key must be for just one bet, or "all"."""
+    chosen = by_key(entries, bets, _read_choice)
+    if (text := chosen.pop(UNKEYED, None)) is None:
+        return chosen
+    if len(bets) > 1 and text != "all":
+        example = quoted(f"{[*bets][-1]}: {text}")
+        raise InputError(
+            f"{quoted(text)} could be for {some_keys(bets)}. Put the bet first, as in {example}."
+        )
+    if len(bets) == 1 and chosen:
+        raise InputError(f"it is given twice for {min(chosen)}. Keep one.")
+    return dict.fromkeys(bets, text) | chosen
 
 
-def _keys_named(name: str, bets: Mapping[str, Bet]) -> list[str]:
-    """Find the chosen bet that has this key, or else those with this other name or family."""
-    if name in bets:
-        return [name]
-    names = {key: (key, bet.name, bet.family or "", *bet.other_names) for key, bet in bets.items()}
-    return [key for key in bets if name and key_in(name) in map(key_in, names[key])]
-
-
-def _some(bets: Mapping[str, Bet]) -> str:
-    keys = list(bets)
-    return listed(keys[:_MOST_NAMED] + ["another"] * bool(keys[_MOST_NAMED:]), "or")
+def _read_choice(text: str) -> str:
+    if re.match(r"[^:]*[a-zA-Z][^:]*:", text) and not re.match(r"[^:]* (to|for) |push|lose", text):
+        raise InputError(f"{quoted(text)} is not a paytable. Give its name, or its payouts.")
+    return "all" if key_in(text) == "all" else text.strip()
 
 
 def _versions(key: str, bet: Bet, text: str | None) -> dict[str, Bet]:
@@ -97,7 +84,7 @@ def _versions(key: str, bet: Bet, text: str | None) -> dict[str, Bet]:
         fix = f"Choose {names}, or give" if names else "It has no named ones, so give"
         raise InputError(f"{key} has no paytable {quoted(text)}. {fix} a payout for each line.")
     payouts = [payout.rstrip(",") for payout in split_values(text)]
-    if ";" not in text and (words := re.findall(r"(?i) (?:to|for|:) |\blose \d", text)):
+    if ";" not in text and (words := re.findall(r"(?i) (?:to|for|:) |\blose [\d.]+[%/]", text)):
         if words[1:] or len(payouts) > 3:
             raise InputError(f"{quoted(text)} is not clear. Put semicolons between the payouts.")
         payouts = [text]

@@ -1,27 +1,36 @@
 """Finds the probability of any event, on one coup or on the coup after another event."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
+from itertools import accumulate
 from math import comb, prod
+from typing import Annotated, Any
 
 import numpy as np
 
 from exact_odds.bets.expression import Expression, detail_read, negation
-from exact_odds.document import Document, Fact, Facts, Result
-from exact_odds.document.assumed import document_on
+from exact_odds.document import Block, Document, Fact, Facts, Result, figures_data, table_of_records
+from exact_odds.document.assumed import AFRESH, document_on
 from exact_odds.document.figures import Figure, Fine, Share, Style, numeral
+from exact_odds.enclosed import Enclosed
 from exact_odds.engine import Coups, marginals
 from exact_odds.engine.batches import Batch
 from exact_odds.engine.classes import multisets_of
 from exact_odds.errors import InputError, LimitError, about
 from exact_odds.game.cards import finest
 from exact_odds.game.shoe import DRAW_SIZE, count_of, draws
-from exact_odds.options import Option, Words, taking
-from exact_odds.options.shared import EventOptions
+from exact_odds.options import Option, Whole, Words, taking
+from exact_odds.options.shared import EventOptions, coups_option
 from exact_odds.pricing.assumptions import Assumptions, assume_coups
 from exact_odds.pricing.odds import EVENT_HELP, odds_of, read_event, ways_of
 from exact_odds.questions import Question
 
+MAX_COUPS = 5_000
+_MOST_COUPS_IN_FRACTIONS = 100
+_DIGITS = 40
+_WORTH_A_ROW = Fraction(1, 10_000)
 _TOO_COSTLY = "two coups are too costly to count for this. Go by values or ranks, not suits."
 
 
@@ -61,6 +70,35 @@ class ChanceOptions(EventOptions):
         "Condition", "CONDITION", EVENT_HELP, required=True, positional=True
     )
     after: Words = Option("After", "CONDITION", "What the coup before was, from the same shoe.")
+    coups: Whole = coups_option("Also say how often it happens in this many coups.", MAX_COUPS)
+
+
+@dataclass(frozen=True)
+class Times:
+    """The chance that an event happens just `count` times, and at least so often."""
+
+    count: Annotated[int, "Times"]
+    probability: Annotated[Enclosed, "Probability", Share]
+    at_least: Annotated[Enclosed, "At least", Share]
+
+
+def times_in(coups: int, probability: Fraction) -> list[Times]:
+    """Work out the binomial distribution: in fractions if that is quick, and else in decimals."""
+    is_exact = coups <= _MOST_COUPS_IN_FRACTIONS or probability in (0, 1)
+    with localcontext(prec=_DIGITS, Emin=MIN_EMIN):
+        parts: Any = (
+            part if is_exact else Decimal(part.numerator) / part.denominator
+            for part in (probability, 1 - probability)
+        )
+        hit, miss = parts
+        choices = accumulate(range(coups), lambda ways, n: ways * (coups - n) // (n + 1), initial=1)
+        chances: list[Any] = [ways * hit**n * miss ** (coups - n) for n, ways in enumerate(choices)]
+        tails = list(accumulate(reversed(chances)))[::-1]
+    # Each rounding is within a unit of the last digit, and a figure takes under 3 a coup.
+    slack = 0 if is_exact else Fraction(10 * coups, 10 ** (_DIGITS - 1))
+    enclosed = [Enclosed(value, value * slack) for value in map(Fraction, [*chances, *tails[1:]])]
+    at_least = [Enclosed(1), *enclosed[coups + 1 :]]
+    return list(map(Times, range(coups + 1), enclosed, at_least))
 
 
 @dataclass(frozen=True)
@@ -72,6 +110,7 @@ class Event(Result):
     probability: Fraction
     after: str | None = None
     on_any_coup: Fraction | None = None  # the probability if the coup before is unknown
+    times: Sequence[Times] = ()  # by count, if a number of coups was given
 
     def document(self, style: Style) -> Document:
         probability = self.probability
@@ -93,7 +132,17 @@ class Event(Result):
             facts[1:1] = [("On any coup", Share(self.on_any_coup)), ("Difference", change)]
         stated = [Fact("condition", "Condition", self.condition)]
         stated.append(Fact("after", "After", self.after))
-        return document_on(self.assumptions, data, [Facts(facts)], [data], more=stated)
+        if not self.times:
+            return document_on(self.assumptions, data, [Facts(facts)], [data], more=stated)
+        coups, rows = len(self.times) - 1, list(map(figures_data, self.times))
+        likely = [each for each in self.times if each.probability.high >= _WORTH_A_ROW]
+        mean = f"In {coups:,} coups it happens {style.text(coups * probability)} times on average."
+        rest = " Counts rarer than 1 in 10,000 are only in the JSON and the CSV." * (
+            len(likely) <= coups
+        )
+        blocks: list[Block] = [Facts(facts), mean + rest, table_of_records(likely)]
+        stated += [Fact("coups", "Coups", coups), AFRESH]
+        return document_on(self.assumptions, {**data, "times": rows}, blocks, rows, more=stated)
 
 
 @taking(ChanceOptions)
@@ -112,8 +161,12 @@ def chance(options: ChanceOptions) -> Event:
     total = sum(ways.values())
     odds = odds_of(ways.get((0,), 0), total, assumptions)
     if options.after is None:
-        total_ways = assumptions.shown_ways(total)
-        return Event(assumptions, event.text, total_ways, odds.ways, odds.probability)
+        times = times_in(options.coups, odds.probability) if options.coups else []
+        return Event(assumptions, event.text, assumptions.shown_ways(total), *odds, times=times)
+    if options.coups:
+        raise InputError.phrased(
+            "{coups} are each dealt afresh, so they take no {after}. Keep one."
+        )
     earlier, shoe = read_event(options.after, assumptions, "after"), assumptions.shoe
     with about("after"):
         if shoe.infinite:  # then the two coups are independent

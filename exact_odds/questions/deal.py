@@ -145,7 +145,7 @@ def deal(options: DealOptions) -> DealtCoup:
         assumptions = assume(options, in_money=True)
         _check_struck(options.struck, assumptions.bets.values())
         return with_nets(coup, assumptions)
-    if given := [keyword for keyword in TermOptions.declared() if keyword in options]:
+    if given := [keyword for keyword in SettlingOptions.declared() if keyword in options]:
         raise InputError.phrased("{} needs a bet to settle. Add {bets}.", named(given[0]))
     return coup
 

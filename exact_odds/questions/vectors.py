@@ -144,7 +144,9 @@ def _with_struck_cards(
             distinct = list(dict.fromkeys(dealt.cards))
             for bet in assumptions.bets.values():
                 counted = [DECK[number - 1] for number in cards_counted(dealt, bet) if number]
-                for cards in (*([card] for card in distinct), distinct) if counted else ():
+                for cards in (
+                    (*([card] for card in distinct), [*dict.fromkeys(counted)]) if counted else ()
+                ):
                     turn = dealt.cards.index(cards[0]) if len(cards) == 1 else "all"
                     uses = sum(card in cards for card in counted)
                     case = (bet.name, line_of(dealt, bet), len(dealt.player), turn, uses)

@@ -124,8 +124,8 @@ def _paytables(bet: Bet, tables: object) -> tuple[Paytable, ...]:
                 or key_in(name) in taken
             ):
                 raise InputError(
-                    "a paytable needs a name of its own that starts with a letter, such as B, and"
-                    " has no colon, semicolon or equals sign. Rename it."
+                    "a paytable needs a name of its own, whatever its case, that starts with a"
+                    " letter and has no colon, semicolon or equals sign. Rename it."
                 )
             taken.add(key_in(name))
             table = written if isinstance(written, dict) else {"pays": written}
@@ -148,7 +148,7 @@ def lines_paying(bet: Bet, payouts: Sequence[object]) -> tuple[Line, ...]:
         names = listed(quoted(line.name) for line in bet.lines[:12]) + "..." * bool(bet.lines[12:])
         raise InputError(
             f"{bet.name} takes {counted(len(bet.lines), 'payout')}, not {len(payouts):,}. Give one"
-            f" for each line in order, pushes included: {names}."
+            f" for each line in order, with spaces between, pushes included: {names}."
         )
     lines = []
     for line, payout in zip(bet.lines, payouts, strict=True):
@@ -166,7 +166,11 @@ def read_struck(written: object) -> Struck:
     if isinstance(written, Mapping):
         pairs = [(str(card), str(times)) for card, times in written.items()]
     else:
-        text = re.sub(r"\s*[=:]\s*", "=", str(written))
+        text = re.sub(
+            r"\s*[=:]\s*",
+            "=",
+            " ".join(map(str, written)) if isinstance(written, list | tuple) else str(written),
+        )
         words = re.split(r"[\s;|]+|,(?=\s*\w\w+=|\s|$)", "" if text_of(text) == "none" else text)
         pairs = [word.partition("=")[::2] for word in words if word]
     struck = {}

@@ -42,6 +42,8 @@ VALUES = {
     "replay": ["patron.csv"],
     "PAYTABLE": ["banker: 2 push", "3", "tie: 20"],
     "STRUCK": ["Kh=2"],
+    "SPREAD": ["2=1 4=3"],
+    "H": ["2"],
     "TEXT": ["Another"],
     "max_win": ["0.5"],
     "pays": ["2=3"],
@@ -68,6 +70,8 @@ COMPANY = {
     "meter_seed": [f"--bet dragon-dragon {MEAN_METER}", f"--wager dragon-dragon=1 {MEAN_METER}"],
     "contribution": [f"--bet dragon-dragon {MEAN_METER}", f"--wager dragon-dragon=1 {MEAN_METER}"],
     "vary": ["--value schema"],
+    "hours": ["--pace 30"],
+    "pace": ["--hours 1"],
     "start": ["--tags '8=1 9=1 4=-1' --running-trigger 4"],
 }
 

@@ -78,6 +78,7 @@ def test_other_names_and_families(run):
             found = analyze(bets=name.removesuffix(" (4-5-6)")).assumptions.bets.values()
             assert {bet.name for bet in found} == {load_bet(key).name for key in keys}
     assert list(analyze(bets="Egalite").bets) == ties
+    assert load_bet("Tie on 7") == load_bet("tie-7")
     assert load_bet("tiger") == load_bet("lucky-6")
     assert "tie-0, tie-1" in run.error("session --wager egalite=5")
     assert "takes no key" in run.error("--bet k=egalite")

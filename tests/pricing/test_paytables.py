@@ -7,7 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from exact_odds import analyze, audit, deal, load_bet, luck, session, settle, solve, vectors
+from exact_odds import (
+    OddsError,
+    analyze,
+    audit,
+    deal,
+    load_bet,
+    luck,
+    session,
+    settle,
+    solve,
+    vectors,
+)
 from exact_odds.document.definitions import bet_fields
 from tests.helpers import matches
 
@@ -48,6 +59,11 @@ def test_each_way_to_give_payouts(pays):
 @pytest.mark.parametrize("pays", ["30 to 1", "30:1", "31 for 1", "dragon-7: 30:1", 30])
 def test_one_payout_in_words_is_one(pays):
     assert analyze(bets="dragon-7", pays=pays).bets["dragon-7"].lines[0].pays == 30
+
+
+def test_a_set_has_no_order_and_is_refused():
+    with pytest.raises(OddsError, match="as a list"):
+        analyze(bets="lucky-6", pays={12, 18})
 
 
 def test_all_prices_each_paytable(run):
@@ -144,7 +160,8 @@ def test_a_report_has_its_head_its_paytables_and_its_rare_awards(run):
     run.out(f"report --decks 1 --bet lucky-6 --pays C {head} --output r.html")
     page = Path("r.html").read_text("utf-8")
     assert "<h1>&lt;b&gt;Filing</h1>" in page and "May 2031" in page and "100 million" not in page
-    assert "23 to 1" in page.partition("Other paytables")[2].partition("<h3>")[0]
+    others = page.partition("Other paytables")[2].partition("<h3>")[0]
+    assert all(f"{pays} to 1" in others for pays in (18, 20, 23))
     run.out("report --decks 2 --remove A --bet matching-dragon-a --output r.html")
     assert "Six is rarer than 1 in 100 million" in Path("r.html").read_text("utf-8")
 
@@ -177,8 +194,9 @@ def test_a_card_dealt_twice_counts_twice_and_struck_cards_must_be_given(run, mul
         lambda coup: coup.player[1:],
         lambda coup: set(coup.player),
         lambda coup: coup.cards,
+        lambda coup: [card for card in coup.player if card in coup.struck][:2],
     ],
-    ids=["no third card", "no first card", "a repeat once", "both hands"],
+    ids=["no third card", "no first card", "a repeat once", "both hands", "two at most"],
 )
 def test_vectors_catch_a_game_that_multiplies_by_the_wrong_cards(multiplied, counted):
     def net(coup, cards):

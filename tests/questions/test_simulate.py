@@ -9,7 +9,8 @@ from exact_odds.bets.bet import detail_needed, has_jackpot
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.options.shared import OddsOptions
 from exact_odds.pricing.assumptions import assume
-from exact_odds.questions.simulate.dealing import Counter as CardCounter, shuffled
+from exact_odds.questions.simulate.counters import Counter as CardCounter
+from exact_odds.questions.simulate.dealing import shuffled
 from exact_odds.questions.simulate.estimates import COUPS, GAIN, PLACED, SHOES, moments, ratio
 from exact_odds.questions.simulate.scoring import Job, score
 from exact_odds.reading.shoes import read_tags
@@ -55,8 +56,8 @@ def test_dealing_and_scoring_by_hand(bet, trigger):
             running -= Fraction(1 + 2 - 4, 13) * len(seen)
             bets = running * 52 >= trigger * unseen.total() if tags else expectation > 0
             expected = np.add(expected, [1, bets, bets * float(expectation)])
-    counter = tags and CardCounter(tags, trigger, None, {}, 0)
-    job = Job(assume(OddsOptions(shoe=shoe, bets=bet)), None, counter, (11,), 12, 0)
+    counter = tags and CardCounter(tags, ((trigger, 1),), None, None, 0)
+    job = Job(assume(OddsOptions(shoe=shoe, bets=bet)), None, {bet: counter}, (11,), 12, 0)
     (sums,) = score(job, order).sums[bet]
     assert expected[1] > 0
     assert sums[SHOES, [COUPS, PLACED, GAIN]] == pytest.approx(expected)
@@ -138,12 +139,11 @@ def test_an_interrupt_stops_cleanly(run, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("--cut-card 10", "too deep"),
+        ("--game dragon-tiger --burn 0 --cut-card 3", "too deep"),
         ("--cut-card 410", "burned"),
         ("--shoe 0=20", "too few"),
         ("--decks inf", "up to 1,450"),
         ("--trigger 1", "needs --tags"),
-        ("--tags 5=1", "Give one --bet"),
         ("--tags 5=1 --trigger 1 --running-trigger 1", "Keep one"),
         ("--tags 5=1 --trigger 1 --start 3", "goes with --running-trigger"),
         ("--running-trigger 1", "needs --tags"),

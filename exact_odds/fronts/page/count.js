@@ -4,7 +4,7 @@ import { Panel, TYPING_MS } from "./api.js";
 import { citation, drawn, folded } from "./blocks.js";
 import * as design from "./design.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
-import { game, get, given, paysFor, rules, set } from "./state.js";
+import { game, get, given, paysFor, rules, set, words } from "./state.js";
 
 /** @import { Block, Cited, Fields } from "./api.js" */
 /** @typedef {{chart: Block, tags: {label: string, tags: string, fit: string}[], usual: string}} Effects */
@@ -23,6 +23,40 @@ const counter = new Panel("count", showCounter);
 
 export function start() {
   byId("counted").addEventListener("change", (event) => set({ counted: inputOf(event).value }));
+  byId("also-counted").addEventListener("change", (event) =>
+    set({ also_counted: [...others(), inputOf(event).value].join(" ") }),
+  );
+}
+
+/** The further bets and families that are played, each with the tags suggested for it. */
+function others() {
+  return [...new Set(words("also_counted"))].filter((key) => key !== get("counted"));
+}
+
+/** @param {string[][]} bets Each a key and a name. */
+function drawOthers(bets) {
+  const families = [
+    ...new Set(Object.values(game().bets).map(({ fields }) => fields.family)),
+  ].sort();
+  const keyOf = (/** @type {string} */ name) => name.toLowerCase().replaceAll(" ", "-");
+  const choices = [...bets, ...families.map((name) => [keyOf(name), `${name}: the whole family`])];
+  offer(byId("also-counted"), [["", "Choose"], ...choices], "");
+  const buttons = others().map((key) => {
+    const click = () => {
+      byId("also-counted").focus();
+      set({
+        also_counted: others()
+          .filter((each) => each !== key)
+          .join(" "),
+      });
+    };
+    return el(
+      "button",
+      { class: "slim", click },
+      `Remove ${Object.fromEntries(choices)[key] ?? key}`,
+    );
+  });
+  fill(byId("others-counted"), ...buttons);
 }
 
 function isDesigned() {
@@ -63,6 +97,7 @@ export function draw() {
   const named = (/** @type {string} */ key) => [key, game().bets[key].name];
   const choices = [...Object.keys(game().bets).map(named), [DESIGNED, "The bet in Design a bet"]];
   offer(byId("counted"), choices, get("counted"));
+  drawOthers(choices.slice(0, -1));
   offer(byId("main-on"), mainBets().map(named), mainBet());
   byId("count-stake").setAttribute("placeholder", stake() ?? "1");
   const notice = isDesigned() && design.damage();
@@ -80,9 +115,10 @@ function simulate() {
   const request = {
     ...bet(),
     ...(tags && { tags }),
-    ...given("trigger", "cut_card", "risk", "shoes"),
+    ...given("trigger", "spread", "cut_card", "burn", "last_coup", "pace", "risk", "shoes"),
     ...(wager && { wagers: [`${mainBet()}=${wager}`] }),
-    ...paysFor([get("counted"), ...(wager ? [mainBet()] : [])]),
+    also: others(),
+    ...paysFor([get("counted"), ...others(), ...(wager ? [mainBet()] : [])]),
     stake: stake(),
     bankroll: get("count_bankroll").trim() || undefined,
     seed: get("seed").trim() || "1",

@@ -22,13 +22,13 @@ const VIEWS = ["live", "design", "count", "session", "audit", "more"];
 const BURST = { most: 70, ms: 10_000, gapMs: 400 };
 const DECIMAL_MARK = (1.5).toLocaleString().includes(",") ? "," : ".";
 const OF_ONE_GAME =
-  /^(chart|pins|open|find|pays\..*|wagers|side|from|counted|tags|trigger|main_on|tie_pays|commission)$/;
+  /^(chart|pins|open|find|pays\..*|wagers|side|from|counted|also_counted|tags|trigger|spread|main_on|tie_pays|commission)$/;
 /**
  * Choices, each with the keys that mean nothing under another value of it. When it changes, those
  * are put away in the address under its old value, so that changing back restores them.
  * @type {Record<string, RegExp>}
  */
-const CHOICES = { game: OF_ONE_GAME, counted: /^(tags|trigger)$/, ask: /^q\./ };
+const CHOICES = { game: OF_ONE_GAME, counted: /^(tags|trigger|spread)$/, ask: /^q\./ };
 
 let values = new URLSearchParams(location.hash.slice(1));
 let onChange = () => {};

@@ -21,8 +21,9 @@ from exact_odds.questions.removal import (
     simulate_command,
 )
 from exact_odds.questions.scores import Scores, scores_of
-from exact_odds.questions.simulate import USUAL_CUT, cut_cards, purses_for, tallied
-from exact_odds.questions.simulate.dealing import counter_for
+from exact_odds.questions.simulate import USUAL_CUT, cut_cards, tallied
+from exact_odds.questions.simulate.counters import counter_for
+from exact_odds.questions.simulate.estimates import Purse
 from exact_odds.questions.simulate.result import Simulation, simulation_of
 from exact_odds.questions.simulate.scoring import Job
 from exact_odds.reading.shoes import read_tags
@@ -59,7 +60,7 @@ def count_on(key: str, assumptions: Assumptions, options: Options) -> Counted:
     if not (perfect := simulate_command(key, alone, options, None)):
         return Counted("No count is simulated, since this report is of some coups only")
     try:
-        cuts = cut_cards(USUAL_CUT, alone)
+        cuts = cut_cards(USUAL_CUT, alone, alone.game.burn)
     except OddsError:
         return Counted("No count is simulated, since this shoe is too small or too large to deal")
     if detail_needed(bet).suits:
@@ -68,13 +69,13 @@ def count_on(key: str, assumptions: Assumptions, options: Options) -> Counted:
         return Counted("Every card has the same effect, so no tags follow this bet", perfect)
     no_win = Counted("The best tags up to level 2 were not seen to win", perfect)
     try:
-        counter = counter_for(alone, read_tags(tags.tags, alone.shoe), None, None)
+        counter = counter_for(alone, read_tags(tags.tags, alone.shoe))
     except OddsError:
         return Counted("No count was found at which the best tags up to level 2 win", perfect)
     if counter.trigger is None:
         return no_win
-    job = Job(alone, None, counter, cuts, _SHOES, _SEED)
-    simulation = simulation_of(job, tallied(job), purses_for(alone), breaks_even=True)
+    job = Job(alone, None, {key: counter}, cuts, _SHOES, _SEED, alone.game.burn)
+    simulation = simulation_of(job, tallied(job), Purse())
     won = simulation.bets[key].net_per_shoe
     is_seen_to_win = won.standard_error and (won.estimate or 0) > 2 * won.standard_error
     command = simulate_command(key, alone, options, tags, shoes=_SHOES, seed=_SEED)

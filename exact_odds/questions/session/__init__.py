@@ -43,6 +43,10 @@ class SessionOptions(RebateOptions, WagerOptions, ReadingOptions, ExactOption):
         MAX_COUPS,
         label="Coups, at most",
     )
+    hours: Amount = Option(
+        "Hours", "H", "In place of the coups: this long, at a pace.", read_amount
+    )
+    pace: Amount = Option("Pace", "N", "Coups an hour, for the hours.", read_amount)
     bankroll: Amount = Option(
         "Bankroll", "AMOUNT", "Ruin is being unable to cover the next coup.", read_amount
     )
@@ -85,6 +89,7 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
     ('41.5944%', True)
     """
     _check_replay(options)
+    coups = _coups_asked(options)
     asked = Asked(options.risk, options.result, options.rebate, options.rolling)
     side, limit, exact = options.side, options.table_limit, options.exact
     assumptions = assume_wagers(options, either_side=side is not None)
@@ -97,7 +102,7 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
         fees(assumptions),
         options.system or load_system("flat"),
         limit,
-        len(recorded.winners) if recorded else options.coups,
+        len(recorded.winners) if recorded else coups,
         options.bankroll,
         options.goal,
         sides,
@@ -133,13 +138,29 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
     return Session(assumptions, play, *asked, coup, figures, replayed, how_read)
 
 
+def _coups_asked(options: SessionOptions) -> int | None:
+    if options.hours is None and options.pace is None:
+        return options.coups
+    if options.hours is None or options.pace is None:
+        raise InputError.phrased(
+            "{hours} and {pace} go together, as in {hours:4} {pace:60}. Give both."
+        )
+    if options.coups:
+        raise InputError.phrased("{hours} takes the place of {coups}. Keep one.")
+    if not 1 <= (coups := int(options.hours * options.pace + Fraction(1, 2))) <= MAX_COUPS:
+        raise InputError.phrased(
+            "{hours} at that {pace} make {:,} coups. Give 1 to {:,}.", coups, MAX_COUPS
+        )
+    return coups
+
+
 def _check_replay(options: SessionOptions) -> None:
     for keyword in ReadingOptions.declared():
         if getattr(options, keyword) and "replay" not in options:
             raise InputError.phrased(
                 "{} says how to read a log. Add {replay}, or drop it.", named(keyword)
             )
-    for keyword in ("coups", "result"):
+    for keyword in ("coups", "hours", "result"):
         if keyword in options and "replay" in options:
             raise InputError.phrased("{replay} sets {} from the log. Drop one.", named(keyword))
 

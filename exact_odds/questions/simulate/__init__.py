@@ -4,12 +4,9 @@ Shoes are dealt as a casino deals them, and each coup is scored by its exact exp
 """
 
 import secrets
-from collections.abc import Callable
 from contextlib import closing
 from fractions import Fraction
-from functools import partial
 from itertools import accumulate
-from typing import NamedTuple
 
 from exact_odds.bets.bet import has_jackpot
 from exact_odds.document.figures import amount_text
@@ -23,7 +20,7 @@ from exact_odds.options.shared import (
     DigitsOption,
     ShoeOptions,
     StakeOption,
-    TagOption,
+    TagOption as TagOption,
     WagerOption,
     WritingOptions,
 )
@@ -35,49 +32,41 @@ from exact_odds.pricing.assumptions import (
     with_bets,
 )
 from exact_odds.pricing.paytables import repriced_for_money
-from exact_odds.pricing.wagers import fees, read_wagers, with_meter_fed_by_wagers
+from exact_odds.pricing.wagers import fees as fees, read_wagers, with_meter_fed_by_wagers
 from exact_odds.questions import Question
-from exact_odds.questions.simulate.dealing import burn_for, counter_for
+from exact_odds.questions.simulate.counters import CountOptions, counters_for
+from exact_odds.questions.simulate.dealing import burn_for
 from exact_odds.questions.simulate.estimates import Purse
 from exact_odds.questions.simulate.result import Simulation, simulation_of
 from exact_odds.questions.simulate.scoring import Job, Tally
 from exact_odds.questions.simulate.workers import MAX_JOBS, played
 from exact_odds.reading.bets import key_in
-from exact_odds.reading.numbers import read_amount, read_number, read_share
-from exact_odds.reading.shoes import read_tags
+from exact_odds.reading.numbers import read_amount, read_number as read_number, read_share
+from exact_odds.reading.rules import MAX_BURN
+from exact_odds.reading.shoes import read_tags as read_tags
 from exact_odds.sessions.play import Progress
-from exact_odds.wording import named
+from exact_odds.wording import named as named
 
 USUAL_CUT = 14
 SHALLOWER_CUTS = (26, 52, 78, 104)
-MAX_START = 1_000_000
 MAX_SHOES = 1_000_000_000
 MAX_SUIT_STEPS = 2_000_000_000_000  # about half an hour on one core
 
 
-class SimulationOptions(TagOption, WagerOption, BetOptions):
-    tags = TagOption.tags.but(help=f"{TagOption.tags.help} Without them, play is perfect.")
-    trigger: Amount = Option(
-        "Trigger",
-        "T",
-        "Bet from this true count up; by default, where the bet breaks even.",
-        read_number,
-    )
-    running_trigger: Amount = Option(
-        "Running trigger",
-        "R",
-        "In place of a true count: bet from this running count up.",
-        read_number,
-    )
-    start: Whole = Option(
-        "Starting count",
-        "N",
-        "What the running count starts at; 0 by default.",
-        whole(-MAX_START, MAX_START),
-    )
+class SimulationOptions(CountOptions, WagerOption, BetOptions):
     cut_card: Option[int | str, int] = Option(
-        "Cut card", "N", "Cards behind the cut card; 14 by default.", whole(), default=USUAL_CUT
+        "Cut card", "N", "Cards behind the cut card; 14 by default.", whole(0), default=USUAL_CUT
     )
+    burn: Whole = Option(
+        "Burn",
+        "N",
+        "Cards burned unseen before each coup, in place of the game's own.",
+        whole(0, MAX_BURN),
+    )
+    last_coup: Whole = Option(
+        "Last coup", "N", "The counted bets are closed after this coup of each shoe.", whole(1)
+    )
+    pace: Amount = Option("Pace", "N", "Coups an hour: also give the win per hour.", read_amount)
     wagers = WagerOption.wagers.but(
         help="A bet that must be made on every coup, as tables demand.", confused_with=()
     )
@@ -133,26 +122,27 @@ def simulate(options: SimulationOptions) -> Simulation:
     """
     if "jobs" in options and "scheduler" in options:
         raise InputError.phrased("{jobs} and {scheduler} each choose the workers. Keep one.")
-    run = run_of(options)
-    return run.result(tallied(run.job, options.jobs or 1, options.scheduler, options.progress))
+    job = job_of(options)
+    tally = tallied(job, options.jobs or 1, options.scheduler, options.progress)
+    return simulation_of(job, tally, purse_of(options))
 
 
-class Run(NamedTuple):
-    job: Job
-    result: Callable[[Tally], Simulation]
-
-
-def run_of(options: SimulationOptions) -> Run:
+def job_of(options: SimulationOptions) -> Job:
     """Plan what `simulate` would deal, without dealing it, so that the page can do so in parts."""
-    trigger, start = _trigger(options)
     assumptions, wagered = _assumed(options)
-    purses = purses_for(assumptions, wagered, options.bankroll, options.risk)
-    tags = None if options.tags is None else read_tags(options.tags, assumptions.shoe)
-    cuts = cut_cards(options.cut_card, assumptions)
-    counter = counter_for(assumptions, tags, trigger, start) if tags else None
+    burn = assumptions.game.burn if options.burn is None else options.burn
+    cuts = cut_cards(options.cut_card, assumptions, burn)
+    counters = counters_for(options, assumptions)
+    assumptions = assumptions._replace(bets={key: assumptions.bets[key] for key in counters})
     seed = secrets.randbits(32) if options.seed is None else options.seed
-    _check_cost(job := Job(assumptions, wagered, counter, cuts, options.shoes, seed))
-    return Run(job, partial(simulation_of, job, purses=purses, breaks_even=trigger is None))
+    job = Job(assumptions, wagered, counters, cuts, options.shoes, seed, burn, options.last_coup)
+    _check_cost(job)
+    _check_purse(job, options.bankroll, options.risk)
+    return job
+
+
+def purse_of(options: SimulationOptions) -> Purse:
+    return Purse(options.bankroll, options.risk, options.pace)
 
 
 def tallied(
@@ -163,22 +153,6 @@ def tallied(
             if progress:
                 progress(int(tally.shoes_by_coups.sum()), job.shoes)
     return tally
-
-
-def _trigger(options: SimulationOptions) -> tuple[Fraction | None, int | None]:
-    """Return the count to bet from, and the starting count, which is None for a true count."""
-    true, running = options.trigger, options.running_trigger
-    if true is not None and running is not None:
-        raise InputError.phrased("{trigger} and {running_trigger} each say when to bet. Keep one.")
-    if "start" in options and running is None:
-        raise InputError.phrased("{start} goes with {running_trigger}. Add that, or drop it.")
-    if options.tags is None and (true, running) != (None, None):
-        raise InputError.phrased(
-            "{} needs {tags}: the bettor stakes when their count reaches it. Give both, or"
-            " neither for perfect play.",
-            named("trigger" if running is None else "running_trigger"),
-        )
-    return (true, None) if running is None else (running, options.start or 0)
 
 
 def _assumed(options: SimulationOptions) -> tuple[Assumptions, Assumptions | None]:
@@ -204,52 +178,40 @@ def _assumed(options: SimulationOptions) -> tuple[Assumptions, Assumptions | Non
     return assumptions._replace(terms=wagered.terms), wagered
 
 
-def purses_for(
-    assumptions: Assumptions,
-    wagers: Assumptions | None = None,
-    bankroll: Fraction | None = None,
-    risk: Fraction | None = None,
-) -> dict[str, Purse]:
-    """Make a `Purse` for each bet, and refuse a bankroll that does not cover one coup."""
+def _check_purse(job: Job, bankroll: Fraction | None, risk: Fraction | None) -> None:
     if risk == 0:
         raise InputError.phrased(
             "{risk}: in endless play no bankroll is wholly safe. Ask for more than 0%."
         )
-    wagered = sum(wagers.wagers.values()) + fees(wagers) if wagers else 0
-    outlays = {
-        key: wagered + (assumptions.terms.stake or 1) * (1 + bet.fee)
-        for key, bet in assumptions.bets.items()
-    }
-    if bankroll is not None and bankroll < max(outlays.values()):
+    outlay = max(job.outlay([key]) for key in job.counters)
+    if bankroll is not None and bankroll < outlay:
         raise InputError.phrased(
             "{bankroll}: {} does not cover one coup, which takes {}. Raise it, or lower {stake}.",
             amount_text(bankroll),
-            amount_text(max(outlays.values())),
+            amount_text(outlay),
         )
-    return {key: Purse(outlay, bankroll, risk) for key, outlay in outlays.items()}
 
 
-def cut_cards(cut: int, assumptions: Assumptions) -> tuple[int, ...]:
+def cut_cards(cut: int, assumptions: Assumptions, burn: int) -> tuple[int, ...]:
     """Check the cut card. Return it, and then the usual shallower ones that the shoe allows."""
     shoe = assumptions.shoe
     if shoe.size is None or shoe.size > MOST_CARDS_IN_INT64:
         raise LimitError(
             f"simulate deals shoes of up to {MOST_CARDS_IN_INT64:,} cards. Use fewer decks."
         )
-    burn = max(burn_for(card) for card, held in zip(DECK, shoe.counts, strict=True) if held)
-    # Leave cards to finish a coup begun just before the cut card, and to deal and price one more.
-    stride = assumptions.game.burn + assumptions.game.most_cards
-    least = max(2 * stride, stride + DRAW_SIZE) - 1
-    deepest = shoe.size - burn - 1
-    if deepest < least:
+    opening_burn = max(burn_for(DECK[place]) for place in shoe.places_held)
+    deepest, stride = shoe.size - opening_burn - 1, burn + assumptions.game.most_cards
+    if deepest < (two_coups := max(2 * stride, stride + DRAW_SIZE) - 1):
         raise InputError(
-            f"{shoe.size} cards are too few to burn {burn + 1} and still finish the last coup."
-            f" Use at least {least + burn + 1}."
+            f"{shoe.size} cards are too few to burn {opening_burn + 1} and still finish the last"
+            f" coup. Use at least {two_coups + opening_burn + 1}."
         )
     with about("cut_card"):
-        if cut < least:
+        # Pricing a coup takes six unseen cards, which burned ones otherwise make up.
+        if not burn and stride < DRAW_SIZE and cut < two_coups:
             raise InputError(
-                f"{cut} is too deep: the last coup could run out of cards. Use {least} or more."
+                f"{cut} is too deep for this game with no burn: the last coup could have too few"
+                f" unseen cards to be priced. Use {two_coups} or more."
             )
         if cut > deepest:
             raise InputError(f"{cut} could fall among the burned cards. Use {deepest} or less.")
@@ -260,7 +222,7 @@ def _check_cost(job: Job) -> None:
     """Refuse a job that would take too long, as bets on the suits of six cards can."""
     for key in job.assumptions.bets:
         job.nets(key)  # which refuses wagers that are too slow, before any worker starts
-    per_coup = job.pricer().batch.steps(job.assumptions.shoe)
+    per_coup = job.pricer(job.counters).batch.steps(job.assumptions.shoe)
     per_shoe = per_coup * sum(job.assumptions.shoe.counts) // 5
     if per_shoe * job.shoes > MAX_SUIT_STEPS:
         raise LimitError.phrased(
@@ -278,6 +240,7 @@ QUESTION = Question(
     help="Deals whole shoes, and estimates what a count, or perfect play, wins and risks.",
     examples=[
         '--bet dragon-7 --trigger 4 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"',
+        "--bet dragon-7 --bet panda-8 --level 2 --pace 60",
         "--bet dragon-7 --stake 25 --wager banker=25 --risk 5%",
     ],
     shown_with=_OutputOptions,

@@ -14,6 +14,10 @@ from exact_odds.sessions.tails import WinningWalk
 
 # The columns of totals for a shoe. From NETS on, each is the expected coups that give one net.
 SHOES, COUPS, SHOES_BET_ON, PLACED, GAIN, NETS = range(6)
+# A play with many nets has other columns from there on: the expected sums of the net, its square
+# and its cube, and the stakes bet.
+POWERS = (1, 2, 3)
+STAKED = NETS + len(POWERS)
 # A few shoes hold most of the gain. A small sample lacks them, and so understates its error.
 LEAST_SHOES = 100
 
@@ -24,6 +28,9 @@ class Estimate:
 
     estimate: float | None
     standard_error: float | None
+
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(*(part and part * factor for part in (self.estimate, self.standard_error)))
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,8 @@ class PlayFigures:
     units_per_100_coups: Annotated[Estimate, "Units won per 100 coups"]
     units_per_shoe: Annotated[Estimate, "Units won per shoe"]
     net_per_shoe: Annotated[Estimate, "Net per shoe, in money"]
-    standard_deviation: Annotated[Estimate, "Standard deviation of a coup"]
+    net_per_hour: Annotated[Estimate | None, "Net per hour"]
+    standard_deviation: Annotated[Estimate | None, "Standard deviation of a coup"]
     n0: Annotated[Estimate | None, "N0, in coups"]
     desirability_index: Annotated[Estimate | None, "Desirability index"]
     score: Annotated[Estimate | None, "SCORE"]
@@ -48,9 +56,11 @@ class PlayFigures:
 
 
 class Purse(NamedTuple):
-    outlay: Fraction  # what a coup with the bet takes
+    """What was asked about money, beyond the win."""
+
     bankroll: Fraction | None = None
     risk: Fraction | None = None
+    pace: Fraction | None = None
 
 
 def moments(columns: Array) -> Array:
@@ -80,21 +90,48 @@ def ratio(sums: Array, top: int, bottom: int, scale: int = 1) -> Estimate:
     return _estimate(sums, value, slopes)
 
 
-def figures_of(sums: Array, nets: Sequence[Fraction], purse: Purse) -> PlayFigures:
+def figures_of(
+    sums: Array,
+    nets: Sequence[Fraction],
+    outlay: Fraction,
+    purse: Purse,
+    coups_by_net: Array | None = None,
+) -> PlayFigures:
+    """Estimate a play's figures. `outlay` is the most that one coup takes.
+
+    With `coups_by_net`, the sums have columns for the powers of the net, and not one for each net.
+    """
     amounts, (shoes, coups) = np.array(nets, float), sums[SHOES, [SHOES, COUPS]]
-    chances = np.maximum(sums[SHOES, NETS:] / coups, 0)
+    by_powers = coups_by_net is not None
+    chances = np.maximum((sums[SHOES, NETS:] if coups_by_net is None else coups_by_net) / coups, 0)
+
+    def slopes_for(by_net: Array) -> Array:
+        """Convert a slope for each net to one for each column."""
+        if not by_powers:
+            return np.concatenate([np.zeros(NETS), by_net])
+        # The fit is exact for the mean and the variance, and very close for ruin.
+        scale, weights = max(abs(amounts).max(), 1e-9) ** np.array([0, *POWERS]), np.sqrt(chances)
+        powers = amounts[:, None] ** np.array([0, *POWERS]) / scale
+        fit = np.linalg.lstsq(powers * weights[:, None], by_net * weights)[0] / scale
+        slopes = np.zeros(len(sums))
+        slopes[COUPS], slopes[NETS:STAKED] = fit[0], fit[1:]
+        return slopes
 
     def estimate(value: float, influence: Array) -> Estimate:
         """Add an error, given how far one more coup of each net moves `value`, times the coups."""
-        return _estimate(sums, value, np.concatenate([np.zeros(NETS), influence / coups]))
+        return _estimate(sums, value, slopes_for(influence / coups))
 
     mean = float((chances * amounts).sum())
     on_mean = amounts - mean
     variance = float((chances * on_mean**2).sum())
     on_deviation = (on_mean**2 / (variance or 1) - 1) / 2  # as a share of it
-    by_shoe = np.concatenate([[-mean * coups / shoes], np.zeros(NETS - 1), amounts]) / shoes
+    if by_powers:
+        per_shoe, per_coup = ratio(sums, NETS, SHOES), ratio(sums, NETS, COUPS)
+    else:
+        by_shoe = np.concatenate([[-mean * coups / shoes], np.zeros(NETS - 1), amounts]) / shoes
+        per_shoe, per_coup = _estimate(sums, mean * coups / shoes, by_shoe), estimate(mean, on_mean)
     n0 = index = score = needed = None
-    ruin = None if purse.bankroll is None else Estimate(1.0 if variance else 0.0, None)
+    ruin = None if purse.bankroll is None or not nets else Estimate(1.0 if variance else 0.0, None)
     if mean > 0 and variance:
         sharpe, on_sharpe = mean / sqrt(variance), on_mean / mean - on_deviation
         n0, index, score = (
@@ -102,19 +139,22 @@ def figures_of(sums: Array, nets: Sequence[Fraction], purse: Purse) -> PlayFigur
             for value, power in ((sharpe**-2, -2), (1000 * sharpe, 1), (1e6 * sharpe**2, 2))
         )
         walk = WinningWalk(dict(zip(nets, chances.tolist(), strict=True)))
-        if purse.bankroll is not None:
-            chance = walk.ruin(purse.bankroll - purse.outlay)
+        if purse.bankroll is not None and purse.bankroll >= outlay:
+            chance = walk.ruin(purse.bankroll - outlay)
             ruin = estimate(chance, -chance * float(purse.bankroll) * walk.rate * walk.influence)
         if purse.risk is not None:
-            money = float(purse.outlay + walk.cushion_for(float(purse.risk)))
+            money = float(outlay + walk.cushion_for(float(purse.risk)))
             needed = estimate(money, -money * walk.influence)
     return PlayFigures(
         bet_frequency=ratio(sums, PLACED, COUPS),
-        average_expectation=ratio(sums, GAIN, PLACED),
+        average_expectation=ratio(sums, GAIN, STAKED if by_powers else PLACED),
         units_per_100_coups=ratio(sums, GAIN, COUPS, scale=100),
         units_per_shoe=ratio(sums, GAIN, SHOES),
-        net_per_shoe=_estimate(sums, mean * coups / shoes, by_shoe),
-        standard_deviation=estimate(sqrt(variance), sqrt(variance) * on_deviation),
+        net_per_shoe=per_shoe,
+        net_per_hour=None if purse.pace is None else per_coup.times(float(purse.pace)),
+        standard_deviation=estimate(sqrt(variance), sqrt(variance) * on_deviation)
+        if nets
+        else None,
         n0=n0,
         desirability_index=index,
         score=score,

@@ -8,12 +8,13 @@ from itertools import islice, takewhile
 from math import sqrt
 from typing import Any
 
+import numpy as np
+
 from exact_odds.document import (
     Block,
     Chart,
     Document,
     Fact,
-    Heading,
     Result,
     Table,
     Tiles,
@@ -26,6 +27,7 @@ from exact_odds.document.assumed import (
     assumed_facts,
     document_on,
     rate_fact,
+    tags_as_typed,
     tags_fact,
 )
 from exact_odds.document.figures import (
@@ -39,7 +41,7 @@ from exact_odds.document.figures import (
     share,
 )
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.questions.simulate.dealing import Counter
+from exact_odds.questions.simulate.counters import Counter
 from exact_odds.questions.simulate.estimates import (
     COUPS,
     LEAST_SHOES,
@@ -50,18 +52,20 @@ from exact_odds.questions.simulate.estimates import (
     figures_of,
     ratio,
 )
-from exact_odds.questions.simulate.scoring import MAX_TRIGGERS, Job, Tally
+from exact_odds.questions.simulate.scoring import TOGETHER, Job, Tally
 from exact_odds.wording import counted, listed
 
 _HEADINGS = {  # of the figures by which plays are compared
     "bet_frequency": "Bet on",
     "net_per_shoe": "Net a shoe",
+    "net_per_hour": "An hour",
     "n0": "N0",
     "desirability_index": "Index",
     "ruin": "Ruin",
     "bankroll_needed": "Bankroll",
 }
 _TRIGGERS_DRAWN = 12
+_OF_ONE_BET = ("bet_frequency", "average_expectation", "units_per_100_coups", "units_per_shoe")
 
 
 @dataclass(frozen=True)
@@ -91,19 +95,18 @@ class Simulation(Result):
     shoes_by_coups: Mapping[int, int]  # how many shoes held each number of coups
     job: Job
     purse: Purse
-    trigger_is_break_even: bool
+    together: BetSimulation | None = None  # one bettor's play of all the bets, if there are several
 
     def document(self, style: Style) -> Document:
         coups = figures_data(self.coups_per_shoe)
-        bets = {}
-        blocks: list[Block] = []
-        for key, bet in self.bets.items():
-            summary = list(in_words(self, key))
-            bets[key] = _bet_data(bet) | {"summary": summary}
-            blocks += [Heading(key)] if len(self.bets) > 1 else []
-            blocks.append(" ".join(summary))
-            if bet.shoes_bet_on:
-                blocks += [figures_table(key, bet), *comparisons(bet)]
+        bets = {
+            key: _bet_data(bet)
+            | {"summary": list(in_words(self, key))}
+            | _count_data(self.job.counters[key])
+            for key, bet in self.bets.items()
+        }
+        plays = {"(together)": self.together, **self.bets} if self.together else self.bets
+        blocks = _table_blocks(self, self.together) if self.together else _bet_blocks(self)
         blocks.append(
             f"These figures are simulated, not exact. A shoe is one observation, and held"
             f" {min(self.shoes_by_coups)} to {max(self.shoes_by_coups)} coups:"
@@ -111,7 +114,7 @@ class Simulation(Result):
         )
         records = (
             {"bet": key, "simulated_figure": name, **figure}
-            for key, bet in self.bets.items()
+            for key, bet in plays.items()
             for name, figure in [("coups_per_shoe", coups), *_named_figures(bet)]
         )
         spread = [
@@ -124,6 +127,7 @@ class Simulation(Result):
             "coups_per_shoe": coups,
             "shoes_by_coups": spread,
             "bets": bets,
+            **({"together": _together_data(self, self.together)} if self.together else {}),
         }
         made = document_on(self.assumptions, data, blocks, records, more=_stated(self))
         # The wagers' payouts are assumed too, though they are not among the counted bets.
@@ -132,20 +136,9 @@ class Simulation(Result):
         return made._replace(assumptions=[*stated, *_stated(self)])
 
 
-def simulation_of(
-    job: Job, tally: Tally, purses: Mapping[str, Purse], breaks_even: bool
-) -> Simulation:
-    bets, counter, cuts = {}, job.counter, len(job.cut_cards)
-    for key, sums in tally.sums.items():
-        nets, lowest = job.nets(key), counter.lowest.get(key, 0) if counter else 0
-        by_cut = [figures_of(each, nets, purses[key]) for each in sums[:cuts]]
-        rows = (figures_of(each, nets, purses[key]) for each in sums[cuts:])
-        well_sampled = takewhile(lambda row: row.shoes_bet_on >= LEAST_SHOES, rows)
-        bets[key] = BetSimulation(
-            **vars(by_cut[0]),
-            by_trigger=dict(enumerate(well_sampled, lowest)),
-            by_cut_card=dict(zip(job.cut_cards, by_cut, strict=True)),
-        )
+def simulation_of(job: Job, tally: Tally, purse: Purse) -> Simulation:
+    plays = {play: _play_of(play, job, tally, purse) for play in tally.sums}
+    counter = _shared_counter(job)
     return Simulation(
         job.assumptions,
         counter.tags.labelled if counter else None,
@@ -153,13 +146,88 @@ def simulation_of(
         job.cut_cards[0],
         job.shoes,
         job.seed,
-        ratio(sums[0], COUPS, SHOES),
-        bets,
+        ratio(next(iter(tally.sums.values()))[0], COUPS, SHOES),
+        {key: plays[key] for key in job.counters},
         {coups: shoes for coups, shoes in enumerate(tally.shoes_by_coups.tolist()) if shoes},
         job,
-        purses[key],
-        breaks_even,
+        purse,
+        plays.get(TOGETHER),
     )
+
+
+def _play_of(play: str, job: Job, tally: Tally, purse: Purse) -> BetSimulation:
+    sums, cuts, counter = tally.sums[play], len(job.cut_cards), job.counters.get(play)
+    outlay = job.outlay(job.joint_plays.get(play, [play]))
+    if play in job.joint_plays:
+        nets = sorted(by_net := tally.coups_by_net[play])
+        coups = np.array([by_net[net] for net in nets]).reshape(-1, cuts)
+        figures = (figures_of(sums[row], nets, outlay, purse, coups[:, row]) for row in range(cuts))
+    else:
+        nets = job.nets(play)
+        figures = (figures_of(each, nets, outlay, purse) for each in sums)
+    by_cut = dict(zip(job.cut_cards, figures, strict=False))
+    well_sampled = takewhile(lambda row: row.shoes_bet_on >= LEAST_SHOES, figures)
+    by_trigger = dict(enumerate(well_sampled, (counter and counter.lowest) or 0))
+    return BetSimulation(
+        **vars(by_cut[job.cut_cards[0]]), by_trigger=by_trigger, by_cut_card=by_cut
+    )
+
+
+def _shared_counter(job: Job) -> Counter | None:
+    """The counter of the first bet, if every bet has the same tags and stakes."""
+    first, *others = job.counters.values()
+    return first if first and all(other and other[:3] == first[:3] for other in others) else None
+
+
+def _count_data(counter: Counter | None) -> dict[str, Any]:
+    steps = (
+        [{"count": count, "stakes": stakes} for count, stakes in counter.steps] if counter else None
+    )
+    return {"tags": counter and counter.tags.labelled, "spread": steps}
+
+
+def _together_data(result: Simulation, together: BetSimulation) -> dict[str, Any]:
+    def in_money(play: PlayFigures) -> dict[str, Any]:
+        return {key: figure for key, figure in _play_data(play).items() if key not in _OF_ONE_BET}
+
+    by_cut = [{"cut_card": at, **in_money(row)} for at, row in together.by_cut_card.items()]
+    return in_money(together) | {"by_cut_card": by_cut, "summary": list(in_words(result, TOGETHER))}
+
+
+def _bet_blocks(result: Simulation) -> list[Block]:
+    ((key, bet),) = result.bets.items()
+    tables = [figures_table(key, bet), *comparisons(bet)] if bet.shoes_bet_on else []
+    return [" ".join(in_words(result, key)), *tables]
+
+
+def _table_blocks(result: Simulation, together: BetSimulation) -> list[Block]:
+    """Give the total in words, then a row for each bet, and then the total's figures."""
+    tables = (
+        [figures_table("Together", together), *comparisons(together)]
+        if together.shoes_bet_on
+        else []
+    )
+    return [" ".join(in_words(result, TOGETHER)), *bets_table(result), *tables]
+
+
+def bets_table(result: Simulation) -> list[Block]:
+    stake, rows = float(result.assumptions.terms.stake or 1), []
+    for key, bet in result.bets.items():
+        counter, won = result.job.counters[key], bet.units_per_shoe.times(stake)
+        when = _steps_text(counter) if counter else "perfect"
+        figures = (_shown("net", figure) for figure in (won.estimate, won.standard_error))
+        rows.append([key, when, share(bet.bet_frequency.estimate), *figures])
+    table = Table(("Bet", "From count", "Bet on", "Wins a shoe", "Standard error"), rows)
+    return [
+        table,
+        *(["Those wins are before the wagers on every coup."] if result.job.wagers else []),
+    ]
+
+
+def _steps_text(counter: Counter) -> str:
+    if counter.is_flat:
+        return "never" if counter.trigger is None else in_full(counter.trigger)
+    return " ".join(f"{in_full(count)}={stakes}" for count, stakes in counter.steps)
 
 
 def _number(figure: Estimate | None) -> float:
@@ -216,7 +284,7 @@ def play_tiles(play: PlayFigures) -> Tiles:
 
 def play_charts(bet: BetSimulation) -> list[Chart]:
     """Chart the desirability index by trigger, and the net by cut card."""
-    triggers, cuts = dict(islice(bet.by_trigger.items(), _TRIGGERS_DRAWN)), bet.by_cut_card
+    triggers, cuts = _triggers_shown(bet), bet.by_cut_card
     by_trigger = comparison("Trigger", triggers, bet.best_trigger)
     by_cut = comparison("Cut card", cuts)
     charts = []
@@ -244,11 +312,24 @@ def comparison(heading: str, plays: Mapping[int, PlayFigures], best: int | None 
 
 def comparisons(bet: BetSimulation) -> Iterator[Block]:
     if bet.by_trigger:
-        yield comparison("Trigger", bet.by_trigger, bet.best_trigger)
-        if len(bet.by_trigger) == MAX_TRIGGERS:
-            yield f"The table stops at its limit of {MAX_TRIGGERS} triggers."
+        yield comparison("Trigger", shown := _triggers_shown(bet), bet.best_trigger)
+        if len(shown) < len(bet.by_trigger):
+            yield f"The JSON and the CSV have every trigger up to {max(bet.by_trigger)}."
     if len(bet.by_cut_card) > 1:
         yield comparison("Cut card", bet.by_cut_card)
+
+
+def _triggers_shown(bet: BetSimulation) -> dict[int, PlayFigures]:
+    """Pick up to a dozen triggers, evenly spaced from the lowest to a little past the best."""
+    lowest = min(bet.by_trigger, default=0)
+    best = lowest if bet.best_trigger is None else bet.best_trigger
+    step = 1 + (best - lowest) // (_TRIGGERS_DRAWN * 2 // 3)
+    return dict(
+        islice(
+            ((at, row) for at, row in bet.by_trigger.items() if (at - best) % step == 0),
+            _TRIGGERS_DRAWN,
+        )
+    )
 
 
 def _rough(number: float) -> str:
@@ -262,18 +343,24 @@ def _give_or_take(figure: Estimate) -> str:
 
 
 def in_words(result: Simulation, key: str) -> Iterator[str]:
-    bet, counter, purse = result.bets[key], result.job.counter, result.purse
+    """Sum up the play of one bet, or of all TOGETHER, in a few sentences."""
+    job, purse, bet = result.job, result.purse, result.bets.get(key) or result.together
+    assert bet
     if not bet.shoes_bet_on:
-        yield from _never_placed_in_words(result, key)
+        yield from _never_placed_in_words(result, key, bet)
         return
     net, error = _number(bet.net_per_shoe), bet.net_per_shoe.standard_error
+    counters = [job.counters[each] for each in job.joint_plays.get(key, [key])]
     bets = _rough(_number(bet.bet_frequency) * _number(result.coups_per_shoe))
+    noun = ("bet" if key else "coup") + "s" * (bets != "1")
+    stake = amount_text(result.assumptions.terms.stake or Fraction(1))
+    stake += "" if all(each.is_flat for each in counters if each) else " or more"
+    hourly = f", or {_rough(abs(_number(bet.net_per_hour)))} an hour" if purse.pace else ""
     yield (
-        f"{'A counter' if counter else 'A perfect player'} who stakes"
-        f" {amount_text(result.assumptions.terms.stake or Fraction(1))} on {key}"
-        f" {'wins' if net > 0 else 'loses'} about {_rough(abs(net))} a shoe"
-        f"{_give_or_take(bet.net_per_shoe)}, on {bets} {'bet' if bets == '1' else 'bets'}"
-        f"{', counting the wagers on every coup' if result.job.wagers else ''}."
+        f"{'A counter' if any(counters) else 'A perfect player'} who stakes {stake} on"
+        f" {key or f'each of these {len(counters)} bets'} {'wins' if net > 0 else 'loses'} about"
+        f" {_rough(abs(net))} a shoe{_give_or_take(bet.net_per_shoe)}{hourly}, on {bets} {noun}"
+        f"{', counting the wagers on every coup' if job.wagers else ''}."
     )
     if error is None:
         yield (
@@ -282,6 +369,8 @@ def in_words(result: Simulation, key: str) -> Iterator[str]:
         )
     elif abs(net) < 2 * error:
         yield "That is within two standard errors of 0: deal more shoes to tell a win from a loss."
+    elif not bet.standard_deviation:
+        yield "These bets take too long to price together, so their joint risk is not given."
     elif net > 0:
         yield from _risks_in_words(bet, purse)
     elif bet.best_trigger is not None:
@@ -294,15 +383,18 @@ def in_words(result: Simulation, key: str) -> Iterator[str]:
         yield "In endless play a loss ruins any bankroll."
 
 
-def _never_placed_in_words(result: Simulation, key: str) -> Iterator[str]:
-    bet, counter, purse = result.bets[key], result.job.counter, result.purse
-    if counter and counter.trigger is None:
+def _never_placed_in_words(result: Simulation, key: str, bet: BetSimulation) -> Iterator[str]:
+    counter, purse = result.job.counters.get(key), result.purse
+    if key == TOGETHER:
+        yield "In these shoes, none of these bets was ever placed."
+    elif counter and counter.trigger is None:
         yield (
             f"With these tags no count favors the bettor on {key} as often as once in a billion"
             f" coups, {counter.depth} cards in, so it is never bet."
         )
     else:
         cause = "the count never reached the trigger" if counter else "it never favored the bettor"
+        cause += " while the bet was open" if result.job.last_coup else ""
         yield f"The {key} bet was never placed: in these shoes {cause}."
     asks_of_ruin = purse.bankroll is not None or purse.risk is not None
     if not (net := _number(bet.net_per_shoe)):
@@ -311,9 +403,9 @@ def _never_placed_in_words(result: Simulation, key: str) -> Iterator[str]:
         return
     change = "win" if net > 0 else "lose"
     yield f"The wagers on every coup {change} about {_rough(abs(net))} a shoe."
-    if net > 0:
+    if bet.n0:
         yield from _risks_in_words(bet, purse)
-    elif asks_of_ruin:
+    elif net < 0 and asks_of_ruin:
         yield "In endless play that ruins any bankroll."
 
 
@@ -339,24 +431,34 @@ def _risks_in_words(bet: BetSimulation, purse: Purse) -> Iterator[str]:
 
 
 def _stated(result: Simulation) -> list[Fact]:
-    wagers, purse, burn = result.job.wagers, result.purse, result.assumptions.game.burn
+    wagers, purse, burn = result.job.wagers, result.purse, result.job.burn
     unseen = f"{counted(burn, 'card')}, unseen, before each coup"
-    amounts = wagers.wagers if wagers else {}
+    amounts, last = wagers.wagers if wagers else {}, result.job.last_coup
     wagered = listed(f"{amount_text(amount)} on {key}" for key, amount in amounts.items())
     return [
-        *_play_facts(result.job.counter, result.trigger_is_break_even),
+        *_play_facts(result.job),
         Fact("wagers", "Every coup", amounts or None, wagered or None),
         amount_fact("bankroll", "Bankroll", purse.bankroll),
         rate_fact("risk", "Risk", purse.risk),
         *([Fact("burn", "Burned", burn, unseen)] if burn else []),
+        Fact("last_coup", "Bets close", last, last and f"after coup {last} of each shoe"),
+        Fact("pace", "Pace", purse.pace, purse.pace and f"{in_full(purse.pace)} coups an hour"),
         Fact("cut_card", "Cut card", result.cut_card, f"{result.cut_card} cards from the end"),
         Fact("shoes", "Shoes", result.shoes, f"{result.shoes:,}"),
         Fact("seed", "Seed", result.seed, str(result.seed)),
     ]
 
 
-def _play_facts(counter: Counter | None, breaks_even: bool) -> list[Fact]:
-    if not counter:
+def _play_facts(job: Job) -> list[Fact]:
+    if any(job.counters.values()) and not _shared_counter(job):
+        texts = {
+            key: each and tags_as_typed(each.tags.labelled) for key, each in job.counters.items()
+        }
+        return [
+            Fact(f"tags.{key}", f"Tags, {key}", text, text or "none: perfect play")
+            for key, text in texts.items()
+        ]
+    if not (counter := _shared_counter(job)):
         text = "perfect: bet when the exact expectation is positive"
         return [Fact("play", "Play", "perfect", text)]
     tags, trigger = tags_fact(counter.tags.labelled), counter.trigger
@@ -366,6 +468,9 @@ def _play_facts(counter: Counter | None, breaks_even: bool) -> list[Fact]:
         text = f"running count of {in_full(trigger)} or more, from a start of {counter.start}"
         start = Fact("start", "", counter.start, None)
         return [tags, Fact("running_trigger", "Trigger", trigger, text), start]
-    why = ", where the bet breaks even" if breaks_even else ""
+    if not counter.is_flat:
+        text = f"{_steps_text(counter)}: from each true count up, so many stakes"
+        return [tags, Fact("trigger", "Spread", trigger, text)]
+    why = ", where the bet breaks even" if counter.breaks_even else ""
     text = f"true count of {in_full(trigger)} or more{why}"
     return [tags, Fact("trigger", "Trigger", trigger, text)]

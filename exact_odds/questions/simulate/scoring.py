@@ -1,27 +1,35 @@
 """Deals and scores one chunk of shoes. Each chunk has its own seed, so any worker may play it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
+from math import lcm
 from typing import NamedTuple
 
 import numpy as np
 
 from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.expression import TRUE
+from exact_odds.engine.arrays import numbered
 from exact_odds.engine.batches import all_draws, sizes_of
 from exact_odds.engine.plans import plan_for
+from exact_odds.errors import LimitError
 from exact_odds.game.cards import Detail, finest
 from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.many_shoes import Payoffs, Pricer, Together
-from exact_odds.questions.simulate.dealing import Counter, Dealt, shuffled
+from exact_odds.pricing.wagers import fees
+from exact_odds.questions.simulate.counters import Counter
+from exact_odds.questions.simulate.dealing import Dealt, shuffled
 from exact_odds.questions.simulate.estimates import (
     COUPS,
     GAIN,
     NETS,
     PLACED,
+    POWERS,
     SHOES,
     SHOES_BET_ON,
+    STAKED,
     moments,
 )
 
@@ -29,37 +37,59 @@ _SHOES_A_CHUNK = 1_024
 _SHOES_A_SLOW_CHUNK = 32
 _COUPS_A_BATCH = 16_384
 MAX_TRIGGERS = 100
+TOGETHER = ""  # in place of a key, for the play of all the bets
 
 
 class Job(NamedTuple):
     assumptions: Assumptions
     wagers: Assumptions | None  # of what is bet on every coup
-    counter: Counter | None  # None plays perfectly
+    counters: Mapping[str, Counter | None]  # by bet; None plays perfectly
     cut_cards: tuple[int, ...]  # ascending; the first is the one asked about
     shoes: int
     seed: int
+    burn: int = 0  # unseen, before each coup
+    last_coup: int | None = None  # after which the counted bets are closed
 
     @property
     def detail(self) -> Detail:
         wagered = self.wagers.bets.values() if self.wagers else ()
         return finest(map(detail_needed, [*self.assumptions.bets.values(), *wagered]))
 
-    def pricer(self) -> Pricer:
-        return Pricer(self.assumptions, self.detail)
+    @property
+    def joint_plays(self) -> dict[str, list[str]]:
+        """The plays that have many nets, with their bets: each spread, and all bets TOGETHER."""
+        plays = {key: [key] for key, each in self.counters.items() if each and not each.is_flat}
+        return plays | ({TOGETHER: [*self.counters]} if len(self.counters) > 1 else {})
 
-    def together(self, key: str | None) -> Together:
-        """Make a pricer for the total net of the wagers and the bet `key`, or of wagers alone."""
-        assert self.wagers
-        staked = [(self.wagers, name) for name in self.wagers.bets]
-        staked += [(self.assumptions, key)] if key else []
-        bets = [(source.bets[name], _money(source, name)) for source, name in staked]
+    def pricer(self, keys: Iterable[str]) -> Pricer:
+        bets = {key: self.assumptions.bets[key] for key in keys}
+        return Pricer(self.assumptions._replace(bets=bets), self.detail)
+
+    def together(self, keys: Iterable[str]) -> Together:
+        """Make a pricer for the wagers, and after them one stake on each of these bets."""
+        staked = [(self.wagers, key) for key in self.wagers.bets] if self.wagers else []
+        staked += [(self.assumptions, key) for key in keys]
+        bets = [(source.bets[key], _money(source, key)) for source, key in staked]
         return Together(bets, self.assumptions.coups, self.detail)
 
     def nets(self, key: str) -> list[Fraction]:
         """List every net that a coup can have, in money, whether or not this bet is placed."""
         if self.wagers:
-            return sorted({*self.together(key).net_of, *self.together(None).net_of})
+            return sorted({*self.together([key]).net_of, *self.together([]).net_of})
         return sorted({Fraction(0), *_money(self.assumptions, key)})
+
+    def outlay(self, keys: Iterable[str]) -> Fraction:
+        """The most that one coup takes, with the wagers and these bets."""
+        outlay = (
+            sum(self.wagers.wagers.values()) + fees(self.wagers) if self.wagers else Fraction(0)
+        )
+        for key in keys:
+            steps = counter.steps if (counter := self.counters[key]) else ()
+            most = max((stakes for _, stakes in steps), default=1) * (
+                self.assumptions.terms.stake or 1
+            )
+            outlay += most * (1 + self.assumptions.bets[key].fee)
+        return outlay
 
     def has_a_seed_per_shoe(self) -> bool:
         """Whether each shoe gets its own seed, as it does if a bet on suits has a wide grid.
@@ -76,7 +106,7 @@ class Job(NamedTuple):
         """Return the number of the first shoe of each chunk."""
         if not self.has_a_seed_per_shoe():
             return range(0, self.shoes, _SHOES_A_CHUNK)
-        slow = self.pricer().batch.steps(self.assumptions.shoe)
+        slow = self.pricer(self.counters).batch.steps(self.assumptions.shoe)
         return range(0, self.shoes, 1 if slow else _SHOES_A_SLOW_CHUNK)
 
 
@@ -89,11 +119,23 @@ class Tally(NamedTuple):
     """The totals from some shoes, which add up over chunks."""
 
     shoes_by_coups: Array  # how many shoes held each number of coups
-    sums: dict[str, Array]  # by bet: the `moments` for each cut card, and then for each trigger
+    sums: dict[str, Array]  # by play: the `moments` for each cut card, and then for each trigger
+    coups_by_net: dict[str, dict[Fraction, Array]]  # for each joint play, by cut card
 
     def plus(self, other: "Tally") -> "Tally":
         sums = {key: each + other.sums[key] for key, each in self.sums.items()}
-        return Tally(self.shoes_by_coups + other.shoes_by_coups, sums)
+        by_net = {
+            play: _added_up([*coups.items(), *other.coups_by_net[play].items()])
+            for play, coups in self.coups_by_net.items()
+        }
+        return Tally(self.shoes_by_coups + other.shoes_by_coups, sums, by_net)
+
+
+def _added_up(pairs: Iterable[tuple[Fraction, Array]]) -> dict[Fraction, Array]:
+    by_net: dict[Fraction, Array] = {}
+    for net, amounts in pairs:
+        by_net[net] = by_net.get(net, 0) + amounts
+    return by_net
 
 
 def play(job: Job, first_shoe: int) -> Tally:
@@ -107,29 +149,16 @@ def play(job: Job, first_shoe: int) -> Tally:
 
 def score(job: Job, order: Array) -> Tally:
     """Deal and tally shoes that are already shuffled. `order` has a row of cards for each."""
-    dealt = Dealt(order, job.assumptions.tableau, job.cut_cards[0], job.assumptions.game)
-    counter = job.counter
-    is_bet, counts = np.ones(len(dealt.shoe), bool), np.zeros(0)
-    is_priced = is_bet
-    if counter:
-        seen = dealt.running(counter.tags.table), dealt.unseen, job.assumptions.shoe
-        is_bet, counts = counter.bets_on(*seen), counter.whole_counts(*seen)
-        is_priced = is_bet | (counts >= min(counter.lowest.values(), default=np.inf))
-    # A coup's last row in a table is that of the shallowest cut, or highest trigger, that has it.
-    cut_rows = np.searchsorted(job.cut_cards, dealt.cut_after) - 1
-    cuts, sums = len(job.cut_cards), {}
-    priced = _Prices(job, dealt, np.flatnonzero(is_priced))
-    for key, (some, added) in priced.bets.items():
-        idle = _by_row(priced.idle(key), cut_rows, dealt.shoe, cuts, dealt.shoes)
-        rows = np.where(is_bet[some], cut_rows[some], -1)
-        tables = [_moments(idle, _by_row(added, rows, dealt.shoe[some], cuts, dealt.shoes))]
-        if counter and key in counter.lowest:
-            rows = np.minimum(counts[some] - counter.lowest[key], MAX_TRIGGERS - 1)
-            size = min(rows.max(initial=-1) + 2, MAX_TRIGGERS)  # one empty row stands for the rest
-            table = _moments(idle[:1], _by_row(added, rows, dealt.shoe[some], size, dealt.shoes))
-            tables += [table, table[-1:].repeat(MAX_TRIGGERS - size, axis=0)]
-        sums[key] = np.concatenate(tables)
-    return Tally(np.bincount(np.bincount(dealt.shoe), minlength=order.shape[1]), sums)
+    scorer, sums, coups_by_net = _Scorer(job, order), {}, {}
+    placed = {}
+    for key, prices in scorer.prices():
+        placed[key] = prices.placed(scorer.stakes[key])
+        if key not in job.joint_plays:
+            sums[key] = scorer.flat_sums(key, prices)
+    for play, keys in job.joint_plays.items():
+        sums[play], coups_by_net[play] = scorer.joint_sums({key: placed[key] for key in keys})
+    by_coups = np.bincount(np.bincount(scorer.dealt.shoe), minlength=order.shape[1])
+    return Tally(by_coups, sums, coups_by_net)
 
 
 def _by_row(
@@ -154,50 +183,176 @@ def _moments(idle: Array, added: Array) -> Array:
     return moments(added)
 
 
-class _Prices:
-    """Prices `some` coups. `bets` has the coups where each may be placed, and what it adds."""
+class _Placed(NamedTuple):
+    """The coups on which a bet was staked: how often, its chance to be offered, and its gain."""
 
-    def __init__(self, job: Job, dealt: Dealt, some: Array) -> None:
-        self.job, self.pricer = job, job.pricer()
-        self.columns = {
-            key: {net: column for column, net in enumerate(job.nets(key), NETS)}
-            for key in job.assumptions.bets
+    coups: Array
+    stakes: Array
+    offered: Array
+    gains: Array
+
+
+class _Prices(NamedTuple):
+    """The coups on which a bet may be placed, and what a stake adds to each column from PLACED."""
+
+    coups: Array
+    added: Array
+
+    def placed(self, stakes: Array) -> _Placed:
+        kept = np.flatnonzero(own := stakes[self.coups])
+        return _Placed(self.coups[kept], own[kept], self.added[0, kept], self.added[1, kept])
+
+
+class _Scorer:
+    """Scores each coup of some shoes by its exact expectation on the cards that are unseen."""
+
+    def __init__(self, job: Job, order: Array) -> None:
+        self.job, assumed, self.cuts = job, job.assumptions, len(job.cut_cards)
+        self.dealt = dealt = Dealt(order, assumed.tableau, job.cut_cards[0], assumed.game, job.burn)
+        # A coup's last row in a table is that of the shallowest cut, or highest trigger, with it.
+        self.cut_rows = np.searchsorted(job.cut_cards, dealt.cut_after) - 1
+        is_open = dealt.number < min(job.last_coup or order.size, order.size)
+        self.stakes: dict[str, Array] = {}  # by bet and coup; 1 on every open coup in perfect play
+        self.trigger_rows: dict[str, Array] = {}
+        for key, counter in job.counters.items():
+            self.stakes[key] = is_open
+            if counter:
+                seen = dealt.running(counter.tags.table), dealt.unseen, assumed.shoe
+                self.stakes[key] = counter.stakes_on(*seen) * is_open
+                if counter.lowest is not None and counter.is_flat:
+                    rows = (counter.whole_counts(*seen) - counter.lowest).clip(-1, MAX_TRIGGERS - 1)
+                    self.trigger_rows[key] = np.where(is_open, rows, -1).astype(np.int8)
+        self.to_price = {
+            key: (stakes > 0) | (self.trigger_rows.get(key, -1) >= 0)
+            for key, stakes in self.stakes.items()
         }
+        is_needed = np.any([*self.to_price.values()], axis=0) | bool(job.wagers)
+        self._unseen = dealt.counts(np.flatnonzero(is_needed), job.detail)
+        self._row_of = np.cumsum(is_needed) - 1
         self.wagered: dict[Fraction, Array] = {}  # the chance of each net, on every coup
         if job.wagers:
-            unseen = dealt.counts(np.arange(len(dealt.shoe)), job.detail)
-            parts = [_chances(job.together(None).ways(rows), rows) for rows in _batches(unseen)]
+            parts = [_chances(job.together([]).ways(rows), rows) for rows in _batches(self._unseen)]
             self.wagered = {net: np.concatenate([part[net] for part in parts]) for net in parts[0]}
-        unseen = unseen[some] if job.wagers else dealt.counts(some, job.detail)
-        batches = list(map(self._added, _batches(some), _batches(unseen)))
-        self.bets = {}
-        for key in self.columns:
-            coups = np.concatenate([batch[key][0] for batch in batches])
-            added = np.hstack([batch[key][1] for batch in batches])
-            self.bets[key] = coups, dict(enumerate(added, PLACED))
 
-    def idle(self, key: str) -> dict[int, Array | None]:
-        """Return what each coup adds to each column when this bet is not placed."""
-        chances: Mapping[Fraction, Array | None] = self.wagered or {Fraction(0): None}
-        return {COUPS: None} | {self.columns[key][net]: each for net, each in chances.items()}
+    def unseen(self, coups: Array) -> Array:
+        return np.asarray(self._unseen[self._row_of[coups]])
 
-    def _added(self, coups: Array, rows: Array) -> dict[str, tuple[Array, Array]]:
-        by_bet, job = {}, self.job
-        for key, payoffs in self.pricer.payoffs(rows).items():
-            stakes, gains = _stakes_and_gains(payoffs, all_draws(sizes_of(rows)), not job.counter)
-            kept, stake = np.flatnonzero(stakes), job.assumptions.terms.stake or 1
-            if job.wagers:
-                chances = _chances(job.together(key).ways(rows[kept]), rows[kept])
-                replaced = {net: each[coups[kept]] for net, each in self.wagered.items()}
-            else:
-                ways = ((net * stake, each[kept]) for net, each in payoffs.weights.items())
-                chances, replaced = _chances(ways, rows[kept]), {Fraction(0): stakes[kept]}
-            added = np.zeros((NETS + len(self.columns[key]), len(kept)))
-            added[PLACED], added[GAIN] = stakes[kept], gains[kept]
-            for net, column in self.columns[key].items():
-                added[column] = chances.get(net, 0) - replaced.get(net, 0)
-            by_bet[key] = coups[kept], added[PLACED:]
-        return by_bet
+    def prices(self) -> Iterator[tuple[str, _Prices]]:
+        """Price each bet. Those that are played perfectly need every coup, and share the work."""
+        perfect = [key for key, counter in self.job.counters.items() if not counter]
+        for keys in filter(None, [perfect, *([key] for key in self.stakes if key not in perfect)]):
+            pricer, parts = self.job.pricer(keys), {key: list[_Prices]() for key in keys}
+            for coups in _batches(np.flatnonzero(self.to_price[keys[0]])):
+                rows = self.unseen(coups)
+                draws = all_draws(sizes_of(rows))
+                for key, payoffs in pricer.payoffs(rows).items():
+                    parts[key].append(self._priced(key, payoffs, coups, rows, draws))
+            for key in keys:
+                yield key, _Prices(*map(np.hstack, zip(*parts.pop(key), strict=True)))
+
+    def _priced(
+        self, key: str, payoffs: Payoffs, coups: Array, rows: Array, draws: Array
+    ) -> _Prices:
+        job = self.job
+        offered, gains = _stakes_and_gains(payoffs, draws, only_if_positive=not job.counters[key])
+        kept, stake = np.flatnonzero(offered), job.assumptions.terms.stake or 1
+        if job.wagers:
+            chances = _chances(job.together([key]).ways(rows[kept]), rows[kept])
+            replaced = {net: each[coups[kept]] for net, each in self.wagered.items()}
+        else:
+            chances = {
+                net * stake: ways[kept] / draws[kept] for net, ways in payoffs.weights.items()
+            }
+            replaced = {Fraction(0): offered[kept]}
+        by_net = (
+            np.broadcast_to(chances.get(net, 0) - replaced.get(net, 0), len(kept))
+            for net in job.nets(key)
+        )
+        return _Prices(coups[kept], np.array([offered[kept], gains[kept], *by_net]))
+
+    def flat_sums(self, key: str, prices: _Prices) -> Array:
+        """Return the moments of one stake on a bet, for each cut card and then for each trigger."""
+        dealt, coups, added = self.dealt, prices.coups, dict(enumerate(prices.added, PLACED))
+        columns = {net: column for column, net in enumerate(self.job.nets(key), NETS)}
+        idle = np.zeros((self.cuts, NETS + len(columns), dealt.shoes))
+        idle[:, COUPS] = self._idle[None]
+        for net in self.wagered or [Fraction(0)]:
+            idle[:, columns[net]] = self._idle[net if self.wagered else None]
+        rows = np.where(self.stakes[key][coups], self.cut_rows[coups], -1)
+        tables = [_moments(idle, _by_row(added, rows, dealt.shoe[coups], self.cuts, dealt.shoes))]
+        if key in self.trigger_rows:
+            rows = self.trigger_rows[key][coups].astype(np.int64)
+            size = min(rows.max(initial=-1) + 2, MAX_TRIGGERS)  # one empty row stands for the rest
+            table = _moments(idle[:1], _by_row(added, rows, dealt.shoe[coups], size, dealt.shoes))
+            tables += [table, table[-1:].repeat(MAX_TRIGGERS - size, axis=0)]
+        return np.concatenate(tables)
+
+    @cached_property
+    def _idle(self) -> dict[Fraction | None, Array]:
+        """By cut card and shoe: the expected coups on each net of the wagers; under None, all."""
+        columns = dict(enumerate([None, *self.wagered.values()]))
+        table = _by_row(columns, self.cut_rows, self.dealt.shoe, self.cuts, self.dealt.shoes)
+        return dict(zip([None, *self.wagered], table.swapaxes(0, 1), strict=True))
+
+    def joint_sums(self, bets: Mapping[str, _Placed]) -> tuple[Array, dict[Fraction, Array]]:
+        """Return the moments of these bets and the wagers by cut card, and the coups on each net.
+
+        If the bets are too costly to price together, only the mean is kept, and no nets.
+        """
+        dealt, stake = self.dealt, float(self.job.assumptions.terms.stake or 1)
+        columns = np.zeros((STAKED + 1, len(dealt.shoe)))
+        stakes = np.zeros((len(dealt.shoe), len(bets)), np.int16)
+        for place, (coups, numbers, offered, gains) in enumerate(bets.values()):
+            stakes[coups, place] = numbers
+            columns[PLACED, coups] = np.maximum(columns[PLACED, coups], offered)
+            columns[GAIN, coups] += numbers * gains
+            columns[STAKED, coups] += numbers * offered
+        columns[COUPS] = 1
+        columns[NETS] = stake * columns[GAIN] + sum(float(n) * p for n, p in self.wagered.items())
+        try:
+            coups_by_net = self._add_the_law(self.job.together(bets), stakes, columns)
+        except LimitError:
+            coups_by_net = {}
+        table = _by_row(dict(enumerate(columns)), self.cut_rows, dealt.shoe, self.cuts, dealt.shoes)
+        return _moments(table[:, :0], table), coups_by_net
+
+    def _add_the_law(
+        self, together: Together, stakes: Array, columns: Array
+    ) -> dict[Fraction, Array]:
+        """Fill in the higher powers of each coup's net, and count the coups on each net."""
+        is_idle, counted = ~stakes.any(axis=1), []
+        for net, chances in (self.wagered or {Fraction(0): np.ones(1)}).items():
+            counted.append((net, np.bincount(self.cut_rows, is_idle * chances, self.cuts)))
+            for column, power in enumerate(POWERS[1:], NETS + 1):
+                columns[column] += is_idle * chances * float(net) ** power
+        # Coups with the same stakes have the same nets, which are kept exact as whole numbers.
+        coups = np.flatnonzero(~is_idle)
+        patterns, pattern_of = numbered(list(stakes[coups].T))
+        scale = lcm(*(net.denominator for nets in together.nets for net in nets))
+        whole = np.array([[int(net * scale) for net in nets] for nets in together.nets], object).T
+        wagers = len(whole) - stakes.shape[1]
+        nets = patterns.astype(object) @ whole[wagers:] + whole[:wagers].sum(axis=0)
+        amounts, expected = (nets / scale).astype(float), np.zeros((*nets.shape, self.cuts))
+        for some, patterns_here in zip(_batches(coups), _batches(pattern_of), strict=True):
+            rows = self.unseen(some)
+            draws, cells = (
+                all_draws(sizes_of(rows)),
+                patterns_here * self.cuts + self.cut_rows[some],
+            )
+            for outcome, (_, ways) in enumerate(together.ways(rows)):
+                chances, won = ways / draws, amounts[patterns_here, outcome]
+                columns[NETS + 1, some] += chances * won * won
+                columns[NETS + 2, some] += chances * won * won * won
+                by_cell = np.bincount(cells, chances, len(patterns) * self.cuts)
+                expected[:, outcome] += by_cell.reshape(-1, self.cuts)
+        distinct, which = np.unique(nets.ravel(), return_inverse=True)
+        by_cut = [
+            np.bincount(which, expected[:, :, cut].ravel(), len(distinct))
+            for cut in range(self.cuts)
+        ]
+        counted += zip((Fraction(net, scale) for net in distinct), np.array(by_cut).T, strict=True)
+        # A coup that is dealt under one cut card is dealt under every deeper one.
+        return {net: by_row[::-1].cumsum()[::-1] for net, by_row in _added_up(counted).items()}
 
 
 def _batches(rows: Array) -> list[Array]:
@@ -205,11 +360,8 @@ def _batches(rows: Array) -> list[Array]:
 
 
 def _chances(ways: Iterable[tuple[Fraction, Array]], rows: Array) -> dict[Fraction, Array]:
-    by_net: dict[Fraction, Array] = {}
-    for net, count in ways:
-        by_net[net] = by_net.get(net, 0) + count
     draws = all_draws(sizes_of(rows))
-    return {net: count / draws for net, count in by_net.items()}
+    return {net: count / draws for net, count in _added_up(ways).items()}
 
 
 def _stakes_and_gains(
