@@ -1,6 +1,6 @@
 """Checks an array of shoes, and finds the exact ways and edges of bets on each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
@@ -103,6 +103,14 @@ def any_shoe(detail: Detail) -> Shoe:
     return shoe_of(dict.fromkeys(detail.labels().values(), DRAW_SIZE))
 
 
+def added_up(pairs: Iterable[tuple[Fraction, Array]]) -> dict[Fraction, Array]:
+    """Add up the arrays that belong to each net."""
+    by_net: dict[Fraction, Array] = {}
+    for net, amounts in pairs:
+        by_net[net] = by_net[net] + amounts if net in by_net else amounts
+    return by_net
+
+
 class Payoffs:
     """A `Payoff` for each of many shoes: every net has an array of weights."""
 
@@ -146,15 +154,12 @@ class Pricer:
         return found
 
     def payoffs(self, rows: Array) -> dict[str, Payoffs]:
-        found = {}
-        for key, by_line in self.line_ways(rows).items():
-            weights: dict[Fraction, Array] = {}
-            for net, ways in zip(self.nets[key], by_line, strict=True):
-                weights[net] = weights[net] + ways if net in weights else ways
-            found[key] = Payoffs(weights)
-            if self.assumptions.bets[key].multipliers:
-                found[key] = self._shoe_by_shoe(key, rows)
-        return found
+        return {
+            key: self._shoe_by_shoe(key, rows)
+            if self.assumptions.bets[key].multipliers
+            else Payoffs(added_up(zip(self.nets[key], by_line, strict=True)))
+            for key, by_line in self.line_ways(rows).items()
+        }
 
     def _shoe_by_shoe(self, key: str, rows: Array) -> Payoffs:
         """Price a multiplied bet a shoe at a time. Only the edge is kept, to save memory."""
@@ -182,9 +187,9 @@ class Together:
                 "{wagers}: these bets take too long to price together before every coup. Use fewer,"
                 " or ones that read less of the cards."
             )
-        outcomes, self.batch = joined
+        self.outcomes, self.batch = joined
         by_line = [[*nets, Fraction(0)] for _, nets in bets]  # the last is for NOT_OFFERED
-        self.nets = [list(map(getitem, by_line, lines)) for lines in outcomes]
+        self.nets = [list(map(getitem, by_line, lines)) for lines in self.outcomes]
         self.net_of = [sum(nets, Fraction(0)) for nets in self.nets]
 
     def ways(self, rows: Array) -> Iterator[tuple[Fraction, Array]]:

@@ -18,6 +18,7 @@ BENCHMARKS = {
     "kernel": shoes.kernel,
     "batch": shoes.batch,
     "simulate": shoes.simulate,
+    "table": shoes.table,
     "counter": shoes.counter,
     "coverage": shoes.coverage,
     "sessions": commands.sessions,

@@ -124,6 +124,13 @@ def simulate(folder):
         print(f"  {name:44}{coup * 1e6:9.2f} µs a coup{coup / baseline:7.2f}x C's shoe")
 
 
+def table(_):
+    """the ten Egalite bets together, against one of them"""
+    line = [PROGRAM, "simulate", "--shoes", 20_000, "--seed", 1, "--bet"]
+    for play in ([], ["--level", 2]):
+        compare({f"{bet} {play}": [*line, bet, *play] for bet in ("tie-7", "egalite")}, rounds=3)
+
+
 def counter(folder):
     """the time to one standard error of the Dragon 7 count, against a plain simulator in C"""
     source, program = Path(__file__).with_name("counter.c"), folder / "counter"

@@ -1,6 +1,7 @@
 """Deals and scores one chunk of shoes. Each chunk has its own seed, so any worker may play it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -11,13 +12,13 @@ import numpy as np
 from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.expression import TRUE
 from exact_odds.engine.arrays import numbered
-from exact_odds.engine.batches import all_draws, sizes_of
+from exact_odds.engine.batches import all_draws
 from exact_odds.engine.plans import plan_for
 from exact_odds.errors import LimitError
 from exact_odds.game.cards import Detail, finest
 from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.many_shoes import Payoffs, Pricer, Together
+from exact_odds.pricing.many_shoes import Payoffs, Pricer, Together, added_up
 from exact_odds.pricing.wagers import fees
 from exact_odds.questions.simulate.counters import Counter
 from exact_odds.questions.simulate.dealing import Dealt, shuffled
@@ -125,17 +126,10 @@ class Tally(NamedTuple):
     def plus(self, other: "Tally") -> "Tally":
         sums = {key: each + other.sums[key] for key, each in self.sums.items()}
         by_net = {
-            play: _added_up([*coups.items(), *other.coups_by_net[play].items()])
+            play: added_up([*coups.items(), *other.coups_by_net[play].items()])
             for play, coups in self.coups_by_net.items()
         }
         return Tally(self.shoes_by_coups + other.shoes_by_coups, sums, by_net)
-
-
-def _added_up(pairs: Iterable[tuple[Fraction, Array]]) -> dict[Fraction, Array]:
-    by_net: dict[Fraction, Array] = {}
-    for net, amounts in pairs:
-        by_net[net] = by_net.get(net, 0) + amounts
-    return by_net
 
 
 def play(job: Job, first_shoe: int) -> Tally:
@@ -151,8 +145,10 @@ def score(job: Job, order: Array) -> Tally:
     """Deal and tally shoes that are already shuffled. `order` has a row of cards for each."""
     scorer, sums, coups_by_net = _Scorer(job, order), {}, {}
     placed = {}
-    for key, prices in scorer.prices():
-        placed[key] = prices.placed(scorer.stakes[key])
+    for key in job.counters:
+        prices = scorer.prices(key)
+        if job.joint_plays:
+            placed[key] = prices.placed(scorer.stakes[key])
         if key not in job.joint_plays:
             sums[key] = scorer.flat_sums(key, prices)
     for play, keys in job.joint_plays.items():
@@ -229,35 +225,63 @@ class _Scorer:
         is_needed = np.any([*self.to_price.values()], axis=0) | bool(job.wagers)
         self._unseen = dealt.counts(np.flatnonzero(is_needed), job.detail)
         self._row_of = np.cumsum(is_needed) - 1
+        # Several bets are counted together once, if they can be, and each is read off from that.
+        self._joint: tuple[Together, Array] | None = None
+        if TOGETHER in job.joint_plays:
+            with suppress(LimitError):
+                together = job.together(job.counters)
+                parts = (
+                    [ways for _, ways in together.ways(rows)] for rows in _batches(self._unseen)
+                )
+                self._joint = together, np.hstack([*parts])
         self.wagered: dict[Fraction, Array] = {}  # the chance of each net, on every coup
         if job.wagers:
-            parts = [_chances(job.together([]).ways(rows), rows) for rows in _batches(self._unseen)]
-            self.wagered = {net: np.concatenate([part[net] for part in parts]) for net in parts[0]}
+            chances = [self._chances([], coups) for coups in _batches(np.arange(len(dealt.shoe)))]
+            self.wagered = {net: np.hstack([part[net] for part in chances]) for net in chances[0]}
 
-    def unseen(self, coups: Array) -> Array:
-        return np.asarray(self._unseen[self._row_of[coups]])
+    def _draws(self, coups: Array) -> Array:
+        return all_draws(self.dealt.unseen[coups].astype(np.int64))
 
-    def prices(self) -> Iterator[tuple[str, _Prices]]:
-        """Price each bet. Those that are played perfectly need every coup, and share the work."""
-        perfect = [key for key, counter in self.job.counters.items() if not counter]
-        for keys in filter(None, [perfect, *([key] for key in self.stakes if key not in perfect)]):
-            pricer, parts = self.job.pricer(keys), {key: list[_Prices]() for key in keys}
-            for coups in _batches(np.flatnonzero(self.to_price[keys[0]])):
-                rows = self.unseen(coups)
-                draws = all_draws(sizes_of(rows))
-                for key, payoffs in pricer.payoffs(rows).items():
-                    parts[key].append(self._priced(key, payoffs, coups, rows, draws))
-            for key in keys:
-                yield key, _Prices(*map(np.hstack, zip(*parts.pop(key), strict=True)))
+    def _outcomes(
+        self, keys: list[str], coups: Array
+    ) -> tuple[list[list[Fraction]], Iterable[Array]]:
+        """List outcomes, as the nets of the wagers and these bets, and the ways of each by coup."""
+        if not self._joint:
+            together = self.job.together(keys)
+            return together.nets, (
+                ways for _, ways in together.ways(self._unseen[self._row_of[coups]])
+            )
+        together, ways = self._joint
+        wagers = len(together.nets[0]) - len(self.stakes)
+        places = [*range(wagers), *(wagers + [*self.stakes].index(key) for key in keys)]
+        return [[nets[at] for at in places] for nets in together.nets], ways[:, self._row_of[coups]]
 
-    def _priced(
-        self, key: str, payoffs: Payoffs, coups: Array, rows: Array, draws: Array
-    ) -> _Prices:
-        job = self.job
+    def _chances(self, keys: list[str], coups: Array) -> dict[Fraction, Array]:
+        """Find the chance of each net, by coup, of the wagers and one stake on these bets."""
+        nets, ways = self._outcomes(keys, coups)
+        totals, draws = (sum(each, Fraction(0)) for each in nets), self._draws(coups)
+        return {net: n / draws for net, n in added_up(zip(totals, ways, strict=True)).items()}
+
+    def _payoffs(self, key: str, coups: Array) -> Payoffs:
+        if not self._joint:
+            return self.job.pricer([key]).payoffs(self._unseen[self._row_of[coups]])[key]
+        (together, ways), assumed = self._joint, self.job.assumptions
+        lines = np.array(together.outcomes)[:, [*self.stakes].index(key) - len(self.stakes)]
+        ways, nets = ways[:, self._row_of[coups]], assumed.terms.nets(assumed.bets[key])
+        return Payoffs(
+            added_up((net, ways[lines == at].sum(axis=0)) for at, net in enumerate(nets))
+        )
+
+    def prices(self, key: str) -> _Prices:
+        parts = [self._priced(key, coups) for coups in _batches(np.flatnonzero(self.to_price[key]))]
+        return _Prices(*map(np.hstack, zip(*parts, strict=True)))
+
+    def _priced(self, key: str, coups: Array) -> _Prices:
+        job, payoffs, draws = self.job, self._payoffs(key, coups), self._draws(coups)
         offered, gains = _stakes_and_gains(payoffs, draws, only_if_positive=not job.counters[key])
         kept, stake = np.flatnonzero(offered), job.assumptions.terms.stake or 1
         if job.wagers:
-            chances = _chances(job.together([key]).ways(rows[kept]), rows[kept])
+            chances = self._chances([key], coups[kept])
             replaced = {net: each[coups[kept]] for net, each in self.wagered.items()}
         else:
             chances = {
@@ -310,16 +334,15 @@ class _Scorer:
         columns[COUPS] = 1
         columns[NETS] = stake * columns[GAIN] + sum(float(n) * p for n, p in self.wagered.items())
         try:
-            coups_by_net = self._add_the_law(self.job.together(bets), stakes, columns)
+            coups_by_net = self._add_the_law([*bets], stakes, columns)
         except LimitError:
             coups_by_net = {}
         table = _by_row(dict(enumerate(columns)), self.cut_rows, dealt.shoe, self.cuts, dealt.shoes)
         return _moments(table[:, :0], table), coups_by_net
 
-    def _add_the_law(
-        self, together: Together, stakes: Array, columns: Array
-    ) -> dict[Fraction, Array]:
+    def _add_the_law(self, keys: list[str], stakes: Array, columns: Array) -> dict[Fraction, Array]:
         """Fill in the higher powers of each coup's net, and count the coups on each net."""
+        by_outcome, _ = self._outcomes(keys, np.zeros(0, int))
         is_idle, counted = ~stakes.any(axis=1), []
         for net, chances in (self.wagered or {Fraction(0): np.ones(1)}).items():
             counted.append((net, np.bincount(self.cut_rows, is_idle * chances, self.cuts)))
@@ -327,19 +350,16 @@ class _Scorer:
                 columns[column] += is_idle * chances * float(net) ** power
         # Coups with the same stakes have the same nets, which are kept exact as whole numbers.
         coups = np.flatnonzero(~is_idle)
-        patterns, pattern_of = numbered(list(stakes[coups].T))
-        scale = lcm(*(net.denominator for nets in together.nets for net in nets))
-        whole = np.array([[int(net * scale) for net in nets] for nets in together.nets], object).T
+        patterns, pattern_of = numbered(list(stakes.T))
+        pattern_of = np.broadcast_to(pattern_of, len(stakes))[coups]
+        scale = lcm(*(net.denominator for nets in by_outcome for net in nets))
+        whole = np.array([[int(net * scale) for net in nets] for nets in by_outcome], object).T
         wagers = len(whole) - stakes.shape[1]
         nets = patterns.astype(object) @ whole[wagers:] + whole[:wagers].sum(axis=0)
         amounts, expected = (nets / scale).astype(float), np.zeros((*nets.shape, self.cuts))
         for some, patterns_here in zip(_batches(coups), _batches(pattern_of), strict=True):
-            rows = self.unseen(some)
-            draws, cells = (
-                all_draws(sizes_of(rows)),
-                patterns_here * self.cuts + self.cut_rows[some],
-            )
-            for outcome, (_, ways) in enumerate(together.ways(rows)):
+            draws, cells = self._draws(some), patterns_here * self.cuts + self.cut_rows[some]
+            for outcome, ways in enumerate(self._outcomes(keys, some)[1]):
                 chances, won = ways / draws, amounts[patterns_here, outcome]
                 columns[NETS + 1, some] += chances * won * won
                 columns[NETS + 2, some] += chances * won * won * won
@@ -352,16 +372,11 @@ class _Scorer:
         ]
         counted += zip((Fraction(net, scale) for net in distinct), np.array(by_cut).T, strict=True)
         # A coup that is dealt under one cut card is dealt under every deeper one.
-        return {net: by_row[::-1].cumsum()[::-1] for net, by_row in _added_up(counted).items()}
+        return {net: by_row[::-1].cumsum()[::-1] for net, by_row in added_up(counted).items()}
 
 
 def _batches(rows: Array) -> list[Array]:
     return np.split(rows, range(_COUPS_A_BATCH, len(rows), _COUPS_A_BATCH))
-
-
-def _chances(ways: Iterable[tuple[Fraction, Array]], rows: Array) -> dict[Fraction, Array]:
-    draws = all_draws(sizes_of(rows))
-    return {net: count / draws for net, count in _added_up(ways).items()}
 
 
 def _stakes_and_gains(
