@@ -25,7 +25,7 @@ from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.pricing.line_weights import hits_of
 from exact_odds.pricing.odds import bet_odds
 from exact_odds.questions import Question
-from exact_odds.reading.tables import refuse_sheet
+from exact_odds.reading.files import refuse_sheet
 from exact_odds.wording import Phrase, listed, named, quoted, suggestion
 
 SYMBOLS = ("decks", "commission", "tie_pays")

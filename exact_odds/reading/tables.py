@@ -8,7 +8,7 @@ from typing import BinaryIO, TextIO
 from exact_odds.errors import InputError
 from exact_odds.reading.blocks import SAMPLE_ROWS, Rows, Score, check_computed, delimited_blocks
 from exact_odds.reading.cards import card_or_none
-from exact_odds.reading.files import as_text, lines_of, refuse_sheet as refuse_sheet
+from exact_odds.reading.files import as_text, lines_of, refuse_sheet
 from exact_odds.reading.numbers import plain_forms
 from exact_odds.reading.records import looks_like_json, record_blocks
 

@@ -20,7 +20,6 @@ from exact_odds.options.shared import (
     DigitsOption,
     ShoeOptions,
     StakeOption,
-    TagOption as TagOption,
     WagerOption,
     WritingOptions,
 )
@@ -32,7 +31,7 @@ from exact_odds.pricing.assumptions import (
     with_bets,
 )
 from exact_odds.pricing.paytables import repriced_for_money
-from exact_odds.pricing.wagers import fees as fees, read_wagers, with_meter_fed_by_wagers
+from exact_odds.pricing.wagers import read_wagers, with_meter_fed_by_wagers
 from exact_odds.questions import Question
 from exact_odds.questions.simulate.counters import CountOptions, counters_for
 from exact_odds.questions.simulate.dealing import burn_for
@@ -41,11 +40,9 @@ from exact_odds.questions.simulate.result import Simulation, simulation_of
 from exact_odds.questions.simulate.scoring import Job, Tally
 from exact_odds.questions.simulate.workers import MAX_JOBS, played
 from exact_odds.reading.bets import key_in
-from exact_odds.reading.numbers import read_amount, read_number as read_number, read_share
+from exact_odds.reading.numbers import read_amount, read_share
 from exact_odds.reading.rules import MAX_BURN
-from exact_odds.reading.shoes import read_tags as read_tags
 from exact_odds.sessions.play import Progress
-from exact_odds.wording import named as named
 
 USUAL_CUT = 14
 SHALLOWER_CUTS = (26, 52, 78, 104)
