@@ -143,6 +143,27 @@ def test_counting_a_bet(visit, expect, run, size):
     expect(page.locator("#count .bars")).to_have_count(3)
 
 
+def test_counting_a_whole_table(visit, expect, run):
+    page = visit("view=count&shoes=2000&count_stake=100&main_bet=25")
+    form, result = page.locator("#count"), page.locator("#count-result")
+    form.get_by_label("Play more bets with it").select_option(label="Panda 8")
+    form.get_by_text("A spread, and the table's procedures").click()
+    form.get_by_label("Pace").fill("60")
+    table = {"bets": ["dragon-7", "panda-8"], "level": 2, "stake": 100, "wagers": "banker=25"}
+    found = simulate(**table, pace=60, shoes=2000, seed=1).together
+    expect(tile(page, "Net per hour")).to_have_text(f"{found.net_per_hour.estimate:.4f}")
+    expect(result.get_by_role("heading").first).to_contain_text("Yes")
+
+    form.get_by_label("Burn").fill("1")
+    form.get_by_label("Last coup").fill("60")
+    found = simulate(**table, pace=60, shoes=2000, seed=1, burn=1, last_coup=60)
+    expect(result.get_by_role("heading").first).to_contain_text("No")
+    assert run.json(command_in(page, "count-result"))["together"] == found.to_dict()["together"]
+
+    form.get_by_role("button", name="Remove Panda 8").click()
+    expect(result).not_to_contain_text("panda-8")
+
+
 def test_a_long_count_shows_progress_and_stops(visit, expect):
     page = visit("view=design&from=panda-8&shoes=9000000")
     page.get_by_role("link", name="Can it be counted?").click()

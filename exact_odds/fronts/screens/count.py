@@ -119,7 +119,9 @@ def _unpacked(packed: Screen, like: Tally) -> Tally:
 
 def _verdict(play: PlayFigures) -> str:
     net, error = play.net_per_shoe.estimate or 0, play.net_per_shoe.standard_error
-    if play.shoes_bet_on and (error is None or abs(net) < 2 * error):
+    if play.shoes_bet_on and error is None:
+        return "Too few shoes held a bet to tell: deal more"
+    if error and abs(net) < 2 * error:
         return "Too close to tell: deal more shoes"
     return "Yes, this play beats the house" if net > 0 else "No, this play does not beat the house"
 
