@@ -1,7 +1,7 @@
 """Reads an option that may be given for each of several bets, as in "panda-8: 11"."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from exact_odds.bets.bet import Bet
@@ -23,19 +23,25 @@ def by_key(given: Any, bets: Mapping[str, Bet], read: Callable[[Any], Value]) ->
         try:
             value = read(written)
         except OddsError:
-            opening, colon, _ = str(written).partition(":")
-            if (
-                not name
-                and colon
-                and re.fullmatch(r"(?!.* to )[\w -]*[a-z]{3}[\w -]*", opening.lower())
-            ):
-                raise _not_chosen(opening, bets) from None
+            if not name:
+                _refuse_a_mistaken_key(written, bets)
             raise
         for key in keys_for(name, bets) or [UNKEYED]:
             if key in values:
                 raise InputError(f"it is given twice for {key or 'the same bets'}. Keep one.")
             values[key] = value
     return values
+
+
+def _refuse_a_mistaken_key(written: Any, bets: Mapping[str, Bet]) -> None:
+    """If a value that could not be read seems to start with a key, say what is wrong with that."""
+    text = f"{next(iter(written), '')}:" if isinstance(written, Mapping) else str(written)
+    opening, colon, _ = text.partition(":")
+    if colon and re.fullmatch(r"(?!.* to )[\w -]*[a-z]{3}[\w -]*", opening.lower()):
+        raise _not_chosen(opening, bets) from None
+    key, *rest = re.split(r"[= ]+", text, maxsplit=1)
+    if rest and key in bets:
+        raise InputError(f'put a colon after the key, as in "{key}: {rest[0]}".') from None
 
 
 def _entries(given: Any, bets: Mapping[str, Bet]) -> list[tuple[str, Any]]:
@@ -48,9 +54,15 @@ def _entries(given: Any, bets: Mapping[str, Bet]) -> list[tuple[str, Any]]:
     if isinstance(given, Mapping) and any(keys_for(str(name), bets) for name in given):
         return [(str(name), value) for name, value in given.items()]
     texts = [given] if isinstance(given, str) else given
-    if isinstance(texts, list | tuple) and all(isinstance(text, str) for text in texts):
-        return list(map(split, texts))
+    if isinstance(texts, list | tuple) and _are_entries(texts):
+        return [split(text) if isinstance(text, str) else (UNKEYED, text) for text in texts]
     return [] if given is None else [(UNKEYED, given)]
+
+
+def _are_entries(items: Sequence[Any]) -> bool:
+    """Tell a list of entries from a single value that is a list, such as a bet's payouts."""
+    texts = [item for item in items if isinstance(item, str)]
+    return len(texts) == len(items) or any(re.match(r".*[a-z].*:", text) for text in texts)
 
 
 def keys_for(name: str, bets: Mapping[str, Bet]) -> list[str]:

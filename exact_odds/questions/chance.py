@@ -26,6 +26,7 @@ from exact_odds.options.shared import EventOptions, coups_option
 from exact_odds.pricing.assumptions import Assumptions, assume_coups
 from exact_odds.pricing.odds import EVENT_HELP, odds_of, read_event, ways_of
 from exact_odds.questions import Question
+from exact_odds.wording import counted
 
 MAX_COUPS = 5_000
 _MOST_COUPS_IN_FRACTIONS = 100
@@ -136,7 +137,8 @@ class Event(Result):
             return document_on(self.assumptions, data, [Facts(facts)], [data], more=stated)
         coups, rows = len(self.times) - 1, list(map(figures_data, self.times))
         likely = [each for each in self.times if each.probability.high >= _WORTH_A_ROW]
-        mean = f"In {coups:,} coups it happens {style.text(coups * probability)} times on average."
+        usual = style.text(coups * probability)
+        mean = f"In {counted(coups, 'coup')} it happens {usual} times on average."
         rest = " Counts rarer than 1 in 10,000 are only in the JSON and the CSV." * (
             len(likely) <= coups
         )

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from exact_odds import chance, session, simulate
+from exact_odds import InputError, chance, session, simulate
 from tests import naive
 
 DRAGON, PANDA = "A-T: 0 0 0 -1 -1 -1 -1 2 2 0", "A-T: 1 1 -2 -2 -2 -1 -1 -2 4 1"
@@ -146,7 +146,9 @@ def test_bets_too_costly_to_price_together_still_get_their_total():
         ("simulate --bet dragon-7 --level 1 --spread '6=2 4=1'", "do not rise"),
         ("simulate --bet dragon-7 --level 1 --spread '4 6'", "is not a spread"),
         ("simulate --bet dragon-7 --level 1 --spread 4=1 --trigger 4", "say twice when to bet"),
-        ("simulate --bet dragon-7 --level 1 --spread 4=1 --trigger 'dragon-7: 4'", "say twice"),
+        ("simulate --bet dragon-7 --level 1 --spread 4=1 --trigger 'dragon-7: 4'", "for no bet"),
+        ("simulate --bet dragon-7 --level 1 --trigger dragon-7=4", '"dragon-7: 4"'),
+        ("simulate --bet dragon-7 --level 1 --spread '0=0 4=1'", "the stakes at '0'"),
         ("simulate --bet dragon-7 --level 1 --trigger 4 --trigger 5", "given twice"),
         ("simulate --bet dragon-7 --spread 4=1", "--spread needs --tags"),
         ("session --hours 4", "--hours and --pace go together"),
@@ -170,3 +172,20 @@ def test_how_many_ties_in_so_many_coups(coups):
     assert [each.probability.decimal for each in times] == pytest.approx(law.pmf(counts), rel=1e-9)
     assert [each.at_least.decimal for each in times] == pytest.approx(law.sf(counts - 1), rel=1e-9)
     assert times[0].probability.low <= (1 - tie) ** coups <= times[0].probability.high
+
+
+@pytest.mark.parametrize("form", ["text", "json", "csv"])
+def test_every_form_says_when_each_bet_is_placed(run, form):
+    line = f"simulate --bet dragon-7 --bet panda-8 --level 2 --shoes 20 --seed 1 --format {form}"
+    printed = run(f"{line} --running-trigger 10 --start -3").out
+    assert "running count of 10 or more, from a start of -3" in printed
+    printed = run(f"{line} --spread 'dragon-7: 4=1 6=2' --trigger 'panda-8: 11'").out
+    assert "4=1 6=2" in printed and "true count of 11 or more" in printed
+
+
+def test_keyed_triggers_from_python():
+    play = {"bets": ["dragon-7", "panda-8"], "level": 2, "shoes": 20, "seed": 1}
+    by_key = simulate(**play, trigger={"dragon-7": 4, "panda-8": 11})
+    assert simulate(**play, trigger=["panda-8: 11", 4]).together == by_key.together
+    with pytest.raises(InputError, match="'lucky-6' is not a chosen bet"):
+        simulate(**play, trigger={"lucky-6": 4})

@@ -51,7 +51,11 @@ def _read_spread(written: Any) -> Steps:
             f"{quoted(written)} is not a spread. Give up to {MAX_STEPS} counts, each with its"
             ' number of stakes, as in "4=1 6=2 9=4".'
         )
-    steps = [(read_number(count), read_integer(n, 1, MAX_STAKES)) for count, n in pairs]
+    steps = []
+    for count, stakes in pairs:
+        with located(f"the stakes at {quoted(count)}"):
+            number = read_integer(stakes, 1, MAX_STAKES)
+        steps.append((read_number(count), number))
     if any(low >= high for (low, _), (high, _) in pairwise(steps)):
         raise InputError(f"the counts of {quoted(written)} do not rise. Put the lowest first.")
     return tuple(steps)
@@ -179,17 +183,10 @@ def counters_for(options: CountOptions, assumptions: Assumptions) -> dict[str, C
         raise InputError.phrased("no tags follow {}. Drop {level}, for perfect play.", listed(bets))
     if left_out := [key for key in bets if key not in counters]:
         warn(f"left out, since no tags of that level follow them: {listed(left_out)}.")
-    idle = (
-        ["level"]
-        if options.level and (UNKEYED in given_tags or bets.keys() <= given_tags.keys())
-        else []
-    )
-    idle += ["tags"] if given_tags.keys() == {UNKEYED, *bets} else []
-    for keyword in idle:
-        warn(
-            Phrase("{} has no effect where a bet has its own tags.", named(keyword)),
-            NoEffectWarning,
-        )
+    if options.level and (UNKEYED in given_tags or bets.keys() <= given_tags.keys()):
+        warn(Phrase("{level} has no effect, since every bet has tags."), NoEffectWarning)
+    if given_tags.keys() == {UNKEYED, *bets}:
+        warn(Phrase("{tags} with no key has no effect: every bet has its own."), NoEffectWarning)
     return counters
 
 
@@ -214,11 +211,15 @@ def _steps_by_key(options: CountOptions, assumptions: Assumptions) -> dict[str, 
         triggers = by_key(options.trigger, assumptions.bets, read_number)
     with about("spread"):
         spreads = by_key(options.spread, assumptions.bets, _read_spread)
-    keys = triggers.keys() | spreads.keys()
-    if (both := triggers.keys() & spreads.keys()) or keys == {UNKEYED, *assumptions.bets}:
+    if both := triggers.keys() & spreads.keys():
         raise InputError.phrased(
             "{trigger} and {spread} say twice when to bet on {}. Keep one for each bet.",
-            min(both, default="") or listed(assumptions.bets),
+            min(both) or listed(assumptions.bets),
+        )
+    if triggers.keys() | spreads.keys() == {UNKEYED, *assumptions.bets}:
+        raise InputError.phrased(
+            "the {} with no key is for no bet, since each has its own trigger or spread. Drop it.",
+            named("trigger" if UNKEYED in triggers else "spread"),
         )
     return {key: ((trigger, 1),) for key, trigger in triggers.items()} | spreads
 

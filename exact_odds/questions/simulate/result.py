@@ -381,6 +381,9 @@ def in_words(result: Simulation, key: str) -> Iterator[str]:
         )
     if net < 0 and (purse.bankroll is not None or purse.risk is not None):
         yield "In endless play a loss ruins any bankroll."
+    outlay = result.job.outlay(result.job.counters)
+    if key == TOGETHER and purse.bankroll is not None and purse.bankroll < outlay:
+        yield f"That bankroll is short of the {amount_text(outlay)} that one coup can take."
 
 
 def _never_placed_in_words(result: Simulation, key: str, bet: BetSimulation) -> Iterator[str]:
@@ -450,27 +453,32 @@ def _stated(result: Simulation) -> list[Fact]:
 
 
 def _play_facts(job: Job) -> list[Fact]:
-    if any(job.counters.values()) and not _shared_counter(job):
-        texts = {
-            key: each and tags_as_typed(each.tags.labelled) for key, each in job.counters.items()
-        }
-        return [
-            Fact(f"tags.{key}", f"Tags, {key}", text, text or "none: perfect play")
-            for key, text in texts.items()
-        ]
-    if not (counter := _shared_counter(job)):
+    if counter := _shared_counter(job):
+        return [tags_fact(counter.tags.labelled), *_trigger_facts(counter)]
+    if not any(job.counters.values()):
         text = "perfect: bet when the exact expectation is positive"
         return [Fact("play", "Play", "perfect", text)]
-    tags, trigger = tags_fact(counter.tags.labelled), counter.trigger
-    if trigger is None:
-        return [tags, Fact("trigger", "Trigger", None)]
+    facts = []
+    for key, counter in job.counters.items():
+        tags = counter and tags_as_typed(counter.tags.labelled)
+        facts.append(Fact(f"tags.{key}", f"Tags, {key}", tags, tags or "none: perfect play"))
+        if counter and counter.steps:
+            when, *_ = _trigger_facts(counter)
+            stated = None if counter.breaks_even else when.text  # the bet's own row has that count
+            facts.append(Fact(f"when.{key}", f"{when.label}, {key}", when.text, stated))
+    return facts
+
+
+def _trigger_facts(counter: Counter) -> list[Fact]:
+    if (trigger := counter.trigger) is None:
+        return [Fact("trigger", "Trigger", None)]
     if counter.start is not None:
         text = f"running count of {in_full(trigger)} or more, from a start of {counter.start}"
         start = Fact("start", "", counter.start, None)
-        return [tags, Fact("running_trigger", "Trigger", trigger, text), start]
+        return [Fact("running_trigger", "Trigger", trigger, text), start]
     if not counter.is_flat:
-        text = f"{_steps_text(counter)}: from each true count up, so many stakes"
-        return [tags, Fact("trigger", "Spread", trigger, text)]
+        steps = _steps_text(counter)
+        text = f"{steps}: from each true count up, so many stakes"
+        return [Fact("trigger", "Spread", trigger, text), Fact("spread", "", steps, None)]
     why = ", where the bet breaks even" if counter.breaks_even else ""
-    text = f"true count of {in_full(trigger)} or more{why}"
-    return [tags, Fact("trigger", "Trigger", trigger, text)]
+    return [Fact("trigger", "Trigger", trigger, f"true count of {in_full(trigger)} or more{why}")]
