@@ -47,7 +47,7 @@ def _section(question: Question) -> str:
     groups = {name: group for name, group in _SHARED.items() if set(group) <= set(options)}
     own = [option for option in options if not any(option in group for group in groups.values())]
     links = [f"[{name.lower()}](#{name.lower().replace(' ', '-')})" for name in groups]
-    examples = "".join(f"{question.command} {example}\n" for example in question.examples)
+    examples = "".join(f"{question.command} {example}\n" for example in question.examples.values())
     route = f" Over HTTP it is `POST /api/{question.name}`." if question.served else ""
     paragraphs = [
         f"### `{question.command}`",

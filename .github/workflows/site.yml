@@ -13,15 +13,19 @@ jobs:
     runs-on: ubuntu-latest
     environment: github-pages
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
+      - id: pages
+        uses: actions/configure-pages@v6
       - run: npm install && npm run site
-      - uses: actions/upload-pages-artifact@v3
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5

@@ -40,6 +40,7 @@ _SCREENS = {
     "page/catalog": ("catalog.catalog", "edges"),
     "page/questions": ("catalog.questions", "edges"),
     "page/amount": ("amount", "edges"),
+    "page/embed": ("embedded", "edges"),
     "page/cards": ("live.split", "edges"),
     "page/live": ("live.table", "edges"),
     "page/trend": ("live.trend", "edges"),

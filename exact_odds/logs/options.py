@@ -13,7 +13,7 @@ from exact_odds.logs.hands import read_numbering, read_order
 from exact_odds.logs.headings import Columns, read_choices
 from exact_odds.logs.layout import Layout, with_usual_hands
 from exact_odds.logs.wagers import known_bets
-from exact_odds.options import Option, Options, Switch, Words, as_list, one_of, switch
+from exact_odds.options import OneOf, Option, Options, Switch, Words, as_list, switch
 from exact_odds.options.shared import BetOption, RuleOptions, ShoeOptions, TermOptions
 from exact_odds.pricing.assumptions import (
     Assumptions,
@@ -56,7 +56,7 @@ class ReadingOptions(Options):
         "Order",
         "oldest-first|newest-first",
         "For a log whose order cannot be told.",
-        one_of(("oldest-first", "newest-first")),
+        OneOf(("oldest-first", "newest-first")),
     )
     card_order: Option[str | Iterable[str], tuple[str, ...] | None] = Option(
         "Card order", "ORDER", 'For a column of all the cards: "P1 B1 P2 B2 P3 B3".', read_order

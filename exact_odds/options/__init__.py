@@ -138,14 +138,19 @@ def whole(least: int | None = None, most: int | None = None) -> Callable[[object
     return partial(read_integer, least=least, most=most)
 
 
-def one_of(choices: Collection[str]) -> Callable[[object], str]:
-    def read(value: object) -> str:
-        word = text_of(value).replace("_", "-").replace(" ", "-")
-        if word not in choices:
-            raise InputError(f"there is no {quoted(value)}. {suggestion(word, choices)}")
-        return word
+class OneOf:
+    """Reads a word that must be among `choices`, which the page offers as a menu."""
 
-    return read
+    def __init__(
+        self, choices: Collection[str], spellings: Mapping[str, str] | None = None
+    ) -> None:
+        self.choices, self.spellings = choices, spellings or {}
+
+    def __call__(self, value: object) -> str:
+        word = text_of(value).replace("_", "-").replace(" ", "-")
+        if (word := self.spellings.get(word, word)) not in self.choices:
+            raise InputError(f"there is no {quoted(value)}. {suggestion(word, self.choices)}")
+        return word
 
 
 def as_list(given: object) -> list[Any]:

@@ -21,6 +21,7 @@ from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
 from exact_odds.options import (
     Amount,
+    OneOf,
     Option,
     Options,
     Switch,
@@ -28,7 +29,6 @@ from exact_odds.options import (
     Whole,
     Words,
     as_list,
-    one_of,
     switch,
     whole,
 )
@@ -234,7 +234,7 @@ class ChipOptions(Options):
         "Smallest chip", "C", "The smallest chip: each win is a multiple of it.", read_amount
     )
     rounding: Words = Option(
-        "Rounding", "down|up|nearest", "How wins are rounded; down by default.", one_of(ROUNDINGS)
+        "Rounding", "down|up|nearest", "How wins are rounded; down by default.", OneOf(ROUNDINGS)
     )
 
 
@@ -265,7 +265,7 @@ class ExactOption(Options):
 
 
 class WritingOptions(Options):
-    format: Words = Option("Format", "FORMAT", f"{listed(FORMATS, 'or')}.", one_of(FORMATS))
+    format: Words = Option("Format", "FORMAT", f"{listed(FORMATS, 'or')}.", OneOf(FORMATS))
     value: Texts = Option(
         "Figure",
         "PATH",

@@ -5,7 +5,7 @@ is built. No module is loaded until its question is asked.
 """
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -68,7 +68,7 @@ class Question(NamedTuple):
     name: str
     call: Call[Any, Any]
     help: str = ""  # what the summary leaves unsaid
-    examples: Sequence[str] = ()  # of what follows the command's name
+    examples: Mapping[str, str] = {}  # by the question that each asks: what follows the command
     view: Callable[[Any, Style], Document] | None = None  # in place of the result's own
     shown_with: type[Options] = OutputOptions  # with no options, `call` does its own writing
     default_format: str = "text"

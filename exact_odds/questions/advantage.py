@@ -233,5 +233,8 @@ QUESTION = Question(
     "advantage",
     advantage,
     help="The bets are ranked for each thing that could be known. The bettor may sit out.",
-    examples=['--knowing "card1.value >= 6"', '--remove "5=20 6=22 7=20" --bet all'],
+    examples={
+        "What is seeing a card worth?": '--knowing "card1.value >= 6"',
+        "Which bet is best on a lopsided shoe?": '--remove "5=20 6=22 7=20" --bet all',
+    },
 )

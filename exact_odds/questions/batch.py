@@ -266,7 +266,7 @@ QUESTION = Question(
     "batch",
     _priced_table,
     help="Keeps every column, and adds each bet's house edge; as CSV, by default.",
-    examples=["shoes.csv --bet dragon-7"],
+    examples={"What is a bet's edge on each shoe of a table?": "shoes.csv --bet dragon-7"},
     default_format="csv",
     served=False,
 )

@@ -124,5 +124,11 @@ def _catalog(options: CatalogOptions) -> Catalog:
 
 
 QUESTION = Question(
-    "bets", _catalog, examples=["lucky-6 --output my-bet.toml", "sixes"], shown_with=WritingOptions
+    "bets",
+    _catalog,
+    examples={
+        "How do I start a bet of my own?": "lucky-6 --output my-bet.toml",
+        "Which bets are on a six?": "sixes",
+    },
+    shown_with=WritingOptions,
 )

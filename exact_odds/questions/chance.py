@@ -189,5 +189,9 @@ def chance(options: ChanceOptions) -> Event:
 QUESTION = Question(
     "chance",
     chance,
-    examples=['"banker.wins and banker.total == 6"', "banker.wins --after banker.wins"],
+    examples={
+        "How often does Banker win with a 6?": '"banker.wins and banker.total == 6"',
+        "Does Banker follow Banker?": "banker.wins --after banker.wins",
+        "How many ties in a shoe?": "tie --coups 80",
+    },
 )

@@ -258,5 +258,9 @@ QUESTION = Question(
     "deal",
     deal,
     help="With a bet, it also gives the net.",
-    examples=['"Kh 2c 5d 4s 6h Ac" --bet dragon-7 --stake 25'],
+    examples={
+        "Who wins with these cards, and what is paid?": (
+            '"Kh 2c 5d 4s 6h Ac" --bet dragon-7 --stake 25'
+        )
+    },
 )

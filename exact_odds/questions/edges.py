@@ -21,5 +21,10 @@ def analyze(options: OddsOptions) -> Analysis:
 
 
 QUESTION = Question(
-    "edges", analyze, examples=["--decks 6 --tie-pays 8", '--remove "5=12 K=3" --bet dragon-7']
+    "edges",
+    analyze,
+    examples={
+        "What are the edges at six decks?": "--decks 6 --tie-pays 8",
+        "What is Dragon 7 worth with some cards out?": '--remove "5=12 K=3" --bet dragon-7',
+    },
 )

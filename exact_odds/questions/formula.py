@@ -236,6 +236,6 @@ QUESTION = Question(
     "formula",
     formula,
     help="Each bet's house edge as a formula, with its limit for infinite decks.",
-    examples=["--in decks,commission,tie-pays"],
+    examples={"What is the edge, as a formula?": "--in decks,commission,tie-pays"},
     shown_with=WritingOptions,
 )

@@ -370,5 +370,8 @@ QUESTION = Question(
     luck,
     help="A log with every coup's cards and a shoe id also shows what the bets were worth as"
     " placed.",
-    examples=["patron.csv", "tally.csv --result 1500000"],
+    examples={
+        "Was this patron just lucky?": "patron.csv",
+        "How likely was this win?": "tally.csv --result 1500000",
+    },
 )

@@ -74,6 +74,6 @@ QUESTION = Question(
     "paytable",
     analyze,
     help="Each line has its ways, its odds and its contribution to the edge.",
-    examples=["--bet lucky-6"],
+    examples={"How does Lucky 6 pay?": "--bet lucky-6"},
     view=paytable_document,
 )

@@ -201,8 +201,12 @@ def _rebate_in_words(rebate: Rebate, rolling: Fraction, style: Style) -> str:
 QUESTION = Question(
     "promotion",
     promotion,
-    examples=[
-        "--wager banker=1000 --rolling 1.25% --rebate 20%",
-        "--wager banker=1000 --rebate 5%@1000 --rebate 10%@3000 --min-coups 20",
-    ],
+    examples={
+        "What are a rolling commission and a rebate worth?": (
+            "--wager banker=1000 --rolling 1.25% --rebate 20%"
+        ),
+        "When should one quit a tiered rebate?": (
+            "--wager banker=1000 --rebate 5%@1000 --rebate 10%@3000 --min-coups 20"
+        ),
+    },
 )

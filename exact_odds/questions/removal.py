@@ -275,5 +275,5 @@ QUESTION = Question(
     "removal",
     removal,
     help="What removing one card does to each bet, the tags that follow, and how yours compare.",
-    examples=["--bet dragon-7"],
+    examples={"Which cards matter to Dragon 7?": "--bet dragon-7"},
 )

@@ -287,9 +287,15 @@ def _bet(extends: Sequence[Fraction], pays: Mapping[int, Fraction]) -> BetOdds:
 QUESTION = Question(
     "streak",
     streak,
-    examples=[
-        "banker.wins --length 8 --coups 80 --ignore tie",
-        "banker.wins player.wins --length 10 --coups 81 --ignore tie",
-        'banker.wins --pays "4=10 5=15 6=25 7=40 8=60 9=150 10=250"',
-    ],
+    examples={
+        "How often do eight Bankers come in a row?": (
+            "banker.wins --length 8 --coups 80 --ignore tie"
+        ),
+        "How often does either hand win ten in a row?": (
+            "banker.wins player.wins --length 10 --coups 81 --ignore tie"
+        ),
+        "What is the edge of a bet on a streak?": (
+            'banker.wins --pays "4=10 5=15 6=25 7=40 8=60 9=150 10=250"'
+        ),
+    },
 )

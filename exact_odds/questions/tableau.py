@@ -195,6 +195,6 @@ QUESTION = Question(
     "tableau",
     _chart_or_comparison,
     help="Against another, it shows where the two differ and what that is worth.",
-    examples=["--against french-literal"],
+    examples={"How do the French drawing rules differ?": "--against french-literal"},
     view=_view,
 )

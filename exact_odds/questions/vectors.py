@@ -341,5 +341,5 @@ QUESTION = Question(
     "vectors",
     vectors,
     help="They are the same on every run. As CSV, they are a log that audit reads.",
-    examples=["--bet dragon-7 --format json"],
+    examples={"Which coups test a game's Dragon 7?": "--bet dragon-7 --format json"},
 )

@@ -9,12 +9,10 @@ import { WORDS } from "./transport.js";
 
 const KEYS = ["game", "decks", "tableau", "tie_pays", "commission", "jackpot", "remove"];
 
-const state = new URLSearchParams(location.hash.slice(1));
-const panel = new Panel("edges", (/** @type {{blocks: Block[], assumptions: Block}} */ answer) => {
-  const [edges, ...others] = answer.blocks;
-  const notes = others.filter(({ kind }) => kind === "text");
-  fill(panel.result, ...[edges, ...notes, answer.assumptions].map(drawn));
-});
+let state = new URLSearchParams();
+const panel = new Panel("edges", (/** @type {{blocks: Block[], assumptions: Block}} */ answer) =>
+  fill(panel.result, ...[...answer.blocks, answer.assumptions].map(drawn)),
+);
 
 function draw() {
   const options = Object.fromEntries(
@@ -27,17 +25,22 @@ function draw() {
       .filter(Boolean) ?? [];
   const link = new URLSearchParams({ ...options, ...(bets.length && { pins: bets.join(" ") }) });
   byId("whole").setAttribute("href", `index.html#${link}`);
-  panel.ask("page/ask/edges", { ...options, ...(bets.length && { bets }) }, TYPING_MS);
+  panel.ask("page/embed", { ...options, ...(bets.length && { bets }) }, TYPING_MS);
 }
 
-for (const field of document.querySelectorAll("input")) {
-  const key = field.dataset.state ?? "";
-  field.value = state.get(key) ?? "";
-  field.addEventListener("input", (event) => {
-    state.set(key, inputOf(event).value);
-    draw();
-  });
+function readTheAddress() {
+  state = new URLSearchParams(location.hash.slice(1));
+  for (const field of document.querySelectorAll("input"))
+    field.value = state.get(field.dataset.state ?? "") ?? "";
+  draw();
 }
+
+byId("rules").addEventListener("input", (event) => {
+  state.set(inputOf(event).dataset.state ?? "", inputOf(event).value);
+  history.replaceState(null, "", `#${state}`); // so that a move to a new release keeps it
+  draw();
+});
+addEventListener("hashchange", readTheAddress);
 byId("failure").textContent = WORDS.failure;
 byId("retry").addEventListener("click", retry);
-draw();
+readTheAddress();

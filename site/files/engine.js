@@ -1,13 +1,13 @@
 // Queues jobs for the worker. Python cannot be interrupted, so to stop a job is to start a new one.
 
 /** @import { Reply } from "./python.js" */
-/** @typedef {{signal?: AbortSignal, onEarly?: (answer: any) => void}} Sending */
+/** @typedef {{signal?: AbortSignal, onEarly?: (answer: any) => void, isQuiet?: boolean}} Sending */
 /** @typedef {{path: string, body: Blob | string, resolve: (reply: Reply) => void, reject: (error: unknown) => void} & Sending} Job */
 
 // A new worker takes seconds, so a job that nobody awaits may have that long to finish.
 const ABANDONED_MS = 5000;
 const NO_WEBASSEMBLY =
-  "This browser has no WebAssembly, or has it turned off. Use another, or read the tables linked below.";
+  "This browser has no WebAssembly, or has it turned off. Use another, or read the Bets and the Results.";
 
 /** It hears "status" events, whose detail says what is going on, or is empty. */
 export const news = new EventTarget();
@@ -20,9 +20,16 @@ let current;
 let worker;
 let [downloads, stage, isWarm] = [0, "", false];
 
+/** @param {string} error @returns {Reply} */
+function refusing(error) {
+  const body = new TextEncoder().encode(JSON.stringify({ error, field: null }));
+  return { status: 500, body, type: "application/json", warnings: [] };
+}
+
 function tell() {
   const doing = downloads ? "Downloading the calculator" : isWarm ? "" : stage;
-  news.dispatchEvent(new CustomEvent("status", { detail: current ? doing : "" }));
+  const isAwaited = [current, ...queue].some((job) => job && !job.isQuiet);
+  news.dispatchEvent(new CustomEvent("status", { detail: isAwaited ? doing : "" }));
 }
 
 function started() {
@@ -37,8 +44,9 @@ function started() {
   return made;
 }
 
-/** @param {{loading?: number, stage?: string, early?: Reply, reply?: Reply, failure?: string}} said */
-function hear({ loading = 0, stage: now = stage, early, reply, failure }) {
+/** @param {{loading?: number, stage?: string, early?: Reply, reply?: Reply, refusal?: string, failure?: string}} said */
+function hear({ loading = 0, stage: now = stage, early, reply, refusal, failure }) {
+  if (refusal) reply = refusing(refusal);
   [downloads, stage] = [downloads + loading, now];
   if (early) current?.onEarly?.(JSON.parse(new TextDecoder().decode(early.body)));
   if (failure) return fail(failure);
@@ -91,15 +99,11 @@ function abandon(job) {
 export function run(path, body, how = {}) {
   return new Promise((resolve, reject) => {
     how.signal?.throwIfAborted();
-    if (!globalThis.WebAssembly) {
-      const content = new TextEncoder().encode(
-        JSON.stringify({ error: NO_WEBASSEMBLY, field: null }),
-      );
-      return resolve({ status: 500, body: content, type: "application/json", warnings: [] });
-    }
+    if (!globalThis.WebAssembly) return resolve(refusing(NO_WEBASSEMBLY));
     const job = { path, body, resolve, reject, ...how };
     how.signal?.addEventListener("abort", () => abandon(job));
     queue.push(job);
-    if (!current) next();
+    if (current) tell();
+    else next();
   });
 }

@@ -1,39 +1,62 @@
-// A service worker: it keeps one whole release, and serves only from that.
+// A service worker. It keeps what has been fetched, and on request the rest of the calculator.
 
 const RELEASE = "@RELEASE";
 const FILES = ["@FILES"];
+const ENTRANCES = ["./", "embed.html", "fresh.js", "icon.svg", "manifest.json"];
 
 const worker = /** @type {any} */ (self);
 const { scope } = worker.registration;
 const CACHE = `${scope} ${RELEASE}`;
 
-async function keep() {
-  const cache = await caches.open(CACHE);
-  // A release's own files never change. The others may be stale in the browser's cache.
-  const fresh = (/** @type {string} */ file) =>
-    new Request(file, { cache: file.startsWith(RELEASE) ? "default" : "reload" });
-  await cache.addAll(FILES.map(fresh));
-  for (const entrance of ["index.html", "embed.html", "odds.js"]) {
-    const text = await (await cache.match(entrance))?.text();
-    if (!text?.includes(RELEASE)) throw new Error("the site changed while it was being kept");
+/** Hosts redirect between the spellings of a page's address, so all of them share one key. @param {string} address */
+function keyOf(address) {
+  return new URL(address, scope).href.replace(/[?#].*/, "").replace(/(index)?\.html$/, "");
+}
+
+/** @param {string} address @param {Response} response */
+async function keep(address, response) {
+  // A browser refuses a page that says it was redirected, and a copy does not say so.
+  const copy = new Response(await response.blob(), { headers: response.headers });
+  await (await caches.open(CACHE)).put(keyOf(address), copy);
+}
+
+/** A file that fails leaves the others kept. @returns {Promise<boolean>} Whether all are. */
+async function keepTheRest() {
+  let isWhole = true;
+  for (const file of [...ENTRANCES, ...FILES]) {
+    if (await caches.match(keyOf(file), { cacheName: CACHE })) continue;
+    const cache = file.startsWith(RELEASE) ? "force-cache" : "no-cache";
+    await fetch(file, { cache })
+      .then((response) => (response.ok ? keep(file, response) : Promise.reject()))
+      .catch(() => (isWhole = false));
+  }
+  for (const name of isWhole ? await caches.keys() : [])
+    if (name.startsWith(`${scope} `) && name !== CACHE) await caches.delete(name);
+  return isWhole;
+}
+
+/** A release's files never change, so a kept one will do. Any other is asked for first. @param {any} event */
+async function answer(event) {
+  const { url } = event.request;
+  const kept = async () =>
+    (await caches.match(keyOf(url), { cacheName: CACHE })) ?? caches.match(keyOf(url));
+  const known = url.startsWith(`${scope}r-`) && (await kept());
+  if (known) return known;
+  try {
+    const response = await fetch(event.request);
+    if (response.status === 200) event.waitUntil(keep(url, response.clone()));
+    return response;
+  } catch {
+    return (await kept()) ?? Response.error();
   }
 }
 
-/** This runs only once no page of the release before is open. */
-async function dropOthers() {
-  for (const name of await caches.keys())
-    if (name.startsWith(`${scope} `) && name !== CACHE) await caches.delete(name);
-  await worker.clients.claim();
-}
-
-/** @param {Request} request */
-async function kept(request) {
-  const address = request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
-  return (await caches.match(address, { cacheName: CACHE, ignoreVary: true })) ?? fetch(request);
-}
-
-addEventListener("install", (/** @type {any} */ event) => event.waitUntil(keep()));
-addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(dropOthers()));
+addEventListener("install", () => worker.skipWaiting());
+addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(worker.clients.claim()));
+addEventListener("message", (/** @type {any} */ event) =>
+  event.waitUntil(keepTheRest().then((isWhole) => event.source.postMessage({ isWhole }))),
+);
 addEventListener("fetch", (/** @type {any} */ event) => {
-  if (event.request.url.startsWith(scope)) event.respondWith(kept(event.request));
+  const { url, method } = event.request;
+  if (method === "GET" && url.startsWith(scope)) event.respondWith(answer(event));
 });

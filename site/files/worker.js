@@ -1,7 +1,12 @@
 // Answers one job at a time, away from the page's own thread.
 
-import { loadPyodide } from "./pyodide.mjs";
+import createPyodideModule from "./pyodide.asm.js";
+import { loadPyodide } from "./pyodide.js";
 import { library } from "./python.js";
+
+const EMPTY_MODULE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
+const FORBIDDEN =
+  "This page's Content Security Policy forbids WebAssembly. Its script-src needs 'wasm-unsafe-eval'.";
 
 /** @param {string} name */
 async function read(name) {
@@ -15,19 +20,27 @@ async function read(name) {
   }
 }
 
-// Pyodide only logs a download that fails, and then waits for ever. So its largest is fetched here.
+// Pyodide only logs a download that fails, or whose type is not application/wasm, and then waits
+// for ever. So its large files are fetched here, and handed to it.
 async function start() {
-  const [, stdlib] = await Promise.all([read("pyodide.asm.wasm"), read("python_stdlib.zip")]);
+  await WebAssembly.compile(EMPTY_MODULE);
+  const files = ["pyodide.asm.wasm", "python_stdlib.zip", "core.zip"];
+  const [wasm, stdlib, core] = await Promise.all(files.map(read));
   postMessage({ stage: "Starting Python" });
-  const options = { stdLibURL: URL.createObjectURL(new Blob([stdlib])) };
-  return library(loadPyodide, read, options);
+  const indexURL = new URL(".", import.meta.url).href;
+  const stdLibURL = URL.createObjectURL(new Blob([stdlib]));
+  const fromTheNetwork = fetch;
+  globalThis.fetch = async (address, how) =>
+    String(address).endsWith(files[0])
+      ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } })
+      : fromTheNetwork(address, how);
+  const readOnce = async (/** @type {string} */ name) => (name === files[2] ? core : read(name));
+  return library(loadPyodide, readOnce, { indexURL, stdLibURL, createPyodideModule });
 }
 
 const started = start();
 // A failure is told to the job that waits for the start, which may not have come yet.
 started.catch(() => {});
-
-let isWarm = false;
 
 addEventListener("message", async ({ data: { path, body } }) => {
   try {
@@ -36,12 +49,8 @@ addEventListener("message", async ({ data: { path, body } }) => {
     const content = body instanceof Blob ? new Uint8Array(await body.arrayBuffer()) : body;
     const job = { path, body: content };
     postMessage({ reply: await answer(job, (early) => postMessage({ early })) });
-    // The second shoe compiles the catalog for all later ones: better now than after a coup.
-    if (path === "page/live" && !isWarm) {
-      isWarm = true;
-      await answer(job);
-    }
   } catch (error) {
-    postMessage({ failure: String(error) });
+    const isForbidden = error instanceof WebAssembly.CompileError && /policy|CSP/i.test(`${error}`);
+    postMessage(isForbidden ? { refusal: FORBIDDEN } : { failure: String(error) });
   }
 });

@@ -71,7 +71,7 @@ def visit(browser, server, tmp_path, monkeypatch):
             lambda asked: urlsplit(address).netloc in asked.url or troubles.append(asked.url),
         )
         page.goto(f"{address}#{state}")
-        page.locator("nav [aria-current]").wait_for()
+        page.locator(".tools [aria-current]").wait_for()
         return page
 
     yield opened

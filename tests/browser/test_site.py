@@ -2,15 +2,18 @@
 
 import re
 import shutil
+import time
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from exact_odds import analyze
 from tests.browser.chromium import IS_SITE
+from tests.browser.conftest import need
 from tests.browser.reading import common, edges_of, edges_shown, settled, tile
 from tests.helpers import ROOT
-from tests.site.hosting import SITE, hosting
+from tests.site.hosting import SITE, hosting, nginx_path, under_nginx
 from tests.test_docs import blocks
 
 pytestmark = pytest.mark.skipif(not IS_SITE, reason="needs PAGE=site")
@@ -18,22 +21,76 @@ pytestmark = pytest.mark.skipif(not IS_SITE, reason="needs PAGE=site")
 
 def test_cards_typed_while_it_loads_are_kept(visit, expect):
     page = visit()
-    expect(page.locator(".loading")).to_be_visible()
     page.keyboard.type("kh2c")
+    expect(page.locator(".loading")).to_be_visible()
     assert edges_shown(page) == edges_of(common(player="Kh", banker="2c"))
     expect(page.locator(".loading")).to_be_hidden()
 
 
-def test_it_works_offline_and_keeps_to_one_release(visit, expect, tmp_path):
+def release_again(site):
+    """Replace the site's release with one of another name."""
+    (old,) = site.glob("r-*")
+    old.rename(site / "r-next")
+    for name in ("index.html", "embed.html", "offline.js", "release.txt"):
+        (site / name).write_text((site / name).read_text().replace(old.name, "r-next"))
+
+
+@pytest.mark.parametrize(
+    "host_of", [under_nginx, partial(hosting, awkward=True)], ids=["nginx", "awkward"]
+)
+def test_a_first_visit_a_second_and_a_new_release(visit, expect, tmp_path, host_of):
+    need(nginx_path() or host_of is not under_nginx, "nginx")
     copy = shutil.copytree(SITE, tmp_path / "odds")
-    with hosting(copy) as host:
-        page = settled(visit("", host.address, service_workers="allow"))
-        page.evaluate("navigator.serviceWorker.ready")
-        (copy / "index.html").write_text("The next release, half uploaded")
+    with host_of(copy) as host:
+        page = visit("decks=3", f"{host.address}index.html", service_workers="allow")
+        assert edges_shown(page) == edges_of(common(decks=3))
+        expect(page.locator("#kept")).to_have_text("Ready to use offline.")
+        page.goto(f"{host.address}bets/index.html")
+        page.get_by_role("link", name="Calculator").click()
+        expect(page.locator("#main-edges")).to_contain_text("1.0579%")
+
+        embed = page.context.browser.new_page()
+        embed.goto(f"{host.address}embed.html#decks=6")
+        expect(embed.locator("#edges-result")).to_contain_text("1.0558%")
+        time.sleep(1)  # a file's date is in whole seconds
+        release_again(copy)
+        embed.get_by_label("Decks").fill("3")
+        expect(embed.locator("#edges-result")).to_contain_text(edges_of(analyze(decks=3))["tie"])
+        embed.close()
         page.reload()
-        expect(page.locator("nav")).to_be_visible()
+        expect(page.locator("[data-release]")).to_have_attribute("data-release", "r-next")
+        expect(page.locator("#main-edges")).to_contain_text("1.0579%")
+
+
+def test_ask_moves_to_a_new_release(browser, tmp_path):
+    copy = shutil.copytree(SITE, tmp_path / "odds")
+    asking = """(ask) => import("./odds.js").then((odds) => odds.ask(...ask))"""
+    with hosting(copy) as host, closing(browser.new_page()) as page:
+        page.goto(f"{host.address}licences.txt")
+        page.evaluate(asking, ["edges", {}])
+        time.sleep(1)
+        release_again(copy)
+        found = page.evaluate(asking, ["edges", {"bets": "perfect-pair"}])  # it needs more files
+    assert found["bets"] == analyze(bets="perfect-pair").to_dict()["bets"]
+
+
+def test_a_page_that_forbids_webassembly_is_told(browser, server, tmp_path):
+    policy = f"script-src blob: {server.address}"
+    (tmp_path / "index.html").write_text(
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+    )
+    with hosting(tmp_path) as blog, closing(browser.new_page()) as page:
+        page.goto(blog.address)
+        asking = f"""import("{server.address}odds.js")
+            .then(({{ask}}) => ask("edges")).catch(error => error.message)"""
+        assert "wasm-unsafe-eval" in page.evaluate(asking)
+
+
+def test_it_says_when_it_works_offline(visit, expect):
+    with hosting() as host:
+        page = visit("view=audit", host.address, service_workers="allow")
+        expect(page.locator("#kept")).to_have_text("Ready to use offline.")
     page.context.set_offline(True)
-    page.goto(f"{host.address}#view=audit")
     page.reload()
     page.get_by_role("button", name="Try a sample log").click()
     expect(page.locator(".verdict")).to_contain_text("4 faults in 400 coups")
@@ -54,7 +111,7 @@ def test_a_failed_download_has_a_way_on(visit, expect, tmp_path, lost):
 
 
 def test_a_browser_without_webassembly_is_told(visit, expect):
-    page = visit()
+    page = visit("decks=3")
     page.add_init_script("delete globalThis.WebAssembly")
     page.reload()
     expect(page.locator("#live-status")).to_contain_text("no WebAssembly")
@@ -105,14 +162,15 @@ def test_a_cited_figure_links_to_the_calculator(browser, server, visit, expect, 
     with closing(browser.new_context(java_script_enabled=False)) as plain:
         page = plain.new_page()
         page.goto(f"{server.address}results/")
-        page.get_by_role("link", name=title).click()
+        page.get_by_role("main").get_by_role("link", name=title).click()
         figure = page.locator("td a", has_text="%").first
         link, shown = figure.get_attribute("href"), figure.inner_text()
-    expect(visit(link.partition("#")[2]).locator("#more-result")).to_contain_text(shown[:5])
+    expect(visit(link.partition("#")[2]).locator("#more-result")).to_contain_text(shown)
 
 
 def test_it_carries_its_licences_and_names_no_path():
     licences = (SITE / "licences.txt").read_text("utf-8")
     pinned = re.findall(r"^([\w-]+)==", (ROOT / "site" / "requirements.txt").read_text(), re.M)
     assert all(f"== {name.replace('-', '_')}-" in licences for name in pinned)
+    assert all(f"{name}.txt ==" in licences for name in ("zstd", "libffi", "expat", "mpdecimal"))
     assert "Mozilla Public" in licences and str(ROOT) not in licences

@@ -49,5 +49,5 @@ def examples_of(question):
     quickly = shlex.split(QUICKLY.get(question.name, ""))
     return [
         with_option([*name, *shlex.split(example)], *quickly)
-        for example in question.examples or [""]
+        for example in question.examples.values() or [""]
     ]

@@ -46,6 +46,7 @@ VALUES = {
     "H": ["2"],
     "TEXT": ["Another"],
     "max_win": ["0.5"],
+    "meter_seed": ["3", "9000000"],
     "pays": ["2=3"],
     "rules": ["modern"],
     "sees": ["banker-cards"],
@@ -107,7 +108,7 @@ def without_assumptions(text):
     if text.startswith('"""'):
         return text.partition("CLAIMS")[2]
     if text.startswith("<!"):
-        head = re.findall("<h1>.*?</h1>|<h2>Summary.*?<table", text)
+        head = re.findall("(?s)<h1>.*?</h1>|<h2>Summary.*?</table>", text)
         return [*head, *re.findall(r"[\d.]+%", text.partition("<h2>Outcomes")[2] or text)]
     return text.partition("\n\n")[2] if re.match(r"(Shoe|Tableau|Game)  ", text) else text
 

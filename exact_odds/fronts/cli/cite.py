@@ -294,7 +294,10 @@ QUESTION = Question(
     _cite,
     help="Each marker's output goes between its two comments:"
     " <!-- baccarat-odds --value banker.house_edge -->1.0579%<!-- /baccarat-odds -->",
-    examples=["README.md --check", "figures.toml --output figures.tex"],
+    examples={
+        "Are this document's figures current?": "README.md --check",
+        "How do I get figures into LaTeX?": "figures.toml --output figures.tex",
+    },
     shown_with=Options,
     served=False,
 )

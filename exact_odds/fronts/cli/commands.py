@@ -44,7 +44,9 @@ class Command(click.Command):
         question = self.question
         opening = "Exact baccarat odds. " if question.name == MAIN else ""
         arguments = [f"{each.metavar}: {each.help}" for each in question.options if each.positional]
-        examples = "".join(f"\n  {question.command} {example}" for example in question.examples)
+        examples = "".join(
+            f"\n  {question.command} {example}" for example in question.examples.values()
+        )
         paragraphs = [f"{opening}{self.short_help} {question.help}", *arguments]
         self.help = "\n\n".join([*paragraphs, examples and f"\b{examples}"])
         super().format_help_text(ctx, formatter)

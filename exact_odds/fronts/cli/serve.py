@@ -27,7 +27,7 @@ QUESTION = Question(
     "serve",
     _serve,
     help="It opens a browser, and answers POST /api/COMMAND until Ctrl-C.",
-    examples=["--port 0 --no-browser"],
+    examples={"How do I serve the page on any free port?": "--port 0 --no-browser"},
     shown_with=Options,
     served=False,
 )

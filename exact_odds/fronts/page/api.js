@@ -1,7 +1,7 @@
 // Asks the library. Of a panel's questions, only the last one is ever answered on screen.
 
 import { byId, el, fill, markInvalid, markValid, sentence } from "./dom.js";
-import { send } from "./transport.js";
+import { send, WORDS } from "./transport.js";
 
 /** @import { Sending } from "./transport.js" */
 /** @typedef {{kind: string, text?: string, label?: string, columns?: string[], rows?: string[][], numeric?: boolean[], sizes?: number[], losses?: number}} Block */
@@ -28,11 +28,13 @@ import { send } from "./transport.js";
 
 export const TYPING_MS = 200;
 const SLOW_MS = 300;
+const RETRY_MS = 5000;
 const UNREADABLE =
   "cannot be read: it is a folder, or it has changed since it was chosen. Choose the file again.";
 
 /** The questions that got no answer at all. @type {Map<object, () => void>} */
 const unanswered = new Map();
+let nextTry = 0;
 
 /** The files that were refused for having changed since they were chosen. @type {WeakSet<File>} */
 export const changedFiles = new WeakSet();
@@ -47,6 +49,15 @@ export function setUnanswered(asker, again) {
   if (again) unanswered.set(asker, again);
   else unanswered.delete(asker);
   byId("offline").hidden = !unanswered.size;
+  clearTimeout(nextTry);
+  if (unanswered.size && WORDS.command) nextTry = setTimeout(retryIfServed, RETRY_MS);
+}
+
+/** So that the banner goes when the server is back. */
+function retryIfServed() {
+  post("page/amount", { text: "1", mark: "." }).then(retry, () => {
+    nextTry = setTimeout(retryIfServed, RETRY_MS);
+  });
 }
 
 /** Null if it cannot be read. Firefox reads a changed file, but would send it at its old size. @param {File} file */

@@ -2,6 +2,7 @@
 
 import { asking, changedFiles, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
+import { openBetFile } from "./design.js";
 import { byId, download, el, fill, focusHeadingOf, inputOf } from "./dom.js";
 import { preview } from "./preview.js";
 import { game, get, given, parts, paysFor, repriced, rules, set } from "./state.js";
@@ -68,7 +69,9 @@ export function start() {
       if (!dataTransfer?.types.includes("Files")) return;
       event.preventDefault(); // or the browser would leave the page to show the file
       byId("drop").classList.toggle("over", name === "dragover");
-      if (name === "drop") take([...dataTransfer.files]);
+      if (name !== "drop") return;
+      if (get("view") === "design") openBetFile(dataTransfer.files[0]);
+      else take([...dataTransfer.files]);
     });
   }
 }

@@ -1,6 +1,6 @@
 // The bets' edges, with the pinned ones in front and the decided ones folded away.
 
-import { byId, el, fill, inputOf, offer } from "./dom.js";
+import { byId, el, fill, inputOf, offer, plainName } from "./dom.js";
 import { game, get, set, words } from "./state.js";
 
 /** @typedef {{key: string, name: string, pays: string, wins: string, edge: string, rank: number, favors: boolean, is_decided: boolean}} Row */
@@ -11,21 +11,13 @@ const MOST_FOUND = 25;
 
 let pinsDrawn = Infinity;
 
-/** Lowercase letters and digits alone, so that "Égalité" finds "egalite". @param {string} text */
-function plain(text) {
-  return text
-    .normalize("NFD")
-    .replace(/[^a-z\d]/gi, "")
-    .toLowerCase();
-}
-
 /** The keys of the bets in the family that is typed, or else with a name that holds it. */
 function found() {
-  const [wanted, bets] = [plain(get("find")), Object.entries(game().bets)];
-  const family = bets.filter(([, { fields }]) => plain(fields.family) === wanted);
+  const [wanted, bets] = [plainName(get("find")), Object.entries(game().bets)];
+  const family = bets.filter(([, { fields }]) => plainName(fields.family) === wanted);
   const named = bets.filter(([key, { name, fields }]) =>
     [key, name, fields.family, ...(fields.other_names ?? [])].some((text) =>
-      plain(text).includes(wanted),
+      plainName(text).includes(wanted),
     ),
   );
   return wanted ? (family.length ? family : named).map(([key]) => key) : [];
@@ -80,7 +72,7 @@ export function drawBets(rows, inPlay) {
   const why = dealtElsewhere ? " Choose its drawing rules under Table rules." : "";
   fill(
     byId("found"),
-    plain(get("find")) && el("p", { class: "hint" }, count + more + why),
+    plainName(get("find")) && el("p", { class: "hint" }, count + more + why),
     table(matches),
   );
   fill(

@@ -115,20 +115,26 @@ export function tiles(pairs) {
   return pairs.map(([label, text]) => el("div", {}, el("dt", {}, label), el("dd", {}, text)));
 }
 
+/** @param {Element} source Holds the text to copy. @param {string} label */
+export function copyButton(source, label) {
+  const button = el("button", { class: "slim", "aria-live": "polite" }, label);
+  button.addEventListener("click", async () => {
+    getSelection()?.selectAllChildren(source);
+    try {
+      await navigator.clipboard.writeText(source.textContent ?? "");
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Selected"; // only a secure address has a clipboard
+    }
+  });
+  return button;
+}
+
 /** @param {Cited} result @param {string} [note] What else the command needs. */
 export function citation({ assumptions, command }, note) {
   // In pieces, so that no line ends inside an option.
   const code = el("code", {}, ...command.split(/(?<= )/).map((word) => el("span", {}, word)));
-  const copy = el("button", { class: "slim", "aria-live": "polite" }, "Copy");
-  copy.addEventListener("click", async () => {
-    getSelection()?.selectAllChildren(code);
-    try {
-      await navigator.clipboard.writeText(command);
-      copy.textContent = "Copied";
-    } catch {
-      copy.textContent = "Selected"; // only a secure address has a clipboard
-    }
-  });
+  const copy = copyButton(code, "Copy");
   return el(
     "div",
     { class: "citation" },

@@ -8,8 +8,9 @@ import { el, svg } from "./dom.js";
 
 const CELL = 18;
 const BOARD = { rows: 6, leastColumns: 14 };
+const LETTER = 8; // at most, in the width of a label
 const HEIGHT = 190;
-const MARGIN = { left: 48, right: 12, top: 10, bottom: 36 };
+const MARGIN = { left: 10, right: 14, top: 10, bottom: 36 };
 
 /** Round numbers that span a range, in about four steps. @param {number} low @param {number} high */
 function ticks(low, high, leastStep = 0) {
@@ -31,8 +32,8 @@ export function trendChart(series, width) {
   const down = ticks(Math.min(...percents) - 0.005, Math.max(...percents) + 0.005);
   const across = ticks(0, Math.max(coups - 1, 10), 1);
   const [bottom, right] = [HEIGHT - MARGIN.bottom, width - MARGIN.right];
-  const x = (/** @type {number} */ coup) =>
-    MARGIN.left + ((right - MARGIN.left) * coup) / Math.max(...across);
+  const left = MARGIN.left + LETTER * Math.max(...down.map((edge) => `${edge}%`.length));
+  const x = (/** @type {number} */ coup) => left + ((right - left) * coup) / Math.max(...across);
   const y = (/** @type {number} */ edge) =>
     bottom - ((bottom - MARGIN.top) * (edge - down[0])) / (Math.max(...down) - down[0]);
   const lines = series.flatMap(({ points }, place) => {
@@ -62,19 +63,19 @@ export function trendChart(series, width) {
     ...down.flatMap((edge) => [
       svg("line", {
         class: edge ? "grid" : "zero",
-        x1: MARGIN.left,
+        x1: left,
         x2: right,
         y1: y(edge),
         y2: y(edge),
       }),
-      svg("text", { x: MARGIN.left - 6, y: y(edge) + 4, "text-anchor": "end" }, `${edge}%`),
+      svg("text", { x: left - 6, y: y(edge) + 4, "text-anchor": "end" }, `${edge}%`),
     ]),
     ...across.map((coup) =>
       svg("text", { x: x(coup), y: bottom + 16, "text-anchor": "middle" }, String(coup)),
     ),
     svg(
       "text",
-      { x: (MARGIN.left + right) / 2, y: HEIGHT - 3, "text-anchor": "middle" },
+      { x: (left + right) / 2, y: HEIGHT - 3, "text-anchor": "middle" },
       "House edge, by coups dealt",
     ),
     ...lines,

@@ -43,11 +43,15 @@ const opening = new Panel("open", (/** @type {{fields: Fields}} */ { fields }) =
   set({ from: "nothing", bet: JSON.stringify(fields) }),
 );
 
+/** @param {File} [chosen] */
+export function openBetFile(chosen) {
+  opening.clear();
+  if (chosen) opening.ask(...asking("page/open", given("game"), chosen));
+}
+
 export function start() {
   byId("bet-file").addEventListener("change", (event) => {
-    const [chosen] = inputOf(event).files ?? [];
-    opening.clear();
-    if (chosen) opening.ask(...asking("page/open", given("game"), chosen));
+    openBetFile(inputOf(event).files?.[0]);
     inputOf(event).value = "";
   });
   byId("start-from").addEventListener("change", (event) =>

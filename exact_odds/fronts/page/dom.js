@@ -68,6 +68,14 @@ export function offer(select, choices, chosen) {
   if (chosen !== undefined) /** @type {HTMLSelectElement} */ (select).value = chosen;
 }
 
+/** Lowercase letters and digits alone, so that "Égalité" finds "egalite". @param {string} text */
+export function plainName(text) {
+  return text
+    .normalize("NFD")
+    .replace(/[^a-z\d]/gi, "")
+    .toLowerCase();
+}
+
 /** With a capital, unless it starts with a file's name. @param {string} text */
 export function sentence(text) {
   return /^[^:']*\.[a-z]\w*[:,] /.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);

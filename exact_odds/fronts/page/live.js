@@ -33,6 +33,7 @@ import { addressWith, game, get, given, paysFor, repriced, rules, set, words } f
  */
 
 const RECALLED = 6;
+const USUAL_DECKS = ["1", "2", "4", "6", "8"];
 const TREND_NOTE = `Up to ${MOST_CHARTED} bets, on the same assumptions as the list. Undo to a coup for its command line.`;
 
 /** @type {(Table & Cited) | undefined} */
@@ -45,6 +46,7 @@ let lastCounts = [];
 const table = new Panel("live", showTable, () => {
   shown = undefined;
   fill(byId("outcomes"));
+  drawMainEdges([]);
   fill(byId("best"));
   const last = words("cards").slice(-RECALLED).join(" ");
   fill(byId("commentary"), last && `The last cards entered: ${last}`);
@@ -80,6 +82,8 @@ function terms() {
 export function draw() {
   say();
   drawFamilies();
+  drawQuickDecks();
+  if (!byId("main-edges").children.length) drawMainEdges([]);
   byId("capped-stake").hidden = !get("max_win").trim();
   const cards = words("cards").slice(0, awaitingSuit() ? -1 : undefined);
   const isTyped = document.activeElement?.matches("[data-state], #counts input");
@@ -91,6 +95,24 @@ export function draw() {
   if (shown && !table.result.hasAttribute("aria-busy")) showTable(shown);
 }
 
+function drawQuickDecks() {
+  const chosen = !rules().shoe && (get("decks").trim() || game().usual.decks);
+  const buttons = USUAL_DECKS.map((decks) => {
+    const look = { id: `decks-${decks}`, class: "slim", "aria-pressed": String(decks === chosen) };
+    return el("button", { ...look, click: () => set({ decks, shoe: "" }) }, decks);
+  });
+  fill(byId("quick-decks"), "Decks", ...buttons);
+}
+
+/** They keep their place without figures, so that the keypad never moves. @param {Row[]} rows */
+function drawMainEdges(rows) {
+  const edges = [...game().hands, "tie"].map((key) => [
+    `${game().bets[key].name} edge`,
+    rows.find((row) => row.key === key)?.edge ?? "–",
+  ]);
+  fill(byId("main-edges"), ...tiles(edges));
+}
+
 export function leave() {
   /** @type {HTMLDialogElement} */ (byId("paytable")).close();
 }
@@ -98,6 +120,7 @@ export function leave() {
 /** @param {Table & Cited} answer */
 function showTable(answer) {
   shown = answer;
+  drawMainEdges(answer.bets);
   drawCoup(answer);
   fill(byId("outcomes"), ...tiles(answer.outcomes));
   const title = answer.in_play ? "Bets already placed on this coup" : "Bets on the next coup";

@@ -4,7 +4,7 @@ import { post, retry, setUnanswered } from "./api.js";
 import * as audit from "./audit.js";
 import * as count from "./count.js";
 import * as design from "./design.js";
-import { byId, offer } from "./dom.js";
+import { byId, el, focusHeadingOf, offer } from "./dom.js";
 import * as live from "./live.js";
 import * as more from "./more.js";
 import * as session from "./session.js";
@@ -15,7 +15,7 @@ import { WORDS } from "./transport.js";
 
 /** @type {Record<string, {start: () => void, draw: () => void}>} */
 const VIEWS = { live, design, count, session, audit, more };
-const links = /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("nav a"));
+const links = /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll(".tools a"));
 
 function rulesSummary() {
   const decks = get("decks").trim() || game().usual.decks;
@@ -24,6 +24,8 @@ function rulesSummary() {
     game().draws ? get("tableau") : game().name,
     get("tie_pays") && `Tie pays ${get("tie_pays")}`,
     get("commission") && `commission ${get("commission")}`,
+    get("jackpot") && `jackpot ${get("jackpot")}`,
+    get("max_win") && `largest win ${get("max_win")}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
@@ -52,9 +54,24 @@ function draw() {
     byId(view).hidden = !isShown;
     if (isShown) document.title = `${link.textContent} · Baccarat odds`;
   }
+  byId("purpose").textContent = byId(get("view")).dataset.purpose ?? "";
+  byId("opening").hidden = get("view") !== "live";
   drawRules();
   if (get("view") !== "live") live.leave();
   VIEWS[get("view")].draw();
+  markFoldedValues();
+}
+
+/** Say on a folded group of fields how many are filled in, since they change the figures. */
+function markFoldedValues() {
+  for (const summary of document.querySelectorAll(".more:has(input, select) > summary")) {
+    const fields = summary.parentElement?.querySelectorAll("input:not([type=file]), select") ?? [];
+    const filled = /** @type {HTMLInputElement[]} */ ([...fields]).filter((field) =>
+      field.type === "checkbox" ? field.checked : field.value && !("usual" in field.dataset),
+    );
+    if (summary.closest("[id$=-result], #verdicts")) continue;
+    summary.setAttribute("data-filled", filled.length ? `${filled.length} set` : "");
+  }
 }
 
 async function start() {
@@ -80,8 +97,17 @@ async function start() {
     ruleField("decks").focus();
     set(Object.fromEntries(repriced().map((key) => [`pays.${key}`, ""])));
   });
+  byId("change-payouts").addEventListener("click", () => {
+    byId("rules").setAttribute("open", "");
+    ruleField("tie_pays").focus();
+  });
   byId("rules").toggleAttribute("open", matchMedia("(width >= 56rem)").matches);
   for (const view of Object.values(VIEWS)) view.start();
+  for (const view of ["count", "session", "audit", "more"]) {
+    const [form, answer] = byId(view).querySelectorAll(".columns > .panel");
+    const click = () => focusHeadingOf(answer);
+    form.append(el("button", { class: "to-answer narrow", click }, "See the answer ↓"));
+  }
   for (const link of links) {
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -2,7 +2,7 @@
 
 import { asking, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
-import { byId, download, el, fill, inputOf } from "./dom.js";
+import { byId, download, el, fill, focusHeadingOf, inputOf, offer, plainName } from "./dom.js";
 import {
   game,
   get,
@@ -16,8 +16,8 @@ import {
 } from "./state.js";
 
 /** @import { Block, Cited } from "./api.js" */
-/** @typedef {{keyword: string, label: string, help: string, kind: string, required: boolean, repeatable: boolean}} Field */
-/** @typedef {{topic: string, summary: string, help: string, fields: Field[]}} Question */
+/** @typedef {{keyword: string, label: string, help: string, kind: string, required: boolean, repeatable: boolean, choices?: string[]}} Field */
+/** @typedef {{topic: string, summary: string, help: string, fields: Field[], ready: Record<string, Record<string, string>>}} Question */
 
 const PREFIX = "q.";
 const FIELDS_IN_FRONT = 4;
@@ -44,7 +44,48 @@ function learn(answer) {
     return options.length > 0 && el("optgroup", { label }, ...options);
   });
   fill(byId("ask"), ...groups);
+  fill(byId("ready-questions"), ...answer.topics.map(readyQuestions));
+  byId("ready").toggleAttribute("open", !/[#&](ask|q\.\w+)=/.test(location.hash));
   draw();
+}
+
+/** @param {string} topic */
+function readyQuestions(topic) {
+  const buttons = Object.entries(questions ?? {}).flatMap(([name, question]) =>
+    Object.entries(question.topic === topic ? question.ready : {}).map(([title, values]) => {
+      const click = () => {
+        const form = question.fields.map(({ keyword }) => [
+          PREFIX + keyword,
+          values[keyword] ?? "",
+        ]);
+        byId("ready").removeAttribute("open");
+        drawnFor = "";
+        set({ ask: name, ...Object.fromEntries(form) });
+        draw();
+        focusHeadingOf(panel.result);
+      };
+      return el("li", {}, el("button", { class: "link", click }, title));
+    }),
+  );
+  return buttons.length > 0 && el("div", {}, el("h2", {}, topic), el("ul", {}, ...buttons));
+}
+
+/**
+ * What a field holds, as the library reads it: without the quotes that a hint puts around an
+ * example, and with the key of a bet that is called by its name.
+ * @param {Field} field
+ */
+function valueOf({ keyword, kind, repeatable }) {
+  const key = PREFIX + keyword;
+  if (kind === "switch") return Boolean(get(key));
+  const texts = (repeatable ? parts(key) : [get(key).trim()]).map((text) => {
+    const bare = text.replace(/^["“]([^"“”]*)["”]$/, "$1");
+    const named = Object.entries(game().bets).find(
+      ([, bet]) => plainName(bet.name) === plainName(bare),
+    );
+    return keyword === "bets" && named && !Object.hasOwn(game().bets, bare) ? named[0] : bare;
+  });
+  return texts.length > 1 ? texts : texts[0];
 }
 
 /** @param {Field} field */
@@ -53,12 +94,13 @@ function isTableRule({ keyword }) {
 }
 
 /** @param {Field} field */
-function control({ keyword, label, help, kind, repeatable }) {
+function control({ keyword, label, help, kind, repeatable, choices }) {
   const key = PREFIX + keyword;
-  const input = el("input", {
+  const input = el(choices ? "select" : "input", {
     id: key,
     type: { switch: "checkbox", file: "file" }[kind],
     "data-field": keyword,
+    list: keyword === "bets" && "bet-names",
     autocomplete: "off",
     autocapitalize: "off",
     input: (event) => {
@@ -74,7 +116,14 @@ function control({ keyword, label, help, kind, repeatable }) {
   });
   const hint = el("p", { class: "hint" }, help, repeatable && " Put ; between several.");
   if (kind === "switch") return [el("label", { class: "check" }, input, label), hint];
-  return [el("label", { class: "field wide" }, label, input), hint];
+  const guide = kind === "condition" && !isShared({ keyword }) ? [conditionHelp()] : [];
+  return [el("label", { class: "field wide" }, label, input), hint, ...guide];
+}
+
+function conditionHelp() {
+  const copy = /** @type {Element} */ (byId("condition-help").cloneNode(true));
+  copy.removeAttribute("id");
+  return copy;
 }
 
 /** @param {Question} question */
@@ -93,13 +142,14 @@ function drawForm({ help, fields }) {
   fill(
     byId("question-form"),
     help && el("p", { class: "hint" }, help),
+    el("datalist", { id: "bet-names" }),
     group(front),
     rest.length > 0 &&
       el("details", { class: "more", open }, el("summary", {}, "Other options"), group(rest)),
   );
 }
 
-/** Most questions take it, so it is seldom what this one is about. @param {Field} field */
+/** Most questions take it, so it is seldom what this one is about. @param {{keyword: string}} field */
 function isShared({ keyword }) {
   const all = Object.values(questions ?? {});
   const taking = all.filter(({ fields }) => fields.some((each) => each.keyword === keyword));
@@ -117,17 +167,27 @@ export function draw() {
   }
   /** @type {Record<string, unknown>} */
   const request = {};
-  for (const { keyword, kind, repeatable } of fields) {
-    const [key, input] = [PREFIX + keyword, document.getElementById(PREFIX + keyword)];
-    if (input instanceof HTMLInputElement && kind !== "file") {
-      showValue(input, get(key));
+  offer(
+    byId("bet-names"),
+    Object.entries(game().bets).map(([key, { name }]) => [key, name]),
+  );
+  for (const field of fields) {
+    const { keyword, kind, choices } = field;
+    const key = PREFIX + keyword;
+    const input = /** @type {HTMLInputElement | null} */ (document.getElementById(key));
+    if (input && choices) {
+      // A link may hold a spelling that is not on the menu.
+      const words = [...new Set(["", ...choices, get(key)])];
+      offer(
+        input,
+        words.map((word) => [word, word || (field.required ? "Choose" : "The usual")]),
+      );
     }
-    const typed = kind === "switch" ? Boolean(get(key)) : get(key).trim();
-    const value =
-      typed && repeatable && parts(key).length > 1 ? parts(key) : typed || rules()[keyword];
+    if (input && kind !== "file") showValue(input, get(key));
+    const value = valueOf(field) || rules()[keyword];
     if (value && kind !== "file") request[keyword] = value;
   }
-  const staked = [...parts(`${PREFIX}bets`), ...parts(`${PREFIX}wagers`)];
+  const staked = [request.bets ?? [], parts(`${PREFIX}wagers`)].flat().map(String);
   const keys = get(`${PREFIX}log`) ? repriced() : staked.map((text) => text.split("=")[0].trim());
   const { pays } = paysFor(keys); // those chosen under Live odds, unless the form gives others
   if (pays && fields.some(({ keyword }) => keyword === "max_win")) request.pays ??= pays;

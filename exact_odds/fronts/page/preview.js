@@ -52,6 +52,7 @@ function show({ columns, rows, parts: sheets, roles }) {
     [["", "Whichever holds the coups"], ...sheets.map((name) => [name, name])],
     sheets.includes(get("rows")) ? get("rows") : "",
   );
+  const scrolled = preview.result.querySelector(".scroll")?.scrollLeft ?? 0;
   fill(
     preview.result,
     columns.length > 0 && el("h3", {}, "Its first rows"),
@@ -59,4 +60,5 @@ function show({ columns, rows, parts: sheets, roles }) {
     columns.length > 0 &&
       el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "First rows" }, whole),
   );
+  preview.result.querySelector(".scroll")?.scrollTo(scrolled, 0);
 }

@@ -214,7 +214,9 @@ export function watch(draw) {
       else set({ [key]: value }, field.tagName === "SELECT" ? "" : key);
     });
   }
-  addEventListener("beforeunload", () => pending && write("replaceState"));
+  // iOS fires only the second, and other browsers may ignore a change that is made so late.
+  for (const leaving of ["beforeunload", "pagehide"])
+    addEventListener(leaving, () => pending && write("replaceState"));
   addEventListener("popstate", () => {
     clearTimeout(pending);
     pending = 0;

@@ -24,10 +24,10 @@ from exact_odds.document.assumed import assumed_facts
 from exact_odds.document.figures import Figure, Numeral, Style, in_full
 from exact_odds.document.files import Download
 from exact_odds.errors import InputError, Problem
-from exact_odds.fronts.calls import Request, call
+from exact_odds.fronts.calls import Request, call, checked
 from exact_odds.game.cards import Card
 from exact_odds.options import Option, Options
-from exact_odds.options.shared import BetOptions
+from exact_odds.options.shared import BetOptions, DigitsOption
 from exact_odds.questions import Question, load_question
 from exact_odds.questions.paytable import bet_blocks
 from exact_odds.reading.cards import read_cards
@@ -88,29 +88,29 @@ def ask(question: str, request: Request) -> Any:
     return call(load_question(question), request)
 
 
-def _bars(chart: Chart) -> Screen:
+def _bars(chart: Chart, style: Style) -> Screen:
     sized = enumerate(zip(chart.table.rows, chart.sizes, strict=True))
     rows = [(at, row, size) for at, (row, size) in sized if size is not None]
     return {
         "kind": "bars",
         "label": chart.title,
         "columns": [chart.table.columns[0], chart.table.columns[chart.column]],
-        "rows": [[STYLE.text(row[0]), STYLE.text(row[chart.column])] for _, row, _ in rows],
+        "rows": [[style.text(row[0]), style.text(row[chart.column])] for _, row, _ in rows],
         "sizes": [size for _, _, size in rows],
         "losses": sum(at < chart.losses for at, _, _ in rows),
     }
 
 
-def block_of(block: Block) -> Screen:
+def block_of(block: Block, style: Style = STYLE) -> Screen:
     if isinstance(block, Chart):
-        return _bars(block) if block.kind == "bars" else block_of(block.table)
+        return _bars(block, style) if block.kind == "bars" else block_of(block.table, style)
     if isinstance(block, Table):
-        rows = [list(map(STYLE.text, row)) for row in block.rows]
+        rows = [list(map(style.text, row)) for row in block.rows]
         numeric = block.numeric_columns()
         return {"kind": "table", "columns": block.columns, "rows": rows, "numeric": numeric}
     if isinstance(block, Facts):
         kind = "tiles" if isinstance(block, Tiles) else "facts"
-        return {"kind": kind, "rows": [[label, STYLE.text(v)] for label, v in block.pairs]}
+        return {"kind": kind, "rows": [[label, style.text(v)] for label, v in block.pairs]}
     if isinstance(block, Items):
         return {"kind": "items", "rows": [[text] for text in block.texts]}
     if isinstance(block, Command):
@@ -159,12 +159,28 @@ def amount(request: Request) -> Screen:
     return {"plain": in_full(read_local_amount(str(request["text"]), str(request["mark"])))}
 
 
+def embedded(request: Request) -> Screen:
+    """Show the table of edges, with its notes and assumptions, and nothing more."""
+    document = ask("edges", request).document(style_for("edges"))
+    edges, *others = document.blocks
+    blocks = blocks_of([edges, *(block for block in others if isinstance(block, str))])
+    return {"blocks": blocks, "assumptions": block_of(shown(document.assumptions))}
+
+
 def answered(question: Question, request: Request) -> Screen | Download:
     """Answer any question from its form under More."""
+    digits = None
+    if "digits" not in question.call.takes.declared():  # so they only say how to show the result
+        digits = DigitsOption(
+            **checked(DigitsOption, {"digits": request.pop("digits", None)})
+        ).digits
     if isinstance(result := call(question, request), Download):
         return result
-    document = question.document(result, style_for(question.name))
+    style = style_for(question.name).with_digits(digits)
+    document = question.document(result, style)
     cited = citation(document.assumptions, question.name, request)
+    if digits is not None:
+        cited["command"] += f" {DigitsOption.digits.flag} {digits}"
     if "text" in document.verbatim:
         return {"blocks": [{"kind": "file", "text": "".join(document.verbatim["text"])}], **cited}
-    return {"blocks": blocks_of(document.blocks), **cited}
+    return {"blocks": [block_of(block, style) for block in document.blocks], **cited}

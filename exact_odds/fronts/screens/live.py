@@ -33,7 +33,7 @@ from exact_odds.game.game import (
 )
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, count_of, remaining, without
 from exact_odds.game.tableau import Tableau
-from exact_odds.options import one_of
+from exact_odds.options import OneOf
 from exact_odds.options.shared import (
     GameOption,
     PayoutOptions,
@@ -156,7 +156,7 @@ def big_road(winners: Sequence[int]) -> list[dict[str, Any]]:
 class _LiveOptions(DealtOption, ShoeOptions, RuleOptions, PayoutOptions, StakeOption):
     """The options of live odds. They allow no condition and no game file, which could be slow."""
 
-    game = GameOption.game.but(file_name="", sent=one_of(game_names()))
+    game = GameOption.game.but(file_name="", sent=OneOf(game_names()))
 
 
 class _Shoe:

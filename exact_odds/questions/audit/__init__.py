@@ -122,5 +122,5 @@ QUESTION = Question(
     "audit",
     audit,
     help=f"It exits with 1 on any fault. The roles that a column can have are {listed(ROLES)}.",
-    examples=["coups.csv --decks 6 --strict"],
+    examples={"Did this game follow the rules?": "coups.csv --decks 6 --strict"},
 )

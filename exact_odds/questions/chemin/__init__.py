@@ -23,12 +23,12 @@ from exact_odds.document import (
 from exact_odds.document.assumed import document_on
 from exact_odds.document.figures import Figure, Numeral, Share, Style
 from exact_odds.game.cards import VALUES
-from exact_odds.options import Option, one_of, taking
+from exact_odds.options import OneOf, Option, taking
 from exact_odds.options.shared import ShoeOptions
 from exact_odds.pricing.assumptions import Assumptions, assume_coups
 from exact_odds.questions import Question
 from exact_odds.questions.chemin.model import Model, Situation, Strategy, equilibrium
-from exact_odds.reading.numbers import text_of
+from exact_odds.reading.numbers import text_of as text_of
 
 _RULES = {
     "parlor": "parlor: Player chooses on 5, and Banker always",
@@ -164,7 +164,7 @@ class CheminOptions(ShoeOptions):
         "Rules",
         "parlor|modern",
         "Banker chooses always (the default), or in two cases.",
-        lambda word: one_of([*_RULES])(text_of(word).replace("parlour", "parlor")),
+        OneOf([*_RULES], {"parlour": "parlor"}),
         default="parlor",
         confused_with=("--tableau", "--commission", "--bet"),
         hint="The game is solved at even money, and --rules says who may choose.",
@@ -173,7 +173,7 @@ class CheminOptions(ShoeOptions):
         "Sees",
         "WHAT",
         "totals (the default), banker-cards or both-cards.",
-        one_of([*_SIGHTS]),
+        OneOf([*_SIGHTS]),
         default="totals",
     )
 
@@ -207,5 +207,8 @@ QUESTION = Question(
     "chemin",
     chemin,
     help="It gives the game's value, both sides' best strategies, and the proof.",
-    examples=["--decks inf", "--decks 6 --sees both-cards"],
+    examples={
+        "How is chemin de fer best played?": "--decks inf",
+        "What if both hands' cards are seen?": "--decks 6 --sees both-cards",
+    },
 )

@@ -284,5 +284,9 @@ QUESTION = Question(
     "count",
     count,
     help="So many cards into the shoe: the chance of each count, and the expectation there.",
-    examples=['--bet dragon-7 --dealt 312 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"'],
+    examples={
+        "From what count is Dragon 7 worth a bet?": (
+            '--bet dragon-7 --dealt 312 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"'
+        )
+    },
 )

@@ -3,7 +3,7 @@
 from exact_odds.document.analysis import analysis_of
 from exact_odds.document.files import Download, whole_file
 from exact_odds.errors import InputError, extra
-from exact_odds.options import Option, Options, one_of, taking
+from exact_odds.options import OneOf, Option, Options, taking
 from exact_odds.options.shared import OddsOptions
 from exact_odds.pricing.assumptions import assume
 from exact_odds.questions import Question
@@ -23,7 +23,7 @@ class ProofOptions(OddsOptions):
 
 class DownloadOptions(OddsOptions):
     format: Option[str, str] = Option(
-        "Format", "FORMAT", "py (the default) or xlsx.", one_of(("py", "xlsx")), default="py"
+        "Format", "FORMAT", "py (the default) or xlsx.", OneOf(("py", "xlsx")), default="py"
     )
 
 
@@ -71,7 +71,10 @@ QUESTION = Question(
     "proof",
     proof,
     help="The script deals every draw by itself. In the workbook, every figure is a formula.",
-    examples=["--decks 6 --output check.py", "--bet lucky-6"],
+    examples={
+        "How can I check the main bets myself?": "--decks 6 --output check.py",
+        "How can I check Lucky 6 myself?": "--bet lucky-6",
+    },
     shown_with=Options,
     served=Question("proof", _download, shown_with=Options),
 )

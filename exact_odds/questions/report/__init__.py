@@ -20,7 +20,7 @@ from exact_odds.document.files import Download, whole_file
 from exact_odds.errors import InputError, extra
 from exact_odds.game.cards import VALUES
 from exact_odds.game.shoe import Shoe, count_of
-from exact_odds.options import Option, Options, Words, one_of, taking, whole
+from exact_odds.options import OneOf, Option, Options, Words, taking, whole
 from exact_odds.options.shared import DigitsOption, OddsOptions
 from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.questions import Question
@@ -75,7 +75,7 @@ class ReportOptions(ContentOptions):
 
 class DownloadOptions(ContentOptions):
     format: Option[str, str] = Option(
-        "Format", "FORMAT", "html (the default) or xlsx.", one_of(("html", "xlsx")), default="html"
+        "Format", "FORMAT", "html (the default) or xlsx.", OneOf(("html", "xlsx")), default="html"
     )
 
 
@@ -126,7 +126,9 @@ QUESTION = Question(
     "report",
     report,
     help="It has what a test lab or a regulator asks for.",
-    examples=["--bet banker --bet lucky-6 --output report.html"],
+    examples={
+        "What would a test lab want to see?": "--bet banker --bet lucky-6 --output report.html"
+    },
     shown_with=Options,
     served=Question("report", _download, shown_with=Options),
 )

@@ -156,7 +156,7 @@ def _paytables(key: str, assumptions: Assumptions, style: Style) -> list[Part]:
     ]
     return [
         Heading("Other paytables"),
-        Table(("Line", "This report", *others), list(zip(*columns, strict=True))),
+        Table(("Line", "As above", *others), list(zip(*columns, strict=True))),
         *sources,
     ]
 

@@ -56,15 +56,16 @@ def render(report_title: str, sections: Sequence[Section], style: Style) -> byte
     for place, (title, blocks) in enumerate(sections):
         links.append(element("a", title, href=f"#part-{place}"))
         links[-1].tail = " "
-        parts = (part for block in blocks for part in _block(block, style))
+        parts = (part for block in blocks for part in elements_of(block, style))
         body.append(element("section", element("h2", title), *parts, id=f"part-{place}"))
     page = tostring(element("html", head, body, lang="en"), "unicode", method="html")
     return f"<!DOCTYPE html>\n{page}\n".encode(errors="backslashreplace")
 
 
-def _block(block: Part, style: Style) -> list[Element]:
+def elements_of(block: Part, style: Style) -> list[Element]:
+    """Draw one part of a report as HTML."""
     if isinstance(block, Live):
-        return _block(block.block, style)
+        return elements_of(block.block, style)
     if isinstance(block, Heading):
         return [element("h3", block.text)]
     if isinstance(block, Tiles):

@@ -214,12 +214,14 @@ def _check_stakes(play: Play, assumptions: Assumptions) -> None:
 QUESTION = Question(
     "session",
     session,
-    examples=[
-        "--wager banker=10000 --coups 600 --result 400000",
-        "--wager banker=25 --coups 200 --risk 5%",
-        "--system martingale --bankroll 255 --goal 50",
-        "--side follow --system paroli --replay my-shoes.csv",
-    ],
+    examples={
+        "How likely is a big win on Banker?": "--wager banker=10000 --coups 600 --result 400000",
+        "How large a bankroll do I need?": "--wager banker=25 --coups 200 --risk 5%",
+        "Does Martingale work?": "--system martingale --bankroll 255 --goal 50",
+        "How would a system have done on my shoes?": (
+            "--side follow --system paroli --replay my-shoes.csv"
+        ),
+    },
     progress="Working",
 )
 

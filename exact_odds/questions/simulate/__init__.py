@@ -165,7 +165,7 @@ def _assumed(options: SimulationOptions) -> tuple[Assumptions, Assumptions | Non
         if bet.multipliers:
             raise LimitError(
                 f"{key} has random multipliers, which take too long to price before every coup."
-                " Use count or removal."
+                " Its effects of removal, and its edge at each count, can still be found."
             )
     if not bets:
         return assumptions, None
@@ -235,11 +235,17 @@ QUESTION = Question(
     "simulate",
     simulate,
     help="Deals whole shoes, and estimates what a count, or perfect play, wins and risks.",
-    examples=[
-        '--bet dragon-7 --trigger 4 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"',
-        "--bet dragon-7 --bet panda-8 --level 2 --pace 60",
-        "--bet dragon-7 --stake 25 --wager banker=25 --risk 5%",
-    ],
+    examples={
+        "What does a Dragon 7 counter win?": (
+            '--bet dragon-7 --trigger 4 --tags "4=-1 5=-1 6=-1 7=-1 8=2 9=2"'
+        ),
+        "What does an EZ table lose to a counter in an hour?": (
+            "--bet dragon-7 --bet panda-8 --level 2 --pace 60"
+        ),
+        "What bankroll does a counter need?": (
+            "--bet dragon-7 --stake 25 --wager banker=25 --risk 5%"
+        ),
+    },
     shown_with=_OutputOptions,
     progress="Dealing",
 )

@@ -26,7 +26,7 @@ from exact_odds.document.figures import (
 )
 from exact_odds.document.files import whole_file
 from exact_odds.errors import InputError
-from exact_odds.options import Option, as_list, one_of, taking, whole
+from exact_odds.options import OneOf, Option, as_list, taking, whole
 from exact_odds.options.shared import (
     BetOption,
     EventOptions,
@@ -175,7 +175,7 @@ class SolveOptions(EventOptions, BetOption, PayoutOptions, MeterOptions, StakeOp
         "Solve for",
         "WHAT",
         "tie-pays, commission, jackpot, pays (of one line) or paytable.",
-        one_of(_UNKNOWNS),
+        OneOf(_UNKNOWNS),
         flag="--for",
         required=True,
     )
@@ -350,10 +350,14 @@ def _practical_values(value: Fraction, unknown: str) -> list[Fraction]:
 QUESTION = Question(
     "solve",
     solve,
-    examples=[
-        "--for tie-pays --edge 0",
-        '--bet lucky-6 --for pays --line "Three cards" --edge 5%',
-        "--bet lucky-6 --for paytable --edge 5% --save-bet mine.toml",
-        "--bet dragon-dragon --for jackpot --edge 0",
-    ],
+    examples={
+        "What would a fair Tie bet pay?": "--for tie-pays --edge 0",
+        "What should Lucky 6 pay for an edge of 5%?": (
+            '--bet lucky-6 --for pays --line "Three cards" --edge 5%'
+        ),
+        "Which paytable gives an edge of 5%?": (
+            "--bet lucky-6 --for paytable --edge 5% --save-bet mine.toml"
+        ),
+        "When is a jackpot big enough to bet on?": "--bet dragon-dragon --for jackpot --edge 0",
+    },
 )
