@@ -77,7 +77,8 @@ def read_number(value: object, *, point_is_certain: bool = False) -> Fraction:
         return read_local_amount(text.removeprefix("+"), ".")
     number = _number(text, point_is_certain=point_is_certain or type(value) is not str)
     if number is None:
-        raise InputError(f"{quoted(value)} is not a number. Write one like 25, 0.25 or 1/4.")
+        cause = f"{quoted(value)} is not a number" if text else "a number is missing"
+        raise InputError(f"{cause}. Write one like 25, 0.25 or 1/4.")
     return number
 
 

@@ -10,7 +10,7 @@ import psutil
 
 from tests import naive
 from tests.browser.chromium import launch
-from tests.browser.reading import common
+from tests.browser.reading import common, settled
 from tests.serving import serving
 
 # From the key's own time stamp to the frame after the table changes.
@@ -35,7 +35,11 @@ def key_presses(server, dealt=400):
         for name, suits in (("ranks and suits", True), ("ranks alone", False)):
             page, lags = browser.new_page(service_workers="block"), []
             page.goto(server.address)
-            page.locator("[data-bet=lucky-match]").wait_for()
+            page.locator("[data-bet=banker]").wait_for()
+            page.keyboard.press("k")  # so that the site's Python has started
+            page.locator("#hands [role=img]").wait_for(timeout=120_000)
+            page.keyboard.press("Backspace")
+            settled(page)
             page.evaluate(WATCH)
             for card in cards:
                 for key in [card[:-1].replace("10", "t"), *card[-1] * suits]:

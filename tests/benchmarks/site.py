@@ -1,63 +1,93 @@
-"""The built site in Chromium with an empty cache, beside a bare start of Pyodide."""
+"""The built site in Chromium, with an empty cache, at 10 Mbit/s and 60 ms."""
 
 import gzip
+import re
+import threading
+import time
+from functools import cache
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from statistics import median
-from time import perf_counter
-from urllib.parse import urlsplit
 
 from tests.benchmarks.page import key_presses
 from tests.browser.chromium import launch
-from tests.serving import serving
 from tests.site.hosting import SITE, hosting
 
-BARE = """folder => new Promise(done => {
-  const code = `import {loadPyodide} from "${folder}pyodide.mjs";
-    (await loadPyodide()).runPython("1"); postMessage(1)`;
-  const script = URL.createObjectURL(new Blob([code], {type: "text/javascript"}));
-  new Worker(script, {type: "module"}).onmessage = () => done();
-})"""
+BYTES_A_SECOND, ROUND_TRIP = 10e6 / 8, 0.06
+SENT = []  # each piece's time and size
+# By name: the address, and what is on screen once its first figures are.
+VISITS = {
+    "a plain results page": ("results/decks.html", "td a"),
+    "the page": ("", "[data-bet=banker]"),
+    "an embed": ("embed.html#decks=6&bets=banker+dragon-7", "#edges-result td"),
+    "an answer that is not stored": ("#tie_pays=9", "[data-bet=banker]"),
+}
+WATCH = """new MutationObserver((_, watcher) => {
+  if (!document.querySelector("%s")) return;
+  watcher.disconnect();
+  requestAnimationFrame(() => (window.shownAt = [performance.now(), Date.now()]));
+}).observe(document, {childList: true, subtree: true});"""
 
 
-def _megabytes(asked):
-    files = {SITE.parent / urlsplit(path).path.strip("/") for _, path in asked}
-    return sum(len(gzip.compress(each.read_bytes())) for each in files if each.is_file()) / 1e6
+@cache
+def _compressed(file):
+    return gzip.compress(file.read_bytes(), 6)
 
 
-def _one_start(browser, host):
-    page = browser.new_page()
-    page.goto(f"{host.address}licences.txt")
-    start = perf_counter()
-    page.evaluate(BARE, f"{host.address}{next(SITE.glob('r-*')).name}/")
-    times, page = (
-        [perf_counter() - start],
-        page.close() or browser.new_page(service_workers="block"),
-    )
-    host.asked.clear()
-    start = perf_counter()
-    page.goto(host.address)
-    for bet in ("banker", "lucky-match"):
-        page.wait_for_function(f"() => document.querySelector('[data-bet={bet}]')")
-        times.append(perf_counter() - start)
+class SlowHost(SimpleHTTPRequestHandler):
+    """The host is slowed, since Chromium's own throttling spares a worker's downloads."""
+
+    protocol_version, disable_nagle_algorithm, line = "HTTP/1.1", True, threading.Lock()
+
+    def do_GET(self):
+        file = SITE / Path(re.sub("/$", "/index.html", self.path)).relative_to("/")
+        time.sleep(ROUND_TRIP)
+        if not file.is_file():
+            return self.send_error(404)
+        content = _compressed(file)
+        self.send_response(200)
+        self.send_header("Content-Type", self.guess_type(file))
+        self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", len(content))
+        self.end_headers()
+        for start in range(0, len(content), 32_000):
+            with self.line:
+                time.sleep(len(piece := content[start : start + 32_000]) / BYTES_A_SECOND)
+            self.wfile.write(piece)
+            SENT.append((time.time(), len(piece)))
+
+    def log_message(self, *_):
+        pass
+
+
+def _first_figures(browser, address, selector):
+    """Return the seconds, and the kilobytes sent by then."""
+    page = browser.new_page(service_workers="block")
+    page.add_init_script(WATCH % selector)
+    SENT.clear()
+    page.goto(address)
+    page.wait_for_function("() => window.shownAt", timeout=120_000)
+    since_start, at = page.evaluate("shownAt")
     page.close()
-    return times
+    return since_start / 1000, sum(size for when, size in SENT if when * 1000 < at) / 1000
 
 
 def site(_):
-    """seconds and compressed megabytes until the bets are on screen; needs npm run site"""
+    """seconds and compressed kilobytes until the first figures; needs npm run site"""
     from playwright.sync_api import sync_playwright
 
-    with hosting() as host:
-        with sync_playwright() as playwright:
-            browser = launch(playwright)
-            runs = [_one_start(browser, host) for _ in range(3)]
-        sizes = _megabytes(e for e in host.asked if "numpy" not in e[1]), _megabytes(host.asked)
-        print(f"  {'a bare start':30}{median(run[0] for run in runs):6.1f} s")
-        for at, name in enumerate(("the main bets", "the whole catalog"), 1):
-            seconds, ratio = (
-                median(run[at] / by(run) for run in runs) for by in (bool, lambda run: run[0])
-            )
-            print(f"  {name:30}{seconds:6.1f} s{ratio:7.2f}x{sizes[at - 1]:7.1f} MB")
-        key_presses(host, 60)
-    with serving() as server:
-        print("  and served:")
-        key_presses(server, 60)
+    for file in next(SITE.glob("r-*")).glob("*.*"):
+        _compressed(file)
+    with ThreadingHTTPServer(("127.0.0.1", 0), SlowHost) as host, sync_playwright() as playwright:
+        host.handle_error = lambda *_: None
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        browser, plain = launch(playwright), None
+        for name, (path, selector) in VISITS.items():
+            address = f"http://127.0.0.1:{host.server_port}/{path}"
+            runs = [_first_figures(browser, address, selector) for _ in range(3)]
+            seconds, size = map(median, zip(*runs, strict=True))
+            plain = plain or seconds
+            print(f"  {name:30}{seconds:6.2f} s{seconds / plain:7.1f}x{size:8.0f} kB")
+        host.shutdown()
+    with hosting() as fast:
+        key_presses(fast, 60)

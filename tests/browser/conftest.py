@@ -15,6 +15,7 @@ from tests.serving import serving
 from tests.site.hosting import hosting
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+PATIENCE = int(os.environ.get("PATIENCE_MS", 90_000 if IS_SITE else 30_000))
 
 
 def need(there, what):
@@ -47,7 +48,7 @@ def axe():
 def expect(browser):
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=90_000 if IS_SITE else 30_000)
+    expect.set_options(timeout=PATIENCE)
     return expect
 
 
@@ -60,7 +61,7 @@ def visit(browser, server, tmp_path, monkeypatch):
 
     def opened(state="", address=server.address, **looks):
         contexts.append(browser.new_context(**usual | looks))
-        contexts[-1].set_default_timeout(90_000 if IS_SITE else 30_000)
+        contexts[-1].set_default_timeout(PATIENCE)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: troubles.append(error))
         page.on(

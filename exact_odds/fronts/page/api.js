@@ -113,7 +113,7 @@ export async function post(path, request, how = {}) {
 export function asking(path, keywords, file) {
   if (!file) return [path, keywords];
   const pairs = Object.entries({ name: file.name, ...keywords }).flatMap(([key, value]) =>
-    [value].flat().map((each) => [key, String(each)]),
+    [value ?? []].flat().map((each) => [key, String(each)]),
   );
   return [`${path}?${new URLSearchParams(pairs)}`, file];
 }

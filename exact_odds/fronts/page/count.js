@@ -69,7 +69,7 @@ function stake() {
 
 /** The bet and the rules that it is dealt under, as a request has them. @returns {Fields} */
 function bet() {
-  const fields = isDesigned() ? design.bet() : game().bets[get("counted")]?.fields;
+  const fields = isDesigned() ? design.betAsRead() : game().bets[get("counted")]?.fields;
   const amounts = { stake: stake(), ...(isDesigned() && given("seats")) };
   return {
     ...rules(),

@@ -4,7 +4,7 @@ import { asking, Panel, TYPING_MS } from "./api.js";
 import { drawForm, NEW_BET, showErrors, storeBet, storedBet } from "./bet_form.js";
 import { citation, drawn, table } from "./blocks.js";
 import { byId, download, el, fill, focusHeadingOf, inputOf, offer } from "./dom.js";
-import { addressWith, game, get, given, rules, set } from "./state.js";
+import { addressWith, game, get, given, rules, set, withoutThousands } from "./state.js";
 
 /** @import { Block, Cited, Fields } from "./api.js" */
 /**
@@ -87,6 +87,14 @@ export function bet() {
   );
 }
 
+/** The bet as a request has it. The form keeps its payouts as they were typed. */
+export function betAsRead() {
+  const fields = bet();
+  for (const line of fields.line ?? [])
+    if (typeof line.pays === "string") line.pays = withoutThousands(line.pays);
+  return fields;
+}
+
 /** A bet that is made for certain drawing rules is priced on those; the table keeps its own. */
 function rulesOfBet() {
   const { tableau } = bet();
@@ -139,7 +147,7 @@ export function draw() {
   drawForm(bet());
   const notice = damage();
   if (notice) return figures.withhold(notice);
-  figures.ask("page/design", { ...rulesOfBet(), ...given("stake"), bet: bet() }, TYPING_MS);
+  figures.ask("page/design", { ...rulesOfBet(), ...given("stake"), bet: betAsRead() }, TYPING_MS);
   useFile(figures.result.hasAttribute("aria-busy") ? undefined : file, true);
 }
 

@@ -88,6 +88,18 @@ export function focusHeadingOf(result) {
   heading?.focus();
 }
 
+/** Say on a folded group of fields how many are filled in, since they change the figures. */
+export function markFoldedValues() {
+  for (const summary of document.querySelectorAll(".more:has(input, select) > summary")) {
+    const fields = summary.parentElement?.querySelectorAll("input:not([type=file]), select") ?? [];
+    const filled = /** @type {HTMLInputElement[]} */ ([...fields]).filter((field) =>
+      field.type === "checkbox" ? field.checked : field.value && !("usual" in field.dataset),
+    );
+    if (summary.closest("[id$=-result], #verdicts")) continue;
+    summary.setAttribute("data-filled", filled.length ? `${filled.length} set` : "");
+  }
+}
+
 let errors = 0;
 
 /**

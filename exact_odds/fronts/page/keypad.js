@@ -23,6 +23,8 @@ const TEN_OR_TWO_CARDS =
   "1 then 0 dealt an ace and a ten-value card. If you meant one ten, undo both and press T.";
 
 let lastKey = "";
+const REFUSAL_MS = 5000;
+let [heldUntil, clearing] = [0, 0];
 let wasRefused = false;
 /**
  * The keys that the library has yet to pass, each with its card's place and what stood there.
@@ -121,11 +123,15 @@ function takeBack(key, message) {
   );
   say(`${message}, so that ${isRank ? "card was not dealt" : "suit was not given"}.`);
   wasRefused = isRank && isLast;
+  heldUntil = performance.now() + REFUSAL_MS;
 }
 
-/** Until the next change. @param {string} [text] */
+/** Until the next change, but a refusal stays long enough for a fast typist to see. @param {string} [text] */
 export function say(text) {
   wasRefused = false;
+  clearTimeout(clearing);
+  const rest = heldUntil - performance.now();
+  if (!text && rest > 0) return void (clearing = setTimeout(fill, rest, byId("keypad-note")));
   fill(byId("keypad-note"), text && el("p", { class: "notice" }, text));
 }
 

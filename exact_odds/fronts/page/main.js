@@ -4,7 +4,7 @@ import { post, retry, setUnanswered } from "./api.js";
 import * as audit from "./audit.js";
 import * as count from "./count.js";
 import * as design from "./design.js";
-import { byId, el, focusHeadingOf, offer } from "./dom.js";
+import { byId, el, focusHeadingOf, markFoldedValues, offer } from "./dom.js";
 import * as live from "./live.js";
 import * as more from "./more.js";
 import * as session from "./session.js";
@@ -60,18 +60,6 @@ function draw() {
   if (get("view") !== "live") live.leave();
   VIEWS[get("view")].draw();
   markFoldedValues();
-}
-
-/** Say on a folded group of fields how many are filled in, since they change the figures. */
-function markFoldedValues() {
-  for (const summary of document.querySelectorAll(".more:has(input, select) > summary")) {
-    const fields = summary.parentElement?.querySelectorAll("input:not([type=file]), select") ?? [];
-    const filled = /** @type {HTMLInputElement[]} */ ([...fields]).filter((field) =>
-      field.type === "checkbox" ? field.checked : field.value && !("usual" in field.dataset),
-    );
-    if (summary.closest("[id$=-result], #verdicts")) continue;
-    summary.setAttribute("data-filled", filled.length ? `${filled.length} set` : "");
-  }
 }
 
 async function start() {

@@ -2,7 +2,17 @@
 
 import { asking, chooseAgain, Panel, TYPING_MS } from "./api.js";
 import { citation, drawn } from "./blocks.js";
-import { byId, download, el, fill, focusHeadingOf, inputOf, offer, plainName } from "./dom.js";
+import {
+  byId,
+  download,
+  el,
+  fill,
+  focusHeadingOf,
+  inputOf,
+  markFoldedValues,
+  offer,
+  plainName,
+} from "./dom.js";
 import {
   game,
   get,
@@ -187,6 +197,7 @@ export function draw() {
     const value = valueOf(field) || rules()[keyword];
     if (value && kind !== "file") request[keyword] = value;
   }
+  markFoldedValues();
   const staked = [request.bets ?? [], parts(`${PREFIX}wagers`)].flat().map(String);
   const keys = get(`${PREFIX}log`) ? repriced() : staked.map((text) => text.split("=")[0].trim());
   const { pays } = paysFor(keys); // those chosen under Live odds, unless the form gives others

@@ -21,6 +21,7 @@ const VIEWS = ["live", "design", "count", "session", "audit", "more"];
 // A reload in a gap loses the last change, so `most` is as high as 100 allows: 70 + 25 gaps.
 const BURST = { most: 70, ms: 10_000, gapMs: 400 };
 const DECIMAL_MARK = (1.5).toLocaleString().includes(",") ? "," : ".";
+const WITH_AMOUNTS = ["tie_pays", "rebate"];
 const OF_ONE_GAME =
   /^(chart|pins|open|find|pays\..*|wagers|side|from|counted|also_counted|tags|trigger|spread|main_on|tie_pays|commission)$/;
 /**
@@ -73,13 +74,23 @@ export function words(key) {
   return get(key).split(/\s+/).filter(Boolean);
 }
 
+/** Where a comma is no decimal mark, "1,000 to 1" reads one way only. @param {string} text */
+export function withoutThousands(text) {
+  const grouped = /(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?![\d,])/g;
+  return DECIMAL_MARK === ","
+    ? text
+    : text.replace(grouped, (number) => number.replaceAll(",", ""));
+}
+
 /**
  * Those of some keys that are filled in, as a request has them.
  * @param {string[]} keys
  * @returns {Record<string, string>}
  */
 export function given(...keys) {
-  return Object.fromEntries(keys.map((key) => [key, get(key).trim()]).filter(([, text]) => text));
+  const read = (/** @type {string} */ key) =>
+    WITH_AMOUNTS.includes(key) ? withoutThousands(get(key)) : get(key);
+  return Object.fromEntries(keys.map((key) => [key, read(key).trim()]).filter(([, text]) => text));
 }
 
 /** The rules that every tool shares. Edited counts replace the decks, but a log has its own shoes. */
@@ -106,7 +117,7 @@ export function repriced() {
 /** The paytables chosen for some bets, as a request has them. @param {string[]} keys */
 export function paysFor(keys) {
   const chosen = repriced().filter((key) => keys.includes(key));
-  const pays = chosen.map((key) => `${key}: ${get(`pays.${key}`).trim()}`);
+  const pays = chosen.map((key) => `${key}: ${withoutThousands(get(`pays.${key}`).trim())}`);
   return { pays: pays.length ? pays : undefined };
 }
 

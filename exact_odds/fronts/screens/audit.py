@@ -24,6 +24,7 @@ from exact_odds.questions.audit import AuditOptions
 from exact_odds.questions.audit.result import Audit, finding_blocks, verdict_of
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _FAULTS_SHOWN = 5, 60, 1_000
+_RARE_DEVIATIONS = 3
 _WITHIN_A_PART = ("rows", "selection")  # kinds of leftover that are not another sheet or table
 
 
@@ -44,8 +45,14 @@ def audited(request: Request) -> Screen:
     faults = [(fault.line, fault.message) for fault in result.faults[:_FAULTS_SHOWN]]
     all_replayed = result.replayed == result.coups
     doubt = "suspect" if result.fairness.suspect else "clean" if all_replayed else "partial"
+    verdict, net = verdict_of(result), result.net
+    if doubt == "clean" and not result.faults and net and net.expectation is not None:
+        # Rules kept are no reason to show a rare win in green.
+        spread = net.standard_deviation
+        if spread and net.net - net.expectation > _RARE_DEVIATIONS * spread:
+            doubt, verdict = "partial", f"{verdict}, but the bettors won unusually much"
     return {
-        "verdict": verdict_of(result),
+        "verdict": verdict,
         "level": "faulty" if result.faults else doubt,
         "blocks": blocks_of(finding_blocks(result, style)),
         "faults": block_of(Table(("Line", "Fault"), faults)),

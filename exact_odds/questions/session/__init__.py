@@ -43,10 +43,6 @@ class SessionOptions(RebateOptions, WagerOptions, ReadingOptions, ExactOption):
         MAX_COUPS,
         label="Coups, at most",
     )
-    hours: Amount = Option(
-        "Hours", "H", "In place of the coups: this long, at a pace.", read_amount
-    )
-    pace: Amount = Option("Pace", "N", "Coups an hour, for the hours.", read_amount)
     bankroll: Amount = Option(
         "Bankroll", "AMOUNT", "Ruin is being unable to cover the next coup.", read_amount
     )
@@ -57,6 +53,10 @@ class SessionOptions(RebateOptions, WagerOptions, ReadingOptions, ExactOption):
         read_share,
     )
     goal: Amount = Option("Leave when ahead by", "AMOUNT", "Stop once this far ahead.", read_amount)
+    hours: Amount = Option(
+        "Hours", "H", "In place of the coups: this long, at a pace.", read_amount
+    )
+    pace: Amount = Option("Pace", "N", "Coups an hour, for the hours.", read_amount)
     system: Option[SystemSource, System | None] = Option(
         "Betting system",
         "NAME|FILE",

@@ -161,7 +161,7 @@ def search(
     if not fits:
         raise InputError.phrased(
             "found no paytable of round payouts, with rarer lines paying no less, that comes so"
-            " near that edge. Widen {within}, move more lines, or choose another {edge}."
+            " near that edge. Widen {within}, let more lines change, or choose another {edge}."
         )
     # Where few fit, a badly shaped one would otherwise be listed, and could even come first.
     kept = compress(fits, in_shape(movables, [list(fit.pays.values()) for fit in fits]))
