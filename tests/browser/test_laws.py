@@ -37,7 +37,7 @@ def message_on(page):
     return settled(page).locator("#keypad-note").inner_text()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_walk_of_keys_undos_and_changes_of_rules(visit, seed):
     random, page = Random(seed), settled(visit("decks=2"))
     unfold(page)

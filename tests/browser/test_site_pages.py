@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(not IS_SITE, reason="needs PAGE=site")
 
 STORED = [{}, *({"decks": decks} for decks in "12468")]
 STORED += [{"game": game} for game in game_names()[1:]]
-STORED += [{"game": game, "decks": str(load_game(game).decks)} for game in game_names()[1:]]
+STORED += [{"decks": str(load_game(game).decks), "game": game} for game in game_names()[1:]]
 CELLS = "rows => rows.map(row => [...row.children].map(cell => cell.textContent))"
 
 

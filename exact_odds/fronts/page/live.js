@@ -98,7 +98,12 @@ export function draw() {
 function drawQuickDecks() {
   const chosen = !rules().shoe && (get("decks").trim() || game().usual.decks);
   const buttons = USUAL_DECKS.map((decks) => {
-    const look = { id: `decks-${decks}`, class: "slim", "aria-pressed": String(decks === chosen) };
+    const look = {
+      id: `decks-${decks}`,
+      class: "slim",
+      "aria-label": `${decks}-deck shoe`,
+      "aria-pressed": String(decks === chosen),
+    };
     return el("button", { ...look, click: () => set({ decks, shoe: "" }) }, decks);
   });
   fill(byId("quick-decks"), "Decks", ...buttons);
