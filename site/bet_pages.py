@@ -72,8 +72,7 @@ def _proof(path: str, key: str, rules: dict[str, str]) -> str:
     with suppress(LimitError):
         proof(bets=key, output=script, **rules)
         return f'<a href="{script.name}" download>Download its proof, a short Python script</a>'
-    manual = link_to("manual/citing.html", path)
-    return f'<a href="{manual}">It has too many deals for a proof script: see how to check it</a>'
+    return "It has too many deals for a proof script."
 
 
 def write_bet(game_name: str, key: str) -> Entry:
@@ -88,6 +87,7 @@ def write_bet(game_name: str, key: str) -> Entry:
     command = load_question("paytable").command_line({"bets": key, **rules})
     parts: list[Part] = [
         Heading("The rule"),
+        *filter(None, [bet.tableau and analysis.assumptions.tableau.rule]),
         *sections,
         Heading("Assumptions"),
         shown(assumed_facts(analysis.assumptions)),
@@ -116,9 +116,10 @@ def write_bet(game_name: str, key: str) -> Entry:
 
 def _row(entry: Entry) -> str:
     name, *others = map(escape, entry.names)
+    searched = [*entry.names, entry.key, f"{entry.group} {entry.names[0]}"]
     also = f' <span class="quiet">also {", ".join(others)}</span>' if others else ""
     return (
-        f'<tr data-names="{escape("|".join([*entry.names, entry.key, entry.group]))}">'
+        f'<tr data-names="{escape("|".join(searched))}">'
         f'<td><a href="{link_to(entry.path, "bets/index.html")}">{name}</a>{also}</td>'
         f'<td class="number phrase">{escape(entry.pays)}</td>'
         f'<td class="number">{entry.edge}</td></tr>'

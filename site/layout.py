@@ -15,8 +15,7 @@ SITE_URL = (url := os.environ.get("SITE_URL", "")) and url.rstrip("/") + "/"
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'"
 AUTHOR = "The baccarat-odds project"
 TERMS = (
-    "A coup is one round of baccarat. The house edge is what the house expects to keep of each"
-    " stake."
+    "A coup is one round of play. The house edge is what the house expects to keep of each stake."
 )
 _PARTS = {
     "Calculator": "index.html",
@@ -104,6 +103,7 @@ def _with_citations(body: str, path: str, title: str) -> str:
             address=address,
         )
         box = f'id="table-{number}" tabindex="0" role="group" aria-label="Table {number}"'
+        box += " data-pagefind-ignore" * (not path.startswith("manual/"))  # they are all figures
         return f'<div class="scroll" {box}>{table[0]}</div>\n{citation}'
 
     return re.sub(r"(?s)<table.*?</table>", cited, body)

@@ -13,19 +13,23 @@ for (const citation of document.querySelectorAll(".cite pre"))
 
 /** @param {string} typed */
 function findBets(typed) {
-  const wanted = plainName(typed);
+  const [wanted, lower] = [plainName(typed), typed.toLowerCase()];
   const rows = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-names]")]);
   for (const row of rows)
-    row.hidden = !row.dataset.names?.split("|").some((name) => plainName(name).includes(wanted));
+    row.hidden = !row.dataset.names
+      ?.split("|")
+      .some((name) => plainName(name).includes(wanted) || name.toLowerCase().includes(lower));
   for (const section of document.querySelectorAll("section"))
     section.hidden = !section.querySelector("[data-names]:not([hidden])");
   const count = rows.filter((row) => !row.hidden).length;
-  byId("found").textContent = wanted && `${count || "No"} ${count === 1 ? "bet" : "bets"} found.`;
+  const found = `${count} ${count === 1 ? "bet" : "bets"} found.`;
+  byId("found").textContent = wanted && (count ? found : "No bet has that name. Try Search.");
 }
 
 /** @param {HTMLInputElement} field */
 async function search(field) {
   const typed = field.value;
+  byId("found").textContent = "Searching…";
   const pagefind = await import(new URL("search/pagefind.js", top).href);
   const { results } = await pagefind.search(typed);
   const pages = await Promise.all(

@@ -27,6 +27,7 @@ def test_ready_questions_fill_in_the_form_and_keep_the_shoe(visit, expect):
     page.get_by_text("Ready questions").click()
     page.get_by_role("button", name="Does Banker follow Banker?").click()
     expect(page.locator("#more-result .command").last).to_contain_text("--after banker.wins")
+    expect(page.locator("#answer-title")).to_have_text("Does Banker follow Banker?")
     assert "cards=K+5" in page.url and "q.coups" not in page.url
 
 
@@ -49,3 +50,9 @@ def test_a_file_dropped_on_design_is_a_bet(visit, expect):
     }"""
     page.evaluate(dropping, (ROOT / "docs/examples/suited-win.toml").read_text())
     expect(page.locator("#bet-form").get_by_label("Name").first).to_have_value("Suited Win")
+
+
+def test_seven_up_opens_on_its_own_bets(visit, expect):
+    bets = ["7-up-player", "7-up-banker", "7-up-tie"]
+    edges = visit("tableau=7-up").locator("#main-edges dd")
+    expect(edges).to_have_text([*edges_of(analyze(tableau="7-up", bets=bets)).values()])

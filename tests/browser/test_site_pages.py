@@ -167,7 +167,7 @@ def test_a_bets_page_reads_without_scripts(browser, server, visit, expect):
 def test_finding_searching_and_citing(browser, server, expect):
     with closing(browser.new_page()) as page:
         page.goto(f"{server.address}bets/")
-        page.get_by_label("Find a bet").fill("small 6")
+        page.get_by_label("Find a bet").fill("small six")
         expect(page.locator("tbody tr:visible")).to_contain_text(["Small Tiger"])
         page.goto(f"{server.address}search.html")
         page.get_by_role("searchbox").fill("martingale")

@@ -16,8 +16,9 @@ function found() {
   const [wanted, bets] = [plainName(get("find")), Object.entries(game().bets)];
   const family = bets.filter(([, { fields }]) => plainName(fields.family) === wanted);
   const named = bets.filter(([key, { name, fields }]) =>
-    [key, name, fields.family, ...(fields.other_names ?? [])].some((text) =>
-      plainName(text).includes(wanted),
+    [key, name, fields.family, ...(fields.other_names ?? [])].some(
+      (text) =>
+        plainName(text).includes(wanted) || text.toLowerCase().includes(get("find").toLowerCase()),
     ),
   );
   return wanted ? (family.length ? family : named).map(([key]) => key) : [];

@@ -68,12 +68,15 @@ export function offer(select, choices, chosen) {
   if (chosen !== undefined) /** @type {HTMLSelectElement} */ (select).value = chosen;
 }
 
-/** Lowercase letters and digits alone, so that "Égalité" finds "egalite". @param {string} text */
+const DIGITS = "zero one two three four five six seven eight nine".split(" ");
+
+/** Lowercase letters and digits alone, so that "Égalité Six" finds "egalite-6". @param {string} text */
 export function plainName(text) {
   return text
     .normalize("NFD")
-    .replace(/[^a-z\d]/gi, "")
-    .toLowerCase();
+    .toLowerCase()
+    .replace(/[a-z]+/g, (word) => (DIGITS.includes(word) ? String(DIGITS.indexOf(word)) : word))
+    .replace(/[^a-z\d]/g, "");
 }
 
 /** With a capital, unless it starts with a file's name. @param {string} text */

@@ -111,10 +111,11 @@ function drawQuickDecks() {
 
 /** They keep their place without figures, so that the keypad never moves. @param {Row[]} rows */
 function drawMainEdges(rows) {
-  const edges = [...game().hands, "tie"].map((key) => [
-    `${game().bets[key].name} edge`,
-    rows.find((row) => row.key === key)?.edge ?? "–",
-  ]);
+  const edges = [...game().hands, "tie"].map((usual) => {
+    const own = `${get("tableau")}-${usual}`; // some drawing rules have their own main bets
+    const key = Object.hasOwn(game().bets, own) ? own : usual;
+    return [`${game().bets[key].name} edge`, rows.find((row) => row.key === key)?.edge ?? "–"];
+  });
   fill(byId("main-edges"), ...tiles(edges));
 }
 
@@ -131,10 +132,11 @@ function showTable(answer) {
   const title = answer.in_play ? "Bets already placed on this coup" : "Bets on the next coup";
   byId("bets-title").textContent = answer.is_over ? "The shoe is finished" : title;
   const [best] = [...offered(answer.bets)].sort((one, other) => one.rank - other.rank);
+  const among = words("pins").includes(best?.key) ? "pinned bet" : "bet";
   const favor = best?.favors ? ", which favors the bettor" : "";
   fill(
     byId("best"),
-    best && !answer.in_play && `Best bet: ${best.name}, house edge ${best.edge}${favor}.`,
+    best && !answer.in_play && `Best ${among}: ${best.name}, house edge ${best.edge}${favor}.`,
   );
   drawBets(answer.bets, answer.in_play);
   const unpriced = answer.unpriced.map(([name, reason]) => `${name} (${reason})`);

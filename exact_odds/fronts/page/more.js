@@ -198,6 +198,11 @@ export function draw() {
     if (value && kind !== "file") request[keyword] = value;
   }
   markFoldedValues();
+  const [title] =
+    Object.entries(questions[name].ready).find(([, values]) =>
+      fields.every(({ keyword }) => get(PREFIX + keyword) === (values[keyword] ?? "")),
+    ) ?? [];
+  byId("answer-title").textContent = title ?? "The answer";
   const staked = [request.bets ?? [], parts(`${PREFIX}wagers`)].flat().map(String);
   const keys = get(`${PREFIX}log`) ? repriced() : staked.map((text) => text.split("=")[0].trim());
   const { pays } = paysFor(keys); // those chosen under Live odds, unless the form gives others
