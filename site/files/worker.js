@@ -4,6 +4,7 @@ import createPyodideModule from "./pyodide.asm.js";
 import { loadPyodide } from "./pyodide.js";
 import { library } from "./python.js";
 
+const WASM = "pyodide.asm.wasm";
 const EMPTY_MODULE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
 const FORBIDDEN =
   "This page's Content Security Policy forbids WebAssembly. Its script-src needs 'wasm-unsafe-eval'.";
@@ -24,18 +25,16 @@ async function read(name) {
 // for ever. So its large files are fetched here, and handed to it.
 async function start() {
   await WebAssembly.compile(EMPTY_MODULE);
-  const files = ["pyodide.asm.wasm", "python_stdlib.zip", "core.zip"];
-  const [wasm, stdlib, core] = await Promise.all(files.map(read));
+  const [wasm, stdlib] = await Promise.all([read(WASM), read("python_stdlib.zip")]);
   postMessage({ stage: "Starting Python" });
   const indexURL = new URL(".", import.meta.url).href;
   const stdLibURL = URL.createObjectURL(new Blob([stdlib]));
   const fromTheNetwork = fetch;
   globalThis.fetch = async (address, how) =>
-    String(address).endsWith(files[0])
+    String(address).endsWith(WASM)
       ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } })
       : fromTheNetwork(address, how);
-  const readOnce = async (/** @type {string} */ name) => (name === files[2] ? core : read(name));
-  return library(loadPyodide, readOnce, { indexURL, stdLibURL, createPyodideModule });
+  return library(loadPyodide, read, { indexURL, stdLibURL, createPyodideModule });
 }
 
 const started = start();
