@@ -111,10 +111,14 @@ function drawQuickDecks() {
 
 /** They keep their place without figures, so that the keypad never moves. @param {Row[]} rows */
 function drawMainEdges(rows) {
+  const when = Object.keys(given("cards", "remove", "shoe")).length ? " now" : "";
   const edges = [...game().hands, "tie"].map((usual) => {
     const own = `${get("tableau")}-${usual}`; // some drawing rules have their own main bets
     const key = Object.hasOwn(game().bets, own) ? own : usual;
-    return [`${game().bets[key].name} edge`, rows.find((row) => row.key === key)?.edge ?? "–"];
+    return [
+      `${game().bets[key].name} edge${when}`,
+      rows.find((row) => row.key === key)?.edge ?? "–",
+    ];
   });
   fill(byId("main-edges"), ...tiles(edges));
 }
