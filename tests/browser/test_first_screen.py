@@ -56,3 +56,14 @@ def test_seven_up_opens_on_its_own_bets(visit, expect):
     bets = ["7-up-player", "7-up-banker", "7-up-tie"]
     edges = visit("tableau=7-up").locator("#main-edges dd")
     expect(edges).to_have_text([*edges_of(analyze(tableau="7-up", bets=bets)).values()])
+
+
+def test_a_payout_may_have_a_thousands_mark(visit, expect):
+    edge = edges_of(analyze(tie_pays=1000))["tie"]
+    expect(visit("tie_pays=1,000").locator("#main-edges dd").last).to_have_text(edge)
+
+
+def test_a_rare_win_is_not_shown_in_green(visit, expect):
+    page = visit("view=audit")
+    page.locator("#log-file").set_input_files(ROOT / "tests/data/verdicts/patron.csv")
+    expect(page.locator(".verdict:not(.good)")).to_contain_text("won unusually much")

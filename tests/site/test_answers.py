@@ -58,6 +58,12 @@ CASES = [
         },
     ),
     ("simulate", {"game": "dragon-tiger", "bets": "dragon-big", "shoes": 200, "seed": 1}),
+    (
+        "simulate",
+        {"bets": ["dragon-7", "panda-8"], "level": 2, "spread": "4=1 9=3", "wagers": "banker=1"}
+        | {"burn": 1, "last_coup": 65, "pace": 60, "shoes": 300, "seed": 1},
+    ),
+    ("chance", {"condition": "tie", "coups": 80}),
     ("report", {"bets": "lucky-6"}),
     ("proof", {"bets": "lucky-6", "pays": "B"}),
 ]
