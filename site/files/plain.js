@@ -1,7 +1,7 @@
 // What scripts add to the pages that are read: copying a citation, finding a bet, and search.
 
 import { copyButton } from "./blocks.js";
-import { byId, el, fill, plainName } from "./dom.js";
+import { byId, el, fill, nameHolds, plainName } from "./dom.js";
 
 const MOST_HITS = 20;
 const top = new URL(".", import.meta.url);
@@ -13,12 +13,10 @@ for (const citation of document.querySelectorAll(".cite pre"))
 
 /** @param {string} typed */
 function findBets(typed) {
-  const [wanted, lower] = [plainName(typed), typed.toLowerCase()];
+  const wanted = plainName(typed);
   const rows = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-names]")]);
   for (const row of rows)
-    row.hidden = !row.dataset.names
-      ?.split("|")
-      .some((name) => plainName(name).includes(wanted) || name.toLowerCase().includes(lower));
+    row.hidden = !row.dataset.names?.split("|").some((name) => nameHolds(name, typed));
   for (const section of document.querySelectorAll("section"))
     section.hidden = !section.querySelector("[data-names]:not([hidden])");
   const count = rows.filter((row) => !row.hidden).length;

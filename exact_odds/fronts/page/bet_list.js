@@ -1,7 +1,7 @@
 // The bets' edges, with the pinned ones in front and the decided ones folded away.
 
-import { byId, el, fill, inputOf, offer, plainName } from "./dom.js";
-import { game, get, set, words } from "./state.js";
+import { byId, el, fill, inputOf, nameHolds, offer, plainName } from "./dom.js";
+import { familyNames, game, get, set, words } from "./state.js";
 
 /** @typedef {{key: string, name: string, pays: string, wins: string, edge: string, rank: number, favors: boolean, is_decided: boolean}} Row */
 
@@ -16,9 +16,8 @@ function found() {
   const [wanted, bets] = [plainName(get("find")), Object.entries(game().bets)];
   const family = bets.filter(([, { fields }]) => plainName(fields.family) === wanted);
   const named = bets.filter(([key, { name, fields }]) =>
-    [key, name, fields.family, ...(fields.other_names ?? [])].some(
-      (text) =>
-        plainName(text).includes(wanted) || text.toLowerCase().includes(get("find").toLowerCase()),
+    [key, name, fields.family, ...(fields.other_names ?? [])].some((text) =>
+      nameHolds(text, get("find")),
     ),
   );
   return wanted ? (family.length ? family : named).map(([key]) => key) : [];
@@ -30,8 +29,8 @@ export function asked() {
 }
 
 export function drawFamilies() {
-  const families = [...new Set(Object.values(game().bets).map(({ fields }) => fields.family))];
-  const choices = families.sort().map((name) => [name, name]);
+  const families = familyNames();
+  const choices = families.map((name) => [name, name]);
   offer(
     byId("family"),
     [["", "Choose"], ...choices],

@@ -4,7 +4,7 @@ import { Panel, TYPING_MS } from "./api.js";
 import { citation, drawn, folded } from "./blocks.js";
 import * as design from "./design.js";
 import { byId, el, fill, inputOf, offer } from "./dom.js";
-import { game, get, given, paysFor, rules, set, words } from "./state.js";
+import { familyNames, game, get, given, paysFor, rules, set, words } from "./state.js";
 
 /** @import { Block, Cited, Fields } from "./api.js" */
 /** @typedef {{chart: Block, tags: {label: string, tags: string, fit: string}[], usual: string}} Effects */
@@ -35,9 +35,7 @@ function others() {
 
 /** @param {string[][]} bets Each a key and a name. */
 function drawOthers(bets) {
-  const families = [
-    ...new Set(Object.values(game().bets).map(({ fields }) => fields.family)),
-  ].sort();
+  const families = familyNames();
   const keyOf = (/** @type {string} */ name) => name.toLowerCase().replaceAll(" ", "-");
   const choices = [...bets, ...families.map((name) => [keyOf(name), `${name}: the whole family`])];
   offer(byId("also-counted"), [["", "Choose"], ...choices], "");

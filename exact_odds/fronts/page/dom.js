@@ -79,6 +79,13 @@ export function plainName(text) {
     .replace(/[^a-z\d]/g, "");
 }
 
+/** The second test finds a number word that is only half typed. @param {string} name @param {string} typed */
+export function nameHolds(name, typed) {
+  return (
+    plainName(name).includes(plainName(typed)) || name.toLowerCase().includes(typed.toLowerCase())
+  );
+}
+
 /** With a capital, unless it starts with a file's name. @param {string} text */
 export function sentence(text) {
   return /^[^:']*\.[a-z]\w*[:,] /.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);

@@ -48,6 +48,11 @@ export function game() {
   return known.games[Object.hasOwn(known.games, get("game")) ? get("game") : DEFAULTS.game];
 }
 
+/** The families of the game's bets, in alphabetical order. @returns {string[]} */
+export function familyNames() {
+  return [...new Set(Object.values(game().bets).map(({ fields }) => fields.family))].sort();
+}
+
 /** @param {string} key @returns {string} */
 function usual(key) {
   if (key === "chart") return [...game().hands].reverse().join(" ");
