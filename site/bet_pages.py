@@ -25,7 +25,7 @@ from exact_odds.questions.report.bet_section import bet_parts
 from exact_odds.questions.report.dossier import dossier_of
 from exact_odds.questions.report.page import elements_of
 from exact_odds.questions.report.parts import Code, Part
-from exact_odds.wording import listed
+from exact_odds.wording import counted, listed
 
 EXAMPLE_JACKPOT = 50_000
 _STYLE = Style()
@@ -96,7 +96,7 @@ def write_bet(game_name: str, key: str) -> Entry:
     title = bet.name if game_name == MAIN_GAME else f"{bet.name}, in {game.name}"
     also = f"Also called {listed(bet.other_names, 'or')}. " if bet.other_names else ""
     meter = f", and a jackpot of {EXAMPLE_JACKPOT:,} as an example" if "jackpot" in rules else ""
-    basis = f"{also}These figures are for {game.decks} fresh decks{meter}. {TERMS}"
+    basis = f"{also}These figures are for {counted(game.decks, 'fresh deck')}{meter}. {TERMS}"
     calculator = f"{link_to('index.html', path)}#{urlencode(rules | {'pins': key, 'open': key})}"
     body = [
         f"<h1>{escape(title)}</h1>",
