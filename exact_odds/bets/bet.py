@@ -140,6 +140,18 @@ class Bet:
         withheld = negation(self.offered.expression if self.offered else TRUE)
         return first_match([withheld, *(line.when.expression for line in self.lines)], NOT_OFFERED)
 
+    @cached_property
+    def line_names(self) -> tuple[str, ...]:
+        """The lines' names, ending with the losing remainder's."""
+        return (*(line.name for line in self.lines), REMAINDER)
+
+    @cached_property
+    def plain_payouts(self) -> tuple[Fraction, ...] | None:
+        """What each line pays, and the losing remainder; None if the table's terms have a say."""
+        if follows_tie_pays(self) or takes_commission(self) or pays_amounts(self):
+            return None
+        return (*(line.pays or Fraction(0) for line in self.lines), LOSE)
+
 
 def with_paytable(bet: Bet, paytable: Paytable) -> Bet:
     """The bet at other payouts. Its usual ones become a paytable beside the others."""
@@ -178,11 +190,6 @@ def why_not_struck(bet: Bet, struck: Struck) -> str | None:
 
 def detail_needed(bet: Bet) -> Detail:
     return BY_CARD if bet.multipliers else detail_read(bet.selector)
-
-
-def line_names(bet: Bet) -> list[str]:
-    """The lines' names, ending with the losing remainder's."""
-    return [*(line.name for line in bet.lines), REMAINDER]
 
 
 def follows_tie_pays(bet: Bet) -> bool:

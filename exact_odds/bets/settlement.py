@@ -31,12 +31,6 @@ class Payoff:
                 self.weights[net] = self.weights.get(net, 0) + weight
         self.total = sum(self.weights.values())
 
-    @classmethod
-    def from_chances(cls, chances: Iterable[tuple[Fraction, Fraction]]) -> "Payoff":
-        pairs = list(chances)
-        scale = lcm(*(chance.denominator for _, chance in pairs))
-        return cls((net, chance.numerator * (scale // chance.denominator)) for net, chance in pairs)
-
     def __iter__(self) -> Iterator[tuple[Fraction, Fraction]]:
         """Yield each net with its probability, from the worst to the best."""
         for net in sorted(self.weights):
@@ -109,9 +103,11 @@ class Terms(NamedTuple):
             win = Fraction(chips * self.chip / self.stake)
         return min(win, self.max_win / (self.stake or 1)) if self.max_win else win
 
-    def payouts(self, bet: Bet) -> list[Fraction]:
+    def payouts(self, bet: Bet) -> tuple[Fraction, ...]:
         """What each line pays, ending with the losing remainder."""
-        return [*map(self.pays, bet.lines), LOSE]
+        if bet.plain_payouts and not (self.chip or self.max_win):
+            return bet.plain_payouts
+        return (*map(self.pays, bet.lines), LOSE)
 
     def net(self, bet: Bet, line: int, multiple: Multiple = 1) -> Fraction:
         """The net per unit staked on this line, after the fee; 0 if the bet is not offered."""

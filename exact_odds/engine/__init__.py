@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from exact_odds.bets.expression import TRUE, Expression, all_of, require_detail
+from exact_odds.bets.expression import TRUE, Expression, all_of, require_detail, require_known
 from exact_odds.bets.facts import starts_with, thirds_drawn
-from exact_odds.engine.plans import plan_for
-from exact_odds.engine.totals import Values, Ways, reads_only_totals
-from exact_odds.errors import located
+from exact_odds.engine.plans import Plan, plan_for
+from exact_odds.engine.totals import Values as Values, Ways, reads_only_totals
+from exact_odds.errors import OddsError
 from exact_odds.game.game import NO_CARDS, Coup
 from exact_odds.game.shoe import Shoe, draws
 from exact_odds.game.tableau import Tableau
@@ -50,10 +50,14 @@ def _with_the_rest(counted: Ways, expressions: Sequence[Expression], total: int)
 
 
 def _without_the_rest(expressions: tuple[Expression, ...], shoe: Shoe, coups: Coups) -> Ways:
+    return _plan(expressions, coups).ways(shoe, coups.showing)
+
+
+def _plan(expressions: tuple[Expression, ...], coups: Coups) -> Plan:
     given = coups.given
-    if any(hand[2:] for hand in coups.showing):
+    if coups.showing.player[2:] or coups.showing.banker[2:]:
         given = all_of(given, thirds_drawn(coups.showing))
-    return plan_for(expressions, coups.tableau, given).ways(shoe, coups.showing)
+    return plan_for(expressions, coups.tableau, given)
 
 
 @lru_cache(maxsize=4)
@@ -75,28 +79,17 @@ def marginals(
     expressions: Mapping[Name, Expression], shoe: Shoe, coups: Coups
 ) -> dict[Name, dict[int, int]]:
     """Count the ways of each value of each named expression, regardless of the others."""
-    by_name: dict[Name, dict[int, int]] = {name: {} for name in expressions}
+    by_name: dict[Name, dict[int, int]] = {}
+    total = all_ways(shoe, coups)
     for names in bundles(expressions):
-        with located(f"cannot price {names[-1] or 'the outcomes'}"):
-            together = joint([expressions[name] for name in names], shoe, coups)
-        ways, total = list(together.values()), sum(together.values())
-        for name, places in zip(names, _places_by_value(tuple(together)), strict=False):
-            *others, (commonest, _) = places
-            by_name[name] = {value: sum(map(ways.__getitem__, at)) for value, at in others}
-            by_name[name][commonest] = total - sum(by_name[name].values())
+        try:
+            plan = _plan(tuple(map(expressions.__getitem__, names)), coups)
+            require_known(plan.detail, shoe.detail)
+            counted = plan.marginals(shoe, coups.showing, total)
+        except OddsError as error:
+            raise error.at(f"cannot price {names[-1] or 'the outcomes'}") from None
+        by_name.update(zip(names, counted, strict=True))
     return by_name
-
-
-@lru_cache(maxsize=64)
-def _places_by_value(outcomes: tuple[Values, ...]) -> list[list[tuple[int, list[int]]]]:
-    """For each expression, pair each value with its places in `outcomes`, the commonest last."""
-    by_expression = []
-    for values in zip(*outcomes, strict=True):
-        places: dict[int, list[int]] = {}
-        for place, value in enumerate(values):
-            places.setdefault(value, []).append(place)
-        by_expression.append(sorted(places.items(), key=lambda item: len(item[1])))
-    return by_expression
 
 
 def without_each_card(

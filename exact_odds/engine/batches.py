@@ -1,21 +1,25 @@
 """Counts the ways of the same expressions on many shoes, given a row of counts for each."""
 
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
 from exact_odds.bets.expression import TRUE, Expression, negation
 from exact_odds.engine import Coups, bundles, joint
 from exact_odds.engine.classes import count_multisets
-from exact_odds.engine.kernel import MOST_CARDS_IN_INT64, Kernel
+from exact_odds.engine.kernel import MOST_CARDS_IN_INT64, Kernel, counts_by_class
 from exact_odds.engine.plans import plan_for
+from exact_odds.engine.polynomial import Polynomial
+from exact_odds.engine.totals import Values
 from exact_odds.errors import located
 from exact_odds.game.cards import DECK, Detail
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, filing_place
 from exact_odds.numeric import Array
 
 _MOST_COEFFICIENTS = 2_000_000  # in one kernel; past this, shoes are priced one by one
+_COEFFICIENTS_PER_TERM = 50  # a kernel takes so many in the time of one term that stands alone
+_SHOES_A_PASS = 128
 
 
 class _Bundle:
@@ -30,25 +34,41 @@ class _Bundle:
             for value in range(expression.low, expression.high)
         ]
         self.plan = plan_for(expressions, coups.tableau, coups.condition)
-        self.kernel = self._kernel()
+        self.kernel = self.plan.polynomial and self._kernel(self.plan.polynomial)
 
-    def _kernel(self) -> Kernel | None:
-        if not (polynomial := self.plan.polynomial):
-            return None
-        classes, degree = polynomial.classes, polynomial.degree
-        if len(self.rows) * count_multisets(classes.size, degree) > _MOST_COEFFICIENTS:
-            return None
+    def _kernel(self, polynomial: Polynomial) -> Callable[[Array, Array], Array] | None:
+        """Make a function that counts some sums of outcomes on all shoes; None if it is too large.
+
+        Each of `rows` is then the total of the sums that its entry in `self.parts` lists.
+        """
         outcomes = list(map(self.plan.values_of, polynomial.outcomes))
         groups = [
-            [place for place, outcome in enumerate(outcomes) if outcome[which] == value]
+            tuple(place for place, outcome in enumerate(outcomes) if outcome[which] == value)
             for which, value in self.rows
         ]
-        coefficients = polynomial.coefficients(groups)
-        return Kernel(coefficients, classes.of_card[self.places].tolist(), classes.size, degree)
+        sums = list(dict.fromkeys(groups))
+        self.parts = [[sums.index(group)] for group in groups]
+        # Player, Banker and Tie have five rows, but only three outcomes, of which one is the rest.
+        if self.plan.grid.skip is None and 1 < len(outcomes) <= len(sums):
+            sums, self.parts = (
+                [(place,) for place in range(len(outcomes) - 1)],
+                [*map(list, groups)],
+            )
+        classes, degree = polynomial.classes, polynomial.degree
+        of_column = classes.of_card[self.places].tolist()
+        size = len(sums) * count_multisets(classes.size, degree)
+        if 0 < polynomial.size * _COEFFICIENTS_PER_TERM < min(size, _MOST_COEFFICIENTS):
+            return partial(_term_by_term, polynomial, sums, of_column)
+        if size > _MOST_COEFFICIENTS:
+            return None
+        return Kernel(polynomial.coefficients(sums), of_column, classes.size, degree)
 
-    def ways(self, counts: Array, sizes: Array) -> Array:
+    def ways(self, counts: Array, sizes: Array, total: Array) -> Sequence[Array]:
+        """Count each of `rows` on every shoe. `total` is the ways of all the coups counted."""
         if self.kernel:
-            return self.kernel(counts, sizes)
+            sums = list(self.kernel(counts, sizes))
+            sums.append(total - sum(sums))
+            return [sum((sums[at] for at in part), total * 0) for part in self.parts]
         ways = np.zeros((len(self.rows), len(counts)), sizes.dtype)
         row_of = {pair: row for row, pair in enumerate(self.rows)}
         for column, by_label in zip(ways.T, counts, strict=True):
@@ -58,7 +78,17 @@ class _Bundle:
             for values, count in joint(self.expressions, shoe, self.coups).items():
                 for pair in row_of.keys() & enumerate(values):
                     column[row_of[pair]] += count
-        return ways
+        return list(ways)
+
+
+def _term_by_term(
+    polynomial: Polynomial, sums: list[Values], of_column: list[int], rows: Array, sizes: Array
+) -> Array:
+    """Do a kernel's work for a polynomial whose few terms would leave its matrices nearly empty."""
+    counts = np.vstack([counts_by_class(rows, of_column, polynomial.classes.size), sizes])
+    passes = np.hsplit(counts, range(_SHOES_A_PASS, len(rows), _SHOES_A_PASS))
+    ways = np.hstack([polynomial.evaluated(some) for some in passes])
+    return np.array([ways[list(group)].sum(axis=0) for group in sums])
 
 
 _bundle = lru_cache(maxsize=32)(_Bundle)
@@ -93,10 +123,13 @@ class Batch:
         if sizes.max(initial=0) > MOST_CARDS_IN_INT64:
             sizes = sizes.astype(object)
         # Row 0 of a negated condition is where it holds; if that is nowhere, it has no row.
-        total = self._unmet.ways(counts, sizes).sum(axis=0) if self._unmet else all_draws(sizes)
+        total = all_draws(sizes)
+        if self._unmet:
+            total = sum(self._unmet.ways(counts, sizes, total), total * 0)
         by_name: dict[str, dict[int, Array]] = {name: {} for name in self._expressions}
         for names, bundle in self._bundles:
-            for (which, value), ways in zip(bundle.rows, bundle.ways(counts, sizes), strict=True):
+            by_row = bundle.ways(counts, sizes, total)
+            for (which, value), ways in zip(bundle.rows, by_row, strict=True):
                 by_name[names[which]][value] = ways
         for name, by_value in by_name.items():
             by_value[self._expressions[name].high] = total - sum(by_value.values())

@@ -26,6 +26,7 @@ MOST_CARDS_IN_TWO_PASSES = 100_000
 
 _MOST_SHOES_A_PASS = 1_024
 _MOST_CELLS_A_PASS = 1_000_000
+_MOSTLY_DISTINCT = 0.9  # of the rows of a matrix; then to copy the others costs more than it saves
 _CACHE_LINE = 8  # cells
 _TRANSPOSED_AT_ONCE = 4_096  # shoes, which then fit in the cache
 
@@ -37,6 +38,16 @@ class _Product(NamedTuple):
     half: int  # whose monomials: 0 or 1
     degree: int  # of those monomials
     folded: bool = False  # the factors are every count and 1, not the other half's monomials
+
+
+def counts_by_class(rows: Array, class_of_column: Sequence[int], classes: int) -> Array:
+    """Turn a row of counts for each shoe into a row for each class, with a column for each shoe."""
+    counts = np.zeros((classes, len(rows)), np.int32)
+    for start in range(0, len(rows), _TRANSPOSED_AT_ONCE):
+        some = slice(start, start + _TRANSPOSED_AT_ONCE)
+        for card_class, column in zip(class_of_column, rows[some].T, strict=True):
+            counts[card_class, some] += column
+    return counts
 
 
 class Kernel:
@@ -86,11 +97,7 @@ class Kernel:
 
     def __call__(self, rows: Array, sizes: Array) -> Array:
         """Count the ways of each polynomial (row) on each shoe (column), in the type of `sizes`."""
-        counts = np.zeros((self.classes, len(rows)), np.int32)
-        for start in range(0, len(rows), _TRANSPOSED_AT_ONCE):
-            some = slice(start, start + _TRANSPOSED_AT_ONCE)
-            for card_class, column in zip(self.class_of_column, rows[some].T, strict=True):
-                counts[card_class, some] += column
+        counts = counts_by_class(rows, self.class_of_column, self.classes)
         ways = self._exact(counts, int(sizes.max(initial=0))).astype(sizes.dtype, copy=False)
         for out in range(self.degree, DRAW_SIZE):
             ways *= sizes - out
@@ -147,9 +154,8 @@ class _Pass:
         for (matrix, half, degree, folded), into in zip(kernel.products, self.sums, strict=True):
             outputs, factors, terms = matrix.shape
             few = monomials[kernel.degree - degree][:factors, sides[1 - half]]
-            flat: Array = np.ascontiguousarray(matrix.reshape(-1, terms)).astype(products)
-            product = self._buffer(len(flat), width)
-            self.steps.append((np.matmul, flat, monomials[degree][:terms, sides[half]], product))
+            many = monomials[degree][:terms, sides[half]]
+            product = self._plan_product(matrix.reshape(-1, terms), many)
             weights = self.counts_and_one if folded else few
             self.steps.append((_weighted_sum, product.reshape(outputs, factors, -1), weights, into))
 
@@ -159,6 +165,21 @@ class _Pass:
         cells: Array = np.zeros(rows * stride + _CACHE_LINE, self.arithmetic)
         start = -cells.ctypes.data // cells.itemsize % _CACHE_LINE
         return cells[start : start + rows * stride].reshape(rows, stride)[:, :width]
+
+    def _plan_product(self, matrix: Array, monomials: Array) -> Array:
+        """Add the steps of one matrix product. If many rows are alike, each is multiplied once."""
+        numbers: dict[bytes, int] = {}
+        which = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in matrix])
+        if len(numbers) > _MOSTLY_DISTINCT * len(matrix):
+            which = np.arange(len(matrix))
+        distinct: Array = matrix[np.unique(which, return_index=True)[1]].astype(self.arithmetic)
+        product = self._buffer(len(distinct), self.width)
+        self.steps.append((np.matmul, distinct, monomials, product))
+        if len(distinct) == len(matrix):
+            return product
+        repeated: Array = np.zeros((len(matrix), self.width), self.arithmetic)
+        self.steps.append((_take_rows, product, which, repeated))
+        return repeated
 
     def _plan_monomials(self, degree: int) -> list[Array]:
         classes, width = self.kernel.half_size, 2 * self.width
@@ -194,3 +215,7 @@ class _Pass:
 def _weighted_sum(terms: Array, weights: Array, into: Array) -> None:
     terms, weights = (each.astype(into.dtype, copy=False) for each in (terms, weights))
     np.einsum("oks,ks->os", terms, weights, out=into)
+
+
+def _take_rows(rows: Array, which: Array, into: Array) -> None:
+    np.take(rows, which, axis=0, out=into, mode="clip")  # in any other mode, numpy fills a copy

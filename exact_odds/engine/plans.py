@@ -11,14 +11,15 @@ The **rest** is the draws on which every expression has its highest value, as wh
 method may skip it or miscount it, since `joint` always finds it by subtraction.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from exact_odds.bets.expression import Expression, all_of
+from exact_odds.bets.expression import Expression, all_of, detail_read
 from exact_odds.bets.facts import starts_with
 from exact_odds.engine.totals import Totals, Values, Ways, on_fresh_decks, reads_only_totals
 from exact_odds.errors import LimitError
+from exact_odds.game.cards import finest
 from exact_odds.game.game import NO_CARDS, Coup
 from exact_odds.game.shoe import Shoe
 from exact_odds.game.tableau import Tableau
@@ -38,34 +39,58 @@ class Plan:
         self._on_totals = [each for each in expressions if reads_only_totals(each)]
         self._on_cards = [each for each in expressions if not reads_only_totals(each)]
         self._walkable = not self._on_cards and reads_only_totals(given)
+        self.detail = finest(map(detail_read, expressions))
 
     def ways(self, shoe: Shoe, showing: Coup = NO_CARDS) -> Ways:
+        outcomes, ways = self._counted(shoe, showing)
+        return dict(zip(outcomes.values, ways, strict=True))
+
+    def marginals(self, shoe: Shoe, showing: Coup, total: int) -> list[dict[int, int]]:
+        """Count the ways of each expression's values, out of the `total` of all these draws."""
+        outcomes, ways = self._counted(shoe, showing)
+        by_expression = []
+        for expression, places_by_value in zip(self.expressions, outcomes.places, strict=True):
+            by_value, rest = {}, total
+            for value, places in places_by_value:
+                if count := sum(map(ways.__getitem__, places)):
+                    by_value[value], rest = count, rest - count
+            if rest:
+                by_value[expression.high] = rest
+            by_expression.append(by_value)
+        return by_expression
+
+    def _counted(self, shoe: Shoe, showing: Coup) -> tuple["_Outcomes", list[int]]:
+        """Count by the first method that suits. Return the outcomes, and the ways of each."""
         if showing == NO_CARDS and self._walkable and (shoe.decks or shoe.infinite):
-            return {values: on_fresh_decks(ways, shoe) for values, ways in self._walked.items()}
+            return self._walked[0], [on_fresh_decks(ways, shoe) for ways in self._walked[1]]
         if showing == NO_CARDS and self.polynomial:
-            return self._per_expression(self.polynomial.ways(shoe))
-        if (on_grid := self.grid.ways(shoe, showing)) is not None:
-            return self._per_expression(on_grid)
-        if showing != NO_CARDS:
+            return self._of_polynomial, self.polynomial.ways(shoe)
+        if (on_grid := self.grid.ways(shoe, showing)) is None and showing != NO_CARDS:
             given = all_of(self.given, starts_with(showing))
-            return plan_for(self.expressions, self.tableau, given).ways(shoe)
-        return self._per_expression(self._split_for(shoe).ways(shoe))
+            return plan_for(self.expressions, self.tableau, given)._counted(shoe, NO_CARDS)
+        on_grid = self._split_for(shoe).ways(shoe) if on_grid is None else on_grid
+        return _Outcomes(self, map(self.values_of, on_grid)), list(on_grid.values())
 
     def without_each_card(self, shoe: Shoe, places: Sequence[int]) -> list[Ways]:
         if self.polynomial:
-            on_grid = [self.polynomial.ways(shoe.less_one(place)) for place in places]
-        else:
-            on_grid = self._split_for(shoe).without_each_card(shoe, places)
-        return list(map(self._per_expression, on_grid))
+            return [self.ways(shoe.less_one(place)) for place in places]
+        counted = self._split_for(shoe).without_each_card(shoe, places)
+        return [{self.values_of(key): n for key, n in ways.items()} for ways in counted]
 
     def steps(self, shoe: Shoe) -> int:
         """The steps that the suit split takes on this shoe; 0 if the polynomial serves."""
         return 0 if self.polynomial else self._split_for(shoe).steps
 
     @cached_property
-    def _walked(self) -> Ways:
+    def _walked(self) -> tuple["_Outcomes", list[int]]:
         ways = Totals([self.given, *self.expressions], self.tableau).vast_ways
-        return {tuple(values): count for (is_given, *values), count in ways.items() if is_given}
+        given = {values[1:]: count for values, count in ways.items() if values[0]}
+        return _Outcomes(self, given), list(given.values())
+
+    @cached_property
+    def _of_polynomial(self) -> "_Outcomes":
+        assert self.polynomial
+        return _Outcomes(self, map(self.values_of, self.polynomial.outcomes))
 
     @cached_property
     def _totals(self) -> Totals:
@@ -119,8 +144,22 @@ class Plan:
         known = dict(zip([*self._on_totals, *self._on_cards], on_totals + on_grid[1:], strict=True))
         return tuple(known[each] for each in self.expressions)
 
-    def _per_expression(self, counted: Ways) -> Ways:
-        return {self.values_of(on_grid): ways for on_grid, ways in counted.items()}
+
+class _Outcomes:
+    """The tuples of values that a method counts, in the order in which it gives their ways."""
+
+    def __init__(self, plan: Plan, values: Iterable[Values]) -> None:
+        self.highest, self.values = plan.rest, list(values)
+
+    @cached_property
+    def places(self) -> list[list[tuple[int, list[int]]]]:
+        """For each expression, pair each value but its highest with its places in `values`."""
+        by_expression: list[dict[int, list[int]]] = [{} for _ in self.highest]
+        for place, values in enumerate(self.values):
+            for places, value, highest in zip(by_expression, values, self.highest, strict=True):
+                if value != highest:
+                    places.setdefault(value, []).append(place)
+        return [list(places.items()) for places in by_expression]
 
 
 @lru_cache(maxsize=128)

@@ -5,21 +5,29 @@ the multiset's orders give that outcome, times falling factorials of the counts.
 do not depend on the shoe, so the game is worked out once and then prices any number of shoes.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Axes, check_combinations, numbered
-from exact_odds.engine.classes import count_multisets, grown, number_of, sorted_by_swaps
+from exact_odds.engine.arrays import Axes, check_combinations, numbered, sums_by
+from exact_odds.engine.classes import (
+    count_multisets,
+    grown,
+    multisets_of,
+    number_of,
+    sorted_by_swaps,
+)
 from exact_odds.engine.grid import Grid
-from exact_odds.engine.totals import Values, Ways
+from exact_odds.engine.totals import Values
 from exact_odds.errors import LimitError
+from exact_odds.game.cards import DECK
 from exact_odds.game.shoe import DRAW_SIZE, Shoe, draws
 from exact_odds.numeric import Array
 
 _GONE = np.arange(DRAW_SIZE)
+_MANY_TERMS = 10_000  # of one outcome, on four cards
 
 
 class _Terms(NamedTuple):
@@ -28,6 +36,35 @@ class _Terms(NamedTuple):
     outcomes: Array
     members: Array  # a row of sorted classes for each term
     coefficients: Array
+
+    def only(self, kept: Array) -> "_Terms":
+        return _Terms(*(array[kept] for array in self))
+
+    def added_up(self, classes: int, degree: int) -> Array:
+        """Give the coefficient of each multiset of `degree` cards. Unread places take any card."""
+        members, coefficients = self.members, self.coefficients
+        while members.shape[1] < degree:
+            members, coefficients = grown(members, classes), coefficients.repeat(classes)
+        return sums_by(number_of(members, classes), coefficients, count_multisets(classes, degree))
+
+
+def _shortened(terms: _Terms, classes: int) -> Iterator[_Terms]:
+    """Rewrite terms on four cards as fewer, where two of the cards mostly decide the outcome.
+
+    A perfect pair on either hand goes from 70,330 terms to 1,430. Each pair's own coefficient is
+    guessed from five other pairs beside it. What is left over is kept, so any guess is exact.
+    """
+    is_long = (np.bincount(terms.outcomes) > _MANY_TERMS) & (terms.members.shape[1] == 4)
+    for outcome in np.flatnonzero(is_long):
+        whole = terms.only(terms.outcomes == outcome).added_up(classes, 4)
+        pairs = multisets_of(classes, 2)
+        beside = [np.sort(np.insert(pairs, [0, 0], [at, at + 5], axis=1)) for at in range(5)]
+        guesses = np.median(whole[number_of(np.array(beside), classes)], axis=0).astype(int) // 2
+        short = _Terms(np.full(len(pairs), outcome), pairs, guesses).only(guesses > 0)
+        rest = whole - short.added_up(classes, 4)
+        yield short
+        yield _Terms(np.full(len(rest), outcome), multisets_of(classes, 4), rest).only(rest != 0)
+    yield terms.only(~is_long[terms.outcomes])
 
 
 def polynomial_of(grid: Grid) -> "Polynomial | None":
@@ -55,48 +92,72 @@ class Polynomial:
                 keys = np.ravel_multi_index([cells.codes, *drawn], shape)
                 distinct, orders = np.unique(keys, return_counts=True)
                 digits = np.column_stack(np.unravel_index(distinct, shape))
-                members = digits[:, 1:].astype(np.int8)
-                self._terms.append(_Terms(outcomes[digits[:, 0]], members, orders))
+                terms = _Terms(outcomes[digits[:, 0]], digits[:, 1:].astype(np.int8), orders)
+                self._terms += _shortened(terms, self.classes.size)
         self.outcomes = list(numbers)
         self.degree = max((terms.members.shape[1] for terms in self._terms), default=0)
+        self.size = sum(len(terms.outcomes) for terms in self._terms)
 
-    def ways(self, shoe: Shoe) -> Ways:
-        if not self._terms:
-            return {}
-        by_class = np.bincount(self.classes.of_card, shoe.counts, self.classes.size + 1)
-        by_class[-1] = sum(shoe.counts)  # for a card that nothing reads
-        factors = (by_class.astype(np.int64)[:, None] - _GONE * (not shoe.infinite)).ravel()
-        factors = factors if draws(shoe) < 2**63 else factors.astype(object)
-        halves, coefficients, starts = self._factored
-        left, right = (factors[table].prod(axis=0).take(which) for table, which in halves)
-        left *= right
-        left *= coefficients
-        sums = np.add.reduceat(left, starts)
-        return dict(zip(self.outcomes, sums.tolist(), strict=True))
+    def ways(self, shoe: Shoe) -> list[int]:
+        """Count the ways of each of `outcomes` on one shoe."""
+        if not self.size:
+            return []
+        counts = self._membership.dot(_counts_of(shoe))
+        return list(self.evaluated(counts, replace=shoe.infinite).tolist())
 
     @cached_property
-    def _factored(self) -> tuple[list[tuple[Array, Array]], Array, Array]:
-        """Each term's two halves, its coefficient, and where each outcome's terms start.
+    def _membership(self) -> Array:
+        """A row for each class that marks its cards, and a last row that marks every card."""
+        by_class = np.arange(self.classes.size)[:, None] == self.classes.of_card
+        return np.vstack([by_class, np.ones(len(DECK), np.int64)])
 
-        A half is a product of three factors. Few are distinct, so a shoe computes those once.
+    def evaluated(self, counts: Array, *, replace: bool = False) -> Array:
+        """Count each outcome's ways, from the count of each class and then that of all cards.
+
+        For several shoes, each count is a row. The sums are in the counts' type, and may wrap.
+        """
+        (classes, gone), (halves, coefficients), terms, run_starts, lefts, starts = self._factored
+        factors = counts.take(classes, axis=0)
+        first, second, third = factors if replace else (factors.T - gone).T
+        products = first * second * third
+        rights = (products.take(halves, axis=0).T * coefficients).T
+        runs = np.add.reduceat(rights.take(terms, axis=0), run_starts)
+        return np.add.reduceat(runs * products.take(lefts, axis=0), starts)
+
+    @cached_property
+    def _factored(self) -> tuple[Any, ...]:
+        """Split each term into two halves of three factors. Few differ, so each is computed once.
+
+        The right half takes the coefficient. Terms with one outcome and left half make a run, which
+        is added up before it is multiplied. Returns the halves, the right halves, each term's right
+        half, where each run starts, its left half, and where each outcome's runs start.
         """
         outcomes = np.concatenate([terms.outcomes for terms in self._terms])
-        order = np.argsort(outcomes, kind="stable")
-        factors = np.concatenate([self._factors(terms.members) for terms in self._terms])[order]
-        halves = [numbered(list(half.T)) for half in np.hsplit(factors, 2)]
-        coefficients = np.concatenate([terms.coefficients for terms in self._terms])[order]
-        starts = np.searchsorted(outcomes[order], np.arange(len(self.outcomes)))
-        halves = [(rows.T.astype(np.intp, order="C"), at.astype(np.intp)) for rows, at in halves]
-        return halves, coefficients, starts
+        coefficients = np.concatenate([terms.coefficients for terms in self._terms])
+        factors = np.concatenate([self._factors(terms.members) for terms in self._terms])
+        halves, numbers = numbered(list(factors.reshape(-1, 3).T))
+        gone, classes = np.divmod(halves.T.astype(np.intp, order="C"), self.classes.size + 1)
+        rights, right_of = numbered([numbers[1::2], coefficients])
+        runs, run_of = numbered([outcomes, numbers[0::2]])
+        terms = right_of[np.argsort(run_of, kind="stable")].astype(np.intp)
+        run_starts = np.append(0, np.bincount(run_of).cumsum()[:-1])
+        starts = np.searchsorted(runs[:, 0], np.arange(len(self.outcomes)))
+        return (
+            (classes, gone.T),
+            tuple(rights.T.copy()),
+            terms,
+            run_starts,
+            runs[:, 1].copy(),
+            starts,
+        )
 
     def _factors(self, members: Array) -> Array:
-        """Give each term's six factors as places in the table that `ways` builds."""
-        terms, degree = members.shape
-        factors = np.empty((terms, DRAW_SIZE), np.int16)
-        factors[:] = self.classes.size * DRAW_SIZE + np.arange(DRAW_SIZE)
+        """Give each term's six factors, each a number for its class and the cards gone of it."""
+        (terms, degree), rows = members.shape, self.classes.size + 1
+        factors = np.tile((_GONE * rows + rows - 1).astype(np.int16), (terms, 1))  # of any card
         for turn in range(degree):
-            taken = (members[:, :turn] == members[:, turn, None]).sum(axis=1)
-            factors[:, turn] = members[:, turn].astype(np.int16) * DRAW_SIZE + taken
+            taken = sum(members[:, earlier] == members[:, turn] for earlier in range(turn))
+            factors[:, turn] = members[:, turn] + np.int16(rows) * taken
         return np.roll(factors, (DRAW_SIZE - degree) // 2, axis=1)  # as many classes in each half
 
     def coefficients(self, groups: Sequence[Sequence[int]]) -> Array:
@@ -105,9 +166,10 @@ class Polynomial:
         rows = np.zeros((len(groups), count_multisets(size, self.degree)), np.int64)
         for row, group in zip(rows, groups, strict=True):
             for terms in self._terms:
-                chosen = np.isin(terms.outcomes, group)
-                members, weights = terms.members[chosen], terms.coefficients[chosen]
-                while members.shape[1] < self.degree:  # an unused place takes any card
-                    members, weights = grown(members, size), weights.repeat(size)
-                np.add.at(row, number_of(members, size), weights)
+                row += terms.only(np.isin(terms.outcomes, group)).added_up(size, self.degree)
         return rows
+
+
+@lru_cache(maxsize=1)  # every bet asks about the same shoe
+def _counts_of(shoe: Shoe) -> Array:
+    return np.array(shoe.counts, np.int64 if draws(shoe) < 2**63 else object)

@@ -1,6 +1,7 @@
 """Cards, known in full or only in part."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -57,12 +58,14 @@ class Detail(NamedTuple):
     ranks: bool = False
     suits: bool = False
 
+    @cache  # noqa: B019 - there are only four details
     def blur(self, card: Card) -> Card:
         """Forget whatever about a card goes beyond this detail."""
         rank = card.rank if self.ranks or card.value else ANY_TEN
         return Card(rank, card.suit if self.suits else None)
 
-    def labels(self) -> dict[str, Card]:
+    @cache  # noqa: B019
+    def labels(self) -> Mapping[str, Card]:
         """The kinds of card that this detail tells apart, by label."""
         kinds = dict.fromkeys(map(self.blur, DECK))
         if self.ranks or self.suits:

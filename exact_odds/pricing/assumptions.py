@@ -99,8 +99,8 @@ def assume(options: Options, *, shoe: Shoe | None = None, in_money: bool = False
     assumptions = assume_coups(options, shoe)
     bets = chosen_bets(options, assumptions)
     terms = assumptions.terms
-    has_amounts = terms.chip or terms.max_win or any(map(pays_amounts, bets.values()))
-    if terms.stake and not has_amounts and not in_money:
+    is_idle = terms.stake and not (in_money or terms.chip or terms.max_win)
+    if is_idle and not any(map(pays_amounts, bets.values())):
         raise InputError.phrased(
             "{stake} needs {chip} here: these figures are per unit staked, so a stake matters"
             " only if wins are rounded, as in {stake:10} {chip:0.25}."
@@ -238,7 +238,7 @@ def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms, game: Gam
         raise of_another_game(key, bet.game, game)
     if bet.tableau and not game.draws:
         raise of_another_game(key, PUNTO_BANCO, game)
-    if terms.jackpot is None and has_jackpot(bet):
+    if terms.jackpot is None and not bet.plain_payouts and has_jackpot(bet):
         raise InputError.phrased(
             "{} pays from a jackpot. Give its meter with {jackpot:AMOUNT}.", key
         )

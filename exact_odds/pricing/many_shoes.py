@@ -34,7 +34,7 @@ def count_columns(header: Sequence[str]) -> tuple[Detail, list[int]]:
     header = [_NUMBERED_FACES.get(cell.strip(), cell) for cell in header]
     places = [place for place, cell in enumerate(header) if card_or_none(cell)]
     with located("the header"):
-        found = dict(zip(read_labels(header[at] for at in places), places, strict=True))
+        found = dict(zip(read_labels(*[header[at] for at in places]), places, strict=True))
     detail = min(LABEL_SETS.values(), key=lambda each: len(found.keys() ^ each.labels().values()))
     labels = detail.labels()
     missing = [label for label, card in labels.items() if card not in found]
@@ -120,20 +120,27 @@ class Payoffs:
     def __getitem__(self, shoes: Array) -> "Payoffs":
         return Payoffs({net: each[shoes] for net, each in self.weights.items()})
 
-    def edge_ratios(self) -> Iterator[tuple[int, int]]:
-        """Yield each shoe's edge as a numerator and a denominator, which is 0 with no bet."""
+    def edge_ratios(self) -> tuple[Array, Array]:
+        """Give each shoe's edge as a numerator and a denominator, which is 0 with no bet."""
         scale = lcm(*(net.denominator for net in self.weights))
-        losses = np.array([int(-net * scale) for net in self.weights], object)
+        losses = [int(-net * scale) for net in self.weights]
         weights = np.array(list(self.weights.values()))
-        lost, staked = losses @ weights.astype(object), weights.sum(axis=0).astype(object) * scale
-        return zip(lost.tolist(), staked.tolist(), strict=True)
+        if max(scale, *map(abs, losses)) * int(weights.sum(axis=0).max(initial=1)) >= 2**63:
+            weights = weights.astype(object)
+        return np.array(losses, weights.dtype) @ weights, weights.sum(axis=0) * scale
 
     def exact_edges(self) -> list[Fraction | None]:
-        return [Fraction(lost, staked) if staked else None for lost, staked in self.edge_ratios()]
+        ratios = zip(*(part.tolist() for part in self.edge_ratios()), strict=True)
+        return [Fraction(lost, staked) if staked else None for lost, staked in ratios]
 
-    def nearest_edges(self) -> list[float | None]:
-        """Each shoe's edge as the nearest double, which dividing two integers gives."""
-        return [lost / staked if staked else None for lost, staked in self.edge_ratios()]
+    def nearest_edges(self) -> Array:
+        """Each shoe's edge as the nearest double, or NaN where the bet cannot be placed."""
+        lost, staked = self.edge_ratios()
+        edges = (lost / staked.clip(min=1)).astype(float)
+        # numpy rounds integers past 2^53 before it divides them. Python's own do not.
+        large = np.maximum(abs(lost), staked) > 2**53
+        edges[large] = lost[large].astype(object) / staked[large].astype(object)
+        return np.where(staked > 0, edges, np.nan)
 
 
 class Pricer:

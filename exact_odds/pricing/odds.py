@@ -1,14 +1,14 @@
 """A bet's edge and statistics, and the chance of an event, from their ways."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress
-from math import sqrt
+from itertools import chain, compress
+from math import gcd, sqrt
 from typing import NamedTuple
 
-from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit, line_names
+from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit
 from exact_odds.bets.condition import Condition, parse_condition
 from exact_odds.bets.expression import Expression, apply, lookup, require_detail
 from exact_odds.bets.settlement import Payoff, Terms
@@ -58,29 +58,54 @@ class LineOdds(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class BetOdds:
-    """A bet's figures, per unit staked and per bet placed. The last line is the losing rest."""
+    """A bet's figures, per unit staked and per bet placed. The last line is the losing rest.
 
-    lines: tuple[LineOdds, ...]
-    offer_frequency: Fraction
+    Each line has a name, a payout and a weight. Every figure is worked out from those when asked.
+    """
+
+    names: Sequence[str]
+    payouts: Sequence[Fraction]
+    weights: Sequence[int]
+    withheld: int = 0  # the weight of the coups on which the bet is not offered
+    ways: Sequence[int | None] = ()  # only for showing
     fee: Fraction = Fraction(0)
-    multiplied: Payoff | None = field(default=None, compare=False, repr=False)  # before the fee
+    multiplied: Payoff | None = field(default=None, compare=False)  # before the fee
 
     def __repr__(self) -> str:
-        return f"<BetOdds: house edge {float(self.house_edge):.4%}, {len(self.lines)} lines>"
+        return f"<BetOdds: house edge {float(self.house_edge):.4%}, {len(self.names)} lines>"
+
+    @cached_property
+    def lines(self) -> tuple[LineOdds, ...]:
+        ways = self.ways or [None] * len(self.names)
+        chances = [Fraction(weight, sum(self.weights)) for weight in self.weights]
+        return tuple(
+            LineOdds(name, self.payouts[at], ways[at], chances[at], self.fee)
+            for at, name in enumerate(self.names)
+        )
+
+    @property
+    def offer_frequency(self) -> Fraction:
+        return Fraction(sum(self.weights), sum(self.weights) + self.withheld)
 
     @cached_property
     def before_fee(self) -> Payoff:
-        chances = ((line.pays, line.probability) for line in self.lines)
-        return self.multiplied or Payoff.from_chances(chances)
+        common = gcd(*self.weights)  # which keeps the fractions of many coups short
+        weights = (weight // common for weight in self.weights)
+        return self.multiplied or Payoff(zip(self.payouts, weights, strict=True))
 
     @cached_property
     def payoff(self) -> Payoff:
         return self.before_fee.map(lambda net: net - self.fee) if self.fee else self.before_fee
 
-    @cached_property
+    @property
     def house_edge(self) -> Fraction:
         """The house's expected win; negative if the bet favors the bettor."""
-        return -self.payoff.mean
+        lost, scale = 0, 1  # in whole numbers, since each sum of fractions would be reduced
+        for pays, weight in zip(self.payouts, self.weights, strict=True):
+            top, bottom = pays.as_integer_ratio()
+            lost, scale = lost * bottom - top * weight * scale, scale * bottom
+        edge = Fraction(lost, scale * sum(self.weights))
+        return edge + self.fee if self.fee else edge
 
     @property
     def house_edge_resolved(self) -> Fraction | None:
@@ -152,48 +177,36 @@ def bet_odds(key: str, assumptions: Assumptions) -> BetOdds:
 
 
 def odds_by_line(key: str, assumptions: Assumptions, ways: Mapping[int, int]) -> BetOdds:
-    bet, shoe = assumptions.bets[key], assumptions.shoe
+    """Work out a bet's odds from the ways of each line, and of NOT_OFFERED."""
+    bet, terms = assumptions.bets[key], assumptions.terms_for(key)
+    by_line = [ways.get(line, 0) for line in range(len(bet.lines) + 1)]
     if not ways:
         raise no_such_coup(assumptions)
-    if ways.keys() == {NOT_OFFERED}:
+    if not any(by_line):
         raise InputError(f"{key} is never offered: no coup here meets its 'offered'. Loosen it.")
-    hits: dict[Hit, int] = {(line, 1): each for line, each in ways.items()}
+    are_as_shown = assumptions.game.draws and not assumptions.shoe.infinite
+    shown = by_line if are_as_shown else list(map(assumptions.shown_ways, by_line))
     if bet.multipliers:
-        hits = hits_of(key, assumptions, shoe)
-    if not assumptions.game.draws:
-        ways = {line: assumptions.shown_ways(each) or 0 for line, each in ways.items()}
-    return odds_from(hits, bet, assumptions.terms_for(key), None if shoe.infinite else ways)
+        hits = hits_of(key, assumptions, assumptions.shoe)
+        return replace(odds_from(hits, bet, terms), ways=shown)
+    withheld = ways.get(NOT_OFFERED, 0)
+    return BetOdds(bet.line_names, terms.payouts(bet), by_line, withheld, shown, bet.fee)
 
 
-def odds_from(
-    hits: Mapping[Hit, int], bet: Bet, terms: Terms, ways: Mapping[int, int] | None = None
-) -> BetOdds:
-    """Work out a bet's odds from the weight of each hit. `ways`, by line, are only for showing."""
-    payouts, multiplied = terms.payouts(bet), None
-    weights = [0] * (len(payouts) + 1)  # the last is that of NOT_OFFERED
-    for (line, _), weight in hits.items():
-        weights[line] += weight
-    if bet.multipliers:
-        wins: dict[int, list[tuple[Fraction, int]]] = {}
-        for (line, multiple), weight in hits.items():
-            if line != NOT_OFFERED:
-                win = payouts[line] if multiple == 1 else terms.pays(bet.lines[line], multiple)
-                wins.setdefault(line, []).append((win, weight))
-        multiplied = Payoff(each for own in wins.values() for each in own)
-        for line, own in wins.items():
-            payouts[line] = Payoff(own).mean
-    placed = sum(weights[:NOT_OFFERED])
-    lines = (
-        LineOdds(
-            name,
-            payouts[at],
-            ways.get(at, 0) if ways else None,
-            Fraction(weights[at], placed),
-            bet.fee,
-        )
-        for at, name in enumerate(line_names(bet))
-    )
-    return BetOdds(tuple(lines), Fraction(placed, sum(weights)), bet.fee, multiplied)
+def odds_from(hits: Mapping[Hit, int], bet: Bet, terms: Terms) -> BetOdds:
+    """Work out a bet's odds from the weight of each hit. A multiplied line pays its average."""
+    payouts = terms.payouts(bet)
+    wins: list[list[tuple[Fraction, int]]] = [[] for _ in payouts]
+    for (line, multiple), weight in hits.items():
+        if line != NOT_OFFERED:
+            win = payouts[line] if multiple == 1 else terms.pays(bet.lines[line], multiple)
+            wins[line].append((win, weight))
+    weights = [sum(weight for _, weight in of_line) for of_line in wins]
+    odds = BetOdds(bet.line_names, payouts, weights, hits.get((NOT_OFFERED, 1), 0), fee=bet.fee)
+    if not bet.multipliers:
+        return odds
+    means = [Payoff(own).mean if own else pays for own, pays in zip(wins, payouts, strict=True)]
+    return replace(odds, payouts=means, multiplied=Payoff(chain(*wins)))
 
 
 def top_award(odds: BetOdds) -> tuple[Fraction, Fraction] | None:

@@ -1,13 +1,15 @@
 """Prices bets on every shoe in a table."""
 
 import re
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from fractions import Fraction
+from contextlib import contextmanager, suppress
 from itertools import chain, pairwise
+from operator import itemgetter
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
+import orjson
 
 from exact_odds.document import Block, Document, Result, Table
 from exact_odds.document.as_csv import as_literal, csv_text
@@ -19,7 +21,14 @@ from exact_odds.numeric import Array
 from exact_odds.options import Option, taking
 from exact_odds.options.shared import BetOption, CoupOptions, RuleOptions, ShoeOptions, TermOptions
 from exact_odds.pricing.assumptions import assume
-from exact_odds.pricing.many_shoes import LABEL_SETS, Pricer, any_shoe, count_columns, first_misfit
+from exact_odds.pricing.many_shoes import (
+    LABEL_SETS,
+    Payoffs,
+    Pricer,
+    any_shoe,
+    count_columns,
+    first_misfit,
+)
 from exact_odds.questions import Question
 from exact_odds.reading import tables
 from exact_odds.reading.blocks import BrokenRow, Rows, check_computed
@@ -30,14 +39,14 @@ from exact_odds.reading.tables import TOTAL_WORDS, Asides, filled_cells, is_comm
 from exact_odds.wording import quoted
 
 _MAX_REMEMBERED = 100_000
-_MAYBE_A_TOTAL = re.compile("|".join(TOTAL_WORDS))
 # Whatever could start a formula, or needs quotes. Most blocks have none and are simply joined.
-_NEEDS_CARE = re.compile(r'[=+\-@\t\r\n",]')
+_NEED_CARE = '=+-@\t\r\n"'
 
 
 class Shoes(NamedTuple):
     rows: list[list[str]]  # every cell, as it was written
     counts: Array
+    plain_lines: list[str] | None = None  # the rows as CSV, if no cell needs care
 
 
 def _labels_in(row: list[str]) -> int:
@@ -96,19 +105,31 @@ class ShoeTable:
         """Read a whole block quickly, or return None if any row of it needs a closer look."""
         if set(map(len, block.rows)) != {len(self.header)}:
             return None
-        columns = list(zip(*block.rows, strict=True))
-        if any(_MAYBE_A_TOTAL.search(" ".join(columns[at]).lower()) for at in self.other_columns):
+        text = "".join(lines := list(map(",".join, block.rows))).lower()
+        if any(word in text for word in TOTAL_WORDS):
             return None
-        cells = chain.from_iterable(columns[at] for at in self.count_columns)
+        has_no_more_commas = text.count(",") == len(lines) * (len(self.header) - 1)
+        is_plain = has_no_more_commas and not any(mark in text for mark in _NEED_CARE)
         try:
-            flat = np.fromiter(map(self._count_in.__getitem__, cells), np.int64)
+            counts = self._counts_in(block.rows, lines if is_plain else None)
         except OddsError:
             return None
-        counts = flat.reshape(len(self.count_columns), -1).T
         alike = counts[counts.sum(axis=1) == sum(self._labels_as_counts)]
         if (np.sort(alike) == self._labels_as_counts).all(axis=1).any():
             return None
-        return Shoes(block.rows, counts) if first_misfit(counts) is None else None
+        if counts.max() > MAX_CARDS or first_misfit(counts) is not None:
+            return None
+        return Shoes(block.rows, counts, lines if is_plain else None)
+
+    def _counts_in(self, rows: list[list[str]], plain_lines: list[str] | None) -> Array:
+        """Read the counts by numpy if all are plain digits, which is three times as fast."""
+        with suppress(ValueError, Warning), warnings.catch_warnings(action="error"):
+            if plain_lines:
+                return np.loadtxt(
+                    plain_lines, np.int64, None, ",", usecols=self.count_columns, ndmin=2
+                )
+        cells = chain.from_iterable(map(itemgetter(*self.count_columns), rows))
+        return np.fromiter(map(self._count_in.__getitem__, cells), np.int64).reshape(len(rows), -1)
 
     def _row_by_row(self, block: Rows) -> Shoes:
         width = len(self.header)
@@ -199,8 +220,8 @@ class PricedTable(Result):
         numeric = set(self.table.count_columns)
         rows: Iterator[list[Figure]] = (
             [*(Numeral(c) if at in numeric else c for at, c in enumerate(row)), *map(share, edges)]
-            for shoes, by_bet in _priced(self.table, self.pricer, exact=True)
-            for row, *edges in zip(shoes.rows, *by_bet, strict=True)
+            for shoes, payoffs in _priced(self.table, self.pricer)
+            for row, *edges in zip(shoes.rows, *map(Payoffs.exact_edges, payoffs), strict=True)
         )
         # A repeated heading, such as an empty one, must not cost a column.
         keys = [
@@ -227,16 +248,13 @@ def _priced_table(options: BatchOptions) -> Iterator[PricedTable]:
             yield PricedTable(table, pricer)
 
 
-def _priced(
-    table: ShoeTable, pricer: Pricer, *, exact: bool
-) -> Iterator[tuple[Shoes, list[list[Fraction | None] | list[float | None]]]]:
+def _priced(table: ShoeTable, pricer: Pricer) -> Iterator[tuple[Shoes, list[Payoffs]]]:
     unplaced = dict.fromkeys(pricer.nets, 0)
     for shoes in table:
-        payoffs = pricer.payoffs(shoes.counts).values()
-        edges = [each.exact_edges() if exact else each.nearest_edges() for each in payoffs]
-        for key, column in zip(pricer.nets, edges, strict=True):
-            unplaced[key] += column.count(None)
-        yield shoes, edges
+        payoffs = pricer.payoffs(shoes.counts)
+        for key, each in payoffs.items():
+            unplaced[key] += int(np.sum(sum(each.weights.values()) == 0))
+        yield shoes, [*payoffs.values()]
     for key, rows in unplaced.items():
         if rows:
             warn(f"{key} can be placed on no coup of {rows:,} of the shoes; their edges are empty.")
@@ -244,22 +262,27 @@ def _priced(
 
 def _csv(table: ShoeTable, pricer: Pricer, columns: list[str], style: Style) -> Iterator[str]:
     """Write the table as CSV. Unless the style says otherwise, an edge is the nearest double."""
-    is_styled = style.exact or style.digits_are_given
     yield csv_text([list(map(as_literal, columns))])
-    for shoes, edges in _priced(table, pricer, exact=is_styled):
-        shown = (map(style.text if is_styled else _in_full, column) for column in edges)
-        added = zip(shoes.rows, zip(*shown, strict=True), strict=True)
-        if _NEEDS_CARE.search("".join(chain.from_iterable(shoes.rows))):
-            for row in shoes.rows:
-                for place in table.other_columns:
-                    row[place] = as_literal(row[place])
-            yield csv_text([*row, *more] for row, more in added)
+    for shoes, payoffs in _priced(table, pricer):
+        if style.exact or style.digits_are_given:
+            edges = [list(map(style.text, each.exact_edges())) for each in payoffs]
         else:
-            yield "".join([f"{','.join(row)},{','.join(more)}\n" for row, more in added])
+            edges = [_in_full(each.nearest_edges()) for each in payoffs]
+        if shoes.plain_lines:
+            yield "\n".join(map(",".join, zip(shoes.plain_lines, *edges, strict=True))) + "\n"
+            continue
+        for row in shoes.rows:
+            for place in table.other_columns:
+                row[place] = as_literal(row[place])
+        yield csv_text([*row, *more] for row, *more in zip(shoes.rows, *edges, strict=True))
 
 
-def _in_full(edge: object) -> str:
-    return "" if edge is None else repr(edge)
+def _in_full(edges: Array) -> list[str]:
+    """Write doubles as `repr` does, and NaN as "". Writing them as JSON is ten times as fast."""
+    texts = orjson.dumps(edges.tolist()).decode()[1:-1].replace("null", "").split(",")
+    for place in np.flatnonzero((abs(edges) < 1e-4) | (abs(edges) >= 1e16)):  # with an exponent
+        texts[place] = repr(float(edges[place]))
+    return texts
 
 
 QUESTION = Question(

@@ -97,7 +97,7 @@ def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
     for key, rows, stakes, _ in wagers:
         pricer = Pricer(assumptions._replace(bets={key: assumptions.bets[key]}), detail)
         shoes = unseen[coup_of[rows]]
-        edges = np.array([edge or 0 for edge in pricer.payoffs(shoes)[key].nearest_edges()])
+        edges = np.nan_to_num(pricer.payoffs(shoes)[key].nearest_edges())
         bets[key] = _summed(stakes, edges)
         # A counter may hide among small bets on every coup.
         levels, level_of = np.unique(stakes, return_inverse=True)

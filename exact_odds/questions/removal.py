@@ -232,7 +232,7 @@ def detail_for(key: str, assumptions: Assumptions) -> Detail:
     return finest([detail_needed(assumptions.bets[key]), detail_read(assumptions.coups.condition)])
 
 
-def _labels(key: str, assumptions: Assumptions) -> dict[str, Card]:
+def _labels(key: str, assumptions: Assumptions) -> Mapping[str, Card]:
     read = detail_for(key, assumptions)
     return Detail(read.ranks or (read.suits and assumptions.shoe.detail.ranks), read.suits).labels()
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
-from math import log10
+from itertools import pairwise
+from math import lcm, log10
 from typing import Annotated, Any, TypeVar
 
 from exact_odds.bets.bet import LOSE, REMAINDER
@@ -32,7 +33,7 @@ from exact_odds.errors import InputError, LimitError, warn
 from exact_odds.options import Option, Whole, Words, as_list, taking, whole
 from exact_odds.options.shared import EventOptions, ExactOption, coups_option
 from exact_odds.pricing.assumptions import Assumptions, assume_coups
-from exact_odds.pricing.odds import EVENT_HELP, BetOdds, LineOdds, read_event, ways_of
+from exact_odds.pricing.odds import EVENT_HELP, BetOdds, read_event, ways_of
 from exact_odds.questions import Question
 from exact_odds.reading.cards import split_labelled
 from exact_odds.reading.numbers import Number, read_integer, read_payout
@@ -275,13 +276,15 @@ def _chances(
 
 
 def _bet(extends: Sequence[Fraction], pays: Mapping[int, Fraction]) -> BetOdds:
-    lines, longer, reached = [], None, Fraction(0)
+    names, reached, longer = [], [Fraction(0)], None
     for length in reversed([*pays]):
-        chance = sum((extend**length for extend in extends), Fraction(0))
         span = " or more" if longer is None else f" to {longer - 1}" if longer > length + 1 else ""
-        lines.append(LineOdds(f"A run of {length}{span}", pays[length], None, chance - reached))
-        longer, reached = length, chance
-    return BetOdds((*lines, LineOdds(REMAINDER, LOSE, None, 1 - reached)), Fraction(1))
+        names.append(f"A run of {length}{span}")
+        reached.append(sum((extend**length for extend in extends), Fraction(0)))
+        longer = length
+    scale = lcm(*(chance.denominator for chance in reached))
+    weights = [int((high - low) * scale) for low, high in pairwise([*reached, Fraction(1)])]
+    return BetOdds([*names, REMAINDER], [*reversed([*pays.values()]), LOSE], weights)
 
 
 QUESTION = Question(

@@ -124,7 +124,8 @@ def split_labelled(text: str) -> tuple[list[tuple[str, str]], str]:
     return pairs, label.strip(" \t\r\n,;-")
 
 
-def read_labels(labels: Iterable[str]) -> list[Card]:
+@lru_cache(maxsize=16)  # a program labels each of its shoes alike
+def read_labels(*labels: str) -> Sequence[Card]:
     """Read the labels of counts or tags. With no J, Q or K, 10 means any ten-value card."""
     cards = [read_card(label) for label in labels]
     if not any(card.rank in FACES for card in cards):
@@ -195,7 +196,7 @@ def unlabelled(example: str = _SHOE_EXAMPLE) -> InputError:
 
 def by_card(pairs: Pairs, least: int, most: int | None = None) -> dict[Card, int]:
     numbers = {}
-    for card, (label, number) in zip(read_labels(pair[0] for pair in pairs), pairs, strict=True):
+    for card, (label, number) in zip(read_labels(*[pair[0] for pair in pairs]), pairs, strict=True):
         try:
             numbers[card] = read_integer(number, least, most)
         except OddsError as error:

@@ -46,7 +46,8 @@ def by_every_method(expressions, shoe, tableau, given=TRUE):
     plan = Plan(tuple(expressions), tableau, given)
     split = SuitSplit(plan.grid.patterns, plan.grid.skip, shoe.places_held)
     on_arrays = [plan.grid.ways(shoe, NO_CARDS), split.ways(shoe)]
-    on_arrays += [plan.polynomial.ways(shoe)] if plan.polynomial else []
+    if polynomial := plan.polynomial:
+        on_arrays.append(dict(zip(polynomial.outcomes, polynomial.ways(shoe), strict=True)))
     spelled = [{plan.values_of(k): n for k, n in f.items()} for f in on_arrays if f is not None]
     for found in (plan.ways(shoe), *spelled):
         found.pop(plan.rest, None)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from textwrap import fill
 from typing import Any
 
-from exact_odds.bets.bet import Bet, line_names
+from exact_odds.bets.bet import Bet
 from exact_odds.document import shown
 from exact_odds.document.analysis import Analysis
 from exact_odds.document.assumed import assumed_facts
@@ -301,7 +301,7 @@ def _paytables(assumptions: Assumptions) -> tuple[str, str]:
     for key, bet in assumptions.bets.items():
         tests = [*(python(line.when.text) for line in bet.lines), "True"]
         nets = map(_net, assumptions.terms.nets(bet))
-        rows = list(zip(tests, nets, line_names(bet), strict=True))
+        rows = list(zip(tests, nets, bet.line_names, strict=True))
         if bet.offered:
             rows.insert(0, (python(f"not ({bet.offered.text})"), "None", "Not offered"))
         code += "".join(f" {test}" for test, _, _ in rows)

@@ -15,7 +15,7 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from exact_odds.bets.bet import detail_needed, line_names
+from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.expression import detail_read
 from exact_odds.document import shown
 from exact_odds.document.analysis import Analysis
@@ -146,7 +146,7 @@ class _Proof:
     def _write_draws(self) -> dict[str, list[float]]:
         """Write a row for each set of six cards. Return the ways of each bet's lines."""
         bets, labels = self.assumptions.bets, [*self.labels]
-        names = [f"{key}: {name}" for key, bet in bets.items() for name in line_names(bet)]
+        names = [f"{key}: {name}" for key, bet in bets.items() for name in bet.line_names]
         sheet = self._sheet(
             "Draws", ["Cards", "Ways to pick them", *names], [18, 18, *[14] * len(names)]
         )

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from statistics import NormalDist
 
-from exact_odds.bets.bet import Bet, has_jackpot, line_names, pays_amounts, with_paytable
+from exact_odds.bets.bet import Bet, has_jackpot, pays_amounts, with_paytable
 from exact_odds.bets.settlement import Terms
 from exact_odds.bets.wording import condition_in_words
 from exact_odds.document import Chart, Facts, Heading, Table, bars
@@ -138,7 +138,7 @@ def _paytables(key: str, assumptions: Assumptions, style: Style) -> list[Part]:
     if not others:
         return []
     columns: list[list[Figure]] = [
-        [*line_names(bet), "House edge", "Hit frequency", "Standard deviation"]
+        [*bet.line_names, "House edge", "Hit frequency", "Standard deviation"]
     ]
     for version in (bet, *others.values()):
         alone = assumptions._replace(bets={key: version})

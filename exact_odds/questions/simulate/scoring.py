@@ -393,5 +393,5 @@ def _stakes_and_gains(
         return stakes, won / draws
     positive = won > 0
     too_close = np.flatnonzero(abs(won) <= 1e-12 * size)
-    positive[too_close] = [lost < 0 for lost, _ in payoffs[too_close].edge_ratios()]
+    positive[too_close] = payoffs[too_close].edge_ratios()[0] < 0
     return stakes * positive, won / draws * positive
