@@ -120,6 +120,7 @@ def lookup(table: Sequence[int], index: Expression) -> Expression:
     return node(Lookup, tuple(map(int, table)), index)
 
 
+@lru_cache(maxsize=8_192)  # the parts of a condition come up again and again
 def apply(name: Operator, *operands: Expression | int) -> Expression:
     """Build an operation, simplified. ASSOCIATIVE ones take any number of operands; others, two."""
     parts = [constant(part) if isinstance(part, int) else part for part in operands]

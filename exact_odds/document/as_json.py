@@ -31,6 +31,8 @@ def write(document: Document, style: Style) -> Iterator[str]:
 
 def plain(value: object) -> object:
     """Convert a figure, or a tree of them, to JSON's own types."""
+    if value is None or type(value) in (str, int, float, bool):
+        return value
     if isinstance(value, Share):
         value = value.value
     if isinstance(value, _Decimal):

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -10,9 +12,12 @@ from exact_odds.engine import Coups
 from exact_odds.engine.contraction import Contraction
 from exact_odds.engine.patterns import split_by_draws
 from exact_odds.engine.suits import Group, SuitSplit
+from exact_odds.engine.totals import facts_of, possible_hands
+from exact_odds.engine.walk import Hand
 from exact_odds.game.cards import DECK, SUITS, Card
-from exact_odds.game.game import Coup, Game, dealt
+from exact_odds.game.game import HANDS, Coup, Game, dealt
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
+from exact_odds.game.tableau import Tableau
 from exact_odds.numeric import Array
 
 Kinds = dict[int, set[int]]  # the places in DECK that will do at some turns
@@ -27,14 +32,18 @@ def example_coups(expression: Expression, shoe: Shoe, coups: Coups, game: Game) 
     matrix = split.count_matrix(counts).clip(max=DRAW_SIZE)
     examples: dict[int, Coup] = {}
     for group, cells in split.cells():
+        wanted = {value: at for at, (value,) in enumerate(cells.outcomes) if value not in examples}
+        if not wanted:
+            continue
         weights = Contraction(matrix, group.labels.ndim).row_weights(group.columns, replace=False)
-        for code, (value,) in enumerate(cells.outcomes):
-            if value not in examples:
-                possible, places = np.zeros(weights.shape), cells.places[cells.codes == code]
-                possible.put(places, weights.take(places))
-                if possible.any():
-                    cards = _cards(_kinds(split, group, possible, matrix), counts)
-                    examples[value] = dealt(iter(cards), game, coups.tableau)
+        for value, code in wanted.items():
+            possible, places = np.zeros(weights.shape), cells.places[cells.codes == code]
+            possible.put(places, weights.take(places))
+            if possible.any():
+                cards = _cards(_kinds(split, group, possible, matrix), counts)
+                examples[value] = dealt(iter(cards), game, coups.tableau)
+        if len(examples) > expression.high - expression.low:
+            break
     return examples
 
 
@@ -69,3 +78,15 @@ def _cards(kinds: Kinds, counts: list[int]) -> list[Card]:
         left[place] -= 1
         cards[turn] = DECK[place]
     return [cards[turn] for turn in range(DRAW_SIZE)]
+
+
+@lru_cache(maxsize=4)
+def every_pair_of_hands(tableau: Tableau) -> tuple[list[tuple[Hand, Hand]], dict[object, Array]]:
+    """List the hands that the rules allow, those with fewest cards first, and their facts."""
+    pairs = sorted(possible_hands(tableau), key=lambda pair: -[*chain(*pair)].count(None))
+    columns: dict[object, Array] = {}
+    for side, hands in zip(HANDS, zip(*pairs, strict=True), strict=True):
+        facts = {hand: facts_of(hand, tableau) for hand in set(hands)}
+        for fact in facts[hands[0]]:
+            columns[side, fact] = np.array([facts[hand][fact] for hand in hands], np.int8)
+    return pairs, columns

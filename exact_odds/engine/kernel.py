@@ -26,7 +26,7 @@ MOST_CARDS_IN_TWO_PASSES = 100_000
 
 _MOST_SHOES_A_PASS = 1_024
 _MOST_CELLS_A_PASS = 1_000_000
-_MOSTLY_DISTINCT = 0.9  # of the rows of a matrix; then to copy the others costs more than it saves
+_MOSTLY_DISTINCT = 0.8  # of the rows of a matrix; then to copy the others costs more than it saves
 _CACHE_LINE = 8  # cells
 _TRANSPOSED_AT_ONCE = 4_096  # shoes, which then fit in the cache
 
@@ -171,12 +171,12 @@ class _Pass:
         numbers: dict[bytes, int] = {}
         which = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in matrix])
         if len(numbers) > _MOSTLY_DISTINCT * len(matrix):
-            which = np.arange(len(matrix))
-        distinct: Array = matrix[np.unique(which, return_index=True)[1]].astype(self.arithmetic)
-        product = self._buffer(len(distinct), self.width)
-        self.steps.append((np.matmul, distinct, monomials, product))
-        if len(distinct) == len(matrix):
+            product = self._buffer(len(matrix), self.width)
+            self.steps.append((np.matmul, matrix.astype(self.arithmetic, "C"), monomials, product))
             return product
+        distinct: Array = matrix[np.unique(which, return_index=True)[1]].astype(self.arithmetic)
+        product = np.zeros((len(distinct), self.width), self.arithmetic)  # `take` wants no gaps
+        self.steps.append((np.matmul, distinct, monomials, product))
         repeated: Array = np.zeros((len(matrix), self.width), self.arithmetic)
         self.steps.append((_take_rows, product, which, repeated))
         return repeated

@@ -12,7 +12,7 @@ from exact_odds.engine.walk import Hand, walk
 from exact_odds.game.cards import DECK, VALUES
 from exact_odds.game.game import HANDS
 from exact_odds.game.shoe import DRAW_SIZE, Shoe
-from exact_odds.game.tableau import Tableau
+from exact_odds.game.tableau import Tableau, choices_by_totals
 
 Values = tuple[int, ...]  # one for each of some expressions
 Ways = dict[Values, int]
@@ -62,7 +62,9 @@ class Totals:
     @cached_property
     def values(self) -> dict[Values, Values]:
         """The expressions' values, for each combination of facts that the tableau allows."""
-        readings = list(_ways_by_reading(tuple(self.facts), self.tableau))
+        of_player, of_banker = (_readings(hand, self.facts, self.tableau) for hand in HANDS)
+        pairs = possible_hands(self.tableau)
+        readings = list({of_banker[banker] + of_player[player] for player, banker in pairs})
         keys = [(leaf.hand, leaf.fact) for leaf in self.facts]
         coups = dict(zip(keys, zip(*readings, strict=True), strict=True))
         return dict(zip(readings, values_on(self.expressions, coups, len(readings)), strict=True))
@@ -86,6 +88,17 @@ class Totals:
 
 
 @lru_cache(maxsize=4)
+def possible_hands(tableau: Tableau) -> list[tuple[Hand, Hand]]:
+    """List each Player hand and Banker hand that the rules allow, without counting their ways."""
+    return [
+        ((player, third), (banker, last))
+        for (player, banker), choices in choices_by_totals(tableau).items()
+        for third, banker_draws in choices
+        for last in (VALUES if banker_draws else [None])
+    ]
+
+
+@lru_cache(maxsize=4)
 def _walked(tableau: Tableau) -> list[tuple[Hand, Hand, int]]:
     return list(walk(_VastShoe((_VAST,) * len(DECK)), tableau))
 
@@ -103,16 +116,16 @@ def _ways_by_reading(facts: tuple[HandFact, ...], tableau: Tableau) -> Ways:
 def _readings(side: str, facts: Sequence[HandFact], tableau: Tableau) -> dict[Hand, Values]:
     """Map each hand that one side could hold to the values of that side's facts."""
     wanted = [leaf.fact for leaf in facts if leaf.hand == side]
-    suited = not tableau.printed
+    hands = {hand: facts_of(hand, tableau) for hand in product(VALUES, (*VALUES, None))}
+    return {hand: tuple(map(known.__getitem__, wanted)) for hand, known in hands.items()}
 
-    def reading(initial: int, third: int | None) -> Values:
-        known = {
-            "initial": initial,
-            "natural": initial in tableau.naturals,
-            "drew": third is not None,
-            "total": (initial + (third or 0)) % 10,
-            "suited": suited,
-        }
-        return tuple(map(known.__getitem__, wanted))
 
-    return {hand: reading(*hand) for hand in product(VALUES, (*VALUES, None))}
+def facts_of(hand: Hand, tableau: Tableau) -> dict[str, int]:
+    initial, third = hand
+    return {
+        "initial": initial,
+        "natural": initial in tableau.naturals,
+        "drew": third is not None,
+        "total": (initial + (third or 0)) % 10,
+        "suited": not tableau.printed,
+    }

@@ -1,12 +1,14 @@
 """Finds coups with which to test another program on every rule and every pay line."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import cycle, islice, product
+
+import numpy as np
 
 from exact_odds.bets.bet import NOT_OFFERED, Bet, Multipliers, is_shown_by_every_coup
 from exact_odds.bets.condition import parse_condition
-from exact_odds.bets.evaluation import values_on
 from exact_odds.bets.expression import (
     TRUE,
     Expression,
@@ -20,16 +22,19 @@ from exact_odds.bets.expression import (
     negation,
     require_detail,
 )
-from exact_odds.bets.facts import NEXT_CARDS, Dealt, columns_of
+from exact_odds.bets.facts import NEXT_CARDS, Dealt
 from exact_odds.bets.mistakes import mistakes_in
 from exact_odds.document import Block, Document, Result, Table
 from exact_odds.document.assumed import cards_text, document_on
 from exact_odds.document.figures import Figure, InFull, Style
-from exact_odds.engine.examples import example_coups
+from exact_odds.engine.arrays import program
+from exact_odds.engine.examples import every_pair_of_hands, example_coups
+from exact_odds.engine.totals import reads_only_totals
+from exact_odds.engine.walk import Hand
 from exact_odds.errors import InputError, LimitError, OddsError, located, warn
-from exact_odds.game.cards import DECK, VALUES, Card, total_of
+from exact_odds.game.cards import BY_VALUE, DECK, VALUES, Card, total_of
 from exact_odds.game.game import Coup, Game, dealing_order, placed
-from exact_odds.game.shoe import Shoe, count_of
+from exact_odds.game.shoe import DRAW_SIZE, Shoe, count_of, counts_by_value, places_of
 from exact_odds.game.tableau import Tableau, cells_reached, choices_by_totals
 from exact_odds.options import taking
 from exact_odds.options.shared import BetOption, RuleOptions, ShoeOptions, TermOptions
@@ -46,6 +51,7 @@ from exact_odds.questions.deal import (
 
 _MOST_VALUES = 15
 MAX_MISTAKES = 5_000  # the most that are tried for one bet
+_coup_from = lru_cache(maxsize=256)(coup_from)  # every bet has the coups of the chart
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,7 @@ def vectors(options: VectorOptions) -> Vectors:
     """
     assumptions = assume(options, in_money=True)
     if assumptions.game.draws:
-        orders = list(_coups_for_the_chart(assumptions.shoe, assumptions.tableau))
+        orders = _coups_for_the_chart(assumptions.shoe, assumptions.tableau).copy()
     else:
         steps = _ranking_steps(assumptions)
         orders = [cards for step in steps for cards in _examples(step, assumptions).values()]
@@ -180,6 +186,22 @@ def _examples(expression: Expression, assumptions: Assumptions) -> dict[int, lis
     return {value: _in_shoe_order(coups[value], game, tableau) for value in sorted(coups)}
 
 
+def _any_examples(expression: Expression, assumptions: Assumptions) -> dict[int, list[Card]]:
+    """Like `_examples`, but much quicker on totals, where the shoe can deal every pair of hands."""
+    shoe, tableau = assumptions.shoe, assumptions.tableau
+    has_enough = shoe.infinite or min(counts_by_value(shoe)) >= DRAW_SIZE
+    if not (has_enough and assumptions.game.draws and reads_only_totals(expression)):
+        return _examples(expression, assumptions)
+    hands, columns = every_pair_of_hands(tableau)
+    (values,) = program([expression])(columns)
+    examples = {}
+    for value, place in np.transpose(np.unique(values, return_index=True)).tolist():
+        player, (banker, last) = hands[place]
+        ways = _values_making(tableau, player, banker, [last], place)
+        examples[value] = _first_held(ways, shoe, place) or []
+    return examples
+
+
 class _Collection:
     """The coups chosen so far. They are also kept as columns, to evaluate conditions on."""
 
@@ -192,11 +214,9 @@ class _Collection:
         game, tableau = self.assumptions.game, self.assumptions.tableau
         if (known := tuple(map(self.assumptions.shoe.detail.blur, cards))) in self.coups:
             return
-        coup = self.coups[known] = coup_from(known, game, tableau)
-        places = dict(placed(Coup(coup.player, coup.banker)))
-        places |= zip(NEXT_CARDS, cycle(known), strict=False)  # no bet reads a card past the last
-        for name, value in columns_of(places, tableau).items():
-            self.columns.setdefault(name, []).extend(value)
+        coup = self.coups[known] = _coup_from(known, game, tableau)
+        for name in {*coup.columns, *NEXT_CARDS}:  # no bet reads a card past the last
+            self.columns.setdefault(name, []).extend(coup.columns.get(name, [0]))
 
     def show_each_mistake(self, key: str) -> None:
         """Add coups until each likely mistake in programming this bet would change a net."""
@@ -222,7 +242,7 @@ class _Collection:
         impossible = set()
         for alike in by_cards.values():  # one search serves those that read the same cards
             while alike := self._unmet(alike):
-                examples = _examples(first_match(alike), self.assumptions)
+                examples = _any_examples(first_match(alike), self.assumptions)
                 examples.pop(len(alike), None)
                 if not examples:
                     impossible |= set(alike)
@@ -236,9 +256,9 @@ class _Collection:
         return impossible
 
     def _unmet(self, conditions: list[Expression]) -> list[Expression]:
-        by_coup = values_on(conditions, self.columns, len(self.coups))
-        by_condition = zip(conditions, *by_coup, strict=True)
-        return [condition for condition, *values in by_condition if not any(values)]
+        columns = {name: np.array(column, np.int8) for name, column in self.columns.items()}
+        by_condition = zip(conditions, program(conditions)(columns), strict=True)
+        return [condition for condition, holds in by_condition if not holds.any()]
 
 
 def _changes_of_net(bet: Bet, assumptions: Assumptions) -> Iterator[Iterator[Expression]]:
@@ -293,44 +313,50 @@ def _in_shoe_order(coup: Coup, game: Game, tableau: Tableau) -> list[Card]:
     return [cards[at] for at in dealing_order(tableau, len(coup.player) > 2, len(coup.banker) > 2)]
 
 
-def _coups_for_the_chart(shoe: Shoe, tableau: Tableau) -> Iterator[list[Card]]:
-    """Yield coups that reach every pair of two-card totals and every cell of the chart."""
+@lru_cache(maxsize=1)
+def _coups_for_the_chart(shoe: Shoe, tableau: Tableau) -> list[list[Card]]:
+    """List coups that reach every pair of two-card totals and every cell of the chart."""
     reached: set[object] = set()
+    coups = []
     for number, ((player, banker), choices) in enumerate(choices_by_totals(tableau).items()):
         for third, banker_draws in choices:
             shows = {(player, banker), *cells_reached(tableau, [(player, banker, third)])}
             if shows <= reached:
                 continue
-            ways = _values_making(
-                tableau, player, banker, third, banker_draws, number + (third or 0)
-            )
-            deals = (_cards_of(values, shoe, number) for values in ways)
-            if cards := next(filter(None, deals), None):
+            turn = number + (third or 0)
+            lasts = _varied(turn + 1) if banker_draws else [None]
+            ways = _values_making(tableau, (player, third), banker, lasts, turn)
+            if cards := _first_held(ways, shoe, number):
                 reached |= shows
-                yield cards
+                coups.append(cards)
+    return coups
+
+
+def _varied(turn: int) -> list[int]:
+    """List the ten values, starting from one that changes with `turn`."""
+    return [(turn * 3 + step) % 10 for step in VALUES]
 
 
 def _values_making(
-    tableau: Tableau, player: int, banker: int, third: int | None, banker_draws: bool, turn: int
+    tableau: Tableau, player: Hand, banker: int, lasts: Sequence[int | None], turn: int
 ) -> Iterator[list[int]]:
-    """Yield the card values, in shoe order, that make these totals. `turn` varies the order."""
-    varied = [(turn * 3 + step) % 10 for step in VALUES]
-    firsts = [tableau.printed.value] if tableau.printed else varied
-    lasts = varied[3:] + varied[:3] if banker_draws else [None]
-    for first, second, last in product(firsts, varied[::-1], lasts):
-        values = [first, second, (player - first) % 10, (banker - second) % 10, third, last]
+    """Yield card values, in shoe order, that make these hands. `lasts` may be Banker's third."""
+    firsts = [tableau.printed.value] if tableau.printed else _varied(turn)
+    for first, second, last in product(firsts, _varied(turn)[::-1], lasts):
+        values = [first, second, (player[0] - first) % 10, (banker - second) % 10, player[1], last]
         yield [value for value in values[bool(tableau.printed) :] if value is not None]
+
+
+def _first_held(ways: Iterable[list[int]], shoe: Shoe, turn: int) -> list[Card] | None:
+    return next(filter(None, (_cards_of(values, shoe, turn) for values in ways)), None)
 
 
 def _cards_of(values: list[int], shoe: Shoe, turn: int) -> list[Card] | None:
     """Pick cards of these values, varying ranks and suits; None if the shoe lacks them."""
     taken: list[int] = []
     for value in values:
-        held = [
-            at
-            for at in shoe.places_held
-            if DECK[at].value == value and (shoe.infinite or taken.count(at) < shoe.counts[at])
-        ]
+        places = places_of(BY_VALUE.labels()[str(value)])
+        held = [at for at in places if shoe.counts[at] > taken.count(at) * (not shoe.infinite)]
         if not held:
             return None
         taken.append(held[(turn + 5 * len(taken)) % len(held)])

@@ -16,6 +16,7 @@ MAX_CELLS = 5_000_000  # held at once
 LOOSEST = 0.001  # no answer is given if a chance has a wider bound
 WORK_PER_PIECE = 4_000  # what Python itself spends on one, in cells
 WIDEST_GAP = 2_000  # narrower ones are cheaper to fill with zeros
+_STRETCH = 32_000  # cells
 
 
 class TooLargeError(LimitError):
@@ -43,25 +44,42 @@ def added(pieces: list[Piece]) -> list[Block]:
         first = run[0][0]
         if (room := room - (end - first)) < 0:
             raise TooLargeError
-        total = np.zeros(end - first)
-        for start, chances, factor in run:
-            total[start - first : start - first + len(chances)] += chances * factor
-        blocks.append((first, total))
+        blocks.append((first, _sum_of(run, first, end)))
     return blocks
+
+
+def _sum_of(pieces: list[Piece], first: int, end: int) -> Array:
+    """Add up pieces that lie from `first` to `end`, a stretch at a time, to stay in the cache."""
+    total = np.empty(end - first)
+    for low in range(first, end, _STRETCH):
+        total[low - first :][:_STRETCH] = 0
+        for start, chances, factor in pieces:
+            if start < low + _STRETCH and low < start + len(chances):
+                part = chances[max(low - start, 0) : low + _STRETCH - start]
+                place = max(low, start) - first
+                into = total[place : place + len(part)]
+                into += part * factor
+    return total
 
 
 def trimmed(blocks: list[Block], least: float) -> tuple[list[Block], float]:
     """Cut chances below `least` off both ends of each block. Also return the total chance cut."""
     kept, dropped = [], 0.0
     for start, chances in blocks:
-        large = chances >= least
-        first, last = int(large.argmax()), len(large) - int(large[::-1].argmax())
-        if large[first]:
+        first = _count_under(least, chances)
+        last = len(chances) - _count_under(least, chances[first:][::-1])
+        dropped += chances[:first].sum() + chances[last:].sum()
+        if first < last:
             kept.append((start + first, chances[first:last]))
-            dropped += chances[:first].sum() + chances[last:].sum()
-        else:
-            dropped += chances.sum()
     return kept, dropped
+
+
+def _count_under(least: float, chances: Array) -> int:
+    """Count the chances before the first that is `least` or more."""
+    for low in range(0, len(chances), _STRETCH):
+        if (large := chances[low : low + _STRETCH] >= least).any():
+            return low + int(large.argmax())
+    return len(chances)
 
 
 def flattened(blocks: list[Block]) -> tuple[Array, Array]:

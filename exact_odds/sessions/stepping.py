@@ -31,6 +31,7 @@ from exact_odds.sessions.unending import Bounds, bounds_of
 
 _MOST_EXACT_STEPS = 300_000
 _COUPS_BETWEEN_TRIMS = 8
+_WIDE_RUNG, _HARMLESS = 40_000, 6e-9  # with so many cells to a rung, this chance may be dropped
 _MOST_ENDLESS_COUPS = 1_000  # how many coups ahead to plan for, where there is no limit
 _WORK_BEFORE_JUDGING = MAX_WORK // 100  # enough to see how the cost grows, and how fast play ends
 
@@ -155,13 +156,17 @@ def by_trimming(
     play: Play, progress: Progress | None, work: int, negligible: float = 1e-18
 ) -> Ending:
     """Solve a session in about so much `work`, dropping as many unlikely nets as that needs."""
-    run, least = _Run(play), negligible
+    run, least, last_dropped = _Run(play), negligible, 0.0
     run.most_cells = 6 * MAX_CELLS  # room for the trimming to catch up with a jump
     for coup in run.coups():
-        left = (play.coups or coup + _MOST_ENDLESS_COUPS) - coup
+        left, dropped = (play.coups or coup + _MOST_ENDLESS_COUPS) - coup, run.tallies.dropped
         is_ahead = run.last_work * left < work - run.work and run.cells < 3 * MAX_CELLS
-        least = max(least / 1.5, negligible) if is_ahead else least * 3
+        # Most of the work is on nets so unlikely that even a tight bound has room for them.
+        is_wide = run.cells > _WIDE_RUNG * len(run.playing)
+        has_room = is_wide and 3 * last_dropped * left < _HARMLESS - dropped
+        least = least * 3 if has_room or not is_ahead else max(least / 1.5, negligible)
         run.tidy(least)
+        last_dropped = run.tallies.dropped - dropped
         if run.tallies.dropped > LOOSEST or run.work > 2 * work:
             raise TooLargeError
         if progress:

@@ -15,13 +15,6 @@ _MOST_STEPS_DOWN = 40  # odder amounts are shared between their neighbors on a c
 _STRIP = 10  # the height of the strip near ruin, in worst losses
 
 
-def _log_growth(nets: Array, chances: Array, rate: float) -> Array:
-    """For each row of nets, the logarithm of the mean of exp(rate * net)."""
-    top = nets.max(axis=-1, keepdims=True)  # taken out first, so that nothing overflows
-    scaled = (chances * np.exp(rate * (nets - top))).sum(axis=-1)
-    return np.asarray(rate * top[..., 0] + np.log(np.maximum(scaled, 1e-300)))
-
-
 def highest_likely(nets: Array, chances: Array, coups: Array, tail: float) -> float:
     """Find a sum that is passed with a chance of at most `tail`, by Chernoff's bound.
 
@@ -31,8 +24,10 @@ def highest_likely(nets: Array, chances: Array, coups: Array, tail: float) -> fl
     spread = sqrt(coups @ ((nets - means) ** 2 * chances).sum(axis=1))
     least_rate = 1e-3 / max(spread, np.ptp(nets, axis=1).max(), 1)
     rates = np.geomspace(least_rate, 100 / (spread + 1), 60)
-    bounds = ((coups @ _log_growth(nets, chances, rate) - log(tail)) / rate for rate in rates)
-    return float(min(coups @ nets.max(axis=1), *bounds))
+    tops = nets.max(axis=1)  # taken out first, so that nothing overflows
+    growth = (chances * np.exp(rates[:, None, None] * (nets - tops[:, None]))).sum(axis=2)
+    bounds = (np.log(np.maximum(growth, 1e-300)) @ coups - log(tail)) / rates
+    return float(coups @ tops + min(bounds.min(), 0))
 
 
 def likely_sums(weights: Mapping[Any, int], coups: int, tail: float) -> tuple[float, float]:

@@ -10,9 +10,6 @@ from exact_odds.game.shoe import DRAW_SIZE, Shoe
 from exact_odds.game.tableau import Tableau
 from exact_odds.numeric import Array
 
-_COUNT_BITS = 12  # a shoe holds at most 1,450 cards
-_COUNTS_A_WORD = 5
-
 
 def burn_for(card: Card) -> int:
     """Return how many cards are burned unseen when this one is turned up to start a shoe."""
@@ -50,21 +47,24 @@ class Dealt:
         while (going_on := (starts[-1] < size - cut_card) & (starts[-1] <= latest)).any():
             taken = burn + used.take(offsets + starts[-1] + burn, mode="clip").astype(np.int64)
             starts.append(starts[-1] + going_on * taken)
-        before, start = np.array(starts[:-1]).T, np.array(starts[1:]).T
+        by_shoe = np.array(starts, np.int16).T.copy()
+        before, start = by_shoe[:, :-1], by_shoe[:, 1:]
         is_dealt = (before < size - cut_card) & (before < start) & (start <= latest)
         self.shoe, self.number = np.nonzero(is_dealt)
         self._start, self.cut_after = start[is_dealt], size - before[is_dealt]
         self.unseen = size - 1 - self._start + self._first[self.shoe] + burn * self.number
-        self._burned_later = (self.shoe[:, None], self._start[:, None] + np.arange(burn))
+        self._last_seen = offsets[self.shoe] + self._start - 1  # with the shoes end to end
+        owners, places = np.nonzero(np.arange(1, self._first.max()) < self._first[:, None])
+        self._burned_first = owners, places + 1
+        self._burned_later = self.shoe[:, None], self._start[:, None] + np.arange(burn)
 
     def running(self, table: ArrayLike, some: Array | slice = slice(None)) -> Array:
         """Sum `table`, a number for each card of DECK, over the cards seen before `some` coups."""
         sums = np.asarray(table, np.int64).take(self.order)
         sums[self._burned_later] = 0
+        sums[self._burned_first] = 0
         np.cumsum(sums, axis=1, out=sums)
-        burned = sums[np.arange(self.shoes), self._first - 1] - sums[:, 0]
-        shoe = self.shoe[some]
-        return np.asarray(sums[shoe, self._start[some] - 1] - burned[shoe])
+        return sums.take(self._last_seen[some])
 
     def counts(self, some: Array, detail: Detail) -> Array:
         """Count the unseen cards of each label before each of `some` coups, a row to a coup."""
@@ -72,14 +72,16 @@ class Dealt:
         kinds = np.array([labels.index(detail.blur(card)) for card in DECK])
         whole = np.bincount(kinds[self.order[0]], minlength=len(labels))
         unseen = np.empty((len(labels), len(some)), np.int16)
-        for first in range(0, len(labels), _COUNTS_A_WORD):  # one running sum carries several
-            width = min(_COUNTS_A_WORD, len(labels) - first)
-            shifts = _COUNT_BITS * np.arange(width, dtype=np.int64)
-            table = np.zeros(len(labels), np.int64)
-            table[first : first + width] = 1 << shifts
+        # One running sum carries as many counts as its bits hold: eight decks' ten values fit.
+        bits, waiting = [held.bit_length() for held in whole.tolist()], [*range(len(labels))]
+        while waiting:
+            table, shifts, used = np.zeros(len(labels), np.int64), {}, 0
+            while waiting and used + bits[waiting[-1]] < 63:
+                label = waiting.pop()
+                table[label], shifts[label], used = 1 << used, used, used + bits[label]
             packed = self.running(table[kinds], some)
-            for label, shift in enumerate(shifts, first):
-                unseen[label] = whole[label] - (packed >> shift & 2**_COUNT_BITS - 1)
+            for label, shift in shifts.items():
+                unseen[label] = whole[label] - (packed >> shift & 2 ** bits[label] - 1)
         return unseen.T
 
 
