@@ -5,38 +5,29 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import commands, fair_logs, games, page, release, shoes, site
+from tests.benchmarks import commands, everything, fair_logs, page, shoes, site
 from tests.helpers import ROOT
 
 BENCHMARKS = {
+    "everything": everything.everything,
     "plain": commands.plain,
     "vary": commands.vary,
-    "bets": commands.bets,
-    "warm": release.warm,
-    "cold": release.cold,
-    "memory": release.memory,
+    "memory": everything.memory,
     "kernel": shoes.kernel,
-    "batch": shoes.batch,
-    "simulate": shoes.simulate,
-    "table": shoes.table,
     "counter": shoes.counter,
     "coverage": shoes.coverage,
     "sessions": commands.sessions,
-    "evenings": commands.evenings,
-    "luck": commands.luck,
-    "choices": commands.choices,
-    "games": games.games,
-    "design": commands.design,
-    "audit": commands.audit,
     "fairness": fair_logs.fairness,
-    "page": page.page,
+    "load": page.load,
     "site": site.site,
 }
+PARTS = {"quick": everything.quick, "warm": everything.warm}  # of "everything"
+NAMED = BENCHMARKS | PARTS
 
-if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
-    sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
+if unknown := set(sys.argv[1:]) - NAMED.keys():
+    sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {', '.join(NAMED)}.")
 compileall.compile_dir(ROOT / "exact_odds", quiet=1)  # as an install would
 with tempfile.TemporaryDirectory() as folder:
     for name in sys.argv[1:] or BENCHMARKS:
-        print(f"\n{name}: {BENCHMARKS[name].__doc__}")
-        BENCHMARKS[name](Path(folder))
+        print(f"\n{name}: {NAMED[name].__doc__}")
+        NAMED[name](Path(folder))

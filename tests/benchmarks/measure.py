@@ -17,14 +17,16 @@ print(status, used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
 
 class Cost(NamedTuple):
     seconds: float
-    megabytes: float
-    output: str
+    megabytes: float | None
+    output: object
 
 
-def once(command):
+def once(command, may_refuse=False):
     launch = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
     done = subprocess.run(launch, capture_output=True, text=True, check=True)
     status, seconds, peak = done.stderr.split()[-3:]
+    if may_refuse and status == "512":
+        return None
     assert status in ("0", "256"), done.stderr or done.stdout  # an audit may exit with 1
     return Cost(
         float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10), done.stdout

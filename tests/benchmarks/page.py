@@ -4,12 +4,10 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from random import Random
-from statistics import median, quantiles
 
 import psutil
 
 from tests import naive
-from tests.browser.chromium import launch
 from tests.browser.reading import common, settled
 from tests.serving import serving
 
@@ -26,32 +24,26 @@ WATCH = """() => {
 }"""
 
 
-def key_presses(server, dealt=400):
-    from playwright.sync_api import sync_playwright
-
-    cards = Random(1).sample(naive.DECK * 8, dealt)
-    with sync_playwright() as playwright:
-        browser = launch(playwright)
-        for name, suits in (("ranks and suits", True), ("ranks alone", False)):
-            page, lags = browser.new_page(service_workers="block"), []
-            page.goto(server.address)
-            page.locator("[data-bet=banker]").wait_for()
-            page.keyboard.press("k")  # so that the site's Python has started
-            page.locator("#hands [role=img]").wait_for(timeout=120_000)
-            page.keyboard.press("Backspace")
-            settled(page)
-            page.evaluate(WATCH)
-            for card in cards:
-                for key in [card[:-1].replace("10", "t"), *card[-1] * suits]:
-                    page.evaluate("lags.length = 0")
-                    page.keyboard.press(key)
-                    while not page.evaluate("lags.length"):
-                        page.wait_for_timeout(10)
-                lags.append(page.evaluate("lags[0]"))
-                page.wait_for_timeout(150)
-            slow = quantiles(lags, n=20)[-1]
-            print(f"  a key press, {name}: median {median(lags):.0f} ms, 95% within {slow:.0f} ms")
-            page.close()
+def key_presses(browser, server, dealt):
+    """Type so many cards with their suits, and list the milliseconds until each is priced."""
+    page, lags = browser.new_page(service_workers="block"), []
+    page.goto(server.address)
+    page.locator("[data-bet=banker]").wait_for(timeout=120_000)
+    page.keyboard.press("k")  # so that the site's Python has started
+    page.locator("#hands [role=img]").wait_for(timeout=120_000)
+    page.keyboard.press("Backspace")
+    settled(page)
+    page.evaluate(WATCH)
+    for card in Random(1).sample(naive.DECK * 8, dealt):
+        for key in (card[:-1].replace("10", "t"), card[-1]):
+            page.evaluate("lags.length = 0")
+            page.keyboard.press(key)
+            page.wait_for_timeout(200)  # to ask sooner would slow the page
+            while not page.evaluate("lags.length"):
+                page.wait_for_timeout(50)
+        lags.append(page.evaluate("lags[0]"))
+    page.close()
+    return lags
 
 
 def _megabytes(server):
@@ -98,9 +90,8 @@ def _clients(server):
     print(f"  20 clients at once: {agree} of {len(shoes)} answers are the library's")
 
 
-def page(_):
-    """a whole shoe typed into the page; 10,000 requests; 20 clients at once"""
+def load(_):
+    """10,000 requests; 20 clients at once"""
     with serving() as server:
-        key_presses(server)
         _memory(server)
         _clients(server)

@@ -10,7 +10,6 @@ import numpy as np
 
 import exact_odds
 from exact_odds.batch import outcome_ways
-from exact_odds.engine import kernel as kernel_module
 from tests.benchmarks import rivals
 from tests.benchmarks.measure import PROGRAM, compare
 
@@ -66,69 +65,6 @@ def kernel(folder):
         times[f"{name}, the first 5 shoes"] = median(seconds)
     for name, seconds in times.items():
         print(f"  {name:44}{seconds * 1e6:12.2f} µs{theirs / seconds:12.4g}x C's speed")
-    _where_the_time_goes(rows)
-
-
-def _where_the_time_goes(rows):
-    spent, original = Counter(), kernel_module._Pass.__call__
-
-    def clocked(operation):
-        return lambda *operands: spent.update({operation.__name__: timed(operation, *operands)[1]})
-
-    def profiled(one_pass, counts):
-        steps = one_pass.steps
-        one_pass.steps = [(clocked(operation), *operands) for operation, *operands in steps]
-        result = original(one_pass, counts)
-        one_pass.steps = steps
-        return result
-
-    kernel_module._Pass.__call__ = profiled
-    outcome_ways(rows)
-    kernel_module._Pass.__call__ = original
-    print(
-        "  kernel steps:", ", ".join(f"{n} {s / spent.total():.0%}" for n, s in spent.most_common())
-    )
-
-
-def batch(folder):
-    """the batch command on the three main bets"""
-    commands = {}
-    for size in (100_000, 1_000_000):
-        table = np.column_stack([np.arange(size), depleted(size)])
-        file = folder / f"{size}-shoes.csv"
-        np.savetxt(file, table, "%d", ",", header="id,0,1,2,3,4,5,6,7,8,9", comments="")
-        commands[f"{size:,} rows"] = [PROGRAM, "batch", file, "--output", folder / "edges.csv"]
-    compare(commands, rounds=3)
-
-
-def simulate(folder):
-    """the simulate command on one core, and a coup's cost against the C baseline's for a shoe"""
-    rows = depleted(100_000)
-    plays = {
-        "dragon-7, tags": (["--bet", "dragon-7", "--tags", TAGS, "--trigger", 4], 100_000),
-        "dragon-7, tags, ten times the shoes": (
-            ["--bet", "dragon-7", "--tags", TAGS, "--trigger", 4],
-            1_000_000,
-        ),
-        "dragon-7, perfect play": (["--bet", "dragon-7"], 100_000),
-        "banker, perfect play": (["--bet", "banker"], 100_000),
-        "player-dragon-bonus, perfect play": (["--bet", "player-dragon-bonus"], 100_000),
-    }
-    shared = [PROGRAM, "simulate", "--seed", 1, "--value", "coups_per_shoe.estimate", "--shoes"]
-    costs = compare(
-        {name: [*shared, shoes, *play] for name, (play, shoes) in plays.items()}, rounds=1
-    )
-    baseline = median(in_c(folder, rows)[1] for _ in range(3)) / len(rows)
-    for name, (_, shoes) in plays.items():
-        coup = costs[name].seconds / (shoes * float(costs[name].output))
-        print(f"  {name:44}{coup * 1e6:9.2f} µs a coup{coup / baseline:7.2f}x C's shoe")
-
-
-def table(_):
-    """the ten Egalite bets together, against one of them"""
-    line = [PROGRAM, "simulate", "--shoes", 20_000, "--seed", 1, "--bet"]
-    for play in ([], ["--level", 2]):
-        compare({f"{bet} {play}": [*line, bet, *play] for bet in ("tie-7", "egalite")}, rounds=3)
 
 
 def counter(folder):

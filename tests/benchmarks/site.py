@@ -89,5 +89,5 @@ def site(_):
             plain = plain or seconds
             print(f"  {name:30}{seconds:6.2f} s{seconds / plain:7.1f}x{size:8.0f} kB")
         host.shutdown()
-    with hosting() as fast:
-        key_presses(fast, 60)
+        with hosting() as fast:
+            print(f"  a key press: {median(key_presses(browser, fast, 60)):.0f} ms")

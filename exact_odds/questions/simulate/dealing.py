@@ -64,7 +64,7 @@ class Dealt:
         sums[self._burned_later] = 0
         sums[self._burned_first] = 0
         np.cumsum(sums, axis=1, out=sums)
-        return sums.take(self._last_seen[some])
+        return np.asarray(sums.take(self._last_seen[some]))
 
     def counts(self, some: Array, detail: Detail) -> Array:
         """Count the unseen cards of each label before each of `some` coups, a row to a coup."""
