@@ -225,9 +225,9 @@ class Style(NamedTuple):
     def decimals(self, part: Fraction | float) -> int:
         """How many decimals a percentage needs so that it does not pass for 0% or 100%."""
         top, bottom = part.as_integer_ratio()
-        gap = Fraction(min(abs(top), abs(bottom - abs(top))), bottom)
-        digits = self.digits
-        while self.is_slight(gap) and gap * 10 ** (digits + 1) < 1:
+        gap, digits = min(abs(top), abs(bottom - abs(top))), self.digits
+        is_slight = 0 < gap * 10 ** max(digits + 1, 2) < bottom
+        while is_slight and gap * 10 ** (digits + 1) < bottom:
             digits += 1
         return digits
 
@@ -237,7 +237,10 @@ class Style(NamedTuple):
     def _fine(self, figure: Fine, part: Fraction) -> str:
         if isinstance(figure, Chance) and (not part or (self.is_slight(part) and not self.exact)):
             return self.one_in(part)
-        return self._replace(digits=self.decimals(part) if part else 0).text(Share(*figure))
+        digits = self.decimals(part) if part else 0
+        return (self if digits == self.digits else self._replace(digits=digits)).text(
+            Share(*figure)
+        )
 
     def _certain(self, ends: list[Figure], middle: Figure) -> str:
         """Write a bounded figure with only the digits on which its two ends agree."""

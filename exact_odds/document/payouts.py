@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import compress
 
 from exact_odds.bets.bet import LOSE, Bet, Line, Multiple, has_envy, has_jackpot, takes_commission
 from exact_odds.bets.settlement import Terms
@@ -20,7 +21,8 @@ from exact_odds.wording import listed
 
 def _fixed(line: Line, terms: Terms) -> Fraction:
     """What the line pays to 1 with no jackpot, envy or multiplier."""
-    return terms.pays(line._replace(jackpot=Fraction(0), envy=Fraction(0)))
+    has_amounts = line.jackpot or line.envy
+    return terms.pays(line._replace(jackpot=Fraction(0), envy=Fraction(0)) if has_amounts else line)
 
 
 def _posted(line: Line, terms: Terms) -> str:
@@ -47,10 +49,13 @@ def line_payouts(bet: Bet, odds: BetOdds, terms: Terms, style: Style) -> list[Nu
 
 def pays_summary(bet: Bet, odds: BetOdds, terms: Terms, *, as_typed: bool = True) -> Numeral:
     """Sum up what the bet pays in a few words. With `as_typed`, a "for 1" payout is repeated."""
+    can_win = [
+        pays > 0 and bool(weight or not odds.hit_frequency)
+        for pays, weight in zip(odds.payouts, odds.weights, strict=True)
+    ]
     winning = [
-        (line if as_typed else line._replace(for_one=False), priced.pays)
-        for line, priced in zip(bet.lines, odds.lines, strict=False)
-        if priced.pays > 0 and (priced.probability or not odds.hit_frequency)
+        (line if as_typed else line._replace(for_one=False), pays)
+        for line, pays in compress(zip(bet.lines, odds.payouts, strict=False), can_win)
     ]
     if not winning:
         return Numeral("nothing")

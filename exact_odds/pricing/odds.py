@@ -123,7 +123,7 @@ class BetOdds:
 
     @property
     def hit_frequency(self) -> Fraction:
-        return self.before_fee.chance(lambda net: net > 0)
+        return self.before_fee.chance(lambda net: net.numerator > 0)
 
     @property
     def push_frequency(self) -> Fraction:

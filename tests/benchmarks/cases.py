@@ -64,7 +64,7 @@ def cases(folder, seed, size):
         "edges, new bets": ("edges", shoe | {"bets": ["all" if is_large else new]}),
         "edges, multiplied": ("edges", {"bets": [str(multiplied)]}),
         "batch": ("batch", {"file": shoes_file(folder, 10_000 * size), "bets": [side]}),
-        "bets": ("bets", {"name": side} if is_large else {}),
+        "bets": ("bets", {"name": "all" if is_large else side}),
         "chance": ("chance", shoe | {"condition": f"of_a_kind(2) >= {1 + is_large}"}),
         "chance, many coups": ("chance", {"condition": "tie", "coups": 80 * size}),
         "paytable": ("paytable", shoe | {"bets": [on_cards]}),

@@ -15,6 +15,7 @@ from tests.helpers import ROOT
 
 FRONTS = ("command", "library", "http", "page")
 SEED = 2027
+NO_FIGURES = {"summary", "rule", "source", "vectors", "assumptions", "message", "why"}
 
 
 def released_bets(folder):
@@ -28,8 +29,7 @@ def agree(old, new):
     if isinstance(old, dict) and isinstance(new, dict):
         if "error_bound" in old and "error_bound" in new:
             return abs(old["decimal"] - new["decimal"]) <= old["error_bound"] + new["error_bound"]
-        words = {"summary", "rule", "source", "vectors", "assumptions", "message", "why"}
-        return all(agree(old[key], new[key]) for key in old.keys() & new.keys() - words)
+        return all(agree(old[key], new[key]) for key in old.keys() & new.keys() - NO_FIGURES)
     if isinstance(old, list) and isinstance(new, list):
         return len(old) == len(new) and all(map(agree, old, new))
     if isinstance(old, float) and isinstance(new, float):

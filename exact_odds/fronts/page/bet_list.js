@@ -10,17 +10,20 @@ export const MOST_CHARTED = 4;
 const MOST_FOUND = 25;
 
 let pinsDrawn = Infinity;
+/** The rows last drawn, by all that they show but their figures. @type {Map<string, HTMLElement>} */
+let rowsDrawn = new Map();
 
 /** The keys of the bets in the family that is typed, or else with a name that holds it. */
 function found() {
   const [wanted, bets] = [plainName(get("find")), Object.entries(game().bets)];
+  if (!wanted) return [];
   const family = bets.filter(([, { fields }]) => plainName(fields.family) === wanted);
   const named = bets.filter(([key, { name, fields }]) =>
     [key, name, fields.family, ...(fields.other_names ?? [])].some((text) =>
       nameHolds(text, get("find")),
     ),
   );
-  return wanted ? (family.length ? family : named).map(([key]) => key) : [];
+  return (family.length ? family : named).map(([key]) => key);
 }
 
 /** The bets that must be priced, beside the usual ones. */
@@ -61,8 +64,17 @@ export function drawBets(rows, inPlay) {
   const matches = rows.filter(({ key }) => keys.includes(key));
   const decided = rows.filter((row) => inPlay && row.is_decided && !matches.includes(row));
   const open = rows.filter((row) => !decided.includes(row) && !matches.includes(row));
-  const table = (/** @type {Row[]} */ some) =>
-    some.length > 0 && betTable(some.map((row) => betRow(row, ticked, pins)));
+  const earlier = rowsDrawn;
+  rowsDrawn = new Map();
+  const drawnRow = (/** @type {Row} */ row) => {
+    const look = JSON.stringify([row.key, row.name, row.pays, row.favors, ticked, pins]);
+    const made = earlier.get(look) ?? betRow(row, ticked, pins);
+    [made.children[2].textContent, made.children[3].textContent] = [row.wins, row.edge];
+    rowsDrawn.set(look, made);
+    return made;
+  };
+  const table = (/** @type {Row[]} */ some) => some.length > 0 && betTable(some.map(drawnRow));
+  const focused = document.activeElement?.closest("#bets, #found") && document.activeElement.id;
   const folded = (/** @type {string} */ title, /** @type {Row[]} */ some, isOpen = false) =>
     some.length > 0 &&
     el("details", { class: "more", open: isOpen }, el("summary", {}, title), table(some));
@@ -85,6 +97,8 @@ export function drawBets(rows, inPlay) {
     ),
     folded("Bets that are already decided", decided),
   );
+  // A row that is used again loses the focus as it moves.
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
 /** @param {HTMLElement[]} rows */
@@ -109,7 +123,7 @@ function betTable(rows) {
 }
 
 /** @param {Row} row @param {string[]} ticked @param {string[]} pins */
-function betRow({ key, name, pays, wins, edge, favors }, ticked, pins) {
+function betRow({ key, name, pays, favors }, ticked, pins) {
   /** @param {string} state @param {string} verb @param {string[]} chosen */
   const box = (state, verb, chosen, most = Infinity) => {
     const others = chosen.filter((each) => each !== key);
@@ -140,8 +154,8 @@ function betRow({ key, name, pays, wins, edge, favors }, ticked, pins) {
       favors && el("span", { class: "badge" }, "▲ favors the bettor"),
     ),
     el("td", { class: "number roomy" }, pays),
-    el("td", { class: "number roomy" }, wins),
-    el("td", { class: "number edge" }, edge),
+    el("td", { class: "number roomy" }),
+    el("td", { class: "number edge" }),
     box("chart", "Chart", ticked, MOST_CHARTED),
     box("pins", "Pin", pins),
   );

@@ -333,7 +333,8 @@ def _priced(state: _Shoe, finished: int, keys: Iterable[str]) -> Screen:
 
 def _rows(analysis: Analysis) -> list[Screen]:
     """List the main bets, and then the others, best first. `rank` is 0 for the best of all."""
-    best_first = sorted(analysis.bets, key=lambda key: analysis.bets[key].house_edge)
+    edges = {key: odds.house_edge for key, odds in analysis.bets.items()}
+    best_first = sorted(edges, key=lambda key: (float(edges[key]), edges[key]))  # floats are quick
     keys = dict.fromkeys([*analysis.assumptions.game.outcomes, *best_first])
     return [
         {
@@ -341,9 +342,9 @@ def _rows(analysis: Analysis) -> list[Screen]:
             "name": analysis.assumptions.bets[key].name,
             "pays": bet_pays(key, analysis),
             "wins": STYLE.text(Chance(odds.hit_frequency)),
-            "edge": STYLE.text(Fine(odds.house_edge)),
+            "edge": STYLE.text(Fine(edges[key])),
             "rank": best_first.index(key),
-            "favors": odds.house_edge < 0,
+            "favors": edges[key] < 0,
             "is_decided": len(odds.payoff.weights) == 1,
         }
         for key, odds in zip(keys, map(analysis.bets.__getitem__, keys), strict=True)

@@ -92,6 +92,8 @@ class Guard:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
+                if scope["path"] == "/icon.svg":  # or it is fetched again at each key press
+                    MutableHeaders(scope=message)["Cache-Control"] = "max-age=86400"
             await send(message)
 
         app = self.app
