@@ -2,6 +2,7 @@ import io
 import json
 import shlex
 import sys
+from collections import Counter
 from typing import NamedTuple
 
 import pytest
@@ -11,6 +12,18 @@ from exact_odds.fronts.cli import exit_status
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+SAMPLED_EVERY = 7
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark as slow all but every seventh case of each test that is marked as sampled."""
+    seen = Counter()
+    for item in (item for item in items if item.get_closest_marker("sampled")):
+        if seen[item.function] % SAMPLED_EVERY:
+            item.add_marker("slow")
+        seen[item.function] += 1
 
 
 class Result(NamedTuple):

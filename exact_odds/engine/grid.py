@@ -141,7 +141,7 @@ class Grid:
         recorded = self._recorded if self.whole_is_in_reach else None
         by_outcome: Ways = {}
         for box, (pattern, all_axes) in parts.items():
-            for axes in _slices(all_axes):
+            for axes in slices(all_axes):
                 cards = {turn: examples[axis] for turn, axis in axes.items()}
                 if cells := recorded[box].cells(cards) if recorded else self.cells(pattern, cards):
                     ways = _ways_to_draw(list(axes.values()), cells.places, counts, shoe.infinite)
@@ -176,14 +176,14 @@ class Grid:
                 yield box, (pattern, axes)
 
 
-def _slices(axes: dict[int, Array]) -> Iterator[dict[int, Array]]:
+def slices(axes: dict[int, Array]) -> Iterator[dict[int, Array]]:
     """Cut a grid into slices that take little memory, along its first axes."""
     if (cells := prod(map(len, axes.values()))) <= _MOST_CELLS_AT_ONCE:
         yield axes
         return
     turn, axis = next((turn, axis) for turn, axis in axes.items() if len(axis) > 1)
     for part in np.array_split(axis, min(len(axis), cells // _MOST_CELLS_AT_ONCE + 1)):
-        yield from _slices(axes | {turn: part})
+        yield from slices(axes | {turn: part})
 
 
 @lru_cache(maxsize=1)  # every bet asks about the same coup

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import Axes, check_combinations, numbered, sums_by
+from exact_odds.engine.arrays import MAX_COMBINATIONS, Axes, check_combinations, numbered, sums_by
 from exact_odds.engine.classes import (
     count_multisets,
     grown,
@@ -19,7 +19,7 @@ from exact_odds.engine.classes import (
     number_of,
     sorted_by_swaps,
 )
-from exact_odds.engine.grid import Grid
+from exact_odds.engine.grid import Grid, slices
 from exact_odds.engine.totals import Values
 from exact_odds.errors import LimitError
 from exact_odds.game.cards import DECK
@@ -81,19 +81,23 @@ class Polynomial:
         numbers: dict[Values, int] = {}
         self._terms: list[_Terms] = []
         for pattern, axes in grid.whole:
-            if cells := grid.of_classes(pattern, axes):
-                outcomes = np.array([numbers.setdefault(o, len(numbers)) for o in cells.outcomes])
-                check_combinations(len(numbers), len(pattern.expressions))
-                layout = Axes([axis.astype(np.int8) for axis in axes.values()])
-                drawn = [layout.flat(vector)[cells.places] for vector in layout.vectors]
-                # Draws that are orders of one multiset, with one outcome, make one term.
-                shape = [len(outcomes), *[self.classes.size] * len(drawn)]
-                drawn = sorted_by_swaps(drawn, np.minimum, np.maximum)  # far faster than by rows
-                keys = np.ravel_multi_index([cells.codes, *drawn], shape)
-                distinct, orders = np.unique(keys, return_counts=True)
-                digits = np.column_stack(np.unravel_index(distinct, shape))
-                terms = _Terms(outcomes[digits[:, 0]], digits[:, 1:].astype(np.int8), orders)
-                self._terms += _shortened(terms, self.classes.size)
+            # Draws that are orders of one multiset, with one outcome, make one term.
+            shape = [MAX_COMBINATIONS, *[self.classes.size] * len(axes)]
+            keys = [np.zeros(0, np.int64)]
+            for some in slices(axes):
+                if cells := grid.of_classes(pattern, some):
+                    outcomes = [numbers.setdefault(each, len(numbers)) for each in cells.outcomes]
+                    check_combinations(len(numbers), len(pattern.expressions))
+                    layout = Axes([axis.astype(np.int8) for axis in some.values()])
+                    drawn = [layout.flat(vector)[cells.places] for vector in layout.vectors]
+                    drawn = sorted_by_swaps(drawn, np.minimum, np.maximum)  # faster than by rows
+                    keys.append(
+                        np.ravel_multi_index([np.take(outcomes, cells.codes), *drawn], shape)
+                    )
+            distinct, orders = np.unique(np.concatenate(keys), return_counts=True)
+            digits = np.column_stack(np.unravel_index(distinct, shape))
+            terms = _Terms(digits[:, 0], digits[:, 1:].astype(np.int8), orders)
+            self._terms += _shortened(terms, self.classes.size) if len(orders) else []
         self.outcomes = list(numbers)
         self.degree = max((terms.members.shape[1] for terms in self._terms), default=0)
         self.size = sum(len(terms.outcomes) for terms in self._terms)

@@ -55,6 +55,7 @@ def differences(old, new, path=""):
 
 @pytest.mark.filterwarnings("ignore::exact_odds.OddsWarning")
 @pytest.mark.parametrize(("release", "kind", "case"), CASES, ids=lambda text: text[:80])
+@pytest.mark.sampled
 def test_the_answer_stands(run, request, release, kind, case):
     about, recorded = RELEASES[release]
     if case.startswith("simulate") and shuffle_sample() != about["shuffle"]:

@@ -41,6 +41,7 @@ LINES = [
 
 
 @pytest.mark.parametrize("line", LINES)
+@pytest.mark.sampled
 def test_every_format(run, line):
     assert max(map(len, run.out(line).splitlines())) <= 80
     assert {"schema", "assumptions"} <= run.json(line).keys()

@@ -74,6 +74,7 @@ def test_scores_under_random_tableaux(seed, tmp_path):
 
 @pytest.mark.filterwarnings("ignore:.*no coup can reach")
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.sampled
 def test_whole_catalog(seed, tmp_path):
     _, cards, rules, tableau = random_game(seed, tmp_path)
     if seed == 0:
@@ -88,6 +89,7 @@ def test_whole_catalog(seed, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.sampled
 def test_random_conditions_by_every_method(seed, tmp_path):
     random, cards, rules, tableau = random_game(seed, tmp_path)
     coups = naive.weighted_facts(cards, rules)
@@ -100,6 +102,7 @@ def test_random_conditions_by_every_method(seed, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.sampled
 def test_a_recorded_grid_serves_any_shoe_and_any_cards_showing(seed, tmp_path):
     random, _, rules, tableau = random_game(seed, tmp_path)
     on_ranks = ["of_a_kind(2) > 0 and margin > 1", "player.total > 5"]
@@ -137,6 +140,7 @@ def test_remainders_on_arrays_are_those_of_python_at_the_edge_of_a_type(offset, 
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.sampled
 def test_conditions_together_by_every_method(seed, tmp_path):
     random, cards, rules, tableau = random_game(seed, tmp_path)
     given, *texts = (naive.random_condition(random, random.randint(0, 1)) for _ in range(5))
@@ -151,6 +155,7 @@ def test_conditions_together_by_every_method(seed, tmp_path):
 
 @pytest.mark.parametrize("copies", [1, 70, 30_000])
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.sampled
 def test_the_suit_split_finds_the_ways_without_each_card(seed, copies):
     random = Random(seed)
     shoe = load_shoe(
@@ -181,6 +186,7 @@ def test_suit_split_is_exact_on_any_size_of_shoe(copies):
 
 
 @pytest.mark.parametrize("decks", [1, 8, 1_000_000])
+@pytest.mark.sampled
 def test_suits_on_whole_decks(decks):
     # Six cards' suits, against their ranks: too many sequences for anything but the suit split.
     suited = "same_suit(player.first, player.second, banker.first)"
@@ -221,6 +227,7 @@ def test_mid_coup_odds(seed):
 
 @pytest.mark.filterwarnings("ignore:.*no coup can reach")
 @pytest.mark.parametrize("seed", range(16))
+@pytest.mark.sampled
 def test_every_bet_in_mid_coup(seed):
     random = Random(seed)
     cards = naive.random_shoe(random)

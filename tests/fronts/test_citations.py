@@ -255,6 +255,7 @@ def test_a_table_stays_in_its_list_or_quote(run, start):
 @pytest.mark.parametrize(
     "line", ["a `b` c `d`\n", "> # a\nb\n", "<!-- a [ <b \n", "- a\n", marker(EDGE) + "\n"]
 )
+@pytest.mark.sampled
 def test_long_documents_take_linear_time(run, line):
     Path("a.md").write_text(line * 20_000 + marker(EDGE))
     started = process_time()

@@ -125,7 +125,9 @@ def test_a_script_without_a_main_guard_is_told(run):
         "exact_odds.simulate(jobs=2, shoes=3000)\n"
     )
     done = subprocess.run([sys.executable, "s.py"], env=ENVIRONMENT, capture_output=True, text=True)
-    assert 'under `if __name__ == "__main__":`' in done.stderr.splitlines()[-1]
+    # Python's resource tracker may add a warning of its own after the traceback.
+    error = [line for line in done.stderr.splitlines() if "Error: " in line][-1]
+    assert 'under `if __name__ == "__main__":`' in error
 
 
 @pytest.mark.parametrize(("lost", "reason"), [("workers", "no workers"), ("all", "--scheduler")])
@@ -143,6 +145,7 @@ def test_a_cluster_that_is_lost(run, monkeypatch, lost, reason):
     assert reason in raised.value.problem.worded(as_flag)
 
 
+@pytest.mark.slow
 def test_fractions_of_any_length_are_printed(run):
     random = Random(1)
     cells = [(p, b, c) for p in range(10) for b in range(10) for c in (5, 6)]

@@ -66,6 +66,7 @@ def server(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("command", "keywords", "line"), SAME)
+@pytest.mark.sampled
 def test_the_api_gives_the_commands_json(server, run, command, keywords, line):
     Path("mine.toml").write_text(BET)
     reply = server.post(command, keywords)
@@ -147,6 +148,7 @@ QUICK |= {"report": {"bets": "tie"}, "proof": {}}
 
 
 @pytest.mark.parametrize("command", QUICK)
+@pytest.mark.sampled
 def test_a_value_of_any_type_is_answered_or_refused(command):
     """Shared options are tried on the main question, and on two that read them apart."""
     options = served(command).options

@@ -127,6 +127,7 @@ def tampered(random, key, value):
 
 
 @pytest.mark.parametrize("seed", seeds(8, 30))
+@pytest.mark.sampled
 def test_tampering_shows(run, seed):
     sample = Sample(seed, tables=1 + seed % 3 // 2)
     assert len(sample.rows) > 200 and audit(sample.written(sample.rows)).passed
@@ -181,6 +182,7 @@ SUMMARIES = [
 
 
 @pytest.mark.parametrize("seed", seeds(3, 12))
+@pytest.mark.sampled
 def test_disguise_changes_nothing(run, seed):
     sample = Sample(100 + seed, tables=1 + seed % 3 // 2)
     random, rows = sample.random, with_a_fault(sample) if seed % 2 else sample.rows

@@ -143,6 +143,7 @@ def is_felt(run, without, given):
 
 
 @pytest.mark.parametrize(("question", "option"), CASES)
+@pytest.mark.sampled
 def test_no_option_is_ignored(run, question, option):
     lay_out_files()
     values = values_for(option)

@@ -43,6 +43,7 @@ def figures_in(data, path=""):
     "name",
     [name for name, question in QUESTIONS.items() if "digits" in question.shown_with.declared()],
 )
+@pytest.mark.sampled
 def test_only_zero_prints_as_zero(run, name, tiny):
     lay_out_files()
     line = shlex.join(with_option(examples_of(QUESTIONS[name])[0], *tiny))

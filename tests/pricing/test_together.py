@@ -34,6 +34,7 @@ def naive_net(bet, facts):
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.sampled
 def test_joint_agrees_with_the_naive_dealer(seed):
     random = Random(seed)
     cards, rules = naive.random_shoe(random), naive.random_rules(random)
@@ -71,6 +72,7 @@ def test_too_many_combinations_are_refused():
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.sampled
 def test_dealing_and_settling(seed):
     random = Random(seed)
     cards, rules = naive.random_shoe(random, 6), naive.random_rules(random)

@@ -50,6 +50,7 @@ def small_game(seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sampled
 def test_the_facts_against_the_naive_dealer(seed):
     _, shoe, rules, draws = small_game(seed)
     for text in CONDITIONS:
@@ -59,6 +60,7 @@ def test_the_facts_against_the_naive_dealer(seed):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sampled
 def test_random_knowledge_against_the_naive_dealer(seed):
     random, shoe, rules, draws = small_game(seed)
     knowing = random.sample(KNOWLEDGE, seed % 4)

@@ -50,6 +50,7 @@ def test_many_rows_keep_their_order():
     assert outcome_ways([]).shape == (0, 3)
 
 
+@pytest.mark.slow
 def test_every_catalog_bet():
     rows = np.random.default_rng(2).integers(0, 9, (2, 52))
     edges = house_edges(rows, bets="all", exact=True)

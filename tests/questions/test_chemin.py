@@ -78,6 +78,7 @@ SHOES += [Random(seed).choices(range(10), k=7) for seed in range(7)]
 
 @pytest.mark.parametrize("place", range(len(SHOES)))
 @pytest.mark.parametrize("sees", ["totals", "banker-cards", "both-cards"])
+@pytest.mark.sampled
 def test_small_shoes_against_a_brute_force(place, sees):
     found = chemin(Counter(SHOES[place]), sees=sees, rules="modern" if place % 4 == 3 else "parlor")
     assert best_replies(SHOES[place], found) == (found.value, found.value)

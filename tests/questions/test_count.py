@@ -80,6 +80,7 @@ def test_counts_at_any_depth_equal_a_sum_over_the_cards_seen(held, dealt):
         )
     ),
 )
+@pytest.mark.sampled
 def test_counts_equal_a_direct_sum(seed, name, tmp_path):
     random = Random(seed)
     cards, dealt = naive.random_shoe(random, 9), 2 + seed % 2

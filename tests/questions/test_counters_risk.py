@@ -69,6 +69,7 @@ def actual_nets(shoes, random):
             at, unseen = at + len(player + banker), unseen - len(player + banker)
 
 
+@pytest.mark.slow
 def test_a_plain_dealer_agrees():
     bet = {
         "name": "seven",

@@ -11,6 +11,7 @@ DECKS = sympy.Symbol("decks")
 
 
 @pytest.mark.parametrize("name", [name for name in bet_names()[::2] if "rabbit" not in name])
+@pytest.mark.sampled
 def test_formulas_equal_the_enumerator(name):
     found = formula(bets=name).bets[name]
 

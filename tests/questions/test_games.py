@@ -165,6 +165,7 @@ def test_an_audit_finds_what_is_planted():
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.sampled
 def test_vectors_are_a_log_with_no_fault(run, game):
     run.out(f"vectors --game {game} --bet all --format csv --output v.csv")
     found = odds.audit("v.csv", game=game)

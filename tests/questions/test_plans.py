@@ -126,6 +126,7 @@ def test_the_truth_is_inside_the_bound_of_what_was_dropped(rules, monkeypatch):
         ("--coups 1000000 --bankroll 10", "ruin", "100.0000%"),
     ],
 )
+@pytest.mark.sampled
 def test_stated_figures(run, line, path, shown):
     assert run.out("session", *line.split(), "--value", f"session.{path}").strip() == shown
 
@@ -207,6 +208,7 @@ def test_stated_deals(deal, worth):
 
 
 @pytest.mark.parametrize("least", [0, 1, 5])
+@pytest.mark.sampled
 def test_the_best_play_against_value_iteration(least):
     payoff, reward = Payoff([(F(-2), 38), (F(-1), 20), (F(2), 40), (F(0), 2)]), F(1, 100)
     tiers = (Tier(F(1), F(2, 5)), Tier(F(30), F(3, 5)))
@@ -269,6 +271,7 @@ def test_a_win_that_cannot_be_reached_is_no_point_to_leave_at():
 
 
 @pytest.mark.parametrize("system", ["labouchere", "oscars-grind"])
+@pytest.mark.sampled
 def test_a_shoe_on_banker_agrees_with_a_plain_simulation(system):
     found = session(wagers="banker=1", system=system, bankroll=20, coups=60).session
     random, ruined, runs = Random(1), 0, 4_000

@@ -169,6 +169,7 @@ line = [{ when = "tie", pays = 5, multiplied_by = "player, banker" }]
 @pytest.mark.parametrize(
     ("bet", "meter"), [("tie.toml", None), ("dragon-dragon", Fraction(100_000, 7))]
 )
+@pytest.mark.sampled
 def test_a_skewed_band_is_within_its_bound_of_plain_convolution(run, bet, meter):
     Path("tie.toml").write_text(MULTIPLIED_TIE)
     (odds,) = analyze(bets=bet, jackpot=meter).bets.values()
@@ -202,6 +203,7 @@ def test_a_skewed_band_is_within_its_bound_of_plain_convolution(run, bet, meter)
         ("--bet tie --decks inf --confidence 99.9999%", "From 1,000,000 coups up it is left out"),
     ],
 )
+@pytest.mark.sampled
 def test_what_is_left_out_has_its_reason(run, options, words):
     Path("tie.toml").write_text(MULTIPLIED_TIE)
     run.out(f"report {options} --output r.html")

@@ -149,6 +149,7 @@ def beside(sheet, label):
     return next(row[1] for row in sheet.rows if row[0].value == label)
 
 
+@pytest.mark.sampled
 def test_formulas_have_their_values_stored(live):
     formulas, stored = (openpyxl.load_workbook(live / "8.xlsx", data_only=x) for x in (False, True))
     edge = 1.25 - 9 * EIGHT_DECK_TIE - EIGHT_DECK_PLAYER
@@ -171,6 +172,7 @@ def recalculated(book, folder):
 
 
 @pytest.mark.parametrize("name", ["8.xlsx", "inf.xlsx"])
+@pytest.mark.sampled
 def test_formulas_give_the_stored_values(live, name):
     book, stored = (openpyxl.load_workbook(live / name, data_only=x) for x in (False, True))
     found = recalculated(book, live)

@@ -79,6 +79,7 @@ def random_play(seed, name):
 
 @pytest.mark.parametrize("name", SYSTEMS)
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.sampled
 def test_each_method_against_every_path(name, seed):
     play = random_play(seed, name)
     paths = every_path(play, name)
@@ -130,6 +131,7 @@ def test_the_bankroll_for_a_risk_against_every_path(risk, limit):
 
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("name", SYSTEMS)
+@pytest.mark.sampled
 def test_no_path_ends_out_of_reach(name, seed):
     play = random_play(seed, name)
     nets = [net for net, *_ in every_path(play, name)]
@@ -260,6 +262,7 @@ def test_no_doubtful_digit_is_shown():
     assert Style().text(Root(Enclosed(2, Fraction(1, 1_000)))) == "1.41"
 
 
+@pytest.mark.slow
 def test_one_coup_hardly_affects_the_next():
     # Every value sequence that Banker wins, merged by the cards that it uses.
     card_of = {naive.VALUE[card]: card for card in naive.DECK}

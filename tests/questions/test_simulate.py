@@ -100,6 +100,7 @@ ON_VALUES = [name for name in bet_names(all=True) if detail_needed(load_bet(name
 @pytest.mark.parametrize(
     "bet", [name for name in ON_VALUES if not has_jackpot(load_bet(name))][::3]
 )
+@pytest.mark.sampled
 def test_suggested_tags_do_not_lose(bet):
     game = {"bets": bet, "tableau": load_bet(bet).tableau}
     for suggested in removal(**game).bets[bet].suggested_tags:
@@ -107,6 +108,7 @@ def test_suggested_tags_do_not_lose(bet):
         assert won.estimate > -(won.standard_error or 1e-3)
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_answer_whatever_the_workers():
     from distributed import LocalCluster
 

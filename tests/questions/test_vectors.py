@@ -76,6 +76,7 @@ def test_vectors_reach_every_line():
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*no effect")
+@pytest.mark.sampled
 def test_their_csv_is_a_log_with_no_fault(run, options):
     write_bet("late.toml", ("tie", 5), offered="player.initial == 5")
     Path("log.csv").write_text(run.out(f"vectors {options} --format csv"))

@@ -89,6 +89,7 @@ def actual_nets(shoes, burn=0, last_coup=99, cut_card=14):
     ],
     ids=str,
 )
+@pytest.mark.sampled
 def test_a_plain_dealer_agrees(procedures):
     play = {"bets": BETS, "tags": TAGS, "spread": SPREADS, "stake": 2, "wagers": "player=3"}
     run = simulate(decks=1, **play, **procedures, pace=50, shoes=8_000, seed=1)

@@ -23,6 +23,7 @@ def suspects(rows, **options):
 
 
 @pytest.mark.parametrize(("way", "test"), deals.CROOKED.items())
+@pytest.mark.sampled
 def test_a_crooked_deal_is_suspect(way, test):
     assert test in suspects(deals.dealt(100, way))
 
@@ -76,6 +77,7 @@ def test_blank_payouts_on_losses_do_not_look_like_luck():
 
 
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.sampled
 def test_a_fair_log_is_not_suspect(seed):
     assert not suspects(deals.fair_log(seed))
 

@@ -47,6 +47,7 @@ def test_a_log_without_cards_says_what_was_not_checked(run):
 
 
 @pytest.mark.parametrize(("fault", "kind"), logs.FAULTS.items())
+@pytest.mark.sampled
 def test_a_planted_fault_gives_exactly_its_lines(fault, kind, tmp_path):
     rows, faulty = zip(*logs.generate(3_000, fault), strict=True)
     result = audit(logs.write_csv(tmp_path / "log.csv", rows))

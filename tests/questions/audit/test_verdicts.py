@@ -229,6 +229,7 @@ def written(random, rows):
 
 
 @pytest.mark.parametrize("seed", range(150))
+@pytest.mark.sampled
 def test_a_disguise_gives_the_right_verdict_or_a_refusal(run, seed):
     random = Random(seed)
     fault = random.choice([None] * 8 + [*logs.FAULTS, "a short balance"])
