@@ -156,6 +156,8 @@ class Entries:
                 self._read_field(role, column, read_total)
             elif role == "bet":
                 self._read_field(role, column, self._read_bet, np.int32)
+                narrowest = np.min_scalar_type(BLANK - len(self.bet_names))
+                self.fields[role] = self.fields[role].astype(narrowest)
             elif role == "struck":
                 self._read_field(role, column, self._read_struck, np.int32)
             elif role == "coups":

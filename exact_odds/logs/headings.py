@@ -115,11 +115,12 @@ def _unspaced() -> re.Pattern[str]:
     return re.compile(f"({'|'.join(words)})")
 
 
+@lru_cache(maxsize=4_096)
 def _words(cell: str) -> list[str]:
     """Split a cell into words, and put those that sides.toml knows into English."""
     words = words_of(_unspaced().sub(r" \1 ", _unaccented(cell[:_LONGEST_CELL])))
-    split = (re.sub(r"(?<=.)(wins?)$", r" \1", word) for word in words)  # as in BANKERWIN
-    return [meanings().get(part, part) for word in split for part in word.split()]
+    split = re.sub(r"(?<=\S)(?=wins?(?!\S))", " ", " ".join(words))  # as in BANKERWIN
+    return [meanings().get(word, word) for word in split.split()]
 
 
 @lru_cache(maxsize=4_096)

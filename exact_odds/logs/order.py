@@ -326,8 +326,12 @@ def digest(columns: Iterable[Array]) -> Array:
 
 def mixed(key: Array, more: Array) -> Array:
     """Hash two arrays into one of 64-bit keys, by the multiply-and-shift of SplitMix64."""
-    digest = (key + more.astype(np.uint64) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.asarray((digest ^ digest >> np.uint64(31)) * np.uint64(0x94D049BB133111EB))
+    keys: Array = np.add(key, more, dtype=np.uint64, casting="unsafe")
+    keys += np.uint64(1)
+    keys *= np.uint64(0xBF58476D1CE4E5B9)
+    keys ^= keys >> np.uint64(31)
+    keys *= np.uint64(0x94D049BB133111EB)
+    return keys
 
 
 def unknown_order(doubt: str | None) -> InputError:

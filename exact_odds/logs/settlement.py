@@ -140,23 +140,29 @@ class Settlement:
         left = self.book.checked.copy()
         # A wrong winner is already reported; the bets on that row would only repeat the fault.
         winner_is_right = self.book.coups.logged_outcome == self.book.coups.outcome
-        for column, logged in self.book.amounts.items():
-            there = self.book.checked & (logged != NO_AMOUNT)
-            if (starts := self.book.summed_from(column)) is not None:
-                whole = np.logical_and.reduceat(there, starts)
-                there = np.repeat(whole, np.diff(starts, append=len(there)))
-            role, logged = self._best_reading(column, logged, there, right)
-            if not len(self.profit):
-                self.profit = self._as_profit(role, logged, right)
-                self.profit[~there] = NO_AMOUNT
-            wrong = left & there & (logged != self._as_logged(role, right))
-            self._diagnose(wrong & winner_is_right, column, role, logged, right)
-            left &= ~wrong
-            self.roles_checked.append(role)
+        for column in self.book.amounts:
+            left &= ~self._check_amounts(column, left, winner_is_right, right)
         if "commission" in self.book.fields:
             self._check_commission(left & winner_is_right, right)
         if "balance" in self.book.fields:
             self._check_balance(left & winner_is_right, right)
+
+    def _check_amounts(
+        self, column: str, left: Array, winner_is_right: Array, right: list[Array]
+    ) -> Array:
+        """Check a column of payouts on the rows that are `left`, and mark those that are wrong."""
+        there = self.book.checked & (self.book.amounts[column] != NO_AMOUNT)
+        if (starts := self.book.summed_from(column)) is not None:
+            whole = np.logical_and.reduceat(there, starts)
+            there = np.repeat(whole, np.diff(starts, append=len(there)))
+        role, logged = self._best_reading(column, self.book.amounts[column], there, right)
+        if not len(self.profit):
+            self.profit = self._as_profit(role, logged, right)
+            self.profit[~there] = NO_AMOUNT
+        wrong = left & there & (logged != self._as_logged(role, right))
+        self._diagnose(wrong & winner_is_right, column, role, logged, right)
+        self.roles_checked.append(role)
+        return np.asarray(wrong)
 
     def commission_due(self, **terms: Any) -> Array:
         untaxed = self.summed(self._profits(chip=None, commission=Fraction(0), **terms))

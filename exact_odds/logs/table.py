@@ -73,7 +73,7 @@ class Column:
     def _texts_of(self, codes: Array) -> dict[int, Any]:
         is_wanted = np.bincount(codes) > 0
         wanted = np.flatnonzero(is_wanted).tolist()
-        return dict(zip(wanted, compress(self.texts(), is_wanted), strict=True))
+        return dict(zip(wanted, compress(self.texts(), is_wanted.tobytes()), strict=True))
 
     def cells(self) -> list[Any]:
         return list(map(self._texts_of(self._codes).__getitem__, self._codes.tolist()))

@@ -144,7 +144,7 @@ def _biggest_bets(book: Book, dealt: Array, analysis: Analysis) -> tuple[Array, 
         if bet.offered or not is_shown_by_every_coup(bet, book.coups.tableau):
             continue
         coup_rows = book.coups.first_row[rows]
-        staked = np.bincount(coup_rows, amounts, size)[coup_rows]
+        staked = np.bincount(coup_rows, amounts)[coup_rows]
         bigger = staked > most[coup_rows]
         chosen = coup_rows[bigger]
         most[chosen] = staked[bigger]

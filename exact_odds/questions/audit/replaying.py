@@ -57,7 +57,7 @@ class Drawing:
         self.player_wrong = player.drew != self.player_should
         self.banker_wrong = banker.drew != self.banker_should
         # The previous coup's row, which is further back if a coup has several.
-        self.previous = np.maximum.accumulate(np.arange(len(self.ended)) * coups.is_new) - 1
+        self.previous = coups.first_row - 1
         self.stale = self._stale_rows()
 
     def _banker_against(self, third: Array) -> Array:

@@ -17,7 +17,7 @@ from exact_odds.game.game import SHOE, Position
 from exact_odds.game.shoe import count_of, draws
 from exact_odds.logs.coups import HAS_RANK, HAS_SUIT, LoggedCoups
 from exact_odds.logs.hands import KINDS, LOGGED_CARDS
-from exact_odds.logs.order import like_above, mixed
+from exact_odds.logs.order import digest, like_above, mixed
 from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
 
@@ -273,9 +273,7 @@ def repeats(
     """
     symbols = coups.dealt_outcome[rows]
     if cards.any and 2 * cards.rows.sum() > len(rows):
-        rows, symbols = cards.rows, np.zeros(int(cards.rows.sum()), np.uint64)
-        for digits in cards.digits.values():
-            symbols = mixed(symbols, digits)
+        rows, symbols = cards.rows, digest(cards.digits.values())
         likeliest = _likeliest_card(cards) ** len(cards.opening)
     size = len(symbols)
     if size < 2 or likeliest >= 1:
@@ -312,7 +310,7 @@ def _likeliest_card(cards: Cards) -> float:
 
 def _digests(symbols: Array, length: int) -> Array:
     """Hash every run of `length` symbols, by joining hashes of shorter runs that may overlap."""
-    digests, covered = mixed(np.zeros(len(symbols), np.uint64), symbols), 1
+    digests, covered = digest([symbols]), 1
     while covered < length:
         step = min(covered, length - covered)
         digests = mixed(mixed(digests[:-step], np.zeros(1)), digests[step:])
