@@ -30,7 +30,6 @@ from exact_odds.wording import Phrase, listed, named, quoted, suggestion
 
 SYMBOLS = ("decks", "commission", "tie_pays")
 MAX_DIGITS = 4_000  # sympy prints no integer much longer
-_MANY_DECKS = 1_000  # enough for the options to be checked against
 
 _RING, _DECKS, *_TERMS = sympy.ring(",".join(SYMBOLS), sympy.QQ)
 
@@ -127,9 +126,11 @@ def formula(options: FormulaOptions) -> Formulas:
             )
     if "decks" in chosen and "meter_seed" in options:
         raise InputError.phrased("the mean meter changes with the decks. Give {jackpot} instead.")
-    if "decks" in chosen:
+    shoe = None
+    if "decks" in chosen:  # the options are checked against decks enough for any coup
         refuse_sheet(options.sheet)
-    assumptions = assume(options, shoe=Shoe.from_decks(_MANY_DECKS) if "decks" in chosen else None)
+        shoe = Shoe.from_decks(DRAW_SIZE + sum(options.remove.values()))
+    assumptions = assume(options, shoe=shoe)
     if assumptions.terms.chip and chosen != ("decks",):
         raise InputError.phrased(
             "rounding to chips has no closed form in a payout. Drop {stake} and {chip}."
