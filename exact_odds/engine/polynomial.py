@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact_odds.engine.arrays import MAX_COMBINATIONS, Axes, check_combinations, numbered, sums_by
+from exact_odds.engine.arrays import Axes, check_combinations, numbered, sums_by
 from exact_odds.engine.classes import (
     count_multisets,
     grown,
@@ -81,23 +81,24 @@ class Polynomial:
         numbers: dict[Values, int] = {}
         self._terms: list[_Terms] = []
         for pattern, axes in grid.whole:
-            # Draws that are orders of one multiset, with one outcome, make one term.
-            shape = [MAX_COMBINATIONS, *[self.classes.size] * len(axes)]
-            keys = [np.zeros(0, np.int64)]
+            # A draw's key has a digit for its outcome, and one for each of its cards, sorted.
+            keys, base = [np.zeros(0, np.int64)], self.classes.size
             for some in slices(axes):
                 if cells := grid.of_classes(pattern, some):
                     outcomes = [numbers.setdefault(each, len(numbers)) for each in cells.outcomes]
                     check_combinations(len(numbers), len(pattern.expressions))
+                    keys.append(np.array(outcomes, np.int64)[cells.codes])
                     layout = Axes([axis.astype(np.int8) for axis in some.values()])
                     drawn = [layout.flat(vector)[cells.places] for vector in layout.vectors]
-                    drawn = sorted_by_swaps(drawn, np.minimum, np.maximum)  # faster than by rows
-                    keys.append(
-                        np.ravel_multi_index([np.take(outcomes, cells.codes), *drawn], shape)
-                    )
+                    for cards in sorted_by_swaps(drawn, np.minimum, np.maximum):
+                        keys[-1] = keys[-1] * base + cards
             distinct, orders = np.unique(np.concatenate(keys), return_counts=True)
-            digits = np.column_stack(np.unravel_index(distinct, shape))
-            terms = _Terms(digits[:, 0], digits[:, 1:].astype(np.int8), orders)
-            self._terms += _shortened(terms, self.classes.size) if len(orders) else []
+            digits = distinct[:, None] // base ** np.arange(len(axes), -1, -1, dtype=np.int64)
+            members = (digits[:, 1:] % base).astype(np.int8)
+            if len(distinct):
+                self._terms += _shortened(
+                    _Terms(digits[:, 0].astype(np.intp), members, orders), base
+                )
         self.outcomes = list(numbers)
         self.degree = max((terms.members.shape[1] for terms in self._terms), default=0)
         self.size = sum(len(terms.outcomes) for terms in self._terms)
@@ -146,14 +147,9 @@ class Polynomial:
         terms = right_of[np.argsort(run_of, kind="stable")].astype(np.intp)
         run_starts = np.append(0, np.bincount(run_of).cumsum()[:-1])
         starts = np.searchsorted(runs[:, 0], np.arange(len(self.outcomes)))
-        return (
-            (classes, gone.T),
-            tuple(rights.T.copy()),
-            terms,
-            run_starts,
-            runs[:, 1].copy(),
-            starts,
-        )
+        right_halves = rights[:, 0].astype(np.intp), rights[:, 1]
+        lefts = runs[:, 1].astype(np.intp)
+        return (classes, gone.T), right_halves, terms, run_starts, lefts, starts
 
     def _factors(self, members: Array) -> Array:
         """Give each term's six factors, each a number for its class and the cards gone of it."""

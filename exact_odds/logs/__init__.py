@@ -10,7 +10,7 @@ from exact_odds.errors import InputError, NoEffectWarning, Suggested, warn
 from exact_odds.logs.account import account, agreements, refusal, refuse_a_misreading
 from exact_odds.logs.cells import read_codes
 from exact_odds.logs.columns import Places, find_columns, has_cards, has_results
-from exact_odds.logs.contents import guess_coups
+from exact_odds.logs.contents import guess_coups, result_in
 from exact_odds.logs.entries import Entries, UnreadableError, without_a_summary
 from exact_odds.logs.files import LogSource, about_log, table_in
 from exact_odds.logs.hands import read_order
@@ -22,7 +22,7 @@ from exact_odds.logs.order import unknown_order
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import SHOE_TO_A_LINE, Column, Table
 from exact_odds.logs.texts import with_a_row_a_winner
-from exact_odds.logs.unread import UnreadColumns, result_in
+from exact_odds.logs.unread import UnreadColumns
 from exact_odds.logs.wagers import Book
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.wording import Phrase, listed, named, quoted
@@ -57,9 +57,12 @@ class Reader:
     ) -> Log:
         """Make the `Log`, or refuse it if data would go unchecked or the reading is in doubt."""
         settlement, entries = unread.settlement, unread.entries
-        if unread.might_number_coups and not self.layout.order:
-            column = quoted(unread.might_number_coups)
+        if unread.ids.might_number_coups and not self.layout.order:
+            column = quoted(unread.ids.might_number_coups)
             entries.order_doubt = f"the column {column} could number its coups in another order"
+        if (tables := unread.ids.might_name_tables) and not self.layout.order:
+            advice = "the column {0} could tell tables apart; if so, add {columns:table={1}}"
+            entries.order_doubt = Phrase(advice, quoted(tables), tables)
         if entries.order_doubt and settlement.has_a_doubtful_balance:
             raise unknown_order(entries.order_doubt)
         not_read = account(self.table, unread, guessed)

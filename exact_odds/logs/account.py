@@ -101,7 +101,7 @@ def account(table: Table, unused: UnreadColumns, guessed: Suggested) -> list[Unr
         advice = "mend the file, pick out its coups with {pattern}, or set rows aside with"
         if name in table.header or name in columns:
             advice = "name each column with {columns:{1}=HEADING}, or set it aside, as with"
-        role = layout.game.hands[0] if holds == "cards" else "ROLE"
+        role = {"cards": layout.game.hands[0], "seat or table ids": "seat"}.get(holds or "", "ROLE")
         way_on = Phrase(advice + " {skip:{0}}", name, role)
         if holds == "winners":
             way_on = Phrase("{}, and say what any codes mean with {winners:CODES}", way_on)

@@ -4,18 +4,21 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice, permutations, product, zip_longest
+from math import nan
 from statistics import median_low
+from typing import NamedTuple
 
 import numpy as np
 
 from exact_odds.errors import OddsError, Suggested
 from exact_odds.game.game import HANDS
 from exact_odds.game.tableau import Tableau
-from exact_odds.logs.cells import is_blank, read_money
+from exact_odds.logs.cells import UNIT, is_blank, read_money
 from exact_odds.logs.hands import Hand, both_hands, cards_in, keeps_to, read_both, read_hand
-from exact_odds.logs.headings import could_be, winner_named
+from exact_odds.logs.headings import could_be, meaning_of, winner_named
 from exact_odds.logs.table import Column, spread
 from exact_odds.numeric import Array
 from exact_odds.reading.blocks import SAMPLE_ROWS
@@ -27,6 +30,32 @@ _NUMBERED_HAND = re.compile(r"\W*[0-5]?\d([ ,;|]+-?[0-5]?\d){1,5}\W*")
 _ORDERS = ("P1 B1 P2 B2 P3 B3", "P1 P2 P3 B1 B2 B3", "B1 B2 B3 P1 P2 P3", "P1 P2 B1 B2 P3 B3")
 _MOST_COLUMNS = 60
 _LEAST_FIT = 0.85
+_RESULTS = {"wins": 1, "w": 1, "push": 0, "tie": 0, "loses": -1, "l": -1}
+
+
+class Held(NamedTuple):
+    """The kind of game data that a column holds, and a guess at the options that would read it."""
+
+    what: str
+    guess: Suggested = ()
+
+
+def result_in(cell: str) -> int | None:
+    """Return 1, 0 or -1 if the cell says that a bet won, pushed or lost, and otherwise None."""
+    return _RESULTS.get(meaning_of(cell))
+
+
+def number_in(cell: str) -> float:
+    with suppress(ValueError):
+        return float(cell)
+    with suppress(OddsError):
+        return nan if is_blank(cell) else read_money(cell, ".") / UNIT
+    return nan
+
+
+def numbers_in(column: Column) -> Array:
+    numbers = column.all_as(float)
+    return column.each(number_in, float) if numbers is None else numbers
 
 
 def card_count(cell: str) -> int:

@@ -49,7 +49,7 @@ from exact_odds.reading.bets import read_struck
 from exact_odds.reading.blocks import BrokenRow, Rows, check_computed
 from exact_odds.reading.numbers import read_integer
 from exact_odds.reading.tables import Asides, filled_cells, is_comment, is_total
-from exact_odds.wording import quoted
+from exact_odds.wording import Text, quoted
 
 NO_RESULT = "rows with no cards and no result"
 FEWEST_TO_DOUBT = 8  # rows; in fewer, a majority of faults says little about the reading
@@ -121,7 +121,7 @@ class Entries:
         self.no_card = settle_spellings([self.fields[hand] for hand in HANDS])
         dated = (table.columns[places[role]] for role in ("date", "time") if role in places)
         self._times = [column.only(self.fields["listed"]) for column in dated]
-        self.order_doubt: str | None = None
+        self.order_doubt: Text | None = None
         self.phrases: Column | None = None  # the winners, if written like "Banker wins 7 to 5"
         if "winner" in places and (winners := table.columns[places["winner"]]).share(score_in):
             self.phrases = winners

@@ -88,7 +88,8 @@ class Log:
         self.findings = [*settlement.findings, *unread.findings]
         for spent in (*HANDS, "stake", "listed", "coup"):  # a long log's arrays take much memory
             self.fields.pop(spent, None)
-        self.order_doubt, self._unread_names = self._entries.order_doubt, unread.might_name_bettors
+        self.order_doubt = self._entries.order_doubt
+        self._unread_names = unread.ids.might_name_bettors
 
     def require_sound_rows(self) -> None:
         """Refuse the log if a row is unreadable, or its winner contradicts its cards or totals."""
@@ -106,7 +107,10 @@ class Log:
         """Tell for each row whether it is this bettor's. With None, there must be one bettor."""
         seats = [seat for seat in dict.fromkeys(self._entries.seats) if not is_blank(seat)]
         if (heading := self._unread_names) and not seats:
-            advice = "add {columns:seat={0}} or {skip:{0}}: that column may hold several bettors."
+            advice = (
+                "add {columns:seat={0}}, {columns:table={0}} or {skip:{0}}: that column may hold"
+                " several bettors or tables."
+            )
             raise InputError.phrased(advice, heading)
         if bettor is None and len(seats) < 2:
             return np.ones(len(self.coups.lines), bool)

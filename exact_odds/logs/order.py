@@ -14,6 +14,7 @@ from exact_odds.logs.cells import is_blank
 from exact_odds.logs.headings import STAKE_ON
 from exact_odds.logs.table import Column
 from exact_odds.numeric import Array
+from exact_odds.wording import Text
 
 DAY = 86_400
 _CLOCK = re.compile(r"(?<![\d:])(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?(?: ?([ap])\.?m\b\.?)?", re.I)
@@ -334,7 +335,7 @@ def mixed(key: Array, more: Array) -> Array:
     return keys
 
 
-def unknown_order(doubt: str | None) -> InputError:
+def unknown_order(doubt: Text | None) -> InputError:
     return InputError.phrased(
         "give the log's order with {order:oldest-first} or {order:newest-first}, or name its coup"
         " numbers with {columns:coup=HEADING}: {}.",

@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from math import nan, sqrt
-from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.errors import OddsError, Suggested
-from exact_odds.game.cards import VALUES
+from exact_odds.errors import Suggested
 from exact_odds.game.game import OUTCOMES
-from exact_odds.game.shoe import counts_by_value
-from exact_odds.logs.cells import BLANK, TRUTHS, UNIT, as_floats, is_blank, read_money, score_in
-from exact_odds.logs.contents import card_count, content_of, guess_cards, naming
+from exact_odds.logs.cells import BLANK, UNIT, as_floats, is_blank, score_in
+from exact_odds.logs.contents import (
+    Held,
+    card_count,
+    content_of,
+    guess_cards,
+    naming,
+    number_in,
+    numbers_in,
+    result_in,
+)
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding
 from exact_odds.logs.hands import cards_in
-from exact_odds.logs.headings import compact, could_be, is_money, meaning_of
-from exact_odds.logs.order import digest
+from exact_odds.logs.headings import compact, could_be, is_money
+from exact_odds.logs.identities import Identities
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Column, spread
 from exact_odds.logs.wagers import or_zero
@@ -31,7 +36,6 @@ from exact_odds.wording import quoted
 _CLOSE = 0.7  # the share of rows on which a column must fit a role to be taken for it
 _SAMPLE_ROWS = 2_000  # rows, on which a role is tried first
 _NET_MULTIPLES, _RETURN_MULTIPLES = (0.95, 1, 8), (1, 1.95, 2, 9)  # main bets, unsigned
-_RESULTS = {"wins": 1, "w": 1, "push": 0, "tie": 0, "loses": -1, "l": -1}
 _SO_MANY_COUPS = re.compile(r"\s*[\d,]+ ?(hand|coup|round)s?\s*", re.I)
 _MONEY_WORDS = {"bet", "stake", "wager", "payout", "paid", "profit", "winnings", "balance"}
 _ROLE_OF = {"cards": "cards", "winners": "winner", "amounts": "payout"}
@@ -40,32 +44,6 @@ _SUMMARY_WORDS = {
     *("total", "sum", "cum", "cumulative", "running", "max", "min", "avg", "average", "peak"),
     *("limit", "count", "id", "no", "number", "next", "last", "base", "rate", "odds"),
 }
-
-
-class Held(NamedTuple):
-    """The kind of game data that a column holds, and a guess at the options that would read it."""
-
-    what: str
-    guess: Suggested = ()
-
-
-def result_in(cell: str) -> int | None:
-    """Return 1, 0 or -1 if the cell says that a bet won, pushed or lost, and otherwise None."""
-    return _RESULTS.get(meaning_of(cell))
-
-
-def _is_a_flag(cell: str) -> bool:
-    """Tell whether a cell is a word such as WIN, LOSE, true or false, and so is not an id."""
-    word = compact(cell)
-    return result_in(cell) is not None or (word.isalpha() and word in TRUTHS)
-
-
-def _number(cell: str) -> float:
-    with suppress(ValueError):
-        return float(cell)
-    with suppress(OddsError):
-        return nan if is_blank(cell) else read_money(cell, ".") / UNIT
-    return nan
 
 
 def _share(holds: Array, values: Array) -> float:
@@ -121,9 +99,7 @@ class UnreadColumns:
         self.kinds = {name: content_of(column) for name, column in self.columns.items()}
         self._numeric = [name for name, kind in self.kinds.items() if kind == "numbers"][:20]
         self.findings: list[Finding] = []
-        self.might_number_coups: str | None = None  # a column that would give another order
-        varied = (name for name, column in self.columns.items() if len(column.tally) > 1)
-        self.might_name_bettors = next((name for name in varied if compact(name) == "name"), None)
+        self.ids = Identities(self.book)
         size = len(self.coups.lines)
         cards: Suggested = ()
         might_hold_cards = size >= FEWEST_TO_DOUBT or "cards" in self.kinds.values()
@@ -131,10 +107,10 @@ class UnreadColumns:
             cards = guess_cards(self.columns, size, self.coups.tableau)
         of_cards = {value.partition("=")[2] for _, value in cards}
         self.held: dict[str, Held] = {}
-        for name in self.columns:
+        for name, column in self.columns.items():
             if name in of_cards:
                 self.held[name] = Held("cards", cards)
-            elif held := self._as_ids(name) or self._judged(name):
+            elif held := self.ids.held_in(name, column, self.kinds[name]) or self._judged(name):
                 self.held[name] = held
         if (phrases := self.entries.phrases) is not None:
             self._as_scores(self.entries.columns["winner"], phrases.only(self.fields["listed"]))
@@ -149,57 +125,6 @@ class UnreadColumns:
         wanted = (held for name, held in self.held.items() if not self.is_set_aside(name))
         options = tuple(option for held in wanted for option in held.guess)
         return () if sum(value.startswith("coups=") for _, value in options) > 1 else options
-
-    def _numbers(self, name: str) -> Array:
-        numbers = self.columns[name].all_as(float)
-        return self.columns[name].each(_number, float) if numbers is None else numbers
-
-    def _as_ids(self, name: str) -> Held | None:
-        """Report a column of shoe, table or coup ids, if it would change the shoes or coups."""
-        column, fields = self.columns[name], self.fields
-        if len(column.tally) < 2 or self.kinds[name] not in (None, "numbers"):
-            return None
-        if all(map(_is_a_flag, column.tally)):
-            return None
-        known = [fields[role] for role in ("table", "shoe") if role in fields]
-        has_few_ids = column.tally.total() > 10 * len(column.tally)
-        could_split = len(known) < 2 and has_few_ids and not self._shoes_are_whole
-        if could_split and self._are_whole_shoes([*known, column.each(hash)]):
-            role = "table" if "shoe" in fields else "shoe"
-            return Held(f"{role} ids", (naming(role, name),))
-        if "coup" in fields or "time" in self.entries.columns or self.kinds[name] != "numbers":
-            return None
-        values = self._numbers(name)
-        counts, steps = np.unique(values), np.diff(values)
-        has_no_gap = len(counts) > 20 and (np.diff(counts) == 1).all()
-        is_a_count = has_no_gap and abs(np.sign(steps).mean()) > 0.5
-        if not is_a_count or (steps >= 0).all() or np.isin(steps, (0, 1)).mean() > 0.9:
-            return None  # then it is no count, or one that agrees with the order
-        self.might_number_coups = name
-        coups = digest([fields["player"], fields["banker"], values, *known])
-        if self.coups.has_cards.all() and len(np.unique(coups)) < self.coups.is_new.sum():
-            return Held("coup numbers", (naming("coup", name),))  # they join scattered rows
-        return None
-
-    @cached_property
-    def _shoes_are_whole(self) -> bool:
-        ids = [self.fields[role] for role in ("table", "shoe") if role in self.fields]
-        return "shoe" in self.fields and self._are_whole_shoes(ids)
-
-    def _are_whole_shoes(self, ids: list[Array]) -> bool:
-        """Tell whether these ids group the rows into shoes: most nearly full, none overdrawn."""
-        shoe, rows = self.book.assumptions.shoe, self.coups.is_new & self.coups.has_cards
-        if shoe.infinite or not rows.any():
-            return False
-        which = np.unique(digest(ids)[rows], return_inverse=True)[1]
-        if which.max() * sum(shoe.counts) > 20 * len(which):
-            return False
-        dealt = np.zeros((which.max() + 1, len(VALUES)), int)
-        for hand in self.coups.hands.values():
-            for cards, values in zip(hand.cards[:, rows], hand.values[:, rows], strict=True):
-                np.add.at(dealt, (which[cards > 0], values[cards > 0]), 1)
-        is_most = dealt.sum(axis=1) > 0.7 * sum(shoe.counts)
-        return bool((dealt <= counts_by_value(shoe)).all() and is_most.mean() >= 0.5)
 
     def _judged(self, name: str) -> Held | None:
         kind, column = self.kinds[name], self.columns[name]
@@ -232,7 +157,7 @@ class UnreadColumns:
 
     def _should_move(self, name: str) -> bool:
         """Tell whether a column that repeats one number looks like a stuck payout or balance."""
-        if self.book.missing == ["profit"] and not self.columns[name].share(_number):
+        if self.book.missing == ["profit"] and not self.columns[name].share(number_in):
             return self.entries.shows_coups
         is_a_purse = set(words_of(name)) <= _PURSE_WORDS
         return bool(self.book.wagers and is_a_purse and "balance" not in self.fields)
@@ -344,7 +269,7 @@ class UnreadColumns:
         """
         if self.book.wagers or "stake" in self.fields:
             return "", (self.settlement.staked if self.book.wagers else self.fields["stake"]) / UNIT
-        numbers = {name: self._numbers(name) for name in self._numeric}
+        numbers = {name: numbers_in(self.columns[name]) for name in self._numeric}
         paid = {name: values for name, values in numbers.items() if _varies_like_money(values)}
         paid |= {f"\0{role}": as_floats(amounts) for role, amounts in self.book.amounts.items()}
         for name, stakes in numbers.items():
@@ -355,7 +280,7 @@ class UnreadColumns:
         return None
 
     def _as_numbers(self, name: str) -> Held | None:
-        values, is_settled = self._numbers(name), bool(self.settlement.roles_checked)
+        values, is_settled = numbers_in(self.columns[name]), bool(self.settlement.roles_checked)
         if not np.isfinite(values).any():
             return None
         if not self.entries.shows_coups and self._could_count_coups(values):
@@ -459,7 +384,7 @@ class UnreadColumns:
     def _decides(self, values: Array, outcome: int) -> bool:
         """Tell whether the values beat another column's when this hand wins, as totals would."""
         others = [self.fields[role] for role in self.fields if role.endswith("_total")]
-        others += map(self._numbers, self._numeric)
+        others += (numbers_in(self.columns[name]) for name in self._numeric)
         for other in others if len(np.unique(values)) > 3 else ():
             rows = (other >= 0) & (other <= 9) & (self.coups.outcome < 2) & np.isfinite(values)
             lead = np.where(self.coups.outcome == outcome, values - other, other - values)

@@ -201,7 +201,7 @@ class Options(_Frozen):
         return cast(Mapping[str, Any], vars(self)["_given"])
 
     def __contains__(self, keyword: object) -> bool:
-        return keyword in self.as_given
+        return keyword in vars(self)["_given"]
 
     @classmethod
     @cache

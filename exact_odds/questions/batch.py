@@ -9,7 +9,6 @@ from operator import itemgetter
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
-import orjson
 
 from exact_odds.document import Block, Document, Result, Table
 from exact_odds.document.as_csv import as_literal, csv_text
@@ -279,6 +278,8 @@ def _csv(table: ShoeTable, pricer: Pricer, columns: list[str], style: Style) -> 
 
 def _in_full(edges: Array) -> list[str]:
     """Write doubles as `repr` does, and NaN as "". Writing them as JSON is ten times as fast."""
+    import orjson  # here, since the site loads this module and has no use for it
+
     texts = orjson.dumps(edges.tolist()).decode()[1:-1].replace("null", "").split(",")
     for place in np.flatnonzero((abs(edges) < 1e-4) | (abs(edges) >= 1e16)):  # with an exponent
         texts[place] = repr(float(edges[place]))

@@ -16,7 +16,7 @@ MAX_CELLS = 5_000_000  # held at once
 LOOSEST = 0.001  # no answer is given if a chance has a wider bound
 WORK_PER_PIECE = 4_000  # what Python itself spends on one, in cells
 WIDEST_GAP = 2_000  # narrower ones are cheaper to fill with zeros
-_STRETCH = 32_000  # cells
+_STRETCH = 24_000  # cells
 
 
 class TooLargeError(LimitError):
@@ -50,7 +50,7 @@ def added(pieces: list[Piece]) -> list[Block]:
 
 def _sum_of(pieces: list[Piece], first: int, end: int) -> Array:
     """Add up pieces that lie from `first` to `end`, a stretch at a time, to stay in the cache."""
-    total = np.empty(end - first)
+    total, scaled = np.empty(end - first), np.empty(min(end - first, _STRETCH))
     for low in range(first, end, _STRETCH):
         total[low - first :][:_STRETCH] = 0
         for start, chances, factor in pieces:
@@ -58,7 +58,7 @@ def _sum_of(pieces: list[Piece], first: int, end: int) -> Array:
                 part = chances[max(low - start, 0) : low + _STRETCH - start]
                 place = max(low, start) - first
                 into = total[place : place + len(part)]
-                into += part * factor
+                into += np.multiply(part, factor, out=scaled[: len(part)])
     return total
 
 
@@ -76,8 +76,9 @@ def trimmed(blocks: list[Block], least: float) -> tuple[list[Block], float]:
 
 def _count_under(least: float, chances: Array) -> int:
     """Count the chances before the first that is `least` or more."""
-    for low in range(0, len(chances), _STRETCH):
-        if (large := chances[low : low + _STRETCH] >= least).any():
+    step = _STRETCH // 8  # the answer is seldom far in
+    for low in range(0, len(chances), step):
+        if (large := chances[low : low + step] >= least).any():
             return low + int(large.argmax())
     return len(chances)
 

@@ -25,9 +25,11 @@ def highest_likely(nets: Array, chances: Array, coups: Array, tail: float) -> fl
     least_rate = 1e-3 / max(spread, np.ptp(nets, axis=1).max(), 1)
     rates = np.geomspace(least_rate, 100 / (spread + 1), 60)
     tops = nets.max(axis=1)  # taken out first, so that nothing overflows
-    growth = (chances * np.exp(rates[:, None, None] * (nets - tops[:, None]))).sum(axis=2)
-    bounds = (np.log(np.maximum(growth, 1e-300)) @ coups - log(tail)) / rates
-    return float(coups @ tops + min(bounds.min(), 0))
+    least = 0.0
+    for some in np.array_split(rates, min(1 + nets.size // 1_000, len(rates))):  # to bound memory
+        growth = (chances * np.exp(some[:, None, None] * (nets - tops[:, None]))).sum(axis=2)
+        least = min(least, *(np.log(np.maximum(growth, 1e-300)) @ coups - log(tail)) / some)
+    return float(coups @ tops + least)
 
 
 def likely_sums(weights: Mapping[Any, int], coups: int, tail: float) -> tuple[float, float]:

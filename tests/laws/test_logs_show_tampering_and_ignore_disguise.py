@@ -3,10 +3,12 @@
 import csv
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from random import Random
 
@@ -209,3 +211,49 @@ def test_disguise_changes_nothing(run, seed):
             assert answers(log) == right, key
         except OddsError:
             continue
+
+
+def shared_log(random, tables, seats, keys):
+    """Coups of several tables or seats, which take turns regularly or at random."""
+    is_regular = random.random() < 0.5
+
+    def wagers(random, _):
+        return [(random.choice(["Player", "Banker"]), random.choice([20, 40]))] * seats
+
+    queues = {
+        f"T{table}": [
+            list(rows)
+            for _, rows in groupby(deals.dealt(4, wagers=wagers, seed=table), itemgetter("coup"))
+        ]
+        for table in range(tables)
+    }
+    log = []
+    for turn in range(250):
+        table = (
+            f"T{turn % tables}" if is_regular or "coup" not in keys else random.choice([*queues])
+        )
+        for seat, row in zip(["Ann", "Bo", "Cy"], queues[table].pop(0), strict=False):
+            row |= {"table": table, "seat": seat}
+            log.append({key: row[key] for key in keys})
+    return log
+
+
+@pytest.mark.parametrize("seed", seeds(4, 24))
+def test_a_renamed_seat_or_table_gives_the_same_answer_or_a_refusal(seed):
+    random = Random(seed)
+    role, tables, seats = [("table", 3, 1), ("seat", 1, 3)][seed % 2]
+    optional = [["player", "banker"], ["shoe"], ["coup"]]
+    keys = [key for some in optional if random.random() < 0.5 for key in some]
+    log = shared_log(random, tables, seats, [role, *keys, "winner", "bet", "stake", "profit"])
+    renamed = [{"x7" if key == role else key: cell for key, cell in row.items()} for row in log]
+    for question in (
+        lambda rows: ((result := audit(rows)).coups, result.fairness.suspect, result.passed),
+        lambda rows: luck(rows).net,
+        lambda rows: session(replay=rows, system="paroli").replay,
+    ):
+        with suppress(OddsError):
+            answer = question(renamed)
+            try:
+                assert answer == question(log)
+            except OddsError:
+                pytest.fail("the renamed log was answered, where the plain one is refused")

@@ -1,6 +1,7 @@
 import csv
 import io
 from fractions import Fraction
+from math import perm
 from pathlib import Path
 
 import numpy as np
@@ -144,3 +145,29 @@ def test_the_header_must_name_a_whole_set(run):
 def test_a_shoe_on_which_the_bet_cannot_be_placed(run):
     result = run("batch - --bet banker --given player.natural", stdin=TABLE.encode())
     assert result.out.endswith(",0,\n") and "1 of the shoes" in result.err
+
+
+@pytest.mark.parametrize("most", [8, 27, 1_000, 10**6])
+def test_a_perfect_pair_on_either_hand_by_inclusion_and_exclusion(most):
+    rows = np.random.default_rng(most).integers(most // 2, most + 1, (130, 52))
+    won = line_ways(rows, bet="perfect-pair")[:, 0]
+    for counts, ways in zip(rows.tolist(), won, strict=True):
+        size, pairs = sum(counts), [perm(count, 2) for count in counts]
+        both = sum(pairs) ** 2 - sum(n**2 for n in pairs) + sum(perm(n, 4) for n in counts)
+        assert ways == (2 * sum(pairs) * perm(size - 2, 2) - both) * perm(size - 4, 2)
+
+
+def test_each_edge_is_written_as_python_writes_the_nearest_double(run):
+    rows = np.random.default_rng(4).binomial([128] + [32] * 9, np.linspace(0.05, 1, 4_000)[:, None])
+    rows = rows[rows.sum(axis=1) >= 6]
+    np.savetxt("shoes.csv", rows, "%d", ",", header="0,1,2,3,4,5,6,7,8,9", comments="")
+    exact = house_edges(rows, exact=True)
+    assert any(0 < abs(edge) < 1e-4 for bet in exact.values() for edge in bet)  # with an exponent
+    written = [line.split(",")[10:] for line in run.out("batch shoes.csv").splitlines()[1:]]
+    assert written == [[repr(float(e)) for e in row] for row in zip(*exact.values(), strict=True)]
+
+
+@pytest.mark.parametrize("count", ["1.000", "2.5", "nan", "inf", "1_0", str(2**63 - 1), "0x10"])
+def test_a_count_that_only_numpy_might_read_is_refused(run, count):
+    Path("shoes.csv").write_text(f"0,1,2,3,4,5,6,7,8,9\n{count},{count},9,9,9,9,9,9,9,9\n")
+    assert "line 2" in run.error("batch shoes.csv")

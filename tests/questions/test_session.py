@@ -311,3 +311,15 @@ def test_one_coup_hardly_affects_the_next():
 )
 def test_refusals(run, line, reason):
     assert reason in run.error(f"session {line}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("system", "ahead"),  # as release 0e64c9f gives them, within 3e-10
+    [("martingale", 0.1465744066), ("fibonacci", 0.1385250157)],
+)
+def test_a_wide_session_is_still_within_a_tight_bound(system, ahead):
+    wagers = {"banker": 25, "dragon-7": 5}
+    figures = session(wagers=wagers, bankroll=500, coups=200, system=system).session
+    assert abs(figures.ahead.decimal - ahead) <= figures.ahead.error_bound + 4e-10
+    assert max(figures.ahead.error_bound, figures.ruin.error_bound) < 1e-8

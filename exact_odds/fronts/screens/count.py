@@ -22,12 +22,12 @@ from exact_odds.questions.simulate.result import (
     bets_table,
     comparisons,
     figures_table,
-    in_words,
     play_charts,
     play_tiles,
     simulation_of,
 )
 from exact_odds.questions.simulate.scoring import TOGETHER, Tally, play
+from exact_odds.questions.simulate.summary import in_words
 
 _SECONDS_A_PART = 0.7
 _WHAT_THEY_MEAN = (

@@ -32,7 +32,8 @@ from exact_odds.pricing.assumptions import Assumptions, meter_of
 from exact_odds.pricing.odds import BetOdds, bet_odds, top_award
 from exact_odds.questions.report.dossier import SAMPLE_SIZES, Band, BetDossier, Counted, Dossier
 from exact_odds.questions.report.parts import ODDS_AGAINST, PAYS, VOLATILITY, Code, Live, Part
-from exact_odds.questions.simulate.result import figures_table, in_words, play_charts
+from exact_odds.questions.simulate.result import figures_table, play_charts
+from exact_odds.questions.simulate.summary import in_words
 
 _PAYTABLE_COLUMNS = ("Line", "Ways", "Probability", "Chance", ODDS_AGAINST, PAYS, "Contribution")
 _RARE = Fraction(1, 100_000_000)

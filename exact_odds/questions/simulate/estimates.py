@@ -33,6 +33,11 @@ class Estimate:
         return Estimate(*(part and part * factor for part in (self.estimate, self.standard_error)))
 
 
+def estimate_of(figure: Estimate | None) -> float:
+    """The figure's estimate, or 0 if it has none."""
+    return (figure and figure.estimate) or 0.0
+
+
 @dataclass(frozen=True)
 class PlayFigures:
     """What one way of playing wins and risks.
