@@ -53,6 +53,7 @@ def cases(folder, seed, size):
     on_cards = one_of("player-pair", "tiger-pair", large=["lucky-match", "contrast-bonus"])
     new = one_of("egalite", "sixes", large=["banker-rabbit-play", "jackpot-baccarat"])
     one_new = new if is_large else "super-6"
+    solved = "player-dragon-bonus" if is_large else side
     wagers = {"wagers": [f"banker={random.randrange(5, 50, 5)}", f"{side}=5"]}
     dealt = {"seed": seed, "shoes": 2_000 * size}
     groups = [f"card{n}.value >= {random.randint(5, 7)}" for n in range(1, 5 if is_large else 2)]
@@ -74,7 +75,7 @@ def cases(folder, seed, size):
         "formula, a new bet": ("formula", {"bets": [one_new]}),
         "report": ("report", shoe | {"bets": [side], "output": str(folder / "report.html")}),
         "report, a new bet": ("report", {"bets": [one_new], "output": str(folder / "report.xlsx")}),
-        "solve": ("solve", {"bets": [side], "unknown": "paytable", "edge": f"{4 + seed % 5}%"}),
+        "solve": ("solve", {"bets": [solved], "unknown": "paytable", "edge": f"{4 + seed % 5}%"}),
         "luck": ("luck", {"log": log}),
         "promotion": ("promotion", {"wager": "banker=1000", "rebate": f"{10 + size}%"}),
         "session": ("session", wagers | {"coups": 100 * size}),
