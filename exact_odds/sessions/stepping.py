@@ -31,7 +31,8 @@ from exact_odds.sessions.unending import Bounds, bounds_of
 
 _MOST_EXACT_STEPS = 300_000
 _COUPS_BETWEEN_TRIMS = 8
-_WIDE_RUNG, _HARMLESS = 40_000, 6e-9  # with so many cells to a rung, this chance may be dropped
+_WIDE_RUNG = 40_000  # cells
+_HARMLESS = 9e-9  # the share of the expected coups that states dropped from wide rungs may play
 _MOST_ENDLESS_COUPS = 1_000  # how many coups ahead to plan for, where there is no limit
 _WORK_BEFORE_JUDGING = MAX_WORK // 100  # enough to see how the cost grows, and how fast play ends
 
@@ -163,7 +164,8 @@ def by_trimming(
         is_ahead = run.last_work * left < work - run.work and run.cells < 3 * MAX_CELLS
         # Most of the work is on nets so unlikely that even a tight bound has room for them.
         is_wide = run.cells > _WIDE_RUNG * len(run.playing)
-        has_room = is_wide and 3 * last_dropped * left < _HARMLESS - dropped
+        room = _HARMLESS * run.tallies.coups / (coup + left) - dropped
+        has_room = is_wide and 3 * last_dropped * left < room
         least = least * 3 if has_room or not is_ahead else max(least / 1.5, negligible)
         run.tidy(least)
         last_dropped = run.tallies.dropped - dropped

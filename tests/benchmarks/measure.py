@@ -28,6 +28,7 @@ def once(command, may_refuse=False):
     if may_refuse and status == "512":
         return None
     assert status in ("0", "256"), done.stderr or done.stdout  # an audit may exit with 1
+    assert "Traceback" not in done.stderr, done.stderr
     return Cost(
         float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10), done.stdout
     )

@@ -323,3 +323,4 @@ def test_a_wide_session_is_still_within_a_tight_bound(system, ahead):
     figures = session(wagers=wagers, bankroll=500, coups=200, system=system).session
     assert abs(figures.ahead.decimal - ahead) <= figures.ahead.error_bound + 4e-10
     assert max(figures.ahead.error_bound, figures.ruin.error_bound) < 1e-8
+    assert figures.expected_coups.error_bound < 1e-8 * figures.expected_coups.decimal
