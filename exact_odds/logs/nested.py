@@ -11,7 +11,7 @@ from exact_odds.logs.contents import holds_coups
 from exact_odds.logs.headings import compact, could_be
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.table import Leftover, Origin, table_of
-from exact_odds.reading.blocks import SAMPLE_ROWS, BrokenRow, Rows
+from exact_odds.reading.blocks import SAMPLE_ROWS, Rows
 from exact_odds.reading.records import is_card, rows_of_records
 from exact_odds.wording import listed, named, quoted
 
@@ -65,7 +65,9 @@ def json_blocks(
 ) -> Iterator[Rows]:
     """Find the coups in JSON values, as blocks of rows numbered by line or else by item."""
     if layout.select is not None:
-        values = _selected(values, layout.select)
+        from exact_odds.logs.selection import selected
+
+        values = selected(values, layout.select)
     opening = list(islice(values, SAMPLE_ROWS))
     paths = dict.fromkeys([(), *islice(_paths([value for _, value in opening]), _MOST_PATHS)])
     by_name = {".".join(path): path for path in paths}
@@ -90,24 +92,6 @@ def _sample(values: list[tuple[int, Any]], path: Path, paths: Iterable[Path]) ->
         for row in sample.rows:
             row[place : place + 1] = [""] * len(row[place : place + 1])
     return sample
-
-
-def _selected(values: Iterator[tuple[int, Any]], expression: str) -> Iterator[tuple[int, Any]]:
-    """Apply a JMESPath expression to each value, and yield the results that are not empty."""
-    import jmespath
-
-    has_any = False
-    for line, value in values:
-        try:
-            chosen = value if isinstance(value, BrokenRow) else jmespath.search(expression, value)
-        except (ValueError, TypeError, RecursionError) as error:
-            cause = quoted(" ".join(str(error).split()).rstrip("^ "), limit=150)
-            raise InputError.phrased("correct {select}, which is JMESPath: {}.", cause) from None
-        if chosen not in (None, []) or chosen is value:
-            has_any = True
-            yield line, chosen
-    if not has_any:
-        raise InputError.phrased("check {select} against the file's keys: it selects nothing.")
 
 
 def _is_record(value: Any) -> bool:

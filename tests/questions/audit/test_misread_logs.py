@@ -156,11 +156,29 @@ def test_what_a_selection_leaves_out_is_said(run):
 
 @pytest.mark.parametrize(
     ("select", "cause"),
-    [("events[", "JMESPath"), ("evnts", "selects nothing"), ("abs(events)", "abs")],
+    [
+        ("events[", "JMESPath"),
+        ("evnts", "selects nothing"),
+        ("abs(events)", "abs"),
+        ("events[].{coup: rond, winner: actual}", "no key 'rond'"),
+        ("events[].{balance: balance, winner: actual}", "no key 'balance'"),
+    ],
 )
 def test_a_bad_selection(select, cause):
     with pytest.raises(InputError, match=cause):
         audit(LOGS / "modelscores.json", select=select)
+
+
+@pytest.mark.parametrize(
+    "select",
+    [
+        "events[].{winner: result || actual}",
+        "events[].{winner: not_null(result, actual)}",
+        "events[:30].{w: actual} | [].{winner: w}",
+    ],
+)
+def test_a_selection_may_name_a_key_that_it_makes_or_can_do_without(select):
+    assert audit(LOGS / "modelscores.json", select=select).coups == 30
 
 
 @pytest.mark.parametrize(
