@@ -15,7 +15,16 @@ from tests.helpers import ROOT
 
 FRONTS = ("command", "library", "http", "page")
 SEED = 2027
-NO_FIGURES = {"summary", "rule", "source", "vectors", "assumptions", "message", "why"}
+NO_FIGURES = {
+    "summary",
+    "rule",
+    "source",
+    "vectors",
+    "assumptions",
+    "message",
+    "why",
+    "other_names",
+}
 
 
 def released_bets(folder):
