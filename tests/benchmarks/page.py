@@ -8,7 +8,7 @@ from random import Random
 import psutil
 
 from tests import naive
-from tests.browser.reading import common, settled
+from tests.browser.reading import COMMON, common, settled
 from tests.serving import serving
 
 # From the key's own time stamp to the frame after the table changes.
@@ -56,7 +56,7 @@ def _request(random):
     return random.choice(
         [
             ("page/live", {"cards": cards}),
-            ("edges", {"remove": cards, "bets": "all"}),
+            ("edges", {"remove": cards, "bets": COMMON}),
             ("session", {"wagers": {"banker": random.randrange(1, 999)}, "coups": 30}),
             ("chance", {"condition": f"player.total * {random.randrange(9_999)} > banker.total"}),
             ("edges", {"decks": f"no {random.random()}"}),
@@ -79,7 +79,7 @@ def _memory(server):
 
 def _clients(server):
     def edges(shoe):
-        bets = server.post("edges", {"remove": shoe, "bets": "all"}).json["bets"]
+        bets = server.post("edges", {"remove": shoe, "bets": COMMON}).json["bets"]
         return [Fraction(bet["house_edge"]["exact"]) for bet in bets.values()]
 
     shoes = [Random(seed).sample(naive.DECK * 8, 100) for seed in range(400)]
