@@ -7,7 +7,7 @@ do not depend on the shoe, so the game is worked out once and then prices any nu
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,6 +46,19 @@ class _Terms(NamedTuple):
         while members.shape[1] < degree:
             members, coefficients = grown(members, classes), coefficients.repeat(classes)
         return sums_by(number_of(members, classes), coefficients, count_multisets(classes, degree))
+
+
+class _Factored(NamedTuple):
+    """Terms as products of two halves. Those with one outcome and left half make a run."""
+
+    classes: Array  # of the three factors of each distinct half
+    gone: Array  # the cards of each factor's class that earlier factors took
+    right_halves: Array  # each distinct right half, with its coefficient below
+    coefficients: Array
+    right_of_term: Array
+    first_term_of_run: Array
+    left_of_run: Array
+    first_run_of_outcome: Array
 
 
 def _shortened(terms: _Terms, classes: int) -> Iterator[_Terms]:
@@ -121,22 +134,18 @@ class Polynomial:
 
         For several shoes, each count is a row. The sums are in the counts' type, and may wrap.
         """
-        (classes, gone), (halves, coefficients), terms, run_starts, lefts, starts = self._factored
-        factors = counts.take(classes, axis=0)
-        first, second, third = factors if replace else (factors.T - gone).T
-        products = first * second * third
-        rights = (products.take(halves, axis=0).T * coefficients).T
-        runs = np.add.reduceat(rights.take(terms, axis=0), run_starts)
-        return np.add.reduceat(runs * products.take(lefts, axis=0), starts)
+        plan = self._factored
+        factors = counts.take(plan.classes, axis=0)
+        first, second, third = factors if replace else (factors.T - plan.gone).T
+        halves = first * second * third
+        rights = (halves.take(plan.right_halves, axis=0).T * plan.coefficients).T
+        runs = np.add.reduceat(rights.take(plan.right_of_term, axis=0), plan.first_term_of_run)
+        lefts = halves.take(plan.left_of_run, axis=0)
+        return np.add.reduceat(runs * lefts, plan.first_run_of_outcome)
 
     @cached_property
-    def _factored(self) -> tuple[Any, ...]:
-        """Split each term into two halves of three factors. Few differ, so each is computed once.
-
-        The right half takes the coefficient. Terms with one outcome and left half make a run, which
-        is added up before it is multiplied. Returns the halves, the right halves, each term's right
-        half, where each run starts, its left half, and where each outcome's runs start.
-        """
+    def _factored(self) -> _Factored:
+        """Split each term into halves of three factors. Few differ, so each is computed once."""
         outcomes = np.concatenate([terms.outcomes for terms in self._terms])
         coefficients = np.concatenate([terms.coefficients for terms in self._terms])
         factors = np.concatenate([self._factors(terms.members) for terms in self._terms])
@@ -144,12 +153,16 @@ class Polynomial:
         gone, classes = np.divmod(halves.T.astype(np.intp, order="C"), self.classes.size + 1)
         rights, right_of = numbered([numbers[1::2], coefficients])
         runs, run_of = numbered([outcomes, numbers[0::2]])
-        terms = right_of[np.argsort(run_of, kind="stable")].astype(np.intp)
-        run_starts = np.append(0, np.bincount(run_of).cumsum()[:-1])
-        starts = np.searchsorted(runs[:, 0], np.arange(len(self.outcomes)))
-        right_halves = rights[:, 0].astype(np.intp), rights[:, 1]
-        lefts = runs[:, 1].astype(np.intp)
-        return (classes, gone.T), right_halves, terms, run_starts, lefts, starts
+        return _Factored(
+            classes=classes,
+            gone=gone.T,
+            right_halves=rights[:, 0].astype(np.intp),
+            coefficients=rights[:, 1],
+            right_of_term=right_of[np.argsort(run_of, kind="stable")].astype(np.intp),
+            first_term_of_run=np.append(0, np.bincount(run_of).cumsum()[:-1]),
+            left_of_run=runs[:, 1].astype(np.intp),
+            first_run_of_outcome=np.searchsorted(runs[:, 0], np.arange(len(self.outcomes))),
+        )
 
     def _factors(self, members: Array) -> Array:
         """Give each term's six factors, each a number for its class and the cards gone of it."""
