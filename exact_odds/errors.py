@@ -25,6 +25,8 @@ class Problem(NamedTuple):
         return self.blamed or next((name for each in phrases for name in each.options()), None)
 
     def worded(self, naming: Naming, key_naming: Naming | None = None) -> str:
+        if isinstance(self.text, str) and not (self.places or self.suggested):
+            return self.text  # a log's reader tries thousands of cells, so this must be quick
         options = " ".join(naming(*option) for option in self.suggested)
         parts = (*self.places, *([f"add {options}"] if options else []), self.text)
         return Phrase(": ".join(["{}"] * len(parts)), *parts).worded(naming, key_naming)

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, compress, count
+from itertools import chain, count
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -57,23 +57,26 @@ def spread(size: int, most: int) -> Array:
 class Column:
     """A column of text. Each row holds a code for its text, so a repeated text is read once."""
 
-    def __init__(self, packed_texts: list[bytes], codes: Array) -> None:
-        self._packed_texts, self._codes = packed_texts, codes
+    def __init__(self, packs: dict[range, bytes], codes: Array) -> None:
+        self._packs, self._codes = packs, codes  # a pack holds the texts of a range of codes
 
     @classmethod
     def of(cls, cells: Sequence[Any]) -> "Column":
-        return cls([marshal.dumps(list(cells))], np.arange(len(cells)))
+        return cls({range(len(cells)): marshal.dumps(list(cells))}, np.arange(len(cells)))
 
     def texts(self) -> Iterator[Any]:
-        return chain.from_iterable(map(marshal.loads, self._packed_texts))
+        return chain.from_iterable(map(marshal.loads, self._packs.values()))
 
     def only(self, rows: Array | slice) -> "Column":
-        return Column(self._packed_texts, self._codes[rows])
+        return Column(self._packs, self._codes[rows])
 
     def _texts_of(self, codes: Array) -> dict[int, Any]:
-        is_wanted = np.bincount(codes) > 0
-        wanted = np.flatnonzero(is_wanted).tolist()
-        return dict(zip(wanted, compress(self.texts(), is_wanted.tobytes()), strict=True))
+        is_wanted, texts = np.bincount(codes) > 0, dict[int, Any]()
+        for span, pack in self._packs.items():
+            if places := np.flatnonzero(is_wanted[span.start : span.stop]).tolist():
+                unpacked = marshal.loads(pack)
+                texts |= {span[place]: unpacked[place] for place in places}
+        return texts
 
     def cells(self) -> list[Any]:
         return list(map(self._texts_of(self._codes).__getitem__, self._codes.tolist()))
@@ -86,7 +89,7 @@ class Column:
         """Convert all the rows quickly to a numpy type, or return None if any text fails."""
         try:
             with warnings.catch_warnings(action="error"):
-                parts = [np.array(marshal.loads(texts), kind) for texts in self._packed_texts]
+                parts = [np.array(marshal.loads(texts), kind) for texts in self._packs.values()]
         except (ValueError, OverflowError, Warning):
             return None
         return np.asarray(np.concatenate(parts)[self._codes])
@@ -131,35 +134,38 @@ class Column:
 
 class _GrowingColumn:
     def __init__(self, blank_rows: int) -> None:
-        self.new_codes, self.rows = count(), 0
-        self.code_of: defaultdict[str, int] | None = defaultdict(self.new_codes.__next__)
-        self.packed_texts: list[bytes] = []
+        self.code_of: defaultdict[str, int] | None = defaultdict(count().__next__)
+        self.packs: dict[range, bytes] = {}
         self.blocks: list[Array] = []
+        self.rows = self.packed = 0
         self.extend([""] * blank_rows)
 
     def extend(self, cells: Sequence[str]) -> None:
-        if self.code_of is None:
-            self.packed_texts.append(marshal.dumps(tuple(cells)))
-            self.blocks.append(np.fromiter(self.new_codes, np.int32, len(cells)))
+        if (code_of := self.code_of) is None:
+            self.blocks.append(np.arange(len(cells), dtype=np.int32) + self.packed)
+            self._pack(cells)
             return
         # Twice as quick as numpy's fromiter. Only with several keys does itemgetter give a tuple.
-        code_of = self.code_of
         numbers = itemgetter(*cells)(code_of) if cells[1:] else [code_of[cell] for cell in cells]
         codes = np.frombuffer(struct.pack(f"{len(cells)}i", *numbers), np.int32)
         self.blocks.append(codes.astype(np.min_scalar_type(codes.max(initial=0))))
         # Ids and balances seldom repeat, so to remember them would only take time and memory.
-        texts, self.rows = len(self.code_of), self.rows + len(cells)
-        if texts > _MOST_REMEMBERED or texts > 0.8 * self.rows > 10_000:
+        self.rows += len(cells)
+        if len(code_of) > _MOST_REMEMBERED or len(code_of) > 0.8 * self.rows > 10_000:
             self._stop_remembering()
 
+    def _pack(self, texts: Sequence[str]) -> None:
+        self.packs[range(self.packed, self.packed + len(texts))] = marshal.dumps(tuple(texts))
+        self.packed += len(texts)
+
     def _stop_remembering(self) -> None:
-        self.packed_texts.append(marshal.dumps(list(self.code_of or ())))
+        self._pack(list(self.code_of or ()))
         self.code_of = None
 
     def finished(self) -> Column:
         self._stop_remembering()
         codes, self.blocks = np.concatenate(self.blocks), []
-        return Column(self.packed_texts, codes)
+        return Column(self.packs, codes)
 
 
 @dataclass(frozen=True)
