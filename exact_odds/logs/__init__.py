@@ -153,7 +153,8 @@ class Reader:
         for place, column in enumerate(self.table.columns):
             if column.share(result_in) > 0.5:
                 heading = quoted(self.table.name_of(place))
-                return f"{lack} WIN and LOSE, under {heading}, do not name a winner."
+                only_luck = "Only luck can do without one."
+                return f"{lack} WIN and LOSE, under {heading}, do not name a winner. {only_luck}"
         return lack
 
     def _guess_at_coups(self, guessed: Suggested) -> Suggested:
@@ -170,6 +171,8 @@ class Reader:
             " any codes mean with {winners} or {card_numbers}; for free text use {pattern}",
             self.layout.game.hands[0],
         )
+        if has_cards(self.places) or has_results(self.places):
+            way_on = Phrase("mend the rows as follows, or if they were misread, {}", way_on)
         return refusal(self.table, way_on, error.problem.text)
 
     def _doubt_of_guesses(self, settlement: Settlement) -> InputError | None:

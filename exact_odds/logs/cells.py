@@ -119,7 +119,7 @@ def as_floats(amounts: Array) -> Array:
     return np.where(amounts == NO_AMOUNT, np.nan, amounts / UNIT)
 
 
-def score_in(cell: str) -> str:
-    """Return the two totals in a cell like "Banker wins 7 to 5", lower first ("57"), or ""."""
+def score_in(cell: str) -> list[int]:
+    """Return the two totals in a cell like "Banker wins 7 to 5", or else an empty list."""
     digits = re.findall(r"\d+", cell[:200])
-    return "".join(sorted(digits)) if list(map(len, digits)) == [1, 1] else ""
+    return list(map(int, digits)) if list(map(len, digits)) == [1, 1] else []

@@ -92,6 +92,8 @@ def find_columns(table: Table, layout: Layout) -> Places:
         if best[1:] and role not in (*IDS, *BALANCES, "time", "coups"):
             names = listed(quoted(header[place]) for place in best)
             fix = Phrase("say which is the {0}, with {columns:{0}=HEADING}", role)
+            if header[best[0]] == header[best[1]]:
+                fix = Phrase("read free text with {pattern}, or by a column's number {}", fix)
             raise InputError.phrased("{}: {} could each hold it.", fix, names)
         places[role] = best[0]
     places = _one_source_a_hand(places, choices)

@@ -30,7 +30,7 @@ _NUMBERED_HAND = re.compile(r"\W*[0-5]?\d([ ,;|]+-?[0-5]?\d){1,5}\W*")
 _ORDERS = ("P1 B1 P2 B2 P3 B3", "P1 P2 P3 B1 B2 B3", "B1 B2 B3 P1 P2 P3", "P1 P2 B1 B2 P3 B3")
 _MOST_COLUMNS = 60
 _LEAST_FIT = 0.85
-_RESULTS = {"wins": 1, "w": 1, "push": 0, "tie": 0, "loses": -1, "l": -1}
+_RESULTS = {"wins": 1, "w": 1, "push": 0, "p": 0, "tie": 0, "t": 0, "loses": -1, "l": -1}
 
 
 class Held(NamedTuple):

@@ -40,7 +40,7 @@ from exact_odds.logs.hands import (
     read_hand,
     settle_spellings,
 )
-from exact_odds.logs.headings import BALANCES, FLAGS, IDS, compact, is_money
+from exact_odds.logs.headings import AMOUNTS, BALANCES, FLAGS, IDS, compact, is_money
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.order import put_in_order, times_in
 from exact_odds.logs.table import Column, Leftover, Table
@@ -52,6 +52,7 @@ from exact_odds.reading.tables import Asides, filled_cells, is_comment, is_total
 from exact_odds.wording import Text, quoted
 
 NO_RESULT = "rows with no cards and no result"
+_NO_WINNER = "it has no winner, and no cards to tell one. Show the coup on the row of each bet."
 FEWEST_TO_DOUBT = 8  # rows; in fewer, a majority of faults says little about the reading
 MAX_TALLIED_COUPS = 100_000_000
 _MOST_SEATS = 10_000
@@ -239,6 +240,7 @@ class Entries:
         names_a_winner = fields.get("winner", nowhere + BLANK) != BLANK
         staked = [fields[role] > 0 for role in fields if role.startswith("stake")]
         has_a_bet = np.any([fields.get("bet", nowhere + BLANK) != BLANK, *staked], axis=0)
+        is_paid = np.any([nowhere, *(fields[role] > 0 for role in fields.keys() & AMOUNTS)], axis=0)
         if self.shows_coups:
             by_totals = (totals == 2) & self.layout.game.draws & ("winner" not in fields or spoilt)
             kept = (player | by_totals | names_a_winner) & (player == banker)
@@ -263,7 +265,7 @@ class Entries:
             if not kept[place] and self._sums_the_stakes(place, kept):
                 self.origin.pass_over("total rows", line)
             elif kept[place] or not self._is_an_aside(line, row, asides):
-                has_data = has_a_bet[place] or totals[place] or holds_a_coup(row)
+                has_data = has_a_bet[place] or is_paid[place] or totals[place] or holds_a_coup(row)
                 self._reject_row(line, reason, bool(has_data), is_deposit[place])
             if len(self.unreadable) > most_unreadable:
                 break
@@ -314,7 +316,7 @@ class Entries:
 
     def _reject_row(self, line: int, reason: str | None, has_data: bool, is_deposit: bool) -> None:
         if reason or (has_data and not self.layout.skips(NO_RESULT)):
-            self.unreadable.append((line, reason or "it has no winner, and no cards to tell one."))
+            self.unreadable.append((line, reason or _NO_WINNER))
         else:
             self.origin.pass_over("deposits" if is_deposit else NO_RESULT, line, has_data)
 

@@ -11,6 +11,7 @@ from exact_odds.game.game import HANDS
 from exact_odds.logs.account import SET_ASIDE, Unread
 from exact_odds.logs.cells import BLANK, is_blank
 from exact_odds.logs.columns import TOTALS
+from exact_odds.logs.headings import AMOUNTS
 from exact_odds.logs.layout import role_in
 from exact_odds.logs.order import like_above
 from exact_odds.logs.settlement import Settlement
@@ -86,8 +87,10 @@ class Log:
         self.assumptions = self.book.assumptions  # with the catalog's bets that the log names
         self.shows_coups, self.unreadable = self._entries.shows_coups, self._entries.unreadable
         self.findings = [*settlement.findings, *unread.findings]
-        for spent in (*HANDS, "stake", "listed", "coup"):  # a long log's arrays take much memory
+        # A long log's arrays take much memory, and the settlement has the amounts that it checked.
+        for spent in (*HANDS, "stake", "listed", "coup", *(AMOUNTS if self.book.is_logged else ())):
             self.fields.pop(spent, None)
+            self.book.amounts.pop(spent, None)
         self.order_doubt = self._entries.order_doubt
         self._unread_names = unread.ids.might_name_bettors
 

@@ -212,7 +212,9 @@ def _by_number(fields: Fields, coups: Array, has_times: bool) -> Array | None:
     if "shoe" in fields and not (steps.all() and (steps == 1).mean() > 0.9):
         shoes = _first_equal(digest([tables, fields["shoe"][coups]]))
         shoe_numbers = fields["shoe number"][coups]
-        if (np.diff(shoes) < 0).any() and not has_times and shoe_numbers.min() >= 0:
+        rises = np.diff(shoe_numbers)[like_above(tables)[1:]]
+        count_down = rises.any() and ((rises <= 0) & (rises > -10)).all()  # unlike random ids
+        if (count_down or (np.diff(shoes) < 0).any()) and not has_times and shoe_numbers.min() >= 0:
             shoes = np.unique([tables, shoe_numbers], axis=1, return_inverse=True)[1].ravel()
         order, steps = sorted_within(shoes)
     # Random ids fall half of the time. A count that was sorted by bet falls only between bets.

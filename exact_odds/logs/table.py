@@ -81,7 +81,7 @@ class Column:
     def cells(self) -> list[Any]:
         return list(map(self._texts_of(self._codes).__getitem__, self._codes.tolist()))
 
-    def each(self, function: Callable[[Any], Any], kind: type = np.int64) -> Array:
+    def each(self, function: Callable[[Any], Any], kind: Any = np.int64) -> Array:
         """Apply a function to each row's text, and return the results as an array of `kind`."""
         return np.asarray(np.fromiter(map(function, self.texts()), kind)[self._codes])
 

@@ -190,7 +190,7 @@ def matched_blocks(lines: Iterator[str], pattern: str, origin: Origin) -> Iterat
             matched = True
             yield Rows(numbers, rows, header)
     if not matched:
-        raise InputError.phrased("{pattern} matches no line. Check it against a line of the log.")
+        raise InputError.phrased("{pattern} matches no line. It must match within one line.")
 
 
 def _punctuation(line: str) -> str:

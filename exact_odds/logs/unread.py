@@ -21,6 +21,7 @@ from exact_odds.logs.contents import (
     numbers_in,
     result_in,
 )
+from exact_odds.logs.coups import winners
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding
 from exact_odds.logs.hands import cards_in
@@ -37,8 +38,10 @@ _CLOSE = 0.7  # the share of rows on which a column must fit a role to be taken 
 _SAMPLE_ROWS = 2_000  # rows, on which a role is tried first
 _NET_MULTIPLES, _RETURN_MULTIPLES = (0.95, 1, 8), (1, 1.95, 2, 9)  # main bets, unsigned
 _SO_MANY_COUPS = re.compile(r"\s*[\d,]+ ?(hand|coup|round)s?\s*", re.I)
+_MULTIPLE = re.compile(r"\s*([\d.,]+ ?[x\xd7]|[x\xd7] ?[\d.,]+)\s*", re.I)
+_MOST_LABELS = 12
 _MONEY_WORDS = {"bet", "stake", "wager", "payout", "paid", "profit", "winnings", "balance"}
-_ROLE_OF = {"cards": "cards", "winners": "winner", "amounts": "payout"}
+_ROLE_OF = {"cards": "cards", "winners": "winner", "amounts": "payout", "fees": "commission"}
 _PURSE_WORDS = {"chips", "coins", "cash", "money", "purse"}
 _SUMMARY_WORDS = {
     *("total", "sum", "cum", "cumulative", "running", "max", "min", "avg", "average", "peak"),
@@ -153,7 +156,28 @@ class UnreadColumns:
             return Held("winners")
         if is_stuck and self._should_move(name):
             return Held("amounts that never change")
-        return self._as_numbers(name) if kind == "numbers" else None
+        if self.book.missing == ["profit"] and column.share(_MULTIPLE.fullmatch) > 0.5:
+            return Held("amounts, as multiples of the stake") if self.entries.shows_coups else None
+        return (self._as_numbers(name) if kind == "numbers" else None) or self._as_labels(column)
+
+    def _as_labels(self, column: Column) -> Held | None:
+        """Report a column of a few texts that follow from how the bets end, in all but a few rows.
+
+        That needs no knowledge of what the texts mean, so it covers any language or code.
+        """
+        if not (1 < len(column.tally) <= _MOST_LABELS and self.entries.shows_coups):
+            return None
+        number_of = {text: number for number, text in enumerate(column.tally, 1)}
+        labels = column.each(lambda cell: number_of.get(cell, 0))  # 0 is blank
+        ends = [np.int64(1_000 * at) + each.lines for at, each in enumerate(self.book.wagers, 1)]
+        _, ending = np.unique(self.settlement.summed(ends), return_inverse=True)
+        counts = np.zeros((ending.max() + 1, len(number_of) + 1), int)
+        np.add.at(counts, (ending, labels), 1)
+        strays = (labels != counts.argmax(axis=1)[ending]) & (labels > 0) & self.book.checked
+        if not 0 < 20 * strays.sum() <= len(labels) - counts.sum(axis=0).max():
+            return None
+        line = self.coups.lines[strays].min()
+        return Held(f"it follows from how each bet ends, but not on line {line}")
 
     def _should_move(self, name: str) -> bool:
         """Tell whether a column that repeats one number looks like a stuck payout or balance."""
@@ -179,11 +203,16 @@ class UnreadColumns:
 
     def _as_scores(self, name: str, column: Column) -> None:
         """Check a column whose cells give both totals, in either order, against the coups."""
-        scores = column.each(lambda cell: int(score_in(cell) or BLANK))
-        low, high = np.sort([self.coups.player.total, self.coups.banker.total], axis=0)
-        if (there := (scores != BLANK) & self.coups.has_totals).any():
-            wrong = there & (scores != 10 * low + high)
+        scores = column.each(lambda cell: score_in(cell) or [BLANK, BLANK], np.dtype((np.int8, 2)))
+        is_score, coups = scores[:, 0] != BLANK, self.coups
+        if (there := is_score & coups.has_totals).any():
+            totals = np.sort([coups.player.total, coups.banker.total], axis=0)
+            wrong = there & (totals != np.sort(scores).T).any(axis=0)
             self._add_faults(name, column, "wrong-total", there, wrong)
+        elif is_score.any():  # then they can only confirm the winners
+            by_order = (winners(*scores.T[::step]) != coups.outcome for step in (1, -1))
+            wrong = is_score & min(by_order, key=np.count_nonzero)
+            self._add_faults(name, column, "wrong-winner", is_score, wrong)
 
     def _as_results(self, name: str) -> Held | None:
         """Check a column of WIN and LOSE in rows with one bet, and report it if it does not fit.
@@ -294,6 +323,8 @@ class UnreadColumns:
             return None if agrees else Held("totals")
         if self._stakes and self._stakes[0] == name:
             return Held("stakes", (naming("stake", name),))
+        if self._are_commissions(values):
+            return Held("fees", (naming("commission", name),))
         if (copied := self._share_copied(values)) == 1:
             return None
         if copied > 0.9:
@@ -309,6 +340,13 @@ class UnreadColumns:
             return None
         might_pay = is_money_like and ("bet" in self.fields or "stake" in self.fields)
         return Held("amounts") if might_pay or np.nanmin(values) < 0 < np.nanmax(values) else None
+
+    def _are_commissions(self, values: Array) -> bool:
+        if "commission" in self.fields or not self.book.is_logged:
+            return False
+        logged, due = abs(np.nan_to_num(values)), self.settlement.commission_due() / UNIT
+        fitting = np.isclose(logged, due, atol=0.006)[(logged > 0) | (due > 0)]
+        return bool(fitting.sum() > _CLOSE * len(fitting))
 
     def _could_count_coups(self, values: Array) -> bool:
         """Tell whether these values could be the number of coups that each row stands for.

@@ -44,7 +44,7 @@ _MOST_DETAILS = 6
 _FEW_FAULTS = 10
 _HINTS = {  # by kind of fault
     "commission-rounded": "If the table rounds on purpose, say so with {chip}.",
-    "unchecked-bet": "A paytable is given with {bets:KEY=FILE}, and a meter with {jackpot}.",
+    "unchecked-bet": "Give any missing paytable with {bets:KEY=FILE}, or meter with {jackpot}.",
 }
 
 
@@ -204,7 +204,7 @@ def _reading_facts(result: Audit) -> Facts:
     columns = (f"{role}={quoted(heading)}" for role, heading in reading.columns.items())
     facts.append(("Columns", ", ".join(columns)))
     if idle := [part.what for part in result.unread if part.why != SET_ASIDE]:
-        facts.append(("Not read", f"{listed(idle)}: no game data of their own"))
+        facts.append(("The rest", f"{listed(idle)}: no game data beyond what was read"))
     if reading.rows > result.coups:
         facts.append(("Rows", f"{reading.rows:,}; those of one coup count as one"))
     if reading.no_card:

@@ -182,3 +182,76 @@ def test_a_rare_flag_in_a_log_of_one_shoe_is_not_a_shoe_id(words):
     rows = [{hand: row[hand] for hand in HANDS} for row in ROWS]
     rows = [row | {"mark": words[at % 12 == 0]} for at, row in enumerate(rows)]
     assert audit(rows).reading.unused_columns == ("mark",)
+
+
+def result_of(row):
+    return (float(row["profit"]) > 0) - (float(row["profit"]) < 0)
+
+
+@pytest.mark.parametrize(
+    "words", ["PWL", "TWL", (False, True, False), ("remis", "sieg", "aus"), ("", "5%", "", "10%")]
+)
+def test_one_wrong_label_shows_whatever_the_labels_are(words):
+    rows = [row for row, _ in logs.generate(300)]
+    rows = [row | {"mark": words[result_of(row) % 3]} for row in rows]
+    assert audit(rows).passed
+    won = next(at for at, row in enumerate(rows) if at > 250 and result_of(row) > 0)
+    rows[won]["mark"] = words[-1]
+    try:
+        assert [fault.line for fault in audit(rows).faults] == [won + 1]
+    except OddsError as error:
+        assert f"'mark' (it follows from how each bet ends, but not on line {won + 1})" in str(
+            error
+        )
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_commission_is_known_by_its_amounts(sign):
+    rows, net = [row for row, _ in logs.generate(150)], 0
+    for row in rows:
+        net += float(row["profit"])
+        is_taxed = row["bet"] == row["winner"] == "Banker"
+        row |= {"vig": sign * is_taxed * row["stake"] / 20}
+        row["profit"] = row["stake"] if is_taxed else row["profit"]
+    result = audit(rows)
+    assert (faults(result), result.reading.columns["commission"]) == ([], "vig")
+    assert float(result.net.net) == pytest.approx(net)
+
+
+def test_payouts_as_multiples_do_not_go_unchecked():
+    rows = [row for row, _ in logs.generate(50)]
+    for row in rows:
+        row["odds"] = f"{1 + float(row.pop('profit')) / row['stake']:.2f}x"
+    with pytest.raises(OddsError, match="multiples of the stake"):
+        audit(rows)
+
+
+def test_a_log_of_events_is_refused_and_not_accused():
+    events = []
+    for row, _ in logs.generate(50):
+        events += [{key: row[key] for key in keys} for keys in (("bet", "stake"), HANDS)]
+        events.append({"payout": float(row["profit"]) + row["stake"]})
+    with pytest.raises(OddsError, match="Show the coup on the row of each bet"):
+        audit(events)
+
+
+@pytest.mark.parametrize("coups_run", [1, -1])
+def test_shoes_may_be_listed_against_the_order_of_their_coups(coups_run):
+    rows, balance = [], 5_000
+    for at, (row, _) in enumerate(logs.generate(90)):
+        balance += float(row["profit"])
+        rows.append({"shoe": at // 30 + 1, "hand": at % 30 + 1, **row, "balance": f"{balance:.2f}"})
+    rows.sort(key=lambda row: (-coups_run * row["shoe"], coups_run * row["hand"]))
+    result = audit(rows)
+    assert (faults(result), result.reading.balance) == ([], "after the coup is paid")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_score_with_no_cards_confirms_the_winner(step):
+    rows = []
+    for row, _ in logs.generate(60):
+        score = f"{row['player_total']}-{row['banker_total']}"[::step]
+        rows.append({"score": score, "winner": row["winner"]})
+    assert faults(audit(rows)) == []
+    rows[40]["winner"] = "Tie" if rows[40]["winner"] != "Tie" else "Banker"
+    assert [(fault.line, fault.kind) for fault in audit(rows).faults] == [(41, "wrong-winner")]
