@@ -155,10 +155,21 @@ def keys_named(name: str, game: Game) -> list[str]:
     fix = suggestion(name, [*keys, *groups], "'baccarat-odds bets' lists them.")
     if near := _bets_that_mention(name, game):
         fix = f"Did you mean {listed(map(repr, near), 'or')}?"
+    key, _, paytable = name.rpartition("-")
+    if key in keys and paytable in map(key_in, _fields(key, game).get("paytables", ())):
+        raise InputError.phrased(
+            "{0} is {1} at a paytable. Choose {1}, with {pays:{2}}.", name, key, paytable.upper()
+        )
     raise _not_in_the_catalog("bet", name, fix)
 
 
-def _one_key(name: str, game: Game) -> str:
+def is_like_a_name(name: str, game: Game) -> bool:
+    """Tell whether this is a bet's key, other name or family, or would be but for its hyphens."""
+    names = [*bet_names(all=True, game=game), *families(game), *_keys_by("other_names", game)]
+    return name.replace("-", "") in (each.replace("-", "") for each in names)
+
+
+def one_key(name: str, game: Game) -> str:
     if len(keys := keys_named(name, game)) > 1:
         raise InputError(f"{quoted(name)} is {len(keys)} bets. Choose one: {listed(keys, 'or')}.")
     return keys[0]
@@ -187,7 +198,7 @@ def bet_text(name: str, game: Game = PUNTO_BANCO) -> str:
         raise InputError.phrased(
             "{} is a file, not a catalog name. Use paytable {bets:FILE}.", quoted(name)
         )
-    if (key := _one_key(name, game)) in game.outcomes and not game.draws:
+    if (key := one_key(name, game)) in game.outcomes and not game.draws:
         return as_toml(_main_bet_fields(key, game))
     return catalog_text(_folder_of(game) or "", key, "bet")
 
@@ -207,7 +218,7 @@ def key_of(source: Source) -> str:
 
 @lru_cache(maxsize=512)
 def _catalog_bet(name: str, game: Game) -> Bet:
-    bet = parse_bet(_fields(_one_key(name, game), game), name, name, game)
+    bet = parse_bet(_fields(one_key(name, game), game), name, name, game)
     return replace(bet, is_from_the_catalog=True)
 
 

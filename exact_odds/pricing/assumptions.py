@@ -1,6 +1,6 @@
 """Turns the options of a question into everything that its figures rest on."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, cast
@@ -148,8 +148,12 @@ def with_bets(
     bets: Mapping[str, Bet],
     options: Options,
     beside: Mapping[str, Bet] = {},
+    wins_vary: bool = False,
 ) -> Assumptions:
-    """Add bets, and check that they, and any others `beside` them, can be played."""
+    """Add bets, and check that they, and any others `beside` them, can be played.
+
+    If the question makes `wins_vary`, by other stakes or payouts, it judges a cap on them itself.
+    """
     game, tableau = assumptions.game, assumptions.tableau
     terms = with_mean_meter(assumptions.terms, {**beside, **bets}, assumptions.full_shoe, tableau)
     for key, bet in [*bets.items(), *beside.items()]:
@@ -158,15 +162,23 @@ def with_bets(
         which = listed(bets, "or") if len(bets) <= _MOST_NAMED else f"these {len(bets)} bets"
         warn(Phrase("{} has no effect on {}.", named(keyword), which), NoEffectWarning)
     assumptions = assumptions._replace(bets=bets, terms=terms)
-    if terms.max_win and not beside and not any(is_capped(key, assumptions) for key in bets):
-        stake = Phrase("" if assumptions.wagers or terms.stake else " on a {stake} of 1")
-        warn(Phrase("{max_win} has no effect: no win{} is so large.", stake), NoEffectWarning)
+    if not (beside or wins_vary):
+        warn_of_an_idle_cap(assumptions, (is_capped(key, assumptions) for key in bets))
     return assumptions
 
 
-def is_capped(key: str, assumptions: Assumptions) -> bool:
-    """Whether the largest win allowed could cut a win of this bet."""
+def warn_of_an_idle_cap(assumptions: Assumptions, are_capped: Iterable[bool]) -> None:
+    if assumptions.terms.max_win and not any(are_capped):
+        stake = Phrase(
+            "" if assumptions.wagers or assumptions.terms.stake else " on a {stake} of 1"
+        )
+        warn(Phrase("{max_win} has no effect: no win{} is so large.", stake), NoEffectWarning)
+
+
+def is_capped(key: str, assumptions: Assumptions, stakes: int = 1) -> bool:
+    """Whether the largest win allowed could cut a win of so many stakes on this bet."""
     bet, terms = assumptions.bets[key], assumptions.terms_for(key)
+    terms = terms._replace(stake=stakes * (terms.stake or Fraction(1)))
     is_cut = terms.payouts(bet) != terms._replace(max_win=None).payouts(bet)
     return bool(terms.max_win and (is_cut or bet.multipliers))
 

@@ -1,16 +1,15 @@
 """Checks an array of shoes, and finds the exact ways and edges of bets on each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
-from operator import getitem
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from exact_odds.bets.bet import LOSE, Bet
+from exact_odds.bets.bet import LOSE
 from exact_odds.bets.expression import Expression, apply, constant, detail_read, lookup
 from exact_odds.engine import Coups, joint
 from exact_odds.engine.batches import Batch, sizes_of
@@ -179,36 +178,29 @@ class Pricer:
         return Payoffs({LOSE: lost, Fraction(0): rest})
 
 
-class Together:
-    """Some bets on the same coup, each with the money that it nets on each of its lines.
+class Together(NamedTuple):
+    """Some bets on the same coup. An outcome is a combination of their lines that can happen."""
 
-    An outcome is a combination of their lines that can happen. `nets` has a row for each outcome,
-    with the net of each bet.
-    """
+    outcomes: Array  # a row for each, with the line of each bet
+    batch: Batch
 
-    def __init__(
-        self, bets: Sequence[tuple[Bet, Sequence[Fraction]]], coups: Coups, detail: Detail
-    ) -> None:
-        if not (joined := _joined(tuple(bet.selector for bet, _ in bets), coups, detail)):
-            raise LimitError.phrased(
-                "{wagers}: these bets take too long to price together before every coup. Use fewer,"
-                " or ones that read less of the cards."
-            )
-        self.outcomes, self.batch = joined
-        by_line = [[*nets, Fraction(0)] for _, nets in bets]  # the last is for NOT_OFFERED
-        self.nets = [list(map(getitem, by_line, lines)) for lines in self.outcomes]
-        self.net_of = [sum(nets, Fraction(0)) for nets in self.nets]
-
-    def ways(self, rows: Array) -> Iterator[tuple[Fraction, Array]]:
-        """Yield each outcome's total net with its ways on every shoe. Nets may repeat."""
+    def ways(self, rows: Array) -> Array:
+        """Count the ways of each outcome (a row) on each shoe (a column)."""
         (by_outcome,) = self.batch.ways(rows).values()
-        return zip(self.net_of, by_outcome.values(), strict=True)
+        return np.array([*by_outcome.values()])
+
+
+def together(selectors: tuple[Expression, ...], coups: Coups, detail: Detail) -> Together:
+    if not (joined := _joined(selectors, coups, detail)):
+        raise LimitError.phrased(
+            "{wagers}: these bets take too long to price together before every coup. Use fewer,"
+            " or ones that read less of the cards."
+        )
+    return joined
 
 
 @lru_cache(maxsize=64)
-def _joined(
-    selectors: tuple[Expression, ...], coups: Coups, detail: Detail
-) -> tuple[list[tuple[int, ...]], Batch] | None:
+def _joined(selectors: tuple[Expression, ...], coups: Coups, detail: Detail) -> Together | None:
     """List the bets' outcomes, and make a batch that counts each; None if that would be slow."""
     outcomes: list[tuple[int, ...]] = [()]
     number = constant(0)  # of the outcome, among those of the bets so far
@@ -228,4 +220,4 @@ def _joined(
         outcomes = [(*outcomes[earlier], line) for earlier, line in pairs]
         number = lookup(table, apply("add", apply("mul", number, width), selector, -selector.low))
     batch = Batch({"these bets together": number}, coups, detail)
-    return (outcomes, batch) if batch.is_quick else None
+    return Together(np.array(outcomes, int), batch) if batch.is_quick else None

@@ -12,10 +12,10 @@ from exact_odds.bets.bet import NOT_OFFERED, Bet, Hit
 from exact_odds.bets.condition import Condition, parse_condition
 from exact_odds.bets.expression import Expression, apply, lookup, require_detail
 from exact_odds.bets.settlement import Payoff, Terms
-from exact_odds.catalog import bet_names, load_bet
+from exact_odds.catalog import bet_names, is_like_a_name, load_bet, one_key
 from exact_odds.engine import joint, marginals
 from exact_odds.engine.totals import Ways
-from exact_odds.errors import InputError, about
+from exact_odds.errors import InputError, OddsError, about
 from exact_odds.game.game import HANDS, Game
 from exact_odds.game.tableau import Tableau
 from exact_odds.pricing.assumptions import Assumptions, check_playable
@@ -237,7 +237,12 @@ def _event(text: str, tableau: Tableau, game: Game) -> Condition:
     name = key_in(str(text))
     # As a fact, "tie" means the same as the bet.
     if name == "tie" or name not in bet_names(all=True, game=game):
-        return parse_condition(text, game)
+        try:
+            return parse_condition(text, game)
+        except OddsError:
+            if not is_like_a_name(name, game):
+                raise
+    name = one_key(name, game)
     bet = load_bet(name, game=game)
     terms = Terms(jackpot=Fraction(10**9))  # so that any share of it is a win
     check_playable(name, bet, tableau, terms, game)

@@ -55,13 +55,21 @@ def _by_key(entries: Sequence[str], bets: Mapping[str, Bet]) -> dict[str, str]:
     if (text := chosen.pop(UNKEYED, None)) is None:
         return chosen
     if len(bets) > 1 and text != "all":
-        example = quoted(f"{[*bets][-1]}: {text}")
+        fitting = (key for key, bet in bets.items() if _fits(bet, text))
+        example = quoted(f"{next(fitting, 'KEY')}: {text}")
         raise InputError(
             f"{quoted(text)} could be for {some_keys(bets)}. Put the bet first, as in {example}."
         )
     if len(bets) == 1 and chosen:
         raise InputError(f"it is given twice for {min(chosen)}. Keep one.")
     return dict.fromkeys(bets, text) | chosen
+
+
+def _fits(bet: Bet, text: str) -> bool:
+    try:
+        return bool(_versions(bet.name, bet, text))
+    except InputError:
+        return False
 
 
 def _read_choice(text: str) -> str:
@@ -77,6 +85,8 @@ def _versions(key: str, bet: Bet, text: str | None) -> dict[str, Bet]:
         return {key: bet}
     if text == "all":
         return {key: bet} | {f"{key}-{name}": with_paytable(bet, named[name]) for name in named}
+    if key_in(text) == "usual" and "usual" not in named:  # as a report heads that column
+        return {key: bet}
     if key_in(text) in named:
         return {key: with_paytable(bet, named[key_in(text)])}
     if text[:1].isalpha() and not re.match("push|lose|tie.pays", text.lower()):
@@ -85,7 +95,9 @@ def _versions(key: str, bet: Bet, text: str | None) -> dict[str, Bet]:
         raise InputError(f"{key} has no paytable {quoted(text)}. {fix} a payout for each line.")
     payouts = [payout.rstrip(",") for payout in split_values(text)]
     if ";" not in text and (words := re.findall(r"(?i) (?:to|for|:) |\blose [\d.]+[%/]", text)):
-        if words[1:] or len(payouts) > 3:
+        if words[1:] or len(payouts) > 3 or re.search(".lose ", text):
             raise InputError(f"{quoted(text)} is not clear. Put semicolons between the payouts.")
         payouts = [text]
+    if len(payouts) == 1 < len(bet.lines) and "," in text:
+        raise InputError(f"{quoted(text)} reads as one number. Put spaces between the payouts.")
     return {key: with_paytable(bet, Paytable("; ".join(payouts), lines_paying(bet, payouts)))}

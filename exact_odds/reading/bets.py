@@ -119,13 +119,12 @@ def _paytables(bet: Bet, tables: object) -> tuple[Paytable, ...]:
         with located(quoted(name)):
             if name in _BET_KEYS:
                 raise InputError("it belongs to the bet. Move it above [paytables].")
-            if (
-                not re.fullmatch(r"[^\W\d_][^:;=]*", plain_text(name, "it"))
-                or key_in(name) in taken
-            ):
+            if key_in(name) in taken:
+                raise InputError("that name is taken, by a paytable or a word of ours. Rename it.")
+            if not re.fullmatch(r"[^\W\d_][^:;=]*", plain_text(name, "it")):
                 raise InputError(
-                    "a paytable needs a name of its own, whatever its case, that starts with a"
-                    " letter and has no colon, semicolon or equals sign. Rename it."
+                    "a paytable's name starts with a letter, and has no colon, semicolon or equals"
+                    " sign. Rename it."
                 )
             taken.add(key_in(name))
             table = written if isinstance(written, dict) else {"pays": written}
@@ -148,11 +147,13 @@ def lines_paying(bet: Bet, payouts: Sequence[object]) -> tuple[Line, ...]:
         names = listed(quoted(line.name) for line in bet.lines[:12]) + "..." * bool(bet.lines[12:])
         raise InputError(
             f"{bet.name} takes {counted(len(bet.lines), 'payout')}, not {len(payouts):,}. Give one"
-            f" for each line in order, with spaces between, pushes included: {names}."
+            f" for each line in order, pushes included: {names}."
         )
     lines = []
     for line, payout in zip(bet.lines, payouts, strict=True):
         with located(f"the payout of {quoted(line.name)}"):
+            if text_of(payout).startswith("-"):
+                raise InputError('a payout cannot be negative. Write "lose", or "lose 50%".')
             part = text_of(payout).partition("lose ")[2]
             pays = -_read_positive_share(part) if part else _read_pays(payout)
             if line.multiplied_by and pays is not None and pays <= 0:

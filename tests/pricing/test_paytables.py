@@ -125,8 +125,8 @@ def test_bad_input_names_the_choices(run, line, cause):
     [
         ("B = [1, 2]", "takes 1 payout, not 2"),
         ("2 = [1]", "starts with a letter"),
-        ("all = [1]", "a name of its own"),
-        ("B = [1]\nb = [2]", "a name of its own"),
+        ("all = [1]", "name is taken"),
+        ("B = [1]\nb = [2]", "name is taken"),
         ("B = 9", "as a list"),
         ("B = { pay = [9] }", "Did you mean 'pays'"),
         ('rule = "late"', "Move it above"),
@@ -253,4 +253,37 @@ def test_solve_allows_for_wins_that_are_capped():
     )
     assert found.solution == 13
     uncapped = solve(unknown="commission", edge="20%").solution
-    assert solve(unknown="commission", edge="20%", stake=100, max_win=90).solution == uncapped
+    with pytest.warns(UserWarning, match="max_win has no effect"):  # a win is then about 54
+        assert solve(unknown="commission", edge="20%", stake=100, max_win=90).solution == uncapped
+
+
+def test_a_cap_is_judged_at_the_payouts_that_solve_finds(run):
+    line = "solve --bet lucky-6 --for pays --line 'Three cards' --edge 5% --max-win"
+    assert run(f"{line} 27.5").err == ""
+    assert "--max-win has no effect" in run(f"{line} 1000").err
+
+
+def test_one_line_is_solved_with_the_others_at_a_paytable():
+    found = solve(bets="lucky-6", pays="13 20", unknown="pays", line="Three cards", edge=0)
+    assert found.solution == Fraction(DRAWS - 14 * SIXES[0], SIXES[1]) - 1
+
+
+@pytest.mark.parametrize("name", ["Fortune 7", "Dragon 7", "dragon-seven"])
+def test_an_event_may_be_a_bet_by_any_of_its_names(run, name):
+    assert run(f"chance '{name}' --value probability").out == "2.2534%\n"  # Wizard of Odds
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("--bet sixes --pays B", "as in 'lucky-6: B'"),
+        ("--bet lucky-6-b", "Choose lucky-6, with --pays B"),
+        ("--bet lucky-6 --pays '12 lose 50%'", "Put semicolons"),
+        ("--bet lucky-6 --pays 12,18", "reads as one number"),
+        ("--bet lucky-6 --pays '12 -1'", '"lose 50%"'),
+        ("chance dragon7", "Did you mean 'dragon-7'"),
+        ("chance egalite", "Choose one"),
+    ],
+)
+def test_advice_that_works(run, line, advice):
+    assert advice in run.error(line)

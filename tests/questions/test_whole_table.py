@@ -114,6 +114,28 @@ def test_a_spread_of_two_is_twice_the_stake():
             assert ours == pytest.approx(theirs, rel=1e-3), name
 
 
+@pytest.mark.parametrize("beside", [[], ["panda-8"]])
+@pytest.mark.parametrize(
+    ("key", "terms"),
+    [
+        ("dragon-7", {"max_win": 1_000}),
+        ("banker", {"chip": 1}),
+        ("mine", {"jackpot": 900}),
+    ],
+)
+def test_a_spread_is_paid_at_its_own_stake(key, terms, beside):
+    mine = {"line": [{"when": "banker.wins and banker.total == 7", "jackpot": "10%"}]}
+    bets = {key: mine if key == "mine" else key} | {other: other for other in beside}
+    shared = {"bets": bets, "tags": DRAGON, "shoes": 200, "seed": 1, **terms}
+    spread, flat = (
+        simulate(**shared, spread="4=4", stake=10),
+        simulate(**shared, trigger=4, stake=40),
+    )
+    for ours, theirs in [(spread.bets[key], flat.bets[key]), (spread.together, flat.together)]:
+        for name in ("net_per_shoe", "standard_deviation") if ours else ():
+            assert getattr(ours, name).estimate == pytest.approx(getattr(theirs, name).estimate)
+
+
 def test_workers_give_the_one_process_answer():
     options = {**EZ, "burn": 1, "risk": "5%", "shoes": 2_100, "seed": 4}
     assert simulate(**options, jobs=2).to_dict() == simulate(**options).to_dict()

@@ -28,6 +28,8 @@ from exact_odds.pricing.assumptions import (
     assume_coups,
     check_stake_for_chips,
     chosen_bets,
+    is_capped,
+    warn_of_an_idle_cap,
     with_bets,
 )
 from exact_odds.pricing.paytables import repriced_for_money
@@ -57,7 +59,7 @@ class SimulationOptions(CountOptions, WagerOption, BetOptions):
     burn: Whole = Option(
         "Burn",
         "N",
-        "Cards burned unseen before each coup, in place of the game's own.",
+        f"Cards burned unseen before each coup, up to {MAX_BURN}, in place of the game's own.",
         whole(0, MAX_BURN),
     )
     last_coup: Whole = Option(
@@ -133,6 +135,9 @@ def job_of(options: SimulationOptions) -> Job:
     assumptions = assumptions._replace(bets={key: assumptions.bets[key] for key in counters})
     seed = secrets.randbits(32) if options.seed is None else options.seed
     job = Job(assumptions, wagered, counters, cuts, options.shoes, seed, burn, options.last_coup)
+    capped = [is_capped(key, assumptions, max(job.spread_of(key), default=1)) for key in counters]
+    capped += [is_capped(key, wagered) for key in wagered.bets] if wagered else []
+    warn_of_an_idle_cap(assumptions, capped)
     _check_cost(job)
     _check_purse(job, options.bankroll, options.risk)
     return job
@@ -160,7 +165,7 @@ def _assumed(options: SimulationOptions) -> tuple[Assumptions, Assumptions | Non
     counted = chosen_bets(options, assumptions, beside=bets)
     if bets and key_in("".join(options.pays)) != "all":  # that is for the counted bets alone
         bets = repriced_for_money(bets, options, beside=counted)
-    assumptions = with_bets(assumptions, counted, options, beside=bets)
+    assumptions = with_bets(assumptions, counted, options, beside=bets, wins_vary=True)
     for key, bet in [*assumptions.bets.items(), *bets.items()]:
         if bet.multipliers:
             raise LimitError(

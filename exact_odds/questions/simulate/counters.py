@@ -172,8 +172,8 @@ def counters_for(options: CountOptions, assumptions: Assumptions) -> dict[str, C
                 name for name in ("running_trigger", "trigger", "spread") if name in options
             )
             raise InputError.phrased(
-                "{} needs {tags} for {}: the bettor stakes when their count reaches it. Give both,"
-                " or neither for perfect play.",
+                "{} needs {tags} for {}, or a {level} that suggests them: the bettor stakes when"
+                " their count reaches it. Or drop it, for perfect play.",
                 named(option),
                 key,
             )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain, compress
 from math import lcm
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from exact_odds.errors import LimitError
 from exact_odds.game.cards import Detail, finest
 from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.many_shoes import Payoffs, Pricer, Together, added_up
+from exact_odds.pricing.many_shoes import Payoffs, Pricer, Together, added_up, together
 from exact_odds.pricing.wagers import fees
 from exact_odds.questions.simulate.counters import Counter
 from exact_odds.questions.simulate.dealing import Dealt, shuffled
@@ -67,17 +68,49 @@ class Job(NamedTuple):
         return Pricer(self.assumptions._replace(bets=bets), self.detail)
 
     def together(self, keys: Iterable[str]) -> Together:
-        """Make a pricer for the wagers, and after them one stake on each of these bets."""
-        staked = [(self.wagers, key) for key in self.wagers.bets] if self.wagers else []
-        staked += [(self.assumptions, key) for key in keys]
-        bets = [(source.bets[key], _money(source, key)) for source, key in staked]
-        return Together(bets, self.assumptions.coups, self.detail)
+        """Make a pricer for the wagers, and after them these bets."""
+        selectors = tuple(source.bets[key].selector for source, key in self._sources(keys))
+        return together(selectors, self.assumptions.coups, self.detail)
+
+    def _sources(self, keys: Iterable[str]) -> list[tuple[Assumptions, str]]:
+        wagered = [(self.wagers, key) for key in self.wagers.bets] if self.wagers else []
+        return wagered + [(self.assumptions, key) for key in keys]
+
+    def whole_nets(self, keys: list[str], outcomes: Array, stakes: Array) -> tuple[Array, int]:
+        """Find the net for each row of stakes on these bets, and each outcome, with the wagers.
+
+        The nets are whole numbers, to be divided by the number that is returned with them.
+        """
+        sources = self._sources(keys)
+        stakes = np.hstack([np.ones((len(stakes), len(sources) - len(keys)), int), stakes])
+        money = [
+            {number: [*_money(*source, number), Fraction(0)] for number in set(numbers.tolist())}
+            for source, numbers in zip(sources, stakes.T, strict=True)
+        ]  # by bet, stakes and line; the last line is NOT_OFFERED
+        scale = lcm(*(net.denominator for bet in money for nets in bet.values() for net in nets))
+        total = np.zeros((len(stakes), len(outcomes)), object)
+        for by_number, numbers, lines in zip(money, stakes.T, outcomes.T, strict=True):
+            for number, nets in by_number.items():
+                total[numbers == number] += np.array([int(n * scale) for n in nets], object)[lines]
+        return total, scale
+
+    def nets_by_outcome(self, keys: list[str], outcomes: Array) -> list[Fraction]:
+        """Find the net of the wagers and one stake on each of these bets, for each outcome."""
+        (nets,), scale = self.whole_nets(keys, outcomes, np.ones((1, len(keys)), int))
+        return [Fraction(net, scale) for net in nets]
 
     def nets(self, key: str) -> list[Fraction]:
         """List every net that a coup can have, in money, whether or not this bet is placed."""
         if self.wagers:
-            return sorted({*self.together([key]).net_of, *self.together([]).net_of})
+            nets = (
+                self.nets_by_outcome(keys, self.together(keys).outcomes) for keys in ([key], [])
+            )
+            return sorted(set(chain(*nets)))
         return sorted({Fraction(0), *_money(self.assumptions, key)})
+
+    def spread_of(self, key: str) -> list[int]:
+        """List the numbers of stakes that this bet's counter places."""
+        return [stakes for _, stakes in counter.steps] if (counter := self.counters[key]) else []
 
     def outlay(self, keys: Iterable[str]) -> Fraction:
         """The most that one coup takes, with the wagers and these bets."""
@@ -85,10 +118,7 @@ class Job(NamedTuple):
             sum(self.wagers.wagers.values()) + fees(self.wagers) if self.wagers else Fraction(0)
         )
         for key in keys:
-            steps = counter.steps if (counter := self.counters[key]) else ()
-            most = max((stakes for _, stakes in steps), default=1) * (
-                self.assumptions.terms.stake or 1
-            )
+            most = max(self.spread_of(key), default=1) * (self.assumptions.terms.stake or 1)
             outlay += most * (1 + self.assumptions.bets[key].fee)
         return outlay
 
@@ -111,9 +141,11 @@ class Job(NamedTuple):
         return range(0, self.shoes, 1 if slow else _SHOES_A_SLOW_CHUNK)
 
 
-def _money(assumptions: Assumptions, key: str) -> list[Fraction]:
+def _money(assumptions: Assumptions, key: str, stakes: int = 1) -> list[Fraction]:
+    """Find what so many stakes net on each line. A cap, a jackpot or a chip does not scale."""
     terms = assumptions.terms_for(key)
-    return [net * (terms.stake or 1) for net in terms.nets(assumptions.bets[key])]
+    stake = stakes * (terms.stake or Fraction(1))
+    return [net * stake for net in terms._replace(stake=stake).nets(assumptions.bets[key])]
 
 
 class Tally(NamedTuple):
@@ -225,59 +257,61 @@ class _Scorer:
         is_needed = np.any([*self.to_price.values()], axis=0) | bool(job.wagers)
         self._unseen = dealt.counts(np.flatnonzero(is_needed), job.detail)
         self._row_of = np.cumsum(is_needed) - 1
+        self._draws = all_draws(dealt.unseen.astype(np.int64))
         # Several bets are counted together once, if they can be, and each is read off from that.
-        self._joint: tuple[Together, Array] | None = None
+        self._joint: tuple[Array, Array] | None = None
         if TOGETHER in job.joint_plays:
             with suppress(LimitError):
-                together = job.together(job.counters)
-                parts = (
-                    [ways for _, ways in together.ways(rows)] for rows in _batches(self._unseen)
+                pricer = job.together(job.counters)
+                self._joint = (
+                    pricer.outcomes,
+                    np.hstack([*map(pricer.ways, _batches(self._unseen))]),
                 )
-                self._joint = together, np.hstack([*parts])
         self.wagered: dict[Fraction, Array] = {}  # the chance of each net, on every coup
         if job.wagers:
             chances = [self._chances([], coups) for coups in _batches(np.arange(len(dealt.shoe)))]
             self.wagered = {net: np.hstack([part[net] for part in chances]) for net in chances[0]}
 
-    def _draws(self, coups: Array) -> Array:
-        return all_draws(self.dealt.unseen[coups].astype(np.int64))
-
-    def _outcomes(
-        self, keys: list[str], coups: Array
-    ) -> tuple[list[list[Fraction]], Iterable[Array]]:
-        """List outcomes, as the nets of the wagers and these bets, and the ways of each by coup."""
+    def _outcomes(self, keys: list[str], coups: Array) -> tuple[Array, Array]:
+        """List outcomes, as the lines of the wagers and these bets, and their ways by coup."""
         if not self._joint:
-            together = self.job.together(keys)
-            return together.nets, (
-                ways for _, ways in together.ways(self._unseen[self._row_of[coups]])
-            )
-        together, ways = self._joint
-        wagers = len(together.nets[0]) - len(self.stakes)
+            pricer = self.job.together(keys)
+            return pricer.outcomes, pricer.ways(self._unseen[self._row_of[coups]])
+        outcomes, ways = self._joint
+        wagers = outcomes.shape[1] - len(self.stakes)
         places = [*range(wagers), *(wagers + [*self.stakes].index(key) for key in keys)]
-        return [[nets[at] for at in places] for nets in together.nets], ways[:, self._row_of[coups]]
+        return outcomes[:, places], ways.take(self._row_of[coups], axis=1)
 
     def _chances(self, keys: list[str], coups: Array) -> dict[Fraction, Array]:
         """Find the chance of each net, by coup, of the wagers and one stake on these bets."""
-        nets, ways = self._outcomes(keys, coups)
-        totals, draws = (sum(each, Fraction(0)) for each in nets), self._draws(coups)
-        return {net: n / draws for net, n in added_up(zip(totals, ways, strict=True)).items()}
+        outcomes, ways = self._outcomes(keys, coups)
+        by_net = added_up(zip(self.job.nets_by_outcome(keys, outcomes), ways, strict=True))
+        return {net: each / self._draws[coups] for net, each in by_net.items()}
 
-    def _payoffs(self, key: str, coups: Array) -> Payoffs:
-        if not self._joint:
-            return self.job.pricer([key]).payoffs(self._unseen[self._row_of[coups]])[key]
-        (together, ways), assumed = self._joint, self.job.assumptions
-        lines = np.array(together.outcomes)[:, [*self.stakes].index(key) - len(self.stakes)]
-        ways, nets = ways[:, self._row_of[coups]], assumed.terms.nets(assumed.bets[key])
-        return Payoffs(
-            added_up((net, ways[lines == at].sum(axis=0)) for at, net in enumerate(nets))
-        )
+    def _payoffs(self, key: str, coups: Array, stakes: int) -> Payoffs:
+        """Price a bet on these coups, per unit, when so many stakes are placed on it."""
+        assumed = self.job.assumptions
+        nets = [net / stakes / (assumed.terms.stake or 1) for net in _money(assumed, key, stakes)]
+        if self._joint:
+            outcomes, ways = self._outcomes([key], coups)
+            by_line = [
+                sum(compress(ways, outcomes[:, -1] == at), 0 * coups) for at in range(len(nets))
+            ]
+        else:
+            by_line = self.job.pricer([key]).line_ways(self._unseen[self._row_of[coups]])[key]
+        return Payoffs(added_up(zip(nets, by_line, strict=True)))
 
     def prices(self, key: str) -> _Prices:
-        parts = [self._priced(key, coups) for coups in _batches(np.flatnonzero(self.to_price[key]))]
+        stakes = np.maximum(self.stakes[key], 1) * self.to_price[key]
+        parts = [
+            self._priced(key, coups, number)
+            for number in sorted({1, *self.job.spread_of(key)})
+            for coups in _batches(np.flatnonzero(stakes == number))
+        ]
         return _Prices(*map(np.hstack, zip(*parts, strict=True)))
 
-    def _priced(self, key: str, coups: Array) -> _Prices:
-        job, payoffs, draws = self.job, self._payoffs(key, coups), self._draws(coups)
+    def _priced(self, key: str, coups: Array, stakes: int) -> _Prices:
+        job, payoffs, draws = self.job, self._payoffs(key, coups, stakes), self._draws[coups]
         offered, gains = _stakes_and_gains(payoffs, draws, only_if_positive=not job.counters[key])
         kept, stake = np.flatnonzero(offered), job.assumptions.terms.stake or 1
         if job.wagers:
@@ -342,7 +376,7 @@ class _Scorer:
 
     def _add_the_law(self, keys: list[str], stakes: Array, columns: Array) -> dict[Fraction, Array]:
         """Fill in the higher powers of each coup's net, and count the coups on each net."""
-        by_outcome, _ = self._outcomes(keys, np.zeros(0, int))
+        outcomes, _ = self._outcomes(keys, np.zeros(0, int))
         is_idle, counted = ~stakes.any(axis=1), []
         for net, chances in (self.wagered or {Fraction(0): np.ones(1)}).items():
             counted.append((net, np.bincount(self.cut_rows, is_idle * chances, self.cuts)))
@@ -352,13 +386,10 @@ class _Scorer:
         coups = np.flatnonzero(~is_idle)
         patterns, pattern_of = numbered(list(stakes.T))
         pattern_of = np.broadcast_to(pattern_of, len(stakes))[coups]
-        scale = lcm(*(net.denominator for nets in by_outcome for net in nets))
-        whole = np.array([[int(net * scale) for net in nets] for nets in by_outcome], object).T
-        wagers = len(whole) - stakes.shape[1]
-        nets = patterns.astype(object) @ whole[wagers:] + whole[:wagers].sum(axis=0)
+        nets, scale = self.job.whole_nets(keys, outcomes, patterns)
         amounts, expected = (nets / scale).astype(float), np.zeros((*nets.shape, self.cuts))
         for some, patterns_here in zip(_batches(coups), _batches(pattern_of), strict=True):
-            draws, cells = self._draws(some), patterns_here * self.cuts + self.cut_rows[some]
+            draws, cells = self._draws[some], patterns_here * self.cuts + self.cut_rows[some]
             for outcome, ways in enumerate(self._outcomes(keys, some)[1]):
                 chances, won = ways / draws, amounts[patterns_here, outcome]
                 columns[NETS + 1, some] += chances * won * won

@@ -31,11 +31,13 @@ def in_words(result: "Simulation", key: str) -> Iterator[str]:
         yield from _never_placed_in_words(result, key, bet)
         return
     net, error = estimate_of(bet.net_per_shoe), bet.net_per_shoe.standard_error
-    counters = [job.counters[each] for each in job.joint_plays.get(key, [key])]
+    keys = job.joint_plays.get(key, [key])
+    counters = [job.counters[each] for each in keys]
     bets = _rough(estimate_of(bet.bet_frequency) * estimate_of(result.coups_per_shoe))
-    noun = ("bet" if key else "coup") + "s" * (bets != "1")
-    stake = amount_text(result.assumptions.terms.stake or Fraction(1))
-    stake += "" if all(each.is_flat for each in counters if each) else " or more"
+    noun = ("bet" if key else "coup") + "s" * (bets != "1") + " a shoe" * bool(purse.pace)
+    numbers = sorted({n for each in keys for n in job.spread_of(each) or [1]})
+    unit = result.assumptions.terms.stake or Fraction(1)
+    stake = " to ".join(amount_text(n * unit) for n in dict.fromkeys([numbers[0], numbers[-1]]))
     hourly = f", or {_rough(abs(estimate_of(bet.net_per_hour)))} an hour" if purse.pace else ""
     yield (
         f"{'A counter' if any(counters) else 'A perfect player'} who stakes {stake} on"

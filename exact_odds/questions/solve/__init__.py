@@ -6,6 +6,7 @@ The edge is linear in each payout, in the commission and in the jackpot.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from math import ceil, floor
 
 from exact_odds.bets.bet import has_jackpot, pays_amounts
@@ -34,7 +35,13 @@ from exact_odds.options.shared import (
     PayoutOptions,
     StakeOption,
 )
-from exact_odds.pricing.assumptions import Assumptions, assume_coups, chosen_bets, with_bets
+from exact_odds.pricing.assumptions import (
+    Assumptions,
+    assume_coups,
+    chosen_bets,
+    warn_of_an_idle_cap,
+    with_bets,
+)
 from exact_odds.questions import Question
 from exact_odds.questions.solve.search import Paytable, find_line, pricer, round_payouts, search
 from exact_odds.reading.files import Source
@@ -248,6 +255,8 @@ def _assume(options: SolveOptions) -> Assumptions:
         raise InputError.phrased(
             "{} pays no jackpot or envy, so {stake} changes nothing. Drop it.", key
         )
+    if options.unknown == "pays" and options.pays and len(bet.lines) == 1:
+        raise InputError.phrased("{pays} fixes what {unknown} solves for. Drop it.")
     if options.unknown == "jackpot":
         if not has_jackpot(bet):
             raise InputError(
@@ -255,7 +264,7 @@ def _assume(options: SolveOptions) -> Assumptions:
             )
         empty_meter = assumptions.terms._replace(jackpot=Fraction(0))  # where the search starts
         assumptions = assumptions._replace(terms=empty_meter)
-    return with_bets(assumptions, bets, options)
+    return with_bets(assumptions, bets, options, wins_vary=True)
 
 
 def _one_unknown(
@@ -265,10 +274,10 @@ def _one_unknown(
     price = pricer(assumptions)
     place = find_line(bet, names[0] if names else None) if unknown == "pays" else None
 
-    def edge_at(value: Fraction) -> Fraction:
+    def edge_at(value: Fraction, **terms: None) -> Fraction:
         if place is None:
-            return price({}, **{unknown.replace("-", "_"): value}).house_edge
-        return price({place: value}).house_edge
+            return price({}, **{unknown.replace("-", "_"): value}, **terms).house_edge
+        return price({place: value}, **terms).house_edge
 
     name = None if place is None else bet.lines[place].name
     what = _IN_WORDS.get(unknown) or f"the payout of {quoted(name)}"
@@ -298,7 +307,11 @@ def _one_unknown(
     nearby = (near for near in _practical_values(value, unknown) if 0 <= near <= (most or near))
     printed = [] if place is None else round_payouts(bet.lines[place])
     rounded = [p for p in printed if p <= value][-2:] + [p for p in printed if p > value][:2]
-    priced = (tuple(Practical(v, edge_at(v)) for v in values) for values in (nearby, rounded))
+    priced = [tuple(Practical(v, edge_at(v)) for v in values) for values in (nearby, rounded)]
+    shown = [Practical(value, target), *chain(*priced)]
+    warn_of_an_idle_cap(
+        assumptions, (p.house_edge != edge_at(p.value, max_win=None) for p in shown)
+    )
     return Solution(assumptions, unknown, name, target, value, *priced)
 
 
@@ -312,7 +325,7 @@ def _check_options(options: SolveOptions) -> None:
         raise InputError.phrased("a search for a paytable cannot allow for {max_win}. Drop it.")
     solved = ["jackpot", "meter_seed"] if unknown == "jackpot" else [unknown.replace("-", "_")]
     for keyword in solved:
-        if keyword in options:
+        if keyword in options and keyword != "pays":  # that also sets the other lines
             raise InputError.phrased("{} fixes what {unknown} solves for. Drop it.", named(keyword))
     if options.line and unknown not in ("pays", "paytable"):
         raise InputError.phrased(
