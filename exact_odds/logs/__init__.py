@@ -18,9 +18,8 @@ from exact_odds.logs.headings import FLAGS, compact, read_choices
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.log import HowRead, Log, reading_of
 from exact_odds.logs.options import ReadingOptions, layout_of
-from exact_odds.logs.order import unknown_order
+from exact_odds.logs.order import put_in_order, unknown_order
 from exact_odds.logs.settlement import Settlement
-from exact_odds.logs.table import SHOE_TO_A_LINE, Column, Table
 from exact_odds.logs.texts import with_a_row_a_winner
 from exact_odds.logs.unread import UnreadColumns
 from exact_odds.logs.wagers import Book
@@ -46,32 +45,23 @@ class Reader:
         self.needs_coups, self.source = needs_coups, source
         self.table = without_a_summary(table_in(source, self.layout))
         self.places: Places = {}
-        self._uses_a_code = False
 
     def log(self) -> Log:
-        with about_log(self.source):
-            return self._accepted(*self._read_with_guesses())
-
-    def _accepted(
-        self, unread: UnreadColumns, guessed: Suggested, unreadable: InputError | None
-    ) -> Log:
         """Make the `Log`, or refuse it if data would go unchecked or the reading is in doubt."""
-        settlement, entries = unread.settlement, unread.entries
-        if unread.ids.might_number_coups and not self.layout.order:
-            column = quoted(unread.ids.might_number_coups)
-            entries.order_doubt = f"the column {column} could number its coups in another order"
-        if (tables := unread.ids.might_name_tables) and not self.layout.order:
-            advice = "the column {0} could tell tables apart; if so, add {columns:table={1}}"
-            entries.order_doubt = Phrase(advice, quoted(tables), tables)
-        if entries.order_doubt and settlement.has_a_doubtful_balance:
-            raise unknown_order(entries.order_doubt)
-        not_read = account(self.table, unread, guessed)
-        refuse_a_misreading(self.table, settlement, self.layout)
-        # Much may depend on a guess, so a doubtful one is only suggested, in the refusal.
-        if error := unreadable or self._doubt_of_guesses(settlement):
-            raise refusal(self.table, "", error.problem.text, guessed)
-        reading = reading_of(settlement, self.table, unread.all_columns)
-        log = Log(settlement, HowRead(reading, not_read, entries.origin.has_lines), unread)
+        with about_log(self.source):
+            unread, guessed, unreadable = self._read_with_guesses()
+            settlement, entries = unread.settlement, unread.entries
+            if not self.layout.order:
+                entries.order_doubt = unread.ids.order_doubt() or entries.order_doubt
+            if entries.order_doubt and settlement.has_a_doubtful_balance:
+                raise unknown_order(entries.order_doubt)
+            not_read = account(self.table, unread, guessed)
+            refuse_a_misreading(self.table, settlement, self.layout)
+            # Much may depend on a guess, so a doubtful one is only suggested, in the refusal.
+            if error := unreadable or self._doubt_of_guesses(settlement):
+                raise refusal(self.table, "", error.problem.text, guessed)
+        how_read = HowRead(reading_of(unread, self.table), not_read, entries.origin.has_lines)
+        log = Log(unread, how_read)
         self._note_idle_options(log)
         return log
 
@@ -85,38 +75,39 @@ class Reader:
         for _ in range(_MOST_ROUNDS):
             layout = _with_options(self.layout, guessed)
             try:
-                settlement, columns = self._read_once(layout)
+                unread = self._read_once(layout)
             except UnreadableError as error:
                 unreadable = unreadable or error
                 if not (guess := self._guess_at_coups(guessed)):
                     break
             else:
-                unread = UnreadColumns(columns, settlement)
                 if not (guess := _new_options(guessed, unread.guesses(), layout)):
                     return unread, guessed, unreadable
             guessed += guess
         raise self._with_advice(unreadable or InputError("its columns cannot be told apart."))
 
-    def _read_once(self, layout: Layout) -> tuple[Settlement, dict[str, Column]]:
-        """Read the log with this layout. Also return the unread columns, sorted as it is."""
+    def _read_once(self, layout: Layout) -> UnreadColumns:
+        """Read and settle the log with this layout, and judge the columns that are left."""
         table, places = self.table, find_columns(self.table, layout)
         self.places = places
         self._check_roles(places, layout)
         if "winners" in places:
             table = with_a_row_a_winner(table, layout, places["winners"])
         entries = Entries(table, places, layout)
-        self._uses_a_code = self._has_a_code(table, places)
         if {*places.values()} == {*range(len(table.header))} and "time" not in places:
             self.table = table = self.table.head()  # no other reading will be tried
-        if not entries.put_in_order() and "time" not in layout.columns:
-            for role in places.keys() & {"date", "time"}:
+        dated = [role for role in ("date", "time") if role in places]
+        times = [table.columns[places[role]].only(entries.fields["listed"]) for role in dated]
+        moved, entries.order_doubt = put_in_order(entries.fields, times, layout.order)
+        if not moved and "time" not in layout.columns:
+            for role in dated:
                 del places[role], entries.columns[role]
         unread = {
             table.name_of(place): column.only(entries.fields["listed"])
             for place, column in enumerate(table.columns)
             if place not in places.values()
         }
-        return Settlement(Book(entries, self.assumptions)), unread
+        return UnreadColumns(unread, Settlement(Book(entries, self.assumptions)))
 
     def _check_roles(self, places: Places, layout: Layout) -> None:
         of_few_texts = (column for column in self.table.columns[:100] if len(column.tally) < 20)
@@ -177,28 +168,22 @@ class Reader:
 
     def _doubt_of_guesses(self, settlement: Settlement) -> InputError | None:
         """Return an error if a guessed role is too important to guess, or shows any fault."""
-        layout = settlement.book.entries.layout
+        layout = settlement.book.layout
         roles = layout.columns.keys() - self.layout.columns.keys()
         failed = (check for check in agreements(settlement) if (check.wrong & check.rows).any())
         wrong = {role for check in failed for role in check.roles}
         wrong |= {role for role, rows in settlement.wrong.items() if rows.any()}
-        wrong |= {"bet", "stake"} if any(len(each.rows) for each in settlement.findings) else set()
+        if any(len(finding.rows) for finding in settlement.findings):
+            wrong |= {"bet", "stake"}
         if not roles & (wrong | _NEVER_GUESSED) and layout.winners == self.layout.winners:
             return None
         headings = listed(quoted(layout.columns[role]) for role in layout.columns if role in roles)
         return InputError(f"there seems to be game data in {headings}, which would go unchecked.")
 
-    def _has_a_code(self, table: Table, places: Places) -> bool:
-        """Tell whether the log may use any of the codes for winners that the user gave."""
-        if "winners" in places or table.origin.format == SHOE_TO_A_LINE:
-            return True  # any codes were applied as the runs of winners were split
-        cells = table.columns[places["winner"]].tally if "winner" in places else ()
-        return any(cell.strip().lower() in self.layout.winners for cell in cells)
-
     def _note_idle_options(self, log: Log) -> None:
         layout, book = self.layout, log.book
         idle = {
-            "winners": layout.winners and not self._uses_a_code,
+            "winners": layout.winners and not book.entries.uses_a_code,
             "card_numbers": layout.card_numbers and not book.coups.has_cards.any(),
             "order": layout.order and not book.entries.shows_coups,
         }
@@ -236,11 +221,7 @@ def _with_options(layout: Layout, options: Suggested) -> Layout:
 
 
 def read_log(
-    source: LogSource,
-    reading: ReadingOptions,
-    assumptions: Assumptions,
-    *,
-    needs_coups: bool = True,
+    source: LogSource, reading: ReadingOptions, assumptions: Assumptions, needs_coups: bool = True
 ) -> Log:
     """Read a log, or refuse it. Unless the question `needs_coups`, a tally of bets will do."""
     log = Reader(source, reading, assumptions, needs_coups).log()

@@ -52,7 +52,7 @@ def refusal(table: Table, way_on: Text, cause: Text, suggested: Suggested = ()) 
     text = Phrase("{} Read as {}, {}.", cause, table.origin.format, shown)
     if suggested:
         return InputError(Problem(text, suggested=suggested))
-    if table.origin.is_json:
+    if table.origin.format.startswith("JSON"):
         way_on = Phrase("{}, or reshape it with {select:EXPRESSION}", way_on)
     return InputError.phrased("{}: {}", way_on, text)
 
@@ -60,7 +60,7 @@ def refusal(table: Table, way_on: Text, cause: Text, suggested: Suggested = ()) 
 def account(table: Table, unused: UnreadColumns, guessed: Suggested) -> list[Unread]:
     """List what was not read, and why. Refuse the log if game data would go unchecked."""
     settlement, columns, held = unused.settlement, unused.all_columns, unused.held
-    origin, layout = unused.entries.origin, unused.entries.layout
+    origin, layout = unused.entries.origin, unused.layout
     names = [*columns, *(leftover.name for leftover in origin.leftovers), *origin.passed_over]
     if unknown := set(layout.skip).difference(*map(layout.skips, names)):
         fix = suggestion(min(unknown), dict.fromkeys([*table.header, *names]))
@@ -111,7 +111,7 @@ def account(table: Table, unused: UnreadColumns, guessed: Suggested) -> list[Unr
 
 
 def _refuse_a_tally(table: Table, book: Book, columns: Mapping[str, Column]) -> None:
-    fields, layout = book.fields, book.entries.layout
+    fields, layout = book.fields, book.layout
     only_winners = "winner" in book.entries.columns and not book.coups.has_totals.any()
     if not only_winners or "winner" in layout.columns or "bet" in fields or len(fields["line"]) < 2:
         return
@@ -127,7 +127,7 @@ def _refuse_a_tally(table: Table, book: Book, columns: Mapping[str, Column]) -> 
 def _unchecked_roles(settlement: Settlement) -> Iterator[tuple[str, str]]:
     """Yield the heading and a description of each column that was read but cannot be checked."""
     book = settlement.book
-    is_waived = any(map(book.entries.layout.leaves_out, book.missing))
+    is_waived = any(map(book.layout.leaves_out, book.missing))
     for role, heading in book.entries.columns.items() if book.entries.shows_coups else ():
         is_paid = role in (*AMOUNTS, *BALANCES) or role.startswith(PAYOUT_ON)
         if role in TOTALS and not book.coups.has_totals.any():
@@ -168,7 +168,7 @@ def agreements(settlement: Settlement) -> Iterator[Agreement]:
         rows = coups.has_totals & coups.starts_record & (fields["winner"] != BLANK)
         yield Agreement(["winner"], "wrong-winner", rows, coups.logged_outcome != coups.outcome)
     for role, wrong in settlement.unexplained.items():
-        if role != "balance" or role in book.entries.layout.columns:  # or it was judged by its fit
+        if role != "balance" or role in book.layout.columns:  # or it was judged by its fit
             yield Agreement([role], "wrong-payout", book.checked & (settlement.staked > 0), wrong)
             # Losses are under half of all bets, and many logs write them as 0, or with no sign.
             losses = book.checked & settlement.lost

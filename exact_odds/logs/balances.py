@@ -37,10 +37,10 @@ def best_reading(book: Book, paid: Array, due: Array) -> "tuple[Balances, str] |
     best, most = None, -1
     for order, owners in _ways_to_follow(book.fields):
         balances = Balances(book, paid, due, order, owners)
-        if not best and "balance" in book.entries.layout.columns:  # then the user insists on it
+        if not best and "balance" in book.layout.columns:  # then the user insists on it
             best = balances, _AFTER
         for timing in TIMINGS:
-            counts = [(each.fitting, len(each.rows)) for each in balances.changes(timing)]
+            counts = [(part.fitting, len(part.rows)) for part in balances.changes(timing)]
             fitting, told = np.sum(counts, axis=0)
             if fitting and (margin := 2 * fitting - told) > most:
                 best, most = (balances, timing), margin
@@ -75,7 +75,7 @@ class Balances:
         self, book: Book, paid: Array, due: Array, order: Array, owners: list[Array]
     ) -> None:
         self.fields, self.paid, self.due, self.known = book.fields, paid, due, book.checked
-        new_owner = ~np.all([like_above(each[order]) for each in owners], axis=0)
+        new_owner = ~np.all([like_above(ids[order]) for ids in owners], axis=0)
         starts = new_owner | ~like_above(book.coups.first_row[order])
         self.opens = new_owner[starts]  # by turn: whether it is the bettor's first
         self.first, self.last = order[starts], order[np.roll(starts, -1)]

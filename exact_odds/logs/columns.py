@@ -1,7 +1,7 @@
 """Works out which column of a log holds what, from the headings and the cells under them."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from exact_odds.errors import InputError
@@ -32,16 +32,11 @@ _DIGIT = re.compile(r"\s*\d([.,]0+)?\s*")
 _ON_PLAYER = {STAKE_ON + "player", PAYOUT_ON + "player"}
 
 
-def header_score(layout: Layout) -> Callable[[list[str]], int]:
-    """Make a function that scores how much a row looks like the log's header."""
+def header_score(row: list[str], layout: Layout) -> int:
+    """Score how much a row looks like the log's header."""
     named = {compact(name) for name in layout.columns.values() if name and not name.isdecimal()}
-    roles_of = layout._replace(bets={}).roles_of
-
-    def score(row: list[str]) -> int:
-        roles = {ranked[0][1] for ranked in map(roles_of, row[:100]) if ranked}
-        return len(roles) + 3 * len(named & set(map(compact, row))) + (len(roles) > 2)
-
-    return score
+    roles = {ranked[0][1] for ranked in map(layout._replace(bets={}).roles_of, row[:100]) if ranked}
+    return len(roles) + 3 * len(named & set(map(compact, row))) + (len(roles) > 2)
 
 
 def _role_for(role: str, column: Column, layout: Layout) -> str | None:
@@ -83,7 +78,8 @@ def find_columns(table: Table, layout: Layout) -> Places:
             roles = [(rank, _role_for(r, column, layout)) for rank, r in layout.roles_of(heading)]
             fitting[place] = [(rank, role) for rank, role in roles if role]
     ranked = _by_role(fitting, names_bets="bet" in places)
-    if (bet := places.get("bet", min(ranked.get("bet", ()), default=(0, None))[1])) is not None:
+    if "bet" in places or "bet" in ranked:
+        bet = places["bet"] if "bet" in places else min(ranked["bet"])[1]
         _prefer_bet_amounts(ranked, header, header[bet])
     for role, candidates in ranked.items():
         if not candidates or role in choices or layout.leaves_out(role):
@@ -146,7 +142,9 @@ def _by_role(fitting: Mapping[int, list[tuple[int, str]]], *, names_bets: bool) 
     for hand in HANDS:
         if f"{hand}_0" in ranked:  # cards numbered from 0
             shifted = [ranked.pop(f"{hand}_{n}", []) for n in range(4)]
-            ranked |= {f"{hand}_{n}": each for n, each in enumerate(shifted[:3], 1) if each}
+            ranked |= {
+                f"{hand}_{n}": columns for n, columns in enumerate(shifted[:3], 1) if columns
+            }
     return ranked
 
 

@@ -108,14 +108,15 @@ def is_tally(sides: Iterable[object]) -> bool:
 
 def holds_coups(rows: list[list[str]]) -> bool:
     """Tell whether some column of these rows holds cards, winners or the sides that were bet."""
-    filled = ([each for each in row if each.strip()] for row in rows)
+    filled = ([cell for cell in row if cell.strip()] for row in rows)
     lines = [" ".join(cells[0][:1_000].splitlines()) for cells in filled if len(cells) == 1]
     if 2 * len(lines) > len(rows):  # as when a spreadsheet opens a file without splitting it
         if sum(holds_a_coup([line]) for line in lines) > 1:
             return True
-        split = (list(csv.reader(lines, delimiter=mark)) for mark in ";,|\t")
-        if any(holds_coups(each) for each in split if min(map(len, each[len(each) // 2 :])) > 1):
-            return True
+        for mark in ";,|\t":
+            split = list(csv.reader(lines, delimiter=mark))
+            if min(map(len, split[len(split) // 2 :])) > 1 and holds_coups(split):
+                return True
     for cells in zip_longest(*rows[:SAMPLE_ROWS], fillvalue=""):
         kind = content_of(Column.of(cells))
         has_winners = kind == "sides" and not is_tally(map(winner_named, cells))
@@ -167,9 +168,10 @@ def guess_coups(columns: Mapping[str, Column], size: int, tableau: Tableau) -> S
 def guess_cards(columns: Mapping[str, Column], size: int, tableau: Tableau) -> Suggested:
     """Suggest options that read cards, if just one way makes most rows follow the tableau."""
     rows = spread(size, 200)
-    some = {name: column.only(rows) for name, column in islice(columns.items(), _MOST_COLUMNS)}
+    names = islice(columns, _MOST_COLUMNS)
+    some = {name: Column.of(columns[name].only(rows).cells()) for name in names}
     kept: dict[Suggested, Array] = {}
-    for options, player, banker in _candidates({n: Column.of(c.cells()) for n, c in some.items()}):
+    for options, player, banker in _candidates(some):
         hands = Hand(player.clip(min=0)), Hand(banker.clip(min=0))
         keeps = keeps_to(tableau, *hands) & (player > 0) & (banker > 0)
         kept[options] = keeps | kept.get(options, False)
@@ -196,7 +198,7 @@ def _candidates(columns: Mapping[str, Column]) -> Iterator[tuple[Suggested, Arra
             if any(sizes[by_place[place]] != 1 for place in ("P1", "P2", "B1", "B2")):
                 continue
             cells = ([columns[by_place[hand + n]] for n in "123"] for hand in "PB")
-            player, banker = (Column.joined(each).read(_without_x) for each in cells)
+            player, banker = (Column.joined(hand).read(_without_x) for hand in cells)
             roles = (f"{HANDS[place[0] == 'B']}_{place[1]}" for place in places)
             yield tuple(map(naming, roles, six)), player, banker
 

@@ -42,8 +42,7 @@ from exact_odds.logs.hands import (
 )
 from exact_odds.logs.headings import AMOUNTS, BALANCES, FLAGS, IDS, compact, is_money
 from exact_odds.logs.layout import Layout
-from exact_odds.logs.order import put_in_order, times_in
-from exact_odds.logs.table import Column, Leftover, Table
+from exact_odds.logs.table import SHOE_TO_A_LINE, Column, Leftover, Table
 from exact_odds.numeric import Array
 from exact_odds.reading.bets import read_struck
 from exact_odds.reading.blocks import BrokenRow, Rows, check_computed
@@ -120,19 +119,15 @@ class Entries:
         self._read(table, places)
         self._keep_coups(table, places)
         self.no_card = settle_spellings([self.fields[hand] for hand in HANDS])
-        dated = (table.columns[places[role]] for role in ("date", "time") if role in places)
-        self._times = [column.only(self.fields["listed"]) for column in dated]
         self.order_doubt: Text | None = None
         self.phrases: Column | None = None  # the winners, if written like "Banker wins 7 to 5"
-        if "winner" in places and (winners := table.columns[places["winner"]]).share(score_in):
-            self.phrases = winners
-
-    def put_in_order(self) -> bool:
-        """Sort the rows into the order of play, and tell whether their times moved any."""
-        columns, self._times = self._times, []
-        read_times = partial(times_in, columns) if columns else None
-        moved, self.order_doubt = put_in_order(self.fields, read_times, self.layout.order)
-        return moved
+        # Any codes for winners were applied to runs of them as those were split.
+        self.uses_a_code = "winners" in places or self.origin.format == SHOE_TO_A_LINE
+        if "winner" in places:
+            winners = table.columns[places["winner"]]
+            self.phrases = winners if winners.share(score_in) else None
+            codes = {cell.strip().lower() for cell in winners.tally}
+            self.uses_a_code |= not codes.isdisjoint(layout.winners)
 
     def _read(self, table: Table, places: Places) -> None:
         columns = {role: table.columns[place] for role, place in places.items()}
@@ -255,7 +250,7 @@ class Entries:
         odd = np.flatnonzero(~kept | spoilt)
         reasons = self._reasons(odd, one_handed=player != banker)
         asides = Asides(Rows([], [], table.header, table.header_line), self.origin.passed_over)
-        is_deposit = fields.get("deposit", np.full(len(kept), NO_AMOUNT, np.int64)) != NO_AMOUNT
+        deposits = fields.get("deposit", np.broadcast_to(np.int64(NO_AMOUNT), len(kept)))
         most_unreadable = max(int((kept & ~spoilt).sum()), FEWEST_TO_DOUBT)
         for place, row, reason in zip(odd.tolist(), table.only(odd).rows(), reasons, strict=True):
             line = int(table.lines[place])
@@ -266,20 +261,24 @@ class Entries:
                 self.origin.pass_over("total rows", line)
             elif kept[place] or not self._is_an_aside(line, row, asides):
                 has_data = has_a_bet[place] or is_paid[place] or totals[place] or holds_a_coup(row)
-                self._reject_row(line, reason, bool(has_data), is_deposit[place])
+                if reason or (has_data and not self.layout.skips(NO_RESULT)):
+                    self.unreadable.append((line, reason or _NO_WINNER))
+                else:
+                    what = "deposits" if deposits[place] != NO_AMOUNT else NO_RESULT
+                    self.origin.pass_over(what, line, bool(has_data))
             if len(self.unreadable) > most_unreadable:
                 break
         self._require_coups(kept, most_unreadable)
         fields |= {"line": table.lines, "continues": table.continues, "spoilt": spoilt}
         fields |= _deposits_by_row(fields, kept) if "deposit" in fields else {}
         fields["listed"] = np.arange(len(kept), dtype=np.int32)
-        self.fields = fields if kept.all() else {role: each[kept] for role, each in fields.items()}
+        self.fields = fields if kept.all() else {role: fields[role][kept] for role in fields}
         self._bad_cells.clear()
 
     def _reasons(self, rows: Array, one_handed: Array) -> list[str | None]:
         """Say for each of these rows why its cells cannot be read, or None if they can."""
         lone = "only one hand has cards. Log both, or neither."
-        reasons = [lone if each else None for each in one_handed[rows]]
+        reasons = [lone if is_lone else None for is_lone in one_handed[rows]]
         for role, (is_bad, column, reader) in reversed(self._bad_cells.items()):
             places = np.flatnonzero(is_bad[rows] & (role not in BALANCES))
             heading = self.columns.get(role)
@@ -313,12 +312,6 @@ class Entries:
         else:
             return False
         return True
-
-    def _reject_row(self, line: int, reason: str | None, has_data: bool, is_deposit: bool) -> None:
-        if reason or (has_data and not self.layout.skips(NO_RESULT)):
-            self.unreadable.append((line, reason or _NO_WINNER))
-        else:
-            self.origin.pass_over("deposits" if is_deposit else NO_RESULT, line, has_data)
 
     def _require_coups(self, kept: Array, most_unreadable: int) -> None:
         if self.unreadable and (not kept.any() or len(self.unreadable) > most_unreadable):

@@ -53,7 +53,11 @@ def table_in(source: LogSource, layout: Layout) -> Table:
     if not isinstance(source, str | os.PathLike):
         with about_log(source):
             return table_of(_given_blocks(source, layout, origin), origin)
-    with open_bytes(source) as packed, about_log(source), _unpacked(packed) as stream:
+    with open_bytes(source) as stream, about_log(source), ExitStack() as spools:
+        for magic, (name, module) in _PACKINGS.items():
+            if _head(stream).startswith(magic):
+                packed, stream = module.open(stream), spools.enter_context(TemporaryFile())
+                _unpack(packed, stream, name)
         return table_of(_blocks_in(stream, layout, origin), origin)
 
 
@@ -74,16 +78,6 @@ def _head(stream: BinaryIO) -> bytes:
     head = stream.read(len(_SQLITE))
     stream.seek(0)
     return head
-
-
-@contextmanager
-def _unpacked(stream: BinaryIO) -> Iterator[BinaryIO]:
-    with ExitStack() as stack:
-        for magic, (name, module) in _PACKINGS.items():
-            if _head(stream).startswith(magic):
-                packed, stream = module.open(stream), stack.enter_context(TemporaryFile())
-                _unpack(packed, stream, name)
-        yield stream
 
 
 def _unpack(packed: BinaryIO, spool: BinaryIO, name: str) -> None:
@@ -124,7 +118,8 @@ def _text_blocks(text: TextIO, layout: Layout, origin: Origin) -> Iterator[Rows]
         _read_as("JSON", layout, origin, "rows", "select")
         return json_blocks(*json_values(text, layout.select is not None), layout, origin)
     _read_as("delimited text", layout, origin, "no_header")
-    return table_blocks(delimited_blocks(lines_of(text), table_score(layout)), layout, origin)
+    blocks = delimited_blocks(lines_of(text), lambda rows: table_score(rows, layout))
+    return table_blocks(blocks, layout, origin)
 
 
 def _read_as(name: str, layout: Layout, origin: Origin, *fitting: str) -> None:
@@ -198,7 +193,7 @@ def parquet_blocks(stream: BinaryIO) -> Iterator[Rows]:
         As text, a 32-bit 41.8 stays 41.8. As a number, a time needs no database of time zones.
         """
         if pa.types.is_struct(kind):
-            return pa.struct([each.with_type(plain(each.type)) for each in kind])
+            return pa.struct([field.with_type(plain(field.type)) for field in kind])
         if pa.types.is_list(kind):
             return pa.list_(plain(kind.value_type))
         if pa.types.is_temporal(kind):
@@ -207,7 +202,7 @@ def parquet_blocks(stream: BinaryIO) -> Iterator[Rows]:
 
     try:
         file = ParquetFile(stream)
-        kinds = pa.schema(each.with_type(plain(each.type)) for each in file.schema_arrow)
+        kinds = pa.schema(field.with_type(plain(field.type)) for field in file.schema_arrow)
         batches = file.iter_batches(BLOCK_ROWS, use_threads=False)
         rows = (row for batch in batches for row in batch.cast(kinds).to_pylist())
         yield from blocks_of_coups(enumerate(rows, 1))

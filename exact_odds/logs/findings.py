@@ -7,6 +7,7 @@ from typing import NamedTuple, overload
 import numpy as np
 
 from exact_odds.numeric import Array
+from exact_odds.wording import counted
 
 FIRST_LINES = 8
 KINDS = {
@@ -69,7 +70,7 @@ class Finding(NamedTuple):
 
 
 def in_chances(wrong: int, chances: int) -> str:
-    return f"in {wrong:,} of {chances:,} chance{'' if chances == 1 else 's'}"
+    return f"in {wrong:,} of {counted(chances, 'chance')}"
 
 
 class Faults(Sequence[Fault]):
@@ -83,13 +84,12 @@ class Faults(Sequence[Fault]):
     ) -> None:
         lost = Finding("unreadable-row", np.arange(len(unreadable)), lambda at: unreadable[at][1])
         self._findings = [*findings, lost]
-        by_finding = [lines[finding.rows] for finding in findings]
-        by_finding.append(np.array([line for line, _ in unreadable]))
-        parts = [
-            np.array([on_lines, np.full(len(on_lines), at), self._findings[at].rows], np.int64)
-            for at, on_lines in enumerate(by_finding)
-        ]
-        table = np.hstack(parts)  # each fault's line, the index of its finding, and its row
+        on_lines = [lines[finding.rows] for finding in findings]
+        on_lines.append(np.array([line for line, _ in unreadable], int))
+        rows = [finding.rows for finding in self._findings]
+        which = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+        # A column for each fault: its line, the index of its finding, and its row.
+        table = np.array([np.concatenate(on_lines), which, np.concatenate(rows)], np.int64)
         self._table = table[:, np.argsort(table[0], kind="stable")]
 
     def __len__(self) -> int:

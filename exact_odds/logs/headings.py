@@ -30,17 +30,14 @@ PAYOUT_ON = "payout on "
 Columns = str | Iterable[str] | Mapping[str, str]
 
 _SIDES = {"player": "(?:players?|punto|ply|p)", "banker": "(?:bankers?|ban[ck]o|bank|dealer|bnk|b)"}
-_ORDINALS = {"0": "0", "1": "1|1st|first|one", "2": "2|2nd|second|two"}
-_ORDINALS["3"] = "3|3rd|third|three|draw|drawn|hit|extra"
+_ORDINALS = {"_0": "0", "_1": "1|1st|first|one", "_2": "2|2nd|second|two"}
+_ORDINALS["_3"] = "3|3rd|third|three|draw|drawn|hit|extra"
 # The best heading for a role is the one that matches earliest.
 _OF_A_HAND = [
     ("", "(?:final|hand)?(?:cards|cardids)"),
     ("", "(?:final)?hands?"),
-    *(
-        (f"_{n}", f"(?:cards?|c|hand)?(?:{words})(?:card)?(?:rank)?")
-        for n, words in _ORDINALS.items()
-    ),
-    *((f"_{n}", f"(?:card|c)?(?:{words})(?:card)?val(?:ue)?") for n, words in _ORDINALS.items()),
+    *((part, f"(?:cards?|c|hand)?(?:{nth})(?:card)?(?:rank)?") for part, nth in _ORDINALS.items()),
+    *((part, f"(?:card|c)?(?:{nth})(?:card)?val(?:ue)?") for part, nth in _ORDINALS.items()),
     ("_total", "(?:final)?(?:hand|cards?)?(?:totals?|tot|scores?|points?|pts|value|val|sum|final)"),
     ("", "(?:card)?"),
 ]
@@ -124,12 +121,6 @@ def _words(cell: str) -> list[str]:
 
 
 @lru_cache(maxsize=4_096)
-def in_english(heading: str) -> str:
-    """Return a heading in lowercase with no spaces, translating one that is not plain ASCII."""
-    return "".join(words_of(heading) if heading.isascii() else _words(heading))
-
-
-@lru_cache(maxsize=4_096)
 def side_named(cell: str) -> str | None:
     """Return the outcome that a cell names, if it says nothing else: "Player Pair" gives None."""
     words = _words(cell.rstrip(". ").rpartition(".")[2])
@@ -198,7 +189,9 @@ def matches(heading: str, bets: Mapping[str, str] = {}) -> list[tuple[int, str]]
     """List (rank, role) for each role that a heading or JSON key could have, best first."""
     steps = re.sub(r"\(\D*\)|\[\D*\]", "", heading[:200]).split(".")
     for start in range(len(steps)):
-        name = _UNIT_SUFFIX.sub("", in_english(" ".join(steps[start:])))
+        ending = " ".join(steps[start:])
+        in_english = compact(ending) if ending.isascii() else "".join(_words(ending))
+        name = _UNIT_SUFFIX.sub("", in_english)
         if found := _by_pattern(name) or _for_one_bet(name, bets) + _of_the_bettor(name):
             return found
     return []

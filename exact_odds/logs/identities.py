@@ -14,6 +14,7 @@ from exact_odds.logs.order import digest, like_above
 from exact_odds.logs.table import Column
 from exact_odds.logs.wagers import Book
 from exact_odds.numeric import Array
+from exact_odds.wording import Phrase, Text, quoted
 
 _MOST_IN_TURN = 20  # seats or tables
 _ROWS_FOR_TURNS = 2_000
@@ -33,14 +34,29 @@ def _take_turns(ids: Array) -> bool:
     return bool(is_even and comes_round and like_above(ids).mean() < 0.9)
 
 
+def _share_counting_up(numbers: Array) -> float:
+    """Return the share of rows whose number is the one above it, or the next."""
+    return float(np.isin(np.diff(numbers), (0, 1)).mean())
+
+
 class Identities:
     """Judges columns as ids. One that matters to some answers is noted, and blocks no other."""
 
     def __init__(self, book: Book) -> None:
         self.book, self.fields, self.coups = book, book.fields, book.coups
+        self._known = [self.fields[role] for role in ("table", "shoe") if role in self.fields]
         self.might_name_bettors: str | None = None
-        self.might_name_tables: str | None = None  # then the order is in doubt
-        self.might_number_coups: str | None = None  # in another order
+        self._might_name_tables: str | None = None
+        self._might_number_coups: str | None = None
+
+    def order_doubt(self) -> Text | None:
+        """Say why one of the columns that were judged puts the order in doubt, if one does."""
+        if name := self._might_name_tables:
+            advice = "the column {0} could tell tables apart; if so, add {columns:table={1}}"
+            return Phrase(advice, quoted(name), name)
+        if name := self._might_number_coups:
+            return f"the column {quoted(name)} could number its coups in another order"
+        return None
 
     def held_in(self, name: str, column: Column, kind: str | None) -> Held | None:
         """Report a column of shoe, table or coup ids, if it would change the shoes or coups."""
@@ -51,17 +67,13 @@ class Identities:
             return None
         if all(map(_is_a_flag, column.tally)):
             return None
-        known = [fields[role] for role in ("table", "shoe") if role in fields]
         has_few_ids = column.tally.total() > 10 * len(column.tally)
-        could_split = len(known) < 2 and has_few_ids and not self._shoes_are_whole
-        if could_split and self._are_whole_shoes([*known, column.each(hash)]):
+        could_split = len(self._known) < 2 and has_few_ids and not self._shoes_are_whole
+        if could_split and self._are_whole_shoes([*self._known, column.each(hash)]):
             role = "table" if "shoe" in fields else "shoe"
             return Held(f"{role} ids", (naming(role, name),))
-        if (
-            has_few_ids
-            and len(column.tally) <= _MOST_IN_TURN
-            and self._could_be_owners(name, column)
-        ):
+        could_take_turns = has_few_ids and len(column.tally) <= _MOST_IN_TURN
+        if could_take_turns and self._could_be_owners(name, column):
             return Held("seat or table ids")
         if "coup" in fields or "time" in self.book.entries.columns or kind != "numbers":
             return None
@@ -69,10 +81,10 @@ class Identities:
         counts, steps = np.unique(values), np.diff(values)
         has_no_gap = len(counts) > 20 and (np.diff(counts) == 1).all()
         is_a_count = has_no_gap and abs(np.sign(steps).mean()) > 0.5
-        if not is_a_count or (steps >= 0).all() or np.isin(steps, (0, 1)).mean() > 0.9:
+        if not is_a_count or (steps >= 0).all() or _share_counting_up(values) > 0.9:
             return None  # then it is no count, or one that agrees with the order
-        self.might_number_coups = name
-        coups = digest([fields["player"], fields["banker"], values, *known])
+        self._might_number_coups = name
+        coups = digest([fields["player"], fields["banker"], values, *self._known])
         if self.coups.has_cards.all() and len(np.unique(coups)) < self.coups.is_new.sum():
             return Held("coup numbers", (naming("coup", name),))  # they join scattered rows
         return None
@@ -91,20 +103,15 @@ class Identities:
             is_seat = in_turn or twice > max(10 * still, FEWEST_TO_DOUBT)
         if "table" not in fields and not (ids != ids[fields["first"]])[self.coups.has_cards].any():
             numbers = fields.get("coup number", np.zeros(len(ids), int))
-            apart, mixed = (
-                np.diff(numbers[rows]) for rows in (np.argsort(ids, kind="stable"), ...)
-            )
-            is_table = (
-                in_turn or np.isin(apart, (0, 1)).mean() > 0.9 > np.isin(mixed, (0, 1)).mean()
-            )
+            apart = numbers[np.argsort(ids, kind="stable")]
+            is_table = in_turn or _share_counting_up(apart) > 0.9 > _share_counting_up(numbers)
         self.might_name_bettors = self.might_name_bettors or (name if is_seat else None)
-        self.might_name_tables = self.might_name_tables or (name if is_table else None)
+        self._might_name_tables = self._might_name_tables or (name if is_table else None)
         return (is_seat or is_table) and not self.coups.has_cards.any()
 
     @cached_property
     def _shoes_are_whole(self) -> bool:
-        ids = [self.fields[role] for role in ("table", "shoe") if role in self.fields]
-        return "shoe" in self.fields and self._are_whole_shoes(ids)
+        return "shoe" in self.fields and self._are_whole_shoes(self._known)
 
     def _are_whole_shoes(self, ids: list[Array]) -> bool:
         """Tell whether these ids group the rows into shoes: most nearly full, none overdrawn."""

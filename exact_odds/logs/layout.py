@@ -30,7 +30,7 @@ def role_in(game: Game, role: str) -> str:
 
 
 class Layout(NamedTuple):
-    """The game, and the options that say how to read a log, already parsed."""
+    """The game and its bets, and then each of the `ReadingOptions`, already parsed."""
 
     game: Game
     tableau: Tableau
@@ -70,8 +70,8 @@ class Layout(NamedTuple):
 
     def leaves_out(self, role: str) -> bool:
         """Tell whether the user left a role out. One hand, or one kind of payout, means all."""
-        family = next((each for each in (AMOUNTS, (*HANDS, "cards")) if role in each), [role])
-        return any(self.columns.get(each) == "" for each in family)
+        family = next((roles for roles in (AMOUNTS, (*HANDS, "cards")) if role in roles), [role])
+        return any(self.columns.get(member) == "" for member in family)
 
     def winner_in(self, cell: str) -> str | None:
         """Return the outcome that a cell names, by a code or in words, or None."""

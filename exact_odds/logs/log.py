@@ -1,6 +1,6 @@
 """Holds a log that has been read, in the form that the questions use."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,7 +14,6 @@ from exact_odds.logs.columns import TOTALS
 from exact_odds.logs.headings import AMOUNTS
 from exact_odds.logs.layout import role_in
 from exact_odds.logs.order import like_above
-from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Table
 from exact_odds.logs.unread import UnreadColumns
 from exact_odds.numeric import Array
@@ -37,8 +36,8 @@ class Reading:
     balance: str | None  # at what point in a coup the balance is logged
 
 
-def reading_of(settlement: Settlement, table: Table, unused: Iterable[str]) -> Reading:
-    entries, fields = settlement.book.entries, settlement.book.fields
+def reading_of(unread: UnreadColumns, table: Table) -> Reading:
+    settlement, entries, fields = unread.settlement, unread.entries, unread.fields
     columns = {role: heading for role, heading in entries.columns.items() if role != "list"}
     if settlement.payout_is and settlement.payout_is not in columns:
         renamed = {"payout": settlement.payout_is}
@@ -48,7 +47,7 @@ def reading_of(settlement: Settlement, table: Table, unused: Iterable[str]) -> R
     return Reading(
         header_line=table.header_line or None,
         columns={role_in(entries.layout.game, role): name for role, name in columns.items()},
-        unused_columns=tuple(name for name in unused if name in table.header),
+        unused_columns=tuple(name for name in unread.all_columns if name in table.header),
         passed_over={what: sorted(lines) for what, lines in entries.origin.passed_over.items()},
         blank_cells={role: count for role, count in blanks.items() if count},
         settlement_checked=bool(settlement.roles_checked),
@@ -71,7 +70,7 @@ class HowRead:
         return {"unread": list(map(asdict, self.unread)), "reading": asdict(self.reading)}
 
     def set_aside(self) -> list[str]:
-        return [each.what for each in self.unread if each.why == SET_ASIDE]
+        return [part.what for part in self.unread if part.why == SET_ASIDE]
 
     def in_words(self) -> list[str]:
         return [f"This leaves out {listed(aside)}."] if (aside := self.set_aside()) else []
@@ -80,13 +79,13 @@ class HowRead:
 class Log:
     """A log that has been read. Its rows go table by table, oldest first, and coup by coup."""
 
-    def __init__(self, settlement: Settlement, how_read: HowRead, unread: UnreadColumns) -> None:
-        self.settlement, self.how_read = settlement, how_read
-        self.book, self._entries = settlement.book, settlement.book.entries
+    def __init__(self, unread: UnreadColumns, how_read: HowRead) -> None:
+        self.settlement, self.how_read = unread.settlement, how_read
+        self.book, self._entries = unread.book, unread.entries
         self.coups, self.fields = self.book.coups, self.book.fields
         self.assumptions = self.book.assumptions  # with the catalog's bets that the log names
         self.shows_coups, self.unreadable = self._entries.shows_coups, self._entries.unreadable
-        self.findings = [*settlement.findings, *unread.findings]
+        self.findings = [*self.settlement.findings, *unread.findings]
         # A long log's arrays take much memory, and the settlement has the amounts that it checked.
         for spent in (*HANDS, "stake", "listed", "coup", *(AMOUNTS if self.book.is_logged else ())):
             self.fields.pop(spent, None)

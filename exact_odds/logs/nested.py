@@ -11,7 +11,7 @@ from exact_odds.logs.contents import holds_coups
 from exact_odds.logs.headings import compact, could_be
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.table import Leftover, Origin, table_of
-from exact_odds.reading.blocks import SAMPLE_ROWS, Rows
+from exact_odds.reading.blocks import SAMPLE_ROWS, BrokenRow, Rows
 from exact_odds.reading.records import is_card, rows_of_records
 from exact_odds.wording import listed, named, quoted
 
@@ -65,9 +65,7 @@ def json_blocks(
 ) -> Iterator[Rows]:
     """Find the coups in JSON values, as blocks of rows numbered by line or else by item."""
     if layout.select is not None:
-        from exact_odds.logs.selection import selected
-
-        values = selected(values, layout.select)
+        values = _selected(values, layout.select)
     opening = list(islice(values, SAMPLE_ROWS))
     paths = dict.fromkeys([(), *islice(_paths([value for _, value in opening]), _MOST_PATHS)])
     by_name = {".".join(path): path for path in paths}
@@ -79,7 +77,7 @@ def json_blocks(
             del origin.leftovers[other]
     origin.format = "JSON Lines" if by_line else "JSON"
     origin.format += f" (at {quoted(origin.part)})" if path else ""
-    origin.has_lines, origin.is_json = by_line, True
+    origin.has_lines = by_line
     coups = _records_at(chain(opening, values), path)
     return blocks_of_coups(coups if by_line else enumerate((coup for _, coup in coups), 1))
 
@@ -131,8 +129,8 @@ def _records_at(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple
 
     def under(value: Any, depth: int, shoe: int | None) -> Iterator[Any]:
         if type(value) is list and value and type(value[0]) is list and _holds_records(value):
-            for each in value:
-                yield from under(each, depth, shoe)
+            for member in value:
+                yield from under(member, depth, shoe)
             return
         marks = {}
         if depth == len(path) and type(value) is list:
@@ -153,7 +151,7 @@ def _records_at(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple
 
 def _count_repeated(coups: list[Any], recent: deque[list[Any]]) -> int:
     """Count the opening coups that repeat a recent list. A feed may resend the shoe so far."""
-    earlier = next((each for each in recent if coups[: len(each)] == each != coups), None)
+    earlier = next((sent for sent in recent if coups[: len(sent)] == sent != coups), None)
     if earlier:
         recent.remove(earlier)
     recent.appendleft(coups)
@@ -182,12 +180,12 @@ def _per_bet(record: Any) -> list[Any]:
         record = {key: value for key, value in record.items() if key != "assumptions"}
     for key, value in record.items():
         if type(value) is dict and (inner := _per_bet(value))[0] is not value:
-            return [record | {key: each} for each in inner]
+            return [record | {key: bet} for bet in inner]
         if type(value) is list and (not value or type(value[0]) is dict):
             if compact(str(key)) in _BET_KEYS:
                 return _each_bet(record)
             if compact(str(key)) in _BETTOR_KEYS and value:
-                return [record | {key: each} for bettor in value for each in _per_bet(bettor)]
+                return [record | {key: bet} for bettor in value for bet in _per_bet(bettor)]
     return [record]
 
 
@@ -195,3 +193,57 @@ def _each_bet(record: dict[str, Any]) -> list[Any]:
     keys = [k for k, v in record.items() if compact(str(k)) in _BET_KEYS and type(v) is list]
     rest = {key: value for key, value in record.items() if key not in keys}
     return [rest | {keys[0]: bet} for key in keys for bet in record[key]] or [rest]
+
+
+def _selected(values: Iterator[tuple[int, Any]], expression: str) -> Iterator[tuple[int, Any]]:
+    """Apply a JMESPath expression to each value, and yield the results that are not empty."""
+    import jmespath
+
+    has_any, unseen = False, None
+    for line, value in values:
+        try:
+            search = jmespath.compile(expression)
+            chosen = value if isinstance(value, BrokenRow) else search.search(value)
+        except (ValueError, TypeError, RecursionError) as error:
+            cause = quoted(" ".join(str(error).split()).rstrip("^ "), limit=150)
+            raise InputError.phrased("correct {select}, which is JMESPath: {}.", cause) from None
+        unseen = _keys_needed(search.parsed) if unseen is None else unseen
+        _cross_off(unseen, value)
+        if chosen not in (None, []) or chosen is value:
+            has_any = True
+            yield line, chosen
+    if not has_any:
+        raise InputError.phrased("check {select} against the file's keys: it selects nothing.")
+    if unseen:  # JMESPath reads a misspelt key as null, which would go unchecked
+        raise InputError.phrased("correct {select}: the file has no key {}.", quoted(min(unseen)))
+
+
+def _keys_needed(parsed: Any) -> set[str]:
+    """Find the keys that an expression reads, but for those that it makes or can do without."""
+    pairs = (node for node in _needed_nodes(parsed) if node["type"] == "key_val_pair")
+    return _keys_read(parsed) - {p["value"] for p in pairs if p["value"] not in _keys_read(p)}
+
+
+def _keys_read(parsed: Any) -> set[str]:
+    return {node["value"] for node in _needed_nodes(parsed) if node["type"] == "field"}
+
+
+def _needed_nodes(node: Any) -> Iterator[Any]:
+    """Walk a parsed expression, but not into `||` or `not_null`, which allow a missing key."""
+    if not isinstance(node, dict):
+        return
+    if node["type"] != "or_expression" and node.get("value") != "not_null":
+        yield node
+        for child in node["children"]:
+            yield from _needed_nodes(child)
+
+
+def _cross_off(unseen: set[str], value: Any) -> None:
+    """Take from `unseen` each key that the value has, at any depth."""
+    waiting = [value]
+    while waiting and unseen:
+        if isinstance(value := waiting.pop(), dict):
+            unseen.difference_update(value)
+            waiting += value.values()
+        elif isinstance(value, list):
+            waiting += value

@@ -10,9 +10,8 @@ from exact_odds.errors import InputError, NoEffectWarning, about, warn
 from exact_odds.logs.cells import read_codes
 from exact_odds.logs.files import LogSource
 from exact_odds.logs.hands import read_numbering, read_order
-from exact_odds.logs.headings import Columns, read_choices
+from exact_odds.logs.headings import Columns, compact, read_choices
 from exact_odds.logs.layout import Layout, with_usual_hands
-from exact_odds.logs.wagers import known_bets
 from exact_odds.options import OneOf, Option, Options, Switch, Words, as_list, switch
 from exact_odds.options.shared import BetOption, RuleOptions, ShoeOptions, TermOptions
 from exact_odds.pricing.assumptions import (
@@ -72,11 +71,11 @@ class ReadingOptions(Options):
         'The first number, the ranks and the suits: "0 2-A cdhs". Suits alone mean 1 A-K.',
         read_numbering,
     )
-    skip: Option[str | int | Sequence[str], Sequence[object]] = Option(
+    skip: Option[str | int | Sequence[str], Sequence[str]] = Option(
         "Set aside",
         "NAME",
         "Sets a column, sheet, table or JSON path aside.",
-        as_list,
+        lambda names: tuple(map(str, as_list(names))),
         default=(),
         repeatable=True,
     )
@@ -92,27 +91,26 @@ class LogOptions(ReadingOptions, ShoeOptions, RuleOptions, BetOption, TermOption
     )
 
 
+def _known_bets(assumptions: Assumptions) -> dict[str, str]:
+    """Map each name that a log may use for a bet, in lowercase without spaces, to the bet's key."""
+    game, bets = assumptions.game, assumptions.bets
+    names = [] if game.draws else [(hand[0], hand) for hand in game.hands]
+    names += other_names(game).items()
+    names += [(key, key) for key in bet_names(all=True, game=game)]
+    names += [(bet.name, key) for key, bet in bets.items()]
+    names += [(key, key) for key in bets]
+    return {compact(name): key for name, key in names}
+
+
 def layout_of(options: ReadingOptions, assumptions: Assumptions) -> Layout:
     game, usual = assumptions.game, partial(with_usual_hands, game=assumptions.game)
     if not game.draws and options.card_order:
         raise InputError.phrased("{card_order} is for punto banco. Give each hand its own column.")
     with about("winners"):
         codes = read_codes(options.winners, usual) if "winners" in options else {}
-    return Layout(
-        game=game,
-        tableau=assumptions.tableau,
-        bets=known_bets(assumptions),
-        columns=read_choices(options.columns, usual),
-        winners=codes,
-        skip=tuple(map(str, options.skip)),
-        rows=options.rows,
-        select=options.select,
-        pattern=options.pattern,
-        order=options.order,
-        card_order=options.card_order,
-        card_numbers=options.card_numbers,
-        no_header=options.no_header,
-    )
+    values = {keyword: getattr(options, keyword) for keyword in ReadingOptions.declared()}
+    values |= {"columns": read_choices(options.columns, usual), "winners": codes}
+    return Layout(game, assumptions.tableau, _known_bets(assumptions), **values)
 
 
 def assume_for_a_log(options: LogOptions) -> Assumptions:

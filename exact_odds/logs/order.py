@@ -1,7 +1,7 @@
 """Reads a log's times, and sorts its rows: table by table, oldest first, and coup by coup."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import lru_cache, partial, reduce
 from math import nan
@@ -95,7 +95,7 @@ def _past_midnight(seconds: Array) -> Array | None:
     return seconds if np.ptp(seconds) < DAY / 2 and seconds.min() >= 0 else None
 
 
-def times_in(columns: list[Column]) -> Array | str:
+def _times_in(columns: list[Column]) -> Array | str:
     """Read each row's time from one column or two, or return the reason that they give no order."""
     is_iso = len(columns) == 1 and columns[0].share(_ISO.match) == 1
     moments = columns[0].all_as("datetime64[us]") if is_iso else None  # refuses a time zone
@@ -118,24 +118,23 @@ def times_in(columns: list[Column]) -> Array | str:
 
 
 def like_above(column: Array) -> Array:
+    """Tell for each row whether it equals the row above."""
     return np.append(False, column[1:] == column[:-1])
 
 
-def put_in_order(
-    fields: Fields, read_times: Callable[[], Array | str] | None, stated: str | None
-) -> tuple[bool, str | None]:
+def put_in_order(fields: Fields, when: list[Column], stated: str | None) -> tuple[bool, str | None]:
     """Sort the rows in place as `stated`, or else by their coup numbers, their times or the file.
 
-    Adds the fields "first", the first row of each row's coup; "shoe count", which counts the shoes;
-    and "moment", the order in time across tables. Returns whether times moved any row, and why the
-    order is in doubt, if it is.
+    `when` has any columns of dates and times. Adds the fields "first", the first row of each row's
+    coup; "shoe count", which counts the shoes; and "moment", the order in time across tables.
+    Returns whether times moved any row, and why the order is in doubt, if it is.
     """
     size = len(fields["line"])
     numbers = fields.get("coup number", np.full(1, -1))
     trend = np.sign(np.diff(numbers))
     runs_one_way = trend.any() and np.ptp(trend) < 2
     numbers_suffice = numbers.min() >= 0 and runs_one_way and "table" not in fields
-    read = None if stated or numbers_suffice or not read_times else read_times()
+    read = None if stated or numbers_suffice or not when else _times_in(when)
     times, doubt = (None, read) if isinstance(read, str) else (read, None)
     is_backward = stated == "newest-first" if stated else _runs_backward(fields, times)
     if times is not None and _has_shuffled_ties(fields, times):
@@ -272,8 +271,7 @@ def _continues_coup(fields: Mapping[str, Array], alike: Array, has_detail: bool)
     if has_detail:
         return np.asarray(joined | _by_content(alike & ~joined))
     if "seat" in fields:  # winners alone repeat too often to go by, but seats come round in turn
-        _, first_seen, seat = np.unique(fields["seat"], return_index=True, return_inverse=True)
-        next_seat = np.append(False, np.diff(first_seen[seat]) > 0)
+        next_seat = np.append(False, np.diff(_first_equal(fields["seat"])) > 0)
         joined |= next_seat & alike & _agree(alike[next_seat])
     return joined
 
@@ -313,6 +311,7 @@ def _repeats(keys: Array) -> bool:
 
 
 def _first_equal(keys: Array) -> Array:
+    """Find for each key the index at which it first appears."""
     _, first, group = np.unique(keys, return_index=True, return_inverse=True)
     return np.asarray(first[group])
 

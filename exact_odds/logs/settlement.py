@@ -60,7 +60,7 @@ class Settlement:
     """Compares what a log says was paid with what the paytables say, and keeps the `findings`."""
 
     def __init__(self, book: Book) -> None:
-        self.book = book
+        self.book, self.coups, self.fields = book, book.coups, book.fields
         self.wrong: dict[str, Array] = {}  # by the role of a column: the rows that it has wrong
         self.unexplained: dict[str, Array] = {}  # those of them that no known mistake explains
         self.findings = list(book.findings) if book.is_logged else []
@@ -77,7 +77,7 @@ class Settlement:
     @property
     def has_a_doubtful_balance(self) -> bool:
         """Whether the log has balances, and some of them do not follow from the bets."""
-        if "balance" not in self.book.fields or not self.book.is_logged:
+        if "balance" not in self.fields or not self.book.is_logged:
             return False
         return "balance" not in self.wrong or bool(self.wrong["balance"].any())
 
@@ -90,22 +90,21 @@ class Settlement:
 
     def _profits(self, **changed_terms: Any) -> list[Array]:
         """Return the right wins for each of the book's `wagers`, with any terms changed."""
-        bets = self.book.assumptions.bets
         terms = self.book.assumptions.terms._replace(**changed_terms)
         wins = []
         for key, rows, stakes, lines in self.book.wagers:
-            wins.append(profits(bets[key], terms, stakes, lines))
+            bet = self.book.assumptions.bets[key]
+            won = profits(bet, terms, stakes, lines)
             for multiple, multiplied in self.book.multiples.get(key, {}).items():
                 places = np.searchsorted(rows, multiplied)
-                wins[-1][places] = profits(
-                    bets[key], terms, stakes[places], lines[places], multiple
-                )
+                won[places] = profits(bet, terms, stakes[places], lines[places], multiple)
+            wins.append(won)
         return wins
 
     def _as_logged(self, role: str, wins: list[Array]) -> Array:
         """Return what a column of this role would show in each row for these net wins."""
         if role == "winnings":
-            return self.summed([each.clip(min=0) for each in wins])
+            return self.summed([won.clip(min=0) for won in wins])
         shown = self.summed(wins)
         shown += self.staked if role == "returned" else -self.fees
         return shown
@@ -139,12 +138,12 @@ class Settlement:
             self.won[wagers.rows[won > 0]] = self.lost[wagers.rows[won < 0]] = True
         left = self.book.checked.copy()
         # A wrong winner is already reported; the bets on that row would only repeat the fault.
-        winner_is_right = self.book.coups.logged_outcome == self.book.coups.outcome
+        winner_is_right = self.coups.logged_outcome == self.coups.outcome
         for column in self.book.amounts:
             left &= ~self._check_amounts(column, left, winner_is_right, right)
-        if "commission" in self.book.fields:
+        if "commission" in self.fields:
             self._check_commission(left & winner_is_right, right)
-        if "balance" in self.book.fields:
+        if "balance" in self.fields:
             self._check_balance(left & winner_is_right, right)
 
     def _check_amounts(
@@ -155,7 +154,7 @@ class Settlement:
         if (starts := self.book.summed_from(column)) is not None:
             whole = np.logical_and.reduceat(there, starts)
             there = np.repeat(whole, np.diff(starts, append=len(there)))
-        role, logged = self._best_reading(column, self.book.amounts[column], there, right)
+        role, logged = self._best_reading(column, there, right)
         if not len(self.profit):
             self.profit = self._as_profit(role, logged, right)
             self.profit[~there] = NO_AMOUNT
@@ -170,13 +169,12 @@ class Settlement:
 
     def _check_commission(self, left: Array, right: list[Array]) -> None:
         """Check the commission column. It may count the rounding of a win to chips, or not."""
-        logged, due = abs(or_zero(self.book.fields["commission"])), self.commission_due()
+        logged, due = abs(or_zero(self.fields["commission"])), self.commission_due()
         unrounded = self.summed(self._profits(chip=None))
-        wrong = left.copy()
-        before_any_cap = (
-            [self.commission_due(max_win=None)] if self.book.assumptions.terms.max_win else []
-        )
-        for allowed in (due, due + unrounded - self.summed(right), *before_any_cap):
+        wrong, rightful = left.copy(), [due, due + unrounded - self.summed(right)]
+        if self.book.assumptions.terms.max_win:  # it may be taken before the cap
+            rightful.append(self.commission_due(max_win=None))
+        for allowed in rightful:
             wrong &= self._errors(logged, allowed, "commission") != 0
 
         def message(row: int) -> str:
@@ -199,7 +197,7 @@ class Settlement:
         for rows, errors, _, restarts in list(balances.changes(timing)):
             logged[rows] += errors
             told[rows], wrong[rows] = True, errors != 0
-            for line in self.book.coups.lines[restarts].tolist():
+            for line in self.coups.lines[restarts].tolist():
                 self.book.entries.origin.pass_over("balances that start again", line)
         if not len(self.profit):
             self.profit = np.where(told, logged, NO_AMOUNT)
@@ -209,7 +207,7 @@ class Settlement:
             gone = Finding("wrong-balance", staked[lacking], lambda _: "The balance is missing.")
             self.findings.append(gone)
         # A balance that follows a fault already found, in any row of its coup, is no new one.
-        first_row, reported = self.book.coups.first_row, np.zeros(len(logged), bool)
+        first_row, reported = self.coups.first_row, np.zeros(len(logged), bool)
         reported[first_row[~left]] = True
         self._diagnose(wrong & ~reported[first_row], "balance", "balance", logged, right)
         reported[first_row[wrong]] = True
@@ -218,25 +216,22 @@ class Settlement:
         self.findings.append(Finding("wrong-balance", strays, lambda _: unlike))
         self.wrong["balance"][strays] = True
 
-    def _best_reading(
-        self, column: str, logged: Array, rows: Array, right: list[Array]
-    ) -> tuple[str, Array]:
+    def _best_reading(self, column: str, rows: Array, right: list[Array]) -> tuple[str, Array]:
         """Find the role that fits a column best, and its amounts, less commission if that fits."""
-        amounts, is_a_payout = [logged], column.startswith("payout")
-        if "commission" in self.book.fields:
-            amounts.append(logged - abs(or_zero(self.book.fields["commission"])))
+        amounts, is_a_payout = [self.book.amounts[column]], column.startswith("payout")
+        if "commission" in self.fields:
+            amounts.append(amounts[0] - abs(or_zero(self.fields["commission"])))
         readings = list(product(AMOUNTS[:3] if is_a_payout else [column], amounts))
 
-        def errors(role: str, net: Array) -> Array:
-            return self._errors(net, self._as_logged(role, right), column)
+        def misfits(reading: tuple[str, Array]) -> int:
+            role, net = reading
+            return int((self._errors(net, self._as_logged(role, right), column) != 0)[rows].sum())
 
-        role, net = readings[0]
-        if readings[1:]:
-            role, net = min(readings, key=lambda each: np.count_nonzero(errors(*each)[rows]))
+        role, net = min(readings, key=misfits) if readings[1:] else readings[0]
         if is_a_payout:
             self.payout_is = role
             pairs = zip(self.book.wagers, right, strict=True)
-            unsure = role == "winnings" and "balance" not in self.book.fields
+            unsure = role == "winnings" and "balance" not in self.fields
             if unsure and all((won > w.stakes)[won > 0].all() for w, won in pairs):
                 self.book.warn(_READ_AS_WINNINGS)
         due = self._as_logged(role, right)
@@ -263,7 +258,7 @@ class Settlement:
             what = "the change in the balance" if role == "balance" else role
             return (
                 f"For {self._bets_on(row)}, {what} should be {money(int(due[row]))},"
-                f" not {money(int(logged[row]))} ({self.book.coups.text(row)})."
+                f" not {money(int(logged[row]))} ({self.coups.text(row)})."
             )
 
         def settle(kind: str, matches: Array, chances: Array) -> None:
@@ -273,7 +268,7 @@ class Settlement:
                 self.findings.append(Finding(kind, np.flatnonzero(rows), message, details))
                 wrong[rows] = False
 
-        tie = self.book.coups.outcome == OUTCOMES.index("tie")
+        tie = self.coups.outcome == OUTCOMES.index("tie")
         pairs = list(zip(self.book.wagers, right, strict=True))
         mistakes = {
             "lost-on-tie": [np.where((won == 0) & tie[w.rows], -w.stakes, won) for w, won in pairs],

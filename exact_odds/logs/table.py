@@ -38,7 +38,6 @@ class Origin:
 
     format: str = "rows"
     has_lines: bool = True
-    is_json: bool = False
     part: str | None = None  # the sheet, table or JSON path
     leftovers: dict[Leftover, int] = field(default_factory=dict)  # with the first line, if any
     passed_over: dict[str, list[int]] = field(default_factory=dict)  # lines, by what they are

@@ -14,7 +14,7 @@ from exact_odds.logs.contents import FEWEST_IN_A_RUN, are_alike, holds_a_coup, i
 from exact_odds.logs.headings import meanings, role_named
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.table import SHOE_TO_A_LINE, Column, Origin, Table
-from exact_odds.reading.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows, Score
+from exact_odds.reading.blocks import BLOCK_ROWS, SAMPLE_ROWS, Rows
 from exact_odds.reading.tables import under_header
 from exact_odds.wording import quoted
 
@@ -41,17 +41,12 @@ def refuse_other_text(start: str) -> None:
         )
 
 
-def table_score(layout: Layout) -> Score:
-    """Make a function that rates a delimiter: by the header it shows, then by rows it splits."""
-    recognized = header_score(layout)
-    width = max([2, *(int(each) for each in layout.columns.values() if each.isdecimal())])
-
-    def score(rows: list[list[str]]) -> int:
-        headings = max(map(recognized, rows), default=0)
-        split = sum(len(row) >= width for row in rows)
-        return headings * SAMPLE_ROWS * (headings >= _FEWEST_HEADINGS) + split
-
-    return score
+def table_score(rows: list[list[str]], layout: Layout) -> int:
+    """Rate the rows that a delimiter gives: by their best header, then by how many it split."""
+    width = max([2, *(int(name) for name in layout.columns.values() if name.isdecimal())])
+    headings = max((header_score(row, layout) for row in rows), default=0)
+    split = sum(len(row) >= width for row in rows)
+    return split + (headings * SAMPLE_ROWS if headings >= _FEWEST_HEADINGS else 0)
 
 
 def table_blocks(blocks: Iterator[Rows], layout: Layout, origin: Origin) -> Iterator[Rows]:
@@ -69,21 +64,21 @@ def table_blocks(blocks: Iterator[Rows], layout: Layout, origin: Origin) -> Iter
     def is_coup(row: list[str]) -> bool:
         """Tell whether a row looks like those below it, or like data if it is the only row."""
         shape = shape_of(row)
-        alike = sum(are_alike(shape, each) for each in body)
+        alike = sum(are_alike(shape, below) for below in body)
         fits_the_body = 2 * alike > len(body) and 2 * len(row) > width
         return fits_the_body and (len(table) > 1 or "value" in shape)
 
     if layout.no_header or (table and is_coup(table[0])):
         origin.format += " with no header"
         return _numbered_blocks(everything, max(map(len, table), default=0), origin)
-    recognized = header_score(layout)
 
     def merit(row: list[str]) -> int:
         """Score a row as a header. A title may use a heading's word, but spans few columns."""
         if is_coup(row):
             return -1
         spans = 2 * sum(map(bool, row)) > width and not any(map(is_amount, row[:3]))
-        return 2 * recognized(row) + spans if spans or recognized(row) > 1 else 0
+        score = header_score(row, layout)
+        return 2 * score + spans if spans or score > 1 else 0
 
     headed = under_header(everything, merit)
     top = next(headed)
@@ -109,6 +104,7 @@ def _numbered_blocks(blocks: Iterable[Rows], width: int, origin: Origin) -> Iter
 
 @cache
 def _as_letters() -> dict[int, str]:
+    """Make a table that translates each one-character word for a winner to a letter."""
     words = meanings().items()
     return {ord(word): side[0] for word, side in words if len(word) == 1 and side in OUTCOMES}
 

@@ -96,7 +96,7 @@ class UnreadColumns:
     def __init__(self, columns: Mapping[str, Column], settlement: Settlement) -> None:
         self.settlement, self.book = settlement, settlement.book
         self.entries, self.fields, self.coups = self.book.entries, self.book.fields, self.book.coups
-        self.layout, self.all_columns = self.entries.layout, columns
+        self.layout, self.all_columns = self.book.layout, columns
         kept = (name for name in columns if not self.layout.skips(name))
         self.columns = {name: columns[name] for name in kept if columns[name].tally}
         self.kinds = {name: content_of(column) for name, column in self.columns.items()}
@@ -140,10 +140,11 @@ class UnreadColumns:
             return None if self._repeats_the_hands(column) else Held("cards")
         if kind == "sequences":  # beside winners or cards, it is their history
             return Held("winners") if lacks_winners and not self.coups.has_totals.any() else None
-        if column.share(lambda cell: result_in(cell) is None) == 0 and column.share(result_in):
-            return self._as_results(name)
+        results = set(map(result_in, column.tally))
+        if None not in results and any(results):
+            return self._as_results(name, column)
         if kind == "sides" or column.share(self.layout.winner_in) >= 0.5 > column.share(card_count):
-            return self._as_sides(name)
+            return self._as_sides(name, column)
         if column.share(lambda cell: "{" in cell and "banker" in cell.lower()):
             return Held("bets or hands")
         codes = self._winner_codes(column) if lacks_winners and self.entries.shows_coups else None
@@ -169,7 +170,7 @@ class UnreadColumns:
             return None
         number_of = {text: number for number, text in enumerate(column.tally, 1)}
         labels = column.each(lambda cell: number_of.get(cell, 0))  # 0 is blank
-        ends = [np.int64(1_000 * at) + each.lines for at, each in enumerate(self.book.wagers, 1)]
+        ends = [np.int64(1_000 * at) + bet.lines for at, bet in enumerate(self.book.wagers, 1)]
         _, ending = np.unique(self.settlement.summed(ends), return_inverse=True)
         counts = np.zeros((ending.max() + 1, len(number_of) + 1), int)
         np.add.at(counts, (ending, labels), 1)
@@ -214,7 +215,7 @@ class UnreadColumns:
             wrong = is_score & min(by_order, key=np.count_nonzero)
             self._add_faults(name, column, "wrong-winner", is_score, wrong)
 
-    def _as_results(self, name: str) -> Held | None:
+    def _as_results(self, name: str, column: Column) -> Held | None:
         """Check a column of WIN and LOSE in rows with one bet, and report it if it does not fit.
 
         A push may be logged as a push or as a loss.
@@ -222,9 +223,8 @@ class UnreadColumns:
         book, coups, settlement = self.book, self.coups, self.settlement
         if not self.entries.shows_coups or not book.wagers or "pair" in words_of(name):
             return None
-        column = self.columns[name]
         said = column.each(lambda cell: nan if is_blank(cell) else result_in(cell), float)
-        has_one_bet = settlement.summed([np.ones_like(each.rows) for each in book.wagers]) == 1
+        has_one_bet = settlement.summed([np.ones_like(bet.rows) for bet in book.wagers]) == 1
         if name.rpartition(".")[0] != self.entries.columns.get("bet", "").rpartition(".")[0]:
             has_one_bet &= coups.starts_record & np.roll(coups.starts_record, -1)
         there = np.isfinite(said) & has_one_bet & (coups.logged_outcome == coups.outcome)
@@ -238,11 +238,10 @@ class UnreadColumns:
             return None
         return Held(f"results of bets, and on line {coups.lines[wrong.argmax()]} a wrong one")
 
-    def _as_sides(self, name: str) -> Held | None:
+    def _as_sides(self, name: str, column: Column) -> Held | None:
         places = {side: place for place, side in enumerate(OUTCOMES)}
-        column, winner_in = self.columns[name], self.layout.winner_in
-        sides = column.each(lambda cell: places.get(winner_in(cell) or "", BLANK))
-        there = column.each(is_blank, bool) == 0
+        sides = column.each(lambda cell: places.get(self.layout.winner_in(cell) or "", BLANK))
+        there = ~column.each(is_blank, bool)
         wrong = there & (sides != self.coups.dealt_outcome)
         if self.entries.shows_coups:
             if "winner" not in self.fields and wrong.sum() <= (1 - _CLOSE) * there.sum():
@@ -253,7 +252,7 @@ class UnreadColumns:
                 return None
         if "bet" not in self.fields and not self.book.wagers:
             return Held("bets or winners", (naming("bet", name),) if self._stakes else ())
-        is_label = len(self.columns[name].tally) == 1 and "winner" in self.fields  # of a strategy
+        is_label = len(column.tally) == 1 and "winner" in self.fields  # of a strategy
         return None if is_label else Held("bets or winners")
 
     def _repeats_the_hands(self, column: Column) -> bool:

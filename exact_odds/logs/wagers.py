@@ -15,7 +15,7 @@ from exact_odds.bets.bet import (
     multiplying_cards,
     why_not_struck,
 )
-from exact_odds.catalog import bet_names, load_bet, other_names
+from exact_odds.catalog import load_bet
 from exact_odds.errors import InputError, NoEffectWarning, OddsWarning
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.logs.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT
@@ -42,17 +42,6 @@ class Wagers(NamedTuple):
     rows: Array
     stakes: Array
     lines: Array
-
-
-def known_bets(assumptions: Assumptions) -> dict[str, str]:
-    """Map each name that a log may use for a bet, in lowercase without spaces, to the bet's key."""
-    game, bets = assumptions.game, assumptions.bets
-    names = [] if game.draws else [(hand[0], hand) for hand in game.hands]
-    names += other_names(game).items()
-    names += [(key, key) for key in bet_names(all=True, game=game)]
-    names += [(bet.name, key) for key, bet in bets.items()]
-    names += [(key, key) for key in bets]
-    return {compact(name): key for name, key in names}
 
 
 def keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
@@ -92,6 +81,7 @@ class Book:
 
     def __init__(self, entries: Entries, assumptions: Assumptions) -> None:
         self.entries, self.fields, self.assumptions = entries, entries.fields, assumptions
+        self.layout = entries.layout
         kind = LoggedCoups if assumptions.game.draws else CoupsWithoutDraws
         self.coups = kind(self.fields, assumptions)
         self.findings: list[Finding] = []
@@ -133,10 +123,12 @@ class Book:
         return None if starts.all() else np.flatnonzero(np.append(True, starts[1:]))
 
     def _leave_out(self, rows: Array, reason: str | Callable[[int], str]) -> None:
-        if (rows := rows & self.checked).any():
+        """Report these rows, given as a mask or as indexes, as bets that cannot be checked."""
+        was_checked = self.checked.copy()
+        self.checked[rows] = False
+        if len(newly := np.flatnonzero(was_checked & ~self.checked)):
             message = (lambda _: reason) if isinstance(reason, str) else reason
-            self.findings.append(Finding("unchecked-bet", np.flatnonzero(rows), message))
-            self.checked &= ~rows
+            self.findings.append(Finding("unchecked-bet", newly, message))
 
     def _stakes_by_bet(self) -> dict[str, Array]:
         fields = self.fields
@@ -149,7 +141,7 @@ class Book:
         self._leave_out(~named & (stakes > 0), "The row has a stake and no bet.")
         self._leave_out(named & (stakes == BLANK), "The bet has no stake.")
         numbers: dict[str | None, list[int]] = {}
-        for number, key in enumerate(keys_of(self.entries.bet_names, known_bets(self.assumptions))):
+        for number, key in enumerate(keys_of(self.entries.bet_names, self.layout.bets)):
             numbers.setdefault(key, []).append(number)
         self._leave_out(np.isin(fields["bet"], numbers.pop(None, [])), self._unknown_bet)
         for key, spellings in numbers.items():
@@ -170,7 +162,7 @@ class Book:
 
     def _gather(self) -> None:
         readable = self.checked.copy()
-        blanks = [each == NO_AMOUNT for each in self.amounts.values()]
+        blanks = [amounts == NO_AMOUNT for amounts in self.amounts.values()]
         unpaid = np.all([self.lacks_a_balance(), *blanks], axis=0) & self.is_logged
         for key, stakes in self._stakes_by_bet().items():
             bet = self.assumptions.bets.get(key) or load_bet(key, game=self.assumptions.game)
@@ -185,14 +177,19 @@ class Book:
             self._leave_out(staked & ~shown, f"The {key} bet needs {needed}, which this row lacks.")
             rows = np.flatnonzero(staked & shown & readable).astype(np.int32)
             lines = self.coups.values_of(bet.selector, rows)
-            self._leave_out_lines(key, bet, rows, lines)
+            is_offered = lines != NOT_OFFERED
+            self._leave_out(rows[~is_offered], f"The {key} bet is not offered on this coup.")
+            for place, line in enumerate(bet.lines):
+                if line.jackpot and self.assumptions.terms.jackpot is None:
+                    reason = f"The {key} bet won a share of the jackpot. Give the jackpot's size."
+                    self._leave_out(rows[lines == place], reason)
             self._leave_out(staked & unpaid, "The bet has no profit or amount returned.")
-            rows, lines = rows[lines != NOT_OFFERED], lines[lines != NOT_OFFERED]
+            rows, lines = rows[is_offered], lines[is_offered]
             self.wagers.append(Wagers(key, rows, stakes[rows], lines))
             if bet.multipliers:
-                self.multiples[key] = self._multiples(key, rows, lines)
+                self.multiples[key] = self._multiples(key, bet, rows, lines)
 
-    def _multiples(self, key: str, rows: Array, lines: Array) -> dict[Multiple, Array]:
+    def _multiples(self, key: str, bet: Bet, rows: Array, lines: Array) -> dict[Multiple, Array]:
         """Group the rows on which a bet's win is multiplied by what multiplies it."""
         if "struck" not in self.fields:
             raise InputError.phrased(
@@ -200,15 +197,10 @@ class Book:
                 " with {columns:struck=HEADING}, with cells like 'Kh=2 5c=8'.",
                 key,
             )
-        bet, struck, numbers = (
-            self.assumptions.bets[key],
-            self.entries.struck,
-            self.fields["struck"],
-        )
+        struck, numbers = self.entries.struck, self.fields["struck"]
         problems = [why_not_struck(bet, cards) for cards in struck]
-        is_impossible = np.zeros(len(self.checked), bool)
-        is_impossible[rows] = np.array(problems, bool)[numbers[rows]]
-        self._leave_out(is_impossible, lambda row: str(problems[numbers[row]]))
+        is_impossible = np.array(problems, bool)[numbers[rows]]
+        self._leave_out(rows[is_impossible], lambda row: str(problems[numbers[row]]))
         grouped: dict[Multiple, list[int]] = {}
         for number, line in enumerate(bet.lines):
             won = rows[lines == number]
@@ -217,13 +209,3 @@ class Book:
             for row, *dealt in zip(won.tolist(), *cards, strict=True):
                 grouped.setdefault(multiple_of(dealt, struck[numbers[row]]), []).append(row)
         return {multiple: np.array(group) for multiple, group in grouped.items() if multiple != 1}
-
-    def _leave_out_lines(self, key: str, bet: Bet, rows: Array, lines: Array) -> None:
-        reasons = {NOT_OFFERED: f"The {key} bet is not offered on this coup."}
-        if self.assumptions.terms.jackpot is None:
-            reason = f"The {key} bet won a share of the jackpot. Give the jackpot's size."
-            reasons |= {place: reason for place, line in enumerate(bet.lines) if line.jackpot}
-        for line, reason in reasons.items():
-            matched = np.zeros(len(self.checked), bool)
-            matched[rows[lines == line]] = True
-            self._leave_out(matched, reason)

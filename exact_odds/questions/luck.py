@@ -44,7 +44,7 @@ from exact_odds.wording import Phrase, counted, listed
 _FEWEST_RAISED = 10
 MAX_SETS_OF_STAKES = 50_000
 
-Stakes = Counter[tuple[tuple[str, Fraction], ...]]  # how many coups had each set of wagers
+Stakes = Counter[tuple[tuple[str, int], ...]]  # how many coups had each set of stakes, in UNITs
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,13 @@ def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
     Wins are taken as unrounded. If the log cannot show the worth, the reason is returned instead.
     """
     assumptions = log.assumptions._replace(
-        bets={each.key: log.assumptions.bets[each.key] for each in wagers},
+        bets={bet.key: log.assumptions.bets[bet.key] for bet in wagers},
         terms=log.assumptions.terms._replace(stake=None, chip=None, max_win=None),
     )
     detail = finest(map(detail_needed, assumptions.bets.values()))
     if not log.shows_coups:
         return "the file shows no cards"
-    largest = {each.key: Fraction(int(each.stakes.max()), UNIT) for each in wagers}
+    largest = {bet.key: Fraction(int(bet.stakes.max()), UNIT) for bet in wagers}
     at_largest = log.assumptions._replace(wagers=largest)
     if any(is_capped(key, at_largest) or bet.multipliers for key, bet in assumptions.bets.items()):
         return "capped or multiplied wins are not priced coup by coup"
@@ -86,7 +86,7 @@ def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
         return f"some coups lack {BY_VALUE.lacks(detail) or 'their cards'}"
     if any(map(pays_amounts, assumptions.bets.values())):
         return "a bet pays fixed amounts"
-    if any(log.lacks_coups_before(each.rows) for each in wagers):
+    if any(log.lacks_coups_before(bet.rows) for bet in wagers):
         return "the coups' numbers show that some are missing before a bet"
     if log.order_doubt:
         raise unknown_order(log.order_doubt)
@@ -155,12 +155,12 @@ class Luck(Result):
             ("standard_deviation", "Standard deviation", Root(self.variance)),
         ]
         facts = [Fact("coups", "Coups bet on", self.coups, Numeral(f"{self.coups:,}"))]
-        facts += [Fact(key, label, each, money(each, style)) for key, label, each in amounts]
+        facts += [Fact(key, label, size, money(size, style)) for key, label, size in amounts]
         data = data_of(facts) | {
             "at_least": Share(self.at_least),
             "at_most": Share(self.at_most),
             "as_placed": self.as_placed
-            and {key: each for key, each in asdict(self.as_placed).items() if key != "raised"},
+            and {key: part for key, part in asdict(self.as_placed).items() if key != "raised"},
         }
         words = list(self.in_words(style))
         blocks: list[Block] = [*words, *self.how_read.in_words(), shown(facts)]
@@ -241,17 +241,15 @@ def luck(options: LuckOptions) -> Luck:
     log = read_log(options.log, options, assume_for_a_log(options), needs_coups=False)
     with about_log(options.log):
         wagers, net = _wagers_of(log, options.bettor), options.result
-        if net is None and log.shows_coups:
-            net = _net_by_the_paytables(wagers, log)
-        elif net is None:
-            net = _net_as_logged(log, wagers)
+        if net is None:
+            net = (_net_by_the_paytables if log.shows_coups else _net_as_logged)(log, wagers)
         placed = as_placed(log, wagers)
-    if faults := sum(len(each.rows) for each in log.findings):
+    if faults := sum(len(finding.rows) for finding in log.findings):
         warn(
             f"the log has {counted(faults, 'fault')} in its amounts or results (see audit)."
             " Its bets are settled here by the cards and the paytables, whatever was paid."
         )
-    staked = {each.key: log.assumptions.bets[each.key] for each in wagers}
+    staked = {bet.key: log.assumptions.bets[bet.key] for bet in wagers}
     warn_of_idle_terms(options, staked, has_stakes=True)
     if options.bets and staked.keys().isdisjoint(read_bets(options.bets, options.game)):
         warn(Phrase("{bets} has no effect: the log has no such bet."), NoEffectWarning)
@@ -289,18 +287,14 @@ def _stakes_in(log: Log, wagers: Sequence[Wagers]) -> Stakes:
         coups = log.coups.first_row[rows] if counts is None else rows
         for coup, stake in zip(coups.tolist(), stakes.tolist(), strict=True):
             by_coup.setdefault(coup, Counter())[key] += stake
-    alike: Counter[tuple[tuple[str, int], ...]] = Counter()
+    sets: Stakes = Counter()
     for coup, placed in by_coup.items():
-        alike[tuple(sorted(placed.items()))] += 1 if counts is None else int(counts[coup])
-    in_money: Stakes = Counter()
-    for pairs, times in alike.items():
-        if times:
-            in_money[tuple((key, Fraction(stake, UNIT)) for key, stake in pairs)] = times
-    return in_money
+        sets[tuple(sorted(placed.items()))] += 1 if counts is None else int(counts[coup])
+    return +sets  # without those on no coups
 
 
 def _net_as_logged(log: Log, wagers: Sequence[Wagers]) -> Fraction:
-    rows = np.unique(np.concatenate([each.rows for each in wagers]))
+    rows = np.unique(np.concatenate([bet.rows for bet in wagers]))
     if "profit" not in log.fields or (profits := log.fields["profit"][rows]).min() == NO_AMOUNT:
         raise InputError.phrased(
             "the log shows no cards or winners, and not every row has a profit. Give the patron's"
@@ -309,7 +303,7 @@ def _net_as_logged(log: Log, wagers: Sequence[Wagers]) -> Fraction:
     return Fraction(sum(profits.tolist()), UNIT)
 
 
-def _net_by_the_paytables(wagers: Sequence[Wagers], log: Log) -> Fraction:
+def _net_by_the_paytables(log: Log, wagers: Sequence[Wagers]) -> Fraction:
     net = Fraction(0)
     for key, rows, stakes, lines in wagers:
         groups = log.book.multiples.get(key, {})
@@ -342,7 +336,7 @@ def _luck_of(
     groups = []
     total_staked = expectation = variance = Fraction(0)
     for wagers, coups in stakes.items():
-        staked = assumptions._replace(wagers=dict(wagers))
+        staked = assumptions._replace(wagers={key: Fraction(size, UNIT) for key, size in wagers})
         endings = hits_of_these(tuple(staked.wagers)).items()
         payoff = Payoff((net_of(staked, hits), ways) for (_, hits), ways in endings)
         groups.append((payoff, coups))

@@ -18,11 +18,16 @@ from exact_odds.options import Option, Switch, switch, taking
 from exact_odds.options.shared import ChipOptions
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions import Question
-from exact_odds.questions.audit.coverage import Followed, checks_made, coverage_of, followed
 from exact_odds.questions.audit.fairness import fairness_of
 from exact_odds.questions.audit.rates import bettors_net, flat_rtps, logged_rtps, outcome_rates
-from exact_odds.questions.audit.replaying import Drawing, scoring_findings
-from exact_odds.questions.audit.result import Audit
+from exact_odds.questions.audit.replaying import (
+    Drawing,
+    Followed,
+    coverage_of,
+    followed,
+    scoring_findings,
+)
+from exact_odds.questions.audit.result import Audit, checks_made
 from exact_odds.reading.files import Source, shown_name
 from exact_odds.reading.toml_files import as_toml
 from exact_odds.wording import Phrase, listed

@@ -15,7 +15,7 @@ from exact_odds.logs.settlement import money
 from exact_odds.logs.wagers import Book
 from exact_odds.numeric import Array
 from exact_odds.questions.audit import shuffle
-from exact_odds.questions.audit.shuffle import Cards, Evidence, NotRun, seen, strangest_count
+from exact_odds.questions.audit.shuffle import Cards, Evidence, not_run, seen, strangest_count
 from exact_odds.questions.scores import scores_of
 
 _LAGS = (1, 2, 3)
@@ -33,52 +33,46 @@ def _plural(coups: LoggedCoups, outcome: int) -> str:
 def outcomes(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence:
     hits = np.bincount(coups.dealt_outcome[rows], minlength=len(OUTCOMES))
     chances = [float(analysis.outcomes[name].probability) for name in coups.game.outcomes]
-    place, p_value = strangest_count(hits, hits.sum(), chances)
-    count = seen(hits[place], hits.sum(), chances[place], "coups")
+    (place,), p_value, count = strangest_count(hits, hits.sum(), chances, "coups")
     hint = "" if hits[-1] or p_value > 0.01 else " If the log leaves ties out, that is why."
     what = _plural(coups, place)
     return Evidence(p_value, f"{what[0].upper()}{what[1:]}: {count}.{hint}")
 
 
-def totals(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence | NotRun:
+def totals(coups: LoggedCoups, rows: Array, analysis: Analysis) -> Evidence:
     if not (rows := rows & coups.has_totals).any():
-        return NotRun("the log has no totals")
+        return not_run("the log has no totals")
     if (coups.dealt_outcome != coups.outcome)[rows].any():
-        return NotRun(
-            "some totals are at odds with their winners, with no cards to say which is right"
-        )
+        reason = "some totals are at odds with their winners, with no cards to say which is right"
+        return not_run(reason)
     scores = scores_of(analysis.assumptions).scores
     both = np.array([[float(odds.probability) for odds in row] for row in scores])
     chances = np.array([both.sum(axis=1), both.sum(axis=0)])
     hits = np.array([np.bincount(coups.hands[h].total[rows], minlength=len(VALUES)) for h in HANDS])
-    cell, p_value = strangest_count(hits, rows.sum(), chances)
-    hand, total = divmod(cell, len(VALUES))
-    count = seen(hits[hand, total], rows.sum(), chances[hand, total], "coups")
+    (hand, total), p_value, count = strangest_count(hits, rows.sum(), chances, "coups")
     return Evidence(p_value, f"{coups.titles[hand]} ends on {total} in {count}.")
 
 
-def dependence(coups: LoggedCoups, rows: Array) -> Evidence | NotRun:
+def dependence(coups: LoggedCoups, rows: Array) -> Evidence:
     """Test whether a coup's outcome depends on any of the three before it.
 
     It compares with the log's own rates, so that a wrong rate is not reported twice.
     """
     ends, size = coups.dealt_outcome[rows], len(OUTCOMES)
     if len(ends) <= max(_LAGS):
-        return NotRun("the log is too short")
+        return not_run("the log is too short")
     pairs = (np.bincount(ends[:-lag] * size + ends[lag:], minlength=size**2) for lag in _LAGS)
     hits = np.array(list(pairs)).reshape(len(_LAGS), size, size)
     trials, chances = hits.sum(axis=2, keepdims=True), np.bincount(ends, minlength=size) / len(ends)
-    cell, p_value = strangest_count(hits, trials, chances)
-    lag, earlier, later = map(int, np.unravel_index(cell, hits.shape))
+    (lag, earlier, later), p_value, count = strangest_count(hits, trials, chances, "coups")
     when = "Next" if _LAGS[lag] == 1 else f"{_LAGS[lag]} coups"
-    count = seen(hits[lag, earlier, later], trials[lag, earlier, 0], chances[later], "coups")
     finding = f"{when} after {_plural(coups, earlier)}, {_plural(coups, later)} come in {count}."
     if earlier == later and p_value < 0.01 and not coups.has_cards.any():
         finding += " If several rows are of one coup, say which column has its id."
     return Evidence(p_value, finding)
 
 
-def stakes(book: Book, dealt: Array, analysis: Analysis) -> Evidence | NotRun:
+def stakes(book: Book, dealt: Array, analysis: Analysis) -> Evidence:
     """Test whether bets win as often as they should, however much is staked on them.
 
     The suspicion is that a share of the wins on some kind of big bet is dealt again. Its likelihood
@@ -88,7 +82,7 @@ def stakes(book: Book, dealt: Array, analysis: Analysis) -> Evidence | NotRun:
     """
     amounts, won, chances = _biggest_bets(book, dealt, analysis)
     if len(amounts) < _FEWEST_STAKES:
-        return NotRun("the log has too few stakes" if book.wagers else "the log has no stakes")
+        return not_run("the log has too few stakes" if book.wagers else "the log has no stakes")
     # The rows may run newest first. The bound holds for the true order, and so for the lesser.
     readings = (_peak_log_ratio(amounts[::step], won[::step], chances[::step]) for step in (1, -1))
     log_ratio, finding = min(readings)
@@ -180,7 +174,7 @@ def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
     """Run every test of the deal. `sound` marks the rows with no card left from an earlier one."""
     coups, rows = book.coups, book.coups.is_new
     dealt = np.flatnonzero(rows).astype(np.int32)
-    cards = Cards(coups, rows & sound, book.assumptions)
+    cards = Cards(coups, rows & sound)
     likeliest = float(max(odds.probability for odds in analysis.outcomes.values()))
     # The numbers are each test's percent of the false alarms. Stakes get most, since a log has
     # many cards and few big bets. Copies need none: no fair shoe deals more than it holds.
@@ -191,7 +185,7 @@ def fairness_of(book: Book, sound: Array, analysis: Analysis) -> Fairness:
         _judged("ranks-by-position", 3, cards.frequencies("rank", by_position=True)),
         _judged("suits-by-position", 1, cards.frequencies("suit", by_position=True)),
         _judged("copies", 0, cards.copies(book.fields)),
-        _judged("repeats", 1, shuffle.repeats(coups, dealt, cards, likeliest, _threshold(1))),
+        _judged("repeats", 1, shuffle.repeats(cards, dealt, likeliest, _threshold(1))),
         _judged("outcomes", 6, outcomes(coups, rows, analysis)),
         _judged("totals", 2, totals(coups, rows, analysis)),
         _judged("dependence", 3, dependence(coups, dealt)),
@@ -206,9 +200,7 @@ def _threshold(percent: int) -> float:
     return float(FALSE_ALARMS * percent / 100)
 
 
-def _judged(name: str, percent: int, evidence: Evidence | NotRun) -> DealTest:
-    threshold = _threshold(percent)
-    if isinstance(evidence, NotRun):
-        return DealTest(name, None, False, f"Not run: {evidence.reason}.", False, threshold)
-    suspect = evidence.p_value is not None and evidence.p_value <= threshold
-    return DealTest(name, evidence.p_value, suspect, evidence.finding, True, threshold)
+def _judged(name: str, percent: int, evidence: Evidence) -> DealTest:
+    (p_value, finding, run), threshold = evidence, _threshold(percent)
+    suspect = p_value is not None and p_value <= threshold
+    return DealTest(name, p_value, suspect, finding, run, threshold)

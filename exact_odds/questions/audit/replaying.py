@@ -1,28 +1,41 @@
 """Replays each coup's cards, to check its draws, its totals and its winner.
 
+It also finds which cells of the drawing chart came up, and any other tableau that the log follows.
+
 One wrong decision can have several causes. A Banker who stood on 6 against a 7 may never draw on
 6, or may have read Player's total. A cause that reaches across the chart is therefore believed
 only if the log goes wrong nearly every time that it predicts.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
+from exact_odds.document.analysis import Analysis, analysis_of
 from exact_odds.game.cards import BY_CARD, VALUES
 from exact_odds.game.decisions import STOOD, rules_of
 from exact_odds.game.game import HANDS
+from exact_odds.game.tableau import Cell, Tableau, cells_reached, chart, choices_by_totals
 from exact_odds.logs.cells import BLANK
 from exact_odds.logs.coups import LoggedCoups, winners
+from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding, in_chances
 from exact_odds.logs.hands import LOGGED_CARDS, Hand
 from exact_odds.logs.log import Log
 from exact_odds.numeric import Array
+from exact_odds.questions.audit.rates import STANDARD_ERRORS
+from exact_odds.questions.tableau import Difference, differences, situations
 from exact_odds.wording import listed
 
 _BELIEVED_AT = 0.8
 _FEWEST_TO_BELIEVE = 2
+# A play is both two-card totals, Player's third value if Player drew, and whether Banker drew.
+_Play = tuple[int, int, int | None, bool]
+_SHAPE_OF_PLAYS = (len(VALUES), len(VALUES), STOOD + 1, 2)
 
 
 class _Theory(NamedTuple):
@@ -56,15 +69,10 @@ class Drawing:
         self.banker_should = self._banker_against(player.third)
         self.player_wrong = player.drew != self.player_should
         self.banker_wrong = banker.drew != self.banker_should
-        # The previous coup's row, which is further back if a coup has several.
-        self.previous = coups.first_row - 1
         self.stale = self._stale_rows()
 
     def _banker_against(self, third: Array) -> Array:
         return np.asarray(self.rules.banker[(*self.opening, third)] & self.coups.has_cards)
-
-    def _repeats_third(self, hand: Hand) -> Array:
-        return np.asarray((hand.cards[2] == hand.cards[2, self.previous]) & (self.previous >= 0))
 
     def _stale_rows(self) -> Array:
         """Mark the rows whose third card was left over from the coup before.
@@ -75,8 +83,9 @@ class Drawing:
         due = self._banker_against(np.where(self.player_should, player.third, STOOD))
         undue = player.drew & ~self.player_should, banker.drew & ~due
         stale = np.zeros(len(due), bool)
+        previous = self.coups.first_row - 1  # the last row of the coup before
         for hand, extra in zip((player, banker), undue, strict=True):
-            repeated = extra & self._repeats_third(hand)
+            repeated = extra & (hand.cards[2] == hand.cards[2, previous]) & (previous >= 0)
             # One repeat is telling among 52 cards, but not among ten values.
             fewest = 1 if self.coups.known_to(BY_CARD)[repeated].all() else 3
             if repeated.sum() >= max(fewest, _BELIEVED_AT * extra.sum()):
@@ -130,17 +139,13 @@ class Drawing:
         while believed := [theory for theory in theories if self._believable(theory, left)]:
             best = max(believed, key=lambda theory: theory.merit(left))
             rows = best.explains & left
-            details = (
-                self._per_banker_cell(rows) if best.local else self._overall(rows, best.predicts)
-            )
+            details = self._by_cell(rows) if best.local else self._overall(rows, best.predicts)
             if best.totals is not None:
                 details.append(f"It shows only on Banker {listed(np.flatnonzero(best.totals))}.")
             settle(best.kind, rows, details)
         rows = left & self.player_wrong
-        settle(
-            "player-draw", rows, self._per_cell(rows, self.coups.player.initial, self._player_did)
-        )
-        settle("banker-draw", left.copy(), self._per_banker_cell(left))
+        settle("player-draw", rows, self._by_cell(rows, of_player=True))
+        settle("banker-draw", left.copy(), self._by_cell(left))
         return findings
 
     def _in_some_rows(self, theory: _Theory) -> _Theory:
@@ -177,8 +182,12 @@ class Drawing:
         how_often = in_chances((rows & is_new).sum(), (chances & is_new).sum())
         return [f"It happened {how_often}. The first: {self._message(first)}"]
 
-    def _per_cell(self, rows: Array, cells: Array, did: Callable[[int], str]) -> list[str]:
-        """Say what a hand `did` wrong in each cell of the chart, and how often, worst first."""
+    def _by_cell(self, rows: Array, *, of_player: bool = False) -> list[str]:
+        """Say what Banker, or Player, did wrong in each cell, and how often, the worst first."""
+        player, banker = self.coups.player, self.coups.banker
+        banker_cells = banker.initial.astype(np.int16) * (STOOD + 1) + player.third
+        cells = player.initial if of_player else banker_cells
+        did = self._player_did if of_player else self._banker_did
         faulty = np.flatnonzero(rows & self.coups.is_new)
         seen = np.bincount(cells[~self.ended & self.coups.is_new])
         counted = zip(*np.unique(cells[faulty], return_index=True, return_counts=True), strict=True)
@@ -186,10 +195,6 @@ class Drawing:
             f"{did(faulty[first])} {in_chances(wrong, seen[cell])}."
             for cell, first, wrong in sorted(counted, key=lambda entry: -entry[2])
         ]
-
-    def _per_banker_cell(self, rows: Array) -> list[str]:
-        cells = self.coups.banker.initial.astype(np.int16) * (STOOD + 1) + self.coups.player.third
-        return self._per_cell(rows, cells, self._banker_did)
 
     def _player_did(self, row: int) -> str:
         player = self.coups.player
@@ -251,24 +256,132 @@ def scoring_findings(log: Log, checked: Array) -> list[Finding]:
         subject = score if coups.game.draws else "it"
         return f"The log says {logged}, but {subject} is {right} ({coups.text(row)})."
 
-    if not coups.game.draws:
-        return [*findings, Finding("wrong-winner", np.flatnonzero(wrong), message)]
-    wrong &= winner != winners(*totals)  # then the totals are the fault, and are reported
     kind = "wrong-winner"
-    for sums in zip(*map(_unreduced, (coups.player, coups.banker)), strict=True):
-        follows = (winners(*sums) == winner)[checked & coups.has_cards & (winner != BLANK)].all()
-        if follows and (wrong & coups.has_cards).sum() > 2:
-            kind = "total-not-reduced"
+    if coups.game.draws:
+        wrong &= winner != winners(*totals)  # then the totals are the fault, and are reported
+        named = checked & coups.has_cards & (winner != BLANK)
+        for sums in zip(_unreduced(coups.player), _unreduced(coups.banker), strict=True):
+            if (winners(*sums) == winner)[named].all() and (wrong & coups.has_cards).sum() > 2:
+                kind = "total-not-reduced"
     return [*findings, Finding(kind, np.flatnonzero(wrong), message)]
 
 
-def _total_findings(name: str, hand: Hand, logged: Array, checked: Array) -> list[Finding]:
+def _total_findings(title: str, hand: Hand, logged: Array, checked: Array) -> list[Finding]:
     def message(row: int) -> str:
         cards = hand.text(row) or "hand"
-        return f"{name.title()}'s {cards} totals {hand.total[row]}, not {logged[row]}."
+        return f"{title}'s {cards} totals {hand.total[row]}, not {logged[row]}."
 
     wrong, same_digit = checked & (logged != hand.total), logged % 10 == hand.total
     return [
         Finding("total-not-reduced", np.flatnonzero(wrong & same_digit), message),
         Finding("wrong-total", np.flatnonzero(wrong & ~same_digit), message),
     ]
+
+
+@dataclass(frozen=True)
+class Followed:
+    """Another tableau that the log obeys, how it differs, and the odds under it.
+
+    Cells of the chart that the log never reached (`unseen`) keep the audited tableau's rule.
+    """
+
+    tableau: Tableau
+    differences: tuple[Difference, ...]
+    unseen: tuple[str, ...]
+    analysis: Analysis
+    coups_to_show_in_rates: int | None
+    power: Fraction = Fraction(1, 2)  # the chance that so many coups would show it
+
+
+def _plays_in(coups: LoggedCoups, rows: Array) -> list[_Play]:
+    """List the distinct plays in these rows of the log."""
+    player, banker = coups.player, coups.banker
+    plays = (player.initial[rows], banker.initial[rows], player.third[rows], banker.drew[rows])
+    distinct = np.flatnonzero(np.bincount(np.ravel_multi_index(plays, _SHAPE_OF_PLAYS)))
+    seen = np.transpose(np.unravel_index(distinct, _SHAPE_OF_PLAYS)).tolist()
+    return [(p, b, None if third == STOOD else third, bool(drew)) for p, b, third, drew in seen]
+
+
+def followed(coups: LoggedCoups, rows: Array, audited: Analysis) -> Followed | None:
+    if not (coups.player.drew | coups.banker.drew).any() and rows.sum() >= FEWEST_TO_DOUBT:
+        return None  # the third cards were not logged
+    tableau, seen = audited.assumptions.tableau, _plays_in(coups, rows)
+    for candidate in _ways_to_end_a_coup(tableau):
+        if (decisions := _decisions(candidate, seen)) is not None:
+            other = _with_decisions(candidate, decisions)
+            if not (changes := differences(tableau, other)):
+                return None
+            unseen = situations([cell for cell in chart(other) if cell not in decisions])
+            priced = analysis_of(audited.assumptions._replace(tableau=other))
+            return Followed(other, changes, tuple(unseen), priced, _coups_to_show(audited, priced))
+    return None
+
+
+def _ways_to_end_a_coup(tableau: Tableau) -> Iterator[Tableau]:
+    """Yield the tableau, then its variants with other naturals or tie rules, nearest first."""
+    for naturals in dict.fromkeys(map(frozenset, (tableau.naturals, (8, 9), (), (9,), (8,)))):
+        for tie_ends in (tableau.two_card_tie_ends_coup, not tableau.two_card_tie_ends_coup):
+            yield tableau._replace(naturals=naturals, two_card_tie_ends_coup=tie_ends)
+
+
+def _decisions(candidate: Tableau, seen: list[_Play]) -> dict[Cell, bool] | None:
+    """Find whether the log draws in each cell that it reaches.
+
+    Return None if it goes both ways in a cell, or draws after `candidate` ends the coup.
+    """
+    decisions: dict[Cell, bool] = {}
+    for player, banker, third, drew in seen:
+        if candidate.ends_coup(player, banker):
+            if third is not None or drew:
+                return None
+            continue
+        made = {Cell("player", player): third is not None, Cell("banker", banker, third): drew}
+        if any(decisions.setdefault(cell, draws) != draws for cell, draws in made.items()):
+            return None
+    return decisions
+
+
+def _with_decisions(candidate: Tableau, decisions: dict[Cell, bool]) -> Tableau:
+    draws = {cell for cell, drawn in (chart(candidate) | decisions).items() if drawn}
+    return Tableau(
+        name="as-logged",
+        player_first_card=candidate.player_first_card,
+        naturals=candidate.naturals,
+        two_card_tie_ends_coup=candidate.two_card_tie_ends_coup,
+        player_draws_on=frozenset(total for total in VALUES if Cell("player", total) in draws),
+        banker_draws_on=frozenset(total for total in VALUES if Cell("banker", total) in draws),
+        banker_draws_against=tuple(
+            frozenset(third for third in VALUES if Cell("banker", total, third) in draws)
+            for total in VALUES
+        ),
+    )
+
+
+def _coups_to_show(audited: Analysis, other: Analysis) -> int | None:
+    """Count the coups needed for an even chance that outcome rates tell two games apart."""
+    needed: list[Fraction] = []
+    for name, odds in audited.outcomes.items():
+        if shift := other.outcomes[name].probability - odds.probability:
+            needed.append(STANDARD_ERRORS**2 * odds.probability * (1 - odds.probability) / shift**2)
+    return ceil(min(needed)) if needed else None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How many cells of the drawing chart came up. A wrong rule cannot show in the others."""
+
+    cells: int
+    seen: int
+    unseen: tuple[str, ...]
+
+
+def coverage_of(coups: LoggedCoups, rows: Array) -> Coverage:
+    if not coups.game.draws:
+        return Coverage(0, 0, ())
+    tableau = coups.tableau
+    choices = choices_by_totals(tableau)
+    allowed = ((*totals, third) for totals in choices for third, _ in choices[totals])
+    possible = cells_reached(tableau, allowed)
+    seen = cells_reached(tableau, (play[:3] for play in _plays_in(coups, rows))) & possible
+    unseen = (situations([cell])[0] for cell in chart(tableau) if cell in possible - seen)
+    return Coverage(len(possible), len(seen), tuple(unseen))

@@ -31,13 +31,14 @@ from exact_odds.document.figures import (
 )
 from exact_odds.game.game import label_of
 from exact_odds.logs.account import SET_ASIDE, Unread
+from exact_odds.logs.cells import BLANK
 from exact_odds.logs.entries import NO_RESULT
 from exact_odds.logs.findings import FIRST_LINES, Cause, Fault
-from exact_odds.logs.log import HowRead, Reading
+from exact_odds.logs.log import HowRead, Log, Reading
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.questions.audit.coverage import Coverage, Followed
 from exact_odds.questions.audit.fairness import DealTest, Fairness
 from exact_odds.questions.audit.rates import STANDARD_ERRORS, Net, Rate
+from exact_odds.questions.audit.replaying import Coverage, Followed
 from exact_odds.wording import counted, listed, quoted
 
 _MOST_DETAILS = 6
@@ -136,6 +137,42 @@ def _lines(lines: Sequence[int], count: int) -> str:
     shown = ", ".join(map(str, lines[:FIRST_LINES]))
     more = ", ..." if count > FIRST_LINES else ""
     return f"lines {shown}{more}" if lines[1:] else f"line {shown}{more}"
+
+
+def checks_made(log: Log) -> tuple[list[str], list[str]]:
+    """List what the audit checked in this log, and what it could not check, with reasons."""
+    book, coups, roles = log.book, log.coups, log.settlement.roles_checked
+    cardless = int((coups.is_new & ~coups.has_cards).sum())
+    has_cards, has_winners = bool(coups.has_cards.any()), "winner" in log.fields
+    has_totals = any(role.endswith("_total") for role in log.fields)
+    done = {
+        "the drawing rules": has_cards and coups.game.draws,
+        "totals": has_cards and has_totals,
+        "winners": has_winners and bool(coups.has_totals.any()),
+        "settlement": bool(roles),
+        "the balance": "balance" in roles,
+    }
+    missed, rules = [], "the drawing rules" if coups.game.draws else "the ranking"
+    if not has_cards:
+        missed.append(f"{rules}, since the log has no cards")
+    elif cardless:
+        missed.append(f"{rules} on {cardless:,} coups that have no cards")
+    if not has_winners:
+        missed.append("winners, since no column names them")
+    elif not done["winners"]:
+        missed.append("winners, since no column holds a hand's cards or total")
+    elif blank := int(((log.fields["winner"] == BLANK) & coups.is_new).sum()):
+        missed.append(f"winners on {blank:,} coups that name none")
+    if book.missing:
+        missed.append(f"settlement, since there is no {listed(book.missing, 'or')} column")
+    elif roles == ["winnings"]:
+        missed.append("what losses and pushes cost, since the amounts show only wins")
+    if "balance" in log.fields and not done["the balance"]:
+        reason = "it does not follow the bets" if book.is_logged else "the bets are not all logged"
+        missed.append(f"the balance, since {reason}")
+    if empty := log.how_read.reading.passed_over.get(NO_RESULT):
+        missed.append(f"{len(empty):,} of the rows, which have no cards and no result")
+    return [name for name, is_done in done.items() if is_done], missed
 
 
 def verdict_of(result: Audit) -> str:

@@ -30,10 +30,11 @@ class Evidence(NamedTuple):
 
     p_value: float | None
     finding: str
+    run: bool = True
 
 
-class NotRun(NamedTuple):
-    reason: str
+def not_run(reason: str) -> Evidence:
+    return Evidence(None, f"Not run: {reason}.", run=False)
 
 
 def _upper_tail(hits: int, trials: int, chance: float) -> float:
@@ -57,17 +58,21 @@ def at_most(hits: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Array:
     return at_least(np.subtract(trials, hits), trials, np.subtract(1, chance))
 
 
-def strangest_count(hits: Array, trials: ArrayLike, chances: ArrayLike) -> tuple[int, float]:
-    """Find the count farthest from its expectation: its flat index, and a p-value.
+def strangest_count(
+    hits: ArrayLike, trials: ArrayLike, chances: ArrayLike, what: str
+) -> tuple[list[int], float, str]:
+    """Find the count of `what` that is farthest from expected: its index, a p-value and words.
 
     The p-value allows for all the counts, by Bonferroni's inequality.
     """
-    tails = np.minimum(at_least(hits, trials, chances), at_most(hits, trials, chances)).ravel()
+    hits, trials, chances = np.broadcast_arrays(hits, trials, chances)
+    tails = np.minimum(at_least(hits, trials, chances), at_most(hits, trials, chances))
     # Where tails are too small for a double, the gap in standard errors tells them apart.
-    mean = np.multiply(trials, chances)
-    gaps = (abs(hits - mean) / np.sqrt(mean * np.subtract(1, chances) + 1)).ravel()
-    place = int(np.lexsort((-gaps, tails))[0])
-    return place, min(1.0, 2 * len(tails) * float(tails[place]))
+    gaps = abs(hits - trials * chances) / np.sqrt(trials * chances * (1 - chances) + 1)
+    at = np.unravel_index(np.lexsort((-gaps.ravel(), tails.ravel()))[0], hits.shape)
+    p_value = min(1.0, 2 * tails.size * float(tails[at]))
+    words = seen(int(hits[at]), int(trials[at]), float(chances[at]), what)
+    return list(map(int, at)), p_value, words
 
 
 def seen(hits: int, trials: int, chance: float, what: str) -> str:
@@ -76,11 +81,10 @@ def seen(hits: int, trials: int, chance: float, what: str) -> str:
     return f"{hits:,} of {trials:,} {what}, where about {expected} are expected"
 
 
-NO_CARDS = NotRun("the log has no cards")
+NO_CARDS = not_run("the log has no cards")
 _ORDINALS = ("first", "second", "third")
 _FACE_DIGITS = [digit for digit, card in enumerate(LOGGED_CARDS, 1) if card.rank in FACES]
 _VALUE_OF = np.array([card.value for card in DECK])
-_CELLS_AT_ONCE = 1 << 20
 
 
 class Kinds(NamedTuple):
@@ -124,8 +128,8 @@ def third_values(position: Position, assumptions: Assumptions) -> Array:
 class Cards:
     """The cards that a log's coups took from the shoe, with tests of how often each came."""
 
-    def __init__(self, coups: LoggedCoups, rows: Array, assumptions: Assumptions) -> None:
-        self.rows, self.assumptions = rows & coups.has_cards, assumptions
+    def __init__(self, coups: LoggedCoups, rows: Array) -> None:
+        self.coups, self.assumptions, self.rows = coups, coups.assumptions, rows & coups.has_cards
         self.digits = coups.from_shoe(self.rows)
         self.counts = np.array([np.bincount(row, minlength=KINDS) for row in self.digits.values()])
         # The digits of the cards that every coup takes, in the order dealt.
@@ -134,7 +138,7 @@ class Cards:
         self.any = bool(held[1:].any())
         # A log with no face card writes 10 for all that are worth it, or else its values show it.
         ranks = HAS_RANK[held].all() and held[_FACE_DIGITS].any()
-        suits, known = HAS_SUIT[held].all(), assumptions.shoe.detail
+        suits, known = HAS_SUIT[held].all(), self.assumptions.shoe.detail
         self.detail = Detail(bool(ranks and known.ranks), bool(suits and known.suits))
 
     @cached_property
@@ -147,31 +151,29 @@ class Cards:
             chances[at] = third_values(at, self.assumptions)[_VALUE_OF] * among_its_value
         return np.array(list(chances.values()))
 
-    def frequencies(self, of: str, *, by_position: bool = False) -> Evidence | NotRun:
+    def frequencies(self, of: str, *, by_position: bool = False) -> Evidence:
         """Test whether any "rank", "suit" or "card", as `of` says, is too common or too rare."""
         if not self.any:
             return NO_CARDS
         if of != "rank" and not self.detail.suits:
-            return NotRun("the log or the shoe does not show every suit")
+            return not_run("the log or the shoe does not show every suit")
         detail = self.detail._replace(suits=of == "card")
         kinds = by_suit() if of == "suit" else by_label(detail)
         hits = self.counts @ kinds.of_digit.T
         trials = hits.sum(axis=1, keepdims=True)
         expected = trials * (self._chances @ kinds.of_deck.T)
         if not by_position:
-            hits, trials, expected = (each.sum(axis=0)[None] for each in (hits, trials, expected))
+            hits, trials, expected = (part.sum(axis=0)[None] for part in (hits, trials, expected))
         chances = expected / trials.clip(min=1)
-        cell, p_value = strangest_count(hits, trials, chances)
-        row, kind = divmod(cell, len(kinds.names))
+        (row, kind), p_value, count = strangest_count(hits, trials, chances, "cards")
         at, where = list(self.digits)[row], ""
         if by_position and at.hand == SHOE:
             where = f" as the coup's card {at.order + 1}"
         elif by_position:
             where = f" as {at.hand.title()}'s {_ORDINALS[at.order]} card"
-        count = seen(hits[row, kind], trials[row, 0], chances[row, kind], "cards")
         return Evidence(p_value, f"{kinds.names[kind].capitalize()}{where}: {count}.")
 
-    def copies(self, fields: Mapping[str, Array]) -> Evidence | NotRun:
+    def copies(self, fields: Mapping[str, Array]) -> Evidence:
         """Test whether a shoe (or, with no shoe ids, a coup) deals more of a card than it can."""
         shoe = self.assumptions.shoe
         if not self.any:
@@ -179,37 +181,33 @@ class Cards:
         kinds = list(self.detail.labels().values())
         most = np.array([count_of(shoe, kind) for kind in kinds])
         if shoe.infinite:
-            return NotRun("the infinite shoe holds any number")
+            return not_run("the infinite shoe holds any number")
         named = "shoe" in fields and fields["shoe"].any()
         if not named and most.min() >= len(self.digits):
-            return NotRun("no column says which shoe each coup is from")
-        shoes = np.cumsum(~like_above(fields["shoe count"][self.rows]), dtype=np.int32) - 1
-        kind_of = by_label(self.detail).of_digit.argmax(axis=0)
-        worst: tuple[int, int, int] = (0, 0, 0)  # the excess, the shoe and the kind
-        overfull, step = 0, _CELLS_AT_ONCE // len(kinds)
-        for first in range(0, int(shoes[-1]) + 1, step):
-            some = slice(*np.searchsorted(shoes, [first, first + step]))
-            excess = np.tile(-most, min(step, int(shoes[-1]) + 1 - first))
-            for digits in (column[some] for column in self.digits.values()):
-                cells = (shoes[some] - first) * len(kinds) + kind_of[digits]
-                excess += np.bincount(cells[digits > 0], minlength=len(excess))
-            overfull += int((excess.reshape(-1, len(kinds)) > 0).any(axis=1).sum())
-            number, kind = divmod(int(excess.argmax()), len(kinds))
-            worst = max(worst, (int(excess.max()), first + number, kind), key=lambda each: each[0])
-        if not overfull:
+            return not_run("no column says which shoe each coup is from")
+        starts = np.flatnonzero(~like_above(fields["shoe count"][self.rows]))
+        kind_of = np.append(-1, by_label(self.detail).of_digit.argmax(axis=0)[1:]).astype(np.int8)
+        dealt = np.array([kind_of[digits] for digits in self.digits.values()])
+        is_overfull, worst = np.zeros(len(starts), bool), []
+        for kind, held in enumerate(most):
+            in_each_coup = (dealt == kind).sum(axis=0, dtype=np.int8)
+            spare = held - np.add.reduceat(in_each_coup, starts, dtype=np.int32)
+            is_overfull |= spare < 0
+            worst.append((int(spare.min()), int(spare.argmin()), kind))
+        if not is_overfull.any():
             return Evidence(None, "No shoe dealt more of a card than it holds.")
-        too_many, number, kind = worst
-        line = fields["line"][self.rows][np.searchsorted(shoes, number)]
+        least_spare, number, kind = min(worst)
+        line = fields["line"][self.rows][starts[number]]
         return Evidence(
             0.0,
-            f"{overfull:,} of {shoes[-1] + 1:,} shoes dealt more of a card than they hold. From"
-            f" line {line}, one dealt {kinds[kind].in_words(most[kind] + too_many)}, and it holds"
-            f" {most[kind]:,}. If that is wrong, correct the number of decks, or the columns read"
-            " as shoe and table.",
+            f"{is_overfull.sum():,} of {len(starts):,} shoes dealt more of a card than they hold."
+            f" From line {line}, one dealt {kinds[kind].in_words(most[kind] - least_spare)}, and it"
+            f" holds {most[kind]:,}. If that is wrong, correct the number of decks, or the columns"
+            " read as shoe and table.",
         )
 
 
-def neighbors(cards: Cards) -> Evidence | NotRun:
+def neighbors(cards: Cards) -> Evidence:
     """Test how often two cards dealt in a row share a suit or a rank, or are a rank apart.
 
     No card is in two pairs, so the counts are binomial.
@@ -236,12 +234,11 @@ def neighbors(cards: Cards) -> Evidence | NotRun:
         ways = np.outer(held, held) - np.diag(held * (not shoe.infinite))
         hits.append(int((kinds.of_digit @ both @ kinds.of_digit.T * related).sum()))
         chances.append(float((ways * related).sum() / ways.sum()))
-    at, p_value = strangest_count(np.array(hits), int(both.sum()), chances)
-    count = seen(hits[at], int(both.sum()), chances[at], "pairs")
+    (at,), p_value, count = strangest_count(hits, int(both.sum()), chances, "pairs")
     return Evidence(p_value, f"Cards dealt in a row {list(relations)[at]} in {count}.")
 
 
-def replacement(cards: Cards) -> Evidence | NotRun:
+def replacement(cards: Cards) -> Evidence:
     """Test how often a coup's opening cards hold two alike, as when cards are put back.
 
     A shoe of another size than the stated one changes that too.
@@ -256,32 +253,29 @@ def replacement(cards: Cards) -> Evidence | NotRun:
     for held in (kinds.of_deck @ np.array(shoe.counts)).tolist():
         unlike = [1, *(ways + fewer * held for fewer, ways in pairwise(unlike))]
     chance = 1 - unlike[-1] * factorial(len(opening)) / draws(shoe, len(opening))
-    _, p_value = strangest_count(np.array([twice.sum()]), len(twice), chance)
+    _, p_value, count = strangest_count([twice.sum()], len(twice), chance, "coups")
     alike = "identical cards" if cards.detail.suits else "two of a kind"
-    count = seen(int(twice.sum()), len(twice), chance, "coups")
     return Evidence(p_value, f"The first {len(opening)} cards hold {alike} in {count}.")
 
 
-def repeats(
-    coups: LoggedCoups, rows: Array, cards: Cards, likeliest: float, level: float
-) -> Evidence | NotRun:
+def repeats(cards: Cards, rows: Array, likeliest: float, level: float) -> Evidence:
     """Test whether a run of coups comes twice that is too long to do so by chance.
 
     `likeliest` is the chance of the likeliest outcome, and `level` the false alarms allowed.
     A given run comes again at a given place with a chance of at most the likeliest coup's, to the
     power of its length. That, times the pairs of places, bounds the chance of any repeat.
     """
-    symbols = coups.dealt_outcome[rows]
+    symbols = cards.coups.dealt_outcome[rows]
     if cards.any and 2 * cards.rows.sum() > len(rows):
         rows, symbols = cards.rows, digest(cards.digits.values())
         likeliest = _likeliest_card(cards) ** len(cards.opening)
     size = len(symbols)
     if size < 2 or likeliest >= 1:
-        return NotRun("the log is too short or too uniform")
+        return not_run("the log is too short or too uniform")
     log_pairs = log(size * (size - 1) / 2)
     length = max(1, ceil((log(level) - log_pairs) / log(likeliest)))
     if size <= length:
-        return NotRun(f"it takes a run of {length} coups, and the log is no longer")
+        return not_run(f"it takes a run of {length} coups, and the log is no longer")
     digests = _digests(symbols, length)
     ordered = np.sort(digests)
     if not len(twice := ordered[1:][ordered[1:] == ordered[:-1]]):
@@ -289,7 +283,7 @@ def repeats(
     again = twice[np.searchsorted(twice, digests).clip(max=len(twice) - 1)] == digests
     first, second = np.flatnonzero(digests == digests[again.argmax()])[:2]
     run = int(np.append(symbols[first : first + size - second] == symbols[second:], False).argmin())
-    lines = coups.lines[rows]
+    lines = cards.coups.lines[rows]
     return Evidence(
         exp(log_pairs + run * log(likeliest)),
         f"The {run:,} coups from line {lines[first]} come again from line {lines[second]}. In all,"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -85,39 +85,43 @@ def _results(
                 f" in columns named {listed(assumptions.game.hands)}, or leave the bet out."
             )
         lines.append(coups.values_of(bet.selector, rows).tolist())
-    return list(map(cache(partial(_result, assumptions)), zip(*lines, strict=True)))
 
+    @cache
+    def net_and_stake(matched: tuple[int, ...]) -> tuple[Fraction, Fraction]:
+        amounts = zip(assumptions.wagers.values(), matched, strict=True)
+        staked = sum((amount for amount, line in amounts if line != NOT_OFFERED), Fraction(0))
+        return net_of(assumptions, [(line, 1) for line in matched]), staked
 
-def _result(assumptions: Assumptions, lines: Sequence[int]) -> tuple[Fraction, Fraction]:
-    amounts = zip(assumptions.wagers.values(), lines, strict=True)
-    staked = sum((amount for amount, line in amounts if line != NOT_OFFERED), Fraction(0))
-    return net_of(assumptions, [(line, 1) for line in lines]), staked
+    return list(map(net_and_stake, zip(*lines, strict=True)))
 
 
 def played_back(play: Play, recorded: Recorded) -> Replay:
     """Replay the plan. If the log's order is in doubt, other orders must give the same answer."""
-    replay, places = _played(play, recorded), [*range(len(recorded.winners))]
-    for order in (places[::-1], places[1::2] + places[::2]) if recorded.log.order_doubt else ():
-        results = {side: [nets[at] for at in order] for side, nets in recorded.results.items()}
-        reordered = Recorded([recorded.winners[at] for at in order], results, recorded.log)
-        if replay != _played(play, reordered):
-            raise unknown_order(recorded.log.order_doubt)
+    places, doubt = [*range(len(recorded.winners))], recorded.log.order_doubt
+    replay = _played(play, recorded, places)
+    other_orders = [places[::-1], places[1::2] + places[::2]] if doubt else []
+    if any(_played(play, recorded, order) != replay for order in other_orders):
+        raise unknown_order(doubt)
     return replay
 
 
-def _played(play: Play, recorded: Recorded) -> Replay:
+def _played(play: Play, recorded: Recorded, order: list[int]) -> Replay:
     net = staked = lowest = Fraction(0)
     rung = 0
-    for coup, winner in enumerate([*recorded.winners, None]):
+    for played in range(len(order) + 1):
         has_won = play.goal is not None and net >= play.goal
         is_ruined = (floor := play.floor(rung)) is not None and net < floor * play.unit
-        if has_won or is_ruined or winner is None:
+        if has_won or is_ruined or played == len(order):
             break
-        side = play.side(rung)
+        side, coup = play.side(rung), order[played]
         won, placed = (Fraction(0), Fraction(0)) if side is None else recorded.results[side][coup]
         net, staked = net + won * play.multiple(rung), staked + placed * play.multiple(rung)
-        rung, lowest = play.next_rung(rung, play.sign(won), winner), min(lowest, net)
-    return Replay(coup, staked, net, lowest, "goal" if has_won else "ruin" if is_ruined else "log")
+        rung, lowest = (
+            play.next_rung(rung, play.sign(won), recorded.winners[coup]),
+            min(lowest, net),
+        )
+    ended = "goal" if has_won else "ruin" if is_ruined else "log"
+    return Replay(played, staked, net, lowest, ended)
 
 
 _ENDS = {
