@@ -8,12 +8,11 @@ unread.
 
 from exact_odds.errors import InputError, NoEffectWarning, Suggested, warn
 from exact_odds.logs.account import account, agreements, refusal, refuse_a_misreading
-from exact_odds.logs.cells import read_codes
+from exact_odds.logs.cells import read_codes, read_order
 from exact_odds.logs.columns import Places, find_columns, has_cards, has_results
 from exact_odds.logs.contents import guess_coups, result_in
 from exact_odds.logs.entries import Entries, UnreadableError, without_a_summary
 from exact_odds.logs.files import LogSource, about_log, table_in
-from exact_odds.logs.hands import read_order
 from exact_odds.logs.headings import FLAGS, compact, read_choices
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.log import HowRead, Log, reading_of

@@ -15,8 +15,8 @@ from exact_odds.game.game import HANDS
 from exact_odds.logs.cells import BLANK, NO_AMOUNT, UNIT, as_floats
 from exact_odds.logs.columns import TOTALS
 from exact_odds.logs.contents import is_amount, is_tally, naming
+from exact_odds.logs.coups import keeps_to
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
-from exact_odds.logs.hands import keeps_to
 from exact_odds.logs.headings import AMOUNTS, BALANCES, PAYOUT_ON
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.settlement import Settlement

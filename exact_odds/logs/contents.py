@@ -16,8 +16,16 @@ import numpy as np
 from exact_odds.errors import OddsError, Suggested
 from exact_odds.game.game import HANDS
 from exact_odds.game.tableau import Tableau
-from exact_odds.logs.cells import UNIT, is_blank, read_money
-from exact_odds.logs.hands import Hand, both_hands, cards_in, keeps_to, read_both, read_hand
+from exact_odds.logs.cells import (
+    UNIT,
+    both_hands,
+    cards_in,
+    is_blank,
+    read_both,
+    read_hand,
+    read_money,
+)
+from exact_odds.logs.coups import Hand, keeps_to
 from exact_odds.logs.headings import could_be, meaning_of, winner_named
 from exact_odds.logs.table import Column, spread
 from exact_odds.numeric import Array

@@ -12,17 +12,43 @@ from exact_odds.engine import Coups, joint
 from exact_odds.engine.arrays import program
 from exact_odds.errors import InputError
 from exact_odds.game.cards import ANY_TEN, BY_VALUE, Detail
+from exact_odds.game.decisions import STOOD, rules_of
 from exact_odds.game.game import HANDS, OUTCOMES, Position, dealing_order
 from exact_odds.game.shoe import Shoe, filing_place
-from exact_odds.logs.cells import BLANK
-from exact_odds.logs.hands import LOGGED_CARDS, NO_HAND, Hand
+from exact_odds.game.tableau import Tableau
+from exact_odds.logs.cells import BLANK, KINDS, LOGGED_CARDS, NO_HAND, UNMARKED
 from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
 
-# These are indexed by a card's digit (see hands.py). The first entry is for no card.
+# These are indexed by a card's digit (see cells.py). The first entry is for no card.
 PLACES = np.array([0, *map(filing_place, LOGGED_CARDS)], np.int8)
 HAS_RANK = np.array([True, *(card.rank != ANY_TEN for card in LOGGED_CARDS)])
 HAS_SUIT = np.array([True, *(card.suit is not None for card in LOGGED_CARDS)])
+_VALUES = np.array([0, *(card.value for card in LOGGED_CARDS)], np.int8)
+_TEXTS = ["", *map(str, LOGGED_CARDS)]
+
+
+class Hand:
+    """The cards, values and totals of one hand, such as Player's, as arrays over all the rows."""
+
+    def __init__(self, numbers: Array) -> None:
+        numbers = numbers & UNMARKED
+        self.cards = np.array([(numbers // KINDS**at % KINDS).astype(np.int8) for at in range(3)])
+        self.values = _VALUES[self.cards]
+        self.drew = self.cards[2] > 0
+        self.third = np.where(self.drew, self.values[2], np.int8(STOOD))
+        self.initial = (self.values[0] + self.values[1]) % 10
+        self.total = (self.initial + self.values[2]) % 10
+
+    def text(self, row: int) -> str:
+        return " ".join(_TEXTS[card] for card in self.cards[:, row].tolist()).strip()
+
+
+def keeps_to(tableau: Tableau, player: Hand, banker: Hand) -> Array:
+    """Tell for each row whether both hands drew or stood as the tableau says."""
+    rules, opening = rules_of(tableau), (player.initial, banker.initial)
+    banker_draws = rules.banker[(*opening, player.third)]
+    return np.asarray((player.drew == rules.player[opening]) & (banker.drew == banker_draws))
 
 
 def winners(player: Array, banker: Array) -> Array:

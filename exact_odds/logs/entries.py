@@ -17,29 +17,26 @@ from exact_odds.logs.cells import (
     BLANK,
     MAX_AMOUNT,
     NO_AMOUNT,
+    NO_HAND,
     UNIT,
     UNREADABLE,
+    both_hands,
     decimal_mark,
     is_blank,
+    numbered,
+    read_both,
     read_flags,
+    read_hand,
     read_money,
     read_stake,
     read_total,
     read_winner,
     score_in,
+    settle_spellings,
 )
 from exact_odds.logs.columns import TOTALS, Places, has_cards, has_results
 from exact_odds.logs.contents import holds_a_coup
-from exact_odds.logs.hands import (
-    NO_HAND,
-    Hand,
-    both_hands,
-    keeps_to,
-    numbered,
-    read_both,
-    read_hand,
-    settle_spellings,
-)
+from exact_odds.logs.coups import Hand, keeps_to
 from exact_odds.logs.headings import AMOUNTS, BALANCES, FLAGS, IDS, compact, is_money
 from exact_odds.logs.layout import Layout
 from exact_odds.logs.table import SHOE_TO_A_LINE, Column, Leftover, Table

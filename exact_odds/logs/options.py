@@ -7,9 +7,8 @@ from typing import Any
 from exact_odds.bets.bet import Bet
 from exact_odds.catalog import bet_names, load_bet, of_another_game, other_names
 from exact_odds.errors import InputError, NoEffectWarning, about, warn
-from exact_odds.logs.cells import read_codes
+from exact_odds.logs.cells import read_codes, read_numbering, read_order
 from exact_odds.logs.files import LogSource
-from exact_odds.logs.hands import read_numbering, read_order
 from exact_odds.logs.headings import Columns, compact, read_choices
 from exact_odds.logs.layout import Layout, with_usual_hands
 from exact_odds.options import OneOf, Option, Options, Switch, Words, as_list, switch

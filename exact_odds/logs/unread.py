@@ -10,7 +10,7 @@ import numpy as np
 
 from exact_odds.errors import Suggested
 from exact_odds.game.game import OUTCOMES
-from exact_odds.logs.cells import BLANK, UNIT, as_floats, is_blank, score_in
+from exact_odds.logs.cells import BLANK, UNIT, as_floats, cards_in, is_blank, score_in
 from exact_odds.logs.contents import (
     Held,
     card_count,
@@ -24,7 +24,6 @@ from exact_odds.logs.contents import (
 from exact_odds.logs.coups import winners
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding
-from exact_odds.logs.hands import cards_in
 from exact_odds.logs.headings import compact, could_be, is_money
 from exact_odds.logs.identities import Identities
 from exact_odds.logs.settlement import Settlement

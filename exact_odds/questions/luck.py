@@ -241,8 +241,10 @@ def luck(options: LuckOptions) -> Luck:
     log = read_log(options.log, options, assume_for_a_log(options), needs_coups=False)
     with about_log(options.log):
         wagers, net = _wagers_of(log, options.bettor), options.result
-        if net is None:
-            net = (_net_by_the_paytables if log.shows_coups else _net_as_logged)(log, wagers)
+        if net is None and log.shows_coups:
+            net = _net_by_the_paytables(log, wagers)
+        elif net is None:
+            net = _net_as_logged(log, wagers)
         placed = as_placed(log, wagers)
     if faults := sum(len(finding.rows) for finding in log.findings):
         warn(

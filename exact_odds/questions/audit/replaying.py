@@ -20,11 +20,10 @@ from exact_odds.game.cards import BY_CARD, VALUES
 from exact_odds.game.decisions import STOOD, rules_of
 from exact_odds.game.game import HANDS
 from exact_odds.game.tableau import Cell, Tableau, cells_reached, chart, choices_by_totals
-from exact_odds.logs.cells import BLANK
-from exact_odds.logs.coups import LoggedCoups, winners
+from exact_odds.logs.cells import BLANK, LOGGED_CARDS
+from exact_odds.logs.coups import Hand, LoggedCoups, winners
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.findings import Finding, in_chances
-from exact_odds.logs.hands import LOGGED_CARDS, Hand
 from exact_odds.logs.log import Log
 from exact_odds.numeric import Array
 from exact_odds.questions.audit.rates import STANDARD_ERRORS
@@ -57,6 +56,8 @@ def third_in_words(third: int) -> str:
 
 
 class Drawing:
+    """Compares each hand's draws with the tableau, and looks for the cause of the wrong ones."""
+
     def __init__(self, coups: LoggedCoups) -> None:
         tableau = coups.tableau
         self.coups, self.rules = coups, rules_of(tableau)
@@ -303,6 +304,7 @@ def _plays_in(coups: LoggedCoups, rows: Array) -> list[_Play]:
 
 
 def followed(coups: LoggedCoups, rows: Array, audited: Analysis) -> Followed | None:
+    """Find another tableau that all these rows obey, if there is one."""
     if not (coups.player.drew | coups.banker.drew).any() and rows.sum() >= FEWEST_TO_DOUBT:
         return None  # the third cards were not logged
     tableau, seen = audited.assumptions.tableau, _plays_in(coups, rows)

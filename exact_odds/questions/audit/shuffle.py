@@ -15,8 +15,8 @@ from exact_odds.engine import joint
 from exact_odds.game.cards import DECK, FACES, SUITS, VALUES, Detail
 from exact_odds.game.game import SHOE, Position
 from exact_odds.game.shoe import count_of, draws
+from exact_odds.logs.cells import KINDS, LOGGED_CARDS
 from exact_odds.logs.coups import HAS_RANK, HAS_SUIT, LoggedCoups
-from exact_odds.logs.hands import KINDS, LOGGED_CARDS
 from exact_odds.logs.order import digest, like_above, mixed
 from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
