@@ -44,7 +44,7 @@ class Multipliers(NamedTuple):
     def total(self) -> int:
         """The sum of the weights that `multiples` returns."""
         by_size = lcm(*(comb(len(DECK), struck) for struck, _ in self.cards))
-        return by_size * _sum(self.cards) * int(_sum(self.times) ** DRAW_SIZE)
+        return by_size * _weight(self.cards) * int(_weight(self.times) ** DRAW_SIZE)
 
 
 def check_products(products: int) -> None:
@@ -55,7 +55,7 @@ def check_products(products: int) -> None:
         )
 
 
-def _sum(weighted: tuple[tuple[Multiple, int], ...]) -> int:
+def _weight(weighted: tuple[tuple[Multiple, int], ...]) -> int:
     return sum(weight for _, weight in weighted)
 
 
@@ -74,20 +74,20 @@ def multiples(
                 grown = tuple(each * times**used for each, used in zip(products, uses, strict=True))
                 by_strikes[struck + 1, grown] += weight * often
     # The weight of striking just so many given cards of those dealt, and no other of them.
-    share, others = table.total // _sum(table.cards), len(DECK) - len(cards)
+    share, others = table.total // _weight(table.cards), len(DECK) - len(cards)
     exactly = [
         sum(
             weight * share // comb(len(DECK), size) * comb(others, size - struck)
             for size, weight in table.cards
             if size >= struck
         )
-        // _sum(table.times) ** struck
+        // _weight(table.times) ** struck
         for struck in range(len(cards) + 1)
     ]
-    found: Counter[tuple[Multiple, ...]] = Counter()
+    weights: Counter[tuple[Multiple, ...]] = Counter()
     for (struck, products), weight in by_strikes.items():
-        found[products] += weight * exactly[struck]
-    return +found
+        weights[products] += weight * exactly[struck]
+    return +weights  # without those of weight 0
 
 
 Hit = tuple[int, Multiple]  # the line that matches, and what multiplies its win

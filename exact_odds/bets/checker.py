@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Literal, NoReturn, TypeVar
 
+from exact_odds.bets import facts
 from exact_odds.bets.expression import (
     FALSE,
     TRUE,
@@ -17,27 +18,7 @@ from exact_odds.bets.expression import (
     constant,
     negation,
 )
-from exact_odds.bets.facts import (
-    CARD,
-    CARD_FACTS,
-    CARDS,
-    HAND,
-    HAND_FACTS,
-    NUMBER,
-    SIDES,
-    TRUTH,
-    WORDS,
-    Term,
-    Vocabulary,
-    all_alike,
-    card_at,
-    extreme,
-    how_many,
-    of_a_kind,
-    of_card,
-    straight,
-    was_dealt,
-)
+from exact_odds.bets.facts import CARD, CARDS, HAND, NUMBER, SIDES, TRUTH, WORDS, Term, Vocabulary
 from exact_odds.errors import ConditionError, LimitError
 from exact_odds.game.game import HANDS, SHOE, Position
 from exact_odds.wording import listed, quoted, suggestion
@@ -61,11 +42,14 @@ Value = TypeVar("Value")
 
 
 class Checker:
+    """Checks one text. `names` has what each name means in the part that is being checked."""
+
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self.text, self.vocabulary, self.hands = text, vocabulary, vocabulary.game.hands
-        self.names = dict(vocabulary.names)
+        self.names = vocabulary.names
         self.parts = 0
-        self.sides_are_known = not any(side in text for side in SIDES)  # if it names none
+        # Whether `winner` and `loser` are among the names, or the text needs neither.
+        self.sides_are_known = not any(side in text for side in SIDES)
 
     def source(self, node: ast.expr) -> str:
         return self.text[node.col_offset : node.end_col_offset]
@@ -157,9 +141,9 @@ class Checker:
         words = [word for choices in WORDS.values() for word in choices]
         if node.id in words:
             fix = f"Put it in quotes: '{node.id}'."
-        elif node.id in HAND_FACTS:
+        elif node.id in facts.HAND_FACTS:
             fix = f"Say whose: '{self.hands[0]}.{node.id}' or '{self.hands[1]}.{node.id}'."
-        elif node.id in CARD_FACTS:
+        elif node.id in facts.CARD_FACTS:
             fix = f"Say which card's, as in '{self.hands[0]}.first.{node.id}'."
         elif node.id in FUNCTIONS:
             fix = f"It is a function: write {node.id}(...)."
@@ -172,16 +156,14 @@ class Checker:
 
     def attribute(self, node: ast.Attribute) -> Term:
         owner = self.term(node.value)
-        of_a_hand = self.vocabulary.facts_of(owner) if owner.type == HAND else {}
-        if node.attr in of_a_hand:
-            return of_a_hand[node.attr]()
-        if owner.type == CARD and node.attr in CARD_FACTS:
-            return of_card(owner.positions[0], node.attr)
+        if node.attr in owner.facts:
+            return owner.facts[node.attr]
+        if owner.type == CARD and node.attr in facts.CARD_FACTS:
+            return facts.of_card(owner.positions[0], node.attr)
         prefix = self.source(node.value)
-        known = {HAND: tuple(of_a_hand), CARD: CARD_FACTS}.get(owner.type)
-        if known is None:
-            fix = f"{quoted(prefix)} is a {owner.type}, which has no facts of its own."
-        else:
+        fix = f"{quoted(prefix)} is a {owner.type}, which has no facts of its own."
+        if owner.type in (CARD, HAND):
+            known = owner.facts or facts.CARD_FACTS
             all_known = f"A {owner.type} has: {', '.join(known)}."
             fix = suggestion(node.attr, known, all_known).replace("mean '", f"mean '{prefix}.")
         self.fail(node, f"unknown fact {quoted(self.source(node))}", fix)
@@ -258,24 +240,23 @@ class Checker:
             self.fail(node, f"{name}() takes no named arguments", "Leave the names out.")
         if name == "count":
             tests = self.card_by_card(node, self.condition, _COUNT_EXAMPLE)
-            return Term(NUMBER, how_many(all_of(*each) for each in tests))
+            return Term(NUMBER, facts.how_many(all_of(*each) for each in tests))
         if name in ("min", "max"):
             return self.extreme(node, "min" if name == "min" else "max")
         if name == "abs":
             if len(node.args) != 1:
                 self.fail(node, "abs() takes one number", "Write abs(player.total - 5).")
             term = self.number(node.args[0])
-            distance = apply("max", 0, term.expression, apply("sub", 0, term.expression))
-            return Term(NUMBER, distance, term.dealt)
+            return Term(NUMBER, facts.absolute(term.expression), term.dealt)
         if name == "of_a_kind":
             return self.of_a_kind(node)
         members = self.members(node.args)
         if sum(len(member.positions) for member in members) < 2:
             self.fail(node, f"{name}() needs two cards or a hand", f"Write {name}(player).")
         if name in _LIKENESSES:
-            return Term(TRUTH, all_alike(name.removeprefix("same_"), members))
+            return Term(TRUTH, facts.all_alike(name.removeprefix("same_"), members))
         cards = self.positions(node, node.args, "straight()", "straight(opening)")
-        return Term(TRUTH, all_of(*(member.dealt for member in members), straight(cards)))
+        return Term(TRUTH, all_of(*(member.dealt for member in members), facts.straight(cards)))
 
     def of_a_kind(self, node: ast.Call) -> Term:
         match node.args:
@@ -283,7 +264,7 @@ class Checker:
                 cards = self.vocabulary.positions
                 if among:
                     cards = self.positions(node, among, "of_a_kind()", "of_a_kind(2, opening)")
-                return Term(NUMBER, of_a_kind(size, cards))
+                return Term(NUMBER, facts.of_a_kind(size, cards))
         fix = "Write of_a_kind(2) == 1, or of_a_kind(2, opening) == 1."
         self.fail(node, "of_a_kind() takes one number from 1 to 6, and then any cards", fix)
 
@@ -300,7 +281,8 @@ class Checker:
             value = apply(name, *(term.expression for term in terms))
             return Term(NUMBER, value, all_of(*(term.dealt for term in terms)))
         cards = self.card_by_card(node, self.number, f"{name}(card.number for card in player)")
-        return extreme(name, [(all_of(kept, term.dealt), term.expression) for kept, term in cards])
+        values = [(all_of(kept, term.dealt), term.expression) for kept, term in cards]
+        return facts.extreme(name, values)
 
     def card_by_card(
         self, node: ast.Call, read: Callable[[ast.expr], Value], example: str
@@ -314,19 +296,16 @@ class Checker:
                 variable = loop.target.id
             case _:
                 self.fail(node, f"cannot read this {name}()", f"Write it as {example}.")
-        is_a_hand_or_a_fact = (term := self.vocabulary.names.get(variable)) and term.type not in (
-            CARD,
-            CARDS,
-        )
-        if is_a_hand_or_a_fact:
+        shadowed = self.vocabulary.names.get(variable)
+        if shadowed and shadowed.type not in (CARD, CARDS):
             self.fail(loop.target, f"{variable!r} is already a fact", "Call the card 'card'.")
-        outer, found = self.names, []
+        outer, unrolled = self.names, []
         for position in self.positions(loop.iter, _items(loop.iter), f"{name}()", example):
-            self.names = {**outer, variable: card_at(position)}
-            included = all_of(was_dealt(position), *map(self.condition, loop.ifs))
-            found.append((included, read(element)))
+            self.names = {**outer, variable: facts.card_at(position)}
+            included = all_of(facts.was_dealt(position), *map(self.condition, loop.ifs))
+            unrolled.append((included, read(element)))
         self.names = outer
-        return found
+        return unrolled
 
     def positions(
         self, node: ast.expr, listing: list[ast.expr], user: str, example: str
@@ -343,16 +322,16 @@ class Checker:
         readings: list[tuple[Expression, dict[str, Term]]] = [(TRUE, {})]
         if names_a_side(node, self.names):
             readings = [(self.vocabulary.wins(hand), self.sides(hand)) for hand in self.hands]
-        found: dict[Position, Expression] = {}
+        cards: dict[Position, Expression] = {}
         for holds, sides in readings:
             self.names, self.sides_are_known = self.vocabulary.names | sides, True
             for at in self.positions(node, _items(node), "the list", '"player, banker"'):
-                found[at] = any_of(found.get(at, FALSE), all_of(holds, was_dealt(at)))
-        return found
+                cards[at] = any_of(cards.get(at, FALSE), all_of(holds, facts.was_dealt(at)))
+        return cards
 
     def sides(self, winner: str) -> dict[str, Term]:
         hands = sorted(self.hands, key=lambda hand: hand != winner)
-        return dict(zip(SIDES, map(self.vocabulary.names.__getitem__, hands), strict=True))
+        return {side: self.vocabulary.names[hand] for side, hand in zip(SIDES, hands, strict=True)}
 
 
 def _items(node: ast.expr) -> list[ast.expr]:
@@ -363,6 +342,6 @@ def names_a_side(node: ast.expr, bound: Iterable[str]) -> bool:
     """Whether this part names the winner or the loser, and is no `and`, `or` or `not`."""
     if isinstance(node, ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not):
         return False
-    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
-    loop_variables = {*bound} | {each.id for each in names if isinstance(each.ctx, ast.Store)}
-    return any(each.id in SIDES and each.id not in loop_variables for each in names)
+    names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+    loop_variables = {*bound} | {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return any(name.id in SIDES and name.id not in loop_variables for name in names)

@@ -1,6 +1,7 @@
 """Conditions: Python's syntax, parsed and type-checked, never executed."""
 
 import ast
+import re
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,6 +18,7 @@ from exact_odds.wording import quoted
 
 MAX_CHARACTERS = 2_000
 MAX_LEVELS = 50
+_TOO_DEEP = f"a condition may nest {MAX_LEVELS} levels deep. Flatten this one."
 _BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _FILTERS_IN_USE = Lock()  # threads that swap the warning filters at once can leave them swapped
 Known = bool | int | str | None  # None where it names a card that was not drawn
@@ -31,19 +33,23 @@ class Condition(NamedTuple):
 def vocabulary_of(game: Game) -> Vocabulary:
     if game.draws:
         return Vocabulary()
-    return Dealt(game, lambda hand: [_rank(text, hand, game) for text in game.ranking])
+    vocabulary = Dealt(game)
+    hands = vocabulary.names.values()
+    vocabulary.rank([[_rank(text, hand, vocabulary) for text in game.ranking] for hand in hands])
+    return vocabulary
 
 
-def _rank(source: str, hand: Term, game: Game) -> Expression:
+def _rank(source: str, hand: Term, vocabulary: Vocabulary) -> Expression:
+    """Check one step of a game's ranking, and build its value for this hand."""
     text, tree = syntax_tree(source)
-    checker = Checker(text, Dealt(game))
+    checker = Checker(text, vocabulary)
     checker.names, checker.sides_are_known = {"hand": hand}, True
     term = checker.term(tree)
     if term.type not in (NUMBER, TRUTH):
-        checker.mistyped(
-            tree, term, "a number, or true or false", "Use .number, as in hand.first.number."
-        )
-    if not (read := card_facts(term.expression)) or {f.position for f in read} - {*hand.positions}:
+        fix = "Use .number, as in hand.first.number."
+        checker.mistyped(tree, term, "a number, or true or false", fix)
+    cards_read = {fact.position for fact in card_facts(term.expression)}
+    if not cards_read or not cards_read.issubset(hand.positions):
         raise ConditionError(
             f"{quoted(text)} names no card of the hand alone. Write one like hand.total or"
             " hand.first.number."
@@ -68,9 +74,8 @@ def parse_cards(source: object, game: Game = PUNTO_BANCO) -> CardList:
     if isinstance(source, list) and all(isinstance(each, str) for each in source):
         source = ", ".join(source)
     if not isinstance(source, str) or not source.strip():
-        raise ConditionError(
-            'name cards or hands, as in "player" or "banker.first, banker.second".'
-        )
+        examples = '"player" or "banker.first, banker.second"'
+        raise ConditionError(f"name cards or hands, as in {examples}.")
     text, tree = syntax_tree(source)
     return CardList(text, tuple(Checker(text, vocabulary_of(game)).card_list(tree).items()))
 
@@ -87,33 +92,24 @@ def syntax_tree(source: object) -> tuple[str, ast.expr]:
     text = " ".join(source.split())
     if not text:
         raise ConditionError("the condition is empty. Write one, such as 'banker.wins'.")
-    return text, _parsed(text)
-
-
-def _too_deep() -> LimitError:
-    return LimitError(f"a condition may nest {MAX_LEVELS} levels deep. Flatten this one.")
-
-
-def _parsed(text: str) -> ast.expr:
     # With line ends gone, a comment would silently swallow the rest of the condition.
-    if odd := [each for each in set(text) if each == "#" or not " " <= each <= "~"]:
-        place = min(map(text.index, odd))
+    if odd := re.search("#|[^ -~]", text):
         raise ConditionError(
-            f"{quoted(text[place])} at column {place + 1} cannot be part of a condition."
+            f"{quoted(odd[0])} at column {odd.start() + 1} cannot be part of a condition."
             " Use plain letters and straight quotes, and no comments."
         )
-    if max(accumulate(_BRACKETS.get(each, 0) for each in text)) > MAX_LEVELS:
-        raise _too_deep()
+    if max(accumulate(_BRACKETS.get(char, 0) for char in text)) > MAX_LEVELS:
+        raise LimitError(_TOO_DEEP)
     try:
         with _FILTERS_IN_USE, warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text, mode="eval").body
     except SyntaxError as error:
         raise ConditionError(_syntax_message(text, error)) from None
     except (RecursionError, MemoryError):
-        raise _too_deep() from None
+        raise LimitError(_TOO_DEEP) from None
     if len(text) > MAX_LEVELS and _nests_too_deeply(tree):  # each level takes a character
-        raise _too_deep()
-    return tree
+        raise LimitError(_TOO_DEEP)
+    return text, tree
 
 
 def _nests_too_deeply(tree: ast.expr) -> bool:
@@ -137,6 +133,8 @@ def _syntax_message(text: str, error: SyntaxError) -> str:
 
 
 class Knowledge(NamedTuple):
+    """A fact that a bettor knows before betting. `undrawn` is its value for an undrawn card."""
+
     text: str
     expression: Expression
     words: Sequence[Known]  # what each value stands for, unless it is a number

@@ -7,12 +7,13 @@ the deck, which is how the engine learns the detail that a condition really read
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
+from itertools import product
 from typing import Literal
 from weakref import WeakValueDictionary
 
 from exact_odds.errors import DetailError
-from exact_odds.game.cards import BY_RANK, DECK, Card, Detail, finest
+from exact_odds.game.cards import BY_RANK, DECK, Detail, finest
 from exact_odds.game.game import Position
 
 Operator = Literal["min", "max", "add", "sub", "mul", "mod", "eq", "lt"]
@@ -166,7 +167,7 @@ def _gathered(name: Operator, parts: list[Expression]) -> list[Expression]:
     by_card: dict[object, list[Expression]] = {}
     for part in dict.fromkeys(flat):
         by_card.setdefault(part.position if isinstance(part, CardFact) else part, []).append(part)
-    flat = [(same[1:] and _folded(name, same)) or same[0] for same in by_card.values()]
+    flat = [(len(same) > 1 and _folded(name, same)) or same[0] for same in by_card.values()]
     if name == "min":
         best = min(flat, key=lambda part: (part.high, part.low))
         return [part for part in flat if part is best or part.low < best.high]
@@ -200,9 +201,8 @@ def _bounds(name: Operator, parts: Sequence[Expression]) -> tuple[int, int]:
         return int(left.high < right.low), int(left.low < right.high)
     if name == "mod":
         return min(0, right.low + 1), max(0, right.high - 1)
-    corners = [
-        OPERATIONS[name](a, b) for a in (left.low, left.high) for b in (right.low, right.high)
-    ]
+    ends = product((left.low, left.high), (right.low, right.high))
+    corners = [OPERATIONS[name](*pair) for pair in ends]
     return min(corners), max(corners)
 
 
@@ -229,14 +229,11 @@ def rewriter(
     replace: Callable[[Expression], Expression | None],
 ) -> Callable[[Expression], Expression]:
     """Make a function that rebuilds an expression, swapping in what `replace` gives for a node."""
-    done: dict[Expression, Expression] = {}
 
+    @cache
     def rewrite(current: Expression) -> Expression:
-        if current not in done:
-            done[current] = replace(current) or rebuilt(current)
-        return done[current]
-
-    def rebuilt(current: Expression) -> Expression:
+        if replacement := replace(current):
+            return replacement
         operands = tuple(map(rewrite, current.operands))
         if operands == current.operands:
             return current
@@ -253,9 +250,8 @@ def table_detail(table: Table) -> Detail:
     """Say whether a table over DECK tells ranks apart, and whether it tells suits apart."""
 
     def varies_within(detail: Detail) -> bool:
-        entries: dict[Card, int] = {}
-        pairs = zip(DECK, table, strict=True)
-        return any(entries.setdefault(detail.blur(card), entry) != entry for card, entry in pairs)
+        kinds = list(map(detail.blur, DECK))
+        return len(set(zip(kinds, table, strict=True))) > len(set(kinds))
 
     return Detail(ranks=varies_within(Detail(suits=True)), suits=varies_within(BY_RANK))
 

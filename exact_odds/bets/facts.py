@@ -1,7 +1,7 @@
 """The vocabulary of conditions: each fact, its type, and the expression that it stands for."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import combinations
 from typing import Literal, NamedTuple
 
@@ -44,6 +44,7 @@ class Term(NamedTuple):
     expression: Expression = TRUE
     dealt: Expression = TRUE  # whether every card that it names is on the table
     positions: tuple[Position, ...] = ()  # of a card or a hand
+    facts: Mapping[str, "Term"] = {}  # of a hand
 
 
 def was_dealt(position: Position) -> Expression:
@@ -78,46 +79,46 @@ def of_card(position: Position, fact: str) -> Term:
     return Term(fact_type, card_fact(position, map(read, DECK)), known)
 
 
-def wins(hand: str) -> Expression:
-    other = "banker" if hand == "player" else "player"
-    return apply("lt", hand_fact(other, "total"), hand_fact(hand, "total"))
-
-
 def alike(fact: str, first: Position, second: Position) -> Expression:
     one, other = sorted((first, second))
     return apply("eq", of_card(one, fact).expression, of_card(other, fact).expression)
 
 
-def _suited(first: Position, second: Position) -> Term:
-    return Term(TRUTH, all_of(has_fact(first, "suit"), alike("suit", first, second)))
+def _first_two(first: Position, second: Position) -> dict[str, Term]:
+    """Build the facts that compare a hand's first two cards."""
+    suited = all_of(has_fact(first, "suit"), alike("suit", first, second))
+    return {"pair": Term(TRUTH, alike("rank", first, second)), "suited": Term(TRUTH, suited)}
 
 
-HAND_FACTS: dict[str, Callable[[str], Term]] = {
-    "wins": lambda hand: Term(TRUTH, wins(hand)),
-    "total": lambda hand: Term(NUMBER, hand_fact(hand, "total")),
-    "initial": lambda hand: Term(NUMBER, hand_fact(hand, "initial")),
-    "cards": lambda hand: Term(NUMBER, apply("add", hand_fact(hand, "drew"), 2)),
-    "drew": lambda hand: Term(TRUTH, hand_fact(hand, "drew")),
-    "natural": lambda hand: Term(TRUTH, hand_fact(hand, "natural")),
-    "pair": lambda hand: Term(TRUTH, alike("rank", Position(hand, 0), Position(hand, 1))),
-    "suited": lambda hand: _suited(Position(hand, 0), Position(hand, 1)),
-    "first": lambda hand: card_at(Position(hand, 0)),
-    "second": lambda hand: card_at(Position(hand, 1)),
-    "third": lambda hand: card_at(Position(hand, 2)),
-}
+def _drawing_hand(hand: str, wins: Expression) -> Term:
+    cards = tuple(position for position in POSITIONS if position.hand == hand)
+    facts = {
+        "wins": Term(TRUTH, wins),
+        "total": Term(NUMBER, hand_fact(hand, "total")),
+        "initial": Term(NUMBER, hand_fact(hand, "initial")),
+        "cards": Term(NUMBER, apply("add", hand_fact(hand, "drew"), 2)),
+        "drew": Term(TRUTH, hand_fact(hand, "drew")),
+        "natural": Term(TRUTH, hand_fact(hand, "natural")),
+        **_first_two(*cards[:2]),
+        **dict(zip(ORDINALS, map(card_at, cards), strict=True)),
+    }
+    return Term(HAND, positions=cards, facts=facts)
+
 
 TOTALS = tuple(hand_fact(hand, "total") for hand in HANDS)
 _MARGIN = lookup([abs(lead) for lead in range(-9, 10)], apply("add", apply("sub", *TOTALS), 9))
-OUTCOME = first_match([wins(hand) for hand in HANDS])  # a place in OUTCOMES
+_PLAYER_WINS, _BANKER_WINS = apply("lt", *reversed(TOTALS)), apply("lt", *TOTALS)
+OUTCOME = first_match([_PLAYER_WINS, _BANKER_WINS])  # a place in OUTCOMES
 COUP_FACTS = {
     "tie": Term(TRUTH, apply("eq", *TOTALS)),
     "margin": Term(NUMBER, _MARGIN),
     "cards": Term(NUMBER, apply("add", *map(was_dealt, POSITIONS))),
-    "player": Term(HAND, positions=POSITIONS[:3]),
-    "banker": Term(HAND, positions=POSITIONS[3:]),
+    "player": _drawing_hand("player", _PLAYER_WINS),
+    "banker": _drawing_hand("banker", _BANKER_WINS),
     "opening": Term(CARDS, positions=(*POSITIONS[:2], *POSITIONS[3:5])),
     **{f"card{position.order + 1}": card_at(position) for position in NEXT_CARDS},
 }
+HAND_FACTS = tuple(COUP_FACTS["player"].facts)
 
 
 def all_alike(fact: str, members: Sequence[Term]) -> Expression:
@@ -194,88 +195,73 @@ def depends_on_draws(*expressions: Expression) -> bool:
 
 def columns_of(cards: Mapping[Position, Card], tableau: Tableau) -> Columns[list[int]]:
     """Lay out one coup in the form on which expressions are evaluated."""
-    found: dict[object, int] = dict.fromkeys(POSITIONS, 0)
-    found |= {position: filing_place(card) for position, card in cards.items()}
+    coup: dict[object, int] = dict.fromkeys(POSITIONS, 0)
+    coup |= {position: filing_place(card) for position, card in cards.items()}
     for hand in HANDS:
-        own = [card for position, card in cards.items() if position.hand == hand]
-        found[hand, "initial"], found[hand, "total"] = total_of(own[:2]), total_of(own)
-        found[hand, "natural"] = total_of(own[:2]) in tableau.naturals
-        found[hand, "drew"] = len(own) > 2
-        found[hand, "suited"] = not tableau.printed
-    return {key: [value] for key, value in found.items()}
-
-
-HandFacts = Mapping[str, Callable[[], Term]]
+        held = [card for position, card in cards.items() if position.hand == hand]
+        coup[hand, "initial"], coup[hand, "total"] = total_of(held[:2]), total_of(held)
+        coup[hand, "natural"] = total_of(held[:2]) in tableau.naturals
+        coup[hand, "drew"] = len(held) > 2
+        coup[hand, "suited"] = not tableau.printed
+    return {key: [value] for key, value in coup.items()}
 
 
 class Vocabulary:
     """The names that a condition may use in punto banco, and what each stands for."""
 
+    game, names, positions = PUNTO_BANCO, COUP_FACTS, POSITIONS
+    outcome, totals = OUTCOME, TOTALS
     totals_count = True  # towards who wins
 
-    def __init__(self) -> None:
-        self.game, self.names, self.positions = PUNTO_BANCO, COUP_FACTS, POSITIONS
-        self.outcome, self.totals = OUTCOME, TOTALS
-
-    def facts_of(self, hand: Term) -> HandFacts:
-        name = hand.positions[0].hand
-        return {fact: partial(read, name) for fact, read in HAND_FACTS.items()}
-
     def wins(self, hand: str) -> Expression:
-        return self.facts_of(self.names[hand])["wins"]().expression
+        return self.names[hand].facts["wins"].expression
 
 
 class Dealt(Vocabulary):
     """The vocabulary of a game without draws, whose hands are just the shoe's first cards.
 
-    `rank` gives the values by which one hand is ranked. Without it, no hand wins.
+    It holds only those hands until `rank` has said which of them wins.
     """
 
-    def __init__(
-        self, game: Game, rank: Callable[[Term], Sequence[Expression]] | None = None
-    ) -> None:
+    def __init__(self, game: Game) -> None:
         self.game, self.positions = game, NEXT_CARDS[: game.most_cards]
-        hands = [Term(HAND, positions=self.positions[turn::2]) for turn in (0, 1)]
+        hands = _dealt_hand(self.positions[0::2]), _dealt_hand(self.positions[1::2])
         self.names = dict(zip(game.hands, hands, strict=True))
-        self.totals = tuple(map(_total, hands))
-        self._wins: dict[Term, Expression] = {}
-        if not rank:
-            return
-        first, second = self.ranks = [rank(hand) for hand in hands]
-        self._wins = {hands[0]: _beats(first, second), hands[1]: _beats(second, first)}
-        self.outcome = first_match([*self._wins.values()])
-        self.totals_count = self.totals[0] in first
+        self.totals = tuple(hand.facts["total"].expression for hand in hands)
+
+    def rank(self, ranks: Sequence[Sequence[Expression]]) -> None:
+        """Add the coup's facts, given the values by which each hand is ranked."""
+        wins = _beats(*ranks), _beats(*reversed(ranks))
+        self.ranks, self.outcome = ranks, first_match(wins)
+        for (name, hand), won in zip(self.names.items(), wins, strict=True):
+            self.names[name] = hand._replace(facts={**hand.facts, "wins": Term(TRUTH, won)})
+        self.totals_count = self.totals[0] in ranks[0]
         if self.totals_count:
-            lead = apply("sub", *self.totals)
-            self.names["margin"] = Term(NUMBER, apply("max", 0, lead, apply("sub", 0, lead)))
-        self.names |= {
-            "tie": Term(TRUTH, apply("eq", self.outcome, 2)),
-            "cards": Term(NUMBER, constant(game.most_cards)),
-            **{f"card{at.order + 1}": card_at(at) for at in self.positions},
-        }
-        if game.most_cards >= 4:  # unless a hand has that name
+            self.names["margin"] = Term(NUMBER, absolute(apply("sub", *self.totals)))
+        self.names["tie"] = Term(TRUTH, apply("eq", self.outcome, 2))
+        self.names["cards"] = Term(NUMBER, constant(len(self.positions)))
+        self.names |= {f"card{at.order + 1}": card_at(at) for at in self.positions}
+        if len(self.positions) >= 4:  # unless a hand has that name
             self.names.setdefault("opening", Term(CARDS, positions=self.positions[:4]))
 
-    def facts_of(self, hand: Term) -> HandFacts:
-        found = {
-            "total": Term(NUMBER, _total(hand)),
-            "cards": Term(NUMBER, constant(len(hand.positions))),
-            **dict(zip(ORDINALS, map(card_at, hand.positions), strict=False)),
-        }
-        if hand.positions[1:]:
-            found["pair"] = Term(TRUTH, alike("rank", *hand.positions[:2]))
-            found["suited"] = _suited(*hand.positions[:2])
-        if self._wins:
-            found["wins"] = Term(TRUTH, self._wins[hand])
-        return {fact: partial(found.__getitem__, fact) for fact in found}
+
+def _dealt_hand(cards: tuple[Position, ...]) -> Term:
+    values = (of_card(at, "value").expression for at in cards)
+    facts = {
+        "total": Term(NUMBER, apply("mod", apply("add", *values), 10)),
+        "cards": Term(NUMBER, constant(len(cards))),
+        **dict(zip(ORDINALS, map(card_at, cards), strict=False)),
+        **(_first_two(*cards[:2]) if len(cards) > 1 else {}),
+    }
+    return Term(HAND, positions=cards, facts=facts)
 
 
-def _total(hand: Term) -> Expression:
-    values = (of_card(at, "value").expression for at in hand.positions)
-    return apply("mod", apply("add", *values), 10)
+def absolute(number: Expression) -> Expression:
+    return apply("max", 0, number, apply("sub", 0, number))
 
 
 def _beats(own: Sequence[Expression], other: Sequence[Expression]) -> Expression:
+    """Build the condition that a hand is higher at the first step on which the two differ."""
     level, ways = TRUE, []
     for mine, theirs in zip(own, other, strict=True):
         ways.append(all_of(level, apply("lt", theirs, mine)))

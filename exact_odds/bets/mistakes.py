@@ -11,16 +11,7 @@ from exact_odds.bets.facts import SIDES, WORDS
 # Texts to put in place of a part, the nearest first. Only the first that a coup can show is needed.
 Attempts = Sequence[str]
 
-_COMPARISONS = {
-    ast.Eq: "==",
-    ast.NotEq: "!=",
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-    ast.In: "in",
-    ast.NotIn: "not in",
-}
+_ORDERS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _OPENING = [ast.Name(f"card{number}") for number in range(1, 5)]
 _FARTHEST_MISS = 9
 _CONFUSED = [
@@ -114,17 +105,16 @@ def _in_a_comparison(whole: ast.Compare) -> Iterator[Attempts]:
 
 def _in_a_link(link: ast.Compare) -> Iterator[Attempts]:
     left, right = f"({ast.unparse(link.left)})", link.comparators[0]
-    sign = _COMPARISONS[type(link.ops[0])]
+    order = _ORDERS.get(type(link.ops[0]))
     choices = list(map(ast.unparse, getattr(right, "elts", [right])))
-    is_an_order = sign in ("<", "<=", ">", ">=")
-    among = "not in" if sign in ("!=", "not in") else "in"
+    among = "not in" if isinstance(link.ops[0], ast.NotEq | ast.NotIn) else "in"
     for choice in choices:
         for misses in _near_misses(choice):
-            if is_an_order:
-                yield [f"{left} {sign} {miss}" for miss in misses]
+            if order:
+                yield [f"{left} {order} {miss}" for miss in misses]
             else:
                 yield [f"{left} {among} ({', '.join(choices)}, {miss})" for miss in misses]
-    if is_an_order:
+    if order:
         yield from ([f"{left} {other} {choices[0]}"] for other in ("==", "!="))
     for fine, coarse in ((".rank", ".value"), (".suit", ".color"), (".color", ".suit")):
         yield [ast.unparse(link).replace(fine, coarse)]
