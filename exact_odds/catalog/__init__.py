@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from exact_odds.bets.bet import Bet, options_needed
 from exact_odds.errors import InputError, located
@@ -22,13 +22,14 @@ from exact_odds.reading.files import (
     read_small_file,
     shown_name,
 )
-from exact_odds.reading.rules import parse_tableau
+from exact_odds.reading.rules import parse_game, parse_tableau
 from exact_odds.reading.toml_files import as_toml, fields_of, text_field
 from exact_odds.wording import Phrase, listed, quoted, suggestion
 
 BetSource = Bet | Source | Mapping[str, Any]
 GameSource = Game | Source | Mapping[str, Any]
 TableauSource = Tableau | Source | Mapping[str, Any]
+Rules = TypeVar("Rules", Game, Tableau)
 
 _MOST_SUGGESTED = 10
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -90,8 +91,7 @@ def every_bet(game: Game) -> dict[str, Bet]:
 @lru_cache(maxsize=8)
 def catalog_bets(game: Game = PUNTO_BANCO) -> Mapping[str, Bet]:
     """A game's catalog bets by name, less those that need a tableau or a jackpot."""
-    bets = every_bet(game)
-    return {name: bet for name, bet in bets.items() if not options_needed(bet)}
+    return {name: bet for name, bet in every_bet(game).items() if not options_needed(bet)}
 
 
 def _bets_that_mention(name: str, game: Game) -> list[str]:
@@ -143,12 +143,12 @@ def other_names(game: Game) -> dict[str, str]:
 
 def keys_named(name: str, game: Game) -> list[str]:
     """Find the keys for a bet's key, another name or a family, tried in that order; or refuse."""
-    if (name := key_in(name)) in (keys := bet_names(all=True, game=game)):
+    name, keys = key_in(name), bet_names(all=True, game=game)
+    if name in keys:
         return [name]
-    if found := (groups := families(game) | _keys_by("other_names", game)).get(name):
-        return found
-    if titled := _keys_by("name", game).get(name):
-        return titled
+    groups = families(game) | _keys_by("other_names", game)
+    if group := groups.get(name) or _keys_by("name", game).get(name):
+        return group
     for other in game_names():
         if name in bet_names(all=True, game=other):
             raise of_another_game(name, _catalog_game(other), game)
@@ -157,9 +157,8 @@ def keys_named(name: str, game: Game) -> list[str]:
         fix = f"Did you mean {listed(map(repr, near), 'or')}?"
     key, _, paytable = name.rpartition("-")
     if key in keys and paytable in map(key_in, _fields(key, game).get("paytables", ())):
-        raise InputError.phrased(
-            "{0} is {1} at a paytable. Choose {1}, with {pays:{2}}.", name, key, paytable.upper()
-        )
+        problem = "{0} is {1} at a paytable. Choose {1}, with {pays:{2}}."
+        raise InputError.phrased(problem, name, key, paytable.upper())
     raise _not_in_the_catalog("bet", name, fix)
 
 
@@ -184,20 +183,17 @@ def _fields(key: str, game: Game) -> dict[str, Any]:
 
 
 def of_another_game(key: str, own: Game, chosen: Game) -> InputError:
-    fix = (
-        Phrase("Drop {game}") if own.draws else Phrase("Use {game:{}}", catalog_name(own) or "FILE")
-    )
-    return InputError.phrased(
-        "{} is a bet of {}, not of {}. {}, or choose another bet.", key, own.name, chosen.name, fix
-    )
+    use_its_game = Phrase("Use {game:{}}", catalog_name(own) or "FILE")
+    fix = Phrase("Drop {game}") if own.draws else use_its_game
+    problem = "{} is a bet of {}, not of {}. {}, or choose another bet."
+    return InputError.phrased(problem, key, own.name, chosen.name, fix)
 
 
 def bet_text(name: str, game: Game = PUNTO_BANCO) -> str:
     """The text of a catalog bet's file."""
     if names_a_file(name):
-        raise InputError.phrased(
-            "{} is a file, not a catalog name. Use paytable {bets:FILE}.", quoted(name)
-        )
+        problem = "{} is a file, not a catalog name. Use paytable {bets:FILE}."
+        raise InputError.phrased(problem, quoted(name))
     if (key := one_key(name, game)) in game.outcomes and not game.draws:
         return as_toml(_main_bet_fields(key, game))
     return catalog_text(_folder_of(game) or "", key, "bet")
@@ -226,9 +222,29 @@ def _catalog_bet(name: str, game: Game) -> Bet:
 def _catalog_game(name: str) -> Game:
     if name == _PUNTO_BANCO:
         return PUNTO_BANCO
-    from exact_odds.reading.rules import parse_game
-
     return parse_game(catalog_text("games", name, "game"), name)
+
+
+@cache
+def catalog_tableau(name: str) -> Tableau:
+    return parse_tableau(catalog_text("tableaux", name, "tableau"), name)
+
+
+def _load(
+    source: Source | Mapping[str, Any],
+    kind: str,
+    parse: Callable[[str | Mapping[str, Any], str], Rules],
+    from_catalog: Callable[[str], Rules],
+) -> Rules:
+    """Load a game or a tableau from a mapping, the catalog or a file."""
+    if isinstance(source, Mapping):
+        with located(f"the {kind}"):
+            return parse(source, "custom")
+    if not names_a_file(source):
+        return from_catalog(key_of(source))
+    text = file_text(source)
+    with located(shown_name(source)):
+        return parse(text, key_of(source))
 
 
 def load_game(source: GameSource | None) -> Game:
@@ -239,21 +255,7 @@ def load_game(source: GameSource | None) -> Game:
     """
     if source is None or isinstance(source, Game):
         return source or PUNTO_BANCO
-    if not isinstance(source, Mapping) and not names_a_file(source):
-        return _catalog_game(key_of(source))
-    from exact_odds.reading.rules import parse_game
-
-    if isinstance(source, Mapping):
-        with located("the game"):
-            return parse_game(source, "custom")
-    text = file_text(source)
-    with located(shown_name(source)):
-        return parse_game(text, key_of(source))
-
-
-@cache
-def catalog_tableau(name: str) -> Tableau:
-    return parse_tableau(catalog_text("tableaux", name, "tableau"), name)
+    return _load(source, "game", parse_game, _catalog_game)
 
 
 def load_bet(source: BetSource, *, game: GameSource = PUNTO_BANCO) -> Bet:
@@ -274,10 +276,11 @@ def load_bet(source: BetSource, *, game: GameSource = PUNTO_BANCO) -> Bet:
     else:
         return _catalog_bet(key_of(source), load_game(game))
     with located(place):
-        own = text_field(fields_of(written), "game")
+        fields = fields_of(written)
+        game_name = text_field(fields, "game")
         with located("game"):
-            read_in = _catalog_game(key_in(own)) if own else None
-    return parse_bet(written, place, name, read_in or load_game(game))
+            own_game = _catalog_game(key_in(game_name)) if game_name else None
+    return parse_bet(fields, place, name, own_game or load_game(game))
 
 
 def load_tableau(source: TableauSource) -> Tableau:
@@ -288,14 +291,7 @@ def load_tableau(source: TableauSource) -> Tableau:
     """
     if isinstance(source, Tableau):
         return source
-    if isinstance(source, Mapping):
-        with located("the tableau"):
-            return parse_tableau(source, "custom")
-    if not names_a_file(source):
-        return catalog_tableau(key_of(source))
-    text = file_text(source)
-    with located(shown_name(source)):
-        return parse_tableau(text, key_of(source))
+    return _load(source, "tableau", parse_tableau, catalog_tableau)
 
 
 def sent_bet(source: Any) -> Any:

@@ -27,7 +27,6 @@ from exact_odds.reading.toml_files import (
     SHARED_KEYS,
     Fields,
     check_keys,
-    fields_of,
     flag_field,
     plain_text,
     required,
@@ -44,6 +43,7 @@ _NAMED_PAYOUTS = {"push": Fraction(0), "lose": LOSE, "tie_pays": None, "tie-pays
 _NAME_KEYS = (*SHARED_KEYS, "other_names", "family")
 _BET_KEYS = (*_NAME_KEYS, "offered", "game", "tableau", "fee", "multipliers", "paytables")
 _LINE_KEYS = ("name", "when", "pays", "commission", "loses", "jackpot", "envy", "multiplied_by")
+_MULTIPLIED_BY = FileKey("multiplied_by")
 # Keys that a designer expects at the top of a bet, and where each goes.
 _WHERE_KEYS_GO = {
     "jackpot": Phrase(
@@ -62,12 +62,9 @@ Value = TypeVar("Value")
 _Readers = Mapping[str, Callable[[Any], Any]]
 
 
-def parse_bet(
-    written: str | Mapping[str, Any], place: str, default_name: str, game: Game = PUNTO_BANCO
-) -> Bet:
-    """Read a bet from a file's text or a mapping of its keys. Errors start with `place`."""
+def parse_bet(fields: Fields, place: str, default_name: str, game: Game) -> Bet:
+    """Read a bet from the keys and values of its file. Errors start with `place`."""
     with located(place):
-        fields = fields_of(written)
         if stray := min(fields.keys() & _WHERE_KEYS_GO.keys(), default=None):
             fix = _WHERE_KEYS_GO[stray]
             raise InputError.phrased("'{}' is not a key of the whole bet. {}", stray, fix)
@@ -92,17 +89,13 @@ def parse_bet(
                 problem = f"the name {quoted(line.name)} is taken. Give this line its own."
                 raise InputError(problem).but(key=("name",))
             if line.multiplied_by and not multipliers:
-                raise InputError.phrased(
-                    "{} needs the bet's multipliers. Add the cards struck, and the times that"
-                    " they pay.",
-                    FileKey("multiplied_by"),
-                )
+                fix = "Add the cards struck, and the times that they pay."
+                raise InputError.phrased("{} needs the bet's multipliers. {}", _MULTIPLIED_BY, fix)
             taken.add(line.name.casefold())
             lines.append(line)
     if multipliers and not any(line.multiplied_by for line in lines):
-        raise InputError.phrased(
-            'no line uses the multipliers. Add {:"player"} to one.', FileKey("multiplied_by")
-        ).at(place)
+        problem = 'no line uses the multipliers. Add {:"player"} to one.'
+        raise InputError.phrased(problem, _MULTIPLIED_BY).at(place)
     bet = Bet(name, tuple(lines), offered, rule, source, fee, multipliers, tableau, game)
     with located(place):
         paytables = _optional(fields, "paytables", partial(_paytables, bet)) or ()
@@ -167,11 +160,8 @@ def read_struck(written: object) -> Struck:
     if isinstance(written, Mapping):
         pairs = [(str(card), str(times)) for card, times in written.items()]
     else:
-        text = re.sub(
-            r"\s*[=:]\s*",
-            "=",
-            " ".join(map(str, written)) if isinstance(written, list | tuple) else str(written),
-        )
+        parts = written if isinstance(written, list | tuple) else [written]
+        text = re.sub(r"\s*[=:]\s*", "=", " ".join(map(str, parts)))
         words = re.split(r"[\s;|]+|,(?=\s*\w\w+=|\s|$)", "" if text_of(text) == "none" else text)
         pairs = [word.partition("=")[::2] for word in words if word]
     struck = {}
@@ -252,18 +242,16 @@ def _line(entry: Fields, game: Game, default_name: str) -> Line:
         for_one="for" in text_of(entry.get("pays")),
     )
     if line.multiplied_by and line.pays is not None and line.pays <= 0:
-        raise InputError.phrased(
-            "{} multiplies a win, and this line pays none. Take it out.", FileKey("multiplied_by")
-        )
+        problem = "{} multiplies a win, and this line pays none. Take it out."
+        raise InputError.phrased(problem, _MULTIPLIED_BY)
     return line
 
 
 def _pays(entry: Fields) -> Fraction | None:
     if (lost := _optional(entry, "loses", _read_positive_share)) is not None:
         if other := entry.keys() & {"pays", "jackpot"}:
-            raise InputError.phrased(
-                "{} takes the place of {}. Keep one.", FileKey("loses"), FileKey(min(other))
-            )
+            keys = FileKey("loses"), FileKey(min(other))
+            raise InputError.phrased("{} takes the place of {}. Keep one.", *keys)
         return -lost
     if "jackpot" in entry and "pays" not in entry:
         return LOSE  # the stake is not returned
@@ -281,22 +269,16 @@ def _read_pays(pays: object) -> Fraction | None:
     if word.startswith("lose"):
         raise InputError.phrased("{} is not a payout. {}", quoted(pays), fix)
     if "jackpot" in word or "progressive" in word:
-        raise InputError.phrased(
-            '{} is not a payout. Give the line a share, with {:"100%"}.',
-            quoted(pays),
-            FileKey("jackpot"),
-        )
+        fix = Phrase('Give the line a share, with {:"100%"}.', FileKey("jackpot"))
+        raise InputError.phrased("{} is not a payout. {}", quoted(pays), fix)
     return read_payout(pays)
 
 
 def _read_jackpot(value: object) -> Fraction:
     # Over 100 it cannot be a percentage that lacks its sign, so it is the meter.
     if re.fullmatch(r"\$?(?!100$)[1-9][\d,]{2,}", text_of(value)):
-        raise InputError.phrased(
-            '{} is an amount. Write the line\'s share, as in "100%", and give the meter with'
-            " {jackpot}.",
-            quoted(value),
-        )
+        fix = Phrase('Write the line\'s share, as in "100%", and give the meter with {jackpot}.')
+        raise InputError.phrased("{} is an amount. {}", quoted(value), fix)
     return _read_positive_share(value)
 
 
@@ -347,7 +329,7 @@ def _read_weights(text: str) -> dict[str, str]:
     pairs = [word.split("=") for word in words]
     widths = set(map(len, pairs))
     has_number_with_comma = any(re.fullmatch(r"\d+,\d+[,;]?", word) for word in text.split())
-    if len(widths) > 1 or widths - {1, 2} or (widths == {1} and has_number_with_comma):
+    if widths not in ({1}, {2}) or (widths == {1} and has_number_with_comma):
         raise InputError(
             f"{quoted(text)} is not clear. Write each choice = its weight, with no comma inside a"
             " number, as in 2=1250 2.5=500."

@@ -80,19 +80,20 @@ def delimited_blocks(text: Iterator[str], score: Score) -> Iterator[Rows]:
             rows = list(_csv_reader(lines, delimiter=delimiter, strict=True))
         except csv.Error:
             rows = []
-        numbers: Sequence[int] = range(first, first + len(lines))
-        used = len(lines)
-        if len(rows) != used:
+        size = len(lines)
+        if len(rows) == size:
+            yield Rows(range(first, first + size), rows)
+            used = size
+        else:
             # Some cell spans lines, or has a stray quote. The last row may end past the block.
-            size, used, rows, starts = used, 0, [], []
             lines += islice(text, _MAX_LINES_IN_A_ROW)
+            used, rows, starts = 0, [], []
             while used < size:
                 row, taken = _next_row(lines[used : used + _MAX_LINES_IN_A_ROW], delimiter)
                 rows.append(row)
                 starts.append(first + used)
                 used += taken
-            numbers = starts
-        yield Rows(numbers, rows)
+            yield Rows(starts, rows)
         first += used
         lines = lines[used:] + list(islice(text, BLOCK_ROWS))
 

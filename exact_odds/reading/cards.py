@@ -234,14 +234,11 @@ def read_start(player: Cards | None, banker: Cards | None, shoe: Shoe, tableau: 
     return start
 
 
-def _possible_totals(cards: tuple[Card, ...]) -> list[int]:
-    return [total_of(cards[:2])] if cards[1:] else list(VALUES)
-
-
 def _why_no_third(hand: str, start: Coup, tableau: Tableau) -> str | None:
-    players, bankers = map(_possible_totals, start)
+    """Say why a hand could not have drawn, whatever cards are missing from the start."""
+    players, bankers = ([total_of(cards[:2])] if len(cards) > 1 else VALUES for cards in start)
     for name, totals in (("Player", players), ("Banker", bankers)):
-        if not totals[1:] and totals[0] in tableau.naturals:
+        if len(totals) == 1 and totals[0] in tableau.naturals:
             return f"{name}'s natural {totals[0]} ends the coup"
     openings = [(p, b) for p in players for b in bankers if not tableau.ends_coup(p, b)]
     if not openings:

@@ -7,8 +7,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from io import UnsupportedOperation
-from itertools import chain
 from typing import BinaryIO, TextIO
 
 from exact_odds.errors import InputError, LimitError, WriteError, located
@@ -42,11 +40,6 @@ class Inline(os.PathLike[str]):
     def __fspath__(self) -> str:
         return self.name
 
-    def open(self) -> BinaryIO:
-        stream = io.BytesIO(self.content)
-        stream.name = None
-        return stream
-
 
 def is_content(value: object) -> bool:
     """Whether a value is the text of a file rather than its name: it has a line break."""
@@ -69,14 +62,6 @@ def is_sealed() -> bool:
 
 def exists(path: str) -> bool:
     return not _sealed.get() and os.path.exists(path)
-
-
-def check_unsealed(path: str | os.PathLike[str]) -> None:
-    if _sealed.get():
-        raise InputError(
-            f"{quoted(path)} reads as a path, and a request cannot name a file."
-            " Send a catalog name, or the content itself."
-        )
 
 
 @contextmanager
@@ -103,15 +88,14 @@ def claim(keyword: str, path: str | os.PathLike[str] | None) -> None:
         raise InputError.phrased("{} and {} both write {}. Give each its own file.", *both)
 
 
-def check_input(stream: BinaryIO) -> None:
+def _check_input(stream: BinaryIO) -> None:
     """Refuse an open input that is also a claimed output, by whatever name or link."""
-    with suppress(UnsupportedOperation):  # a stream in memory is no file
+    with suppress(io.UnsupportedOperation):  # a stream in memory is no file
         key = _identity(os.fstat(stream.fileno()))
         if key and key in (claimed := _claimed.get({})):
             keyword, name = claimed[key]
-            raise WriteError.phrased(
-                "{}: {} is one of the inputs. Choose another name.", named(keyword), quoted(name)
-            )
+            problem = "{}: {} is one of the inputs. Choose another name."
+            raise WriteError.phrased(problem, named(keyword), quoted(name))
 
 
 def _identity(status: os.stat_result) -> tuple[int, int] | None:
@@ -147,13 +131,19 @@ def extension(source: Source) -> str:
 @contextmanager
 def _opened(source: Source) -> Iterator[BinaryIO]:
     if isinstance(source, Inline):
-        yield source.open()
+        content = io.BytesIO(source.content)
+        content.name = None  # so that nothing is looked for beside it
+        yield content
         return
-    check_unsealed(source)
+    if is_sealed():
+        raise InputError(
+            f"{quoted(source)} reads as a path, and a request cannot name a file."
+            " Send a catalog name, or the content itself."
+        )
     if os.fspath(source) == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed. Name a file, or pipe one in.")
-        check_input(sys.stdin.buffer)
+        _check_input(sys.stdin.buffer)
         yield sys.stdin.buffer
         return
     try:
@@ -162,7 +152,7 @@ def _opened(source: Source) -> Iterator[BinaryIO]:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{shown_name(source)}: {reason}. Check the path.") from None
     with file:
-        check_input(file)
+        _check_input(file)
         yield file
 
 
@@ -229,26 +219,20 @@ def _encoding_of(stream: BinaryIO) -> str:
     if not matches:
         raise InputError("it is not text. Save it as UTF-8.")
     # Short texts fit several encodings. The right one shows the digits and delimiters.
-    best = min(
-        matches,
-        key=lambda m: (-len(str(m).encode("ascii", "ignore")), candidates.index(m.encoding)),
-    )
-    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+    ascii_shown = {match.encoding: len(str(match).encode("ascii", "ignore")) for match in matches}
+    best = max(sorted(ascii_shown, key=candidates.index), key=ascii_shown.__getitem__)
+    return "utf_8_sig" if best == "utf_8" else best
 
 
 def lines_of(text: TextIO) -> Iterator[str]:
     """Iterate over a text's lines, refusing an endless one before it fills memory."""
-
-    def by_chunk() -> Iterator[list[str]]:
-        count = 0
-        while chunk := text.read(_CHUNK):
-            lines = io.StringIO(chunk + text.readline(MAX_LINE + 1)).readlines()
-            count += len(lines)
-            if len(lines[-1].rstrip("\n")) > MAX_LINE:
-                raise over_limit(f"line {count}", MAX_LINE, "characters")
-            yield lines
-
-    return chain.from_iterable(by_chunk())
+    count = 0
+    while chunk := text.read(_CHUNK):
+        lines = io.StringIO(chunk + text.readline(MAX_LINE + 1)).readlines()
+        count += len(lines)
+        if len(lines[-1].rstrip("\n")) > MAX_LINE:
+            raise over_limit(f"line {count}", MAX_LINE, "characters")
+        yield from lines
 
 
 def read_small_file(source: Source) -> BinaryIO:

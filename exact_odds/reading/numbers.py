@@ -10,11 +10,13 @@ from exact_odds.wording import quoted
 Number = int | float | Fraction | Decimal | str
 
 MAX_DIGITS = 50
+_TOO_LONG = f"a number may have {MAX_DIGITS} digits, exponent counted. Use fewer."
 
 _DECIMAL = r"([+-]?)(\d*)(?:[.,](\d*))?(?:e([+-]?\d+))?"
 _THOUSANDS_OR_DECIMALS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 # Grouping that cannot be a decimal mark: spaces, a repeated mark, or a mark before another.
 _GROUPED = r"[+-]?[1-9]\d{0,2}(?=([ '.,]))(?:\1\d{3})+((?!\1)[.,]\d+)?"
+_ODDS = r"(.+?)(?: ?: ?| ?-? ?(to|for) ?(?:- |(?<=-to)-|(?<=-for)-)?)(.+)"
 _PLAIN_FORMS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
 
 
@@ -26,12 +28,8 @@ def plain_forms(text: str) -> str:
 def text_of(value: object) -> str:
     """Write a value as lowercase text, with single spaces and plain minus signs."""
     if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >> 1000:
-        raise _too_long()  # str() refuses the longest of these
+        raise LimitError(_TOO_LONG)  # str() refuses the longest of these
     return " ".join(plain_forms(str(value)).lower().split())
-
-
-def _too_long() -> LimitError:
-    return LimitError(f"a number may have {MAX_DIGITS} digits, exponent counted. Use fewer.")
 
 
 def _is_plain_integer(text: str) -> bool:
@@ -55,7 +53,7 @@ def _decimal(text: str, point_is_certain: bool) -> Fraction | None:
         return None
     sign, whole, decimals, exponent = (part or "" for part in match.groups())
     if len(exponent) > 10 or len(whole + decimals) + abs(int(exponent or 0)) > MAX_DIGITS:
-        raise _too_long()
+        raise LimitError(_TOO_LONG)
     return int(sign + whole + decimals) * Fraction(10) ** (int(exponent or 0) - len(decimals))
 
 
@@ -115,13 +113,10 @@ def read_count(cell: object, most: int | None = None) -> int:
 
 def read_payout(value: object) -> Fraction:
     """Read a payout such as "8:1" or "9 for 1" as the net win on a stake of 1."""
-    if _is_plain_integer(text := text_of(value)):  # spares start-up compiling the pattern below
-        return Fraction(int(text))
+    text = text_of(value)
     # A number from a file is certain of its point, but nobody writes 1.000 to mean 1.
     certain = isinstance(value, float) or (isinstance(value, Decimal) and text[-4:] != ".000")
-    odds = re.fullmatch(
-        r"(.+?)(?: ?: ?| ?-? ?(to|for) ?(?:- |(?<=-to)-|(?<=-for)-)?)(.+)", text[:250]
-    )
+    odds = re.fullmatch(_ODDS, text[:250])
     win = _number(odds[1] if odds else text, point_is_certain=certain)
     stake = _number(odds[3]) if odds else Fraction(1)
     if win is None or not stake:

@@ -1,40 +1,54 @@
 """Finds the labels and counts in a shoe file, whatever its layout."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 from warnings import catch_warnings
 
 from exact_odds.errors import InputError, OddsError, located, warn
 from exact_odds.reading import MAX_SHOE_ROWS, files, over_limit
 from exact_odds.reading.blocks import BrokenRow, Rows, Uncomputed, check_computed
-from exact_odds.reading.cards import Pairs, card_or_none, read_card, read_suit, unlabelled
-from exact_odds.reading.numbers import plain_forms, read_count
-from exact_odds.reading.shoe_lists import (
-    LEFT_WORDS,
-    check_cards_left,
-    check_title,
-    check_total,
-    counted_cards,
-    mapping_pairs,
-    means_out,
-    start_of_list,
-    without_numbering,
+from exact_odds.reading.cards import (
+    Pairs,
+    card_or_none,
+    labelled_pairs,
+    read_card,
+    read_suit,
+    unlabelled,
 )
+from exact_odds.reading.numbers import plain_forms, read_count
+from exact_odds.reading.records import is_json_lines, looks_like_json, parse_json
 from exact_odds.reading.tables import is_comment, is_total, is_workbook, text_blocks, words_of
+from exact_odds.reading.toml_files import parse_toml
 from exact_odds.reading.workbooks import Workbook
 from exact_odds.wording import listed, quoted
 
 _LABELS = ("card", "rank", "label", "denomination", "face", "value", "cards", "ranks", "values")
 _ROW_NAMES = {"id", "shoe", "table", "row", "index", "date", "name"}
-_COUNT_WORDS = {"count", "counts", "quantity", "qty", "number", "n", "copies", *LEFT_WORDS}
+_LEFT_WORDS = {"remaining", "left", "unseen", "undealt", "unplayed", "unused"}
+_OUT_WORDS = re.compile(
+    r"\b(dealt|seen|removed|played|used|drawn|discard(s|ed)?|burn(s|t|ed)?|gone|taken|spent|shown"
+    r"|exposed|revealed|observed|appeared|missing|depleted|consumed|pulled|mucked|out(?! of \d)"
+    r"|ausgeteilt|gezogen|gespielt|sorti(e?s)?|tirées|distribuées|uscite|repartidas)\b"
+)
+_AFTER = re.compile(r"\b(after|before|with|without|less|minus)\b", re.IGNORECASE)
+_COUNT_WORDS = {"count", "counts", "quantity", "qty", "number", "n", "copies", *_LEFT_WORDS}
 _LAYOUTS = "Use a label column and a count column, labels over one row, or a rank by suit grid."
+_AS_MANY_AS_LABELS = (10, 13, 52)
+_MOST_RANKS = 14  # 0 to 13
 
 
 class _Row(NamedTuple):
     line: int
     cells: list[str]  # padded to the table's width
     width: int  # as it was written
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells))
 
 
 def read_shoe_file(source: files.Source, sheet: str | None) -> Pairs:
@@ -44,9 +58,41 @@ def read_shoe_file(source: files.Source, sheet: str | None) -> Pairs:
             return _workbook_pairs(Workbook(stream), sheet)
         files.refuse_sheet(sheet)
         text = files.as_text(stream)
-        if (pairs := mapping_pairs(text.read(), files.extension(source))) is not None:
+        if (pairs := _mapping_pairs(text.read(), files.extension(source))) is not None:
             return pairs
         return _pairs(text_blocks(text, _score), in_workbook=False)
+
+
+def _mapping_pairs(text: str, suffix: str) -> Pairs | None:
+    """Read the labels and counts of a JSON, TOML or label=count file; None if it is a table."""
+    if suffix == ".json" or looks_like_json(text):
+        if is_json_lines(text):
+            return None
+        document = parse_json(text, keep_repeats=True)
+        if isinstance(document, list) and document and isinstance(document[0], tuple):
+            return None  # records, which the table reader turns into rows
+        if not isinstance(document, tuple):
+            raise unlabelled('{"A": 24, "2": 24, ... "K": 24}')
+        return _checked_counts(document)
+    if suffix == ".toml":
+        return _checked_counts(list(parse_toml(text).items()))
+    lines = [line.partition("#")[0] for line in text.splitlines()]
+    first = re.match(r"\s*([^=:]+)[=:]", " ".join(lines))
+    if first and card_or_none(first[1]):
+        return _checked_counts(labelled_pairs(" ".join(lines)))
+    return None
+
+
+def _checked_counts(pairs: Pairs) -> Pairs:
+    """Check that each label has a count, and that any total is right. Totals are dropped."""
+    for label, count in pairs:
+        if not isinstance(count, int | str | Decimal):
+            raise InputError(f"{quoted(label)} holds no count. Use a flat mapping, label to count.")
+    counts = [pair for pair in pairs if not is_total(pair[0])]
+    for label, total in pairs:
+        if is_total(label):
+            _check_total(total, [count for _, count in counts])
+    return counts
 
 
 def _workbook_pairs(book: Workbook, sheet: str | None) -> Pairs:
@@ -62,13 +108,32 @@ def _workbook_pairs(book: Workbook, sheet: str | None) -> Pairs:
 
 def _pairs(blocks: Iterable[Rows], in_workbook: bool) -> Pairs:
     rows, uncomputed = _filled_rows(blocks, in_workbook)
-    texts = without_numbering([" ".join(filter(None, row.cells)) for row in rows])
-    if (start := start_of_list(texts)) is None:
+    texts = _without_numbering([row.text for row in rows])
+    single_cards = [at for at, text in enumerate(texts) if card_or_none(text)]
+    if len(single_cards) <= max(len(texts) / 2, 1):
         return _table_pairs(rows, uncomputed)
+    # Most rows are one card each, so the file lists the cards, under any titles.
+    start = single_cards[0]
     check_computed(uncomputed)
     _check_titles(rows[:start])
-    lines = [(row.line, text) for row, text in zip(rows, texts, strict=True)]
-    return counted_cards(lines[start:], texts[:start])
+    is_headed = start > 0 and {"card", "cards", "rank"} & {*words_of(texts[start - 1])}
+    could_be_counts = len(texts[start:]) in _AS_MANY_AS_LABELS and not is_headed
+    if could_be_counts and all(map(str.isdigit, texts[start:])):
+        raise InputError(f"{unlabelled()} If they are cards, put the heading 'card' above them.")
+    counts: Counter[str] = Counter()
+    for row, text in zip(rows[start:], texts[start:], strict=True):
+        with located(f"line {row.line}"):
+            counts[str(read_card(text))] += 1
+    return list(counts.items())
+
+
+def _without_numbering(texts: list[str]) -> list[str]:
+    """Strip the numbers from lines that count up in turn, if too many to be ranks."""
+    matches = [re.fullmatch(r"(\d{1,5})[\s,.:;)]+(.+)", text) for text in texts]
+    numbers = [int(match[1]) for match in matches if match]
+    if len(numbers) <= _MOST_RANKS or any(b != a + 1 for a, b in pairwise(numbers)):
+        return texts
+    return [match[2] if match else text for match, text in zip(matches, texts, strict=True)]
 
 
 def _filled_rows(blocks: Iterable[Rows], in_workbook: bool) -> tuple[list[_Row], list[Uncomputed]]:
@@ -120,10 +185,10 @@ def _table_pairs(rows: list[_Row], uncomputed: list[Uncomputed]) -> Pairs:
         if columns := _named_columns(row.cells):
             labels, count = columns
             check_computed((c for c in uncomputed if c.line > row.line), [*labels, count])
-            if not LEFT_WORDS & set(words_of(row.cells[count])):
+            if not _LEFT_WORDS & set(words_of(row.cells[count])):
                 _check_titles(rows[:place])
                 _check_titles([row._replace(cells=[cell]) for cell in row.cells])
-            check_cards_left(row.cells[at] for at in labels)
+            _check_cards_left(row.cells[at] for at in labels)
             pairs = _pairs_down(row, below, labels, count)
             _warn_of_unused(row, below, [*labels, count])
             return pairs
@@ -137,11 +202,6 @@ def _table_pairs(rows: list[_Row], uncomputed: list[Uncomputed]) -> Pairs:
 
 def _names_suits(row: _Row) -> bool:
     return sum(bool(read_suit(cell)) for cell in row.cells) > 1
-
-
-def _check_titles(rows: list[_Row]) -> None:
-    for row in rows:
-        check_title(row.line, " ".join(filter(None, row.cells)))
 
 
 def _warn_of_unused(header: _Row, below: list[_Row], used: Iterable[int]) -> None:
@@ -170,7 +230,7 @@ def _named_columns(cells: list[str]) -> tuple[list[int], int] | None:
     """Find the label's columns and the count's column in a header; None if it lacks either."""
     heads = [words_of(cell) for cell in cells]
     counts = [place for place, head in enumerate(heads) if _COUNT_WORDS & set(head)]
-    counts = [place for place in counts if not means_out(cells[place])]
+    counts = [place for place in counts if not _means_out(cells[place])]
     others = {head[-1]: at for at, head in enumerate(heads) if head and at not in counts}
     label = next((others[word] for word in _LABELS if word in others), None)
     if label is None or not counts:
@@ -189,7 +249,7 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
         cells = [cell for row in rows for cell in row.cells if cell]
         if sum(map(_is_number, cells)) >= max(len(cells) - 1, 1):
             raise unlabelled()
-        check_cards_left(cells)
+        _check_cards_left(cells)
         raise InputError(f"cannot tell its labels from its counts. {_LAYOUTS}")
     label, count = used
     if [at for at in used if all(_is_number(row.cells[at]) for row in body)] == [label]:
@@ -202,7 +262,7 @@ def _unnamed_columns(rows: list[_Row]) -> Pairs:
     )
     above, below = rows[:start], rows[start:]
     headings = [row.cells for row in above if row.cells[max(used)]] or [[""] * (max(used) + 1)]
-    check_cards_left(cells[at] for cells in headings for at in used)
+    _check_cards_left(cells[at] for cells in headings for at in used)
     _check_titles(above)
     first, second = ([row.cells[at] for row in below if not _is_note(row)] for at in (label, count))
     if all(map(_is_number, first)) and _could_be_labels(second):
@@ -267,7 +327,7 @@ def _pairs_down(
                 pairs.append((label, read_count(count)))
     for line, total in totals:
         with located(f"line {line}"):
-            check_total(total, [count for _, count in pairs])
+            _check_total(total, [count for _, count in pairs])
     return pairs
 
 
@@ -290,13 +350,13 @@ def _pairs_across(header: _Row, below: list[_Row]) -> Pairs:
     grid: list[dict[int, int]] = []
     pairs: list[tuple[str, object]] = []
     corner = " ".join(header.cells[at] for at in others)
-    check_cards_left(header.cells[at] for at in sides)
+    _check_cards_left(header.cells[at] for at in sides)
     for row in _data_rows(header, below):
         beside = [row.cells[place] for place in sides if row.cells[place]]
         names = [c for c in beside if is_total(c) or (card_or_none if by_suit else read_suit)(c)]
         side = " ".join(names or beside)
         with located(f"line {row.line}"):
-            check_cards_left(beside)
+            _check_cards_left(beside)
             _check_titles([row._replace(cells=[row.cells[at] for at in others])])
             either = _could_be_labels([row.cells[at] for at in heads]) and not names
             if either and all(map(_is_number, heads.values())) and not _tells_apart(corner, side):
@@ -306,7 +366,7 @@ def _pairs_across(header: _Row, below: list[_Row]) -> Pairs:
                     read_card(header.cells[place])  # a count under a misspelt label
             if is_total(side) and grid:
                 for place in heads:
-                    check_total(row.cells[place], [counts[place] for counts in grid])
+                    _check_total(row.cells[place], [counts[place] for counts in grid])
             else:
                 in_grid = read_card(side) if by_suit else read_suit(side)
                 if grid and not in_grid:
@@ -315,5 +375,45 @@ def _pairs_across(header: _Row, below: list[_Row]) -> Pairs:
                 pairs += [(f"{heads[at]} {side if in_grid else ''}", grid[-1][at]) for at in heads]
             for place in total_columns:
                 added = [count for _, count in pairs] if is_total(side) else [*grid[-1].values()]
-                check_total(row.cells[place], added)
+                _check_total(row.cells[place], added)
     return pairs
+
+
+def _check_total(stated: object, counts: Sequence[object]) -> None:
+    if stated != "" and read_count(stated) != (added := sum(map(read_count, counts))):
+        raise InputError(
+            f"its total says {read_count(stated)} and its counts add up to {added}."
+            " Correct the counts or the total."
+        )
+
+
+def _means_out(heading: str) -> bool:
+    words = words_of(heading)
+    return bool(_OUT_WORDS.search(" ".join(words))) and not {"not", "yet", *_LEFT_WORDS} & set(
+        words
+    )
+
+
+def _check_cards_left(headings: Iterable[str]) -> None:
+    """Refuse a heading that says that its counts are of cards that are out."""
+    if heading := next(filter(_means_out, headings), None):
+        raise InputError.phrased(
+            "{} counts cards that are out, and a shoe is the cards left. List those, or use"
+            " {decks} with {remove}.",
+            quoted(heading),
+        )
+
+
+def _check_titles(rows: list[_Row]) -> None:
+    """Refuse a title that suggests counts of cards that are out, as "Cards dealt" does.
+
+    A title such as "After 90 dealt" describes the cards left, and passes.
+    """
+    for row in rows:
+        if _means_out(_AFTER.split(row.text)[0]) and _means_out(row.text):
+            raise InputError.phrased(
+                "line {} says {}, so the counts may not be the cards left. If they are, add the"
+                " word 'remaining' there; if not, use {decks} with {remove}.",
+                row.line,
+                quoted(row.text),
+            )

@@ -107,7 +107,7 @@ def read_tags(source: Labelled, shoe: Shoe) -> Tags:
             raise InputError("tags are whole numbers. Double every tag, and any trigger with them.")
         given = by_card(pairs, least=-MAX_TAG, most=MAX_TAG)
         for held in DECK:
-            if (labels := [str(card) for card in given if card.covers(held)])[1:]:
+            if len(labels := [card for card in given if card.covers(held)]) > 1:
                 raise InputError(f"{labels[0]} and {labels[1]} both tag {held}. Keep one.")
         if not any(given.values()):
             raise InputError("every tag is 0, so there is no count. Tag some cards.")

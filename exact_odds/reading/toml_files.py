@@ -36,13 +36,9 @@ def _as_in_toml(value: Any, depth: int = 0) -> Any:
 
 def parse_toml(text: str) -> Fields:
     # Pasting from a web page or from Markdown brings these, and neither can change a figure.
-    text = text.replace("\xa0", " ")
-    if "```" in text:  # spares start-up compiling the pattern
-        text = re.sub(r"(?m)^```\w*$", "", text)
+    text = re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
     # tomllib takes quadratic time over the parts of a dotted key.
-    if text.count(".") >= MAX_LEVELS and (
-        key := re.search(f"(?:{_DOTTED_PART}){{{MAX_LEVELS}}}", text)
-    ):
+    if key := re.search(f"(?:{_DOTTED_PART}){{{MAX_LEVELS}}}", text):
         raise too_deep().at("line {}".format(text.count("\n", 0, key.start()) + 1))
     try:
         fields = tomllib.loads(text.rstrip("\x1a"), parse_float=Decimal)

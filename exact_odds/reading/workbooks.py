@@ -62,10 +62,8 @@ class Workbook:
             raise InputError.phrased("all of its sheets are hidden. Choose one with {sheet:NAME}.")
         fitting = [t for t in scores if 2 * scores[t] > max(scores.values()) or reads(t)]
         if len(fitting) > 1:
-            raise InputError.phrased(
-                "the sheets {} could each be the one to read. Choose with {sheet:NAME}.",
-                listed(map(quoted, fitting)),
-            )
+            problem = "the sheets {} could each be the one to read. Choose with {sheet:NAME}."
+            raise InputError.phrased(problem, listed(map(quoted, fitting)))
         return (fitting or list(scores))[0]
 
     def blocks(self, title: str) -> Iterator[Rows]:
