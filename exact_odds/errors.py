@@ -22,14 +22,14 @@ class Problem(NamedTuple):
     def field(self) -> str | None:
         """The keyword of the option that is at fault, if one is."""
         phrases = (part for part in (*self.places, self.text) if isinstance(part, Phrase))
-        return self.blamed or next((name for each in phrases for name in each.options()), None)
+        return self.blamed or next((name for phrase in phrases for name in phrase.options()), None)
 
     def worded(self, naming: Naming, key_naming: Naming | None = None) -> str:
-        if isinstance(self.text, str) and not (self.places or self.suggested):
-            return self.text  # a log's reader tries thousands of cells, so this must be quick
-        options = " ".join(naming(*option) for option in self.suggested)
-        parts = (*self.places, *([f"add {options}"] if options else []), self.text)
-        return Phrase(": ".join(["{}"] * len(parts)), *parts).worded(naming, key_naming)
+        parts = [*self.places, self.text]
+        if self.suggested:
+            parts.insert(-1, "add " + " ".join(naming(*option) for option in self.suggested))
+        words = (p.worded(naming, key_naming) if isinstance(p, Phrase) else p for p in parts)
+        return ": ".join(words)
 
 
 class _Raised(Exception):  # noqa: N818 - a warning is one too

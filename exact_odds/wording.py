@@ -28,14 +28,14 @@ class Phrase:
 
     def options(self) -> list[str]:
         """List the keywords of the options that the phrase names, in order."""
-        found = []
+        keywords = []
 
         def note(keyword: str, _: str) -> str:
-            found.append(keyword)
+            keywords.append(keyword)
             return keyword
 
         self.worded(note)
-        return found
+        return keywords
 
 
 Text = str | Phrase
@@ -53,7 +53,7 @@ def _as_in_a_file(key: str, example: str) -> str:
 
 
 class _Keyword(str):
-    pass
+    """The name in a field such as `{goal}`, which stands for that option."""
 
 
 class _Wording(Formatter):

@@ -74,8 +74,6 @@ class Detail(NamedTuple):
 
     def lacks(self, needed: "Detail") -> str:
         """Say what is `needed` and not known here: "ranks", "suits", "ranks and suits" or ""."""
-        if not any(needed):
-            return ""
         pairs = zip(self._fields, needed, self, strict=True)
         return " and ".join(name for name, need, known in pairs if need and not known)
 

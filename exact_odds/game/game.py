@@ -30,39 +30,6 @@ NO_CARDS = Coup((), ())
 FIRST = Position("player", 0)  # the card that a tableau may print
 
 
-def deal(cards: Iterator[Card], tableau: Tableau) -> Coup:
-    """Deal Player, Banker, Player, Banker, then the third cards that the tableau asks for."""
-    opening = [tableau.printed or next(cards), next(cards), next(cards), next(cards)]
-    player, banker = opening[0::2], opening[1::2]
-    totals = total_of(player), total_of(banker)
-    if tableau.player_draws(*totals):
-        player.append(next(cards))
-    if tableau.banker_draws(*totals, player[2].value if player[2:] else None):
-        banker.append(next(cards))
-    return Coup(tuple(player), tuple(banker))
-
-
-def dealing_order(tableau: Tableau, player_draws: bool, banker_draws: bool) -> list[Position]:
-    """List the position to which `deal` gives each card of the shoe in turn."""
-    opening = [Position(hand, order) for order in (0, 1) for hand in HANDS]
-    drawing = compress(HANDS, (player_draws, banker_draws))
-    return [*opening[bool(tableau.printed) :], *(Position(hand, 2) for hand in drawing)]
-
-
-def placed(coup: Coup) -> list[tuple[Position, Card]]:
-    return [
-        (Position(hand, order), card)
-        for hand, cards in zip(HANDS, coup, strict=True)
-        for order, card in enumerate(cards)
-    ]
-
-
-def winner(player_total: int, banker_total: int) -> str:
-    if player_total == banker_total:
-        return "tie"
-    return "player" if player_total > banker_total else "banker"
-
-
 class Game(NamedTuple):
     """A game's hands and payouts. Punto banco has no fixed `cards`. Make one with `load_game`."""
 
@@ -95,13 +62,41 @@ class Game(NamedTuple):
 PUNTO_BANCO = Game("Punto banco", HANDS, None, ("hand.total",), commission=Fraction(1, 20))
 
 
+def dealt(cards: Iterator[Card], game: Game, tableau: Tableau) -> Coup:
+    """Deal one coup: to each hand in turn, and then any third cards that the tableau asks for."""
+    if not game.draws:
+        taken = [next(cards) for _ in range(game.most_cards)]
+        return Coup(tuple(taken[0::2]), tuple(taken[1::2]))
+    opening = [tableau.printed or next(cards), next(cards), next(cards), next(cards)]
+    player, banker = opening[0::2], opening[1::2]
+    totals = total_of(player), total_of(banker)
+    if tableau.player_draws(*totals):
+        player.append(next(cards))
+    if tableau.banker_draws(*totals, player[2].value if player[2:] else None):
+        banker.append(next(cards))
+    return Coup(tuple(player), tuple(banker))
+
+
+def dealing_order(tableau: Tableau, player_draws: bool, banker_draws: bool) -> list[Position]:
+    """List the position to which `dealt` gives each card of the shoe in turn."""
+    opening = [Position(hand, order) for order in (0, 1) for hand in HANDS]
+    drawing = compress(HANDS, (player_draws, banker_draws))
+    return [*opening[bool(tableau.printed) :], *(Position(hand, 2) for hand in drawing)]
+
+
+def placed(coup: Coup) -> list[tuple[Position, Card]]:
+    return [
+        (Position(hand, order), card)
+        for hand, cards in zip(HANDS, coup, strict=True)
+        for order, card in enumerate(cards)
+    ]
+
+
+def winner(player_total: int, banker_total: int) -> str:
+    if player_total == banker_total:
+        return "tie"
+    return "player" if player_total > banker_total else "banker"
+
+
 def label_of(outcome: str) -> str:
     return "Tie" if outcome == "tie" else f"{outcome.title()} wins"
-
-
-def dealt(cards: Iterator[Card], game: Game, tableau: Tableau) -> Coup:
-    """Deal one coup of any game, and return its two hands."""
-    if game.draws:
-        return deal(cards, tableau)
-    taken = [next(cards) for _ in range(game.most_cards)]
-    return Coup(tuple(taken[0::2]), tuple(taken[1::2]))

@@ -1,19 +1,18 @@
 """The cards left to deal."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from math import inf, perm
 
 from exact_odds.errors import InputError, LimitError
-from exact_odds.game.cards import ANY_TEN, BY_CARD, DECK, SUITS, VALUES, Card, Detail
-from exact_odds.wording import quoted
+from exact_odds.game.cards import ANY_TEN, BY_CARD, DECK, VALUES, Card, Detail
+from exact_odds.wording import counted, quoted
 
 DRAW_SIZE = 6
 MAX_DECKS = 1_000_000
 MAX_CARDS = MAX_DECKS * len(DECK)
-
-_PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +82,7 @@ class Shoe:
         if self.infinite:
             return "infinite decks (drawn with replacement)"
         if self.decks:
-            return f"{self.decks:,} deck{'s' if self.decks > 1 else ''} ({self.size:,} cards)"
+            return f"{counted(self.decks, 'deck')} ({self.size:,} cards)"
         known = "rank" if self.detail.ranks else "value"
         return f"{self.size:,} cards, known by {known}{' and suit' if self.detail.suits else ''}"
 
@@ -101,19 +100,21 @@ def check_size(cards: int) -> None:
 def shoe_of(counts: Mapping[Card, int]) -> Shoe:
     """Make the shoe that holds these cards. It knows ranks, or suits, only if all the cards do."""
     held = {card: count for card, count in counts.items() if count}
-    detail = Detail(
-        ranks=all(card.rank != ANY_TEN for card in held), suits=all(card.suit for card in held)
-    )
+    detail = _known_of_all(held)
     filed = [0] * len(DECK)
     for card, count in held.items():
         filed[filing_place(detail.blur(card))] += count
     return Shoe(tuple(filed), detail)
 
 
+def _known_of_all(cards: Collection[Card]) -> Detail:
+    return Detail(all(card.rank != ANY_TEN for card in cards), all(card.suit for card in cards))
+
+
 @cache
 def filing_place(card: Card) -> int:
     """The place in DECK where a card is counted. Unknown ranks go as tens, and suits as clubs."""
-    return _PLACE_IN_DECK[Card("10" if card.rank == ANY_TEN else card.rank, card.suit or SUITS[0])]
+    return places_of(card)[0]
 
 
 def count_of(shoe: Shoe, card: Card) -> int:
@@ -124,9 +125,7 @@ def count_of(shoe: Shoe, card: Card) -> int:
 @cache
 def places_of(card: Card) -> tuple[int, ...]:
     """The places in DECK of the cards that this one could be."""
-    if card in _PLACE_IN_DECK:
-        return (_PLACE_IN_DECK[card],)
-    return tuple(place for place, each in enumerate(DECK) if card.covers(each))
+    return tuple(place for place, other in enumerate(DECK) if card.covers(other))
 
 
 def counts_by_value(shoe: Shoe) -> list[int]:
@@ -146,10 +145,9 @@ def without(shoe: Shoe, removed: Mapping[Card, int]) -> Shoe:
 def remaining(shoe: Shoe, taken: Mapping[Card, int], verb: str) -> dict[Card, int]:
     """Count the cards left. Taking one of unknown suit makes the suits of its rank unknown."""
     left = {card: count_of(shoe, card) for card in shoe.detail.labels().values()}
-    wanted: dict[Card, int] = {}
+    wanted: Counter[Card] = Counter()
     for card, count in taken.items():
-        blurred = shoe.detail.blur(card)
-        wanted[blurred] = wanted.get(blurred, 0) + count
+        wanted[shoe.detail.blur(card)] += count
     # The best-known cards go first, while the shoe can still check them.
     for card in sorted(wanted, key=lambda card: (card.rank == ANY_TEN, card.suit is None)):
         count = wanted[card]
@@ -165,10 +163,9 @@ def remaining(shoe: Shoe, taken: Mapping[Card, int], verb: str) -> dict[Card, in
         if count > (most := min(available, count_of(shoe, card) - already)):
             raise InputError(f"cannot {verb} {card.in_words(count)}: the shoe holds {most:,}.")
         if count:
-            known = Detail(all(c.rank != ANY_TEN for c in pool), all(c.suit for c in pool))
             for held in pool:
                 del left[held]
-            left[known.blur(card)] = available - count
+            left[_known_of_all(pool).blur(card)] = available - count
     return left
 
 

@@ -5,7 +5,7 @@ Every front is built from that record, and the question gets it with each value 
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from copy import copy
+from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property, partial, wraps
 from inspect import Parameter, Signature
@@ -50,6 +50,7 @@ def _as_given(value: Any) -> Any:
     return value
 
 
+@dataclass(eq=False)
 class Option(Generic[Given, Value]):
     """One input of a question. A caller gives a `Given`, which `reader` turns into a `Value`.
 
@@ -62,29 +63,21 @@ class Option(Generic[Given, Value]):
     from a request. Someone who types a flag that is `confused_with` this one gets the `hint`.
     """
 
-    def __init__(
-        self,
-        label: str = "",
-        metavar: str = "",
-        help: str = "",
-        reader: Callable[[Any], Value] = _as_given,
-        *,
-        default: Value | None = None,
-        flag: str = "",
-        required: bool = False,
-        repeatable: bool = False,
-        positional: bool = False,
-        local: bool = False,
-        file_name: str = "",
-        sent: Callable[[Any], Any] = _as_given,
-        confused_with: Sequence[str] = (),
-        hint: str = "",
-    ) -> None:
-        self.label, self.metavar, self.help = label, metavar, help
-        self.reader, self.default, self.flag = reader, default, flag
-        self.required, self.repeatable, self.positional = required, repeatable, positional
-        self.local, self.file_name, self.sent = local, file_name, sent
-        self.confused_with, self.hint = confused_with, hint
+    label: str = ""
+    metavar: str = ""
+    help: str = ""
+    reader: Callable[[Any], Value] = _as_given
+    _: KW_ONLY
+    default: Value | None = None
+    flag: str = ""
+    required: bool = False
+    repeatable: bool = False
+    positional: bool = False
+    local: bool = False
+    file_name: str = ""
+    sent: Callable[[Any], Any] = _as_given
+    confused_with: Sequence[str] = ()
+    hint: str = ""
 
     def __set_name__(self, record: type, keyword: str) -> None:
         self.record, self.keyword, self.flag = record, keyword, self.flag or as_flag(keyword, "")
@@ -118,9 +111,7 @@ class Option(Generic[Given, Value]):
 
     def but(self, **changes: Any) -> Self:
         """Copy this option for another question, with some changes."""
-        changed = copy(self)
-        vars(changed).update(changes)
-        return changed
+        return replace(self, **changes)
 
 
 Amount = Option[Number, Fraction | None]
@@ -169,6 +160,8 @@ class KeywordError(InputError, TypeError):
 
 @dataclass_transform(kw_only_default=True)
 class _Frozen:
+    as_given: Mapping[str, Any]  # the options that the caller gave, before they were read
+
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{name} was read once, and cannot be changed")
 
@@ -193,15 +186,10 @@ class Options(_Frozen):
             if declared[keyword].local and declared[keyword].metavar == "FILE":
                 claim(keyword, given[keyword])
             vars(self)[keyword] = declared[keyword].read(given[keyword])
-        vars(self)["_given"] = given
-
-    @property
-    def as_given(self) -> Mapping[str, Any]:
-        """The options that the caller gave, as they were before they were read."""
-        return cast(Mapping[str, Any], vars(self)["_given"])
+        vars(self)["as_given"] = given
 
     def __contains__(self, keyword: object) -> bool:
-        return keyword in vars(self)["_given"]
+        return keyword in self.as_given
 
     @classmethod
     @cache
