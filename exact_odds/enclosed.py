@@ -1,5 +1,6 @@
 """A figure over many coups: a fraction where that is cheap, and else within a proved bound."""
 
+from decimal import Decimal
 from fractions import Fraction
 from math import inf, nextafter
 
@@ -51,3 +52,8 @@ class Enclosed:
             return None
         quotient = self.value / divisor.value
         return Enclosed(quotient, (self.bound + abs(quotient) * divisor.bound) / divisor.low)
+
+
+def as_decimal(fraction: Fraction) -> Decimal:
+    """Round a fraction to the digits of the current decimal context."""
+    return Decimal(fraction.numerator) / fraction.denominator

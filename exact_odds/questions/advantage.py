@@ -157,7 +157,7 @@ def advantage(options: AdvantageOptions) -> Advantage:
     weights = _weights_by_case(knowledge, assumptions)
     first, terms = next(iter(assumptions.bets)), assumptions.terms
     total = sum(hits[first].total() for hits in weights.values())
-    cases, gain, placed = [], Fraction(0), Fraction(0)
+    cases, placed = [], Fraction(0)
     for values, hits in sorted(weights.items()):
         payoffs = {
             key: terms.payoff(bet, hits[key], per_coup=True)
@@ -167,14 +167,13 @@ def advantage(options: AdvantageOptions) -> Advantage:
         best: str | None = max(expectations, key=expectations.__getitem__)
         probability, kelly = Fraction(hits[first].total(), total), 0.0
         if best and expectations[best] > 0:
-            gain += probability * expectations[best]
             placed += probability * (1 - Fraction(hits[best][NOT_OFFERED, 1], hits[best].total()))
             kelly = kelly_stake(payoffs[best])
         else:
             best = None
-        known = tuple(each.meaning(value) for each, value in zip(knowledge, values, strict=True))
+        known = tuple(fact.meaning(value) for fact, value in zip(knowledge, values, strict=True))
         cases.append(Case(known, probability, expectations, best, kelly))
-    stated = tuple(each.text for each in knowledge)
+    stated, gain = tuple(fact.text for fact in knowledge), sum(map(_gain, cases), Fraction(0))
     return Advantage(assumptions, stated, gain, placed, tuple(cases))
 
 
@@ -189,7 +188,7 @@ def _weights_by_case(
     knowledge: list[Knowledge], assumptions: Assumptions
 ) -> dict[Values, dict[str, Counter[Hit]]]:
     """Weigh each hit of each bet, for each combination of values that may be known."""
-    known = [each.expression for each in knowledge]
+    known = [fact.expression for fact in knowledge]
     selectors = {key: b.selector for key, b in assumptions.bets.items() if not b.multipliers}
     multiplied = [[key] for key in assumptions.bets if key not in selectors]
     most = min(MAX_CASES, MAX_EXPECTATIONS // len(assumptions.bets))
@@ -197,7 +196,7 @@ def _weights_by_case(
     with about("knowing"):
         # Too many cases show soonest in the fewest expressions that could make them.
         for some in (known[:size] for size in range(1, len(known) + 1)):
-            at_most = prod(each.high - each.low + 1 for each in some)
+            at_most = prod(expression.high - expression.low + 1 for expression in some)
             if at_most > most and (cases := len(ways_of(some, assumptions))) > most:
                 raise LimitError(
                     f"that makes {cases:,} cases or more, and with these bets the limit is"

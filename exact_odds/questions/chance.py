@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import MIN_EMIN, Decimal, localcontext
+from decimal import MIN_EMIN, localcontext
 from fractions import Fraction
 from itertools import accumulate
 from math import comb, prod
@@ -14,7 +14,7 @@ from exact_odds.bets.expression import Expression, detail_read, negation
 from exact_odds.document import Block, Document, Fact, Facts, Result, figures_data, table_of_records
 from exact_odds.document.assumed import AFRESH, document_on
 from exact_odds.document.figures import Figure, Fine, Share, Style, numeral
-from exact_odds.enclosed import Enclosed
+from exact_odds.enclosed import Enclosed, as_decimal
 from exact_odds.engine import Coups, marginals
 from exact_odds.engine.batches import Batch
 from exact_odds.engine.classes import multisets_of
@@ -87,11 +87,8 @@ def times_in(coups: int, probability: Fraction) -> list[Times]:
     """Work out the binomial distribution: in fractions if that is quick, and else in decimals."""
     is_exact = coups <= _MOST_COUPS_IN_FRACTIONS or probability in (0, 1)
     with localcontext(prec=_DIGITS, Emin=MIN_EMIN):
-        parts: Any = (
-            part if is_exact else Decimal(part.numerator) / part.denominator
-            for part in (probability, 1 - probability)
-        )
-        hit, miss = parts
+        hit: Any = probability if is_exact else as_decimal(probability)
+        miss: Any = 1 - probability if is_exact else as_decimal(1 - probability)
         choices = accumulate(range(coups), lambda ways, n: ways * (coups - n) // (n + 1), initial=1)
         chances: list[Any] = [ways * hit**n * miss ** (coups - n) for n, ways in enumerate(choices)]
         tails = list(accumulate(reversed(chances)))[::-1]
@@ -136,13 +133,12 @@ class Event(Result):
         if not self.times:
             return document_on(self.assumptions, data, [Facts(facts)], [data], more=stated)
         coups, rows = len(self.times) - 1, list(map(figures_data, self.times))
-        likely = [each for each in self.times if each.probability.high >= _WORTH_A_ROW]
+        likely = [times for times in self.times if times.probability.high >= _WORTH_A_ROW]
         usual = style.text(coups * probability)
-        mean = f"In {counted(coups, 'coup')} it happens {usual} times on average."
-        rest = " Counts rarer than 1 in 10,000 are only in the JSON and the CSV." * (
-            len(likely) <= coups
-        )
-        blocks: list[Block] = [Facts(facts), mean + rest, table_of_records(likely)]
+        words = f"In {counted(coups, 'coup')} it happens {usual} times on average."
+        if len(likely) < len(rows):
+            words += " Counts rarer than 1 in 10,000 are only in the JSON and the CSV."
+        blocks: list[Block] = [Facts(facts), words, table_of_records(likely)]
         stated += [Fact("coups", "Coups", coups), AFRESH]
         return document_on(self.assumptions, {**data, "times": rows}, blocks, rows, more=stated)
 
@@ -160,8 +156,8 @@ def chance(options: ChanceOptions) -> Event:
     event = read_event(options.condition, assumptions, "condition")
     # The engine is quickest if the highest value is the commonest. So 0 means that it happens.
     ways = ways_of([negation(event.expression)], assumptions)
-    total = sum(ways.values())
-    odds = odds_of(ways.get((0,), 0), total, assumptions)
+    happens, total = ways.get((0,), 0), sum(ways.values())
+    odds = odds_of(happens, total, assumptions)
     if options.after is None:
         times = times_in(options.coups, odds.probability) if options.coups else []
         return Event(assumptions, event.text, assumptions.shown_ways(total), *odds, times=times)
@@ -174,7 +170,7 @@ def chance(options: ChanceOptions) -> Event:
         if shoe.infinite:  # then the two coups are independent
             (met,) = marginals({"": earlier.expression}, shoe, Coups(assumptions.tableau)).values()
             earlier_ways = met.get(True, 0)
-            both, total = ways.get((0,), 0) * earlier_ways, total * earlier_ways
+            both, total = happens * earlier_ways, total * earlier_ways
         else:
             both, total = ways_after(earlier.expression, event.expression, assumptions)
         if not total:

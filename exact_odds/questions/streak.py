@@ -22,13 +22,14 @@ from exact_odds.document import (
     Table,
     data_of,
     facts_of,
+    figures_data,
     shown,
 )
 from exact_odds.document.analysis import favor_notes, line_data, statistics, statistics_facts
 from exact_odds.document.assumed import AFRESH, document_on
 from exact_odds.document.bounded import figure_records, how_likely
 from exact_odds.document.figures import Chance, Figure, Fine, Share, Style, payout_text
-from exact_odds.enclosed import Enclosed
+from exact_odds.enclosed import Enclosed, as_decimal
 from exact_odds.errors import InputError, LimitError, warn
 from exact_odds.options import Option, Whole, Words, as_list, taking, whole
 from exact_odds.options.shared import EventOptions, ExactOption, coups_option
@@ -71,13 +72,9 @@ def runs(
         chance, expected = _runs(extends, ignored, length, coups, Fraction)
         return Enclosed(chance), Enclosed(expected)
     with localcontext(prec=_DIGITS, Emin=MIN_EMIN):
-        figures = _runs(extends, ignored, length, coups, _as_decimal)
+        figures = _runs(extends, ignored, length, coups, as_decimal)
         chance, expected = (Fraction(round(figure, 45)) for figure in figures)
     return Enclosed(min(chance, Fraction(1)), _BOUND), Enclosed(expected, _BOUND)
-
-
-def _as_decimal(fraction: Fraction) -> Decimal:
-    return Decimal(fraction.numerator) / fraction.denominator
 
 
 def _runs(
@@ -169,7 +166,7 @@ class Streak(Result):
     ignored: Fraction  # the chance that one coup meets `ignore`
 
     def document(self, style: Style) -> Document:
-        pairs = list(shown(facts := facts_of(self)).pairs)
+        pairs = list(shown(facts_of(self)).pairs)
         if self.ignore:
             pairs.append(("A coup is ignored", Share(self.ignored)))
             pairs.append(("A coup breaks a run", Share(1 - self.per_coup - self.ignored)))
@@ -183,7 +180,7 @@ class Streak(Result):
             Fact("coups", "Coups", self.coups, f"{self.coups:,}"),
             AFRESH,
         ]
-        data = data_of(facts)
+        data = figures_data(self)
         blocks: list[Block] = [answer, Facts(pairs)]
         return document_on(self.assumptions, data, blocks, figure_records(data), more=stated)
 
@@ -226,8 +223,8 @@ def streak(options: StreakOptions) -> Streak | StreakBet:
     A coup that meets `ignore` counts toward `coups`, but neither extends nor breaks a run. With
     `pays` instead, the longest length that the next run reaches pays, and a shorter run loses.
 
-    >>> found = streak(condition="banker.wins", length=8, coups=80, ignore="tie")
-    >>> f"{found.probability.decimal:.4%}"
+    >>> run = streak(condition="banker.wins", length=8, coups=80, ignore="tie")
+    >>> f"{run.probability.decimal:.4%}"
     '13.5059%'
     """
     needed, dealt, paid = options.length, options.coups, options.pays

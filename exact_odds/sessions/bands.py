@@ -16,6 +16,7 @@ from exact_odds.numeric import Array
 from exact_odds.sessions.play import common_unit
 from exact_odds.sessions.tails import likely_sums
 
+_GridSum = tuple[Enclosed, Fraction, Array]  # the first point, the step, the cumulative chances
 _MOST_CELLS = 2**20
 
 # A transform of 2^20 doubles errs by under 2e-14 in each term (Higham, Accuracy and Stability of
@@ -35,11 +36,13 @@ def band_of(payoff: Payoff, coups: int, tail: Fraction) -> tuple[Enclosed, Enclo
         return None
 
     @cache
-    def capped_sum(cap: Fraction) -> _BandSum:
-        return _BandSum(payoff.map(lambda net: min(net, cap)), coups, neglected)
+    def capped_sum(cap: Fraction) -> _GridSum:
+        return _sum_on_a_grid(payoff.map(lambda net: min(net, cap)), coups, neglected)
 
     def percentile(level: Fraction) -> Enclosed:
-        return capped_sum(_cap(payoff, coups, level)).percentile(float(level), doubt)
+        start, step, cumulative = capped_sum(_cap(payoff, coups, level))
+        low, high = np.searchsorted(cumulative, [level - doubt, level + doubt]).tolist()
+        return start + Enclosed(low + high, high - low) * (step / 2)
 
     return percentile(tail), percentile(1 - tail)
 
@@ -60,24 +63,17 @@ def _cap(payoff: Payoff, coups: int, level: Fraction) -> Fraction:
     return min(greatest, nets[0] + floor(above - coups * nets[0]) + 1)
 
 
-class _BandSum:
-    """The distribution of the net of so many coups, with each coup's net moved to a grid."""
-
-    def __init__(self, payoff: Payoff, coups: int, neglected: float) -> None:
-        usual = max(payoff.weights, key=payoff.weights.__getitem__)
-        self.step = step = _grid_step(payoff.map(lambda net: net - usual), coups, neglected)
-        on_grid = payoff.map(lambda net: Fraction(round((net - usual) / step)))
-        first, self.cumulative = _cumulative_chances(on_grid, coups, neglected)
-        # By Bernstein's inequality, what the grid leaves out adds up to near its mean.
-        rest = payoff.map(lambda net: net - step * round((net - usual) / step))
-        odds = -log(neglected)
-        spread = sqrt(2 * coups * rest.variance * odds) + step * odds if rest.variance else 0
-        self.start = Enclosed(step * first + coups * rest.mean, Fraction(spread))
-
-    def percentile(self, level: float, doubt: float) -> Enclosed:
-        """Enclose the net at this percentile, if cumulative chances err by at most `doubt`."""
-        low, high = np.searchsorted(self.cumulative, [level - doubt, level + doubt]).tolist()
-        return self.start + Enclosed(low + high, high - low) * (self.step / 2)
+def _sum_on_a_grid(payoff: Payoff, coups: int, neglected: float) -> _GridSum:
+    """Find the distribution of the net of so many coups, with each coup's net moved to a grid."""
+    usual = max(payoff.weights, key=payoff.weights.__getitem__)
+    step = _grid_step(payoff.map(lambda net: net - usual), coups, neglected)
+    on_grid = payoff.map(lambda net: Fraction(round((net - usual) / step)))
+    first, cumulative = _cumulative_chances(on_grid, coups, neglected)
+    # By Bernstein's inequality, what the grid leaves out adds up to near its mean.
+    rest = payoff.map(lambda net: net - step * round((net - usual) / step))
+    odds = -log(neglected)
+    spread = sqrt(2 * coups * rest.variance * odds) + step * odds if rest.variance else 0
+    return Enclosed(step * first + coups * rest.mean, Fraction(spread)), step, cumulative
 
 
 def _grid_step(payoff: Payoff, coups: int, neglected: float) -> Fraction:

@@ -86,7 +86,7 @@ class _Search:
         if self.lowest:
             ruin = self.lowest.chance(high=(trial.floor(0) or 0) * trial.unit, ends="[)")
         else:
-            ruin = ending_of(trial, most_work=MAX_WORK // 5).ruin
+            ruin = ending_of(trial, is_a_trial=True).ruin
         work = _WORK_FOR_A_TIE if self.risk else CHEAP_WORK
         exact = in_fractions(trial, work) if self._is_in_doubt(ruin) else None
         return exact.ruin if exact else ruin

@@ -11,7 +11,6 @@ from math import gcd, prod
 
 import numpy as np
 
-from exact_odds.bets.settlement import Payoff
 from exact_odds.enclosed import Enclosed
 from exact_odds.numeric import one_thread
 from exact_odds.sessions.blocks import (
@@ -27,7 +26,7 @@ from exact_odds.sessions.blocks import (
     trimmed,
 )
 from exact_odds.sessions.ending import Ending, Slack
-from exact_odds.sessions.play import Progress, common_unit
+from exact_odds.sessions.play import Play, Progress, common_unit
 from exact_odds.sessions.tails import likely_sums
 
 Shifts = dict[int, int]  # each net's distance from the usual net, in units, with its weight
@@ -37,10 +36,10 @@ _MOST_OPERATIONS = 10**7  # in one chain, from any one doubling: rounding stays 
 _MOST_SET_APART = 64
 
 
-def by_doubling(
-    payoff: Payoff, coups: int, *, progress: Progress | None = None, most_work: int = MAX_WORK
-) -> Ending:
-    """Solve a session of so many coups with this payoff, and with no bankroll or goal."""
+def by_doubling(play: Play, progress: Progress | None = None, most_work: int = MAX_WORK) -> Ending:
+    """Solve a session with the same wagers on every coup, and with no bankroll or goal."""
+    coups, multiple = play.coups or 0, play.multiple(0)
+    payoff = play.payoff.map(lambda net: net * multiple)
     usual = max(payoff.weights, key=payoff.weights.__getitem__)
     unit = common_unit([net - usual for net in payoff.weights])
     shifts = {int((net - usual) / unit): weight for net, weight in payoff.weights.items()}
@@ -59,8 +58,8 @@ def by_doubling(
             total = common.grown_to(coups, progress)
     places, weights = flattened(total.blocks)
     slack = Slack.of_doubles(total.operations + len(weights) + 3, total.dropped)
-    played = Enclosed(coups)
-    return Ending(places, weights, unit, slack, reach, played, played, origin=usual * coups)
+    played, staked = Enclosed(coups), Enclosed(coups * multiple)
+    return Ending(places, weights, unit, slack, reach, played, staked, origin=usual * coups)
 
 
 def _span(shifts: Shifts, coups: int, least: float) -> float:

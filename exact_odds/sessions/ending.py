@@ -12,9 +12,11 @@ import numpy as np
 
 from exact_odds.enclosed import Enclosed
 from exact_odds.numeric import Array
+from exact_odds.sessions.play import Play
 
 ROUNDOFF = Fraction(1, 2**53)  # the most that one operation on doubles errs by, relatively
 ZERO = Enclosed(0)
+Distribution = tuple[Array, Array]  # places in ascending order, and the weight of each
 _MOST_BARS = 14
 _TAIL = Fraction(1, 500)  # each end bar is open, and takes in at least this much
 _HEAP_CHANCE, _THIN_CHANCE = Fraction(1, 2), Fraction(1, 100)
@@ -147,7 +149,51 @@ class Ending:
         return self.net(self.near(tail - doubt)), self.net(self.near(1 - tail + doubt))
 
 
-def exact_arrays(weights: Mapping[int, int]) -> tuple[Array, Array]:
+class Bounds(NamedTuple):
+    """Upper bounds, from any state, on the final net's size and the mean coups and multiples.
+
+    They matter only where some chance is missing.
+    """
+
+    reach: Fraction = Fraction(0)
+    coups: Fraction = Fraction(0)
+    multiples: Fraction = Fraction(0)
+
+
+@dataclass
+class Totals:
+    """The weighted sums that a method gathers on the way, in doubles or exactly."""
+
+    ruin: Any = 0
+    goal: Any = 0
+    coups: Any = 0
+    multiples: Any = 0
+    on_second_side: Any = 0
+
+    def add_coup(self, play: Play, rung: int, weight: int) -> None:
+        staked = weight * play.multiple(rung)
+        self.coups += weight
+        self.multiples += staked
+        self.on_second_side += staked if play.is_on_second_side(rung) else 0
+
+    def ending(self, play: Play, final: Distribution, slack: Slack, bounds: Bounds) -> Ending:
+        """Enclose each total. One that the rules of the session settle is exact."""
+        coups = slack.enclose(self.coups, bounds.coups)
+        on_second_side = slack.enclose(self.on_second_side, bounds.multiples)
+        return Ending(
+            *final,
+            play.unit,
+            slack,
+            bounds.reach,
+            coups=coups if play.has_barriers else Enclosed(play.coups or 0),
+            multiples=slack.enclose(self.multiples, bounds.multiples),
+            on_second_side=on_second_side if play.sides else ZERO,
+            ruin=ZERO if play.bankroll is None else slack.enclose(self.ruin),
+            goal=ZERO if play.goal is None else slack.enclose(self.goal),
+        )
+
+
+def exact_arrays(weights: Mapping[int, int]) -> Distribution:
     """Turn integer weights, by place, into the `places` and `weights` of an `Ending`."""
     places = sorted(weights)
     fits = max(map(abs, places), default=0) < 2**62  # and so do their differences

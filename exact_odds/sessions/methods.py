@@ -13,7 +13,7 @@ from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError, LimitError
 from exact_odds.sessions.blocks import LOOSEST, MAX_WORK, TooLargeError
 from exact_odds.sessions.doubling import by_doubling
-from exact_odds.sessions.ending import ZERO, Ending, Slack, exact_arrays
+from exact_odds.sessions.ending import ZERO, Bounds, Ending, Slack, Totals, exact_arrays
 from exact_odds.sessions.play import Play, Progress
 from exact_odds.sessions.scattered import by_scattering
 from exact_odds.sessions.stepping import by_stepping, by_trimming, may_drop_states
@@ -67,16 +67,12 @@ def ways_to_shrink(play: Play) -> Phrase:
 
 
 def ending_of(
-    play: Play,
-    *,
-    exact: bool = False,
-    progress: Progress | None = None,
-    most_work: int = MAX_WORK,
-    or_looser: bool = False,
+    play: Play, *, exact: bool = False, progress: Progress | None = None, is_a_trial: bool = False
 ) -> Ending:
     """Solve a session by the first method that works, or raise LimitError if none does.
 
-    `exact` insists on fractions. `or_looser` allows a wider bound where a tight one costs too much.
+    `exact` insists on fractions. Otherwise the bound is wider where a tight one costs too much,
+    except in a trial of one bankroll among many, which also gets only a fifth of the work.
     """
     if play.coups is None and not any(play.nets):
         raise InputError.phrased("these wagers always push, so play would never end. Give {coups}.")
@@ -85,7 +81,8 @@ def ending_of(
         if ending := in_fractions(play):
             return ending
         raise _too_long_for_fractions(play)
-    looser = _loose_methods(play, progress) if or_looser else []
+    most_work = MAX_WORK // 5 if is_a_trial else MAX_WORK
+    looser = [] if is_a_trial else _loose_methods(play, progress)
     for suits, method in [*_tight_methods(play, progress, most_work), *looser]:
         with suppress(TooLargeError):  # some find out only on the way
             if suits and (ending := method()):
@@ -108,9 +105,9 @@ def _tight_methods(play: Play, progress: Progress | None, most_work: int) -> lis
     return [
         ((play.floor(0) or 0) > 0, partial(in_fractions, play)),
         (has_no_end, partial(_with_a_bankroll_alone, play)),
-        (not coups, partial(by_visits, play, CHEAP_WORK, or_enclosed=True)),
+        (not coups, partial(by_visits, play, CHEAP_WORK)),
         (0 < coups <= _SHORT_COUPS, partial(by_listing, play, coups, listing_work)),
-        (is_a_sum, partial(_as_a_sum, play, progress, most_work)),
+        (is_a_sum, partial(by_doubling, play, progress, most_work)),
         (_outlasts_its_bankroll(play), partial(_solve_as_unlimited, play, 1e-15)),
         (is_ladder and not is_a_sum, partial(by_stepping, play, progress, most_work)),
         (not is_ladder and scatters, partial(by_scattering, play, progress)),
@@ -132,19 +129,21 @@ def _loose_methods(play: Play, progress: Progress | None) -> list[Choice]:
     ]
 
 
-def _as_a_sum(play: Play, progress: Progress | None, most_work: int) -> Ending:
-    multiple = play.multiple(0)
-    payoff = play.payoff.map(lambda net: net * multiple)
-    ending = by_doubling(payoff, play.coups or 0, progress=progress, most_work=most_work)
-    return replace(ending, multiples=ending.coups * multiple)
-
-
 def _with_a_bankroll_alone(play: Play) -> Ending:
-    if play.least_drift > 0:
-        return _winning_for_ever(play)
-    if ending := by_visits(play, CHEAP_WORK, or_enclosed=True):
+    ending = _winning_for_ever(play) if play.least_drift > 0 else by_visits(play, CHEAP_WORK)
+    if ending:
         return ending
-    raise _climbs_too_high(play)
+    cause = (
+        "a lucky bettor can win too many different amounts to compute"
+        if play.largest_multiple
+        else "this system's stakes and a lucky bettor's winnings can grow without limit"
+    )
+    raise LimitError.phrased(
+        "with a bankroll alone, {}.{} Add {coups} (the most to play) or {goal} (the win at"
+        " which to stop).",
+        cause,
+        " The money runs out in the end." if play.least_drift < 0 else "",
+    )
 
 
 def _outlasts_its_bankroll(play: Play) -> bool:
@@ -155,7 +154,7 @@ def _solve_as_unlimited(play: Play, most_chance: float) -> Ending | None:
     """Ignore the limit on coups, if play lasts that long with at most `most_chance`."""
     chance, more_coups = chance_of_lasting(play, coups := play.coups or 0)
     endless = replace(play, coups=None)
-    if chance > most_chance or not (ending := by_visits(endless, 0, or_enclosed=True)):
+    if chance > most_chance or not (ending := by_visits(endless, 0)):
         return None
     doubt, unplayed = Enclosed(0, Fraction(chance)), Enclosed(0, Fraction(more_coups))
     slack = replace(ending.slack, missing=ending.slack.missing + 2 * doubt.bound)
@@ -171,14 +170,14 @@ def _solve_as_unlimited(play: Play, most_chance: float) -> Ending | None:
     )
 
 
-def _winning_for_ever(play: Play) -> Ending:
+def _winning_for_ever(play: Play) -> Ending | None:
     """Solve endless play of a winning game, using a goal from which ruin is all but impossible."""
     if not (most := play.largest_multiple):
-        raise _climbs_too_high(play)
+        return None
     depth = max(height_out_of_reach(payoff.map(neg)) for payoff in play.payoffs)
     goal = (ceil(depth) + play.wagered + play.fee) * most
-    if not (ending := by_visits(replace(play, goal=goal), 0, or_enclosed=True)):
-        raise _climbs_too_high(play)
+    if not (ending := by_visits(replace(play, goal=goal), 0)):
+        return None
     doubt = Fraction(2 * CHANCE_OF_REACHING_CEILING) if depth else 0
     return replace(
         ending,
@@ -186,20 +185,6 @@ def _winning_for_ever(play: Play) -> Ending:
         ruin=ending.ruin + Enclosed(0, doubt),
         goal=ZERO,
         for_ever_from=goal,
-    )
-
-
-def _climbs_too_high(play: Play) -> LimitError:
-    cause = (
-        "a lucky bettor can win too many different amounts to compute"
-        if play.largest_multiple
-        else "this system's stakes and a lucky bettor's winnings can grow without limit"
-    )
-    return LimitError.phrased(
-        "with a bankroll alone, {}.{} Add {coups} (the most to play) or {goal} (the win at"
-        " which to stop).",
-        cause,
-        " The money runs out in the end." if play.least_drift < 0 else "",
     )
 
 
@@ -221,20 +206,18 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
     total = play.payoff.total
     playing: dict[int, Counter[int]] = {0: Counter({0: 1})}
     stopped: list[Counter[int]] = []  # after each coup
-    ruin = goal = played = 0
-    multiples, second, work, before = Fraction(0), Fraction(0), 0, 1
+    totals, work, before = Totals(), 0, 1
     for coup in range(coups + 1):
         # Weights are out of total ** coup, so the sums so far are scaled up as they go.
-        ruin, goal, played = ruin * total, goal * total, played * total
-        multiples, second = multiples * total, second * total
+        totals = Totals(*(part * total for part in vars(totals).values()))
         stopped.append(Counter())
         for rung, weights in playing.items():
             floor = play.floor(rung)
             for net, weight in list(weights.items()):
                 if play.ceiling is not None and net >= play.ceiling:
-                    goal += weight
+                    totals.goal += weight
                 elif floor is not None and net < floor:
-                    ruin += weight
+                    totals.ruin += weight
                 elif coup < coups:
                     continue
                 stopped[-1][net] += weights.pop(net)
@@ -248,9 +231,7 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
             return None
         moved: dict[int, Counter[int]] = {}
         for rung, weights in playing.items():
-            played += weights.total()
-            multiples += (staked := weights.total() * play.multiple(rung))
-            second += staked if play.is_on_second_side(rung) else 0
+            totals.add_coup(play, rung, weights.total())
             for shift, next_rung, ways in play.steps(rung) if weights else ():
                 into = moved.setdefault(next_rung, Counter())
                 for net, weight in weights.items():
@@ -262,15 +243,4 @@ def by_listing(play: Play, coups: int, most_work: int) -> Ending | None:
     for weights in reversed(stopped):
         final.update({net: weight * scale for net, weight in weights.items()})
         scale *= total
-    slack = Slack(scale // total)
-    return Ending(
-        *exact_arrays(final),
-        play.unit,
-        slack,
-        reach=Fraction(0),  # it matters only where something is missing
-        coups=slack.enclose(played),
-        multiples=Enclosed(multiples / slack.total),
-        ruin=slack.enclose(ruin),
-        goal=slack.enclose(goal),
-        on_second_side=Enclosed(second / slack.total),
-    )
+    return totals.ending(play, exact_arrays(final), Slack(scale // total), Bounds())

@@ -38,7 +38,7 @@ class _Stake(NamedTuple):
     floor: int | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Play:
     """A session to be solved: the wagers, the betting plan, and when play stops.
 
@@ -56,6 +56,13 @@ class Play:
     bankroll: Fraction | None = None
     goal: Fraction | None = None
     sides: Sides | None = None
+
+    def __post_init__(self) -> None:
+        # These fill as play reaches new rungs.
+        self._states: list[PlanState] = [(self.system.start, "")]  # by rung
+        self._rungs = {self._states[0]: 0}
+        self._steps: dict[int, list[Step]] = {}  # by rung
+        self._stakes: dict[int, _Stake] = {}  # by the multiple that the system asks for
 
     @property
     def is_steady(self) -> bool:
@@ -86,25 +93,12 @@ class Play:
     def _cap(self) -> Fraction | None:
         return None if self.table_limit is None else self.table_limit / self.wagered
 
-    @cached_property
-    def _states(self) -> list[PlanState]:
-        """The state of the plan on each rung that play has reached so far."""
-        return [(self.system.start, "")]
-
-    @cached_property
-    def _rungs(self) -> dict[PlanState, int]:
-        return {self._states[0]: 0}
-
     def side(self, rung: int) -> str | None:
         """The hand that the rule backs on this rung: None to sit out, "" if there is no rule."""
-        return self.sides.rule.side(self._states[rung][1]) if self.sides else ""
+        return self.sides.backed(self._states[rung][1]) if self.sides else ""
 
     def is_on_second_side(self, rung: int) -> bool:
         return bool(self.sides and self.side(rung) in [*self.sides.results][1:])
-
-    @cached_property
-    def _stakes(self) -> dict[int, _Stake]:
-        return {}
 
     def _priced(self, asked: int) -> _Stake:
         if asked not in self._stakes:
@@ -147,7 +141,7 @@ class Play:
         return self._cap.denominator if self._cap and (most is None or most > self._cap) else 1
 
     @cached_property
-    def _results(self) -> dict[str, list[tuple[int, int, str, int]]]:
+    def results(self) -> dict[str, list[tuple[int, int, str, int]]]:
         """Each side's results: the shift per part of a multiple, sign, winner and weight."""
         alone = {"": [SideResult(net, "", weight) for net, weight in self.payoff.weights.items()]}
         return {
@@ -162,10 +156,6 @@ class Play:
         """Whether the base wagers won (1), pushed (0) or lost (-1), fees aside."""
         return (net + self.fee > 0) - (net + self.fee < 0)
 
-    @cached_property
-    def _steps(self) -> dict[int, list[Step]]:
-        return {}
-
     def steps(self, rung: int) -> list[Step]:
         if rung not in self._steps:
             self._steps[rung] = self.fresh_steps(rung)
@@ -174,17 +164,17 @@ class Play:
     def fresh_steps(self, rung: int) -> list[Step]:
         """List the ways in which a coup on this rung can turn out, as `steps` does, uncached."""
         parts = self._stake(rung).parts
-        side = self.side(rung) or next(iter(self._results))  # to sit out, any side's winners do
+        side = self.side(rung) or next(iter(self.results))  # to sit out, any side's winners do
         return [
             Step(shift * parts, self.next_rung(rung, sign, winner), weight)
-            for shift, sign, winner, weight in self._results[side]
+            for shift, sign, winner, weight in self.results[side]
         ]
 
     def next_rung(self, rung: int, sign: int, winner: str) -> int:
         state, history = self._states[rung]
         if sign and self.side(rung) is not None:
             state = self.system.after(state, sign > 0, self._cap)
-        reached = state, self.sides.rule.after(history, winner) if self.sides else ""
+        reached = state, self.sides.after(history, winner) if self.sides else ""
         if (number := self._rungs.setdefault(reached, len(self._states))) == len(self._states):
             self._states.append(reached)
         return number

@@ -11,14 +11,13 @@ from exact_odds.numeric import Array
 from exact_odds.sessions.blocks import LOOSEST, TooLargeError
 from exact_odds.sessions.ending import Ending
 from exact_odds.sessions.play import Play, Progress
-from exact_odds.sessions.stepping import Tallies
+from exact_odds.sessions.stepping import ENDLESS_COUPS, Tallies
 
 _NET_BITS = 42
 _FARTHEST = 2 ** (_NET_BITS - 2)
 _MOST_RUNGS = 400_000
 _MOST_MOVES_PER_COUP, _MOST_MOVES = 2_000_000, 120_000_000  # 8 seconds or so
 _MOVES_IN_OVERHEAD = 2_000  # what each coup costs besides its moves
-_ENDLESS_COUPS = 1_000  # how many coups to plan for, where there is no limit
 _NEGLIGIBLE = 1e-22
 
 
@@ -27,8 +26,7 @@ class _Rungs:
 
     def __init__(self, play: Play) -> None:
         self.play, self.filled = play, 0
-        sides = play.sides.results.values() if play.sides else [play.payoff.weights]
-        self.width = max(map(len, sides))
+        self.width = max(map(len, play.results.values()))
         most = _MOST_RUNGS * self.width if self.width < 4 else 4 * _MOST_RUNGS
         self.moves = np.zeros((most, self.width), np.int64)  # what each result adds to a state
         self.chances = np.zeros((most, self.width))
@@ -62,7 +60,7 @@ def by_scattering(play: Play, progress: Progress | None) -> Ending:
     stopped = [(states[:0], chances[:0])]
     ceiling = min(play.ceiling or _FARTHEST, _FARTHEST)
     for coup in count():
-        left = play.coups - coup if play.coups else _ENDLESS_COUPS
+        left = play.coups - coup if play.coups else ENDLESS_COUPS
         room = min((_MOST_MOVES - moves) // max(left, 1), _MOST_MOVES_PER_COUP) // rungs.width
         new_rungs = (_MOST_RUNGS - rungs.filled) // max(min(left, 50), 1)
         states, chances = _likeliest(states, chances, rungs, room, new_rungs, tallies)
@@ -89,7 +87,7 @@ def by_scattering(play: Play, progress: Progress | None) -> Ending:
             progress(coup, coup + left)
     tallies.operations += _MOST_MOVES_PER_COUP + coup  # the longest sum, and the sum of those
     tallies.farthest *= 2  # a dropped net, and a shift that was cut short
-    return tallies.ending(play, *_joined(stopped, tallies))
+    return tallies.enclosed(play, _joined(stopped, tallies))
 
 
 def _rungs_and_nets(states: Array) -> tuple[Array, Array]:

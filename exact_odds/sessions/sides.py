@@ -14,23 +14,6 @@ from exact_odds.wording import listed, quoted
 MAX_PATTERNS, LONGEST_PATTERN = 64, 12
 
 
-class SideRule(NamedTuple):
-    """The hand to back after each pattern of winners, such as PPB. The longest match counts."""
-
-    patterns: Mapping[str, str]
-
-    def side(self, history: str) -> str | None:
-        endings = (history[start:] for start in range(len(history)))
-        return next((self.patterns[end] for end in endings if end in self.patterns), None)
-
-    def after(self, history: str, winner: str) -> str:
-        """Add a winner ("" for a tie) to the history, and keep only what a pattern could use."""
-        history += winner
-        while not any(pattern.startswith(history) for pattern in self.patterns):
-            history = history[1:]
-        return history
-
-
 class SideResult(NamedTuple):
     net: Fraction
     winner: str
@@ -40,8 +23,20 @@ class SideResult(NamedTuple):
 class Sides(NamedTuple):
     """A rule for sides, with one coup's results on each hand. All have the same total weight."""
 
-    rule: SideRule
+    patterns: Mapping[str, str]  # the hand to back after each pattern of winners, such as PPB
     results: Mapping[str, Sequence[SideResult]]
+
+    def backed(self, history: str) -> str | None:
+        """The hand for the longest pattern that matches the last winners; None if none does."""
+        endings = (history[start:] for start in range(len(history)))
+        return next((self.patterns[end] for end in endings if end in self.patterns), None)
+
+    def after(self, history: str, winner: str) -> str:
+        """Add a winner ("" for a tie) to the history, and keep only what a pattern could use."""
+        history += winner
+        while not any(pattern.startswith(history) for pattern in self.patterns):
+            history = history[1:]
+        return history
 
     def payoffs(self) -> list[Payoff]:
         return [Payoff((net, weight) for net, _, weight in side) for side in self.results.values()]
@@ -57,10 +52,10 @@ class Sides(NamedTuple):
                 tries *= Fraction(total, sum(r.weight for r in results if r.winner == letter))
             return tries
 
-        return min(map(wait, self.rule.patterns))
+        return min(map(wait, self.patterns))
 
 
-def read_side_rule(written: object, hands: Sequence[str]) -> SideRule:
+def read_patterns(written: object, hands: Sequence[str]) -> dict[str, str]:
     if (one := hands[0][0].upper()) == (other := hands[1][0].upper()):
         raise InputError(f"{listed(hands)} have the same initial, so no pattern tells them apart.")
     first, second = hands
@@ -88,7 +83,7 @@ def read_side_rule(written: object, hands: Sequence[str]) -> SideRule:
     if len(patterns) > MAX_PATTERNS or max(map(len, patterns)) > LONGEST_PATTERN:
         most = f"{MAX_PATTERNS} patterns of {LONGEST_PATTERN} decisions"
         raise LimitError(f"the limit is {most}. Use fewer patterns, or shorter ones.")
-    return SideRule(patterns)
+    return patterns
 
 
 def initials(game: Game) -> list[str]:

@@ -24,54 +24,36 @@ from exact_odds.sessions.blocks import (
     flattened,
     trimmed,
 )
-from exact_odds.sessions.ending import ZERO, Ending, Slack
+from exact_odds.sessions.ending import Bounds, Distribution, Ending, Slack, Totals
 from exact_odds.sessions.play import Play, Progress
 from exact_odds.sessions.systems import Ladder
-from exact_odds.sessions.unending import Bounds, bounds_of
+from exact_odds.sessions.unending import bounds_of
 
 _MOST_EXACT_STEPS = 300_000
 _COUPS_BETWEEN_TRIMS = 8
 _WIDE_RUNG = 40_000  # cells
 _HARMLESS = 9e-9  # the share of the expected coups that states dropped from wide rungs may play
-_MOST_ENDLESS_COUPS = 1_000  # how many coups ahead to plan for, where there is no limit
+ENDLESS_COUPS = 1_000  # how many coups ahead to plan for, where there is no limit
 _WORK_BEFORE_JUDGING = MAX_WORK // 100  # enough to see how the cost grows, and how fast play ends
 
 
 @dataclass
-class Tallies:
-    """Running totals of a session: its expected values, and then what bounds their errors."""
+class Tallies(Totals):
+    """A session's running totals in doubles, together with what bounds their errors."""
 
-    ruin: float = 0.0
-    goal: float = 0.0
-    coups: float = 0.0
-    multiples: float = 0.0
-    on_second_side: float = 0.0
     dropped: float = 0.0  # the total chance of the states that were dropped
     dropped_wins: float = 0.0  # in units: what the dropped states had won, or more
     farthest: int = 0  # in units: no dropped state was farther from 0
     largest: Fraction = Fraction(0)  # the largest multiple that was staked
     operations: int = 0  # the longest chain of operations on doubles
 
-    def ending(self, play: Play, places: Array, weights: Array) -> Ending:
-        slack = Slack.of_doubles(self.operations + len(weights) + 5, self.dropped)
+    def enclosed(self, play: Play, final: Distribution) -> Ending:
+        slack = Slack.of_doubles(self.operations + len(final[1]) + 5, self.dropped)
         most = play.largest_multiple or (None if self.dropped else self.largest)
-        bounds = self._bounds(play, most, slack)
-        coups = slack.enclose(self.coups, bounds.coups)
-        on_second_side = slack.enclose(self.on_second_side, bounds.multiples)
-        ending = Ending(
-            places,
-            weights,
-            play.unit,
-            slack,
-            bounds.reach,
-            coups=coups if play.has_barriers else Enclosed(play.coups or 0),
-            multiples=slack.enclose(self.multiples, bounds.multiples),
-            on_second_side=on_second_side if play.sides else ZERO,
-            ruin=ZERO if play.bankroll is None else slack.enclose(self.ruin),
-            goal=ZERO if play.goal is None else slack.enclose(self.goal),
-            reach_is_of_losses=most is None and play.has_barriers,
-        )
-        return _with_moments(ending, play) if most is None and not play.has_barriers else ending
+        ending = self.ending(play, final, slack, self._bounds(play, most, slack))
+        if most is None and not play.has_barriers:
+            return _with_moments(ending, play)
+        return replace(ending, reach_is_of_losses=most is None)
 
     def _bounds(self, play: Play, most: Fraction | None, slack: Slack) -> Bounds:
         """Bound the final net, the coups and the stakes that the dropped states would have had."""
@@ -112,12 +94,11 @@ def _with_moments(ending: Ending, play: Play) -> Ending:
     """
     total, coups, work = play.payoff.total, play.coups or 0, 0
     by_rung: dict[int, list[int]] = {0: [1, 0, 0]}  # sums of 1, the net and its square
-    staked = [Fraction(0), Fraction(0)]  # on each side
-    for coup in range(coups):
+    staked = [0, 0]  # on each side, out of total ** coups in the end
+    for _ in range(coups):
         moved: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
-        parts = [0, 0]
         for rung, (ways, nets, squares) in by_rung.items():
-            parts[play.is_on_second_side(rung)] += ways * int(play.multiple(rung))
+            staked[play.is_on_second_side(rung)] += ways * int(play.multiple(rung))
             for shift, next_rung, weight in play.steps(rung):
                 into = moved[next_rung]
                 into[0] += weight * ways
@@ -126,15 +107,13 @@ def _with_moments(ending: Ending, play: Play) -> Ending:
                 work += 1
         if work > _MOST_EXACT_STEPS:
             raise TooLargeError
-        for side, part in enumerate(parts):
-            staked[side] += Fraction(part, total**coup)
-        by_rung = moved
+        by_rung, staked = moved, [part * total for part in staked]
     _, all_nets, all_squares = map(sum, zip(*by_rung.values(), strict=True))
     mean, square = Fraction(all_nets, total**coups), Fraction(all_squares, total**coups)
     return replace(
         ending,
-        multiples=Enclosed(sum(staked)),
-        on_second_side=Enclosed(staked[1]),
+        multiples=Enclosed(Fraction(sum(staked), total**coups)),
+        on_second_side=Enclosed(Fraction(staked[1], total**coups)),
         known_variance=Enclosed((square - mean**2) * play.unit**2),
         reach=(isqrt(int(square / ending.slack.missing)) + 1) * play.unit,
     )
@@ -160,7 +139,7 @@ def by_trimming(
     run, least, last_dropped = _Run(play), negligible, 0.0
     run.most_cells = 6 * MAX_CELLS  # room for the trimming to catch up with a jump
     for coup in run.coups():
-        left, dropped = (play.coups or coup + _MOST_ENDLESS_COUPS) - coup, run.tallies.dropped
+        left, dropped = (play.coups or coup + ENDLESS_COUPS) - coup, run.tallies.dropped
         is_ahead = run.last_work * left < work - run.work and run.cells < 3 * MAX_CELLS
         # Most of the work is on nets so unlikely that even a tight bound has room for them.
         is_wide = run.cells > _WIDE_RUNG * len(run.playing)
@@ -205,27 +184,22 @@ class _Run:
         self.tallies, self.most_cells = Tallies(), MAX_CELLS
         self.still_in: list[float] = []  # the chance of playing each coup
         self.work = self.last_work = self.widest = self.cells = 0
-        self._rungs: dict[int, tuple[int | None, float]] = {}
+        self.reached: set[int] = set()  # every rung that play has been on
 
     def coups(self) -> Iterator[int]:
         """Play the session to its end, and yield the coup's number after each one."""
         for coup in count():
+            self.reached.update(self.playing)
             self.stop_those_who_must()
             if coup == self.play.coups or not self.playing:
                 return
             self.deal()
             yield coup
 
-    def _rung(self, rung: int) -> tuple[int | None, float]:
-        if rung not in self._rungs:
-            self._rungs[rung] = self.play.floor(rung), float(self.play.multiple(rung))
-            self.tallies.largest = max(self.tallies.largest, self.play.multiple(rung))
-        return self._rungs[rung]
-
     def stop_those_who_must(self) -> None:
         ceiling, playing = self.play.ceiling, {}
         for rung, blocks in self.playing.items():
-            floor, going_on = self._rung(rung)[0], []
+            floor, going_on = self.play.floor(rung), []
             for start, chances in blocks:
                 if ceiling is not None and (cut := max(ceiling - start, 0)) < len(chances):
                     self.tallies.goal += self._stop(start + cut, chances[cut:])
@@ -250,11 +224,12 @@ class _Run:
         total, work, still_in, multiples, second = self.play.payoff.total, 0, 0.0, 0.0, 0.0
         for rung, blocks in self.playing.items():
             steps, is_second = self.play.steps(rung), self.play.is_on_second_side(rung)
+            multiple = float(self.play.multiple(rung))
             for start, chances in blocks:
                 chance = float(chances.sum())
                 still_in += chance
-                multiples += chance * self._rung(rung)[1]
-                second += chance * self._rung(rung)[1] if is_second else 0
+                multiples += chance * multiple
+                second += chance * multiple if is_second else 0
                 work += (len(steps) + 1) * (len(chances) + WORK_PER_PIECE)
                 for shift, next_rung, weight in steps:
                     pieces[next_rung].append((start + shift, chances, weight / total))
@@ -297,8 +272,9 @@ class _Run:
 
     def ending(self) -> Ending:
         left = [(at, chances, 1.0) for blocks in self.playing.values() for at, chances in blocks]
+        self.tallies.largest = max(map(self.play.multiple, self.reached))
         self.tallies.operations += len(left) + self.widest
-        return self.tallies.ending(self.play, *flattened(added(self.stopped + left)))
+        return self.tallies.enclosed(self.play, flattened(added(self.stopped + left)))
 
 
 class _NeverAhead(_Run):

@@ -33,7 +33,7 @@ _CUTOFFS = (36, 24, 16, 12)  # of Q, past which a frequency is left to the bound
 
 def tails(groups: Groups, net: Fraction) -> Tails:
     """Find the chances that these coups net `net` or more in all, and `net` or less."""
-    least, most = (sum(coups * pick(each.weights) for each, coups in groups) for pick in (min, max))
+    least, most = (sum(n * pick(payoff.weights) for payoff, n in groups) for pick in (min, max))
     if not least <= net <= most:
         return Enclosed(net < least), Enclosed(net > most)
     at_least, at_most = _tails_within(groups, net)
@@ -41,8 +41,8 @@ def tails(groups: Groups, net: Fraction) -> Tails:
 
 
 def _tails_within(groups: Groups, net: Fraction) -> Tails:
-    sums = prod(comb(min(n, 999) + len(each.weights) - 1, min(n, 999)) for each, n in groups[:99])
-    if sum(coups for _, coups in groups) <= _MOST_COUPS_LISTED and sums <= _MOST_LISTED:
+    sums = (comb(n + len(payoff.weights) - 1, n) for payoff, n in groups)  # at most, by group
+    if sum(coups for _, coups in groups) <= _MOST_COUPS_LISTED and prod(sums) <= _MOST_LISTED:
         return _listed(groups, net)
     unit = common_unit([amount for payoff, _ in groups for amount in payoff.weights])
     if on_lattice := _Lattice(groups, unit, floor).tails(net):
@@ -87,15 +87,13 @@ class _Lattice:
         variances = ((self.nets - means) ** 2 * self.chances).sum(axis=1)
         self.variance = float((self.coups * variances).sum())
 
-    def _end(self, sign: int) -> int:
-        """Find one end of the window that holds all likely sums."""
-        return sign * ceil(highest_likely(sign * self.nets, self.chances, self.coups, _OUTSIDE / 2))
-
     def tails(self, net: Fraction) -> Tails | None:
         """The chances of `net` or more and of `net` or less; None if the unit is too fine."""
         if self.variance > _MOST_PLACES**2 / 100 or abs(self.nets).max() > _MOST_PLACES:
             return None
-        low, high = self._end(-1), self._end(1)
+        # This window holds all likely sums.
+        low = -ceil(highest_likely(-self.nets, self.chances, self.coups, _OUTSIDE / 2))
+        high = ceil(highest_likely(self.nets, self.chances, self.coups, _OUTSIDE / 2))
         high += (high - low) % 2
         if (size := high - low + 1) >= _MOST_PLACES or not (kept := self._frequencies(size)):
             return None

@@ -6,6 +6,7 @@ bounds the error.
 """
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from math import ceil, exp, expm1, inf, lcm, log
 from typing import NamedTuple
@@ -15,7 +16,7 @@ import numpy as np
 from exact_odds.bets.settlement import Payoff
 from exact_odds.enclosed import Enclosed
 from exact_odds.numeric import Array, one_thread
-from exact_odds.sessions.ending import ZERO, Ending, Slack, exact_arrays
+from exact_odds.sessions.ending import Bounds, Ending, Slack, Totals, exact_arrays
 from exact_odds.sessions.play import Play
 from exact_odds.sessions.tails import lundberg_rate
 
@@ -131,14 +132,6 @@ def _work_for_fractions(size: int, moves: list[Moves]) -> int:
     return size * (below + 1) * (above + 1) * (30 + size**2 // 50)
 
 
-class Bounds(NamedTuple):
-    """Upper bounds, from any state, on the final net's size and the mean coups and multiples."""
-
-    reach: Fraction
-    coups: Fraction
-    multiples: Fraction
-
-
 def bounds_of(play: Play, top: Fraction) -> Bounds:
     """Bound endless play that stops at a net of `top`, by Wald's identities."""
     assert play.bankroll is not None and play.largest_multiple
@@ -180,7 +173,7 @@ def _states(play: Play, ceiling: int) -> list[State] | None:
     return sorted(states)
 
 
-def by_visits(play: Play, most_work: int, *, or_enclosed: bool) -> Ending | None:
+def by_visits(play: Play, most_work: int, *, or_enclosed: bool = True) -> Ending | None:
     """Solve play with no limit on coups; None if it has too many states.
 
     The answer is in fractions if they take at most `most_work`. Otherwise it has an error bound if
@@ -227,25 +220,16 @@ def by_visits(play: Play, most_work: int, *, or_enclosed: bool) -> Ending | None
     missing = residual / scale
     if play.goal is None:
         missing += Fraction(sum(abs(final.pop(n)) for n in [*final] if n >= ceiling), scale * total)
-    slack = Slack(scale * total, missing=missing)
-    bounds = bounds_of(play, ceiling * play.unit)
     by_rung: Counter[int] = Counter()
     for (_, rung), count in zip(states, visits, strict=True):
         by_rung[rung] += count * total
-    staked = {rung: count * play.multiple(rung) for rung, count in by_rung.items()}
-    second = sum(part for rung, part in staked.items() if play.is_on_second_side(rung))
     reached_goal = sum(weight for net, weight in final.items() if net >= ceiling)
-    return Ending(
-        *exact_arrays(final),
-        play.unit,
-        slack,
-        bounds.reach,
-        coups=slack.enclose(by_rung.total(), bounds.coups),
-        multiples=slack.enclose(sum(staked.values()), bounds.multiples),
-        on_second_side=slack.enclose(second, bounds.multiples) if play.sides else ZERO,
-        ruin=slack.enclose(final.total() - reached_goal) if play.goal else Enclosed(1),
-        goal=slack.enclose(reached_goal) if play.goal else ZERO,
-    )
+    totals = Totals(ruin=final.total() - reached_goal, goal=reached_goal)
+    for rung, weight in by_rung.items():
+        totals.add_coup(play, rung, weight)
+    slack, bounds = Slack(scale * total, missing=missing), bounds_of(play, ceiling * play.unit)
+    ending = totals.ending(play, exact_arrays(final), slack, bounds)
+    return ending if play.goal else replace(ending, ruin=Enclosed(1))
 
 
 def chance_of_lasting(play: Play, coups: int) -> tuple[float, float]:

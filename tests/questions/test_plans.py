@@ -10,12 +10,12 @@ import pytest
 
 from exact_odds import promotion, session
 from exact_odds.bets.settlement import Payoff
+from exact_odds.questions.promotion import Stopping
 from exact_odds.sessions import scattered
 from exact_odds.sessions.methods import by_listing
 from exact_odds.sessions.play import Play
 from exact_odds.sessions.rebates import Tier
 from exact_odds.sessions.stepping import by_stepping, by_trimming
-from exact_odds.sessions.stopping import Stopping
 from exact_odds.sessions.systems import load_system
 from tests.helpers import PUBLISHED
 
@@ -166,7 +166,7 @@ def test_a_replay(name, bankroll):
     assert (replay.net, replay.ended, replay.coups, replay.staked, replay.lowest) == played(
         winners, name, PATTERNS, bankroll, 12
     )
-    assert (found.play.coups, found.result) == (len(winners), replay.net)
+    assert (found.play.coups, found.asked.result) == (len(winners), replay.net)
 
 
 def test_what_cannot_happen_is_not_merely_rare():
@@ -226,10 +226,10 @@ def test_the_best_play_against_value_iteration(least):
     for _ in range(least):
         values = better(values, {net: net for net in leave})
     found = Stopping(Play(payoff, F(2)), tiers, reward).policy(least)
-    assert found.worth.decimal == pytest.approx(values[0], abs=1e-7)
-    if found.ranges:
-        assert [n for low, high in found.ranges for n in range(int(low) + 1, int(high))] == playing
-        assert len(found.ranges) == 2
+    assert found.expectation.decimal == pytest.approx(values[0], abs=1e-7)
+    if ranges := [(ends["above"], ends["below"]) for ends in found.play_on]:
+        assert [n for low, high in ranges for n in range(int(low) + 1, int(high))] == playing
+        assert len(ranges) == 2
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ def test_bounds_hold_where_tails_are_dropped(nets):
     )
     play = Play(Payoff(weights), Fraction(1), coups=45 if nets[3:] else 120)
     exact = by_listing(play, play.coups, 10**10)
-    for ending in (by_doubling(play.payoff, play.coups), by_stepping(play)):
+    for ending in (by_doubling(play), by_stepping(play)):
         assert len(ending.places) < len(exact.places)
         assert encloses(ending.expected_loss, exact.expected_loss.exact)
         for index in range(0, len(exact.places), len(exact.places) // 20):

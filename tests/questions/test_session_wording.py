@@ -9,7 +9,7 @@ from exact_odds import session
 from exact_odds.document.bounded import how_likely
 from exact_odds.document.figures import Style
 from exact_odds.enclosed import Enclosed
-from exact_odds.sessions import bankroll
+from exact_odds.sessions import methods
 from tests.helpers import write_bet
 
 MARTINGALE = "session --wager player=1 --system martingale --bankroll 255"
@@ -78,7 +78,7 @@ def test_a_fee_is_stated(run, command):
 
 
 def test_a_search_that_is_too_large_does_not_say_impossible(run, monkeypatch):
-    monkeypatch.setattr(bankroll, "MAX_WORK", 500_000_000)
+    monkeypatch.setattr(methods, "MAX_WORK", 500_000_000)
     message = run.error("session --system fibonacci --coups 200 --table-limit 5000 --risk 1%")
     assert "would take too long. A larger bankroll may still do" in message
     assert "fewer --coups" in message and "goal" not in message

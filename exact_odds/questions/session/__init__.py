@@ -29,8 +29,8 @@ from exact_odds.reading.numbers import read_amount, read_number, read_share
 from exact_odds.sessions.bankroll import bankroll_for
 from exact_odds.sessions.methods import ending_of
 from exact_odds.sessions.play import Play, Progress
-from exact_odds.sessions.sides import SideResult, Sides, initials, read_side_rule
-from exact_odds.sessions.systems import System, SystemSource, load_system
+from exact_odds.sessions.sides import SideResult, Sides, initials, read_patterns
+from exact_odds.sessions.systems import FLAT, System, SystemSource, load_system
 from exact_odds.wording import Phrase, listed, named
 
 MAX_COUPS = 1_000_000_000
@@ -84,8 +84,8 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
 
     Each coup is dealt afresh from the shoe. `exact` insists on fractions.
 
-    >>> found = session(wagers={"banker": 1}, bankroll=10, goal=10).session
-    >>> f"{found.goal.decimal:.4%}", found.goal.error_bound < 1e-15
+    >>> figures = session(wagers={"banker": 1}, bankroll=10, goal=10).session
+    >>> f"{figures.goal.decimal:.4%}", figures.goal.error_bound < 1e-15
     ('41.5944%', True)
     """
     _check_replay(options)
@@ -100,7 +100,7 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
         sides.payoffs()[0] if sides else coup.payoff,
         sum(assumptions.wagers.values(), Fraction(0)),
         fees(assumptions),
-        options.system or load_system("flat"),
+        options.system or FLAT,
         limit,
         len(recorded.winners) if recorded else coups,
         options.bankroll,
@@ -121,7 +121,7 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
     how_read = recorded and recorded.log.how_read
     asked = asked._replace(result=replayed.net) if replayed else asked
     try:
-        ending = ending_of(play, exact=exact, progress=options.progress, or_looser=True)
+        ending = ending_of(play, exact=exact, progress=options.progress)
         figures = figures_of(ending, play, list(by_side.values()), asked)
     except LimitError:
         if not (replayed and how_read):
@@ -135,7 +135,7 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
     if limit is not None and limit < play.wagered:  # then no coup is played at the wagers as given
         scaled = {key: amount * limit / play.wagered for key, amount in assumptions.wagers.items()}
         coup = coup_nets(assumptions._replace(wagers=scaled))
-    return Session(assumptions, play, *asked, coup, figures, replayed, how_read)
+    return Session(assumptions, play, asked, coup, figures, replayed, how_read)
 
 
 def _coups_asked(options: SessionOptions) -> int | None:
@@ -229,7 +229,7 @@ QUESTION = Question(
 def _sides_of(written: object, assumptions: Assumptions) -> tuple[dict[str, Assumptions], Sides]:
     game = assumptions.game
     with about("side"):
-        rule = read_side_rule(written, game.hands)
+        patterns = read_patterns(written, game.hands)
         main_bets = {hand: load_bet(hand, game=game) for hand in game.hands}
         main = [hand for hand, bet in main_bets.items() if assumptions.bets.get(hand) == bet]
         if len(main) != 1:
@@ -238,14 +238,14 @@ def _sides_of(written: object, assumptions: Assumptions) -> tuple[dict[str, Assu
                 f"it moves one wager on {hands}, at the usual payouts. Give exactly one."
             )
     by_side = {}
-    for hand in sorted(set(rule.patterns.values())):
+    for hand in sorted(set(patterns.values())):
         keys = {hand if key == main[0] else key: key for key in assumptions.bets}
         bets = {new: assumptions.bets[old] for new, old in keys.items()} | {hand: main_bets[hand]}
         wagers = {new: assumptions.wagers[old] for new, old in keys.items()}
         by_side[hand] = assumptions._replace(bets=bets, wagers=wagers)
-    sides = Sides(rule, {hand: _results(assumed) for hand, assumed in by_side.items()})
+    sides = Sides(patterns, {hand: _results(assumed) for hand, assumed in by_side.items()})
     winners = {result.winner for results in sides.results.values() for result in results}
-    if not winners >= set("".join(rule.patterns)):
+    if not winners >= set("".join(patterns)):
         raise InputError.phrased("{side} waits for a hand that never wins here. Use another rule.")
     return by_side, sides
 
@@ -256,3 +256,18 @@ def _results(assumptions: Assumptions) -> list[SideResult]:
     for ((outcome,), hits), ways in hit_ways.items():
         weights[net_of(assumptions, hits), initials(assumptions.game)[outcome]] += ways
     return [SideResult(net, winner, weight) for (net, winner), weight in sorted(weights.items())]
+
+
+QUESTION = Question(
+    "session",
+    session,
+    examples={
+        "How likely is a big win on Banker?": "--wager banker=10000 --coups 600 --result 400000",
+        "How large a bankroll do I need?": "--wager banker=25 --coups 200 --risk 5%",
+        "Does Martingale work?": "--system martingale --bankroll 255 --goal 50",
+        "How would a system have done on my shoes?": (
+            "--side follow --system paroli --replay my-shoes.csv"
+        ),
+    },
+    progress="Working",
+)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
@@ -48,7 +47,7 @@ from exact_odds.questions.session.figures import Asked, SessionFigures
 from exact_odds.questions.session.replay import Replay, replay_in_words
 from exact_odds.sessions.ending import ZERO, Bar
 from exact_odds.sessions.play import Play
-from exact_odds.sessions.rebates import Tiers, flat_rate
+from exact_odds.sessions.rebates import flat_rate
 
 _LONGEST_BAR = 30
 _MOST_NETS_SHOWN = 16
@@ -58,31 +57,23 @@ _MOST_NETS_SHOWN = 16
 class Session(Result):
     assumptions: Assumptions
     play: Play
-    risk: Fraction | None
-    result: Fraction | None
-    tiers: Tiers
-    rolling: Fraction | None
+    asked: Asked
     coup: CoupNets
     session: SessionFigures
     replay: Replay | None
     how_read: HowRead | None  # of the log that was replayed
-
-    @property
-    def rebate(self) -> Fraction | None:
-        return flat_rate(self.tiers)
 
     def document(self, style: Style) -> Document:
         words, data = list(in_words(self, style)), _data(self, style)
         chart = final_nets(self.session.histogram, style)
         of_log = self.how_read.data() if self.how_read else {}
         left_out = self.how_read.in_words() if self.how_read else []
-        asked = Asked(self.risk, self.result, self.tiers, self.rolling)
         return document_on(
             self.assumptions,
             {**data, "summary": words, **of_log},
             [*words, *left_out, chart, *detail_blocks(self, style)],
             figure_records(data),
-            more=plan_stated(self.assumptions, self.play, asked),
+            more=plan_stated(self.assumptions, self.play, self.asked),
         )
 
 
@@ -218,7 +209,7 @@ def _coup_blocks(result: Session, style: Style) -> list[Block]:
 def plan_stated(assumptions: Assumptions, play: Play, asked: Asked) -> list[Fact]:
     system = play.system
     ends = "at most " if play.has_barriers else ""
-    patterns = play.sides.rule.patterns if play.sides else None
+    patterns = play.sides.patterns if play.sides else None
     side_text = " ".join(f"{last}={hand}" for last, hand in patterns.items()) if patterns else None
     text = f"{system.name}. {system.rule}" if system.rule else system.name
     return [
@@ -238,16 +229,16 @@ def plan_stated(assumptions: Assumptions, play: Play, asked: Asked) -> list[Fact
 
 
 def in_words(result: Session, style: Style) -> Iterator[str]:
-    session, play = result.session, result.play
-    if session.bankroll_needed is not None and result.risk is not None:
+    session, play, asked = result.session, result.play, result.asked
+    if session.bankroll_needed is not None and asked.risk is not None:
         yield (
             f"A bankroll of {amount_text(session.bankroll_needed)} keeps the risk of ruin within"
-            f" {percent_in_full(result.risk)}."
+            f" {percent_in_full(asked.risk)}."
         )
-    if replay := result.replay:
-        yield replay_in_words(replay)
-    if session.at_least and session.at_most and result.result is not None:
-        yield tails_in_words(result.result, session.at_least, session.at_most, style)
+    if result.replay:
+        yield replay_in_words(result.replay)
+    if session.at_least and session.at_most and asked.result is not None:
+        yield tails_in_words(asked.result, session.at_least, session.at_most, style)
     if play.bankroll is not None and play.bankroll < play.first_outlay:
         takes = f"which takes {amount_text(play.first_outlay)}{' with fees' if play.fee else ''}"
         too_little = f"A bankroll of {amount_text(play.bankroll)} does not cover the first"
@@ -307,7 +298,7 @@ def _sign(result: Session, expectation: Enclosed) -> int:
 
 
 def _deal_in_words(result: Session, style: Style) -> Iterator[str]:
-    session, rate = result.session, flat_rate(result.tiers)
+    session, rate = result.session, flat_rate(result.asked.tiers)
     costs = []
     if session.rebate_cost:
         name = "the rebate" if rate is None else f"a rebate of {percent_in_full(rate)}"
@@ -315,7 +306,7 @@ def _deal_in_words(result: Session, style: Style) -> Iterator[str]:
     if session.rolling_cost:
         whom = "" if costs else " the house"
         costs.append(f"rolling costs{whom} {style.money(session.rolling_cost)}")
-    if result.rolling and not session.rolling_cost:
+    if result.asked.rolling and not session.rolling_cost:
         yield "Rolling is paid without end, so its cost has no bound."
     if not costs:
         return
