@@ -22,23 +22,11 @@ class Table(NamedTuple):
     def numeric_columns(self) -> list[bool]:
         return [any(is_number(row[at]) for row in self.rows) for at in range(len(self.columns))]
 
-    def without_empty_columns(self) -> "Table":
-        places = range(len(self.columns))
-        return self.only([at for at in places if any(row[at] is not None for row in self.rows)])
 
-    def only(self, kept: Sequence[int]) -> "Table":
-        """The table with only these columns."""
-        return Table([self.columns[at] for at in kept], [[r[at] for at in kept] for r in self.rows])
-
-
-def panels(widths: Sequence[int], gap: int, room: int) -> list[list[int]]:
-    """Split a table's columns into groups that fit the page. Each repeats the first column."""
-    groups = [[0]]
-    for column in range(1, len(widths)):
-        if groups[-1][1:] and sum(widths[at] + gap for at in groups[-1]) + widths[column] > room:
-            groups.append([0])
-        groups[-1].append(column)
-    return groups
+def table_of(rows: Sequence[Mapping[str, Figure]]) -> Table:
+    """Make a table from rows of cells by heading. A column with nothing in it is left out."""
+    columns = [name for name in rows[0] if any(row.get(name) is not None for row in rows)]
+    return Table(columns, [[row.get(name) for name in columns] for row in rows])
 
 
 class Facts(NamedTuple):

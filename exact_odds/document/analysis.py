@@ -1,21 +1,31 @@
 """The odds of some bets on one coup, and the views of them that several questions share."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from exact_odds.bets.bet import Bet
+from exact_odds.bets.bet import LOSE, Bet, Line, has_envy
 from exact_odds.bets.expression import Expression
+from exact_odds.bets.settlement import Terms
 from exact_odds.catalog import catalog_tableau, load_bet
-from exact_odds.document import Block, Document, Fact, Result, Table, Tiles, data_of, shown
+from exact_odds.document import (
+    Block,
+    Document,
+    Fact,
+    Result,
+    Table,
+    Tiles,
+    data_of,
+    shown,
+    table_of,
+)
 from exact_odds.document.assumed import document_on
 from exact_odds.document.figures import (
     Chance,
     Figure,
     Fine,
-    InFull,
     Numeral,
     Root,
     Share,
@@ -23,10 +33,10 @@ from exact_odds.document.figures import (
     fine,
     in_full,
     numeral,
+    payout_text,
     percent_in_full,
     share,
 )
-from exact_odds.document.payouts import pays_summary
 from exact_odds.engine import Coups, joint, marginals
 from exact_odds.errors import LimitError, Problem, warn
 from exact_odds.game.game import OUTCOMES, label_of
@@ -125,9 +135,50 @@ def bet_title(key: str, bet: Bet) -> str:
     return bet.name if same else f"{bet.name} ({key})"
 
 
+def fixed_payout(line: Line, terms: Terms) -> Fraction:
+    """What the line pays to 1 with no jackpot, envy or multiplier."""
+    has_amounts = line.jackpot or line.envy
+    return terms.pays(line._replace(jackpot=Fraction(0), envy=Fraction(0)) if has_amounts else line)
+
+
+def posted_payout(line: Line, terms: Terms) -> str:
+    fixed = fixed_payout(line, terms)
+    text = payout_text(fixed, line.for_one)
+    if not line.jackpot:
+        return text
+    besides = "" if fixed == LOSE else f" + {text if fixed else 'the stake'}"
+    return f"{percent_in_full(line.jackpot)} of the jackpot{besides}"
+
+
 def bet_pays(key: str, analysis: Analysis, *, as_typed: bool = True) -> Numeral:
-    bet, terms = analysis.assumptions.bets[key], analysis.assumptions.terms_for(key)
-    return pays_summary(bet, analysis.bets[key], terms, as_typed=as_typed)
+    """Sum up what the bet pays in a few words. With `as_typed`, a "for 1" payout is repeated."""
+    bet, odds = analysis.assumptions.bets[key], analysis.bets[key]
+    terms = analysis.assumptions.terms_for(key)
+    winning = [
+        (line if as_typed else line._replace(for_one=False), pays)
+        for line, pays, weight in zip(bet.lines, odds.payouts, odds.weights, strict=False)
+        if pays > 0 and (weight or not odds.hit_frequency)
+    ]
+    if not winning:
+        return Numeral("nothing")
+    lines = [line for line, _ in winning]
+    if any(line.jackpot for line in lines):
+        top, _ = max(winning, key=lambda pair: pair[1])
+        text = f"up to {posted_payout(top, terms)}" if lines[1:] else posted_payout(top, terms)
+    else:
+        text = _fixed_summary(lines, terms)
+    if any(line.multiplied_by for line in lines):
+        text += ", multiplied"
+    return Numeral(f"{text}, with envy" if has_envy(bet) else text)
+
+
+def _fixed_summary(lines: Sequence[Line], terms: Terms) -> str:
+    wins = sorted({pays for line in lines if (pays := fixed_payout(line, terms)) > 0})
+    shown = wins[-1:] if len(wins) > 2 else wins
+    text = f"{' or '.join(map(in_full, shown))} to 1" if wins else "nothing"
+    if any(line.for_one and fixed_payout(line, terms) in shown for line in lines):
+        text += f" ({' or '.join(in_full(pays + 1) for pays in shown)} for 1)"
+    return f"up to {text}" if len(wins) > 2 else text
 
 
 def fee_notes(bets: Mapping[str, BetOdds]) -> list[str]:
@@ -150,11 +201,11 @@ def favor_notes(bets: Mapping[str, BetOdds], style: Style) -> list[str]:
 
 
 def outcomes_table(analysis: Analysis) -> Table:
-    rows: list[list[Figure]] = [
-        [label_of(name), numeral(odds.ways), Chance(odds.probability)]
-        for name, odds in analysis.outcomes.items()
+    rows: list[dict[str, Figure]] = [
+        {"Outcome": label_of(name), "Ways": numeral(ways), "Probability": Chance(probability)}
+        for name, (ways, probability) in analysis.outcomes.items()
     ]
-    return Table(("Outcome", "Ways", "Probability"), rows).without_empty_columns()
+    return table_of(rows)
 
 
 def _own_bets_note(analysis: Analysis, style: Style) -> list[str]:
@@ -169,17 +220,11 @@ def _own_bets_note(analysis: Analysis, style: Style) -> list[str]:
 
 def edges_blocks(analysis: Analysis, style: Style) -> list[Block]:
     bets = analysis.bets
-    rows: list[list[Figure]] = [
-        [
-            key,
-            bet_pays(key, analysis),
-            Chance(odds.hit_frequency),
-            *map(fine, (odds.house_edge, odds.house_edge_resolved)),
-        ]
-        for key, odds in bets.items()
-    ]
-    table = Table(("Bet", "Pays", "Wins", "House edge", "Without pushes"), rows)
-    blocks: list[Block] = [table]
+    rows: list[list[Figure]] = []
+    for key, odds in bets.items():
+        edges = Fine(odds.house_edge), fine(odds.house_edge_resolved)
+        rows.append([key, bet_pays(key, analysis), Chance(odds.hit_frequency), *edges])
+    blocks: list[Block] = [Table(("Bet", "Pays", "Wins", "House edge", "Without pushes"), rows)]
     blocks += fee_notes(bets) + favor_notes(bets, style) + _own_bets_note(analysis, style)
     blocks += [
         f"The {key} bet is offered on {style.text(Chance(odds.offer_frequency))} of these coups;"
@@ -201,17 +246,17 @@ def analysis_of(assumptions: Assumptions) -> Analysis:
     # The outcome has no key. It is counted with the bets, since most of them read only totals.
     selectors = {key: bet.selector for key, bet in assumptions.bets.items()}
     wanted: dict[str | None, Expression] = {None: assumptions.vocabulary.outcome}
-    found = marginals(wanted | selectors, shoe, assumptions.coups)
-    if not (total := sum(found[None].values())):
+    ways = marginals(wanted | selectors, shoe, assumptions.coups)
+    if not (total := sum(ways[None].values())):
         raise no_such_coup(assumptions)
     outcomes = {
-        name: odds_of(found[None].get(place, 0), total, assumptions)
+        name: odds_of(ways[None].get(place, 0), total, assumptions)
         for place, name in enumerate(outcome_names)
     }
-    bets = {key: odds_by_line(key, assumptions, found[key]) for key in assumptions.bets}
+    bets = {key: odds_by_line(key, assumptions, ways[key]) for key in assumptions.bets}
     for key, bet in assumptions.bets.items():
         if not bet.is_from_the_catalog:  # which keeps every published line
-            _warn_of_unreachable_lines(key, bet, found[key], assumptions.tableau)
+            _warn_of_unreachable_lines(key, bet, ways[key], assumptions.tableau)
     return Analysis(assumptions, assumptions.shown_ways(total), outcomes, bets)
 
 
@@ -237,12 +282,6 @@ def _warn_of_unreachable_lines(
                 " always matches first."
             )
             warn(Problem(text, (where,), "bets", ("line", place)))
-
-
-def net_win(bet: Bet, line: LineOdds) -> Fraction:
-    """What the line pays to 1. It is shown in full, unless it is an average over multipliers."""
-    is_average = any(each.multiplied_by for each in bet.lines if each.name == line.name)
-    return line.pays if is_average else InFull(line.pays)
 
 
 def statistics_facts(odds: BetOdds) -> list[tuple[str, Figure]]:

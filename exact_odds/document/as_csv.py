@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
 
 from exact_odds.document import Document
-from exact_odds.document.figures import Numeral, Style
+from exact_odds.document.figures import Figure, Style, is_number
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d*([.,]\d*)?([eE][+-]?\d+)?%?")
@@ -15,6 +15,10 @@ _SIGNED_NUMBER = re.compile(r"[+-]\d*([.,]\d*)?([eE][+-]?\d+)?%?")
 def as_literal(text: str) -> str:
     """Mark a user's text so that no spreadsheet runs it as a formula."""
     return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def cell_text(figure: Figure, style: Style) -> str:
+    return style.text(figure) if is_number(figure) else as_literal(style.text(figure))
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
@@ -27,7 +31,5 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 def write(document: Document, style: Style) -> Iterator[str]:
     columns, rows = document.flat_table()
     yield csv_text([list(map(as_literal, columns))])
-    for cells in rows:
-        is_text = [isinstance(cell, str) and not isinstance(cell, Numeral) for cell in cells]
-        texts = zip(map(style.text, cells), is_text, strict=True)
-        yield csv_text([[as_literal(text) if guard else text for text, guard in texts]])
+    for row in rows:
+        yield csv_text([[cell_text(figure, style) for figure in row]])

@@ -1,14 +1,14 @@
 """Writes JSON, or one figure by its dotted path there. An exact figure has a fraction too."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import Any
 
 from exact_odds.catalog import bet_names
 from exact_odds.document import SCHEMA, Document, as_html, as_latex, as_markdown
-from exact_odds.document.as_csv import as_literal
+from exact_odds.document.as_csv import cell_text
 from exact_odds.document.figures import (
     Figure,
     Numeral,
@@ -17,7 +17,6 @@ from exact_odds.document.figures import (
     Style,
     as_number,
     exact_text,
-    is_number,
 )
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError
@@ -29,7 +28,7 @@ def write(document: Document, style: Style) -> Iterator[str]:
     yield "\n"
 
 
-def plain(value: object) -> object:
+def plain(value: Any) -> object:
     """Convert a figure, or a tree of them, to JSON's own types."""
     if value is None or type(value) in (str, int, float, bool):
         return value
@@ -48,22 +47,18 @@ def plain(value: object) -> object:
         return str(value)
     if isinstance(value, dict):
         return {str(key): plain(part) for key, part in value.items()}
-    return [plain(part) for part in value] if _is_list(value) else value  # type: ignore[attr-defined]
+    return [plain(part) for part in value] if _is_list(value) else value
 
 
 def _is_list(value: object) -> bool:
     return isinstance(value, Sequence | Iterator) and not isinstance(value, str | Share | Root)
 
 
-def pieces(value: object, indent: str = "") -> Iterator[str]:
+def pieces(value: Any, indent: str = "") -> Iterator[str]:
     """Yield indented JSON, keeping on one line any list or object that holds only single values."""
-    if isinstance(value, dict) and not all(map(_is_single, value.values())):
+    if isinstance(value, dict) and not _all_single(value.values()):
         brackets, parts = "{}", ((json.dumps(key) + ": ", part) for key, part in value.items())
-    elif isinstance(value, Iterator) or (
-        isinstance(value, Sequence)
-        and _is_list(value)
-        and not all(map(_is_single, islice(value, 20)))
-    ):
+    elif isinstance(value, Iterator) or (_is_list(value) and not _all_single(islice(value, 20))):
         brackets, parts = "[]", (("", part) for part in value)
     else:
         yield json.dumps(plain(value))
@@ -75,8 +70,8 @@ def pieces(value: object, indent: str = "") -> Iterator[str]:
     yield f"\n{indent}{brackets[1]}"
 
 
-def _is_single(value: object) -> bool:
-    return value is None or isinstance(value, str | int | float)
+def _all_single(values: Iterable[object]) -> bool:
+    return all(value is None or isinstance(value, str | int | float) for value in values)
 
 
 class _Decimal:
@@ -104,11 +99,11 @@ def value_text(document: Document, path: str, format_name: str, style: Style) ->
     found = figure_at(document.data, path)
     if format_name == "json" and not isinstance(found, _Decimal):
         return json.dumps(plain(found))
-    text = style.text(figure := as_figure(found, style))
-    if format_name == "csv" and not is_number(figure):
-        return as_literal(text)
-    writer = {"html": as_html, "latex": as_latex, "markdown": as_markdown}.get(format_name)
-    return str(writer.escaped(text)) if writer else visible(text)
+    figure = as_figure(found, style)
+    if format_name == "csv":
+        return cell_text(figure, style)
+    escapes = {"html": as_html.escaped, "latex": as_latex.escaped, "markdown": as_markdown.escaped}
+    return escapes.get(format_name, visible)(style.text(figure))
 
 
 def _is_figure(node: object) -> bool:
@@ -123,23 +118,27 @@ def _parts(node: Any) -> dict[str, Any]:
     value = node.value if isinstance(node, Share) else node
     if isinstance(value, Enclosed):
         exact = None if value.exact is None else Numeral(value.exact)
-        return {
-            "exact": exact,
-            "decimal": _Decimal(value),
-            "error_bound": Numeral(value.error_bound),
-        }
+        bound = Numeral(value.error_bound)
+        return {"exact": exact, "decimal": _Decimal(value), "error_bound": bound}
     if isinstance(value, Fraction):
         return {"exact": Numeral(value), "decimal": _Decimal(value)}
     return {}
 
 
-def _one_level_down(start: str, parts: dict[str, Any], step: str) -> list[str]:
-    """Suggest paths on which `step` lies one level deeper, such as `session.ahead` for `ahead`."""
-    return [
-        f"{start}{key}.{step.lower()}"
+def _way_on(data: dict[str, Any], start: str, step: str, parts: dict[str, Any]) -> Text:
+    """Say what to do about a `step` that is not among the `parts` to which `start` leads."""
+    name = step.lower()
+    deeper = [  # such as session.ahead, for ahead
+        f"{start}{key}.{name}"
         for key, part in parts.items()
-        if key != "assumptions" and isinstance(part, dict) and step.lower() in part
-    ][:3]
+        if key != "assumptions" and isinstance(part, dict) and name in part
+    ]
+    if deeper:
+        return f"Did you mean {listed(map(repr, deeper[:3]), 'or')}?"
+    is_a_bet = "bets" in data and name in bet_names(all=True)
+    if is_a_bet and name not in data["assumptions"].get("bets", ()) and not nearest(step, parts):
+        return Phrase("Add {bets:{}}.", name)
+    return suggestion(step, list(parts)[:60]) if parts else "The path ends before it."
 
 
 def figure_at(data: dict[str, Any], path: str) -> Any:
@@ -153,14 +152,7 @@ def figure_at(data: dict[str, Any], path: str) -> Any:
         fits = [key for key in parts if f"{rest}.".lower().startswith(f"{key.lower()}.")]
         if not fits:
             step = rest.partition(".")[0]
-            hint = suggestion(step, list(parts)[:60]) if parts else "The path ends before it."
-            if deeper := _one_level_down(path.strip().removesuffix(rest), parts, step):
-                hint = f"Did you mean {listed(map(repr, deeper), 'or')}?"
-            fix: Text = hint
-            is_unchosen_bet = step.lower() in bet_names(all=True) and "bets" in data
-            is_unchosen_bet &= step.lower() not in data["assumptions"].get("bets", ())
-            if is_unchosen_bet and not deeper and not nearest(step, parts):
-                fix = Phrase("Add {bets:{}}.", step.lower())
+            fix = _way_on(data, path.strip().removesuffix(rest), step, parts)
             raise InputError.phrased(
                 "{value} {}: there is no {}. {}", quoted(path), quoted(step), fix
             )

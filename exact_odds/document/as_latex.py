@@ -7,17 +7,8 @@ from math import ceil
 from textwrap import wrap
 from typing import NamedTuple
 
-from exact_odds.document import (
-    Command,
-    Document,
-    Equation,
-    Facts,
-    Heading,
-    Items,
-    Table,
-    TextBlock,
-    panels,
-)
+from exact_odds.document import Command, Document, Equation, Facts, Heading, Items, Table, TextBlock
+from exact_odds.document.as_text import panels
 from exact_odds.document.figures import Style
 from exact_odds.wording import visible
 
@@ -71,10 +62,9 @@ def _breakable(text: str) -> str:
     def word(whole: str) -> str:
         if len(whole) <= _LONGEST_WORD:
             return escaped(whole)
-        pieces = re.findall(r"[^/]{1,5}/?|/", whole)
-        penalties = (0 if piece.endswith("/") else 200 for piece in pieces[:-1])
-        breaks = (rf"\penalty{penalty} " for penalty in penalties)
-        return "".join(map("".join, zip(map(escaped, pieces), [*breaks, ""], strict=True)))
+        *pieces, last = map(escaped, re.findall(r"[^/]{1,5}/?|/", whole))
+        broken = (rf"{piece}\penalty{0 if piece.endswith('/') else 200} " for piece in pieces)
+        return "".join([*broken, last])
 
     return " ".join(map(word, visible(text).split(" ")))
 
@@ -133,10 +123,8 @@ def _tabulars(
                 used = 0
             pages[-1].append(latex)
             used += height
-    for page in pages:
-        yield "\n".join(
-            [rf"\begin{{tabular}}{{{alignment}}}", *top, *page, *rule, r"\end{tabular}"]
-        )
+    opening = rf"\begin{{tabular}}{{{alignment}}}"
+    return ("\n".join([opening, *top, *page, *rule, r"\end{tabular}"]) for page in pages)
 
 
 def _table(table: Table, style: Style) -> Iterator[str]:

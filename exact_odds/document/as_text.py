@@ -1,18 +1,9 @@
 """Plain text that fits 80 columns, unless one figure alone is wider."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
-from exact_odds.document import (
-    Command,
-    Document,
-    Equation,
-    Facts,
-    Heading,
-    Items,
-    Table,
-    TextBlock,
-    panels,
-)
+from exact_odds.document import Command, Document, Equation, Facts, Heading, Items, Table, TextBlock
 from exact_odds.document.figures import Style
 from exact_odds.wording import visible
 
@@ -64,27 +55,28 @@ def _table(table: Table, style: Style) -> list[str]:
     rows = [[visible(style.text(cell)) for cell in row] for row in (table.columns, *table.rows)]
     numeric = table.numeric_columns()
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    if (
-        not numeric[-1]
-        and (room := WIDTH - sum(widths[:-1]) - 2 * len(widths[:-1])) >= _NARROWEST_PROSE
-    ):
+    room = WIDTH - sum(width + 2 for width in widths[:-1])  # for the last column
+    if not numeric[-1] and room >= _NARROWEST_PROSE:
         widths[-1] = min(widths[-1], room)
     elif not numeric[0]:
         widths[0] = min(widths[0], WIDTH // 2)
     gap = 1 if sum(widths) + 2 * len(widths[1:]) > WIDTH >= sum(widths) + len(widths[1:]) else 2
-    lines: list[str] = []
+    alignments = [">" if is_numeric else "<" for is_numeric in numeric]
+    lines = []
     for panel in panels(widths, gap, WIDTH):
+        layout = (" " * gap).join(f"{{:{alignments[at]}{widths[at]}}}" for at in panel)
         for row in (rows[0], ["-" * width for width in widths], *rows[1:]):
-            lines += _row([(row[at], widths[at], numeric[at]) for at in panel], gap)
+            cells = [_wrapped(row[at], widths[at]) for at in panel]
+            lines += [layout.format(*line).rstrip() for line in zip_longest(*cells, fillvalue="")]
         lines.append("")
     return lines[:-1]
 
 
-def _row(cells: Sequence[tuple[str, int, bool]], gap: int) -> Iterator[str]:
-    parts = [_wrapped(text, width) for text, width, _ in cells]
-    for depth in range(max(map(len, parts))):
-        padded = (
-            format(part[depth] if part[depth:] else "", f"{'>' if right else '<'}{width}")
-            for part, (_, width, right) in zip(parts, cells, strict=True)
-        )
-        yield (" " * gap).join(padded).rstrip()
+def panels(widths: Sequence[int], gap: int, room: int) -> list[list[int]]:
+    """Split a table's columns into groups that fit the page. Each repeats the first column."""
+    groups = [[0]]
+    for column in range(1, len(widths)):
+        if groups[-1][1:] and sum(widths[at] + gap for at in groups[-1]) + widths[column] > room:
+            groups.append([0])
+        groups[-1].append(column)
+    return groups

@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 from exact_odds.bets.bet import (
-    Bet,
     follows_tie_pays,
     has_envy,
     has_jackpot,
@@ -73,9 +72,9 @@ def tags_as_typed(tags: Mapping[str, int]) -> str:
 
 
 def rules_fact(game: Game, tableau: Tableau) -> Fact:
-    return (
-        Fact("tableau", "Tableau", tableau.name) if game.draws else Fact("game", "Game", game.name)
-    )
+    if game.draws:
+        return Fact("tableau", "Tableau", tableau.name)
+    return Fact("game", "Game", game.name)
 
 
 def rules_data(game: Game, tableau: Tableau) -> dict[str, Any]:
@@ -94,10 +93,6 @@ def meter_text(terms: Terms) -> str:
     )
 
 
-def _paytable_text(key: str, bet: Bet) -> str:
-    return f"{str(bet.paytable).replace(';', ',')} for {key}"
-
-
 def assumed_facts(assumptions: Assumptions) -> list[Fact]:
     shoe, terms, bets = assumptions.full_shoe, assumptions.terms, assumptions.bets.values()
     facts = [Fact("shoe", "Shoe", str(shoe))]
@@ -107,9 +102,12 @@ def assumed_facts(assumptions: Assumptions) -> list[Fact]:
         removed = labelled_text(removed_counts(assumptions))
         facts.append(Fact("removed", "Removed", f"{removed}, leaving {assumptions.shoe}"))
     facts.append(rules_fact(assumptions.game, assumptions.tableau))
-    # A key such as lucky-6-b already says which paytable it has.
-    chosen = {k: bet for k, bet in assumptions.bets.items() if bet.paytable}
-    if paytables := [_paytable_text(k, bet) for k, bet in chosen.items() if k == base_key(k, bet)]:
+    paytables = [
+        f"{bet.paytable.replace(';', ',')} for {key}"
+        for key, bet in assumptions.bets.items()
+        if bet.paytable and key == base_key(key, bet)  # a key such as lucky-6-b already says it
+    ]
+    if paytables:
         facts.append(Fact("paytables", "Paytable", listed(paytables)))
     if any(map(follows_tie_pays, bets)):
         facts.append(Fact("tie_pays", "Tie pays", f"{in_full(terms.tie_pays)} to 1"))
@@ -171,29 +169,23 @@ def as_typed(assumptions: Assumptions, options: Options) -> dict[str, Any]:
     """The options by keyword, as text for a command line. A shoe file's counts are written out."""
     shoe = assumptions.full_shoe
     decks = "inf" if shoe.infinite else shoe.decks
-    values: dict[str, Any] = (
-        {"decks": decks} if decks else {"shoe": labelled_text(shoe.composition)}
-    )
-    player, banker = map(cards_text, assumptions.start)
-    read = {
-        "remove": labelled_text(removed_counts(assumptions)),
-        "player": player,
-        "banker": banker,
-    }
+    typed: dict[str, Any] = {"decks": decks} if decks else {"shoe": labelled_text(shoe.composition)}
     given = {
         **options.as_given,
         "pays": options.seen_as(PayoutOptions).pays,
-        **{keyword: text or None for keyword, text in read.items()},
+        "remove": labelled_text(removed_counts(assumptions)) or None,
+        "player": cards_text(assumptions.start.player) or None,
+        "banker": cards_text(assumptions.start.banker) or None,
     }
     for name in sorted(given.keys() - {"decks", "shoe", "sheet"}):
-        if isinstance(value := given[name], Mapping):
-            is_a_file = name != "bets" or isinstance(value.get("line"), list | tuple)
-            value = [value] if is_a_file else [f"{k}={_argument(v)}" for k, v in value.items()]
-        several = isinstance(value, Iterable) and not isinstance(value, str | Tableau)
-        values[name] = [
-            _argument(each) for each in (value if several else [value]) if each is not None
-        ]
-    return values
+        values = given[name]
+        if isinstance(values, Mapping):
+            is_a_file = name != "bets" or isinstance(values.get("line"), list | tuple)
+            values = [values] if is_a_file else [f"{k}={_argument(v)}" for k, v in values.items()]
+        elif isinstance(values, str | Tableau) or not isinstance(values, Iterable):
+            values = [values]
+        typed[name] = [_argument(value) for value in values if value is not None]
+    return typed
 
 
 def _argument(value: object) -> str:
@@ -201,6 +193,6 @@ def _argument(value: object) -> str:
         return str(value.get("name", "FILE"))
     if isinstance(value, Fraction):  # with its slash, a fraction reads as a share
         return f"{value.numerator}/{value.denominator}"
-    return (
-        os.fspath(value) if isinstance(value, os.PathLike) else str(getattr(value, "name", value))
-    )
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    return str(getattr(value, "name", value))

@@ -90,27 +90,25 @@ def positive_money(amount: Enclosed, style: Style) -> str:
 
 
 def fee_stated(assumptions: Assumptions) -> Fact:
-    each = [
+    paid = [
         f"{amount_text(amount * fee)} on {key} ({percent_in_full(fee)})"
         for key, amount in assumptions.wagers.items()
         if (fee := assumptions.bets[key].fee)
     ]
-    text = f"{listed(each)}, paid on top of the wager and counted in every figure"
-    return Fact("fee", "Fee", fees(assumptions), text if each else None)
+    text = f"{listed(paid)}, paid on top of the wager and counted in every figure"
+    return Fact("fee", "Fee", fees(assumptions), text if paid else None)
 
 
-def figure_records(data: Mapping[str, Any], prefix: str = "") -> Iterator[dict[str, Figure]]:
+def figure_records(data: Mapping[Any, Any], prefix: str = "") -> Iterator[dict[str, Figure]]:
     """Yield a CSV row for each figure, named by its path in the JSON."""
     for key, figure in data.items():
         if isinstance(figure, Mapping | list):
             parts = dict(enumerate(figure)) if isinstance(figure, list) else figure
-            yield from figure_records(
-                {str(at): each for at, each in parts.items()}, f"{prefix}{key}."
-            )
+            yield from figure_records(parts, f"{prefix}{key}.")
         elif figure is not None:
             inner = figure.value if isinstance(figure, Share) else figure
             bound = inner.error_bound if isinstance(inner, Enclosed) else 0.0
-            yield {"figure": prefix + key, "value": figure, "error_bound": Numeral(bound)}
+            yield {"figure": f"{prefix}{key}", "value": figure, "error_bound": Numeral(bound)}
 
 
 def rebate_stated(tiers: Tiers) -> list[Fact]:

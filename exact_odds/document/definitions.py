@@ -35,16 +35,22 @@ def _present(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value}
 
 
-def _line_extras(line: Line) -> dict[str, Any]:
-    partly = line.pays is not None and LOSE < line.pays < 0
-    return _present(
-        {
-            "loses": partly and line.pays and percent_in_full(-line.pays),
-            "jackpot": line.jackpot and percent_in_full(line.jackpot),
-            "envy": line.envy and in_full(line.envy),
-            "multiplied_by": line.multiplied_by and line.multiplied_by.text,
-        }
-    )
+def _line_data(line: Line, pays: str | None) -> dict[str, Any]:
+    """A line's fields, with its payout spelled as `pays`, and the optional ones that it has."""
+    fields = {"name": line.name, "when": line.when.text, "pays": pays}
+    optional = {
+        "loses": line.pays and LOSE < line.pays < 0 and percent_in_full(-line.pays),
+        "jackpot": line.jackpot and percent_in_full(line.jackpot),
+        "envy": line.envy and in_full(line.envy),
+        "multiplied_by": line.multiplied_by and line.multiplied_by.text,
+    }
+    return {**fields, "commission": line.commission, **_present(optional)}
+
+
+def _exact_payout(line: Line) -> str:
+    if line.pays is None:
+        return "tie_pays"
+    return "lose" if line.pays < 0 else str(line.pays)
 
 
 def _bet_extras(bet: Bet) -> dict[str, Any]:
@@ -56,20 +62,7 @@ def _bet_extras(bet: Bet) -> dict[str, Any]:
 
 
 def bet_data(bet: Bet) -> dict[str, Any]:
-    lines = [
-        {
-            "name": line.name,
-            "when": line.when.text,
-            "pays": "tie_pays"
-            if line.pays is None
-            else "lose"
-            if line.pays < 0
-            else str(line.pays),
-            "commission": line.commission,
-            **_line_extras(line),
-        }
-        for line in bet.lines
-    ]
+    lines = [_line_data(line, _exact_payout(line)) for line in bet.lines]
     offered = bet.offered.text if bet.offered else None
     return {"name": bet.name, "offered": offered, **_bet_extras(bet), "lines": lines}
 
@@ -95,18 +88,7 @@ def _typed_payout(line: Line) -> str | None:
 
 def bet_fields(bet: Bet) -> dict[str, Any]:
     """A mapping shaped like the bet's file."""
-    lines = [
-        _present(
-            {
-                "name": ln.name,
-                "when": ln.when.text,
-                "pays": _typed_payout(ln),
-                "commission": ln.commission,
-            }
-        )
-        | _line_extras(ln)
-        for ln in bet.lines
-    ]
+    lines = [_present(_line_data(line, _typed_payout(line))) for line in bet.lines]
     about = {
         "name": bet.name,
         "rule": bet.rule,
@@ -126,9 +108,7 @@ def payout_as_typed(line: Line) -> str:
 
 def paytables_data(bet: Bet) -> dict[str, dict[str, Any]]:
     """The bet's named paytables, as its file would have them."""
-    return {
-        table.name: _present(
-            {"pays": list(map(payout_as_typed, table.lines)), "source": table.source}
-        )
-        for table in bet.paytables
-    }
+    tables = {}
+    for name, lines, source in bet.paytables:
+        tables[name] = _present({"pays": list(map(payout_as_typed, lines)), "source": source})
+    return tables

@@ -1,7 +1,7 @@
 """Figures, kept exact until they are written."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from decimal import MIN_EMIN, ROUND_HALF_UP, ROUND_UP, Context, Decimal
 from fractions import Fraction
 from math import isqrt, sqrt
@@ -238,17 +238,17 @@ class Style(NamedTuple):
         if isinstance(figure, Chance) and (not part or (self.is_slight(part) and not self.exact)):
             return self.one_in(part)
         digits = self.decimals(part) if part else 0
-        return (self if digits == self.digits else self._replace(digits=digits)).text(
-            Share(*figure)
-        )
+        return self._replace(digits=digits).text(Share(*figure))
 
-    def _certain(self, ends: list[Figure], middle: Figure) -> str:
-        """Write a bounded figure with only the digits on which its two ends agree."""
+    def _certain(self, bounded: Enclosed, kind: Callable[[Fraction], Figure]) -> str:
+        """Write a bounded figure of this kind, with only the digits on which its two ends agree."""
+        if bounded.exact is not None:
+            return self.text(kind(bounded.exact))
         for digits in range(self.digits, -1, -1):
-            low, high = map(Style().with_digits(digits).text, ends)
-            if low == high:
-                return low
-        return f"about {Style().with_digits(0).text(middle)}"
+            style = Style().with_digits(digits)
+            if (text := style.text(kind(bounded.low))) == style.text(kind(bounded.high)):
+                return text
+        return f"about {Style().with_digits(0).text(kind(bounded.value))}"
 
     def _rounded(self, number: Fraction | float, scale: int = 1) -> str:
         digits = self.digits
@@ -267,30 +267,20 @@ class Style(NamedTuple):
 
     def _to_decimals(self, figure: Figure) -> str:
         if isinstance(figure, Enclosed):
-            if figure.exact is not None:
-                return self.text(figure.exact)
-            return self._certain([figure.low, figure.high], figure.value)
+            return self._certain(figure, Fraction)
         if isinstance(figure, Root):
-            if isinstance(square := figure.square, Enclosed):
-                low, high, middle = (
-                    max(x, Fraction(0)) for x in (square.low, square.high, square.value)
-                )
-                return self._certain([Root(low), Root(high)], Root(middle))
+            if isinstance(figure.square, Enclosed):
+                return self._certain(figure.square, lambda square: Root(max(square, Fraction(0))))
             scale = 10 ** (self.digits + 1)  # one more digit decides the rounding exactly
-            return rounded(Fraction(isqrt(int(square * scale**2)), scale), self.digits)
-        if isinstance(figure, Fine) and not isinstance(figure.value, Enclosed):
-            return self._fine(figure, Fraction(figure.value))
+            return rounded(Fraction(isqrt(int(figure.square * scale**2)), scale), self.digits)
         if isinstance(figure, Share):
-            if isinstance(inner := figure.value, Enclosed):
-                low_end, high_end, value = (
-                    figure._replace(value=x) for x in (inner.low, inner.high, inner.value)
-                )
-                return (
-                    self._certain([low_end, high_end], value) if inner.bound else self.text(value)
-                )
-            if self.exact and isinstance(inner, Fraction):
-                return exact_text(inner)
-            return self._rounded(inner, scale=100) + figure.percent_sign
+            if isinstance(figure.value, Enclosed):
+                return self._certain(figure.value, lambda value: figure._replace(value=value))
+            if isinstance(figure, Fine):
+                return self._fine(figure, Fraction(figure.value))
+            if self.exact and isinstance(figure.value, Fraction):
+                return exact_text(figure.value)
+            return self._rounded(figure.value, scale=100) + figure.percent_sign
         if isinstance(figure, InFull):
             return in_full(figure)
         if isinstance(figure, Fraction) and self.exact:

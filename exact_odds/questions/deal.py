@@ -14,7 +14,7 @@ from exact_odds.bets.expression import Expression, card_facts, table_detail
 from exact_odds.bets.facts import NEXT_CARDS, columns_of, turns_read
 from exact_odds.bets.settlement import Terms
 from exact_odds.catalog import BetSource, load_bet
-from exact_odds.document import Block, Document, Result, Table
+from exact_odds.document import Block, Document, Result, Table, table_of
 from exact_odds.document.assumed import cards_text, document_on, rules_data, rules_fact
 from exact_odds.document.figures import Figure, InFull, Style
 from exact_odds.errors import DetailError, InputError, NoEffectWarning, about, warn
@@ -97,16 +97,15 @@ class DealtCoup(Result):
         return columns_of(self.by_position, self.tableau)
 
     def document(self, style: Style) -> Document:
-        width = 3 if vocabulary_of(self.game).totals_count else 2
-        hands: list[list[Figure]] = [
-            [hand.title(), cards_text(cards), total_of(cards)] for hand, cards in self.hands.items()
-        ]
+        has_totals = vocabulary_of(self.game).totals_count
+        hands: list[dict[str, Figure]] = []
+        for hand, cards in self.hands.items():
+            total = total_of(cards) if has_totals else None
+            hands.append({"Hand": hand.title(), "Cards": cards_text(cards), "Total": total})
         result = "It is a tie" if self.winner == "tie" else f"{self.winner.title()} wins"
         struck = "" if self.struck is None else f" Struck: {struck_text(self.struck)}."
-        blocks: list[Block] = [
-            f"{result}. The coup takes {self.used} cards.{struck}",
-            Table(("Hand", "Cards", "Total")[:width], [row[:width] for row in hands]),
-        ]
+        sentence = f"{result}. The coup takes {self.used} cards.{struck}"
+        blocks: list[Block] = [sentence, table_of(hands)]
         if nets := {key: InFull(net) for key, net in self.nets.items()}:
             blocks.append(Table(("Bet", "Net"), list(nets.items())))
         data = self.as_data() | {"nets": dict(self.nets)}

@@ -1,8 +1,20 @@
 """Shows each line of a bet with its odds, followed by the bet's statistics."""
 
-from exact_odds.bets.bet import Bet, pays_amounts
+from collections.abc import Sequence
+from fractions import Fraction
+
+from exact_odds.bets.bet import (
+    LOSE,
+    Bet,
+    Line,
+    Multiple,
+    has_envy,
+    has_jackpot,
+    pays_amounts,
+    takes_commission,
+)
 from exact_odds.bets.settlement import Terms
-from exact_odds.document import Block, Document, Facts, Heading, Table, data_of
+from exact_odds.document import Block, Document, Facts, Heading, Table, data_of, table_of
 from exact_odds.document.analysis import (
     Analysis,
     analysis_data,
@@ -10,16 +22,102 @@ from exact_odds.document.analysis import (
     favor_notes,
     in_money,
     line_data,
-    net_win,
+    posted_payout,
     statistics,
     statistics_facts,
 )
-from exact_odds.document.assumed import document_on
-from exact_odds.document.figures import Against, Chance, Figure, Fine, Numeral, Style, numeral
-from exact_odds.document.payouts import line_payouts, payout_notes
+from exact_odds.document.assumed import document_on, meter_text
+from exact_odds.document.figures import (
+    Against,
+    Chance,
+    Figure,
+    Fine,
+    InFull,
+    Numeral,
+    Style,
+    amount_text,
+    in_full,
+    numeral,
+    payout_text,
+    percent_in_full,
+)
 from exact_odds.pricing.odds import BetOdds, LineOdds
 from exact_odds.questions import Question
 from exact_odds.questions.edges import analyze
+from exact_odds.wording import listed
+
+
+def net_win(bet: Bet, line: LineOdds) -> Fraction:
+    """What the line pays to 1. It is shown in full, unless it is an average over multipliers."""
+    is_average = any(other.multiplied_by for other in bet.lines if other.name == line.name)
+    return line.pays if is_average else InFull(line.pays)
+
+
+def line_payouts(bet: Bet, odds: BetOdds, terms: Terms, style: Style) -> list[Numeral]:
+    """Word each line's payout, ending with the losing remainder's."""
+
+    def payout(line: Line, priced: LineOdds) -> Numeral:
+        text = posted_payout(line, terms)
+        if line.multiplied_by:
+            text += ", multiplied"
+            text += f": {style.text(priced.pays)} on average" if priced.probability else ""
+        return Numeral(f"{text}; envy {amount_text(line.envy)}" if line.envy else text)
+
+    return [*map(payout, bet.lines, odds.lines), payout_text(LOSE)]
+
+
+def _weighted(table: Sequence[tuple[Multiple, int]]) -> str:
+    """List the choices in words, with their weights as the bet's file gives them."""
+    choices = listed([in_full(Fraction(each)) for each, _ in table], "or")
+    weights = [f"{weight:,}" for _, weight in table]
+    if len(set(weights)) == 1:
+        return f"{choices} (equally likely)" if table[1:] else choices
+    return f"{choices} (weighted {' : '.join(weights)})"
+
+
+def _multiplier_note(bet: Bet) -> str:
+    assert bet.multipliers
+    names_by_cards: dict[str, list[str]] = {}
+    for line in bet.lines:
+        if line.multiplied_by:
+            names_by_cards.setdefault(line.multiplied_by.text, []).append(line.name)
+    counted = "; ".join(f"{cards} for {listed(names)}" for cards, names in names_by_cards.items())
+    note = (
+        f"Before the deal, {_weighted(bet.multipliers.cards)} of the 52 cards are struck at random,"
+        f" each with its own multiplier of {_weighted(bet.multipliers.times)}. A win is multiplied"
+        f" once for each struck card, repeats included, among these: {counted}."
+    )
+    if takes_commission(bet):
+        note += " Commission is reckoned on the win before it is multiplied."
+    return note
+
+
+def payout_notes(bet: Bet, terms: Terms) -> list[str]:
+    """Write a paragraph each on the bet's fee, multipliers, jackpot and envy, where it has them."""
+    notes = []
+    stake = amount_text(terms.stake or Fraction(1))
+    if bet.fee:
+        notes.append(
+            f"A fee of {percent_in_full(bet.fee)} of the stake is paid on every bet and never"
+            " returned. Payouts are before the fee; contributions and the house edge are after"
+            " it, per unit staked. The RTP is per unit paid, fee included."
+        )
+    if bet.multipliers:
+        notes.append(_multiplier_note(bet))
+    if has_jackpot(bet):
+        notes.append(
+            f"The jackpot stands at {meter_text(terms)} and is won on a"
+            f" stake of {stake}. A line that pays only a share of it does not return the stake."
+        )
+    if has_envy(bet):
+        included = "With one seat, the figures include none."
+        if terms.seats > 1:
+            included = (
+                f"With {terms.seats:,} seats, the figures add what a stake of {stake} gets from"
+                f" the other {terms.seats - 1:,}."
+            )
+        notes.append(f"Envy is an amount paid to each other bettor on the bet. {included}")
+    return notes
 
 
 def _lines_table(bet: Bet, odds: BetOdds, terms: Terms, style: Style, with_ways: bool) -> Table:
@@ -36,8 +134,7 @@ def _lines_table(bet: Bet, odds: BetOdds, terms: Terms, style: Style, with_ways:
             "True odds against": against and Numeral(f"{against} to 1"),
         }
 
-    rows = list(map(row, odds.lines, line_payouts(bet, odds, terms, style)))
-    return Table(list(rows[0]), [list(cells.values()) for cells in rows]).without_empty_columns()
+    return table_of(list(map(row, odds.lines, line_payouts(bet, odds, terms, style))))
 
 
 def bet_blocks(

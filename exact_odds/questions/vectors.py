@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import cycle, islice, product
 
 import numpy as np
@@ -51,7 +50,6 @@ from exact_odds.questions.deal import (
 
 _MOST_VALUES = 15
 MAX_MISTAKES = 5_000  # the most that are tried for one bet
-_coup_from = lru_cache(maxsize=256)(coup_from)  # every bet has the coups of the chart
 
 
 @dataclass(frozen=True)
@@ -111,7 +109,7 @@ def vectors(options: VectorOptions) -> Vectors:
     """
     assumptions = assume(options, in_money=True)
     if assumptions.game.draws:
-        orders = _coups_for_the_chart(assumptions.shoe, assumptions.tableau).copy()
+        orders = _coups_for_the_chart(assumptions.shoe, assumptions.tableau)
     else:
         steps = _ranking_steps(assumptions)
         orders = [cards for step in steps for cards in _examples(step, assumptions).values()]
@@ -150,9 +148,9 @@ def _with_struck_cards(
             distinct = list(dict.fromkeys(dealt.cards))
             for bet in assumptions.bets.values():
                 counted = [DECK[number - 1] for number in cards_counted(dealt, bet) if number]
-                for cards in (
-                    (*([card] for card in distinct), [*dict.fromkeys(counted)]) if counted else ()
-                ):
+                if not counted:
+                    continue
+                for cards in [*([card] for card in distinct), list(dict.fromkeys(counted))]:
                     turn = dealt.cards.index(cards[0]) if len(cards) == 1 else "all"
                     uses = sum(card in cards for card in counted)
                     case = (bet.name, line_of(dealt, bet), len(dealt.player), turn, uses)
@@ -214,7 +212,7 @@ class _Collection:
         game, tableau = self.assumptions.game, self.assumptions.tableau
         if (known := tuple(map(self.assumptions.shoe.detail.blur, cards))) in self.coups:
             return
-        coup = self.coups[known] = _coup_from(known, game, tableau)
+        coup = self.coups[known] = coup_from(known, game, tableau)
         for name in {*coup.columns, *NEXT_CARDS}:  # no bet reads a card past the last
             self.columns.setdefault(name, []).extend(coup.columns.get(name, [0]))
 
@@ -250,9 +248,7 @@ class _Collection:
                 for place, cards in examples.items():
                     if self._unmet([alike[place]]):
                         self.add(cards)
-                alike = [
-                    condition for place, condition in enumerate(alike) if place not in examples
-                ]
+                alike = [alike[at] for at in range(len(alike)) if at not in examples]
         return impossible
 
     def _unmet(self, conditions: list[Expression]) -> list[Expression]:
@@ -313,7 +309,6 @@ def _in_shoe_order(coup: Coup, game: Game, tableau: Tableau) -> list[Card]:
     return [cards[at] for at in dealing_order(tableau, len(coup.player) > 2, len(coup.banker) > 2)]
 
 
-@lru_cache(maxsize=1)
 def _coups_for_the_chart(shoe: Shoe, tableau: Tableau) -> list[list[Card]]:
     """List coups that reach every pair of two-card totals and every cell of the chart."""
     reached: set[object] = set()

@@ -14,7 +14,7 @@ from exact_odds.batch import house_edges, line_ways, outcome_ways
 from exact_odds.game.cards import BY_CARD
 from exact_odds.options.shared import OddsOptions
 from exact_odds.pricing.assumptions import assume
-from exact_odds.questions.report.dossier import dossier_of
+from exact_odds.questions.report.dossier import examples_of
 from exact_odds.questions.simulate.dealing import Dealt, shuffled
 from tests import naive, naive_games as brute
 
@@ -175,7 +175,7 @@ def test_simulated_shoes_keep_the_printed_card_out():
 
 def test_a_reports_examples_can_be_dealt():
     options = OddsOptions(shoe=SHOE, **OPTIONS)
-    examples = dossier_of(assume(options), Fraction(19, 20), options).bets["b"].examples
+    examples = examples_of("b", assume(options))
     possible = {
         (
             brute.hit(BET, coup)[0],

@@ -16,6 +16,7 @@ from scipy.stats import binom
 from exact_odds import Shoe, report
 from exact_odds.document import Table
 from exact_odds.document.figures import Style
+from exact_odds.questions.report.parts import Section
 from exact_odds.questions.report.workbook import render
 from tests import naive
 
@@ -112,7 +113,7 @@ def test_text_too_long_for_a_cell_is_continued():
     text = "🐉1" * 30_000
     blocks = [Table(["a", "b", "c"], [["x", "y", text]])]
     sheet = openpyxl.load_workbook(
-        io.BytesIO(render("Report", [("a\x01", blocks)], Style()))
+        io.BytesIO(render("Report", [Section("a\x01", blocks)], Style()))
     ).active
     pieces = [cell.value for cell in sheet[3][2:]]
     assert max(map(units, pieces)) <= 32_767

@@ -1,7 +1,7 @@
 """Writes the proof script, which deals every draw by itself and shares no code with the engine."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from textwrap import fill
 from typing import Any
@@ -24,6 +24,7 @@ MAX_DEALS = 12_000_000  # the kinds of card, to the power of the cards in a coup
 _WIDTH = 100
 _READS_RANKS = re.compile(r"\.(rank|number|face|pair)\b|\b(same_rank|of_a_kind|straight)\b")
 _READS_SUITS = re.compile(r"[._](suit|suited|color)\b")
+_READS_CARDS = re.compile(r"\.(value|rank|number|face|pair|suit|suited|color)\b|sets_of|in_a_row")
 
 _OPENING = '''"""Checks the house edges that baccarat-odds {version} claims, with Python alone."""
 {assumptions}
@@ -144,9 +145,7 @@ def script_for(analysis: Analysis) -> str:
     paytables, code = _paytables(assumptions)
     ranking = ", ".join(map(Translator(["hand"], draws=False, printed=False), game.ranking))
     code += " " + ranking
-    has_cards = bool(
-        re.search(r"\.(value|rank|number|face|pair|suit|suited|color)\b|sets_of|in_a_row", code)
-    )
+    has_cards = bool(_READS_CARDS.search(code))
     turns = max(map(int, re.findall(r"shoe\[(\d)\]", code)), default=-1) + 1
     facts = shown(assumed_facts(assumptions)).pairs
     stated = "; ".join(f"{label}: {text}" for label, text in facts)
@@ -197,37 +196,26 @@ def _given(assumptions: Assumptions) -> str:
     parts = [f"({assumptions.given.text})"] if assumptions.given else []
     for (hand, order), card in placed(assumptions.start):
         name = f"{hand}.{('first', 'second', 'third')[order]}"
-        is_a_ten = card.value == 0 and card.rank != ANY_TEN
-        parts.append(
-            f"{name}.rank == {card.rank!r}" if is_a_ten else f"{name}.value == {card.value}"
-        )
+        fact = "rank" if card.value == 0 and card.rank != ANY_TEN else "value"
+        parts.append(f"{name}.{fact} == {getattr(card, fact)!r}")
         parts += [f"{name}.suit == {card.suit!r}"] if card.suit else []
     return " and ".join(parts)
-
-
-def _conditions(bet: Bet) -> list[str]:
-    return [
-        condition.text
-        for condition in (bet.offered, *(line.when for line in bet.lines))
-        if condition
-    ]
 
 
 def _detail_for(assumptions: Assumptions) -> Detail:
     """Decide whether the script must tell ranks and suits apart, and refuse too many deals."""
     shoe, game = assumptions.shoe, assumptions.game
 
-    def detail_read(bets: Iterable[Bet]) -> Detail:
-        conditions = (text for bet in bets for text in _conditions(bet))
+    def detail_read(bets: Collection[Bet]) -> Detail:
+        conditions = [line.when.text for bet in bets for line in bet.lines]
+        conditions += [bet.offered.text for bet in bets if bet.offered]
         text = " ".join([*game.ranking, _given(assumptions), *conditions])
         ranks, suits = bool(_READS_RANKS.search(text)), bool(_READS_SUITS.search(text))
         return Detail(ranks and shoe.detail.ranks, suits and shoe.detail.suits)
 
-    def deals(detail: Detail) -> int:
-        kinds = sum(count_of(shoe, card) > 0 for card in detail.labels().values())
-        return int(kinds**game.most_cards)
-
-    if (needed := deals(detail := detail_read(assumptions.bets.values()))) > MAX_DEALS:
+    detail = detail_read(assumptions.bets.values())
+    kinds = sum(count_of(shoe, card) > 0 for card in detail.labels().values())
+    if (needed := kinds**game.most_cards) > MAX_DEALS:
         on_suits = [key for key, bet in assumptions.bets.items() if detail_read([bet]).suits]
         cause = "these coups" if detail_read([]).suits else listed(on_suits)
         raise LimitError(
@@ -281,16 +269,11 @@ def _coups(assumptions: Assumptions, ranking: str) -> str:
     game, tableau = assumptions.game, assumptions.tableau
     if not game.draws:
         return _WITHOUT_DRAWS.format(cards=game.most_cards, ranking=ranking)
-    in_turn = (
-        "(PRINTED, opening[1]), opening[0::2]"
-        if tableau.printed
-        else "opening[0::2], opening[1::2]"
-    )
-    return _PUNTO_BANCO.format(
-        opening=3 if tableau.printed else 4,
-        hands=in_turn,
-        or_tied=" or p == b" if tableau.two_card_tie_ends_coup else "",
-    )
+    opening, hands = 4, "opening[0::2], opening[1::2]"
+    if tableau.printed:
+        opening, hands = 3, "(PRINTED, opening[1]), opening[0::2]"
+    or_tied = " or p == b" if tableau.two_card_tie_ends_coup else ""
+    return _PUNTO_BANCO.format(opening=opening, hands=hands, or_tied=or_tied)
 
 
 def _paytables(assumptions: Assumptions) -> tuple[str, str]:
@@ -309,10 +292,11 @@ def _paytables(assumptions: Assumptions) -> tuple[str, str]:
         if len(in_one_line) <= _WIDTH:
             table.append(in_one_line)
         else:
-            lines = (
+            table.append(f"        {_literal(key)}: [")
+            table += [
                 f"            ({test}, {net}),  # {_literal(name)}" for test, net, name in rows
-            )
-            table += [f"        {_literal(key)}: [", *lines, "        ],"]
+            ]
+            table.append("        ],")
     guard = []
     if given := _given(assumptions):
         guard = [f"    if not ({python(given)}):  # only such coups count", "        return {}"]

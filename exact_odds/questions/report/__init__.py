@@ -26,7 +26,8 @@ from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.questions import Question
 from exact_odds.questions.report.bet_section import bet_parts
 from exact_odds.questions.report.dossier import Dossier, dossier_of
-from exact_odds.questions.report.parts import SUMMARY_COLUMNS, Code, Live, Part, Section
+from exact_odds.questions.report.parts import SUMMARY_COLUMNS, Code, Part, Section
+from exact_odds.questions.scores import scores_of
 from exact_odds.questions.tableau import CHART_LEGEND, chart_table, opening_rules
 from exact_odds.reading.files import Source, extension
 from exact_odds.reading.numbers import Number, read_rate
@@ -109,9 +110,8 @@ def _rendered(output: Source, options: ContentOptions) -> bytes:
     dossier = dossier_of(assumptions, options.confidence, options)
     sections = sections_of(dossier, QUESTION.command_line(typed), style)
     head = (ContentOptions.prepared_by, ContentOptions.revision, ContentOptions.date)
-    if pairs := [
-        (each.label, getattr(options, each.keyword)) for each in head if each.keyword in options
-    ]:
+    given = [option for option in head if option.keyword in options]
+    if pairs := [(option.label, getattr(options, option.keyword)) for option in given]:
         sections[0].blocks.insert(0, Facts(pairs))
     return render(options.title, sections, style)
 
@@ -136,10 +136,11 @@ QUESTION = Question(
 
 def sections_of(dossier: Dossier, command: str, style: Style) -> list[Section]:
     analysis, draws = dossier.analysis, dossier.analysis.assumptions.game.draws
-    rules = _rules_with_draws(dossier) if draws else _rules_without_draws(analysis)
+    rules = _rules_with_draws(analysis) if draws else _rules_without_draws(analysis)
     sections = [_summary(analysis, command, style), Section("The game", rules)]
     for key, bet in analysis.assumptions.bets.items():
-        sections.append(Section(bet_title(key, bet), bet_parts(key, dossier, style)))
+        parts = bet_parts(key, dossier, style)
+        sections.append(Section(bet_title(key, bet), parts, analysis.bets[key], dossier.z))
     return sections
 
 
@@ -150,7 +151,7 @@ def _summary(analysis: Analysis, command: str, style: Style) -> Section:
         pays = bet_pays(key, analysis)
         rows.append([bet_title(key, bet), pays, *map(figures.get, SUMMARY_COLUMNS)])
     parts: list[Part] = [
-        Live("summary", Table(("Bet", "Pays", *SUMMARY_COLUMNS.values()), rows)),
+        Table(("Bet", "Pays", *SUMMARY_COLUMNS.values()), rows),
         *fee_notes(analysis.bets),
         *favor_notes(analysis.bets, style),
         Heading("Assumptions"),
@@ -208,24 +209,24 @@ def _digests(assumptions: Assumptions) -> list[Part]:
     ]
 
 
-def _rules_with_draws(dossier: Dossier) -> list[Part]:
-    tableau = dossier.analysis.assumptions.tableau
+def _rules_with_draws(analysis: Analysis) -> list[Part]:
+    tableau = analysis.assumptions.tableau
     order = "Cards go to Player, Banker, Player, Banker"
     if tableau.printed:
         order = "Player's first card is printed, so cards go to Banker, Player, Banker"
     scores: list[list[Figure]] = [
         [str(player), *(Chance(odds.probability) for odds in row)]
-        for player, row in enumerate(dossier.scores.scores)
+        for player, row in enumerate(scores_of(analysis.assumptions).scores)
     ]
     return [
         "An ace is worth 1, two to nine their face value, and tens and faces 0. A hand's total is"
         f" the sum of its values modulo 10. {order}; after any third cards, the higher total wins.",
-        *_shoe_parts(dossier.analysis.assumptions.shoe),
+        *_shoe_parts(analysis.assumptions.shoe),
         Heading(f"Drawing chart: {tableau.name}"),
         " ".join(filter(None, (tableau.rule, opening_rules(tableau), CHART_LEGEND))),
         Chart("grid", chart_table(tableau)),
         Heading("Outcomes"),
-        outcomes_table(dossier.analysis),
+        outcomes_table(analysis),
         Heading("Final totals"),
         "The probability of each Player total (down) against each Banker total (across).",
         Chart("heat", Table(["Player", *map(str, VALUES)], scores)),

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from exact_odds.document import Chart, Facts, Heading, Table, Tiles
 from exact_odds.document.figures import Figure, Share, Style, is_number
-from exact_odds.questions.report.parts import Code, Live, Part, Section
+from exact_odds.questions.report.parts import Code, Part, Section
 
 _SECURITY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _LONGEST_UNBROKEN, _LONGEST_PHRASE = 34, 20
@@ -53,19 +53,17 @@ def render(report_title: str, sections: Sequence[Section], style: Style) -> byte
     )
     links = element("nav")
     body = element("body", element("h1", report_title), links)
-    for place, (title, blocks) in enumerate(sections):
-        links.append(element("a", title, href=f"#part-{place}"))
+    for place, section in enumerate(sections):
+        links.append(element("a", section.title, href=f"#part-{place}"))
         links[-1].tail = " "
-        parts = (part for block in blocks for part in elements_of(block, style))
-        body.append(element("section", element("h2", title), *parts, id=f"part-{place}"))
+        parts = (part for block in section.blocks for part in elements_of(block, style))
+        body.append(element("section", element("h2", section.title), *parts, id=f"part-{place}"))
     page = tostring(element("html", head, body, lang="en"), "unicode", method="html")
     return f"<!DOCTYPE html>\n{page}\n".encode(errors="backslashreplace")
 
 
 def elements_of(block: Part, style: Style) -> list[Element]:
     """Draw one part of a report as HTML."""
-    if isinstance(block, Live):
-        return elements_of(block.block, style)
     if isinstance(block, Heading):
         return [element("h3", block.text)]
     if isinstance(block, Tiles):
@@ -128,11 +126,7 @@ def _chart(chart: Chart, style: Style) -> list[Element]:
 
         return [_table(table, style, "heat", shade)]
     if chart.kind == "band":
-        rows = [
-            (int(str(coups)), _amount(low), _amount(exact), _amount(high))
-            for coups, low, exact, high, _ in table.rows
-        ]
-        return [_figure(chart.title, _band(chart.title, rows)), _table(table, style)]
+        return [_band(chart), _table(table, style)]
     values = []
     for row, size in zip(table.rows, chart.sizes, strict=True):
         if size is not None:
@@ -140,17 +134,13 @@ def _chart(chart: Chart, style: Style) -> list[Element]:
     # The bars carry their figures, so a table of nothing else would only repeat them.
     shown = [_table(table, style)] if len(table.columns) > 2 or not values else []
     for start in range(0, len(values), _BARS_A_CHART):
-        picture = _bars(chart.title, values, slice(start, start + _BARS_A_CHART))
-        shown.append(_figure(f"{chart.title} (continued)" if start else chart.title, picture))
+        shown.append(_bars(chart.title, values, slice(start, start + _BARS_A_CHART)))
     return shown
 
 
-def _figure(caption: str, picture: Element) -> Element:
-    return element("figure", element("figcaption", caption), picture)
-
-
-def _svg(title: str, height: float, parts: Sequence[Element]) -> Element:
-    return element("svg", *parts, viewBox=f"0 0 {_WIDTH} {height}", role="img", aria_label=title)
+def _figure(title: str, height: float, parts: Sequence[Element], note: str = "") -> Element:
+    picture = element("svg", *parts, viewBox=f"0 0 {_WIDTH} {height}", role="img", aria_label=title)
+    return element("figure", element("figcaption", title + note), picture)
 
 
 def _text(text: str, x: float, y: float, anchor: str) -> Element:
@@ -193,13 +183,15 @@ def _bars(title: str, values: Sequence[tuple[str, str, float]], part: slice) -> 
         ]
     height = len(rows) * _BAR_SPACING + 2
     axis = element("path", d=f"M{zero:.1f} 0V{height}", class_="axis")
-    return _svg(title, height, [*parts, axis])
+    return _figure(title, height, [*parts, axis], " (continued)" if part.start else "")
 
 
-def _band(title: str, rows: Sequence[tuple[int, float, float, float]]) -> Element:
-    """Draw the RTP bands, evenly spaced. Each row is (coups, low, exact RTP, high)."""
+def _band(chart: Chart) -> Element:
+    """Draw the RTP bands, evenly spaced. A row starts with the coups, low, exact RTP and high."""
+    rows = chart.table.rows
+    lows, exact, highs = ([_amount(row[column]) for row in rows] for column in (1, 2, 3))
     left, right, top, bottom = 64, _WIDTH - 44, 10, 150
-    ticks = _ticks(min(min(row[1:4]) for row in rows), max(max(row[1:4]) for row in rows))
+    ticks = _ticks(min(lows + exact), max(highs + exact))
 
     def y(value: float) -> float:
         return bottom - (value - ticks[0][0]) / (ticks[-1][0] - ticks[0][0]) * (bottom - top)
@@ -208,11 +200,11 @@ def _band(title: str, rows: Sequence[tuple[int, float, float, float]]) -> Elemen
     for value, label in ticks:
         parts.append(element("path", d=f"M{left} {y(value):.1f}H{right}", class_="rule"))
         parts.append(_text(label, left - 8, y(value) + 4, "end"))
-    parts.append(element("path", d=f"M{left} {y(rows[0][2]):.1f}H{right}", class_="axis"))
-    for place, (coups, low, _, high) in enumerate(rows):
+    parts.append(element("path", d=f"M{left} {y(exact[0]):.1f}H{right}", class_="axis"))
+    for place, (row, low, high) in enumerate(zip(rows, lows, highs, strict=True)):
         x = left + (place + 0.5) * (right - left) / len(rows)
         size = {"x": x - 22, "y": y(high), "width": 44, "height": max(y(low) - y(high), 1)}
         parts.append(element("rect", class_="gain", **size))
-        parts.append(_text(f"{coups:,} coups", x, bottom + 18, "middle"))
-    parts.append(_text("Exact", right + 6, y(rows[0][2]) + 4, "start"))
-    return _svg(title, bottom + 24, parts)
+        parts.append(_text(f"{row[0]:,} coups", x, bottom + 18, "middle"))
+    parts.append(_text("Exact", right + 6, y(exact[0]) + 4, "start"))
+    return _figure(chart.title, bottom + 24, parts)

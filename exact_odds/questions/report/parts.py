@@ -1,6 +1,6 @@
 """Defines the parts that a report has, beyond the blocks that any document may have."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from exact_odds.document import Chart, Facts, Heading, Table
 from exact_odds.pricing.odds import BetOdds
@@ -22,18 +22,11 @@ class Code(str):
     """Text that a reader would type or copy, which the HTML page shows in a fixed-width font."""
 
 
-class Live(NamedTuple):
-    """A block whose cells a workbook's formulas read or compute. HTML shows just the block."""
-
-    role: Literal["summary", "fee", "paytable", "statistics"]
-    block: Facts | Table | Chart
-    odds: BetOdds | None = None  # the odds that a block of statistics shows
-    z: float = 0.0  # the volatility index is this many standard deviations
-
-
-Part = Heading | Facts | Table | Chart | Live | str
+Part = Heading | Facts | Table | Chart | str
 
 
 class Section(NamedTuple):
     title: str
     blocks: list[Part]
+    odds: BetOdds | None = None  # of the section's bet, if it has one, for a workbook's formulas
+    z: float = 0.0  # the bet's volatility index is this many standard deviations

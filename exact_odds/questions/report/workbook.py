@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, sqrt
@@ -12,7 +13,9 @@ import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from exact_odds.document import Chart, Facts, Heading, Table, Tiles
+from exact_odds.document.analysis import statistics
 from exact_odds.document.figures import (
+    LARGE_ODDS,
     Against,
     Chance,
     Figure,
@@ -21,13 +24,22 @@ from exact_odds.document.figures import (
     Root,
     Share,
     Style,
+    exact_text,
     is_number,
 )
-from exact_odds.document.spreadsheet import INPUT, write_text
-from exact_odds.questions.report.formulas import Address, Placed, bet_formulas, summary_formulas
-from exact_odds.questions.report.parts import PAYS, Live, Part, Section
+from exact_odds.document.spreadsheet import INPUT, statistic_formulas, write_text
+from exact_odds.pricing.odds import BetOdds
+from exact_odds.questions.report.parts import (
+    ODDS_AGAINST,
+    PAYS,
+    SUMMARY_COLUMNS,
+    VOLATILITY,
+    Part,
+    Section,
+)
 from exact_odds.wording import visible
 
+Address = tuple[int, int]  # row and column
 _BLUE, _ORANGE, _NAVY, _PALE = "#3C78B4", "#D9822B", "#1F4E79", "#CFE0F1"
 _CELL = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#DDE2E8"}
 _MOST_DECIMALS = 30  # in one of Excel's number formats
@@ -53,8 +65,7 @@ def _decimals(digits: int) -> str:
 
 
 def _column_count(part: Part) -> int:
-    block = part.block if isinstance(part, Live) else part
-    table = block.table if isinstance(block, Chart) else block
+    table = part.table if isinstance(part, Chart) else part
     return len(table.columns) if isinstance(table, Table) else 0
 
 
@@ -62,33 +73,40 @@ def render(report_title: str, sections: Sequence[Section], style: Style) -> byte
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"title": report_title})
-        sheets = []
-        for number, (title, blocks) in enumerate(sections, 1):
-            # The number keeps names apart after they lose what a sheet's name cannot hold.
-            name = re.sub(r"[\[\]:*?/\\'\"<>=]", "", visible(f"{number} {title}"))
-            # XlsxWriter would rewrite "SORT(" as a function, even in a reference to the sheet.
-            name = re.sub(r"(?<=\S)\(", " (", name)
-            sheet = _Sheet(book, _cut(name, _SHEET_NAME).strip(), blocks, style)
+        sheets, summary_rows = [], []
+        for number, (title, blocks, odds, z) in enumerate(sections, 1):
+            sheet = _Sheet(book, _sheet_name(number, title), blocks, style)
             sheet.line(f"{report_title}: {title}", bold=True, font_size=15, font_color=_NAVY)
             for block in blocks:
                 sheet.add(block)
             sheet.paginate()
             sheets.append(sheet)
-        bets = [sheet for sheet in sheets if "paytable" in sheet.placed]
-        for sheet in bets:
-            sheet.link(bet_formulas(sheet.placed, style))
-        if summary := sheets[0].placed.get("summary"):
-            sheets[0].link(summary_formulas(summary, [sheet.placed for sheet in bets]))
+            if odds:
+                _link_paytable(sheet, odds)
+                summary_rows.append(_link_statistics(sheet, odds, z))
+        for row, formulas in enumerate(summary_rows):
+            for column, formula in formulas.items():
+                sheets[0].link(column, formula, row)
     return content.getvalue()
 
 
+def _sheet_name(number: int, title: str) -> str:
+    # The number keeps names apart after they lose what a sheet's name cannot hold.
+    name = re.sub(r"[\[\]:*?/\\'\"<>=]", "", visible(f"{number} {title}"))
+    # XlsxWriter would rewrite "SORT(" as a function, even in a reference to the sheet.
+    name = re.sub(r"(?<=\S)\(", " (", name)
+    return _cut(name, _SHEET_NAME).strip()
+
+
 class _Sheet:
+    """Writes blocks down a sheet. Formulas then find the cells of figures by their labels."""
+
     def __init__(self, book: Any, name: str, blocks: Sequence[Part], style: Style) -> None:
         self.book, self.style, self.row = book, style, 0
         self.sheet = book.add_worksheet(name)
         self.heights: dict[int, float] = {}
         self.headings: list[int] = []
-        self.placed: dict[str, Placed] = {}
+        self.places: dict[str, Address] = {}  # the first figure beside or under each label
         self.figures: dict[Address, tuple[float | str, dict[str, Any]]] = {}  # value and format
         columns = max(map(_column_count, blocks))
         self.widths = [30, 34, *[(_PAGE_WIDTH - 64) / (columns - 2)] * (columns - 2)]
@@ -102,14 +120,13 @@ class _Sheet:
     def add(self, block: Part) -> None:
         if isinstance(block, Tiles):  # the statistics below have these, and follow the inputs
             return
-        if isinstance(block, Live):
-            self._live(block)
-        elif isinstance(block, Heading):
+        if isinstance(block, Heading):
             self.row += 1
             self.headings.append(self.row)
             self.line(block.text, bold=True, font_size=12, font_color=_NAVY)
         elif isinstance(block, Facts):
             for label, value in block.pairs:
+                self.places.setdefault(label, (self.row, 1))
                 self._cells([label, value], stretch=isinstance(value, str) and not is_number(value))
         elif isinstance(block, Table):
             self._table(block)
@@ -118,27 +135,29 @@ class _Sheet:
         else:
             self.line(block)
 
-    def _live(self, live: Live) -> None:
-        if live.role == "paytable":
-            self.line(_HOW_TO_CHANGE, italic=True)
-        first = self.row + (not isinstance(live.block, Facts))  # a table has a row of headings
-        placed = self.placed[live.role] = Placed(live, self.sheet.name, first)
-        self.add(live.block)
-        inputs = [placed.address("Fee")] if live.role == "fee" else []
-        if isinstance(live.block, Chart):
-            inputs = [placed.address(PAYS, row) for row in range(len(live.block.table.rows) - 1)]
-        for address in inputs:
-            value, look = self.figures[address]
-            self.sheet.write_number(*address, value, self.book.add_format(look | INPUT))
+    def address(self, label: str, row: int = 0) -> Address:
+        first, column = self.places[label]
+        return first + row, column
 
-    def link(self, formulas: Iterable[tuple[Address, str]]) -> None:
-        """Put formulas in the cells, keeping their values for programs that do not calculate."""
-        for address, formula in formulas:
-            if address in self.figures:
-                value, look = self.figures[address]
-                if isinstance(value, str):  # in a cell formatted as text, an edit would kill it
-                    look = look | {"num_format": "General"}
-                self.sheet.write_formula(*address, formula, self.book.add_format(look), value)
+    def cell(self, label: str, row: int = 0) -> str:
+        return str(xl_rowcol_to_cell(*self.address(label, row)))
+
+    def column(self, label: str, rows: int) -> str:
+        return f"{self.cell(label)}:{self.cell(label, rows - 1)}"
+
+    def shade(self, label: str, row: int = 0) -> None:
+        """Mark a figure as one that the reader may change."""
+        address = self.address(label, row)
+        value, look = self.figures[address]
+        self.sheet.write_number(*address, value, self.book.add_format(look | INPUT))
+
+    def link(self, label: str, formula: str, row: int = 0) -> None:
+        """Put a formula in a cell, keeping its value for programs that do not calculate."""
+        if (address := self.address(label, row)) in self.figures:
+            value, look = self.figures[address]
+            if isinstance(value, str):  # in a cell formatted as text, an edit would kill it
+                look = look | {"num_format": "General"}
+            self.sheet.write_formula(*address, formula, self.book.add_format(look), value)
 
     def paginate(self) -> None:
         """Break printed pages at headings, so that no chart is cut in two."""
@@ -227,14 +246,18 @@ class _Sheet:
         stretch = longest >= self.widths[last] and last < len(self.widths) - 1
         self._cells(table.columns, stretch=stretch, right=right, bold=True, bottom_color="#7D8896")
         first = self.row
+        for column, label in enumerate(table.columns):
+            self.places.setdefault(label, (first, column))
         for row in table.rows:
             self._cells(row, stretch=stretch, right=right)
         self.row += 1
         return first, self.row - 2
 
     def _chart(self, chart: Chart) -> None:
-        first, last = self._table(chart.table)
         columns = chart.table.columns
+        if PAYS in columns:
+            self.line(_HOW_TO_CHANGE, italic=True)
+        first, last = self._table(chart.table)
         if chart.kind in ("grid", "heat"):
             pale = self.book.add_format({"bg_color": _PALE})
             draws = {"type": "cell", "criteria": "==", "value": '"D"', "format": pale}
@@ -266,3 +289,49 @@ class _Sheet:
         picture.set_size({"width": 860, "height": rows * 20})
         self.sheet.insert_chart(self.row, 0, picture)
         self.row += rows + 1
+
+
+def _one_in(chance: str, style: Style) -> str:
+    digits = f"IF({chance}*{LARGE_ODDS}<=1,0,{style.digits})"
+    return f'IF({chance}=0,"never","1 in "&FIXED(1/{chance},{digits}))'
+
+
+def _link_paytable(sheet: _Sheet, odds: BetOdds) -> None:
+    """Write the formulas that lead from each line's ways and payout to its contribution."""
+    total = len(odds.lines)  # the row of the totals
+    if odds.fee:
+        sheet.shade("Fee")
+    for row, line in enumerate(odds.lines):
+        sheet.shade(PAYS, row)
+        chance, pays = sheet.cell("Probability", row), sheet.cell(PAYS, row)
+        if line.ways is None:
+            quotient = exact_text(line.probability)
+        else:  # over the stated total, so that a sum of 100% checks the ways
+            quotient = f"VALUE({sheet.cell('Ways', row)})/VALUE({sheet.cell('Ways', total)})"
+        sheet.link("Probability", quotient, row)
+        sheet.link("Chance", _one_in(chance, sheet.style), row)
+        sheet.link(ODDS_AGAINST, f"1/{chance}-1", row)
+        net = f"({pays}-{sheet.cell('Fee')})" if odds.fee else pays
+        sheet.link("Contribution", f"{chance}*{net}", row)
+    for label in ("Probability", "Contribution"):
+        sheet.link(label, f"SUM({sheet.column(label, total)})", total)
+
+
+def _link_statistics(sheet: _Sheet, odds: BetOdds, z: float) -> dict[str, str]:
+    """Write the formulas of the statistics. Return where the Summary finds each of its columns."""
+    total, labels = len(odds.lines), {fact.key: fact.label for fact in statistics(odds)}
+    chances, pays = sheet.column("Probability", total), sheet.column(PAYS, total)
+    fee = sheet.cell("Fee") if odds.fee else None
+    formulas = statistic_formulas(chances, pays, fee, edge=sheet.cell("House edge"))
+    formulas["house_edge"] = f"-{sheet.cell('Contribution', total)}"
+    formulas["standard_deviation"] = f"SQRT({sheet.cell('Variance')})"
+    # A multiplied line has one row, for its average win, and that does not give every statistic.
+    from_rows = replace(odds, multiplied=None)
+    for key, formula in formulas.items():
+        if (value := getattr(odds, key)) is not None and value == getattr(from_rows, key):
+            is_text = key.endswith("frequency") and sheet.style.is_slight(value)
+            sheet.link(labels[key], _one_in(formula, sheet.style) if is_text else formula)
+    index = next(label for label in sheet.places if label.startswith(VOLATILITY))
+    sheet.link(index, f"{z!r}*{sheet.cell('Standard deviation')}")
+    cells = {column: sheet.cell(labels[key]) for key, column in SUMMARY_COLUMNS.items()}
+    return {column: f"'{sheet.sheet.name}'!{cell}" for column, cell in cells.items()}
