@@ -5,7 +5,7 @@ Values that no draw gives are left out. Start with `walk`, which is the whole me
 form. `plans` chooses among the faster and more general forms of the same count.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -37,7 +37,7 @@ def joint(expressions: Sequence[Expression], shoe: Shoe, coups: Coups) -> Ways:
     """Count the ways of each tuple of values that the expressions can take together."""
     for expression in expressions:
         require_detail(expression, shoe.detail)
-    counted = _without_the_rest(tuple(expressions), shoe, coups)
+    counted = _plan(expressions, coups).ways(shoe, coups.showing)
     return _with_the_rest(counted, expressions, all_ways(shoe, coups))
 
 
@@ -49,15 +49,11 @@ def _with_the_rest(counted: Ways, expressions: Sequence[Expression], total: int)
     return {values: ways for values, ways in counted.items() if ways}
 
 
-def _without_the_rest(expressions: tuple[Expression, ...], shoe: Shoe, coups: Coups) -> Ways:
-    return _plan(expressions, coups).ways(shoe, coups.showing)
-
-
-def _plan(expressions: tuple[Expression, ...], coups: Coups) -> Plan:
+def _plan(expressions: Iterable[Expression], coups: Coups) -> Plan:
     given = coups.given
     if coups.showing.player[2:] or coups.showing.banker[2:]:
         given = all_of(given, thirds_drawn(coups.showing))
-    return plan_for(expressions, coups.tableau, given)
+    return plan_for(tuple(expressions), coups.tableau, given)
 
 
 @lru_cache(maxsize=4)
@@ -65,7 +61,7 @@ def all_ways(shoe: Shoe, coups: Coups) -> int:
     """Count the draws from this shoe that give any of these coups."""
     if coups == Coups(coups.tableau):
         return draws(shoe)
-    return sum(_without_the_rest((), shoe, coups).values())
+    return sum(_plan((), coups).ways(shoe, coups.showing).values())
 
 
 def bundles(expressions: Mapping[Name, Expression]) -> list[list[Name]]:
@@ -83,7 +79,7 @@ def marginals(
     total = all_ways(shoe, coups)
     for names in bundles(expressions):
         try:
-            plan = _plan(tuple(map(expressions.__getitem__, names)), coups)
+            plan = _plan([expressions[name] for name in names], coups)
             require_known(plan.detail, shoe.detail)
             counted = plan.marginals(shoe, coups.showing, total)
         except OddsError as error:

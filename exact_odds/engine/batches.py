@@ -50,10 +50,8 @@ class _Bundle:
         self.parts = [[sums.index(group)] for group in groups]
         # Player, Banker and Tie have five rows, but only three outcomes, of which one is the rest.
         if self.plan.grid.skip is None and 1 < len(outcomes) <= len(sums):
-            sums, self.parts = (
-                [(place,) for place in range(len(outcomes) - 1)],
-                [*map(list, groups)],
-            )
+            sums = [(place,) for place in range(len(outcomes) - 1)]
+            self.parts = [list(group) for group in groups]
         classes, degree = polynomial.classes, polynomial.degree
         of_column = classes.of_card[self.places].tolist()
         size = len(sums) * count_multisets(classes.size, degree)
@@ -87,7 +85,7 @@ def _term_by_term(
     """Do a kernel's work for a polynomial whose few terms would leave its matrices nearly empty."""
     counts = np.vstack([counts_by_class(rows, of_column, polynomial.classes.size), sizes])
     passes = np.hsplit(counts, range(_SHOES_A_PASS, len(rows), _SHOES_A_PASS))
-    ways = np.hstack([polynomial.evaluated(some) for some in passes])
+    ways = np.hstack([polynomial.factored.ways(some) for some in passes])
     return np.array([ways[list(group)].sum(axis=0) for group in sums])
 
 

@@ -100,9 +100,3 @@ def multisets_of(classes: int, size: int) -> Array:
     blocks = [smaller[: count_multisets(last + 1, size - 1)] for last in range(classes)]
     lasts = np.repeat(np.arange(classes, dtype=np.int8), [len(block) for block in blocks])
     return np.column_stack([np.concatenate(blocks), lasts])
-
-
-def grown(sorted_members: Array, classes: int) -> Array:
-    """Add each class in turn to each multiset. That gives `classes` sorted rows for each one."""
-    joining = np.tile(np.arange(classes, dtype=np.int8), len(sorted_members))
-    return np.sort(np.column_stack([sorted_members.repeat(classes, axis=0), joining]))

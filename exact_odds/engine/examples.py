@@ -9,9 +9,8 @@ import numpy as np
 
 from exact_odds.bets.expression import Expression
 from exact_odds.engine import Coups
-from exact_odds.engine.contraction import Contraction
 from exact_odds.engine.patterns import split_by_draws
-from exact_odds.engine.suits import Group, SuitSplit
+from exact_odds.engine.suits import Contraction, Group, SuitSplit
 from exact_odds.engine.totals import facts_of, possible_hands
 from exact_odds.engine.walk import Hand
 from exact_odds.game.cards import DECK, SUITS, Card

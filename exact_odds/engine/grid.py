@@ -68,8 +68,7 @@ class Grid:
     def __init__(self, patterns: tuple[Pattern, ...], skip: Values | None) -> None:
         self.patterns, self.skip = patterns, skip
         self.classes = CardClasses(fact.table for each in patterns for fact in each.facts)
-        self.turns = max((len(each.turns) for each in patterns), default=0)
-        self.widest = self.classes.size**self.turns
+        self.widest = self.classes.size ** max((len(each.turns) for each in patterns), default=0)
         self._operations = {p: operations_by_turns(p.occurs, *p.expressions) for p in patterns}
 
     @cached_property

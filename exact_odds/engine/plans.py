@@ -39,7 +39,9 @@ class Plan:
         self._on_totals = [each for each in expressions if reads_only_totals(each)]
         self._on_cards = [each for each in expressions if not reads_only_totals(each)]
         self._walkable = not self._on_cards and reads_only_totals(given)
+        self._totals = Totals(self._on_totals, tableau)
         self.detail = finest(map(detail_read, expressions))
+        self.rest = tuple(each.high for each in expressions)
 
     def ways(self, shoe: Shoe, showing: Coup = NO_CARDS) -> Ways:
         outcomes, ways = self._counted(shoe, showing)
@@ -62,14 +64,17 @@ class Plan:
     def _counted(self, shoe: Shoe, showing: Coup) -> tuple["_Outcomes", list[int]]:
         """Count by the first method that suits. Return the outcomes, and the ways of each."""
         if showing == NO_CARDS and self._walkable and (shoe.decks or shoe.infinite):
-            return self._walked[0], [on_fresh_decks(ways, shoe) for ways in self._walked[1]]
+            outcomes, vast_ways = self._walked
+            return outcomes, [on_fresh_decks(ways, shoe) for ways in vast_ways]
         if showing == NO_CARDS and self.polynomial:
             return self._of_polynomial, self.polynomial.ways(shoe)
-        if (on_grid := self.grid.ways(shoe, showing)) is None and showing != NO_CARDS:
+        on_grid = self.grid.ways(shoe, showing)
+        if on_grid is None and showing != NO_CARDS:  # then the cards showing become a condition
             given = all_of(self.given, starts_with(showing))
             return plan_for(self.expressions, self.tableau, given)._counted(shoe, NO_CARDS)
-        on_grid = self._split_for(shoe).ways(shoe) if on_grid is None else on_grid
-        return _Outcomes(self, map(self.values_of, on_grid)), list(on_grid.values())
+        if on_grid is None:
+            on_grid = self._split_for(shoe).ways(shoe)
+        return _Outcomes(self.rest, map(self.values_of, on_grid)), list(on_grid.values())
 
     def without_each_card(self, shoe: Shoe, places: Sequence[int]) -> list[Ways]:
         if self.polynomial:
@@ -85,16 +90,12 @@ class Plan:
     def _walked(self) -> tuple["_Outcomes", list[int]]:
         ways = Totals([self.given, *self.expressions], self.tableau).vast_ways
         given = {values[1:]: count for values, count in ways.items() if values[0]}
-        return _Outcomes(self, given), list(given.values())
+        return _Outcomes(self.rest, given), list(given.values())
 
     @cached_property
     def _of_polynomial(self) -> "_Outcomes":
         assert self.polynomial
-        return _Outcomes(self, map(self.values_of, self.polynomial.outcomes))
-
-    @cached_property
-    def _totals(self) -> Totals:
-        return Totals(self._on_totals, self.tableau)
+        return _Outcomes(self.rest, map(self.values_of, self.polynomial.outcomes))
 
     @cached_property
     def grid(self) -> "Grid":
@@ -109,15 +110,15 @@ class Plan:
         is_rest = self.expressions and self.values_of(skip) == self.rest
         return Grid(patterns, skip if is_rest else None)
 
-    @property
-    def rest(self) -> Values:
-        return tuple(each.high for each in self.expressions)
-
     @cached_property
     def polynomial(self) -> "Polynomial | None":
-        from exact_odds.engine.polynomial import polynomial_of
+        """The grid, collapsed into its polynomial; None if it has too many cells or outcomes."""
+        from exact_odds.engine.polynomial import Polynomial
 
-        return polynomial_of(self.grid)
+        try:
+            return Polynomial(self.grid) if self.grid.whole_is_in_reach else None
+        except LimitError:  # too many outcomes on a whole deck, though perhaps not on a given shoe
+            return None
 
     def _split_for(self, shoe: Shoe) -> "SuitSplit":
         from exact_odds.engine.suits import split_of
@@ -148,8 +149,8 @@ class Plan:
 class _Outcomes:
     """The tuples of values that a method counts, in the order in which it gives their ways."""
 
-    def __init__(self, plan: Plan, values: Iterable[Values]) -> None:
-        self.highest, self.values = plan.rest, list(values)
+    def __init__(self, highest: Values, values: Iterable[Values]) -> None:
+        self.highest, self.values = highest, list(values)
 
     @cached_property
     def places(self) -> list[list[tuple[int, list[int]]]]:
@@ -162,6 +163,4 @@ class _Outcomes:
         return [list(places.items()) for places in by_expression]
 
 
-@lru_cache(maxsize=128)
-def plan_for(expressions: tuple[Expression, ...], tableau: Tableau, given: Expression) -> Plan:
-    return Plan(expressions, tableau, given)
+plan_for = lru_cache(maxsize=128)(Plan)

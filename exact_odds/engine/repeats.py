@@ -13,7 +13,7 @@ from math import perm, prod
 from exact_odds.bets.expression import Expression, apply, card_fact, card_facts
 from exact_odds.engine import Coups, joint
 from exact_odds.engine.classes import CardClasses, sorted_by_swaps
-from exact_odds.engine.contraction import partitions
+from exact_odds.engine.suits import partitions
 from exact_odds.engine.totals import Values
 from exact_odds.game.cards import DECK
 from exact_odds.game.game import Position
