@@ -5,15 +5,15 @@ import re
 import warnings
 from decimal import Decimal
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import parse_qs
 
-from exact_odds.document import written
+from exact_odds.document import Result, written
 from exact_odds.document.figures import Style
 from exact_odds.document.files import Download
-from exact_odds.errors import InputError, NoEffectWarning, OddsError, OddsWarning
+from exact_odds.errors import InputError, NoEffectWarning, OddsError
 from exact_odds.fronts.calls import Request, call, log_keyword, served, served_names
-from exact_odds.fronts.screens import Screen, answered, problem_screen
+from exact_odds.fronts.screens import Caught, Screen, answered, our_warnings, problem_screen
 from exact_odds.questions import Question
 from exact_odds.reading import check_nesting, too_deep
 from exact_odds.reading.files import Inline, sealed
@@ -50,7 +50,7 @@ _SCREENS = {
     "page/search": ("design.search", "solve"),
     "page/effects": ("count.effects", "removal"),
     "page/count": ("count.simulated", "simulate"),
-    "page/session": ("session.planned", "session"),
+    "page/session": ("planned", "session"),
     "page/audit": ("audit.audited", "audit"),
     "page/preview": ("audit.preview", "audit"),
     "page/faults": ("audit.faults", "audit"),
@@ -106,10 +106,11 @@ def answer(route: str, body: bytes, upload: Inline | None = None) -> Answer:
             request = _request_of(body, may_be_a_log=bool(keyword))
             if upload and keyword:
                 request[keyword] = upload
-            if is_screen:
-                return _screen_answer(_screen(route, question, request), question, caught)
-            reply = _question_answer(call(question, request), question)
-            return reply._replace(warnings=tuple(dict.fromkeys(map(str, _our_warnings(caught)))))
+            result = _screen(route, question, request) if is_screen else call(question, request)
+            reply = _reply(result, question, caught)
+            if is_screen:  # whose warnings are in its body
+                return reply
+            return reply._replace(warnings=tuple(dict.fromkeys(map(str, our_warnings(caught)))))
     except OddsError as error:
         if is_screen:
             return Answer(400, json.dumps(problem_screen(error.problem, question.name)).encode())
@@ -139,23 +140,13 @@ def _screen(route: str, question: Question, request: Request) -> Screen | Downlo
     return screen
 
 
-def _our_warnings(caught: list[warnings.WarningMessage]) -> list[OddsWarning]:
-    return [warning.message for warning in caught if isinstance(warning.message, OddsWarning)]
-
-
-def _question_answer(result: Any, question: Question) -> Answer:
+def _reply(result: Download | Result | Screen, question: Question, caught: Caught) -> Answer:
     if isinstance(result, Download):
         return Answer(200, result.content, result.media_type, result.name)
-    pieces = written(question.document(result, Style()), "json", Style())
-    return Answer(200, "".join(pieces).encode())
-
-
-def _screen_answer(
-    screen: Screen | Download, question: Question, caught: list[warnings.WarningMessage]
-) -> Answer:
-    if isinstance(screen, Download):
-        return Answer(200, screen.content, screen.media_type, screen.name)
+    if isinstance(result, Result):
+        pieces = written(question.document(result, Style()), "json", Style())
+        return Answer(200, "".join(pieces).encode())
     # All the tools share the table's rules, so a rule that has no effect is not worth a warning.
-    problems = (w.problem for w in _our_warnings(caught) if not isinstance(w, NoEffectWarning))
+    problems = (w.problem for w in our_warnings(caught) if not isinstance(w, NoEffectWarning))
     notes = dict.fromkeys(problem_screen(problem, question.name)["error"] for problem in problems)
-    return Answer(200, json.dumps({"warnings": list(notes), **screen}).encode())
+    return Answer(200, json.dumps({"warnings": list(notes), **result}).encode())

@@ -124,7 +124,7 @@ def _entries_kept(output: Source, language: Language) -> dict[str, str] | None:
 
 
 def _one_line(command: str) -> str:
-    arguments = _with_dashes(_words(command))
+    arguments = _arguments(command)
     if any(word.startswith("--format") for word in arguments):
         raise InputError("a figure is escaped to suit its file, so it takes no --format. Drop it.")
     lines = run(arguments).strip().splitlines()
@@ -148,8 +148,7 @@ def _cited(text: str, file: Source) -> Iterator[tuple[Marker, Citation]]:
     @cache
     def output_of(command: str, indent: str, fence: str) -> str:
         with chdir(os.path.dirname(file) or "."):
-            arguments = _with_dashes(_words(command))
-            output = _fitted(run(arguments), arguments, indent, "" if is_html else fence)
+            output = _fitted_output(_arguments(command), indent, "" if is_html else fence)
         return output.replace("\n", line_end)
 
     for marker in markers_in(text, name):
@@ -159,19 +158,16 @@ def _cited(text: str, file: Source) -> Iterator[tuple[Marker, Citation]]:
         yield marker, Citation(name, marker.line, command, text[marker.start : marker.end], current)
 
 
-def _words(command: str) -> list[str]:
+def _arguments(command: str) -> list[str]:
+    """Split a marker's command. Its `decks=6` becomes `--decks=6`, and `exact=true`, `--exact`."""
     if len(command) > MAX_COMMAND:
         raise LimitError(f"a marker may hold up to {MAX_COMMAND:,} characters. Shorten it.")
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""  # for Windows paths
     try:
-        return list(lexer)
+        words = list(lexer)
     except ValueError:
         raise InputError("a quote in the marker is never closed. Close it.") from None
-
-
-def _with_dashes(words: list[str]) -> list[str]:
-    """Rewrite a marker's `decks=6` as `--decks=6`, and its `exact=true` as `--exact`."""
     arguments = []
     for before, word in pairwise(["", *words]):
         option = _OPTION.fullmatch(word)
@@ -185,9 +181,9 @@ def _with_dashes(words: list[str]) -> list[str]:
     return arguments
 
 
-def _fitted(output: str, arguments: list[str], indent: str, mark: str) -> str:
-    """Fit output into a document: one line stays inline, and several make a block."""
-    output = output.rstrip("\n")
+def _fitted_output(arguments: list[str], indent: str, mark: str) -> str:
+    """Fit a command's output into a document: one line stays inline, and several make a block."""
+    output = run(arguments).rstrip("\n")
     if CLOSING.search(output):
         raise InputError("the output holds a closing marker. Add --format markdown.")
     if "\n" not in output:
@@ -195,7 +191,7 @@ def _fitted(output: str, arguments: list[str], indent: str, mark: str) -> str:
     if not re.search("--format[ =](markdown|html)", " ".join(arguments).lower()):
         if not mark:  # the document is HTML
             return f"<pre>{html.escape(output)}</pre>"
-        fence = mark * max([3, *(len(run) + 1 for run in re.findall(f"{mark}+", output))])
+        fence = mark * max([3, *(len(marks) + 1 for marks in re.findall(f"{mark}+", output))])
         output = f"{fence}\n{output}\n{fence}"
     lines = [(indent + line).rstrip() for line in ("", *output.split("\n"), "")]
     return "\n".join(["", *lines, indent])
@@ -269,23 +265,21 @@ def cite(options: CiteOptions) -> list[Citation]:
 
 @taking(CiteOptions)
 def _cite(options: CiteOptions) -> int:
-    files, check = options.files, options.check
     citations, examples = _refreshed(options)
-    stale = [citation for citation in citations if citation.stale]
-    filtering = "-" in files and not check  # then standard output carries the document
+    stale, check = [citation for citation in citations if citation.stale], options.check
+    state = "stale" if check else "refreshed"
+    filtering = "-" in options.files and not check  # then standard output carries the document
     for citation in stale:
-        texts = (citation.found, citation.current)
-        change = "" if "\n" in "".join(texts) else ": {!r} -> {!r}".format(*texts)
-        state = "stale" if check else "refreshed"
-        click.echo(
-            f"{citation.file}:{citation.name or citation.line}: {state}{change}", err=filtering
-        )
-    summary = f"{len(stale)} of {len(citations)} citations {'stale' if check else 'refreshed'}."
+        old, new = citation.found, citation.current
+        change = "" if "\n" in old + new else f": {old!r} -> {new!r}"
+        place = f"{citation.file}:{citation.name or citation.line}"
+        click.echo(f"{place}: {state}{change}", err=filtering)
+    summary = f"{len(stale)} of {len(citations)} citations {state}."
     if examples:
         summary += f" Left {counted(examples, 'marker')} in code alone, as examples."
-    click.echo(
-        f"{summary} Run cite without --check." if check and stale else summary, err=filtering
-    )
+    if check and stale:
+        summary += " Run cite without --check."
+    click.echo(summary, err=filtering)
     return int(check and bool(stale))
 
 

@@ -44,9 +44,7 @@ class Command(click.Command):
         question = self.question
         opening = "Exact baccarat odds. " if question.name == MAIN else ""
         arguments = [f"{each.metavar}: {each.help}" for each in question.options if each.positional]
-        examples = "".join(
-            f"\n  {question.command} {example}" for example in question.examples.values()
-        )
+        examples = "".join(f"\n  {question.command} {line}" for line in question.examples.values())
         paragraphs = [f"{opening}{self.short_help} {question.help}", *arguments]
         self.help = "\n\n".join([*paragraphs, examples and f"\b{examples}"])
         super().format_help_text(ctx, formatter)
@@ -134,12 +132,11 @@ def _first_word(arguments: Sequence[str], name: str) -> int:
 def _parameter(option: Option[Any, Any]) -> click.Parameter:
     is_a_path = "FILE" in option.metavar or option.metavar == "LOG"
     kind = click.Path(readable=False) if is_a_path else None  # which makes the shell offer files
+    required = option.required
     if option.positional:
-        metavar = option.metavar if option.required else f"[{option.metavar}]"
+        metavar = option.metavar if required else f"[{option.metavar}]"
         count = -1 if option.repeatable else 1
-        return click.Argument(
-            [option.keyword], option.required, nargs=count, metavar=metavar, type=kind
-        )
+        return click.Argument([option.keyword], required, nargs=count, metavar=metavar, type=kind)
     names = [option.flag, option.keyword]
     if option.is_switch:
         return click.Option(names, is_flag=True, help=option.help)

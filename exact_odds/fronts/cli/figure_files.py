@@ -130,6 +130,4 @@ def commands_in(text: str) -> dict[str, str]:
                 raise InputError("the name is empty, or has stray white space. Correct it.")
             if not isinstance(command, str):
                 raise InputError("put its command in quotes, and its name too if that has a dot.")
-    return {
-        name: command.strip().removeprefix(PROGRAM).strip() for name, command in commands.items()
-    }
+    return {name: line.strip().removeprefix(PROGRAM).strip() for name, line in commands.items()}

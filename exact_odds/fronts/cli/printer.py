@@ -3,11 +3,10 @@
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
-from itertools import starmap, zip_longest
-from operator import eq
+from itertools import zip_longest
 from typing import Any
 
 import click
@@ -31,6 +30,12 @@ from exact_odds.wording import Naming, Phrase, as_flag, named, quoted, shell_wor
 
 _PATIENCE = 0.7  # seconds before the bar appears
 _LENGTH = 1_000
+_WHY_IDLE = {
+    "digits": "nothing here is rounded",
+    "exact": "no rounded figure here has an exact fraction",
+}
+
+View = Callable[[Style], Document]  # lays out one result
 
 
 def answer(question: Question, values: Mapping[str, Any]) -> int:
@@ -43,19 +48,18 @@ def answer(question: Question, values: Mapping[str, Any]) -> int:
             warned.add(text)
             say(f"Warning: {text}")
 
-    with (
-        guarded(),
-        warnings.catch_warnings(action="always", category=OddsWarning),
-        _naming_flags(naming),
-    ):
+    with guarded(), warnings.catch_warnings(action="always", category=OddsWarning):
         warnings.showwarning = show_warning
-        if question.prints:
-            return 0 if _print_answer(question, values, naming) else 1
-        outcome = question.call(**values)
-        if isinstance(outcome, str):
-            with whole_file("-") as stream:
-                stream.write(outcome.encode())
-        return outcome if isinstance(outcome, int) else 0
+        try:
+            if question.prints:
+                return 0 if _print_answer(question, values, naming) else 1
+            outcome = question.call(**values)
+            if isinstance(outcome, str):
+                with whole_file("-") as stream:
+                    stream.write(outcome.encode())
+            return outcome if isinstance(outcome, int) else 0
+        except OddsError as error:
+            raise type(error)(error.problem.worded(naming)) from None
 
 
 def _print_answer(question: Question, values: Mapping[str, Any], naming: Naming) -> bool:
@@ -64,27 +68,19 @@ def _print_answer(question: Question, values: Mapping[str, Any], naming: Naming)
     def options_of(record: type[Options]) -> dict[str, Any]:
         return {keyword: values[keyword] for keyword in values if keyword in record.declared()}
 
-    @contextmanager
-    def result_of(keywords: Mapping[str, Any]) -> Iterator[Result]:
-        with progress_bar(question.progress) as progress:
-            result = question.call(**keywords, **progress)
-        with result if isinstance(result, AbstractContextManager) else nullcontext(result) as found:
-            yield found
-
-    @contextmanager
-    def document_of(keywords: Mapping[str, Any]) -> Iterator[Document]:
-        with result_of(keywords) as result:
-            yield question.document(result, printer.style)
+    def ask(keywords: Mapping[str, Any]) -> AbstractContextManager[Result]:
+        with ExitStack() as bar:
+            result = question.call(**keywords, **_progress_keyword(question.progress, bar))
+        return result if isinstance(result, AbstractContextManager) else nullcontext(result)
 
     shown = question.shown_with(**options_of(question.shown_with)).seen_as(OutputOptions)
-    printer = Printer(question._replace(view=None) if shown.vary else question, shown, naming)
-    keywords = options_of(question.call.takes)
+    printer, keywords = Printer(question, shown, naming), options_of(question.call.takes)
     if shown.vary:
-        from exact_odds.fronts.cli.vary import varied_table
+        from exact_odds.fronts.cli.vary import VariedTable
 
-        return printer.show(varied_table(question, keywords, shown, document_of))
-    with result_of(keywords) as result:
-        return printer.show(result)
+        return printer.show(VariedTable(question, keywords, shown, ask, printer.style).document)
+    with ask(keywords) as result:
+        return printer.show(partial(question.document, result), is_stream=result.is_stream)
 
 
 def _as_typed(question: Question, keyword: str, example: str) -> str:
@@ -94,14 +90,6 @@ def _as_typed(question: Question, keyword: str, example: str) -> str:
     if option.positional:
         return f"the {option.label.lower()}"
     return f"{option.flag} {shell_word(example)}" if example else option.flag
-
-
-@contextmanager
-def _naming_flags(naming: Naming) -> Iterator[None]:
-    try:
-        yield
-    except OddsError as error:
-        raise type(error)(error.problem.worded(naming)) from None
 
 
 class Printer:
@@ -125,13 +113,13 @@ class Printer:
                 "--output: only report and proof write workbooks. Use --format csv and a .csv file."
             )
 
-    def show(self, result: Result) -> bool:
+    def show(self, view: View, *, is_stream: bool = False) -> bool:
         """Print the result, and say whether it passed, if it is of a check.
 
         A stream is read as it is written and may yet fail, so none of it is shown until it ends.
         """
-        document = self.question.document(result, self.style)
-        pieces, is_stream = self._pieces(document, self.style), result.is_stream
+        document = view(self.style)
+        pieces = self._pieces(document, self.style)
         if self.output is None and not is_stream:
             with writing("-"):
                 sys.stdout.writelines(pieces)
@@ -139,7 +127,7 @@ class Printer:
         else:
             with whole_file(self.output or "-") as stream:
                 stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
-        self._warn_of_idle_options(result, is_stream)
+        self._warn_of_idle_options(view, is_stream)
         return document.passed
 
     def _pieces(self, document: Document, style: Style) -> Iterable[str]:
@@ -149,45 +137,36 @@ class Printer:
 
         return [value_text(document, self.value, self.format, style) + "\n"]
 
-    def _warn_of_idle_options(self, result: Result, is_stream: bool) -> None:
+    def _warn_of_idle_options(self, view: View, is_stream: bool) -> None:
         """Warn of --digits or --exact if the output would be the same without it."""
-        style, others = self.style, {}
+        style, other_styles = self.style, {}
         if style.digits_are_given:
-            others["digits"] = style.with_digits(0 if style.digits else MAX_DECIMALS)
+            other_styles["digits"] = style.with_digits(0 if style.digits else MAX_DECIMALS)
         # Where --exact is an option of the call too, it also chooses the method.
         if style.exact and ExactOption.exact not in self.question.options:
-            others["exact"] = style._replace(exact=False)
-        for keyword, other in others.items():
-            if self.format == "json" if is_stream else self._is_the_same(result, other):
-                warn(Phrase("{} has no effect: {}.", named(keyword), self._why_idle(keyword)))
+            other_styles["exact"] = style._replace(exact=False)
+        is_json = self.format == "json"
+        for keyword, other in other_styles.items():
+            if is_json if is_stream else self._is_the_same(view, other):
+                reason = "JSON has every figure in full" if is_json else _WHY_IDLE[keyword]
+                warn(Phrase("{} has no effect: {}.", named(keyword), reason))
 
-    def _is_the_same(self, result: Result, other: Style) -> bool:
-        ours, theirs = (
-            self._pieces(self.question.document(result, style), style)
-            for style in (self.style, other)
-        )
-        return all(starmap(eq, zip_longest(ours, theirs)))
-
-    def _why_idle(self, keyword: str) -> str:
-        if self.format == "json":
-            return "JSON has every figure in full"
-        if keyword == "digits":
-            return "nothing here is rounded"
-        return "no rounded figure here has an exact fraction"
+    def _is_the_same(self, view: View, other: Style) -> bool:
+        ours, theirs = (self._pieces(view(style), style) for style in (self.style, other))
+        return all(piece == its_twin for piece, its_twin in zip_longest(ours, theirs))
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[dict[str, Callable[[int, int], None]]]:
-    """Yield the `progress` keyword for a call, which draws a bar; no keyword without a terminal."""
-    start, bars = time.monotonic(), list[Any]()
+def _progress_keyword(label: str, stack: ExitStack) -> dict[str, Callable[[int, int], None]]:
+    """Give a call its `progress`, which draws a bar on a terminal until `stack` closes."""
+    start = time.monotonic()
+    bar: Any = None
 
     def progress(done: int, total: int) -> None:
-        if not bars and time.monotonic() - start > _PATIENCE:
-            bar: Any = click.progressbar(length=_LENGTH, label=label, file=sys.stderr)
-            bars.append(stack.enter_context(bar))
-        for bar in bars:
-            if more := _LENGTH * done // total - bar.pos:
-                bar.update(more)
+        nonlocal bar
+        if bar is None and time.monotonic() - start > _PATIENCE:
+            bar = click.progressbar(length=_LENGTH, label=label, file=sys.stderr)
+            stack.enter_context(bar)
+        if bar is not None and (more := _LENGTH * done // total - bar.pos):
+            bar.update(more)
 
-    with ExitStack() as stack:
-        yield {"progress": progress} if label and sys.stderr and sys.stderr.isatty() else {}
+    return {"progress": progress} if label and sys.stderr and sys.stderr.isatty() else {}

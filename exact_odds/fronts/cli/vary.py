@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from exact_odds.document import Block, Document, Fact, Result, Table
 from exact_odds.document.as_json import as_figure, figure_at
 from exact_odds.document.figures import Numeral, Style
 from exact_odds.errors import InputError, LimitError, about, located
-from exact_odds.options import Option, split_values
+from exact_odds.options import split_values
 from exact_odds.options.shared import OutputOptions
 from exact_odds.questions import MAIN, Question
 from exact_odds.wording import quoted, shell_word, suggestion, visible
@@ -21,15 +20,30 @@ MAX_ROWS = 1_000
 # The keys of the assumptions that are not named as their options are.
 _STATED_AS = {"decks": "shoe", "remove": "removed", "pays": "paytables", "chip": "stake"}
 
-Ask = Callable[[Mapping[str, Any]], AbstractContextManager[Document]]
+Keywords = Mapping[str, Any]
+Ask = Callable[[Keywords], AbstractContextManager[Result]]
 
 
 class Varied:
     """An option, the name that it was called by, and the values that it takes in turn."""
 
-    def __init__(self, option: Option[Any, Any], name: str, listing: str) -> None:
+    def __init__(self, text: str, question: Question) -> None:
+        name, _, listing = text.partition("=")
+        name = name.strip().lower().removeprefix("--")
+        if not (values := split_values(listing)):
+            raise InputError(f'{quoted(text)} gives no values. Write one like "decks=1 6 8".')
+        if "," in values[0] and not values[1:] and ";" not in listing:
+            raise InputError(
+                f"{quoted(listing)} would be one value. Put spaces between the values."
+            )
+        can_vary = [each for each in question.options if not each.local and not each.is_switch]
+        by_flag = {option.flag.removeprefix("--"): option for option in can_vary}
+        by_keyword = {option.keyword: option for option in can_vary}
+        if not (option := by_flag.get(name) or by_keyword.get(name)):
+            cause = f"{question.command} has no option {quoted(name)} that can vary."
+            raise InputError(f"{cause} {suggestion(name, by_flag)}")
         self.option, self.name = option, name
-        self.values = [value.rstrip(",") for value in split_values(listing)]
+        self.values = [value.rstrip(",") for value in values]
         is_cut = ";" not in listing and re.search(r" (to|for|and|or|in|[=!<>]=?) ", listing)
         self.hint = " (--vary splits at spaces, unless there is a semicolon)" if is_cut else ""
 
@@ -38,29 +52,52 @@ class Row(NamedTuple):
     values: Sequence[str]  # of the varied options
     figures: dict[str, Any]  # by path
     assumed: dict[str, Fact]  # by key
-
-
-@dataclass(frozen=True)
-class VariedTable(Result):
-    varied: Sequence[Varied]
-    headings: Mapping[str, str]  # by path; "" if the path is to stand for itself
-    runs: Sequence[Row]
-    given: str  # the options that every row has, as on a command line
     passed: bool
+
+
+class VariedTable:
+    """Asks with each combination of the varied values, beside the `given` options."""
+
+    def __init__(
+        self, question: Question, given: Keywords, shown: OutputOptions, ask: Ask, style: Style
+    ) -> None:
+        with about("vary"):
+            self.varied = [Varied(text, question) for text in shown.vary]
+            _check(self.varied, question, given)
+        if not shown.value and question.name != MAIN:
+            raise InputError.phrased("{vary} needs a figure for each column. Add {value:PATH}.")
+        columns = dict(map(_read_column, shown.value))
+        hint = "".join({varied.hint for varied in self.varied})
+        self.runs: list[Row] = []
+        for values in product(*(varied.values for varied in self.varied)):
+            keywords, words = dict(given), []
+            for option, value in zip((each.option for each in self.varied), values, strict=True):
+                others = given.get(option.keyword, ())  # which a repeatable option keeps
+                keywords[option.keyword] = (*others, value) if option.repeatable else value
+                words += [option.flag, shell_word(value)]
+            with located(f"with {visible(' '.join(words))}{hint}"), ask(keywords) as result:
+                document = question.document(result, style)
+                figures = _figures(document, [*columns])
+            assumed = {fact.key: fact for fact in document.assumptions if fact.text is not None}
+            self.runs.append(Row(values, figures, assumed, document.passed))
+        # By path. A heading is "" if the path is to stand for itself.
+        self.headings = {path: "" for run in self.runs for path in run.figures} | columns
+        typed = {key: [*value] if type(value) is tuple else value for key, value in given.items()}
+        self.given = question.command_line(typed).removeprefix(question.command).strip()
 
     def document(self, style: Style) -> Document:
         names = [varied.name for varied in self.varied]
         labels = [varied.option.label for varied in self.varied]
         shared, differing = self._assumptions()
         data, records, rows, other_rows = [], [], [], []
-        for values, figures, assumed in self.runs:
+        columns = [*names, *(text or path for path, text in self.headings.items()), *differing]
+        for values, figures, assumed, _ in self.runs:
             data.append({"options": dict(zip(names, values, strict=True)), "values": figures})
             cells = [Numeral(value) if value.isdecimal() else value for value in values]
             shown = [as_figure(figures[p], style) if p in figures else None for p in self.headings]
             others = [assumed[key].text if key in assumed else None for key in differing]
             rows.append([*cells, *shown])
             other_rows.append([*cells, *others])
-            columns = [*names, *(text or path for path, text in self.headings.items()), *differing]
             records.append(dict(zip(columns, [*cells, *shown, *others], strict=True)))
         headings = [heading or _in_words(path) for path, heading in self.headings.items()]
         if headings[1:] and all(len(run.figures) == 1 for run in self.runs):
@@ -68,11 +105,10 @@ class VariedTable(Result):
             headings, rows = ["House edge"], [[c for c in row if c is not None] for row in rows]
         blocks: list[Block] = [Table([*labels, *headings], rows)]
         if differing:
-            blocks += [
-                "The rows also differ in these:",
-                Table([*labels, *differing.values()], other_rows),
-            ]
-        return Document({"rows": data}, shared, blocks, records, passed=self.passed)
+            blocks.append("The rows also differ in these:")
+            blocks.append(Table([*labels, *differing.values()], other_rows))
+        passed = all(run.passed for run in self.runs)
+        return Document({"rows": data}, shared, blocks, records, passed=passed)
 
     def _assumptions(self) -> tuple[list[Fact], dict[str, str]]:
         """Return the assumptions that all rows share, and the labels of those that differ.
@@ -92,49 +128,7 @@ class VariedTable(Result):
         return shared, differing
 
 
-def varied_table(
-    question: Question, given: Mapping[str, Any], shown: OutputOptions, ask: Ask
-) -> VariedTable:
-    """Ask with each combination of the varied values, beside the `given` options."""
-    with about("vary"):
-        varied = [_read_varied(text, question) for text in shown.vary]
-        _check(varied, question, given)
-    if not shown.value and question.name != MAIN:
-        raise InputError.phrased("{vary} needs a figure for each column. Add {value:PATH}.")
-    headings = dict(map(_read_column, shown.value))
-    runs, passed = [], True
-    hint = "".join({each.hint for each in varied})
-    for values in product(*(each.values for each in varied)):
-        chosen = list(zip((each.option for each in varied), values, strict=True))
-        place = " ".join(f"{option.flag} {shell_word(value)}" for option, value in chosen)
-        with located(f"with {visible(place)}{hint}"), ask(_with_values(given, chosen)) as document:
-            figures = _figures(document, [*headings] if shown.value else [])
-        assumed = {fact.key: fact for fact in document.assumptions if fact.text is not None}
-        runs.append(Row(values, figures, assumed))
-        passed &= document.passed
-    headings = dict.fromkeys((path for run in runs for path in run.figures), "") | headings
-    typed = {key: list(value) if type(value) is tuple else value for key, value in given.items()}
-    options = question.command_line(typed).removeprefix(question.command).strip()
-    return VariedTable(varied, headings, runs, options, passed)
-
-
-def _read_varied(text: str, question: Question) -> Varied:
-    name, _, listing = text.partition("=")
-    name = name.strip().lower().removeprefix("--")
-    if not (values := split_values(listing)):
-        raise InputError(f'{quoted(text)} gives no values. Write one like "decks=1 6 8".')
-    if "," in values[0] and not values[1:] and ";" not in listing:
-        raise InputError(f"{quoted(listing)} would be one value. Put spaces between the values.")
-    can_vary = [option for option in question.options if not option.local and not option.is_switch]
-    options = {option.flag.removeprefix("--"): option for option in can_vary}
-    by_keyword = {option.keyword: option for option in can_vary}
-    if not (option := options.get(name) or by_keyword.get(name)):
-        fix = suggestion(name, options)
-        raise InputError(f"{question.command} has no option {quoted(name)} that can vary. {fix}")
-    return Varied(option, name, listing)
-
-
-def _check(varied: Sequence[Varied], question: Question, given: Mapping[str, Any]) -> None:
+def _check(varied: Sequence[Varied], question: Question, given: Keywords) -> None:
     options = [each.option for each in varied]
     for option in options:
         if options.count(option) > 1:
@@ -157,17 +151,6 @@ def reads_standard_input(value: object) -> bool:
     if isinstance(value, list | tuple):
         return any(map(reads_standard_input, value))
     return str(value).rpartition("=")[2].strip() == "-"
-
-
-def _with_values(
-    given: Mapping[str, Any], chosen: Sequence[tuple[Option[Any, Any], str]]
-) -> dict[str, Any]:
-    """Add a row's values to the given options. A repeatable option keeps what it was given."""
-    keywords = dict(given)
-    for option, value in chosen:
-        others = given.get(option.keyword, ())
-        keywords[option.keyword] = (*others, value) if option.repeatable else value
-    return keywords
 
 
 def _read_column(text: str) -> tuple[str, str]:

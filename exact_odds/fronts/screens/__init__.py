@@ -5,6 +5,7 @@ Screens hold every figure as text, so the page rounds nothing. They may change w
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from warnings import WarningMessage
 
 from exact_odds.document import (
     Block,
@@ -23,7 +24,7 @@ from exact_odds.document.analysis import Analysis
 from exact_odds.document.assumed import assumed_facts
 from exact_odds.document.figures import Figure, Numeral, Style, in_full
 from exact_odds.document.files import Download
-from exact_odds.errors import InputError, Problem
+from exact_odds.errors import InputError, OddsWarning, Problem
 from exact_odds.fronts.calls import Request, call, checked
 from exact_odds.game.cards import Card
 from exact_odds.options import Option, Options
@@ -43,6 +44,7 @@ _BET_FIELDS = {
 _TOOLS = {"luck": "The patron's luck", "session": "Plan a session", "simulate": "Count a bet"}
 STYLE = Style(cents=True, tools=_TOOLS)
 Screen = dict[str, Any]
+Caught = list[WarningMessage]
 
 
 class DealtOption(Options):
@@ -82,6 +84,10 @@ def problem_screen(problem: Problem, question: str) -> Screen:
         "key": problem.key,
         "reason": worded(problem._replace(places=places)),
     }
+
+
+def our_warnings(caught: Caught) -> list[OddsWarning]:
+    return [warning.message for warning in caught if isinstance(warning.message, OddsWarning)]
 
 
 def ask(question: str, request: Request) -> Any:
@@ -154,6 +160,21 @@ def paytable(request: Request) -> Screen:
     return paytable_screen(analysis, request)
 
 
+def planned(request: Request) -> Screen:
+    """Make the screen of "Plan a session"."""
+    from exact_odds.questions.session import result as view  # on use, since it loads numpy
+
+    result = ask("session", request)
+    document = result.document(STYLE)
+    blocks, details = document.blocks, []
+    if isinstance(result, view.Session):
+        chart = view.final_nets(result.session.histogram, STYLE)
+        blocks = [view.session_tiles(result, STYLE), *view.in_words(result, STYLE), chart]
+        details = view.detail_blocks(result, STYLE)
+    cited = citation(document.assumptions, "session", request)
+    return {"blocks": blocks_of(blocks), "details": blocks_of(details), **cited}
+
+
 def amount(request: Request) -> Screen:
     """Read an amount that was typed with the browser's decimal mark, and write it plainly."""
     return {"plain": in_full(read_local_amount(str(request["text"]), str(request["mark"])))}
@@ -171,9 +192,8 @@ def answered(question: Question, request: Request) -> Screen | Download:
     """Answer any question from its form under More."""
     digits = None
     if "digits" not in question.call.takes.declared():  # so they only say how to show the result
-        digits = DigitsOption(
-            **checked(DigitsOption, {"digits": request.pop("digits", None)})
-        ).digits
+        keywords = checked(DigitsOption, {"digits": request.pop("digits", None)})
+        digits = DigitsOption(**keywords).digits
     if isinstance(result := call(question, request), Download):
         return result
     style = style_for(question.name).with_digits(digits)

@@ -81,15 +81,10 @@ def _with_other_bets(request: Request) -> Request:
     """Add the bets in `also`. The form's count is for its first bet; these get suggested ones."""
     if not (others := request.pop("also", None)):
         return request
-    key = key_of(request["bets"])
-    own = {
-        name: [f"{key}: {request[name]}"]
-        for name in ("tags", "trigger", "spread")
-        if name in request
-    }
-    return (
-        request | own | {"bets": [request["bets"], *others], "level": 2 if "tags" in own else None}
-    )
+    key, bets = key_of(request["bets"]), [request["bets"], *others]
+    count = [name for name in ("tags", "trigger", "spread") if name in request]
+    keyed = {name: [f"{key}: {request[name]}"] for name in count}
+    return request | keyed | {"bets": bets, "level": 2 if "tags" in keyed else None}
 
 
 def _packed(tally: Tally) -> Screen:
@@ -103,10 +98,8 @@ def _packed(tally: Tally) -> Screen:
 
 
 def _unpacked(packed: Screen, like: Tally) -> Tally:
-    arrays = []
-    for text, model in zip(
-        packed["arrays"], (like.shoes_by_coups, *like.sums.values()), strict=True
-    ):
+    arrays, models = [], (like.shoes_by_coups, *like.sums.values())
+    for text, model in zip(packed["arrays"], models, strict=True):
         content = zlib.decompressobj().decompress(base64.b64decode(text), model.nbytes)
         arrays.append(np.frombuffer(content, model.dtype).reshape(model.shape))
     coups, *sums = arrays

@@ -9,7 +9,7 @@ from exact_odds.document import Table
 from exact_odds.document.analysis import Analysis, headline
 from exact_odds.document.definitions import bet_fields
 from exact_odds.document.figures import Chance, Fine
-from exact_odds.errors import OddsError, OddsWarning
+from exact_odds.errors import OddsError
 from exact_odds.fronts.calls import Request
 from exact_odds.fronts.screens import (
     STYLE,
@@ -17,6 +17,7 @@ from exact_odds.fronts.screens import (
     ask,
     block_of,
     citation,
+    our_warnings,
     paytable_screen,
     problem_screen,
 )
@@ -71,7 +72,7 @@ def priced(request: Request) -> Screen:
     with warnings.catch_warnings(record=True, action="always") as caught:
         analysis: Analysis = ask("paytable", request)
     (odds,) = analysis.bets.values()
-    problems = (each.message.problem for each in caught if isinstance(each.message, OddsWarning))
+    problems = (warning.problem for warning in our_warnings(caught))
     lines = [(line.name, Chance(line.probability), Fine(line.contribution)) for line in odds.lines]
     return paytable_screen(analysis, request) | {
         "errors": {},

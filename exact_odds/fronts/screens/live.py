@@ -76,15 +76,16 @@ def follow(cards: Sequence[Card], game: Game, tableau: Tableau) -> Dealing:
         upcoming = cards[start : start + DRAW_SIZE]
         # Who takes the next card never hangs on that card, so any will do for those to come.
         whole = dealt(iter([*upcoming, *[Card("A")] * DRAW_SIZE]), game, tableau)
-        order = [Position(hand, at) for at in range(game.cards or 0) for hand in HANDS]
-        order = order or dealing_order(tableau, len(whole.player) > 2, len(whole.banker) > 2)
+        if game.cards:
+            order = [Position(hand, at) for at in range(game.cards) for hand in HANDS]
+        else:
+            order = dealing_order(tableau, len(whole.player) > 2, len(whole.banker) > 2)
         if len(upcoming) < len(order):
             break
-        won = (
-            winner(*map(total_of, whole))
-            if game.draws
-            else coup_from(upcoming, game, tableau).winner
-        )
+        if game.draws:
+            won = winner(*map(total_of, whole))
+        else:
+            won = coup_from(upcoming, game, tableau).winner
         shown, start = whole, start + len(order)
         ends.append(start)
         winners.append(game.outcomes.index(won))
@@ -242,13 +243,11 @@ class _Shoe:
         if not self.game.draws:
             return keys
         shown = {*OUTCOMES, *_COMMON}
-        if self.tableau.printed or "jackpot" in self.request:
-            bets = self.bets(keys).items()
-            shown |= {
-                k
-                for k, bet in bets
-                if bet.tableau or (has_jackpot(bet) and "jackpot" in self.request)
-            }
+        jackpot_is_given = "jackpot" in self.request
+        if self.tableau.printed or jackpot_is_given:
+            for key, bet in self.bets(keys).items():
+                if bet.tableau or (jackpot_is_given and has_jackpot(bet)):
+                    shown.add(key)
         return [key for key in keys if key in shown or key in asked]
 
 
@@ -333,7 +332,8 @@ def _priced(state: _Shoe, finished: int, keys: Iterable[str]) -> Screen:
 
 def _rows(analysis: Analysis) -> list[Screen]:
     """List the main bets, and then the others, best first. `rank` is 0 for the best of all."""
-    edges = {key: odds.house_edge for key, odds in analysis.bets.items()}
+    odds = analysis.bets
+    edges = {key: odds[key].house_edge for key in odds}
     best_first = sorted(edges, key=lambda key: (float(edges[key]), edges[key]))  # floats are quick
     keys = dict.fromkeys([*analysis.assumptions.game.outcomes, *best_first])
     return [
@@ -341,13 +341,13 @@ def _rows(analysis: Analysis) -> list[Screen]:
             "key": key,
             "name": analysis.assumptions.bets[key].name,
             "pays": bet_pays(key, analysis),
-            "wins": STYLE.text(Chance(odds.hit_frequency)),
+            "wins": STYLE.text(Chance(odds[key].hit_frequency)),
             "edge": STYLE.text(Fine(edges[key])),
             "rank": best_first.index(key),
             "favors": edges[key] < 0,
-            "is_decided": len(odds.payoff.weights) == 1,
+            "is_decided": len(odds[key].payoff.weights) == 1,
         }
-        for key, odds in zip(keys, map(analysis.bets.__getitem__, keys), strict=True)
+        for key in keys
     ]
 
 

@@ -8,7 +8,6 @@ import os
 import signal
 import socket
 import webbrowser
-from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
@@ -74,11 +73,10 @@ class Guard:
         name = parts.hostname or ""
         if parts.netloc != authority or "@" in authority:
             return False
-        if _means_every_address(self.host) and (
-            _is_address(name) or name == socket.gethostname().lower()
-        ):
+        if name == self.host or _is_loopback(name):
             return True
-        return name == self.host or _is_loopback(name)
+        may_be_this_machine = _is_address(name) or name == socket.gethostname().lower()
+        return _means_every_address(self.host) and may_be_this_machine
 
     def _objection(self, headers: Headers) -> str | None:
         host = headers.get("host", "")
@@ -102,17 +100,6 @@ class Guard:
         await app(scope, receive, send_guarded)
 
 
-def _application(host: str, api: Api) -> ASGIApp:
-    # Windows may say otherwise, and then a browser refuses the file.
-    mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("text/css", ".css")
-    routes = [
-        Route("/api/{command:path}", api.respond, methods=_METHODS),
-        Mount("/", StaticFiles(directory=Path(__file__).parents[1] / "page", html=True)),
-    ]
-    return Guard(Starlette(routes=routes), host)
-
-
 def _listener(host: str, port: int) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
@@ -128,9 +115,16 @@ def _listener(host: str, port: int) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, host: str, on_ready: Callable[[], None]) -> None:
-        self.api, self.on_ready = Api(), on_ready
-        app = _application(host, self.api)
+    def __init__(self, host: str, address: str, opens_browser: bool) -> None:
+        self.api, self.address, self.opens_browser = Api(), address, opens_browser
+        # Windows may say otherwise, and then a browser refuses the file.
+        mimetypes.add_type("text/javascript", ".js")
+        mimetypes.add_type("text/css", ".css")
+        routes = [
+            Route("/api/{command:path}", self.api.respond, methods=_METHODS),
+            Mount("/", StaticFiles(directory=Path(__file__).parents[1] / "page", html=True)),
+        ]
+        app = Guard(Starlette(routes=routes), host)
         config = uvicorn.Config(
             app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=5
         )
@@ -138,7 +132,9 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self.on_ready()
+        print(self.address, flush=True)
+        if self.opens_browser:  # in a thread, since a browser in the terminal would not return
+            Thread(target=webbrowser.open, args=[self.address], daemon=True).start()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.api.stop_all()
@@ -147,21 +143,16 @@ class _Server(uvicorn.Server):
 
 def serve(host: str, port: int, opens_browser: bool) -> None:
     listener = _listener(host, port)
-    if not _is_loopback(listener.getsockname()[0]):
+    bound_to, port, *_ = listener.getsockname()
+    if not _is_loopback(bound_to):
         risk = "{host:{}} lets other machines use this one, with no password or encryption."
         warn(Phrase(risk, host))
     name = "127.0.0.1" if host == "0.0.0.0" else "::1" if _means_every_address(host) else host
-    address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
-
-    def announce() -> None:
-        print(address, flush=True)
-        if opens_browser:  # in a thread, since a browser in the terminal would not return
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
+    address = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
     for cards in ("", "", "Kh 5d"):  # so that the first key press finds the catalog compiled
         answer("page/live", json.dumps({"cards": cards}).encode())
     gc.freeze()
-    server = _Server(host, announce)
+    server = _Server(host, address, opens_browser)
     # asyncio races itself to collect a worker that is stopped, and warns when it loses.
     logging.getLogger("asyncio").setLevel(logging.ERROR)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:

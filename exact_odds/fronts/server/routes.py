@@ -14,9 +14,7 @@ from starlette.responses import Response
 
 from exact_odds.errors import InputError, LimitError
 from exact_odds.fronts.api import Answer, answer, no_such_route, question_for, refusal, uploaded
-from exact_odds.fronts.calls import log_keyword
-from exact_odds.fronts.server.openapi import description
-from exact_odds.questions import Question
+from exact_odds.fronts.calls import log_keyword, openapi
 from exact_odds.reading.files import Inline
 
 MAX_REQUEST_BYTES = 10**6
@@ -60,33 +58,32 @@ class Api:
     async def _answer(self, request: Request, tasks: TaskGroup) -> Answer:
         command = request.path_params["command"]
         if command == "openapi.json":
-            described = await to_thread.run_sync(description)
+            described = await to_thread.run_sync(openapi)
             return Answer(200, json.dumps(described).encode())
         # In a thread, since to find a question is to import it.
         if not (question := await to_thread.run_sync(question_for, command)):
             return await to_thread.run_sync(no_such_route, command)
         if request.method != "POST":
             return refusal("the API takes POST, with a JSON object. Send one like {}.", 405)
+        may_be_a_log = bool(log_keyword(question))
         size = int(request.headers.get("content-length", MAX_LOG_BYTES))
-        is_large = log_keyword(question) and _LARGE_LOG_BYTES < size <= MAX_LOG_BYTES
+        is_large = may_be_a_log and _LARGE_LOG_BYTES < size <= MAX_LOG_BYTES
         async with self.large_logs if is_large else nullcontext():
-            return await self._worked_out(command, question, request, tasks)
+            try:
+                body, upload = await _content(request, may_be_a_log=may_be_a_log)
+            except (InputError, LimitError) as error:
+                return refusal(str(error), 413 if isinstance(error, LimitError) else 400)
+            except ClientDisconnect:
+                return refusal("the request was cut short. Send it again.")
+            tasks.start_soon(_stop_if_abandoned, request, tasks.cancel_scope)
+            return await self._worked_out(command, body, upload)
 
-    async def _worked_out(
-        self, command: str, question: Question, request: Request, tasks: TaskGroup
-    ) -> Answer:
-        try:
-            job = command, *await _content(request, may_be_a_log=bool(log_keyword(question)))
-        except (InputError, LimitError) as error:
-            return refusal(str(error), 413 if isinstance(error, LimitError) else 400)
-        except ClientDisconnect:
-            return refusal("the request was cut short. Send it again.")
-        tasks.start_soon(_stop_if_abandoned, request, tasks.cancel_scope)
-        if command in _QUICK:
-            return await to_thread.run_sync(answer, *job, limiter=self.in_process)
+    async def _worked_out(self, route: str, body: bytes, upload: Inline | None) -> Answer:
+        if route in _QUICK:
+            return await to_thread.run_sync(answer, route, body, upload, limiter=self.in_process)
         try:
             return await to_process.run_sync(
-                _in_a_worker, *job, cancellable=True, limiter=self.workers
+                _in_a_worker, route, body, upload, cancellable=True, limiter=self.workers
             )
         except anyio.BrokenWorkerProcess:
             return refusal("the job was stopped, perhaps for lack of memory. Ask for less.", 500)
