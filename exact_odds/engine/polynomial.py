@@ -49,7 +49,7 @@ class _Terms(NamedTuple):
         return sums_by(number_of(members, classes), coefficients, count_multisets(classes, degree))
 
     def factors(self, classes: int) -> Array:
-        """Give each term's six factors, each as one number: the cards gone, and from which count."""
+        """Give each term's six factors, each as one number for its count and the cards gone."""
         terms, degree = self.members.shape
         # A card that is not read comes out of the last count, which is that of all cards.
         count = np.full((terms, DRAW_SIZE), classes, np.int16)
