@@ -55,12 +55,12 @@ def outcome_ways(options: _OutcomeOptions) -> Array:
     [[392220492728832, 403095751234560, 83552962932288]]
     """
     rows, detail = checked_counts(options.counts)
-    played = options.game
-    require_detail(outcome := vocabulary_of(played).outcome, detail)
+    game, outcome = options.game, vocabulary_of(options.game).outcome
+    require_detail(outcome, detail)
     coups = Coups(chosen_tableau(options))
     (ways,) = Batch({"outcomes": outcome}, coups, detail).ways(rows).values()
     never = np.zeros_like(next(iter(ways.values())))
-    return _of_cards_used([ways.get(at, never) for at in range(len(played.outcomes))], rows, played)
+    return _of_cards_used([ways.get(at, never) for at in range(len(game.outcomes))], rows, game)
 
 
 def _of_cards_used(columns: list[Array], rows: Array, game: Game) -> Array:
@@ -96,11 +96,10 @@ def house_edges(options: _EdgeOptions) -> dict[str, Array]:
     """
     rows, detail = checked_counts(options.counts)
     pricer = Pricer(assume(options, shoe=any_shoe(detail)), detail)
-    found: dict[str, Array] = {
-        k: np.empty(len(rows), object if options.exact else float) for k in pricer.nets
-    }
+    kind = object if options.exact else float
+    edges: dict[str, Array] = {key: np.empty(len(rows), kind) for key in pricer.nets}
     for start in range(0, len(rows), _SHOES_AT_ONCE):
         some = slice(start, start + _SHOES_AT_ONCE)
         for key, payoffs in pricer.payoffs(rows[some]).items():
-            found[key][some] = payoffs.exact_edges() if options.exact else payoffs.nearest_edges()
-    return found
+            edges[key][some] = payoffs.exact_edges() if options.exact else payoffs.nearest_edges()
+    return edges

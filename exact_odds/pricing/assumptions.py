@@ -75,12 +75,10 @@ class Assumptions(NamedTuple):
 
     def shown_ways(self, ways: int) -> int | None:
         """Convert ways of six cards to ways of as many as the game uses; None if infinite."""
-        return None if self.shoe.infinite else ways // self._ways_to_fill
-
-    @property
-    def _ways_to_fill(self) -> int:
+        if self.shoe.infinite:
+            return None
         used = self.game.most_cards
-        return draws(self.shoe, DRAW_SIZE - used, after=used)
+        return ways // draws(self.shoe, DRAW_SIZE - used, after=used)
 
     def terms_for(self, key: str) -> Terms:
         return self.terms._replace(stake=self.wagers[key]) if self.wagers else self.terms
@@ -169,9 +167,8 @@ def with_bets(
 
 def warn_of_an_idle_cap(assumptions: Assumptions, are_capped: Iterable[bool]) -> None:
     if assumptions.terms.max_win and not any(are_capped):
-        stake = Phrase(
-            "" if assumptions.wagers or assumptions.terms.stake else " on a {stake} of 1"
-        )
+        has_a_stake = assumptions.wagers or assumptions.terms.stake
+        stake = Phrase("" if has_a_stake else " on a {stake} of 1")
         warn(Phrase("{max_win} has no effect: no win{} is so large.", stake), NoEffectWarning)
 
 
@@ -357,11 +354,10 @@ class Meter(NamedTuple):
 
 
 def meter_of(key: str, bet: Bet, shoe: Shoe, tableau: Tableau) -> Meter:
-    ways = {line: each for (line,), each in joint([bet.selector], shoe, Coups(tableau)).items()}
-    placed = sum(each for line, each in ways.items() if line != NOT_OFFERED) or 1
-    shares = [
-        (line.jackpot, Fraction(ways.get(at, 0), placed)) for at, line in enumerate(bet.lines)
-    ]
+    ways = joint([bet.selector], shoe, Coups(tableau))
+    placed = sum(ways.values()) - ways.get((NOT_OFFERED,), 0)
+    chances = [Fraction(ways.get((at,), 0), placed or 1) for at in range(len(bet.lines))]
+    shares = [(line.jackpot, chance) for line, chance in zip(bet.lines, chances, strict=True)]
     if not (paid_out := sum(part * chance for part, chance in shares)):
         raise InputError.phrased(
             "{} never pays from its meter here, so that has no mean. Give {jackpot}.", key
@@ -370,15 +366,14 @@ def meter_of(key: str, bet: Bet, shoe: Shoe, tableau: Tableau) -> Meter:
 
 
 def with_mean_meter(terms: Terms, bets: Mapping[str, Bet], shoe: Shoe, tableau: Tableau) -> Terms:
-    if terms.meter_seed is None or terms.contribution is None:
-        return terms
-    if not (fed := [key for key, bet in bets.items() if has_jackpot(bet)]):
+    """Set the jackpot to its long-run mean, if the terms say how its meter is fed."""
+    fed = [key for key, bet in bets.items() if has_jackpot(bet)]
+    if not fed or terms.meter_seed is None or terms.contribution is None:
         return terms
     if fed[1:]:
         raise InputError.phrased(
             "{} each have their own meter. With {meter_seed}, price one at a time.", listed(fed)
         )
     meter = meter_of(fed[0], bets[fed[0]], shoe, tableau)
-    return terms._replace(
-        jackpot=meter.mean(terms.meter_seed, terms.contribution * (terms.stake or 1))
-    )
+    contributed = terms.contribution * (terms.stake or 1)
+    return terms._replace(jackpot=meter.mean(terms.meter_seed, contributed))

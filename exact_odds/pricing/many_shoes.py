@@ -110,14 +110,10 @@ def added_up(pairs: Iterable[tuple[Fraction, Array]]) -> dict[Fraction, Array]:
     return by_net
 
 
-class Payoffs:
+class Payoffs(NamedTuple):
     """A `Payoff` for each of many shoes: every net has an array of weights."""
 
-    def __init__(self, weights: dict[Fraction, Array]) -> None:
-        self.weights = weights
-
-    def __getitem__(self, shoes: Array) -> "Payoffs":
-        return Payoffs({net: each[shoes] for net, each in self.weights.items()})
+    weights: dict[Fraction, Array]
 
     def edge_ratios(self) -> tuple[Array, Array]:
         """Give each shoe's edge as a numerator and a denominator, which is 0 with no bet."""

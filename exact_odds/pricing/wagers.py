@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from math import sqrt
 from numbers import Rational
 from operator import mul
@@ -58,19 +59,16 @@ def joint(options: OddsOptions) -> dict[Nets, Fraction]:
 def joint_nets(assumptions: Assumptions) -> list[tuple[Nets, int]]:
     """List each combination of the bets' nets on one coup, in ascending order, with its weight."""
     with located("cannot count these bets together"):
-        found = {hits: n for (_, hits), n in counted_hits([*assumptions.bets], assumptions).items()}
-    by_hit = [
-        {hit: assumptions.terms_for(key).net(bet, *hit) for hit in set(hits)}
-        for (key, bet), hits in zip(assumptions.bets.items(), zip(*found, strict=True), strict=True)
-    ]
-    # Fractions are slow to hash and to sort, so each net goes by its rank until the end.
-    nets = sorted({net for own in by_hit for net in own.values()})
-    rank_of = {net: rank for rank, net in enumerate(nets)}
-    ranks = [{hit: rank_of[net] for hit, net in own.items()} for own in by_hit]
-    weights: Counter[tuple[int, ...]] = Counter()
-    for hits, ways in found.items():
-        weights[tuple(own[hit] for own, hit in zip(ranks, hits, strict=True))] += ways
-    return [(tuple(nets[rank] for rank in key), weights[key]) for key in sorted(weights)]
+        by_hits = counted_hits([*assumptions.bets], assumptions)
+
+    @cache
+    def net(key: str, hit: Hit) -> Fraction:
+        return assumptions.terms_for(key).net(assumptions.bets[key], *hit)
+
+    weights = Counter[Nets]()
+    for (_, hits), weight in by_hits.items():
+        weights[tuple(map(net, assumptions.bets, hits))] += weight
+    return sorted(weights.items())
 
 
 @dataclass(frozen=True)
@@ -175,9 +173,7 @@ def fees(assumptions: Assumptions) -> Fraction:
 
 def coup_nets(assumptions: Assumptions) -> CoupNets:
     amounts = assumptions.wagers
-    staked = sum(
-        amount * bet_odds(key, assumptions).offer_frequency for key, amount in amounts.items()
-    )
+    staked = sum(amounts[key] * bet_odds(key, assumptions).offer_frequency for key in amounts)
     found = joint_nets(assumptions)
     weights = [weight for _, weight in found]
     columns = dict(zip(amounts, zip(*(nets for nets, _ in found), strict=True), strict=True))
@@ -187,9 +183,8 @@ def coup_nets(assumptions: Assumptions) -> CoupNets:
     def covariance(one: str, other: str) -> Fraction:
         first, second = alone[one], alone[other]
         products = sum(map(mul, map(mul, whole[one], whole[other]), weights))
-        return (
-            Fraction(products, first.total * first.scale * second.scale) - first.mean * second.mean
-        )
+        mean_product = Fraction(products, first.total * first.scale * second.scale)
+        return mean_product - first.mean * second.mean
 
     return CoupNets(
         Payoff((sum(map(mul, nets, amounts.values())), weight) for nets, weight in found),

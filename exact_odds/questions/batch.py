@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from itertools import chain, pairwise
 from operator import itemgetter
 from typing import BinaryIO, NamedTuple
@@ -53,28 +54,16 @@ def _labels_in(row: list[str]) -> int:
     return min(len(set(filter(None, map(card_or_none, set(row))))), min(LABEL_SETS))
 
 
-class _CountsByCell(dict[str, int]):
-    """Reads a cell's count once, and remembers it. A lookup here is twice as fast as lru_cache."""
-
-    def __missing__(self, cell: str) -> int:
-        if len(self) >= _MAX_REMEMBERED:
-            self.clear()
-        count = self[cell] = read_count(cell, MAX_CARDS)
-        return count
-
-
 class ShoeTable:
     def __init__(self, stream: BinaryIO, sheet: str | None = None) -> None:
-        blocks = tables.raw_blocks(
-            stream, lambda rows: max(map(_labels_in, rows), default=0), sheet
-        )
-        blocks = tables.under_header(blocks, _labels_in)
+        raw = tables.raw_blocks(stream, lambda rows: max(map(_labels_in, rows), default=0), sheet)
+        blocks = tables.under_header(raw, _labels_in)
         first = next(blocks)
         self._blocks = chain([first], blocks)
         self.header = first.header
         self.detail, self.count_columns = count_columns(self.header)
         self.other_columns = [at for at in range(len(self.header)) if at not in self.count_columns]
-        self._count_in = _CountsByCell()
+        self._count_in = lru_cache(_MAX_REMEMBERED)(partial(read_count, most=MAX_CARDS))
         self._sums = np.zeros(len(self.count_columns), np.int64)
         self._asides = Asides(first, {})
         # Labels such as 0 to 9 read as counts too, so a second header can pass for a shoe.
@@ -122,13 +111,12 @@ class ShoeTable:
 
     def _counts_in(self, rows: list[list[str]], plain_lines: list[str] | None) -> Array:
         """Read the counts by numpy if all are plain digits, which is three times as fast."""
-        with suppress(ValueError, Warning), warnings.catch_warnings(action="error"):
-            if plain_lines:
-                return np.loadtxt(
-                    plain_lines, np.int64, None, ",", usecols=self.count_columns, ndmin=2
-                )
-        cells = chain.from_iterable(map(itemgetter(*self.count_columns), rows))
-        return np.fromiter(map(self._count_in.__getitem__, cells), np.int64).reshape(len(rows), -1)
+        columns = self.count_columns
+        if plain_lines:
+            with suppress(ValueError, Warning), warnings.catch_warnings(action="error"):
+                return np.loadtxt(plain_lines, np.int64, None, ",", usecols=columns, ndmin=2)
+        cells = chain.from_iterable(map(itemgetter(*columns), rows))
+        return np.fromiter(map(self._count_in, cells), np.int64).reshape(len(rows), -1)
 
     def _row_by_row(self, block: Rows) -> Shoes:
         width = len(self.header)
@@ -176,7 +164,7 @@ class ShoeTable:
 
     def _count(self, cells: list[str], column: int) -> int:
         try:
-            return self._count_in[cells[column]]
+            return self._count_in(cells[column])
         except OddsError as error:
             raise error.at(f"column {quoted(self.header[column])}") from None
 

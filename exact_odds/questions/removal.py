@@ -1,5 +1,6 @@
 """The `removal` command: how removing each card moves a bet, and count tags that follow that."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -63,13 +64,11 @@ def best_tags(effects: Mapping[Card, Fraction], level: int) -> dict[Card, int] |
     with the sum of tag times effect, so a dynamic program finds the greatest for every such pair.
     Floats serve only to choose the tags.
     """
-    weights: dict[Fraction, int] = {}
-    for card, effect in effects.items():
-        weights[effect] = weights.get(effect, 0) + len(places_of(card))
-    if len(weights) < 2:
+    held = Counter(effect for card, effect in effects.items() for _ in places_of(card))
+    if len(held) < 2:
         return None
-    unit = gcd(*weights.values())
-    weights = {effect: weight // unit for effect, weight in weights.items()}
+    unit = gcd(*held.values())
+    weights = {effect: number // unit for effect, number in held.items()}
     cards = sum(weights.values())
     mean = sum(effect * weight for effect, weight in weights.items()) / cards
     reach = cards * level

@@ -135,7 +135,7 @@ def job_of(options: SimulationOptions) -> Job:
     assumptions = assumptions._replace(bets={key: assumptions.bets[key] for key in counters})
     seed = secrets.randbits(32) if options.seed is None else options.seed
     job = Job(assumptions, wagered, counters, cuts, options.shoes, seed, burn, options.last_coup)
-    capped = [is_capped(key, assumptions, max(job.spread_of(key), default=1)) for key in counters]
+    capped = [is_capped(key, assumptions, max(job.spread_of(key))) for key in counters]
     capped += [is_capped(key, wagered) for key in wagered.bets] if wagered else []
     warn_of_an_idle_cap(assumptions, capped)
     _check_cost(job)

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
-from math import ceil, floor
+from math import floor
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from exact_odds.bets.settlement import ROUNDINGS
 from exact_odds.errors import (
     InputError,
     LimitError,
@@ -26,7 +27,7 @@ from exact_odds.options import Amount, Option, Options, Whole, whole
 from exact_odds.options.shared import TagOption
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.pricing.keyed import UNKEYED, by_key
-from exact_odds.questions.count import BetCounts, counting_of
+from exact_odds.questions.count import counting_of
 from exact_odds.questions.removal import LEVELS, bet_removal
 from exact_odds.reading.cards import Labelled
 from exact_odds.reading.numbers import Number, read_integer, read_number
@@ -131,13 +132,14 @@ class Counter(NamedTuple):
     def _least_sums(self, count: Fraction, shoe: Shoe) -> Array:
         """For each number of unseen cards, the least sum of tags that reaches this count."""
         size, mean = sum(shoe.counts), self.tags.mean(shoe)
-        if self.start is not None:
-            return np.full(size, _within_int64(ceil(count - self.start)), np.int64)
-        slope, base = count / len(DECK) - mean, mean * size  # so no true count is ever rounded
-        scale = slope.denominator * base.denominator
-        by_card, fixed = int(slope * scale), int(base * scale)
-        least = [_within_int64(-((-by_card * n - fixed) // scale)) for n in range(size)]
-        return np.array(least, np.int64)
+        if self.start is None:
+            slope, base = count / len(DECK) - mean, mean * size
+        else:
+            slope, base = Fraction(0), count - self.start
+        scale = slope.denominator * base.denominator  # so that no true count is ever rounded
+        scaled = int(slope * scale) * np.arange(size, dtype=object) + int(base * scale)
+        least: Array = ROUNDINGS["up"](scaled, scale)
+        return least.clip(-(2**62), 2**62).astype(np.int64)
 
     def whole_counts(self, running: Array, unseen: Array, shoe: Shoe) -> Array:
         """Convert sums of tags to the count that the trigger goes by, rounded down."""
@@ -146,10 +148,6 @@ class Counter(NamedTuple):
         size, (top, bottom) = sum(shoe.counts), self.tags.mean(shoe).as_integer_ratio()
         less_drift = running * bottom - top * (size - unseen)
         return np.asarray(len(DECK) * less_drift // (bottom * unseen))
-
-
-def _within_int64(number: int) -> int:
-    return max(-(2**62), min(number, 2**62))
 
 
 def counters_for(options: CountOptions, assumptions: Assumptions) -> dict[str, Counter | None]:
@@ -168,13 +166,10 @@ def counters_for(options: CountOptions, assumptions: Assumptions) -> dict[str, C
             if counter := _suggested_counter(alone, options.level, own_steps, start):
                 counters[key] = counter
         elif own_steps:
-            option = next(
-                name for name in ("running_trigger", "trigger", "spread") if name in options
-            )
             raise InputError.phrased(
                 "{} needs {tags} for {}, or a {level} that suggests them: the bettor stakes when"
                 " their count reaches it. Or drop it, for perfect play.",
-                named(option),
+                _saying_when(options)[0],
                 key,
             )
         else:
@@ -190,6 +185,11 @@ def counters_for(options: CountOptions, assumptions: Assumptions) -> dict[str, C
     return counters
 
 
+def _saying_when(options: CountOptions) -> list[Phrase]:
+    """Name the given options that say when to bet."""
+    return [named(name) for name in ("trigger", "spread", "running_trigger") if name in options]
+
+
 def _read_tags(shoe: Shoe, written: Any) -> Tags:
     try:
         return read_tags(written, shoe)
@@ -200,9 +200,10 @@ def _read_tags(shoe: Shoe, written: Any) -> Tags:
 def _steps_by_key(options: CountOptions, assumptions: Assumptions) -> dict[str, Steps]:
     """Read the triggers and the spreads as steps, by the key that each was given for."""
     if options.running_trigger is not None:
-        if other := next((name for name in ("trigger", "spread") if name in options), None):
+        first, *others = _saying_when(options)
+        if others:
             raise InputError.phrased(
-                "{} and {running_trigger} each say when to bet. Keep one.", named(other)
+                "{} and {running_trigger} each say when to bet. Keep one.", first
             )
         return {UNKEYED: ((options.running_trigger, 1),)}
     if "start" in options:
@@ -228,15 +229,11 @@ def _suggested_counter(
     alone: Assumptions, level: int, steps: Steps, start: int | None
 ) -> Counter | None:
     (key,) = alone.bets
-    suggested = [
-        each for each in bet_removal(key, alone, None).suggested_tags if each.level <= level
-    ]
+    suggested = bet_removal(key, alone, None).suggested_tags
+    if not (tags := [each.tags for each in suggested if each.level <= level]):
+        return None
     try:
-        return (
-            counter_for(alone, read_tags(suggested[-1].tags, alone.shoe), steps, start)
-            if suggested
-            else None
-        )
+        return counter_for(alone, read_tags(tags[-1], alone.shoe), steps, start)
     except InputError:  # with these tags, the bet does not turn favorable as the count rises
         return None
 
@@ -261,7 +258,7 @@ def counter_for(
         if start is not None:
             even = start + even * (size - depth) / len(DECK) + tags.mean(alone.shoe) * depth
         return counter._replace(lowest=floor(even))
-    if not _is_ever_favorable(counts):
+    if sum(c.probability for c in counts.counts if c.is_favorable) < _HARDLY_EVER:
         return counter._replace(lowest=None)
     if not steps:
         raise InputError.phrased(
@@ -271,7 +268,3 @@ def counter_for(
             depth,
         )
     return counter
-
-
-def _is_ever_favorable(counts: BetCounts) -> bool:
-    return sum(c.probability for c in counts.counts if (c.expectation or 0) > 0) >= _HARDLY_EVER

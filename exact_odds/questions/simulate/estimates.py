@@ -135,14 +135,14 @@ def figures_of(
     else:
         by_shoe = np.concatenate([[-mean * coups / shoes], np.zeros(NETS - 1), amounts]) / shoes
         per_shoe, per_coup = _estimate(sums, mean * coups / shoes, by_shoe), estimate(mean, on_mean)
+    deviation = estimate(sqrt(variance), sqrt(variance) * on_deviation) if nets else None
     n0 = index = score = needed = None
     ruin = None if purse.bankroll is None or not nets else Estimate(1.0 if variance else 0.0, None)
     if mean > 0 and variance:
         sharpe, on_sharpe = mean / sqrt(variance), on_mean / mean - on_deviation
-        n0, index, score = (
-            estimate(value, value * power * on_sharpe)
-            for value, power in ((sharpe**-2, -2), (1000 * sharpe, 1), (1e6 * sharpe**2, 2))
-        )
+        n0 = estimate(sharpe**-2, sharpe**-2 * -2 * on_sharpe)
+        index = estimate(1000 * sharpe, 1000 * sharpe * on_sharpe)
+        score = estimate(1e6 * sharpe**2, 1e6 * sharpe**2 * 2 * on_sharpe)
         walk = WinningWalk(dict(zip(nets, chances.tolist(), strict=True)))
         if purse.bankroll is not None and purse.bankroll >= outlay:
             chance = walk.ruin(purse.bankroll - outlay)
@@ -157,9 +157,7 @@ def figures_of(
         units_per_shoe=ratio(sums, GAIN, SHOES),
         net_per_shoe=per_shoe,
         net_per_hour=None if purse.pace is None else per_coup.times(float(purse.pace)),
-        standard_deviation=estimate(sqrt(variance), sqrt(variance) * on_deviation)
-        if nets
-        else None,
+        standard_deviation=deviation,
         n0=n0,
         desirability_index=index,
         score=score,

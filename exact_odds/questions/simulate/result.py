@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice, takewhile
+from itertools import takewhile
 from math import sqrt
 from typing import Any
 
@@ -99,15 +99,8 @@ class Simulation(Result):
 
     def document(self, style: Style) -> Document:
         coups = figures_data(self.coups_per_shoe)
-        bets = {
-            key: _bet_data(bet)
-            | {"summary": list(in_words(self, key))}
-            | _count_data(self.job.counters[key])
-            for key, bet in self.bets.items()
-        }
         plays = {"(together)": self.together, **self.bets} if self.together else self.bets
-        blocks = _table_blocks(self, self.together) if self.together else _bet_blocks(self)
-        blocks.append(
+        caveat = (
             f"These figures are simulated, not exact. A shoe is one observation, and held"
             f" {min(self.shoes_by_coups)} to {max(self.shoes_by_coups)} coups:"
             f" {style.text(coups['estimate'])} on average{give_or_take(self.coups_per_shoe)}."
@@ -117,7 +110,7 @@ class Simulation(Result):
             for key, bet in plays.items()
             for name, figure in [("coups_per_shoe", coups), *_named_figures(bet)]
         )
-        spread = [
+        by_coups = [
             {"coups": coups, "share": _share_of(shoes, self.shoes)}
             for coups, shoes in self.shoes_by_coups.items()
         ]
@@ -125,11 +118,13 @@ class Simulation(Result):
             "simulated": True,
             "seed": self.seed,
             "coups_per_shoe": coups,
-            "shoes_by_coups": spread,
-            "bets": bets,
+            "shoes_by_coups": by_coups,
+            "bets": {key: _bet_data(self, key) for key in self.bets},
             **({"together": _together_data(self, self.together)} if self.together else {}),
         }
-        made = document_on(self.assumptions, data, blocks, records, more=_stated(self))
+        made = document_on(
+            self.assumptions, data, [*_blocks(self), caveat], records, more=_stated(self)
+        )
         # The wagers' payouts are assumed too, though they are not among the counted bets.
         played = {**(self.job.wagers.bets if self.job.wagers else {}), **self.assumptions.bets}
         stated = assumed_facts(self.assumptions._replace(bets=played))
@@ -168,9 +163,8 @@ def _play_of(play: str, job: Job, tally: Tally, purse: Purse) -> BetSimulation:
     by_cut = dict(zip(job.cut_cards, figures, strict=False))
     well_sampled = takewhile(lambda row: row.shoes_bet_on >= LEAST_SHOES, figures)
     by_trigger = dict(enumerate(well_sampled, (counter and counter.lowest) or 0))
-    return BetSimulation(
-        **vars(by_cut[job.cut_cards[0]]), by_trigger=by_trigger, by_cut_card=by_cut
-    )
+    as_asked = by_cut[job.cut_cards[0]]
+    return BetSimulation(**vars(as_asked), by_trigger=by_trigger, by_cut_card=by_cut)
 
 
 def _shared_counter(job: Job) -> Counter | None:
@@ -179,11 +173,20 @@ def _shared_counter(job: Job) -> Counter | None:
     return first if first and all(other and other[:3] == first[:3] for other in others) else None
 
 
-def _count_data(counter: Counter | None) -> dict[str, Any]:
-    steps = (
-        [{"count": count, "stakes": stakes} for count, stakes in counter.steps] if counter else None
-    )
-    return {"tags": counter and counter.tags.labelled, "spread": steps}
+def _play_data(play: PlayFigures) -> dict[str, Any]:
+    return data_of(labelled(play))
+
+
+def _bet_data(result: Simulation, key: str) -> dict[str, Any]:
+    bet, counter = result.bets[key], result.job.counters[key]
+    return _play_data(bet) | {
+        "best_trigger": bet.best_trigger,
+        "by_trigger": [{"trigger": at, **_play_data(row)} for at, row in bet.by_trigger.items()],
+        "by_cut_card": [{"cut_card": at, **_play_data(row)} for at, row in bet.by_cut_card.items()],
+        "summary": list(in_words(result, key)),
+        "tags": counter and counter.tags.labelled,
+        "spread": counter and [{"count": count, "stakes": n} for count, n in counter.steps],
+    }
 
 
 def _together_data(result: Simulation, together: BetSimulation) -> dict[str, Any]:
@@ -194,34 +197,27 @@ def _together_data(result: Simulation, together: BetSimulation) -> dict[str, Any
     return in_money(together) | {"by_cut_card": by_cut, "summary": list(in_words(result, TOGETHER))}
 
 
-def _bet_blocks(result: Simulation) -> list[Block]:
-    ((key, bet),) = result.bets.items()
-    tables = [figures_table(key, bet), *comparisons(bet)] if bet.shoes_bet_on else []
-    return [" ".join(in_words(result, key)), *tables]
-
-
-def _table_blocks(result: Simulation, together: BetSimulation) -> list[Block]:
-    """Give the total in words, then a row for each bet, and then the total's figures."""
-    tables = (
-        [figures_table("Together", together), *comparisons(together)]
-        if together.shoes_bet_on
-        else []
-    )
-    return [" ".join(in_words(result, TOGETHER)), *bets_table(result), *tables]
+def _blocks(result: Simulation) -> Iterator[Block]:
+    """Sum up the play in words, give a row to each of several bets, and then give its figures."""
+    key, play = (TOGETHER, result.together) if result.together else next(iter(result.bets.items()))
+    yield " ".join(in_words(result, key))
+    if result.together:
+        yield from bets_table(result)
+    if play.shoes_bet_on:
+        yield figures_table(key or "Together", play)
+        yield from comparisons(play)
 
 
 def bets_table(result: Simulation) -> list[Block]:
-    stake, rows = float(result.assumptions.terms.stake or 1), []
+    stake, rows = float(result.job.stake), []
     for key, bet in result.bets.items():
         counter, won = result.job.counters[key], bet.units_per_shoe.times(stake)
         when = _steps_text(counter) if counter else "perfect"
         figures = (_shown("net", figure) for figure in (won.estimate, won.standard_error))
         rows.append([key, when, share(bet.bet_frequency.estimate), *figures])
     table = Table(("Bet", "From count", "Bet on", "Wins a shoe", "Standard error"), rows)
-    return [
-        table,
-        *(["Those wins are before the wagers on every coup."] if result.job.wagers else []),
-    ]
+    note = "Those wins are before the wagers on every coup."
+    return [table, note] if result.job.wagers else [table]
 
 
 def _steps_text(counter: Counter) -> str:
@@ -234,18 +230,6 @@ def _share_of(some: int, shoes: int) -> dict[str, Figure]:
     part = some / shoes
     error = sqrt(part * (1 - part) / (shoes - 1)) if shoes >= LEAST_SHOES else None
     return {"estimate": Share(part), "standard_error": share(error)}
-
-
-def _play_data(play: PlayFigures) -> dict[str, Any]:
-    return data_of(labelled(play))
-
-
-def _bet_data(bet: BetSimulation) -> dict[str, Any]:
-    return _play_data(bet) | {
-        "best_trigger": bet.best_trigger,
-        "by_trigger": [{"trigger": at, **_play_data(row)} for at, row in bet.by_trigger.items()],
-        "by_cut_card": [{"cut_card": at, **_play_data(row)} for at, row in bet.by_cut_card.items()],
-    }
 
 
 def _named_figures(bet: BetSimulation) -> Iterator[tuple[str, dict[str, Figure]]]:
@@ -320,12 +304,8 @@ def _triggers_shown(bet: BetSimulation) -> dict[int, PlayFigures]:
     lowest = min(bet.by_trigger, default=0)
     best = lowest if bet.best_trigger is None else bet.best_trigger
     step = 1 + (best - lowest) // (_TRIGGERS_DRAWN * 2 // 3)
-    return dict(
-        islice(
-            ((at, row) for at, row in bet.by_trigger.items() if (at - best) % step == 0),
-            _TRIGGERS_DRAWN,
-        )
-    )
+    spaced = [(at, row) for at, row in bet.by_trigger.items() if (at - best) % step == 0]
+    return dict(spaced[:_TRIGGERS_DRAWN])
 
 
 def _stated(result: Simulation) -> list[Fact]:

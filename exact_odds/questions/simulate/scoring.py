@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
-from itertools import chain, compress
+from itertools import compress
 from math import lcm
 from typing import NamedTuple
 
@@ -58,6 +57,10 @@ class Job(NamedTuple):
         return finest(map(detail_needed, [*self.assumptions.bets.values(), *wagered]))
 
     @property
+    def stake(self) -> Fraction:
+        return self.assumptions.terms.stake or Fraction(1)
+
+    @property
     def joint_plays(self) -> dict[str, list[str]]:
         """The plays that have many nets, with their bets: each spread, and all bets TOGETHER."""
         plays = {key: [key] for key, each in self.counters.items() if each and not each.is_flat}
@@ -84,9 +87,9 @@ class Job(NamedTuple):
         sources = self._sources(keys)
         stakes = np.hstack([np.ones((len(stakes), len(sources) - len(keys)), int), stakes])
         money = [
-            {number: [*_money(*source, number), Fraction(0)] for number in set(numbers.tolist())}
+            {number: _money(*source, number) for number in set(numbers.tolist())}
             for source, numbers in zip(sources, stakes.T, strict=True)
-        ]  # by bet, stakes and line; the last line is NOT_OFFERED
+        ]  # by bet, stakes and line
         scale = lcm(*(net.denominator for bet in money for nets in bet.values() for net in nets))
         total = np.zeros((len(stakes), len(outcomes)), object)
         for by_number, numbers, lines in zip(money, stakes.T, outcomes.T, strict=True):
@@ -101,26 +104,22 @@ class Job(NamedTuple):
 
     def nets(self, key: str) -> list[Fraction]:
         """List every net that a coup can have, in money, whether or not this bet is placed."""
-        if self.wagers:
-            nets = (
-                self.nets_by_outcome(keys, self.together(keys).outcomes) for keys in ([key], [])
-            )
-            return sorted(set(chain(*nets)))
-        return sorted({Fraction(0), *_money(self.assumptions, key)})
+        if not self.wagers:
+            return sorted(set(_money(self.assumptions, key)))
+        placed = self.nets_by_outcome([key], self.together([key]).outcomes)
+        return sorted({*placed, *self.nets_by_outcome([], self.together([]).outcomes)})
 
     def spread_of(self, key: str) -> list[int]:
-        """List the numbers of stakes that this bet's counter places."""
-        return [stakes for _, stakes in counter.steps] if (counter := self.counters[key]) else []
+        """List the numbers of stakes that may be placed on this bet."""
+        counter = self.counters[key]
+        return [stakes for _, stakes in counter.steps] if counter and counter.steps else [1]
 
     def outlay(self, keys: Iterable[str]) -> Fraction:
         """The most that one coup takes, with the wagers and these bets."""
-        outlay = (
-            sum(self.wagers.wagers.values()) + fees(self.wagers) if self.wagers else Fraction(0)
-        )
-        for key in keys:
-            most = max(self.spread_of(key), default=1) * (self.assumptions.terms.stake or 1)
-            outlay += most * (1 + self.assumptions.bets[key].fee)
-        return outlay
+        wagered = sum(self.wagers.wagers.values()) + fees(self.wagers) if self.wagers else 0
+        bets = self.assumptions.bets
+        stakes = sum(max(self.spread_of(key)) * (1 + bets[key].fee) for key in keys)
+        return wagered + stakes * self.stake
 
     def has_a_seed_per_shoe(self) -> bool:
         """Whether each shoe gets its own seed, as it does if a bet on suits has a wide grid.
@@ -142,10 +141,11 @@ class Job(NamedTuple):
 
 
 def _money(assumptions: Assumptions, key: str, stakes: int = 1) -> list[Fraction]:
-    """Find what so many stakes net on each line. A cap, a jackpot or a chip does not scale."""
+    """Find what so many stakes net on each line, and last of all if the bet is not offered."""
     terms = assumptions.terms_for(key)
     stake = stakes * (terms.stake or Fraction(1))
-    return [net * stake for net in terms._replace(stake=stake).nets(assumptions.bets[key])]
+    nets = terms._replace(stake=stake).nets(assumptions.bets[key])  # a cap or a chip does not scale
+    return [*(net * stake for net in nets), Fraction(0)]
 
 
 class Tally(NamedTuple):
@@ -170,65 +170,29 @@ def play(job: Job, first_shoe: int) -> Tally:
     firsts = range(first_shoe, first_shoe + shoes, per_seed)
     seeds = (np.random.SeedSequence(job.seed, spawn_key=(first,)) for first in firsts)
     orders = [shuffled(job.assumptions.shoe, per_seed, np.random.default_rng(s)) for s in seeds]
-    return score(job, np.vstack(orders) if orders[1:] else orders[0])
+    return score(job, np.vstack(orders))
 
 
 def score(job: Job, order: Array) -> Tally:
     """Deal and tally shoes that are already shuffled. `order` has a row of cards for each."""
     scorer, sums, coups_by_net = _Scorer(job, order), {}, {}
-    placed = {}
+    prices = {key: scorer.prices(key) for key in job.counters}
     for key in job.counters:
-        prices = scorer.prices(key)
-        if job.joint_plays:
-            placed[key] = prices.placed(scorer.stakes[key])
         if key not in job.joint_plays:
-            sums[key] = scorer.flat_sums(key, prices)
+            sums[key] = scorer.flat_sums(key, prices[key])
     for play, keys in job.joint_plays.items():
-        sums[play], coups_by_net[play] = scorer.joint_sums({key: placed[key] for key in keys})
+        sums[play], coups_by_net[play] = scorer.joint_sums({key: prices[key] for key in keys})
     by_coups = np.bincount(np.bincount(scorer.dealt.shoe), minlength=order.shape[1])
     return Tally(by_coups, sums, coups_by_net)
 
 
-def _by_row(
-    columns: Mapping[int, Array | None], rows: Array, owners: Array, size: int, shoes: int
-) -> Array:
-    """Sum the coups' values into a table by row, column and shoe. A column of None counts coups.
-
-    Each coup belongs to the shoe in `owners`, and adds to every row up to the one in `rows`.
-    """
-    cells = np.maximum(rows + 1, 0) * shoes + owners
-    table = np.zeros((size, max(columns) + 1, shoes))
-    for column, values in columns.items():
-        table[:, column] = np.bincount(cells, values, (size + 1) * shoes)[shoes:].reshape(size, -1)
-    for row in reversed(range(size - 1)):
-        table[row] += table[row + 1]
-    return table
-
-
-def _moments(idle: Array, added: Array) -> Array:
-    added[:, : idle.shape[1]] += idle
-    added[:, SHOES], added[:, SHOES_BET_ON] = 1, added[:, PLACED] > 0
-    return moments(added)
-
-
-class _Placed(NamedTuple):
-    """The coups on which a bet was staked: how often, its chance to be offered, and its gain."""
-
-    coups: Array
-    stakes: Array
-    offered: Array
-    gains: Array
-
-
 class _Prices(NamedTuple):
-    """The coups on which a bet may be placed, and what a stake adds to each column from PLACED."""
+    """The coups on which a bet may be placed, and what one stake on it comes to on each."""
 
     coups: Array
-    added: Array
-
-    def placed(self, stakes: Array) -> _Placed:
-        kept = np.flatnonzero(own := stakes[self.coups])
-        return _Placed(self.coups[kept], own[kept], self.added[0, kept], self.added[1, kept])
+    offered: Array  # the chance that it is offered
+    gains: Array
+    by_net: Array  # what it adds to the chance of each of `Job.nets`, which has a row here
 
 
 class _Scorer:
@@ -267,10 +231,24 @@ class _Scorer:
                     pricer.outcomes,
                     np.hstack([*map(pricer.ways, _batches(self._unseen))]),
                 )
-        self.wagered: dict[Fraction, Array] = {}  # the chance of each net, on every coup
+        self._every_coup = np.arange(len(dealt.shoe))
+        self._wagered = {Fraction(0): np.ones(len(dealt.shoe))}  # the chance of each net, by coup
         if job.wagers:
-            chances = [self._chances([], coups) for coups in _batches(np.arange(len(dealt.shoe)))]
-            self.wagered = {net: np.hstack([part[net] for part in chances]) for net in chances[0]}
+            parts = [self._chances([], coups) for coups in _batches(self._every_coup)]
+            self._wagered = {net: np.hstack([part[net] for part in parts]) for net in parts[0]}
+        # The coups dealt, and then those on which the wagers have each net, by cut card and shoe.
+        columns = [np.ones(len(dealt.shoe)), *self._wagered.values()]
+        self._idle = self._by_row(columns, self._every_coup, self.cut_rows, self.cuts)
+
+    def _by_row(self, columns: Iterable[Array], coups: Array, last_rows: Array, rows: int) -> Array:
+        """Sum these coups' columns by row, column and shoe. Each is in every row to its last."""
+        shoes = self.dealt.shoes
+        cells = (last_rows.astype(np.intp) + 1) * shoes + self.dealt.shoe[coups]
+        sums = [np.bincount(cells, column, (rows + 1) * shoes)[shoes:] for column in columns]
+        table = np.stack([each.reshape(rows, shoes) for each in sums], axis=1, dtype=float)
+        for row in reversed(range(rows - 1)):
+            table[row] += table[row + 1]
+        return table
 
     def _outcomes(self, keys: list[str], coups: Array) -> tuple[Array, Array]:
         """List outcomes, as the lines of the wagers and these bets, and their ways by coup."""
@@ -288,18 +266,13 @@ class _Scorer:
         by_net = added_up(zip(self.job.nets_by_outcome(keys, outcomes), ways, strict=True))
         return {net: each / self._draws[coups] for net, each in by_net.items()}
 
-    def _payoffs(self, key: str, coups: Array, stakes: int) -> Payoffs:
-        """Price a bet on these coups, per unit, when so many stakes are placed on it."""
-        assumed = self.job.assumptions
-        nets = [net / stakes / (assumed.terms.stake or 1) for net in _money(assumed, key, stakes)]
-        if self._joint:
-            outcomes, ways = self._outcomes([key], coups)
-            by_line = [
-                sum(compress(ways, outcomes[:, -1] == at), 0 * coups) for at in range(len(nets))
-            ]
-        else:
-            by_line = self.job.pricer([key]).line_ways(self._unseen[self._row_of[coups]])[key]
-        return Payoffs(added_up(zip(nets, by_line, strict=True)))
+    def _line_ways(self, key: str, coups: Array) -> list[Array]:
+        """Count the ways of each line of a bet on these coups, ending with the losing remainder."""
+        if not self._joint:
+            return self.job.pricer([key]).line_ways(self._unseen[self._row_of[coups]])[key]
+        outcomes, ways = self._outcomes([key], coups)
+        lines = range(len(self.job.assumptions.bets[key].line_names))
+        return [sum(compress(ways, outcomes[:, -1] == line), 0 * coups) for line in lines]
 
     def prices(self, key: str) -> _Prices:
         stakes = np.maximum(self.stakes[key], 1) * self.to_price[key]
@@ -311,118 +284,110 @@ class _Scorer:
         return _Prices(*map(np.hstack, zip(*parts, strict=True)))
 
     def _priced(self, key: str, coups: Array, stakes: int) -> _Prices:
-        job, payoffs, draws = self.job, self._payoffs(key, coups, stakes), self._draws[coups]
-        offered, gains = _stakes_and_gains(payoffs, draws, only_if_positive=not job.counters[key])
-        kept, stake = np.flatnonzero(offered), job.assumptions.terms.stake or 1
+        """Price a bet, per unit, where so many stakes are on it. Perfect play drops some coups."""
+        job, bet = self.job, self.job.assumptions.bets[key]
+        nets = job.assumptions.terms._replace(stake=stakes * job.stake).nets(bet)
+        by_net = added_up(zip(nets, self._line_ways(key, coups), strict=True))
+        if not job.counters[key]:
+            kept = np.flatnonzero(_is_favorable(by_net, self._draws[coups]))
+            coups, by_net = coups[kept], {net: ways[kept] for net, ways in by_net.items()}
+        draws = self._draws[coups]
+        offered = sum(by_net.values()) / draws
         if job.wagers:
-            chances = self._chances([key], coups[kept])
-            replaced = {net: each[coups[kept]] for net, each in self.wagered.items()}
+            chances = self._chances([key], coups)
+            replaced = {net: each[coups] for net, each in self._wagered.items()}
         else:
-            chances = {
-                net * stake: ways[kept] / draws[kept] for net, ways in payoffs.weights.items()
-            }
-            replaced = {Fraction(0): offered[kept]}
-        by_net = (
-            np.broadcast_to(chances.get(net, 0) - replaced.get(net, 0), len(kept))
-            for net in job.nets(key)
-        )
-        return _Prices(coups[kept], np.array([offered[kept], gains[kept], *by_net]))
+            chances = {net * job.stake: ways / draws for net, ways in by_net.items()}
+            replaced = {Fraction(0): offered}
+        never = np.zeros(len(coups))
+        added = [chances.get(net, never) - replaced.get(net, 0) for net in job.nets(key)]
+        return _Prices(coups, offered, _won(by_net) / draws, np.array(added))
 
     def flat_sums(self, key: str, prices: _Prices) -> Array:
         """Return the moments of one stake on a bet, for each cut card and then for each trigger."""
-        dealt, coups, added = self.dealt, prices.coups, dict(enumerate(prices.added, PLACED))
-        columns = {net: column for column, net in enumerate(self.job.nets(key), NETS)}
-        idle = np.zeros((self.cuts, NETS + len(columns), dealt.shoes))
-        idle[:, COUPS] = self._idle[None]
-        for net in self.wagered or [Fraction(0)]:
-            idle[:, columns[net]] = self._idle[net if self.wagered else None]
-        rows = np.where(self.stakes[key][coups], self.cut_rows[coups], -1)
-        tables = [_moments(idle, _by_row(added, rows, dealt.shoe[coups], self.cuts, dealt.shoes))]
-        if key in self.trigger_rows:
-            rows = self.trigger_rows[key][coups].astype(np.int64)
-            size = min(rows.max(initial=-1) + 2, MAX_TRIGGERS)  # one empty row stands for the rest
-            table = _moments(idle[:1], _by_row(added, rows, dealt.shoe[coups], size, dealt.shoes))
-            tables += [table, table[-1:].repeat(MAX_TRIGGERS - size, axis=0)]
-        return np.concatenate(tables)
+        coups, nets = prices.coups, self.job.nets(key)
+        idle = np.zeros((self.cuts, NETS + len(nets), self.dealt.shoes))
+        idle[:, [COUPS, *(NETS + nets.index(net) for net in self._wagered)]] = self._idle
 
-    @cached_property
-    def _idle(self) -> dict[Fraction | None, Array]:
-        """By cut card and shoe: the expected coups on each net of the wagers; under None, all."""
-        columns = dict(enumerate([None, *self.wagered.values()]))
-        table = _by_row(columns, self.cut_rows, self.dealt.shoe, self.cuts, self.dealt.shoes)
-        return dict(zip([None, *self.wagered], table.swapaxes(0, 1), strict=True))
+        def with_the_bet(table: Array, last_rows: Array) -> Array:
+            columns = [prices.offered, prices.gains, *prices.by_net]
+            table[:, PLACED:] += self._by_row(columns, coups, last_rows, len(table))
+            return _moments(table)
 
-    def joint_sums(self, bets: Mapping[str, _Placed]) -> tuple[Array, dict[Fraction, Array]]:
+        cut_rows = np.where(self.stakes[key][coups], self.cut_rows[coups], -1)
+        by_cut = with_the_bet(idle.copy(), cut_rows)
+        if key not in self.trigger_rows:
+            return by_cut
+        rows = self.trigger_rows[key][coups]
+        size = min(rows.max(initial=-1) + 2, MAX_TRIGGERS)  # one empty row stands for the rest
+        by_trigger = with_the_bet(idle[:1].repeat(size, axis=0), rows)
+        return np.vstack([by_cut, by_trigger, by_trigger[-1:].repeat(MAX_TRIGGERS - size, axis=0)])
+
+    def joint_sums(self, bets: Mapping[str, _Prices]) -> tuple[Array, dict[Fraction, Array]]:
         """Return the moments of these bets and the wagers by cut card, and the coups on each net.
 
         If the bets are too costly to price together, only the mean is kept, and no nets.
         """
-        dealt, stake = self.dealt, float(self.job.assumptions.terms.stake or 1)
-        columns = np.zeros((STAKED + 1, len(dealt.shoe)))
-        stakes = np.zeros((len(dealt.shoe), len(bets)), np.int16)
-        for place, (coups, numbers, offered, gains) in enumerate(bets.values()):
-            stakes[coups, place] = numbers
-            columns[PLACED, coups] = np.maximum(columns[PLACED, coups], offered)
+        columns = np.zeros((STAKED + 1, len(self._every_coup)))
+        stakes = np.zeros((len(bets), len(self._every_coup)), np.int16)
+        for place, (key, (coups, offered, gains, _)) in enumerate(bets.items()):
+            numbers = stakes[place, coups] = self.stakes[key][coups]
+            columns[PLACED, coups] = np.maximum(columns[PLACED, coups], (numbers > 0) * offered)
             columns[GAIN, coups] += numbers * gains
             columns[STAKED, coups] += numbers * offered
         columns[COUPS] = 1
-        columns[NETS] = stake * columns[GAIN] + sum(float(n) * p for n, p in self.wagered.items())
+        for column, power in enumerate(POWERS, NETS):
+            columns[column] = sum(float(net**power) * p for net, p in self._wagered.items())
+        columns[NETS] += float(self.job.stake) * columns[GAIN]
         try:
             coups_by_net = self._add_the_law([*bets], stakes, columns)
         except LimitError:
             coups_by_net = {}
-        table = _by_row(dict(enumerate(columns)), self.cut_rows, dealt.shoe, self.cuts, dealt.shoes)
-        return _moments(table[:, :0], table), coups_by_net
+        table = self._by_row(columns, self._every_coup, self.cut_rows, self.cuts)
+        return _moments(table), coups_by_net
 
     def _add_the_law(self, keys: list[str], stakes: Array, columns: Array) -> dict[Fraction, Array]:
-        """Fill in the higher powers of each coup's net, and count the coups on each net."""
+        """Set the net's higher powers where a bet is placed, and count the coups on each net."""
         outcomes, _ = self._outcomes(keys, np.zeros(0, int))
-        is_idle, counted = ~stakes.any(axis=1), []
-        for net, chances in (self.wagered or {Fraction(0): np.ones(1)}).items():
-            counted.append((net, np.bincount(self.cut_rows, is_idle * chances, self.cuts)))
-            for column, power in enumerate(POWERS[1:], NETS + 1):
-                columns[column] += is_idle * chances * float(net) ** power
         # Coups with the same stakes have the same nets, which are kept exact as whole numbers.
-        coups = np.flatnonzero(~is_idle)
-        patterns, pattern_of = numbered(list(stakes.T))
-        pattern_of = np.broadcast_to(pattern_of, len(stakes))[coups]
-        nets, scale = self.job.whole_nets(keys, outcomes, patterns)
-        amounts, expected = (nets / scale).astype(float), np.zeros((*nets.shape, self.cuts))
-        for some, patterns_here in zip(_batches(coups), _batches(pattern_of), strict=True):
-            draws, cells = self._draws[some], patterns_here * self.cuts + self.cut_rows[some]
-            for outcome, ways in enumerate(self._outcomes(keys, some)[1]):
-                chances, won = ways / draws, amounts[patterns_here, outcome]
-                columns[NETS + 1, some] += chances * won * won
-                columns[NETS + 2, some] += chances * won * won * won
-                by_cell = np.bincount(cells, chances, len(patterns) * self.cuts)
-                expected[:, outcome] += by_cell.reshape(-1, self.cuts)
-        distinct, which = np.unique(nets.ravel(), return_inverse=True)
-        by_cut = [
-            np.bincount(which, expected[:, :, cut].ravel(), len(distinct))
-            for cut in range(self.cuts)
-        ]
-        counted += zip((Fraction(net, scale) for net in distinct), np.array(by_cut).T, strict=True)
+        patterns, pattern_of = numbered(list(stakes))
+        whole, scale = self.job.whole_nets(keys, outcomes, patterns)
+        distinct, net_of = np.unique(whole.T, return_inverse=True)  # by outcome and pattern
+        amounts, counted = (distinct / scale).astype(float), np.zeros((len(distinct), self.cuts))
+        is_idle = ~stakes.any(axis=0)
+        for coups in _batches(np.flatnonzero(~is_idle)):
+            chances = self._outcomes(keys, coups)[1] / self._draws[coups]
+            nets = net_of.take(pattern_of[coups], axis=1)
+            for column, power in enumerate(POWERS[1:], NETS + 1):
+                columns[column, coups] = (chances * (amounts**power)[nets]).sum(axis=0)
+            cells = nets * self.cuts + self.cut_rows[coups]
+            np.add.at(counted.ravel(), cells.ravel(), chances.ravel())
+        by_net = added_up(zip(distinct * Fraction(1, scale), counted, strict=True))
+        for net, chances in self._wagered.items():
+            idle = np.bincount(self.cut_rows, is_idle * chances, self.cuts)
+            by_net[net] = by_net.get(net, 0) + idle
         # A coup that is dealt under one cut card is dealt under every deeper one.
-        return {net: by_row[::-1].cumsum()[::-1] for net, by_row in added_up(counted).items()}
+        return {net: by_row[::-1].cumsum()[::-1] for net, by_row in by_net.items()}
 
 
 def _batches(rows: Array) -> list[Array]:
     return np.split(rows, range(_COUPS_A_BATCH, len(rows), _COUPS_A_BATCH))
 
 
-def _stakes_and_gains(
-    payoffs: Payoffs, draws: Array, only_if_positive: bool
-) -> tuple[Array, Array]:
-    """Return, for each coup, the chance that the bet is placed and its expected win."""
-    won, size = np.zeros((2, len(draws)))
-    # Added one by one, not by a matrix product, so that every machine rounds alike.
-    for net, ways in payoffs.weights.items():
-        won += float(net) * ways
-        size += abs(float(net)) * ways
-    stakes = sum(payoffs.weights.values()) / draws
-    if not only_if_positive:
-        return stakes, won / draws
-    positive = won > 0
-    too_close = np.flatnonzero(abs(won) <= 1e-12 * size)
-    positive[too_close] = payoffs[too_close].edge_ratios()[0] < 0
-    return stakes * positive, won / draws * positive
+def _moments(table: Array) -> Array:
+    table[:, SHOES], table[:, SHOES_BET_ON] = 1, table[:, PLACED] > 0
+    return moments(table)
+
+
+def _won(by_net: Mapping[Fraction, Array]) -> Array:
+    """Sum each net times its ways: not by a matrix product, so that every machine rounds alike."""
+    return np.asarray(sum(float(net) * ways for net, ways in by_net.items()))
+
+
+def _is_favorable(by_net: Mapping[Fraction, Array], draws: Array) -> Array:
+    """Tell on which coups a bet wins on average. Integers decide where doubles could be wrong."""
+    won = _won(by_net)
+    too_close = np.flatnonzero(abs(won) <= 1e-12 * float(max(map(abs, by_net))) * draws)
+    lost, _ = Payoffs({net: ways[too_close] for net, ways in by_net.items()}).edge_ratios()
+    won[too_close] = -np.sign(lost)
+    return won > 0

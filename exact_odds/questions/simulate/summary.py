@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exact_odds.document.figures import amount_text, percent_in_full
@@ -35,9 +34,8 @@ def in_words(result: "Simulation", key: str) -> Iterator[str]:
     counters = [job.counters[each] for each in keys]
     bets = _rough(estimate_of(bet.bet_frequency) * estimate_of(result.coups_per_shoe))
     noun = ("bet" if key else "coup") + "s" * (bets != "1") + " a shoe" * bool(purse.pace)
-    numbers = sorted({n for each in keys for n in job.spread_of(each) or [1]})
-    unit = result.assumptions.terms.stake or Fraction(1)
-    stake = " to ".join(amount_text(n * unit) for n in dict.fromkeys([numbers[0], numbers[-1]]))
+    numbers = [n for each in keys for n in job.spread_of(each)]
+    stake = " to ".join(amount_text(n * job.stake) for n in sorted({min(numbers), max(numbers)}))
     hourly = f", or {_rough(abs(estimate_of(bet.net_per_hour)))} an hour" if purse.pace else ""
     yield (
         f"{'A counter' if any(counters) else 'A perfect player'} who stakes {stake} on"
@@ -64,7 +62,7 @@ def in_words(result: "Simulation", key: str) -> Iterator[str]:
         )
     if net < 0 and (purse.bankroll is not None or purse.risk is not None):
         yield "In endless play a loss ruins any bankroll."
-    outlay = result.job.outlay(result.job.counters)
+    outlay = job.outlay(job.counters)
     if key == TOGETHER and purse.bankroll is not None and purse.bankroll < outlay:
         yield f"That bankroll is short of the {amount_text(outlay)} that one coup can take."
 

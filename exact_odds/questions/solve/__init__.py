@@ -309,9 +309,8 @@ def _one_unknown(
     rounded = [p for p in printed if p <= value][-2:] + [p for p in printed if p > value][:2]
     priced = [tuple(Practical(v, edge_at(v)) for v in values) for values in (nearby, rounded)]
     shown = [Practical(value, target), *chain(*priced)]
-    warn_of_an_idle_cap(
-        assumptions, (p.house_edge != edge_at(p.value, max_win=None) for p in shown)
-    )
+    are_capped = (near.house_edge != edge_at(near.value, max_win=None) for near in shown)
+    warn_of_an_idle_cap(assumptions, are_capped)
     return Solution(assumptions, unknown, name, target, value, *priced)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import compress
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -23,7 +22,7 @@ _ROUND = sorted(_HALVES + [Fraction(pays) for pays in _UNDER_100 + _FROM_100])
 _MOST_PARTIAL = 15_000  # how many partial paytables the search keeps after each line
 _MOST_STRETCH = 3  # as a multiple of the least stretch among the paytables found
 MAX_MOVED = 20
-_PAYTABLES_LISTED = 10
+_MOST_LISTED = 10
 
 
 def round_payouts(line: Line) -> list[Fraction]:
@@ -56,21 +55,16 @@ class Movable(NamedTuple):
     choices: Sequence[Fraction]
 
 
-def in_shape(lines: Sequence[Movable], candidates: Sequence[Sequence[Fraction]]) -> list[bool]:
-    """Tell for each paytable if it keeps the present ratios of payouts nearly as well as any."""
-
-    def stretch(payouts: Sequence[Fraction]) -> Fraction:
-        factors = [pays / line.now for line, pays in zip(lines, payouts, strict=True)]
-        return max(factors) / min(factors)
-
-    stretches = list(map(stretch, candidates))
-    return [amount <= _MOST_STRETCH * min(stretches) for amount in stretches]
+def _stretch(lines: Sequence[Movable], paytable: Paytable) -> Fraction:
+    """How far a paytable departs from the present ratios of the payouts; 1 if it keeps them."""
+    factors = [pays / line.now for line, pays in zip(lines, paytable.pays.values(), strict=True)]
+    return max(factors) / min(factors)
 
 
-def paytables(
-    lines: Sequence[Movable], wanted: Fraction, within: Fraction, most: int
+def _candidates(
+    lines: Sequence[Movable], wanted: Fraction, within: Fraction
 ) -> list[list[Fraction]]:
-    """Find up to `most` lists of payouts whose total worth is `wanted`, give or take `within`.
+    """Find a few lists of payouts whose total worth is `wanted`, give or take `within`.
 
     A rarer line never pays less. The lists that best keep the shape of the present paytable come
     first. The search uses floats, so the caller must price its results exactly.
@@ -99,7 +93,9 @@ def paytables(
         usual = scale * float(sum(other.worth * other.now for other in later))
         needed = np.clip(usual, float(wanted) - slack - worth, float(wanted) + slack - worth)
         foreseen = np.log(np.maximum(needed / usual, 1e-9)) ** 2 if usual else 0
-        kept = np.argsort(cost + foreseen, kind="stable")[: _MOST_PARTIAL if later else most]
+        kept = np.argsort(cost + foreseen, kind="stable")[
+            : _MOST_PARTIAL if later else _MOST_LISTED
+        ]
         rows, columns, worth, cost = rows[kept], columns[kept], worth[kept], cost[kept]
         chosen = np.column_stack([chosen[rows], columns])
         floor, highest = floor[rows], np.maximum(highest[rows], pays[columns])
@@ -148,7 +144,7 @@ def search(
 
     movables, fits = list(map(movable, moved)), []
     if all(line.choices and line.worth for line in movables):
-        for payouts in paytables(movables, unpaid.house_edge - target, within, _PAYTABLES_LISTED):
+        for payouts in _candidates(movables, unpaid.house_edge - target, within):
             pays = dict(zip(moved, payouts, strict=True))
             if abs((odds := price(pays)).house_edge - target) <= within:
                 named = {bet.lines[at].name: payout for at, payout in pays.items()}
@@ -164,7 +160,8 @@ def search(
             " near that edge. Widen {within}, let more lines change, or choose another {edge}."
         )
     # Where few fit, a badly shaped one would otherwise be listed, and could even come first.
-    kept = compress(fits, in_shape(movables, [list(fit.pays.values()) for fit in fits]))
+    least = min(_stretch(movables, fit) for fit in fits)
+    kept = [fit for fit in fits if _stretch(movables, fit) <= _MOST_STRETCH * least]
     return tuple(sorted(kept, key=lambda paytable: abs(paytable.house_edge - target)))
 
 

@@ -1,12 +1,13 @@
 """The `count` command: the exact chance of each running count, and what a bet is worth there."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
-from math import comb, lcm, perm
+from itertools import groupby, zip_longest
+from math import comb, gcd, lcm, perm
+from operator import mul
 from typing import Annotated, NamedTuple
 
 from exact_odds.bets.bet import NOT_OFFERED, Bet
@@ -43,11 +44,16 @@ from exact_odds.options.shared import BetOptions, TagOption
 from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.pricing.odds import counted_hits
 from exact_odds.questions import Question
-from exact_odds.questions.count.running_counts import RunningCounts, Taken
 from exact_odds.reading.shoes import Tags, read_tags
 
 _RAREST_SHOWN = Fraction(1, 10_000)
 MAX_DISTINCT_TAGS = 12
+MAX_WORK = 30_000_000_000  # bytes of integers handled: about half a minute
+MAX_DEALT = 2_000
+_KARATSUBA_EXCESS = 0.585  # Python multiplies n bytes by n bytes in n^1.585 steps
+MAX_DIGITS = 4_000  # Python prints no integer much longer
+
+Taken = tuple[int, ...]  # how many cards of each tag a coup holds
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,10 @@ class CountOdds:
     expectation: Annotated[Fraction | None, "Expectation", Share]
     offer_frequency: Annotated[Fraction, Share]
 
+    @property
+    def is_favorable(self) -> bool:
+        return (self.expectation or 0) > 0
+
 
 @dataclass(frozen=True)
 class BetCounts:
@@ -68,7 +78,7 @@ class BetCounts:
     @cached_property
     def favorable(self) -> tuple[CountOdds, ...]:
         """The likeliest unbroken run of counts at which the bet favors the bettor."""
-        runs = groupby(self.counts, lambda count: (count.expectation or 0) > 0)
+        runs = groupby(self.counts, lambda count: count.is_favorable)
         positive = [tuple(run) for is_positive, run in runs if is_positive]
         return max(positive, key=lambda run: sum(c.probability for c in run), default=())
 
@@ -105,7 +115,7 @@ class Counting(Result):
     bets: Mapping[str, BetCounts]
 
     def document(self, style: Style) -> Document:
-        data, blocks, records = {}, [], []
+        data, blocks, records = {}, list[Block](), []
         for key, bet in self.bets.items():
             data[key] = {
                 "favorable_from": bet.favorable[0].true if bet.favorable else None,
@@ -121,35 +131,32 @@ class Counting(Result):
         return document_on(self.assumptions, {"bets": data}, blocks, records, more=stated)
 
 
-def _count_blocks(key: str, result: BetCounts, style: Style) -> list[Block]:
-    shown = [count for count in result.counts if count.probability >= _RAREST_SHOWN]
-    blocks: list[Block] = [Heading(key)]
+def _count_blocks(key: str, result: BetCounts, style: Style) -> Iterator[Block]:
+    yield Heading(key)
     if favorable := result.favorable:
         first, last = favorable[0], favorable[-1]
         span = f"from a true count of {style.text(first.true)} (running {first.running})"
         if last is not result.counts[-1]:
             span += f" to {style.text(last.true)} (running {last.running})"
-        blocks.append(
+        yield (
             f"The bet favors the bettor {span}. Betting there means a bet on"
             f" {style.text(Share(result.bet_frequency))} of coups at this depth, and wins"
             f" {style.text(result.units_per_100_coups)} units per 100 coups."
         )
-        if others := sum((c.expectation or 0) > 0 for c in result.counts) - len(favorable):
-            blocks.append(f"Favorable counts outside that range: {others}. They are not included.")
+        if others := sum(count.is_favorable for count in result.counts) - len(favorable):
+            yield f"Favorable counts outside that range: {others}. They are not included."
         if result.break_even is not None:
-            blocks.append(
+            yield (
                 f"It breaks even at a true count of {style.text(result.break_even)}, interpolated"
                 " between the counts that can occur here. That is the trigger for"
                 f" {style.tool('simulate')}."
             )
     else:
-        blocks.append("The bet favors the bettor at no count at this depth.")
-    blocks.append(table_of_records(shown or result.counts))
+        yield "The bet favors the bettor at no count at this depth."
+    shown = [count for count in result.counts if count.probability >= _RAREST_SHOWN]
+    yield table_of_records(shown or result.counts)
     if shown and (hidden := len(result.counts) - len(shown)):
-        blocks.append(
-            f"{hidden} counts rarer than 1 in 10,000 are left out; CSV and JSON have all."
-        )
-    return blocks
+        yield f"{hidden} counts rarer than 1 in 10,000 are left out; CSV and JSON have all."
 
 
 class CountOptions(TagOption, BetOptions):
@@ -198,6 +205,110 @@ def counting_of(assumptions: Assumptions, tags: Tags, seen: int) -> Counting:
     running = RunningCounts(cards, seen, max(each.heaviest for each in coups.values()))
     bets = {key: _bet_counts(coups[key], assumptions.shoe, tags, running) for key in coups}
     return Counting(assumptions, tags.labelled, seen, bets)
+
+
+class RunningCounts:
+    """Counts the ways to deal `dealt` cards from a shoe, by the running count that they give.
+
+    With n cards of each tag t, the ways to deal d cards that count to r are the coefficient of
+    x^d y^r in the product of (1 + x y^t)^n. A polynomial in y is held as one long integer with a
+    slot for each coefficient, so that shifting multiplies by y and Python's integers do the rest.
+
+    `cards` is the number with each tag. Weights passed to `ways` must sum to `heaviest` or less.
+    """
+
+    def __init__(self, cards: Mapping[int, int], dealt: int, heaviest: int) -> None:
+        self.cards, self.dealt = cards, dealt
+        self._lowest = min(cards)
+        self._step = gcd(*(tag - self._lowest for tag in cards)) or 1
+        self._powers = [(tag - self._lowest) // self._step for tag in cards]
+        # A coup can take only this many of a tag; the other cards are the same for every coup.
+        self._reserved = [min(held, DRAW_SIZE) for held in cards.values()]
+        size = sum(cards.values())
+        if dealt > MAX_DEALT or (largest := comb(size, dealt) * heaviest) > 10**MAX_DIGITS:
+            raise LimitError.phrased(
+                "{dealt}: the limit is {:,} cards, and {:,} digits in the ways to deal them."
+                " Use fewer cards.",
+                MAX_DEALT,
+                MAX_DIGITS,
+            )
+        self._slot_bytes = largest.bit_length() // 8 + 1
+        self._shifts = [8 * self._slot_bytes * power for power in self._powers]
+        if (work := self._work()) > MAX_WORK:
+            raise LimitError(
+                f"this count takes {work:,} steps, over the limit of {MAX_WORK:,}. Use smaller"
+                " tags, fewer distinct ones or fewer cards dealt; or use simulate."
+            )
+        self._unreserved = self._unreserved_terms()
+        self.deals = self.ways({(0,) * len(cards): 1})  # from the whole shoe, with no coup drawn
+
+    def _work(self) -> int:
+        """Estimate the bytes handled by the recurrence, Horner's rule and the last products."""
+        tags, per_card = len(self.cards), max(self._powers) * self._slot_bytes
+        longest, reserved = self.dealt * per_card, sum(self._reserved)
+        recurrence = 2 * self.dealt * tags * longest
+        sums = sum(
+            comb(settled + DRAW_SIZE, DRAW_SIZE)
+            * min(sum(self._reserved[settled:]), self.dealt) ** 2
+            for settled in range(tags)
+        )
+        shorter = min(reserved, self.dealt) * per_card
+        products = 4 * reserved * longest * int(shorter**_KARATSUBA_EXCESS)
+        return recurrence + sums * per_card + products // 8
+
+    def _unreserved_terms(self) -> list[int]:
+        """Return the terms in x^dealt, x^(dealt - 1) and so on, for the unreserved cards."""
+        rest = [held - kept for held, kept in zip(self.cards.values(), self._reserved, strict=True)]
+        wanted, undealt = sum(self._reserved) + 1, sum(self.cards.values()) - self.dealt
+        if self.dealt <= undealt:
+            return _last_terms(rest, self._shifts, self.dealt, wanted)[::-1]
+        # Deep in a shoe it is quicker to choose the cards left, and take their tags off the total.
+        most, total = max(self._shifts), sum(map(mul, rest, self._shifts))
+        terms = _last_terms(rest, [most - shift for shift in self._shifts], undealt, wanted)
+        numbered = enumerate(terms, undealt + 1 - len(terms))
+        mirrored = [(term << total) >> (left * most) for left, term in numbered]
+        return [0] * (wanted - len(terms)) + mirrored
+
+    def _reserved_terms(self, weights: Mapping[Taken, int], tag: int) -> list[int]:
+        """Return the terms, by power of x, for the reserved cards that these coups leave."""
+        if tag == len(self.cards):
+            return [sum(weights.values())]
+        terms: list[int] = []
+        for taken in range(self._reserved[tag] + 1):  # Horner's rule in (1 + x y^t)
+            if terms:
+                shifted = (term << self._shifts[tag] for term in terms[: self.dealt])
+                terms = _added(terms, [0, *shifted])
+            if some := {coup: weight for coup, weight in weights.items() if coup[tag] == taken}:
+                terms = _added(terms, self._reserved_terms(some, tag + 1))
+        return terms
+
+    def ways(self, weights: Mapping[Taken, int]) -> dict[int, int]:
+        """By running count, sum each coup's weight times the ways to deal from what it leaves."""
+        pairs = zip(self._reserved_terms(weights, 0), self._unreserved, strict=False)
+        packed = sum(reserved * unreserved for reserved, unreserved in pairs)
+        size = self._slot_bytes
+        content = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
+        starts = range(0, len(content), size)
+        slots = (int.from_bytes(content[at : at + size], "little") for at in starts)
+        lowest = self.dealt * self._lowest
+        return {lowest + power * self._step: ways for power, ways in enumerate(slots) if ways}
+
+
+def _last_terms(held: list[int], shifts: list[int], power: int, wanted: int) -> list[int]:
+    """Return the last `wanted` terms, up to x^power, of the product of (1 + x 2^shift)^held.
+
+    Differentiating the product gives each term from the one before, however many cards there are.
+    """
+    terms = deque([1], maxlen=wanted)
+    parts = [0] * len(held)
+    for reached in range(1, power + 1):
+        parts = [(terms[-1] - part) << by for part, by in zip(parts, shifts, strict=True)]
+        terms.append(sum(map(mul, held, parts)) // reached)
+    return list(terms)
+
+
+def _added(one: list[int], other: list[int]) -> list[int]:
+    return [a + b for a, b in zip_longest(one, other, fillvalue=0)]
 
 
 class _TaggedCoups(NamedTuple):
