@@ -23,8 +23,8 @@ Weights = dict[tuple[Values, tuple[Hit, ...]], int]
 
 def hits_of(key: str, assumptions: Assumptions, shoe: Shoe) -> dict[Hit, int]:
     with located(f"cannot price {key}"):
-        found = hits_together([assumptions.bets[key]], assumptions, shoe)
-    return {hit: weight for (_, (hit,)), weight in found.items()}
+        weights = hits_together([assumptions.bets[key]], assumptions, shoe)
+    return {hit: weight for (_, (hit,)), weight in weights.items()}
 
 
 def hits_without_each_card(
@@ -34,8 +34,8 @@ def hits_without_each_card(
     bet, shoe, coups = assumptions.bets[key], assumptions.shoe, assumptions.coups
     if not bet.multipliers:
         with located(f"cannot price {key}"):
-            found = without_each_card([bet.selector], shoe, coups, places)
-        return [{(line, 1): each for (line,), each in ways.items()} for ways in found]
+            by_card = without_each_card([bet.selector], shoe, coups, places)
+        return [{(line, 1): n for (line,), n in ways.items()} for ways in by_card]
     from exact_odds.engine.repeats import classes_for
 
     # Two cards of one class are interchangeable, if the shoe holds as many of each.
@@ -66,11 +66,11 @@ def hits_together(
     for cards, often in Counter(cards for _, cards in cases).items():
         struck[cards] = _multiples(bets, cards)
         check_products(products := products + often * len(struck[cards]))
-    found: Counter[tuple[Values, tuple[Hit, ...]]] = Counter()
+    weights: Counter[tuple[Values, tuple[Hit, ...]]] = Counter()
     for (values, cards), count in cases.items():
-        for each, weight in struck[cards]:
-            found[values[:size], tuple(zip(values[size:], each, strict=True))] += count * weight
-    return found
+        for by_bet, weight in struck[cards]:
+            weights[values[:size], tuple(zip(values[size:], by_bet, strict=True))] += count * weight
+    return weights
 
 
 def _marks(bets: Sequence[Bet], assumptions: Assumptions) -> dict[Position, Expression]:
@@ -102,10 +102,10 @@ def _multiples(bets: Sequence[Bet], cards: "Repeats") -> list[tuple[list[Multipl
         uses = (tuple(sum(mark >> bit & 1 for mark in card) for bit in bits) for card in cards)
         by_table.append(multiples(table, tuple(sorted(filter(any, uses))), len(bits)).items())
     check_products(prod(map(len, by_table)))
-    found = []
+    combinations = []
     for choice in product(*by_table):
-        own: dict[int, Multiple] = {}
+        by_bit: dict[int, Multiple] = dict.fromkeys(range(len(bets)), 1)
         for bits, (products, _) in zip(tables.values(), choice, strict=True):
-            own |= zip(bits, products, strict=True)
-        found.append(([own.get(bit, 1) for bit in range(len(bets))], prod(w for _, w in choice)))
-    return found
+            by_bit |= zip(bits, products, strict=True)
+        combinations.append((list(by_bit.values()), prod(weight for _, weight in choice)))
+    return combinations

@@ -33,18 +33,18 @@ def count_columns(header: Sequence[str]) -> tuple[Detail, list[int]]:
     header = [_NUMBERED_FACES.get(cell.strip(), cell) for cell in header]
     places = [place for place, cell in enumerate(header) if card_or_none(cell)]
     with located("the header"):
-        found = dict(zip(read_labels(*[header[at] for at in places]), places, strict=True))
-    detail = min(LABEL_SETS.values(), key=lambda each: len(found.keys() ^ each.labels().values()))
+        place_of = dict(zip(read_labels(*[header[at] for at in places]), places, strict=True))
+    detail = min(LABEL_SETS.values(), key=lambda each: len({*place_of} ^ {*each.labels().values()}))
     labels = detail.labels()
-    missing = [label for label, card in labels.items() if card not in found]
-    surplus = [quoted(header[at]) for card, at in found.items() if card not in labels.values()]
+    missing = [label for label, card in labels.items() if card not in place_of]
+    surplus = [quoted(header[place_of[card]]) for card in place_of if card not in labels.values()]
     if missing or surplus:
         cause = f"lacks {listed(missing)}" if missing else f"also has {listed(surplus)}"
         raise InputError(
-            f"the header {cause if found else 'labels no cards'}. It must name the 10 values"
+            f"the header {cause if place_of else 'labels no cards'}. It must name the 10 values"
             " (0 to 9), the 13 ranks (A to K) or the 52 cards, above a row per shoe."
         )
-    return detail, [found[card] for card in labels.values()]
+    return detail, [place_of[card] for card in labels.values()]
 
 
 def _in_order(counts: Any) -> ArrayLike:
@@ -149,11 +149,11 @@ class Pricer:
 
     def line_ways(self, rows: Array) -> dict[str, list[Array]]:
         """For each bet, the ways of each line, ending with the losing remainder."""
-        found = {}
+        by_bet = {}
         for key, ways in self.batch.ways(rows).items():
             never = np.zeros_like(next(iter(ways.values())))
-            found[key] = [ways.get(line, never) for line in range(len(self.nets[key]))]
-        return found
+            by_bet[key] = [ways.get(line, never) for line in range(len(self.nets[key]))]
+        return by_bet
 
     def payoffs(self, rows: Array) -> dict[str, Payoffs]:
         return {

@@ -18,15 +18,15 @@ def repriced(
     """Give the bets the payouts that the options choose. Those may also be for a bet `beside`."""
     if not (entries := options.seen_as(PayoutOptions).pays):
         return dict(bets)
+    in_play, priced = {**beside, **bets}, dict[str, Bet]()
     with about("pays"):
-        chosen = _by_key(entries, {**beside, **bets})
-        priced = dict[str, Bet]()
+        chosen = _by_key(entries, in_play)
         for key, bet in bets.items():
             for new_key, new in _versions(key, bet, chosen.get(key)).items():
                 if new_key != key and new_key in bets:
                     raise InputError(f"two bets would have the key {quoted(new_key)}. Rename one.")
                 priced[new_key] = new
-    if {*chosen.values()} == {"all"} and not any({**beside, **bets}[k].paytables for k in chosen):
+    if {*chosen.values()} == {"all"} and not any(in_play[key].paytables for key in chosen):
         warn(Phrase("{pays:all} has no effect: these bets have no further paytables."))
     return priced
 
@@ -81,12 +81,11 @@ def _read_choice(text: str) -> str:
 def _versions(key: str, bet: Bet, text: str | None) -> dict[str, Bet]:
     """Return the bet at each paytable that `text` chooses, by key."""
     named = {key_in(paytable.name): paytable for paytable in bet.paytables}
-    if text is None:
+    # A report heads the default's column "Usual".
+    if text is None or (key_in(text) == "usual" and "usual" not in named):
         return {key: bet}
     if text == "all":
         return {key: bet} | {f"{key}-{name}": with_paytable(bet, named[name]) for name in named}
-    if key_in(text) == "usual" and "usual" not in named:  # as a report heads that column
-        return {key: bet}
     if key_in(text) in named:
         return {key: with_paytable(bet, named[key_in(text)])}
     if text[:1].isalpha() and not re.match("push|lose|tie.pays", text.lower()):

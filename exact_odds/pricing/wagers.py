@@ -167,16 +167,16 @@ def _pairs(wagers: Wagers) -> Iterable[tuple[BetSource, Number]]:
 
 def fees(assumptions: Assumptions) -> Fraction:
     """The total of the fees on one coup, if every bet is offered."""
-    each = (amount * assumptions.bets[key].fee for key, amount in assumptions.wagers.items())
-    return sum(each, Fraction(0))
+    by_bet = (amount * assumptions.bets[key].fee for key, amount in assumptions.wagers.items())
+    return sum(by_bet, Fraction(0))
 
 
 def coup_nets(assumptions: Assumptions) -> CoupNets:
     amounts = assumptions.wagers
     staked = sum(amounts[key] * bet_odds(key, assumptions).offer_frequency for key in amounts)
-    found = joint_nets(assumptions)
-    weights = [weight for _, weight in found]
-    columns = dict(zip(amounts, zip(*(nets for nets, _ in found), strict=True), strict=True))
+    outcomes = joint_nets(assumptions)
+    weights = [weight for _, weight in outcomes]
+    columns = {key: [nets[at] for nets, _ in outcomes] for at, key in enumerate(amounts)}
     alone = {key: Payoff(zip(nets, weights, strict=True)) for key, nets in columns.items()}
     whole = {key: [int(net * alone[key].scale) for net in nets] for key, nets in columns.items()}
 
@@ -187,7 +187,7 @@ def coup_nets(assumptions: Assumptions) -> CoupNets:
         return mean_product - first.mean * second.mean
 
     return CoupNets(
-        Payoff((sum(map(mul, nets, amounts.values())), weight) for nets, weight in found),
+        Payoff((sum(map(mul, nets, amounts.values())), weight) for nets, weight in outcomes),
         {one: {other: covariance(one, other) for other in amounts} for one in amounts},
         Fraction(staked),
     )

@@ -29,15 +29,7 @@ from exact_odds.document.assumed import (
     tags_as_typed,
     tags_fact,
 )
-from exact_odds.document.figures import (
-    Figure,
-    Numeral,
-    Share,
-    Style,
-    amount_text,
-    in_full,
-    share,
-)
+from exact_odds.document.figures import Figure, Numeral, Share, Style, amount_text, in_full, share
 from exact_odds.pricing.assumptions import Assumptions
 from exact_odds.questions.simulate.counters import Counter
 from exact_odds.questions.simulate.estimates import (

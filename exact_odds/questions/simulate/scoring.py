@@ -1,6 +1,6 @@
 """Deals and scores one chunk of shoes. Each chunk has its own seed, so any worker may play it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import compress
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.bets.bet import detail_needed
+from exact_odds.bets.bet import NOT_OFFERED, detail_needed
 from exact_odds.bets.expression import TRUE
 from exact_odds.engine.arrays import numbered
 from exact_odds.engine.batches import all_draws
@@ -170,29 +170,30 @@ def play(job: Job, first_shoe: int) -> Tally:
     firsts = range(first_shoe, first_shoe + shoes, per_seed)
     seeds = (np.random.SeedSequence(job.seed, spawn_key=(first,)) for first in firsts)
     orders = [shuffled(job.assumptions.shoe, per_seed, np.random.default_rng(s)) for s in seeds]
-    return score(job, np.vstack(orders))
+    return score(job, np.vstack(orders) if orders[1:] else orders[0])
 
 
 def score(job: Job, order: Array) -> Tally:
     """Deal and tally shoes that are already shuffled. `order` has a row of cards for each."""
-    scorer, sums, coups_by_net = _Scorer(job, order), {}, {}
-    prices = {key: scorer.prices(key) for key in job.counters}
+    scorer, sums, coups_by_net, placed = _Scorer(job, order), {}, {}, {}
     for key in job.counters:
+        coups, added = prices = scorer.prices(key)
         if key not in job.joint_plays:
-            sums[key] = scorer.flat_sums(key, prices[key])
+            sums[key] = scorer.flat_sums(key, prices)
+        if job.joint_plays:  # which need only two columns, on the coups with a stake
+            kept = np.flatnonzero(scorer.stakes[key][coups])
+            placed[key] = _Prices(coups[kept], added[:2, kept])
     for play, keys in job.joint_plays.items():
-        sums[play], coups_by_net[play] = scorer.joint_sums({key: prices[key] for key in keys})
+        sums[play], coups_by_net[play] = scorer.joint_sums({key: placed[key] for key in keys})
     by_coups = np.bincount(np.bincount(scorer.dealt.shoe), minlength=order.shape[1])
     return Tally(by_coups, sums, coups_by_net)
 
 
 class _Prices(NamedTuple):
-    """The coups on which a bet may be placed, and what one stake on it comes to on each."""
+    """The coups on which a bet may be placed, and what a stake adds to each column from PLACED."""
 
     coups: Array
-    offered: Array  # the chance that it is offered
-    gains: Array
-    by_net: Array  # what it adds to the chance of each of `Job.nets`, which has a row here
+    added: Array
 
 
 class _Scorer:
@@ -224,30 +225,25 @@ class _Scorer:
         self._draws = all_draws(dealt.unseen.astype(np.int64))
         # Several bets are counted together once, if they can be, and each is read off from that.
         self._joint: tuple[Array, Array] | None = None
+        self._wagers = len(job.wagers.bets) if job.wagers else 0
+        self._place_of = {key: place for place, key in enumerate(job.counters, self._wagers)}
         if TOGETHER in job.joint_plays:
             with suppress(LimitError):
                 pricer = job.together(job.counters)
-                self._joint = (
-                    pricer.outcomes,
-                    np.hstack([*map(pricer.ways, _batches(self._unseen))]),
-                )
-        self._every_coup = np.arange(len(dealt.shoe))
-        self._wagered = {Fraction(0): np.ones(len(dealt.shoe))}  # the chance of each net, by coup
+                ways = np.hstack([*map(pricer.ways, _batches(self._unseen))])
+                self._joint = pricer.outcomes, ways
+        ones = np.ones(len(dealt.shoe))
+        self._wagered = {Fraction(0): ones}  # the chance of each net of the wagers, by coup
         if job.wagers:
-            parts = [self._chances([], coups) for coups in _batches(self._every_coup)]
+            parts = [self._chances([], coups) for coups in _batches(np.arange(len(ones)))]
             self._wagered = {net: np.hstack([part[net] for part in parts]) for net in parts[0]}
-        # The coups dealt, and then those on which the wagers have each net, by cut card and shoe.
-        columns = [np.ones(len(dealt.shoe)), *self._wagered.values()]
-        self._idle = self._by_row(columns, self._every_coup, self.cut_rows, self.cuts)
+        # The coups that are dealt, and then the expected coups on each net of the wagers.
+        self._idle = self._by_cut_card([ones, *self._wagered.values()])
 
-    def _by_row(self, columns: Iterable[Array], coups: Array, last_rows: Array, rows: int) -> Array:
-        """Sum these coups' columns by row, column and shoe. Each is in every row to its last."""
-        shoes = self.dealt.shoes
-        cells = (last_rows.astype(np.intp) + 1) * shoes + self.dealt.shoe[coups]
-        sums = [np.bincount(cells, column, (rows + 1) * shoes)[shoes:] for column in columns]
-        table = np.stack([each.reshape(rows, shoes) for each in sums], axis=1, dtype=float)
-        for row in reversed(range(rows - 1)):
-            table[row] += table[row + 1]
+    def _by_cut_card(self, columns: Sequence[Array]) -> Array:
+        """Sum these columns, which have a value for every coup, by cut card, column and shoe."""
+        table = np.zeros((self.cuts, len(columns), self.dealt.shoes))
+        _fill(table, columns, self.cut_rows, self.dealt.shoe)
         return table
 
     def _outcomes(self, keys: list[str], coups: Array) -> tuple[Array, Array]:
@@ -256,8 +252,7 @@ class _Scorer:
             pricer = self.job.together(keys)
             return pricer.outcomes, pricer.ways(self._unseen[self._row_of[coups]])
         outcomes, ways = self._joint
-        wagers = outcomes.shape[1] - len(self.stakes)
-        places = [*range(wagers), *(wagers + [*self.stakes].index(key) for key in keys)]
+        places = [*range(self._wagers), *(self._place_of[key] for key in keys)]
         return outcomes[:, places], ways.take(self._row_of[coups], axis=1)
 
     def _chances(self, keys: list[str], coups: Array) -> dict[Fraction, Array]:
@@ -268,11 +263,16 @@ class _Scorer:
 
     def _line_ways(self, key: str, coups: Array) -> list[Array]:
         """Count the ways of each line of a bet on these coups, ending with the losing remainder."""
+        rows = self._row_of[coups]
         if not self._joint:
-            return self.job.pricer([key]).line_ways(self._unseen[self._row_of[coups]])[key]
-        outcomes, ways = self._outcomes([key], coups)
-        lines = range(len(self.job.assumptions.bets[key].line_names))
-        return [sum(compress(ways, outcomes[:, -1] == line), 0 * coups) for line in lines]
+            return self.job.pricer([key]).line_ways(self._unseen[rows])[key]
+        outcomes, ways = self._joint
+        line_of = outcomes[:, self._place_of[key]]
+        withheld, *by_line = (
+            sum((each[rows] for each in compress(ways, line_of == line)), 0 * coups)
+            for line in range(NOT_OFFERED, len(self.job.assumptions.bets[key].lines))
+        )
+        return [*by_line, self._draws[coups] - withheld - sum(by_line)]
 
     def prices(self, key: str) -> _Prices:
         stakes = np.maximum(self.stakes[key], 1) * self.to_price[key]
@@ -301,26 +301,27 @@ class _Scorer:
             replaced = {Fraction(0): offered}
         never = np.zeros(len(coups))
         added = [chances.get(net, never) - replaced.get(net, 0) for net in job.nets(key)]
-        return _Prices(coups, offered, _won(by_net) / draws, np.array(added))
+        return _Prices(coups, np.array([offered, _won(by_net) / draws, *added]))
 
     def flat_sums(self, key: str, prices: _Prices) -> Array:
         """Return the moments of one stake on a bet, for each cut card and then for each trigger."""
-        coups, nets = prices.coups, self.job.nets(key)
-        idle = np.zeros((self.cuts, NETS + len(nets), self.dealt.shoes))
-        idle[:, [COUPS, *(NETS + nets.index(net) for net in self._wagered)]] = self._idle
+        (coups, added), nets = prices, self.job.nets(key)
+        idle_columns = [COUPS, *(NETS + nets.index(net) for net in self._wagered)]
 
-        def with_the_bet(table: Array, last_rows: Array) -> Array:
-            columns = [prices.offered, prices.gains, *prices.by_net]
-            table[:, PLACED:] += self._by_row(columns, coups, last_rows, len(table))
+        def moments_by_row(rows: int, last_rows: Array, idle: Array) -> Array:
+            table = np.zeros((rows, NETS + len(nets), self.dealt.shoes))
+            _fill(table[:, PLACED:], added, last_rows, self.dealt.shoe[coups])
+            for column, place in enumerate(idle_columns):
+                table[:, place] += idle[:, column]
             return _moments(table)
 
         cut_rows = np.where(self.stakes[key][coups], self.cut_rows[coups], -1)
-        by_cut = with_the_bet(idle.copy(), cut_rows)
+        by_cut = moments_by_row(self.cuts, cut_rows, self._idle)
         if key not in self.trigger_rows:
             return by_cut
-        rows = self.trigger_rows[key][coups]
+        rows = self.trigger_rows[key][coups].astype(np.intp)
         size = min(rows.max(initial=-1) + 2, MAX_TRIGGERS)  # one empty row stands for the rest
-        by_trigger = with_the_bet(idle[:1].repeat(size, axis=0), rows)
+        by_trigger = moments_by_row(size, rows, self._idle[:1])
         return np.vstack([by_cut, by_trigger, by_trigger[-1:].repeat(MAX_TRIGGERS - size, axis=0)])
 
     def joint_sums(self, bets: Mapping[str, _Prices]) -> tuple[Array, dict[Fraction, Array]]:
@@ -328,11 +329,11 @@ class _Scorer:
 
         If the bets are too costly to price together, only the mean is kept, and no nets.
         """
-        columns = np.zeros((STAKED + 1, len(self._every_coup)))
-        stakes = np.zeros((len(bets), len(self._every_coup)), np.int16)
-        for place, (key, (coups, offered, gains, _)) in enumerate(bets.items()):
+        columns = np.zeros((STAKED + 1, len(self._draws)))
+        stakes = np.zeros((len(bets), len(self._draws)), np.int16)
+        for place, (key, (coups, (offered, gains))) in enumerate(bets.items()):
             numbers = stakes[place, coups] = self.stakes[key][coups]
-            columns[PLACED, coups] = np.maximum(columns[PLACED, coups], (numbers > 0) * offered)
+            columns[PLACED, coups] = np.maximum(columns[PLACED, coups], offered)
             columns[GAIN, coups] += numbers * gains
             columns[STAKED, coups] += numbers * offered
         columns[COUPS] = 1
@@ -343,8 +344,7 @@ class _Scorer:
             coups_by_net = self._add_the_law([*bets], stakes, columns)
         except LimitError:
             coups_by_net = {}
-        table = self._by_row(columns, self._every_coup, self.cut_rows, self.cuts)
-        return _moments(table), coups_by_net
+        return _moments(self._by_cut_card(list(columns))), coups_by_net
 
     def _add_the_law(self, keys: list[str], stakes: Array, columns: Array) -> dict[Fraction, Array]:
         """Set the net's higher powers where a bet is placed, and count the coups on each net."""
@@ -356,12 +356,15 @@ class _Scorer:
         amounts, counted = (distinct / scale).astype(float), np.zeros((len(distinct), self.cuts))
         is_idle = ~stakes.any(axis=0)
         for coups in _batches(np.flatnonzero(~is_idle)):
-            chances = self._outcomes(keys, coups)[1] / self._draws[coups]
-            nets = net_of.take(pattern_of[coups], axis=1)
-            for column, power in enumerate(POWERS[1:], NETS + 1):
-                columns[column, coups] = (chances * (amounts**power)[nets]).sum(axis=0)
-            cells = nets * self.cuts + self.cut_rows[coups]
-            np.add.at(counted.ravel(), cells.ravel(), chances.ravel())
+            draws, cut_rows, pattern = self._draws[coups], self.cut_rows[coups], pattern_of[coups]
+            squares, cubes = np.zeros((2, len(coups)))
+            for ways, net_by_pattern in zip(self._outcomes(keys, coups)[1], net_of, strict=True):
+                chances, nets = ways / draws, net_by_pattern[pattern]
+                won = amounts[nets]
+                squares += chances * won * won
+                cubes += chances * won * won * won
+                np.add.at(counted.ravel(), nets * self.cuts + cut_rows, chances)
+            columns[NETS + 1, coups], columns[NETS + 2, coups] = squares, cubes
         by_net = added_up(zip(distinct * Fraction(1, scale), counted, strict=True))
         for net, chances in self._wagered.items():
             idle = np.bincount(self.cut_rows, is_idle * chances, self.cuts)
@@ -372,6 +375,19 @@ class _Scorer:
 
 def _batches(rows: Array) -> list[Array]:
     return np.split(rows, range(_COUPS_A_BATCH, len(rows), _COUPS_A_BATCH))
+
+
+def _fill(table: Array, columns: Iterable[Array], last_rows: Array, owners: Array) -> None:
+    """Sum the coups' values into a table by row, column and shoe.
+
+    Each coup belongs to the shoe in `owners`, and adds to every row up to the one in `last_rows`.
+    """
+    rows, _, shoes = table.shape
+    cells = (last_rows + 1) * shoes + owners
+    for column, values in enumerate(columns):
+        table[:, column] = np.bincount(cells, values, (rows + 1) * shoes)[shoes:].reshape(rows, -1)
+    for row in reversed(range(rows - 1)):
+        table[row] += table[row + 1]
 
 
 def _moments(table: Array) -> Array:
