@@ -1,12 +1,14 @@
 """Holds a log's file as columns of text, with a note of whatever else the file contains."""
 
 import marshal
+import struct
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -142,7 +144,9 @@ class _GrowingColumn:
             self.blocks.append(np.arange(len(cells), dtype=np.int32) + self.packed)
             self._pack(cells)
             return
-        codes = np.fromiter(map(code_of.__getitem__, cells), np.int32, len(cells))
+        # Twice as quick as numpy's fromiter. Only with several keys does itemgetter give a tuple.
+        numbers = itemgetter(*cells)(code_of) if cells[1:] else [code_of[cell] for cell in cells]
+        codes = np.frombuffer(struct.pack(f"{len(cells)}i", *numbers), np.int32)
         self.blocks.append(codes.astype(np.min_scalar_type(codes.max(initial=0))))
         # Ids and balances seldom repeat, so to remember them would only take time and memory.
         self.rows += len(cells)

@@ -2,9 +2,11 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from io import BytesIO, TextIOWrapper
+from unittest.mock import patch
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, strategies as st
 
 from exact_odds import OddsError, Shoe, analyze, load_shoe
 from exact_odds.reading.cards import read_cards, read_removed
@@ -249,9 +251,11 @@ def test_files_over_the_limit(run):
 
 
 @given(st.text("0123456789.,/:%e-= toforKhX♠\n", max_size=25) | st.text(max_size=10))
+@example("-")
 def test_readers_raise_only_our_errors(text):
     for reader in (read_payout, read_commission, read_cards, read_removed, load_shoe):
         try:
-            assert reader(text) is not None
+            with patch("sys.stdin", TextIOWrapper(BytesIO())):  # a shoe named "-" is read there
+                assert reader(text) is not None
         except OddsError as error:
             assert "\n" not in str(error)
