@@ -5,9 +5,9 @@ from functools import cache
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from exact_odds.bets.evaluation import Columns
 from exact_odds.bets.expression import (
     TRUE,
+    Columns,
     Expression,
     HandFact,
     all_of,

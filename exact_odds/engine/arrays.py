@@ -7,8 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact_odds.bets.evaluation import Program, Step
-from exact_odds.bets.expression import CardFact, Expression, HandFact, Lookup, Operation
+from exact_odds.bets.expression import (
+    CardFact,
+    Expression,
+    HandFact,
+    Lookup,
+    Operation,
+    Program,
+    Step,
+)
 from exact_odds.engine.totals import Values, Ways
 from exact_odds.errors import LimitError
 from exact_odds.game.game import SHOE, Position

@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import product
 
-from exact_odds.bets.evaluation import Program
 from exact_odds.bets.expression import (
     FALSE,
     TRUE,
     CardFact,
     Expression,
     HandFact,
+    Program,
     all_of,
     apply,
     card_fact,

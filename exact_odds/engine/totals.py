@@ -6,8 +6,15 @@ from functools import cached_property, lru_cache
 from itertools import product
 from operator import mul
 
-from exact_odds.bets.evaluation import values_on
-from exact_odds.bets.expression import Expression, HandFact, apply, card_facts, lookup, nodes
+from exact_odds.bets.expression import (
+    Expression,
+    HandFact,
+    apply,
+    card_facts,
+    lookup,
+    nodes,
+    values_on,
+)
 from exact_odds.engine.walk import Hand, walk
 from exact_odds.game.cards import DECK, VALUES
 from exact_odds.game.game import HANDS

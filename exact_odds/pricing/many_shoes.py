@@ -18,7 +18,7 @@ from exact_odds.game.cards import BY_CARD, BY_RANK, BY_VALUE, Detail
 from exact_odds.game.shoe import DRAW_SIZE, MAX_CARDS, Shoe, check_size, shoe_of
 from exact_odds.numeric import Array
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.line_weights import hits_of
+from exact_odds.pricing.odds import hits_of
 from exact_odds.reading.cards import card_or_none, read_labels
 from exact_odds.reading.frames import frame_or_none, labels_or_none
 from exact_odds.wording import listed, quoted

@@ -9,8 +9,7 @@ from typing import Any
 
 from exact_odds.bets.bet import Bet, Struck, multiple_of, multiplying_cards, why_not_struck
 from exact_odds.bets.condition import vocabulary_of
-from exact_odds.bets.evaluation import Columns, values_on
-from exact_odds.bets.expression import Expression, card_facts, table_detail
+from exact_odds.bets.expression import Columns, Expression, card_facts, table_detail, values_on
 from exact_odds.bets.facts import NEXT_CARDS, columns_of, turns_read
 from exact_odds.bets.settlement import Terms
 from exact_odds.catalog import BetSource, load_bet

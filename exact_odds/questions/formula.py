@@ -22,8 +22,7 @@ from exact_odds.game.shoe import DRAW_SIZE, Shoe, without
 from exact_odds.options import Option, as_list, taking
 from exact_odds.options.shared import OddsOptions, WritingOptions
 from exact_odds.pricing.assumptions import Assumptions, assume
-from exact_odds.pricing.line_weights import hits_of
-from exact_odds.pricing.odds import bet_odds
+from exact_odds.pricing.odds import bet_odds, hits_of
 from exact_odds.questions import Question
 from exact_odds.reading.files import refuse_sheet
 from exact_odds.wording import Phrase, listed, named, quoted, suggestion

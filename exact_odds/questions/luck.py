@@ -32,9 +32,8 @@ from exact_odds.numeric import Array
 from exact_odds.options import Amount, Option, taking
 from exact_odds.options.shared import StakeOption
 from exact_odds.pricing.assumptions import Assumptions, check_playable, is_capped, read_bets
-from exact_odds.pricing.line_weights import Weights
 from exact_odds.pricing.many_shoes import Pricer
-from exact_odds.pricing.odds import bet_odds, counted_hits
+from exact_odds.pricing.odds import Weights, bet_odds, counted_hits
 from exact_odds.pricing.wagers import net_of
 from exact_odds.questions import Question
 from exact_odds.reading.numbers import read_number

@@ -22,8 +22,7 @@ from exact_odds.game.shoe import DRAW_SIZE, places_of
 from exact_odds.options import Options, taking
 from exact_odds.options.shared import OddsOptions, TagOption
 from exact_odds.pricing.assumptions import Assumptions, assume, keyed, options_without_effect
-from exact_odds.pricing.line_weights import hits_without_each_card
-from exact_odds.pricing.odds import bet_odds
+from exact_odds.pricing.odds import bet_odds, hits_without_each_card
 from exact_odds.pricing.paytables import base_key
 from exact_odds.questions import Question, load_question
 from exact_odds.reading.shoes import Tags, read_tags, tags_from

@@ -15,8 +15,7 @@ from exact_odds.logs.cells import NO_AMOUNT, UNIT
 from exact_odds.logs.coups import LoggedCoups
 from exact_odds.logs.settlement import Settlement, profits
 from exact_odds.numeric import Array
-from exact_odds.pricing.line_weights import hits_of
-from exact_odds.pricing.odds import FEWEST_HITS, BetOdds, rarest_award
+from exact_odds.pricing.odds import FEWEST_HITS, BetOdds, hits_of, rarest_award
 
 STANDARD_ERRORS = 3
 WIDEST_TELLING = 0.01  # a tolerance wider than this hides errors as large as the main edges

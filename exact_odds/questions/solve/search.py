@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from exact_odds.bets.bet import Bet, Line
 from exact_odds.errors import InputError, LimitError
 from exact_odds.pricing.assumptions import Assumptions
-from exact_odds.pricing.line_weights import hits_of
-from exact_odds.pricing.odds import BetOdds, bet_odds, odds_from
+from exact_odds.pricing.odds import BetOdds, bet_odds, hits_of, odds_from
 from exact_odds.reading.numbers import text_of
 from exact_odds.wording import quoted
 
