@@ -367,8 +367,9 @@ def meter_of(key: str, bet: Bet, shoe: Shoe, tableau: Tableau) -> Meter:
 
 def with_mean_meter(terms: Terms, bets: Mapping[str, Bet], shoe: Shoe, tableau: Tableau) -> Terms:
     """Set the jackpot to its long-run mean, if the terms say how its meter is fed."""
-    fed = [key for key, bet in bets.items() if has_jackpot(bet)]
-    if not fed or terms.meter_seed is None or terms.contribution is None:
+    if terms.meter_seed is None or terms.contribution is None:
+        return terms
+    if not (fed := [key for key, bet in bets.items() if has_jackpot(bet)]):
         return terms
     if fed[1:]:
         raise InputError.phrased(

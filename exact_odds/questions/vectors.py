@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import cycle, islice, product
 
 import numpy as np
@@ -50,6 +51,7 @@ from exact_odds.questions.deal import (
 
 _MOST_VALUES = 15
 MAX_MISTAKES = 5_000  # the most that are tried for one bet
+_coup_from = lru_cache(maxsize=256)(coup_from)  # every bet has the coups of the chart
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def vectors(options: VectorOptions) -> Vectors:
     """
     assumptions = assume(options, in_money=True)
     if assumptions.game.draws:
-        orders = _coups_for_the_chart(assumptions.shoe, assumptions.tableau)
+        orders = _coups_for_the_chart(assumptions.shoe, assumptions.tableau).copy()
     else:
         steps = _ranking_steps(assumptions)
         orders = [cards for step in steps for cards in _examples(step, assumptions).values()]
@@ -212,7 +214,7 @@ class _Collection:
         game, tableau = self.assumptions.game, self.assumptions.tableau
         if (known := tuple(map(self.assumptions.shoe.detail.blur, cards))) in self.coups:
             return
-        coup = self.coups[known] = coup_from(known, game, tableau)
+        coup = self.coups[known] = _coup_from(known, game, tableau)
         for name in {*coup.columns, *NEXT_CARDS}:  # no bet reads a card past the last
             self.columns.setdefault(name, []).extend(coup.columns.get(name, [0]))
 
@@ -309,6 +311,7 @@ def _in_shoe_order(coup: Coup, game: Game, tableau: Tableau) -> list[Card]:
     return [cards[at] for at in dealing_order(tableau, len(coup.player) > 2, len(coup.banker) > 2)]
 
 
+@lru_cache(maxsize=1)
 def _coups_for_the_chart(shoe: Shoe, tableau: Tableau) -> list[list[Card]]:
     """List coups that reach every pair of two-card totals and every cell of the chart."""
     reached: set[object] = set()
