@@ -12,7 +12,7 @@ Deal = tuple[int, list[int]]  # its number of ways, and how many cards of each v
 
 
 def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
-    """Yield each Player hand and Banker hand that the rules allow, with the ways to deal them."""
+    """Yield each `Hand` of Player and of Banker that the rules allow, with their ways together."""
     taken = 0 if shoe.infinite else 1  # what dealing a card takes off its count
 
     def then_card(deals: list[Deal], value: int) -> list[Deal]:
@@ -26,7 +26,7 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
 
     def then_hand(deals: list[Deal], total: int, printed: Card | None = None) -> list[Deal]:
         """Continue each deal with each pair of values that makes this total."""
-        if printed:  # some games print Player's first card on the table
+        if printed:  # some games print Player's first card on the table, so it is not dealt
             return then_card(deals, (total - printed.value) % 10)
         continued = []
         for first in VALUES:
@@ -46,13 +46,14 @@ def walk(shoe: Shoe, tableau: Tableau) -> Iterator[tuple[Hand, Hand, int]]:
     no_cards = [(1, counts_by_value(shoe))]
     for player, banker in product(VALUES, VALUES):
         openings = then_hand(then_hand(no_cards, player, tableau.printed), banker)
-        for third in VALUES if tableau.player_draws(player, banker) else [None]:
-            deals = openings if third is None else then_card(openings, third)
-            thirds = 0 if third is None else 1
-            if tableau.banker_draws(player, banker, third):
-                for last in VALUES:
-                    all_ways = sum([ways * counts[last] for ways, counts in deals])
-                    yield (player, third), (banker, last), all_ways * rest[thirds + 1]
+        player_thirds = VALUES if tableau.player_draws(player, banker) else [None]
+        for player_third in player_thirds:
+            deals = openings if player_third is None else then_card(openings, player_third)
+            drawn = 0 if player_third is None else 1
+            if tableau.banker_draws(player, banker, player_third):
+                for banker_third in VALUES:
+                    all_ways = sum([ways * counts[banker_third] for ways, counts in deals])
+                    yield (player, player_third), (banker, banker_third), all_ways * rest[drawn + 1]
             else:
                 all_ways = sum([ways for ways, _ in deals])
-                yield (player, third), (banker, None), all_ways * rest[thirds]
+                yield (player, player_third), (banker, None), all_ways * rest[drawn]

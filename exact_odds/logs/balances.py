@@ -104,7 +104,10 @@ class Balances:
         return np.asarray(order[np.maximum.reduceat(merit, np.flatnonzero(starts)) % len(order)])
 
     def strays(self, timing: str) -> Array:
-        """Find rows whose balance neither equals another in their turn nor is one bet from it."""
+        """Find rows whose balance neither equals another in their turn nor is one bet from it.
+
+        None are found in a column where most rows would be, since it then follows another rule.
+        """
         order, starts, paid, due = self._by_row
         stray_rows = [np.zeros(0, np.int32)]
         for role in () if starts.all() else self.fields.keys() & BALANCES:

@@ -128,7 +128,7 @@ def _prefer_bet_amounts(ranked: Ranked, header: Sequence[str], bet: str) -> None
 
 
 def _by_role(fitting: Mapping[int, list[tuple[int, str]]], *, names_bets: bool) -> Ranked:
-    """Group the columns by the best role that each fits, keeping each column's rank."""
+    """Map each role to the rank and index of each column that has it as its best role."""
     firsts = {roles[0][1] for roles in fitting.values() if roles}
     per_bet = {role for role in firsts if role.startswith((STAKE_ON, PAYOUT_ON))}
     # Where a column names the bet, and only "player" has amounts of its own, that is the customer.

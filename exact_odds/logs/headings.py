@@ -180,7 +180,7 @@ def _by_pattern(name: str) -> list[tuple[int, str]]:
 
 
 def _of_the_bettor(name: str) -> list[tuple[int, str]]:
-    """Match a heading in which "player" means the customer: player_wager may be on any bet."""
+    """Rank a heading's roles as if "player" meant the customer, as it may in player_wager."""
     roles = _by_pattern(re.sub("^(?:player|user|customer|my|your)s?", "", name))
     return [(len(_PATTERNS) + 1 + at, r) for at, r in roles if r == "bet" or is_money(r)]
 

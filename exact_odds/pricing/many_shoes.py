@@ -175,9 +175,9 @@ class Pricer:
 
 
 class Together(NamedTuple):
-    """Some bets on the same coup. An outcome is a combination of their lines that can happen."""
+    """Counts the outcomes of several bets on one coup. An outcome names a line of each bet."""
 
-    outcomes: Array  # a row for each, with the line of each bet
+    outcomes: Array  # a row for each that can happen
     batch: Batch
 
     def ways(self, rows: Array) -> Array:

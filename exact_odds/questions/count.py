@@ -89,9 +89,10 @@ class BetCounts:
         Only some true counts can occur at one depth, so this is interpolated between the last
         unfavorable one and the first favorable one. Unlike those, it hardly moves with the depth.
         """
-        place = self.counts.index(self.favorable[0]) if self.favorable else 0
+        if not self.favorable or (place := self.counts.index(self.favorable[0])) == 0:
+            return None
         below, above = self.counts[place - 1], self.counts[place]
-        if not place or below.expectation is None or above.expectation is None:
+        if below.expectation is None or above.expectation is None:
             return None
         share = below.expectation / (below.expectation - above.expectation)
         return below.true + share * (above.true - below.true)
@@ -214,6 +215,9 @@ class RunningCounts:
     x^d y^r in the product of (1 + x y^t)^n. A polynomial in y is held as one long integer with a
     slot for each coefficient, so that shifting multiplies by y and Python's integers do the rest.
 
+    A coup takes at most six cards of a tag, so that many are **reserved**. The product for the
+    other cards is the same whatever the coup, and is worked out once.
+
     `cards` is the number with each tag. Weights passed to `ways` must sum to `heaviest` or less.
     """
 
@@ -222,7 +226,6 @@ class RunningCounts:
         self._lowest = min(cards)
         self._step = gcd(*(tag - self._lowest for tag in cards)) or 1
         self._powers = [(tag - self._lowest) // self._step for tag in cards]
-        # A coup can take only this many of a tag; the other cards are the same for every coup.
         self._reserved = [min(held, DRAW_SIZE) for held in cards.values()]
         size = sum(cards.values())
         if dealt > MAX_DEALT or (largest := comb(size, dealt) * heaviest) > 10**MAX_DIGITS:
@@ -243,7 +246,7 @@ class RunningCounts:
         self.deals = self.ways({(0,) * len(cards): 1})  # from the whole shoe, with no coup drawn
 
     def _work(self) -> int:
-        """Estimate the bytes handled by the recurrence, Horner's rule and the last products."""
+        """Roughly count the steps, each on one byte, of the recurrence, sums and products."""
         tags, per_card = len(self.cards), max(self._powers) * self._slot_bytes
         longest, reserved = self.dealt * per_card, sum(self._reserved)
         recurrence = 2 * self.dealt * tags * longest
@@ -263,23 +266,24 @@ class RunningCounts:
         if self.dealt <= undealt:
             return _last_terms(rest, self._shifts, self.dealt, wanted)[::-1]
         # Deep in a shoe it is quicker to choose the cards left, and take their tags off the total.
-        most, total = max(self._shifts), sum(map(mul, rest, self._shifts))
-        terms = _last_terms(rest, [most - shift for shift in self._shifts], undealt, wanted)
+        # No shift may be negative, so each card left shifts by `spare` more, which is then undone.
+        spare, shift_of_all = max(self._shifts), sum(map(mul, rest, self._shifts))
+        terms = _last_terms(rest, [spare - shift for shift in self._shifts], undealt, wanted)
         numbered = enumerate(terms, undealt + 1 - len(terms))
-        mirrored = [(term << total) >> (left * most) for left, term in numbered]
+        mirrored = [(term << shift_of_all) >> (cards_left * spare) for cards_left, term in numbered]
         return [0] * (wanted - len(terms)) + mirrored
 
-    def _reserved_terms(self, weights: Mapping[Taken, int], tag: int) -> list[int]:
-        """Return the terms, by power of x, for the reserved cards that these coups leave."""
-        if tag == len(self.cards):
+    def _reserved_terms(self, weights: Mapping[Taken, int], place: int) -> list[int]:
+        """Return the terms for the reserved cards that these coups leave, of tags from `place`."""
+        if place == len(self.cards):
             return [sum(weights.values())]
         terms: list[int] = []
-        for taken in range(self._reserved[tag] + 1):  # Horner's rule in (1 + x y^t)
+        for taken in range(self._reserved[place] + 1):  # Horner's rule in (1 + x y^t)
             if terms:
-                shifted = (term << self._shifts[tag] for term in terms[: self.dealt])
+                shifted = (term << self._shifts[place] for term in terms[: self.dealt])
                 terms = _added(terms, [0, *shifted])
-            if some := {coup: weight for coup, weight in weights.items() if coup[tag] == taken}:
-                terms = _added(terms, self._reserved_terms(some, tag + 1))
+            if some := {coup: weight for coup, weight in weights.items() if coup[place] == taken}:
+                terms = _added(terms, self._reserved_terms(some, place + 1))
         return terms
 
     def ways(self, weights: Mapping[Taken, int]) -> dict[int, int]:
@@ -297,7 +301,8 @@ class RunningCounts:
 def _last_terms(held: list[int], shifts: list[int], power: int, wanted: int) -> list[int]:
     """Return the last `wanted` terms, up to x^power, of the product of (1 + x 2^shift)^held.
 
-    Differentiating the product gives each term from the one before, however many cards there are.
+    Call the product P. Then x P' is the sum of `held` times P x 2^shift / (1 + x 2^shift), and
+    `parts` has the latest term of each such quotient. So each term of P gives the next.
     """
     terms = deque([1], maxlen=wanted)
     parts = [0] * len(held)
@@ -318,7 +323,7 @@ class _TaggedCoups(NamedTuple):
     placed: Counter[Taken]  # the weight of the coups on which the bet is offered
     returned: Counter[Taken]  # those weights, times what comes back on `stake`
     stake: int  # the least that makes every return whole
-    weight_a_way: int  # 1, unless the bet has random multipliers
+    weight_per_way: int  # 1, unless the bet has random multipliers
     heaviest: int  # no sum of these weights is greater
 
 
@@ -329,7 +334,7 @@ def _tagged_coups(
     with located(f"cannot count {key}"):
         tags_taken = _tags_taken(bet, assumptions.tableau, tags, distinct)
         weights = counted_hits([key], assumptions, tags_taken)
-    hits = {hit for _, (hit,) in weights if hit[0] != NOT_OFFERED}
+    hits = {(line, multiple) for _, ((line, multiple),) in weights if line != NOT_OFFERED}
     returns = {hit: 1 + bet.fee + assumptions.terms.net(bet, *hit) for hit in hits}
     stake = lcm(*(each.denominator for each in returns.values()))
     whole = {hit: int(each * stake) for hit, each in returns.items()}
@@ -349,12 +354,14 @@ def _tags_taken(
     """Build an expression for each tag: how many of the cards that decide the bet bear it."""
     selector = bet.selector
     lists = (line.multiplied_by.cards for line in bet.lines if line.multiplied_by)
-    positions: Sequence[Position] = [at for at in POSITIONS if at != FIRST or not tableau.printed]
-    if turns_read(selector) or any(at.hand == SHOE for cards in lists for at, _ in cards):
-        positions = NEXT_CARDS
-    if not depends_on_draws(selector) and not bet.multipliers:
+    positions: Sequence[Position]
+    if not depends_on_draws(selector) and not bet.multipliers:  # only the cards it reads decide it
         (pattern,) = split_by_draws([selector], tableau)
         positions = [NEXT_CARDS[turn] for turn in pattern.turns]
+    elif turns_read(selector) or any(at.hand == SHOE for cards in lists for at, _ in cards):
+        positions = NEXT_CARDS  # it reads card1 to card6, whichever hand gets them
+    else:
+        positions = [at for at in POSITIONS if at != FIRST or not tableau.printed]
 
     def bearing(tag: int) -> Expression:
         table = [each == tag for each in tags.table]
@@ -369,25 +376,27 @@ def _bet_counts(tagged: _TaggedCoups, shoe: Shoe, tags: Tags, running: RunningCo
     unseen = size - running.dealt
 
     def by_count(weights: Mapping[Taken, int]) -> dict[int, int]:
-        # The draw's unused places must be filled from the unseen cards, not the whole shoe.
+        # Each weight has a factor for the draw's unused places, filled from the whole shoe.
+        # That is swapped for the ways to fill them from the unseen cards.
         refilled = {}
         for taken, weight in weights.items():
             used, unused = sum(taken), DRAW_SIZE - sum(taken)
             refilled[taken] = weight // draws(shoe, unused, used) * perm(unseen - used, unused)
         return running.ways(refilled)
 
-    per_deal = perm(unseen, DRAW_SIZE) * tagged.weight_a_way
-    coups = {total: ways * per_deal for total, ways in running.deals.items()}
+    per_deal = perm(unseen, DRAW_SIZE) * tagged.weight_per_way
+    coups = {tag_sum: ways * per_deal for tag_sum, ways in running.deals.items()}
     placed = by_count(tagged.placed) if tagged.bet.offered else coups
     paid, all_deals = by_count(tagged.returned), comb(size, running.dealt)
-    drift = tags.mean(shoe) * running.dealt
+    drift = tags.mean(shoe) * running.dealt  # the mean running count; 0 if the tags are balanced
     counts = []
-    for total, ways in running.deals.items():
-        true, chance = (total - drift) * len(DECK) / unseen, Fraction(ways, all_deals)
-        bets, mean = placed.get(total, 0), None
-        if bets:
-            mean = Fraction(paid.get(total, 0), bets * tagged.stake) - 1 - tagged.bet.fee
-        counts.append(CountOdds(total, true, chance, mean, Fraction(bets, coups[total])))
+    for tag_sum, ways in running.deals.items():
+        true_count, chance = (tag_sum - drift) * len(DECK) / unseen, Fraction(ways, all_deals)
+        offered, mean = placed.get(tag_sum, 0), None
+        if offered:
+            mean = Fraction(paid.get(tag_sum, 0), offered * tagged.stake) - 1 - tagged.bet.fee
+        frequency = Fraction(offered, coups[tag_sum])
+        counts.append(CountOdds(tag_sum, true_count, chance, mean, frequency))
     return BetCounts(tuple(counts))
 
 

@@ -258,7 +258,7 @@ def _why_unpriced(bet: Bet, shoe: Shoe, request: Request) -> str | None:
 
 
 def split(request: Request) -> Screen:
-    """Split typed or pasted text into single cards."""
+    """Answer with the cards in some typed or pasted text, as one string for each."""
     return {"cards": list(map(str, DealtOption(cards=request["cards"]).cards))}
 
 

@@ -341,13 +341,16 @@ class _Scorer:
             columns[column] = sum(float(net**power) * p for net, p in self._wagered.items())
         columns[NETS] += float(self.job.stake) * columns[GAIN]
         try:
-            coups_by_net = self._add_the_law([*bets], stakes, columns)
+            coups_by_net = self._count_nets([*bets], stakes, columns)
         except LimitError:
             coups_by_net = {}
         return _moments(self._by_cut_card(list(columns))), coups_by_net
 
-    def _add_the_law(self, keys: list[str], stakes: Array, columns: Array) -> dict[Fraction, Array]:
-        """Set the net's higher powers where a bet is placed, and count the coups on each net."""
+    def _count_nets(self, keys: list[str], stakes: Array, columns: Array) -> dict[Fraction, Array]:
+        """Find the expected number of coups that end on each net, for each cut card.
+
+        Where a bet is placed, also write the net's mean square and mean cube into `columns`.
+        """
         outcomes, _ = self._outcomes(keys, np.zeros(0, int))
         # Coups with the same stakes have the same nets, which are kept exact as whole numbers.
         patterns, pattern_of = numbered(list(stakes))
