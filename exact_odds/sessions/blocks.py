@@ -16,7 +16,7 @@ MAX_CELLS = 5_000_000  # held at once
 LOOSEST = 0.001  # no answer is given if a chance has a wider bound
 WORK_PER_PIECE = 4_000  # what Python itself spends on one, in cells
 WIDEST_GAP = 2_000  # narrower ones are cheaper to fill with zeros
-_STRETCH = 24_000  # cells
+_STRETCH = 32_000  # cells
 
 
 class TooLargeError(LimitError):
@@ -44,20 +44,22 @@ def added(pieces: list[Piece]) -> list[Block]:
         first = run[0][0]
         if (room := room - (end - first)) < 0:
             raise TooLargeError
-        blocks.append((first, _sum_of(run, first, end)))
+        blocks.append((first, _sum_of(run, end)))
     return blocks
 
 
-def _sum_of(pieces: list[Piece], first: int, end: int) -> Array:
-    """Add up pieces that lie from `first` to `end`, a stretch at a time, to stay in the cache."""
+def _sum_of(pieces: list[Piece], end: int) -> Array:
+    """Add up pieces, in order of place, that reach to `end`. Each stretch stays in the cache."""
+    (first, leading, leading_factor), *others = pieces
     total, scaled = np.empty(end - first), np.empty(min(end - first, _STRETCH))
     for low in range(first, end, _STRETCH):
-        total[low - first :][:_STRETCH] = 0
-        for start, chances, factor in pieces:
+        stretch, part = total[low - first :][:_STRETCH], leading[low - first :][:_STRETCH]
+        np.multiply(part, leading_factor, out=stretch[: len(part)])
+        stretch[len(part) :] = 0
+        for start, chances, factor in others:
             if start < low + _STRETCH and low < start + len(chances):
                 part = chances[max(low - start, 0) : low + _STRETCH - start]
-                place = max(low, start) - first
-                into = total[place : place + len(part)]
+                into = stretch[max(start - low, 0) :][: len(part)]
                 into += np.multiply(part, factor, out=scaled[: len(part)])
     return total
 
