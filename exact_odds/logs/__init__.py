@@ -54,6 +54,8 @@ class Reader:
                 entries.order_doubt = unread.ids.order_doubt() or entries.order_doubt
             if entries.order_doubt and settlement.has_a_doubtful_balance:
                 raise unknown_order(entries.order_doubt)
+            if settlement.balance_runs_backward and not self.layout.order:
+                entries.order_doubt = "its balances follow its bets only from the last to the first"
             not_read = account(self.table, unread, guessed)
             refuse_a_misreading(self.table, settlement, self.layout)
             # Much may depend on a guess, so a doubtful one is only suggested, in the refusal.
@@ -192,7 +194,8 @@ class Reader:
         roles = {role for name in known for _, role in layout.roles_of(name)}
         is_any_left_out = log.how_read.set_aside() or any(map(layout.leaves_out, roles))
         for role, heading in layout.columns.items():
-            if not heading and not is_any_left_out:
+            is_a_waiver = role == "coup" and not book.coups.has_totals.any()  # in `account`
+            if not heading and not is_any_left_out and not is_a_waiver:
                 no_effect = Phrase("{columns:{}=} has no effect: no heading has that role.", role)
                 book.warn(no_effect, NoEffectWarning)
 

@@ -19,6 +19,7 @@ from exact_odds.logs.coups import keeps_to
 from exact_odds.logs.entries import FEWEST_TO_DOUBT
 from exact_odds.logs.headings import AMOUNTS, BALANCES, PAYOUT_ON
 from exact_odds.logs.layout import Layout
+from exact_odds.logs.order import like_above
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Column, Table
 from exact_odds.logs.unread import UnreadColumns, role_by
@@ -67,6 +68,7 @@ def account(table: Table, unused: UnreadColumns, guessed: Suggested) -> list[Unr
         cause = f"there is no {quoted(min(unknown))} to set aside. {fix}"
         raise InputError(cause).at(named("skip"))
     _refuse_a_tally(table, settlement.book, columns)
+    _refuse_repeated_coups(table, settlement.book)
     parts: dict[str, str] = {}
     unread, unchecked = [], dict(_unchecked_roles(settlement))
     for (kind, name, is_game_data), line in origin.leftovers.items():
@@ -122,6 +124,22 @@ def _refuse_a_tally(table: Table, book: Book, columns: Mapping[str, Column]) -> 
         heading = book.entries.columns["winner"]
         way_on = Phrase("give a row for each coup, or insist with {columns:winner={}}", heading)
         raise refusal(table, way_on, "it is a tally of the outcomes, not a log of coups.")
+
+
+def _refuse_repeated_coups(table: Table, book: Book) -> None:
+    """Refuse bets with no cards or ids to join them, if winners repeat far beyond chance."""
+    coups, is_waived = book.coups, book.layout.leaves_out("coup")
+    has_only_winners = book.entries.shows_coups and not coups.has_totals.any()
+    if not has_only_winners or "coup" in book.fields or "bet" in book.missing or is_waived:
+        return
+    winners = coups.outcome[coups.is_new]
+    by_chance = ((np.bincount(winners) / len(winners)) ** 2).sum()
+    if like_above(winners).mean() > by_chance + 2 / np.sqrt(len(winners)):  # 4 standard errors
+        way_on = Phrase(
+            "name a column that a coup's rows share with {columns:coup=HEADING}, or the bettors"
+            " with {columns:seat=HEADING}; if each row is a coup, say {columns:coup=}"
+        )
+        raise refusal(table, way_on, "winners repeat so often that a coup seems to have many rows.")
 
 
 def _unchecked_roles(settlement: Settlement) -> Iterator[tuple[str, str]]:
@@ -214,8 +232,7 @@ def refuse_a_misreading(table: Table, settlement: Settlement, layout: Layout) ->
             example = named("card_numbers", "0 2-A cdhs")
             way_on = Phrase("check the first number and the order of ranks, as in {}", example)
         if role == "profit":
-            as_winnings = named("columns", f"winnings={heading}")
-            way_on = Phrase("{}; if it shows a loss as 0, say {}", way_on, as_winnings)
+            way_on = Phrase("{}; if it shows a loss as 0, say {columns:payout={}}", way_on, heading)
         could_be_balance = role in AMOUNTS and "balance" not in book.fields
         stakes = settlement.staked / UNIT
         if could_be_balance and role_by(stakes, as_floats(book.fields[role])) == "balance":

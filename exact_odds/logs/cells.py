@@ -32,9 +32,9 @@ TRUTHS |= dict.fromkeys(("false", "no", "n", "0", "0.0"), False)
 _NOTHING = {"", "-", "--", "\u2013", "\u2014", "none", "null", "nan", "n/a", "na", "[]"}
 _NOTHING |= {"<na>", "nat"}  # as pandas writes it
 _PLAIN_AMOUNT = re.compile(r"(-?\d{1,10})(?:\.(\d{1,2}|\d{4,8}))?", re.ASCII)
-_SHOWS_DECIMALS = {  # three digits after a mark show nothing, but these signs never take a comma
-    ".": re.compile(r"\.(\d\d?|\d{4,})[^\d\n]*$|[$£¥]-?\d+,\d{3}", re.M),
-    ",": re.compile(r",(\d\d?|\d{4,})[^\d\n]*$", re.M),
+_SHOWS_DECIMALS = {  # three digits after a mark show nothing, unless it repeats, or after $, £ or ¥
+    ".": re.compile(r"\.(\d\d?|\d{4,})[^\d\n]*$|[$£¥]-?\d+,\d{3}|,\d{3},\d{3}", re.M),
+    ",": re.compile(r",(\d\d?|\d{4,})[^\d\n]*$|\.\d{3}\.\d{3}", re.M),
 }
 _CURRENCY = re.compile(r"[$€£¥₹₱₩\s']|^[A-Z]{2,3}(?![A-Za-z])|(?<![A-Za-z])[A-Z]{3}$")
 

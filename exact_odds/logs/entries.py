@@ -51,6 +51,7 @@ NO_RESULT = "rows with no cards and no result"
 _NO_WINNER = "it has no winner, and no cards to tell one. Show the coup on the row of each bet."
 FEWEST_TO_DOUBT = 8  # rows; in fewer, a majority of faults says little about the reading
 MAX_TALLIED_COUPS = 100_000_000
+_FEW_FAULTS = 40  # more unreadable rows than this, and than a sixth of all, are a habit of the log
 _MOST_SEATS = 10_000
 _LONGEST_SUMMARY = 30  # rows
 _NUMBERED_ID = re.compile(r"\D{,12}(\d+)(?:\.0)?")
@@ -63,7 +64,7 @@ _Reader = Callable[[Any], int]  # of one cell, or of a tuple of cells
 
 
 class UnreadableError(InputError):
-    """Raised when the roles given to the columns show no coups, or leave most rows unreadable."""
+    """Raised when the roles given to the columns show no coups, or leave many rows unreadable."""
 
 
 def without_a_summary(table: Table) -> Table:
@@ -248,7 +249,8 @@ class Entries:
         reasons = self._reasons(odd, one_handed=player != banker)
         asides = Asides(Rows([], [], table.header, table.header_line), self.origin.passed_over)
         deposits = fields.get("deposit", np.broadcast_to(np.int64(NO_AMOUNT), len(kept)))
-        most_unreadable = max(int((kept & ~spoilt).sum()), FEWEST_TO_DOUBT)
+        readable = int((kept & ~spoilt).sum())
+        most_unreadable = max(readable // 5, min(readable, _FEW_FAULTS), FEWEST_TO_DOUBT)
         for place, row, reason in zip(odd.tolist(), table.only(odd).rows(), reasons, strict=True):
             line = int(table.lines[place])
             if misshapen[place]:
@@ -313,7 +315,7 @@ class Entries:
     def _require_coups(self, kept: Array, most_unreadable: int) -> None:
         if self.unreadable and (not kept.any() or len(self.unreadable) > most_unreadable):
             line, reason = self.unreadable[0]
-            cause = "most of its rows cannot be read" if kept.any() else "no row can be read"
+            cause = "many of its rows cannot be read" if kept.any() else "no row can be read"
             raise UnreadableError(f"{cause}; line {line}: {reason}")
         if not kept.any():
             raise InputError(f"check the file: read as {self.origin.format}, it holds no coup.")

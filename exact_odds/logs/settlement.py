@@ -68,6 +68,7 @@ class Settlement:
         self.profit: Array = np.zeros(0, np.int64)  # as logged, after fees
         self.roles_checked: list[str] = []
         self.balance_is: str | None = None  # at what point in a coup the balance is logged
+        self.balance_runs_backward = False
         self.won, self.lost = np.zeros((2, len(book.checked)), bool)  # rows with such a bet
         self.staked = self.summed([wagers.stakes for wagers in book.wagers])
         self.tolerance = tolerance(self.staked)
@@ -190,7 +191,8 @@ class Settlement:
         if not (reading := best_reading(self.book, paid, logged)):
             return
         balances, timing = reading
-        self.balance_is = timing
+        self.balance_is, steps = timing, np.sign(np.diff(balances.first))
+        self.balance_runs_backward = bool(steps.sum() <= -FEWEST_TO_DOUBT)
         self.roles_checked.append("balance")
         told, wrong = np.zeros((2, len(logged)), bool)
         strays = balances.strays(timing)

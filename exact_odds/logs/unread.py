@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from math import nan, sqrt
@@ -28,7 +29,7 @@ from exact_odds.logs.headings import compact, could_be, is_money
 from exact_odds.logs.identities import Identities
 from exact_odds.logs.settlement import Settlement
 from exact_odds.logs.table import Column, spread
-from exact_odds.logs.wagers import or_zero
+from exact_odds.logs.wagers import Book, or_zero
 from exact_odds.numeric import Array
 from exact_odds.reading.tables import words_of
 from exact_odds.wording import quoted
@@ -77,6 +78,12 @@ def role_by(stakes: Array, values: Array) -> str | None:
     is_a_stake = least > 0 and len(np.unique(amounts)) < 4
     follows = mostly(fits(steps, staked) | fits(steps, stakes[some - 1]), steps)
     return "balance" if follows and not is_a_stake else None
+
+
+def _is_a_payout_in_words(cell: str) -> bool:
+    """Tell whether a cell is like "1.95x" or "You lost $25"."""
+    names_a_result = any(result_in(word) for word in words_of(cell[:200]) if word[1:])
+    return bool(_MULTIPLE.fullmatch(cell) or (names_a_result and re.search(r"\d", cell)))
 
 
 def _varies_like_money(values: Array) -> bool:
@@ -156,8 +163,9 @@ class UnreadColumns:
             return Held("winners")
         if is_stuck and self._should_move(name):
             return Held("amounts that never change")
-        if self.book.missing == ["profit"] and column.share(_MULTIPLE.fullmatch) > 0.5:
-            return Held("amounts, as multiples of the stake") if self.entries.shows_coups else None
+        lacks_payouts = "profit" in self.book.missing and "bet" not in self.book.missing
+        if lacks_payouts and column.share(_is_a_payout_in_words) > 0.5:
+            return Held("payouts that are not plain amounts") if self.entries.shows_coups else None
         return (self._as_numbers(name) if kind == "numbers" else None) or self._as_labels(column)
 
     def _as_labels(self, column: Column) -> Held | None:
@@ -219,7 +227,11 @@ class UnreadColumns:
 
         A push may be logged as a push or as a loss.
         """
-        book, coups, settlement = self.book, self.coups, self.settlement
+        coups, settlement, assumed = self.coups, self.settlement, self.book.assumptions
+        if "stake" in self.book.missing:  # any stake shows who won
+            staked = assumed._replace(terms=assumed.terms._replace(stake=Fraction(1)))
+            settlement = Settlement(Book(self.entries, staked))
+        book = settlement.book
         if not self.entries.shows_coups or not book.wagers or "pair" in words_of(name):
             return None
         said = column.each(lambda cell: nan if is_blank(cell) else result_in(cell), float)
@@ -329,7 +341,7 @@ class UnreadColumns:
             return Held("amounts or totals that follow from the others, but not in every row")
         is_money_like = _varies_like_money(values)
         paid_as = role_by(self._stakes[1], values) if self._stakes and is_money_like else None
-        if paid_as and not (paid_as == "payout" and is_settled):
+        if paid_as:
             return Held("amounts", () if paid_as in self.fields else (naming(paid_as, name),))
         words = set(words_of(name))
         if words & _MONEY_WORDS and not words & _SUMMARY_WORDS and np.nan_to_num(values).any():
@@ -372,8 +384,11 @@ class UnreadColumns:
         amounts = [self.fields[role] for role in self.fields if is_money(role)]
         if self.book.is_logged:
             profit = or_zero(settlement.profit) if len(settlement.profit) else settlement.staked * 0
-            amounts += [settlement.staked, profit, profit + settlement.staked]
-            amounts += [profit.clip(min=0), profit.clip(max=0), settlement.commission_due()]
+            commission = settlement.commission_due()
+            amounts += [settlement.staked, commission, profit.clip(max=0)]
+            taken = [abs(or_zero(self.fields["commission"]))] if "commission" in self.fields else []
+            for won in (profit + fee for fee in (0, commission, *taken)):
+                amounts += [won, won.clip(min=0), won + settlement.staked]
         records = np.cumsum(coups.starts_record) - 1
         for amount in amounts:
             yield as_floats(amount)

@@ -20,7 +20,7 @@ from exact_odds.errors import InputError, NoEffectWarning, OddsWarning
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.logs.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT
 from exact_odds.logs.coups import CoupsWithoutDraws, LoggedCoups
-from exact_odds.logs.entries import Entries
+from exact_odds.logs.entries import FEWEST_TO_DOUBT, Entries
 from exact_odds.logs.findings import Finding
 from exact_odds.logs.headings import AMOUNTS, PAYOUT_ON, STAKE_ON, compact, side_named
 from exact_odds.logs.order import like_above
@@ -64,6 +64,11 @@ def keys_of(names: Sequence[str], known: Mapping[str, str]) -> list[str | None]:
 def _amounts_in(fields: Mapping[str, Array]) -> dict[str, Array]:
     """Return the amounts paid, by their column's role. Columns for single bets are added up."""
     amounts = {role: fields[role] for role in AMOUNTS if role in fields}
+    for role in amounts.keys() - {"profit"}:
+        is_blank = amounts[role] == NO_AMOUNT
+        # In a column that never shows a loss, its blanks are the losses.
+        if is_blank.sum() >= FEWEST_TO_DOUBT and 0 < (amounts[role] > 0).sum() == (~is_blank).sum():
+            amounts[role] = or_zero(amounts[role])
     if per_bet := [role for role in fields if role.startswith(PAYOUT_ON)]:
         amounts[per_bet[0]] = np.sum([or_zero(fields[role]) for role in per_bet], axis=0)
     return amounts

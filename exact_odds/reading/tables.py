@@ -12,7 +12,7 @@ from exact_odds.reading.files import as_text, lines_of, refuse_sheet
 from exact_odds.reading.numbers import plain_forms
 from exact_odds.reading.records import looks_like_json, record_blocks
 
-TOTAL_WORDS = {"total", "totals", "sum", "summe", "gesamt", "totale"}
+TOTAL_WORDS = {"subtotal", "total", "totals", "sum", "summe", "gesamt", "totale"}
 _UNIT = re.compile(
     r"^[(\[].*[)\]]$|[$€£¥%]|\b(cards?|counts?|units?|pcs|pieces|qty|number|points?|pts|chips"
     r"|usd|eur|gbp|hkd|text|int(eger)?)\b",

@@ -75,7 +75,7 @@ def test_floats_of_32_bits(tmp_path):
 def test_losses_logged_as_0_are_a_doubt_about_the_reading():
     rows = [{"player": "K 9", "banker": "K 7", "bet": "Player", "stake": 5, "profit": 5}] * 12
     rows += [rows[0] | {"bet": "Banker", "profit": 0}] * 8
-    with pytest.raises(OddsError, match=r"columns='winnings=profit'.* 8 of 8 losing bets"):
+    with pytest.raises(OddsError, match=r"columns='payout=profit'.* 8 of 8 losing bets"):
         audit(rows)
     assert faults(audit(rows, columns="winnings=profit")) == []
 
@@ -222,7 +222,7 @@ def test_payouts_as_multiples_do_not_go_unchecked():
     rows = [row for row, _ in logs.generate(50)]
     for row in rows:
         row["odds"] = f"{1 + float(row.pop('profit')) / row['stake']:.2f}x"
-    with pytest.raises(OddsError, match="multiples of the stake"):
+    with pytest.raises(OddsError, match="not plain amounts"):
         audit(rows)
 
 
