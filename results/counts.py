@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from exact_odds import bet_names, load_bet, removal, simulate
-from exact_odds.bets.bet import detail_needed, has_jackpot
 from exact_odds.document.as_markdown import table_head
 from exact_odds.document.assumed import labelled_text
 from exact_odds.game.cards import BY_VALUE
@@ -61,7 +60,7 @@ def perfect_play(name: str) -> str:
 
 def names() -> list[str]:
     bets = {name: load_bet(name) for name in bet_names(all=True)}
-    return [n for n, bet in bets.items() if detail_needed(bet) == BY_VALUE and not has_jackpot(bet)]
+    return [n for n, bet in bets.items() if bet.detail_needed == BY_VALUE and not bet.has_jackpot]
 
 
 def page() -> Iterator[str]:

@@ -12,17 +12,17 @@ from layout import SITE, TERMS, link_to, write_page
 from stored import MAIN_GAME
 
 from exact_odds import LimitError, proof
-from exact_odds.bets.bet import Bet, has_jackpot
+from exact_odds.bets.bet import Bet
 from exact_odds.catalog import every_bet, game_names, load_bet, load_game
 from exact_odds.document import Heading, shown
-from exact_odds.document.analysis import bet_pays
+from exact_odds.document.analysis import analysis_of, bet_pays
 from exact_odds.document.assumed import assumed_facts
 from exact_odds.document.figures import Fine, Style
 from exact_odds.pricing.assumptions import assume
 from exact_odds.questions import load_question
 from exact_odds.questions.report import ContentOptions
 from exact_odds.questions.report.bet_section import bet_parts
-from exact_odds.questions.report.dossier import dossier_of
+from exact_odds.questions.report.dossier import Dossier
 from exact_odds.questions.report.page import elements_of
 from exact_odds.questions.report.parts import Code, Part
 from exact_odds.wording import counted, listed
@@ -60,7 +60,7 @@ def _rules_for(game: str, bet: Bet) -> dict[str, str]:
     rules = {
         "game": None if game == MAIN_GAME else game,
         "tableau": bet.tableau,
-        "jackpot": str(EXAMPLE_JACKPOT) if has_jackpot(bet) else None,
+        "jackpot": str(EXAMPLE_JACKPOT) if bet.has_jackpot else None,
     }
     return {keyword: value for keyword, value in rules.items() if value}
 
@@ -81,7 +81,7 @@ def write_bet(game_name: str, key: str) -> Entry:
     rules = _rules_for(game_name, bet)
     path = f"bets/{key}.html" if game_name == MAIN_GAME else f"bets/{game_name}/{key}.html"
     options = ContentOptions(bets=key, **rules)
-    dossier = dossier_of(assume(options), options.confidence, options)
+    dossier = Dossier(analysis_of(assume(options)), options.confidence, options)
     analysis = dossier.analysis
     tiles, *sections = bet_parts(key, dossier, _STYLE)
     command = load_question("paytable").command_line({"bets": key, **rules})

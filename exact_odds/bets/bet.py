@@ -148,9 +148,40 @@ class Bet:
     @cached_property
     def plain_payouts(self) -> tuple[Fraction, ...] | None:
         """What each line pays, and the losing remainder; None if the table's terms have a say."""
-        if follows_tie_pays(self) or takes_commission(self) or pays_amounts(self):
+        if self.follows_tie_pays or self.takes_commission or self.pays_amounts:
             return None
         return (*(line.pays or Fraction(0) for line in self.lines), LOSE)
+
+    @cached_property
+    def detail_needed(self) -> Detail:
+        return BY_CARD if self.multipliers else detail_read(self.selector)
+
+    @cached_property
+    def follows_tie_pays(self) -> bool:
+        return any(line.pays is None for line in self.lines)
+
+    @cached_property
+    def takes_commission(self) -> bool:
+        return any(line.commission for line in self.lines)
+
+    @cached_property
+    def has_jackpot(self) -> bool:
+        return any(line.jackpot for line in self.lines)
+
+    @cached_property
+    def has_envy(self) -> bool:
+        return any(line.envy for line in self.lines)
+
+    @cached_property
+    def pays_amounts(self) -> bool:
+        """Whether the bet can win a fixed amount, a jackpot or envy, whatever the stake."""
+        return self.has_jackpot or self.has_envy
+
+    @cached_property
+    def options_needed(self) -> dict[str, str]:
+        """The options that the bet needs, each with its value, or with "" if any will do."""
+        needed = {"tableau": self.tableau} if self.tableau else {}
+        return needed | {"jackpot": ""} if self.has_jackpot else needed
 
 
 def with_paytable(bet: Bet, paytable: Paytable) -> Bet:
@@ -186,37 +217,6 @@ def why_not_struck(bet: Bet, struck: Struck) -> str | None:
     if others := set(struck.values()).difference(times):
         return f"{bet.name} multiplies by {listed(times, 'or')}, never by {min(others)}."
     return None
-
-
-def detail_needed(bet: Bet) -> Detail:
-    return BY_CARD if bet.multipliers else detail_read(bet.selector)
-
-
-def follows_tie_pays(bet: Bet) -> bool:
-    return any(line.pays is None for line in bet.lines)
-
-
-def takes_commission(bet: Bet) -> bool:
-    return any(line.commission for line in bet.lines)
-
-
-def has_jackpot(bet: Bet) -> bool:
-    return any(line.jackpot for line in bet.lines)
-
-
-def has_envy(bet: Bet) -> bool:
-    return any(line.envy for line in bet.lines)
-
-
-def pays_amounts(bet: Bet) -> bool:
-    """Whether the bet can win a fixed amount, a jackpot or envy, whatever the stake."""
-    return has_jackpot(bet) or has_envy(bet)
-
-
-def options_needed(bet: Bet) -> dict[str, str]:
-    """Name the options that the bet needs, each with its value, or with "" if any will do."""
-    needed = {"tableau": bet.tableau} if bet.tableau else {}
-    return needed | {"jackpot": ""} if has_jackpot(bet) else needed
 
 
 def is_shown_by_every_coup(bet: Bet, tableau: Tableau) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
-from exact_odds.bets.bet import Bet, options_needed
+from exact_odds.bets.bet import Bet
 from exact_odds.errors import InputError, located
 from exact_odds.game.game import PUNTO_BANCO, Game
 from exact_odds.game.tableau import Tableau
@@ -91,7 +91,7 @@ def every_bet(game: Game) -> dict[str, Bet]:
 @lru_cache(maxsize=8)
 def catalog_bets(game: Game = PUNTO_BANCO) -> Mapping[str, Bet]:
     """A game's catalog bets by name, less those that need a tableau or a jackpot."""
-    return {name: bet for name, bet in every_bet(game).items() if not options_needed(bet)}
+    return {name: bet for name, bet in every_bet(game).items() if not bet.options_needed}
 
 
 def _bets_that_mention(name: str, game: Game) -> list[str]:

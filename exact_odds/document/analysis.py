@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from exact_odds.bets.bet import LOSE, Bet, Line, has_envy
+from exact_odds.bets.bet import LOSE, Bet, Line
 from exact_odds.bets.expression import Expression
 from exact_odds.bets.settlement import Terms
 from exact_odds.catalog import catalog_tableau, load_bet
@@ -169,7 +169,7 @@ def bet_pays(key: str, analysis: Analysis, *, as_typed: bool = True) -> Numeral:
         text = _fixed_summary(lines, terms)
     if any(line.multiplied_by for line in lines):
         text += ", multiplied"
-    return Numeral(f"{text}, with envy" if has_envy(bet) else text)
+    return Numeral(f"{text}, with envy" if bet.has_envy else text)
 
 
 def _fixed_summary(lines: Sequence[Line], terms: Terms) -> str:

@@ -9,15 +9,7 @@ from typing import Any
 from exact_odds.catalog import bet_names
 from exact_odds.document import SCHEMA, Document, as_html, as_latex, as_markdown
 from exact_odds.document.as_csv import cell_text
-from exact_odds.document.figures import (
-    Figure,
-    Numeral,
-    Root,
-    Share,
-    Style,
-    as_number,
-    exact_text,
-)
+from exact_odds.document.figures import Figure, Numeral, Root, Share, Style, as_number, exact_text
 from exact_odds.enclosed import Enclosed
 from exact_odds.errors import InputError
 from exact_odds.wording import Phrase, Text, listed, nearest, quoted, suggestion, visible

@@ -5,13 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from exact_odds.bets.bet import (
-    follows_tie_pays,
-    has_envy,
-    has_jackpot,
-    pays_amounts,
-    takes_commission,
-)
 from exact_odds.bets.settlement import Terms
 from exact_odds.document import Block, Document, Fact, data_of
 from exact_odds.document.definitions import bet_data, game_data, tableau_data
@@ -109,17 +102,17 @@ def assumed_facts(assumptions: Assumptions) -> list[Fact]:
     ]
     if paytables:
         facts.append(Fact("paytables", "Paytable", listed(paytables)))
-    if any(map(follows_tie_pays, bets)):
+    if any(bet.follows_tie_pays for bet in bets):
         facts.append(Fact("tie_pays", "Tie pays", f"{in_full(terms.tie_pays)} to 1"))
-    if any(map(takes_commission, bets)) and (terms.commission or assumptions.game.draws):
+    if any(bet.takes_commission for bet in bets) and (terms.commission or assumptions.game.draws):
         facts.append(Fact("commission", "Commission", percent_in_full(terms.commission)))
-    if terms.jackpot is not None and any(map(has_jackpot, bets)):
+    if terms.jackpot is not None and any(bet.has_jackpot for bet in bets):
         facts.append(Fact("jackpot", "Jackpot", meter_text(terms)))
-    if any(map(has_envy, bets)):
+    if any(bet.has_envy for bet in bets):
         facts.append(Fact("seats", "Seats", str(terms.seats)))
     way = "to the nearest" if terms.rounding == "nearest" else f"{terms.rounding} to a"
     rounding = f"; wins are rounded {way} multiple of {in_full(terms.chip)}" if terms.chip else ""
-    if terms.stake or (any(map(pays_amounts, bets)) and not assumptions.wagers):
+    if terms.stake or (any(bet.pays_amounts for bet in bets) and not assumptions.wagers):
         facts.append(Fact("stake", "Stake", in_full(terms.stake or Fraction(1)) + rounding))
     if wagers := [f"{amount_text(amount)} on {key}" for key, amount in assumptions.wagers.items()]:
         facts.append(Fact("wagers", "Wagers", listed(wagers) + rounding))

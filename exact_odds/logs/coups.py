@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from exact_odds.bets.bet import Bet, detail_needed
+from exact_odds.bets.bet import Bet
 from exact_odds.bets.expression import CardFact, Expression, HandFact, detail_read, nodes
 from exact_odds.bets.facts import NEXT_CARDS, OUTCOME, TOTALS, turns_read
 from exact_odds.engine import Coups, joint
@@ -111,7 +111,7 @@ class LoggedCoups:
             return np.asarray(self.has_totals | _reads_only_the_winner(bet.selector))
         cards = 4 - bool(self.tableau.printed) + self.player.drew.astype(np.int8) + self.banker.drew
         has_enough = cards > max(turns_read(bet.selector), default=0)
-        return np.asarray(self.known_to(detail_needed(bet)) & has_enough)
+        return np.asarray(self.known_to(bet.detail_needed) & has_enough)
 
     def values_of(self, expression: Expression, rows: Array) -> Array:
         columns: dict[object, Array] = {}
@@ -158,7 +158,7 @@ class CoupsWithoutDraws(LoggedCoups):
         return values if len(values) == len(pairs) else None
 
     def can_settle(self, bet: Bet) -> Array:
-        is_known = self.known_to(detail_needed(bet))
+        is_known = self.known_to(bet.detail_needed)
         return is_known | bool(not is_known.all() and self._by_outcome(bet.selector))
 
     def values_of(self, expression: Expression, rows: Array) -> Array:

@@ -10,7 +10,6 @@ from exact_odds.bets.bet import (
     NOT_OFFERED,
     Bet,
     Multiple,
-    detail_needed,
     multiple_of,
     multiplying_cards,
     why_not_struck,
@@ -177,7 +176,7 @@ class Book:
                 rows = np.flatnonzero(staked)
                 self.wagers.append(Wagers(key, rows, stakes[rows], np.zeros_like(rows)))
                 continue
-            needed = BY_VALUE.lacks(detail_needed(bet)) or "more of the cards"
+            needed = BY_VALUE.lacks(bet.detail_needed) or "more of the cards"
             shown = self.coups.can_settle(bet)
             self._leave_out(staked & ~shown, f"The {key} bet needs {needed}, which this row lacks.")
             rows = np.flatnonzero(staked & shown & readable).astype(np.int32)

@@ -5,16 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-from exact_odds.bets.bet import (
-    NOT_OFFERED,
-    Bet,
-    detail_needed,
-    follows_tie_pays,
-    has_envy,
-    has_jackpot,
-    pays_amounts,
-    takes_commission,
-)
+from exact_odds.bets.bet import NOT_OFFERED, Bet
 from exact_odds.bets.condition import Condition, parse_condition, vocabulary_of
 from exact_odds.bets.expression import TRUE, require_detail, require_known
 from exact_odds.bets.facts import Vocabulary
@@ -45,13 +36,13 @@ from exact_odds.reading.toml_files import plain_text
 from exact_odds.wording import Phrase, listed, listed_phrases, named, quoted
 
 _MOST_NAMED = 6
-_BETS_REACHED = {
-    "tie_pays": follows_tie_pays,
-    "commission": takes_commission,
-    "jackpot": has_jackpot,
-    "meter_seed": has_jackpot,
-    "contribution": has_jackpot,
-    "seats": has_envy,
+_BETS_REACHED = {  # by each option: those with this property
+    "tie_pays": "follows_tie_pays",
+    "commission": "takes_commission",
+    "jackpot": "has_jackpot",
+    "meter_seed": "has_jackpot",
+    "contribution": "has_jackpot",
+    "seats": "has_envy",
 }
 
 
@@ -98,7 +89,7 @@ def assume(options: Options, *, shoe: Shoe | None = None, in_money: bool = False
     bets = chosen_bets(options, assumptions)
     terms = assumptions.terms
     is_idle = terms.stake and not (in_money or terms.chip or terms.max_win)
-    if is_idle and not any(map(pays_amounts, bets.values())):
+    if is_idle and not any(bet.pays_amounts for bet in bets.values()):
         raise InputError.phrased(
             "{stake} needs {chip} here: these figures are per unit staked, so a stake matters"
             " only if wins are rounded, as in {stake:10} {chip:0.25}."
@@ -237,8 +228,8 @@ def check_stake_for_chips(options: Options) -> None:
 def options_without_effect(chosen: Container[str], bets: Sequence[Bet]) -> list[str]:
     return [
         key
-        for key, reaches in _BETS_REACHED.items()
-        if key in chosen and not any(map(reaches, bets))
+        for key, trait in _BETS_REACHED.items()
+        if key in chosen and not any(getattr(bet, trait) for bet in bets)
     ]
 
 
@@ -247,7 +238,7 @@ def check_playable(key: str, bet: Bet, tableau: Tableau, terms: Terms, game: Gam
         raise of_another_game(key, bet.game, game)
     if bet.tableau and not game.draws:
         raise of_another_game(key, PUNTO_BANCO, game)
-    if terms.jackpot is None and not bet.plain_payouts and has_jackpot(bet):
+    if terms.jackpot is None and bet.has_jackpot:
         raise InputError.phrased(
             "{} pays from a jackpot. Give its meter with {jackpot:AMOUNT}.", key
         )
@@ -286,7 +277,7 @@ def _catalog_bets(names: tuple[str, ...], detail: Detail, game: Game) -> dict[st
     if not {*names} <= {*bet_names(all=True, game=game)}:
         return None
     bets = {name: load_bet(name, game=game) for name in names}
-    return None if any(detail.lacks(detail_needed(bet)) for bet in bets.values()) else bets
+    return None if any(detail.lacks(bet.detail_needed) for bet in bets.values()) else bets
 
 
 def _read_bets(sources: Bets, game: Game, detail: Detail) -> dict[str, Bet]:
@@ -317,7 +308,7 @@ def _read_bets(sources: Bets, game: Game, detail: Detail) -> dict[str, Bet]:
             raise InputError.phrased("{bets}: the name is empty. Write NAME, FILE or KEY=FILE.")
         add(key, load_bet(source, game=game))
         with located(f"cannot price {key}"):
-            require_known(detail_needed(bets[key]), detail)
+            require_known(bets[key].detail_needed, detail)
     if not bets:
         raise InputError("no bet is chosen. Name at least one.")
     return bets
@@ -333,10 +324,10 @@ def _several_bets(source: BetSource, game: Game, detail: Detail) -> dict[str, Be
         catalog = {key: load_bet(key, game=game) for key in keys}
     else:
         return {}
-    lacking = {name: detail.lacks(detail_needed(bet)) for name, bet in catalog.items()}
+    lacking = {name: detail.lacks(bet.detail_needed) for name, bet in catalog.items()}
     if all(lacking.values()):
         with located(f"cannot price {source}"):
-            require_known(finest(map(detail_needed, catalog.values())), detail)
+            require_known(finest(bet.detail_needed for bet in catalog.values()), detail)
     if left_out := [f"{name} (needs {what})" for name, what in lacking.items() if what]:
         warn(f"left out, since the shoe cannot price them: {listed(left_out)}.")
     return {name: bet for name, bet in catalog.items() if not lacking[name]}
@@ -369,7 +360,7 @@ def with_mean_meter(terms: Terms, bets: Mapping[str, Bet], shoe: Shoe, tableau: 
     """Set the jackpot to its long-run mean, if the terms say how its meter is fed."""
     if terms.meter_seed is None or terms.contribution is None:
         return terms
-    if not (fed := [key for key, bet in bets.items() if has_jackpot(bet)]):
+    if not (fed := [key for key, bet in bets.items() if bet.has_jackpot]):
         return terms
     if fed[1:]:
         raise InputError.phrased(

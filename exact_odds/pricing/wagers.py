@@ -10,7 +10,7 @@ from math import sqrt
 from numbers import Rational
 from operator import mul
 
-from exact_odds.bets.bet import Bet, Hit, has_jackpot
+from exact_odds.bets.bet import Bet, Hit
 from exact_odds.bets.settlement import Payoff
 from exact_odds.catalog import BetSource, load_bet
 from exact_odds.errors import InputError, LimitError, about, blaming, located, under
@@ -138,7 +138,7 @@ def assume_wagers(options: WagerOptions, *, either_side: bool = False) -> Assump
 def with_meter_fed_by_wagers(assumptions: Assumptions) -> Assumptions:
     """Set the jackpot to its long-run mean, given the amount that is wagered on the jackpot bet."""
     terms, bets = assumptions.terms, assumptions.bets
-    fed = [key for key, bet in bets.items() if has_jackpot(bet)]
+    fed = [key for key, bet in bets.items() if bet.has_jackpot]
     if not fed or terms.contribution is None:
         return assumptions
     staked = assumptions.terms_for(fed[0])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, starmap
 
-from exact_odds.bets.bet import Bet, Line, detail_needed, has_jackpot, options_needed
+from exact_odds.bets.bet import Bet, Line
 from exact_odds.catalog import bet_names, bet_text, families, key_of, keys_named, load_bet
 from exact_odds.document import Block, Document, Result, Table
 from exact_odds.document.definitions import (
@@ -84,14 +84,14 @@ def _about(bet: Bet) -> dict[str, Figure]:
         "needs": _needs(bet),
         "rule": bet.rule,
         "source": bet.source,
-        "options": " ".join(starmap(as_flag, options_needed(bet).items())) or None,
+        "options": " ".join(starmap(as_flag, bet.options_needed.items())) or None,
         "sha256": digest(bet),
         "family": bet.family,
     }
 
 
 def _needs(bet: Bet) -> str:
-    return BY_VALUE.lacks(detail_needed(bet)) or "values"
+    return BY_VALUE.lacks(bet.detail_needed) or "values"
 
 
 def _in_short(keys: Sequence[str]) -> Iterator[str]:
@@ -107,10 +107,10 @@ def _described(bet: Bet, style: Style) -> str:
     def payouts(lines: Sequence[Line]) -> str:
         return ", ".join(payout_as_typed(line).removesuffix(" to 1") for line in lines)
 
-    needed = list(starmap(style.naming, options_needed(bet).items()))
+    needed = list(starmap(style.naming, bet.options_needed.items()))
     sentences = [
         bet.rule,
-        not has_jackpot(bet) and f"Pays {payouts(bet.lines)}.",
+        not bet.has_jackpot and f"Pays {payouts(bet.lines)}.",
         *(f"Paytable {table.name}: {payouts(table.lines)}." for table in bet.paytables),
         bet.other_names and f"Also called {listed(bet.other_names, 'or')}.",
         needed and f"Needs {listed(needed)}.",

@@ -10,7 +10,7 @@ from math import sqrt
 
 import numpy as np
 
-from exact_odds.bets.bet import NOT_OFFERED, detail_needed, pays_amounts
+from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.settlement import Payoff
 from exact_odds.document import Block, Document, Fact, Result, Table, data_of, shown
 from exact_odds.document.assumed import AFRESH, document_on
@@ -70,7 +70,7 @@ def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
         bets={bet.key: log.assumptions.bets[bet.key] for bet in wagers},
         terms=log.assumptions.terms._replace(stake=None, chip=None, max_win=None),
     )
-    detail = finest(map(detail_needed, assumptions.bets.values()))
+    detail = finest(bet.detail_needed for bet in assumptions.bets.values())
     if not log.shows_coups:
         return "the file shows no cards"
     largest = {bet.key: Fraction(int(bet.stakes.max()), UNIT) for bet in wagers}
@@ -83,7 +83,7 @@ def as_placed(log: Log, wagers: Sequence[Wagers]) -> AsPlaced | str:
         return "the infinite shoe never changes"
     if not log.coups.known_to(detail).all():
         return f"some coups lack {BY_VALUE.lacks(detail) or 'their cards'}"
-    if any(map(pays_amounts, assumptions.bets.values())):
+    if any(bet.pays_amounts for bet in assumptions.bets.values()):
         return "a bet pays fixed amounts"
     if any(log.lacks_coups_before(bet.rows) for bet in wagers):
         return "the coups' numbers show that some are missing before a bet"

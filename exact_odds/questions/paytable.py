@@ -3,16 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from exact_odds.bets.bet import (
-    LOSE,
-    Bet,
-    Line,
-    Multiple,
-    has_envy,
-    has_jackpot,
-    pays_amounts,
-    takes_commission,
-)
+from exact_odds.bets.bet import LOSE, Bet, Line, Multiple
 from exact_odds.bets.settlement import Terms
 from exact_odds.document import Block, Document, Facts, Heading, Table, data_of, table_of
 from exact_odds.document.analysis import (
@@ -87,7 +78,7 @@ def _multiplier_note(bet: Bet) -> str:
         f" each with its own multiplier of {_weighted(bet.multipliers.times)}. A win is multiplied"
         f" once for each struck card, repeats included, among these: {counted}."
     )
-    if takes_commission(bet):
+    if bet.takes_commission:
         note += " Commission is reckoned on the win before it is multiplied."
     return note
 
@@ -104,12 +95,12 @@ def payout_notes(bet: Bet, terms: Terms) -> list[str]:
         )
     if bet.multipliers:
         notes.append(_multiplier_note(bet))
-    if has_jackpot(bet):
+    if bet.has_jackpot:
         notes.append(
             f"The jackpot stands at {meter_text(terms)} and is won on a"
             f" stake of {stake}. A line that pays only a share of it does not return the stake."
         )
-    if has_envy(bet):
+    if bet.has_envy:
         included = "With one seat, the figures include none."
         if terms.seats > 1:
             included = (
@@ -126,7 +117,7 @@ def _lines_table(bet: Bet, odds: BetOdds, terms: Terms, style: Style, with_ways:
         return {
             "Line": line.name,
             "Pays": pays,
-            "In all, to 1": net_win(bet, line) if pays_amounts(bet) else None,
+            "In all, to 1": net_win(bet, line) if bet.pays_amounts else None,
             "Ways": numeral(line.ways) if with_ways else None,
             "Probability": Chance(line.probability),
             "Contribution": Fine(line.contribution),

@@ -10,7 +10,6 @@ from typing import Annotated
 
 import numpy as np
 
-from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.expression import detail_read
 from exact_odds.document import Block, Command, Document, Heading, Result, Table, figures_data
 from exact_odds.document.assumed import as_typed, document_on, tags_as_typed, tags_fact
@@ -227,7 +226,7 @@ def can_lose_a_card(assumptions: Assumptions) -> bool:
 
 def detail_for(key: str, assumptions: Assumptions) -> Detail:
     """Say whether the bet, or a condition on the coup, reads ranks or suits."""
-    return finest([detail_needed(assumptions.bets[key]), detail_read(assumptions.coups.condition)])
+    return finest([assumptions.bets[key].detail_needed, detail_read(assumptions.coups.condition)])
 
 
 def _labels(key: str, assumptions: Assumptions) -> Mapping[str, Card]:

@@ -13,7 +13,6 @@ import openpyxl
 import pytest
 
 from exact_odds import OddsError, analyze, bet_names, load_bet, proof
-from exact_odds.bets.bet import detail_needed
 from exact_odds.catalog import game_names, tableau_names
 from exact_odds.engine import totals
 from exact_odds.fronts.api import answer
@@ -96,7 +95,7 @@ def test_every_catalog_bet_on_a_small_shoe(run, game):
 
 @pytest.mark.slow
 def test_the_catalogs_bets_on_values(run):
-    bets = [name for name in bet_names() if not any(detail_needed(load_bet(name)))]
+    bets = [name for name in bet_names() if not any(load_bet(name).detail_needed)]
     assert_proved(shoe="0=61 1=3 2=17 3=8 4=1 5=22 6=9 7=14 8=2 9=11", bets=bets)
 
 

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from exact_odds import Shoe, analyze, bet_names, load_bet, removal, simulate
-from exact_odds.bets.bet import detail_needed, has_jackpot
 from exact_odds.game.cards import BY_VALUE
 from exact_odds.options.shared import OddsOptions
 from exact_odds.pricing.assumptions import assume
@@ -94,12 +93,10 @@ def test_tags_that_drift_still_win(options, won):
     assert abs(found.units_per_shoe.estimate - won) < 3 * found.units_per_shoe.standard_error
 
 
-ON_VALUES = [name for name in bet_names(all=True) if detail_needed(load_bet(name)) == BY_VALUE]
+ON_VALUES = [name for name in bet_names(all=True) if load_bet(name).detail_needed == BY_VALUE]
 
 
-@pytest.mark.parametrize(
-    "bet", [name for name in ON_VALUES if not has_jackpot(load_bet(name))][::3]
-)
+@pytest.mark.parametrize("bet", [name for name in ON_VALUES if not load_bet(name).has_jackpot][::3])
 @pytest.mark.sampled
 def test_suggested_tags_do_not_lose(bet):
     game = {"bets": bet, "tableau": load_bet(bet).tableau}

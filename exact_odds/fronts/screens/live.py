@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import filterfalse, takewhile
 from typing import Any, NamedTuple
 
-from exact_odds.bets.bet import Bet, detail_needed, has_jackpot
+from exact_odds.bets.bet import Bet
 from exact_odds.bets.condition import vocabulary_of
 from exact_odds.bets.expression import detail_read
 from exact_odds.bets.facts import ORDINALS
@@ -246,15 +246,15 @@ class _Shoe:
         jackpot_is_given = "jackpot" in self.request
         if self.tableau.printed or jackpot_is_given:
             for key, bet in self.bets(keys).items():
-                if bet.tableau or (jackpot_is_given and has_jackpot(bet)):
+                if bet.tableau or (jackpot_is_given and bet.has_jackpot):
                     shown.add(key)
         return [key for key in keys if key in shown or key in asked]
 
 
 def _why_unpriced(bet: Bet, shoe: Shoe, request: Request) -> str | None:
-    if lacking := shoe.detail.lacks(detail_needed(bet)):
+    if lacking := shoe.detail.lacks(bet.detail_needed):
         return f"needs {lacking}"
-    return "needs a jackpot" if has_jackpot(bet) and request.get("jackpot") is None else None
+    return "needs a jackpot" if bet.has_jackpot and request.get("jackpot") is None else None
 
 
 def split(request: Request) -> Screen:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from exact_odds.bets.bet import detail_needed, pays_amounts
 from exact_odds.document.analysis import analysis_of
 from exact_odds.document.definitions import tableau_data
 from exact_odds.document.files import whole_file
@@ -109,7 +108,7 @@ def _priceable(assumptions: Assumptions) -> Assumptions:
     bets = {
         key: bet
         for key, bet in assumptions.bets.items()
-        if not (known.lacks(detail_needed(bet)) or pays_amounts(bet))
+        if not (known.lacks(bet.detail_needed) or bet.pays_amounts)
     }
     return assumptions._replace(bets=bets)
 

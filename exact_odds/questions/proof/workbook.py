@@ -15,7 +15,6 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from exact_odds.bets.bet import detail_needed
 from exact_odds.bets.expression import detail_read
 from exact_odds.document import shown
 from exact_odds.document.analysis import Analysis
@@ -61,7 +60,7 @@ def workbook_for(analysis: Analysis) -> bytes:
 
 def _detail_for(assumptions: Assumptions) -> Detail:
     """Decide whether the shoe is listed by value or by rank, and refuse whatever reads suits."""
-    details = {key: detail_needed(bet) for key, bet in assumptions.bets.items()}
+    details = {key: bet.detail_needed for key, bet in assumptions.bets.items()}
     details["the condition on the coups"] = detail_read(assumptions.coups.condition)
     if on_suits := [name for name, detail in details.items() if detail.suits]:
         raise InputError(f"a workbook cannot cover suits. Leave out {listed(on_suits)}.")

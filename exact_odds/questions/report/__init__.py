@@ -6,6 +6,7 @@ from fractions import Fraction
 from exact_odds.document import Chart, Facts, Heading, Table, shown
 from exact_odds.document.analysis import (
     Analysis,
+    analysis_of,
     bet_pays,
     bet_title,
     favor_notes,
@@ -25,7 +26,7 @@ from exact_odds.options.shared import DigitsOption, OddsOptions
 from exact_odds.pricing.assumptions import Assumptions, assume
 from exact_odds.questions import Question
 from exact_odds.questions.report.bet_section import bet_parts
-from exact_odds.questions.report.dossier import Dossier, dossier_of
+from exact_odds.questions.report.dossier import Dossier
 from exact_odds.questions.report.parts import SUMMARY_COLUMNS, Code, Part, Section
 from exact_odds.questions.scores import scores_of
 from exact_odds.questions.tableau import CHART_LEGEND, chart_table, opening_rules
@@ -107,7 +108,7 @@ def _rendered(output: Source, options: ContentOptions) -> bytes:
     style, assumptions = Style().with_digits(options.digits), assume(options)
     typed = as_typed(assumptions, options) | {"output": os.path.basename(output)}
     typed.pop("format", None)
-    dossier = dossier_of(assumptions, options.confidence, options)
+    dossier = Dossier(analysis_of(assumptions), options.confidence, options)
     sections = sections_of(dossier, QUESTION.command_line(typed), style)
     head = (ContentOptions.prepared_by, ContentOptions.revision, ContentOptions.date)
     given = [option for option in head if option.keyword in options]

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from exact_odds.bets.bet import Bet, has_jackpot, pays_amounts, with_paytable
+from exact_odds.bets.bet import Bet, with_paytable
 from exact_odds.bets.wording import condition_in_words
 from exact_odds.document import Facts, Heading, Table, bars, table_of
 from exact_odds.document.analysis import headline, statistics_facts
@@ -105,7 +105,7 @@ def _paytable(bet: Bet, odds: BetOdds, style: Style) -> list[Part]:
     blocks: list[Part] = [Heading("Paytable")]
     if bet.multipliers:
         blocks.append("A multiplied line's payout is its average.")
-    if pays_amounts(bet):
+    if bet.pays_amounts:
         blocks.append("Payouts here are net wins per unit staked, with any jackpot and envy.")
     if bet.fee:
         title = title.replace("payout", "(payout less fee)")
@@ -119,7 +119,7 @@ def _top_award(bet: Bet, odds: BetOdds, style: Style) -> list[tuple[str, Figure]
     top, chance = award
     lines = zip(bet.lines, odds.lines, strict=False)
     for_one = any(line.for_one for line, priced in lines if priced.pays == top)
-    pays = payout_text(round(top, 2) if pays_amounts(bet) else top, for_one)
+    pays = payout_text(round(top, 2) if bet.pays_amounts else top, for_one)
     return [(f"Odds of the top award, {pays}", style.one_in(chance))]
 
 
@@ -181,7 +181,7 @@ def _exact_fractions(bet: Bet, odds: BetOdds) -> list[Part]:
 
 def _meter(key: str, assumptions: Assumptions, odds: BetOdds, style: Style) -> list[Part]:
     bet, terms = assumptions.bets[key], assumptions.terms
-    if terms.meter_seed is None or terms.jackpot is None or not has_jackpot(bet):
+    if terms.meter_seed is None or terms.jackpot is None or not bet.has_jackpot:
         return []
     lines = zip(bet.lines, odds.lines, strict=False)
     shares = [(line.jackpot, priced.probability) for line, priced in lines if line.jackpot]

@@ -4,9 +4,8 @@ from fractions import Fraction
 from statistics import NormalDist
 from typing import NamedTuple
 
-from exact_odds.bets.bet import detail_needed
 from exact_odds.document import Chart, Heading, Table, bars
-from exact_odds.document.analysis import Analysis, analysis_of
+from exact_odds.document.analysis import Analysis
 from exact_odds.document.assumed import tags_as_typed
 from exact_odds.document.figures import Figure, Fine, fine, in_full, percent_in_full, rounded_up
 from exact_odds.engine.examples import example_coups
@@ -49,10 +48,6 @@ class Dossier(NamedTuple):
     def z(self) -> float:
         """The two-sided z of the confidence level."""
         return NormalDist().inv_cdf(float((1 + self.confidence) / 2))
-
-
-def dossier_of(assumptions: Assumptions, confidence: Fraction, options: Options) -> Dossier:
-    return Dossier(analysis_of(assumptions), confidence, options)
 
 
 def examples_of(key: str, assumptions: Assumptions) -> list[Coup | None]:
@@ -165,7 +160,7 @@ def counting_parts(key: str, assumptions: Assumptions, options: Options) -> list
         return _not_counted(
             "No count is simulated, since this shoe is too small or too large to deal"
         )
-    if detail_needed(bet).suits:
+    if bet.detail_needed.suits:
         return _not_counted("A count on suits is not simulated here", perfect)
     if not (tags := bet_removal(key, alone, None).usual_tags):
         return _not_counted("Every card has the same effect, so no tags follow this bet", perfect)

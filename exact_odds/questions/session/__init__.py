@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from exact_odds.bets.bet import pays_amounts
 from exact_odds.catalog import load_bet, system_names
 from exact_odds.errors import InputError, LimitError, about, blaming, warn
 from exact_odds.logs.files import LogSource
@@ -203,7 +202,7 @@ def _check_stakes(play: Play, assumptions: Assumptions) -> None:
         option = named("chip" if assumptions.terms.chip else "max_win")
         raise InputError.phrased("{} needs stakes that never change. {}", option, fix)
     for key, bet in assumptions.bets.items():
-        if pays_amounts(bet):
+        if bet.pays_amounts:
             cause = f"{key} pays fixed amounts, so it needs a stake that never changes."
             raise InputError.phrased("{} {}", cause, fix)
         if bet.fee and bet.offered and not play.system.is_flat:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.bets.bet import NOT_OFFERED, detail_needed
+from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.document import Document, Fact, Result
 from exact_odds.document.assumed import document_on
 from exact_odds.document.bounded import figure_records
@@ -79,7 +79,7 @@ def _results(
                 f"{key} has random multipliers, which a replay cannot follow. Leave it out."
             )
         if not (shown := coups.can_settle(bet)[rows]).all():
-            needed = BY_VALUE.lacks(detail_needed(bet)) or "the cards"
+            needed = BY_VALUE.lacks(bet.detail_needed) or "the cards"
             raise InputError(
                 f"line {coups.lines[rows[shown.argmin()]]}: the {key} bet needs {needed}. Log them"
                 f" in columns named {listed(assumptions.game.hands)}, or leave the bet out."

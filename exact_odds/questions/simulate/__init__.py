@@ -8,7 +8,6 @@ from contextlib import closing
 from fractions import Fraction
 from itertools import accumulate
 
-from exact_odds.bets.bet import has_jackpot
 from exact_odds.document.figures import amount_text
 from exact_odds.engine.kernel import MOST_CARDS_IN_INT64
 from exact_odds.errors import InputError, LimitError, about
@@ -175,7 +174,7 @@ def _assumed(options: SimulationOptions) -> tuple[Assumptions, Assumptions | Non
     if not bets:
         return assumptions, None
     wagered = assumptions._replace(bets=bets, wagers=amounts)
-    if not any(map(has_jackpot, assumptions.bets.values())):
+    if not any(bet.has_jackpot for bet in assumptions.bets.values()):
         wagered = with_meter_fed_by_wagers(wagered)
     return assumptions._replace(terms=wagered.terms), wagered
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact_odds.bets.bet import NOT_OFFERED, detail_needed
+from exact_odds.bets.bet import NOT_OFFERED
 from exact_odds.bets.expression import TRUE
 from exact_odds.engine.arrays import numbered
 from exact_odds.engine.batches import all_draws
@@ -54,7 +54,7 @@ class Job(NamedTuple):
     @property
     def detail(self) -> Detail:
         wagered = self.wagers.bets.values() if self.wagers else ()
-        return finest(map(detail_needed, [*self.assumptions.bets.values(), *wagered]))
+        return finest(bet.detail_needed for bet in [*self.assumptions.bets.values(), *wagered])
 
     @property
     def stake(self) -> Fraction:
@@ -128,7 +128,7 @@ class Job(NamedTuple):
         """
         tableau = self.assumptions.tableau
         selectors = (
-            bet.selector for bet in self.assumptions.bets.values() if detail_needed(bet).suits
+            bet.selector for bet in self.assumptions.bets.values() if bet.detail_needed.suits
         )
         return any(plan_for((each,), tableau, TRUE).grid.widest > 13**6 for each in selectors)
 

@@ -9,7 +9,6 @@ from fractions import Fraction
 from itertools import chain
 from math import ceil, floor
 
-from exact_odds.bets.bet import has_jackpot, pays_amounts
 from exact_odds.document import Block, Document, Fact, Facts, Result, Table, data_of
 from exact_odds.document.assumed import document_on, rate_fact
 from exact_odds.document.definitions import bet_fields
@@ -251,14 +250,14 @@ def _assume(options: SolveOptions) -> Assumptions:
     if len(bets := chosen_bets(options, assumptions, usual)) > 1:
         raise InputError.phrased("solve takes one bet. Give one {bets}.")
     ((key, bet),) = bets.items()
-    if options.stake and not pays_amounts(bet) and not options.max_win:
+    if options.stake and not bet.pays_amounts and not options.max_win:
         raise InputError.phrased(
             "{} pays no jackpot or envy, so {stake} changes nothing. Drop it.", key
         )
     if options.unknown == "pays" and options.pays and len(bet.lines) == 1:
         raise InputError.phrased("{pays} fixes what {unknown} solves for. Drop it.")
     if options.unknown == "jackpot":
-        if not has_jackpot(bet):
+        if not bet.has_jackpot:
             raise InputError(
                 f"{key} pays no jackpot. Choose a bet that does, such as dragon-dragon."
             )
