@@ -1,7 +1,7 @@
 """What bad input raises. The problem is data, which each front words in its own terms."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, Self
 from warnings import warn as _warn
@@ -98,12 +98,16 @@ def warn(problem: Text | Problem, kind: type[OddsWarning] = OddsWarning) -> None
 
 
 @contextmanager
-def located(place: Text) -> Iterator[None]:
-    """Put `place` in front of any error raised inside."""
+def _amending(amend: Callable[[OddsError], OddsError]) -> Iterator[None]:
     try:
         yield
     except OddsError as error:
-        raise error.at(place) from None
+        raise amend(error) from None
+
+
+def located(place: Text) -> AbstractContextManager[None]:
+    """Put `place` in front of any error raised inside."""
+    return _amending(lambda error: error.at(place))
 
 
 def about(keyword: str) -> AbstractContextManager[None]:
@@ -111,22 +115,14 @@ def about(keyword: str) -> AbstractContextManager[None]:
     return located(named(keyword))
 
 
-@contextmanager
-def blaming(keyword: str) -> Iterator[None]:
+def blaming(keyword: str) -> AbstractContextManager[None]:
     """Blame an option for any error raised inside, without adding its name to the message."""
-    try:
-        yield
-    except OddsError as error:
-        raise error.but(blamed=keyword) from None
+    return _amending(lambda error: error.but(blamed=keyword))
 
 
-@contextmanager
-def under(*key: str | int) -> Iterator[None]:
+def under(*key: str | int) -> AbstractContextManager[None]:
     """Record which part of an option's value, such as a bet's line, caused any error inside."""
-    try:
-        yield
-    except OddsError as error:
-        raise error.but(key=(*key, *error.problem.key)) from None
+    return _amending(lambda error: error.but(key=(*key, *error.problem.key)))
 
 
 @contextmanager

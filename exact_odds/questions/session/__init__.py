@@ -210,21 +210,6 @@ def _check_stakes(play: Play, assumptions: Assumptions) -> None:
             raise InputError.phrased("{} Drop {system}.", cause)
 
 
-QUESTION = Question(
-    "session",
-    session,
-    examples={
-        "How likely is a big win on Banker?": "--wager banker=10000 --coups 600 --result 400000",
-        "How large a bankroll do I need?": "--wager banker=25 --coups 200 --risk 5%",
-        "Does Martingale work?": "--system martingale --bankroll 255 --goal 50",
-        "How would a system have done on my shoes?": (
-            "--side follow --system paroli --replay my-shoes.csv"
-        ),
-    },
-    progress="Working",
-)
-
-
 def _sides_of(written: object, assumptions: Assumptions) -> tuple[dict[str, Assumptions], Sides]:
     game = assumptions.game
     with about("side"):
