@@ -29,7 +29,7 @@ from exact_odds.wording import Phrase, listed, quoted, suggestion
 BetSource = Bet | Source | Mapping[str, Any]
 GameSource = Game | Source | Mapping[str, Any]
 TableauSource = Tableau | Source | Mapping[str, Any]
-Rules = TypeVar("Rules", Game, Tableau)
+Rules = TypeVar("Rules")
 
 _MOST_SUGGESTED = 10
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -230,13 +230,13 @@ def catalog_tableau(name: str) -> Tableau:
     return parse_tableau(catalog_text("tableaux", name, "tableau"), name)
 
 
-def _load(
+def load_rules(
     source: Source | Mapping[str, Any],
     kind: str,
     parse: Callable[[str | Mapping[str, Any], str], Rules],
     from_catalog: Callable[[str], Rules],
 ) -> Rules:
-    """Load a game or a tableau from a mapping, the catalog or a file."""
+    """Load a game, a tableau or a betting system from a mapping, the catalog or a file."""
     if isinstance(source, Mapping):
         with located(f"the {kind}"):
             return parse(source, "custom")
@@ -255,7 +255,7 @@ def load_game(source: GameSource | None) -> Game:
     """
     if source is None or isinstance(source, Game):
         return source or PUNTO_BANCO
-    return _load(source, "game", parse_game, _catalog_game)
+    return load_rules(source, "game", parse_game, _catalog_game)
 
 
 def load_bet(source: BetSource, *, game: GameSource = PUNTO_BANCO) -> Bet:
@@ -291,7 +291,7 @@ def load_tableau(source: TableauSource) -> Tableau:
     """
     if isinstance(source, Tableau):
         return source
-    return _load(source, "tableau", parse_tableau, catalog_tableau)
+    return load_rules(source, "tableau", parse_tableau, catalog_tableau)
 
 
 def sent_bet(source: Any) -> Any:

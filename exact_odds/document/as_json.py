@@ -145,6 +145,7 @@ def figure_at(data: dict[str, Any], path: str) -> Any:
         if not fits:
             step = rest.partition(".")[0]
             fix = _way_on(data, path.strip().removesuffix(rest), step, parts)
+            fix = "That figure is null, and may need another option." if node is None else fix
             raise InputError.phrased(
                 "{value} {}: there is no {}. {}", quoted(path), quoted(step), fix
             )

@@ -226,7 +226,7 @@ class _Run:
             steps, is_second = self.play.steps(rung), self.play.is_on_second_side(rung)
             multiple = float(self.play.multiple(rung))
             for start, chances in blocks:
-                chance = float(np.einsum("i->", chances))  # which is quicker than sum
+                chance = float(chances.sum())
                 still_in += chance
                 multiples += chance * multiple
                 second += chance * multiple if is_second else 0

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exact_odds.catalog import catalog_text, file_text, key_of
+from exact_odds.catalog import catalog_text, load_rules
 from exact_odds.errors import InputError, LimitError, located
-from exact_odds.reading.files import Source, names_a_file, shown_name
+from exact_odds.reading.files import Source
 from exact_odds.reading.numbers import read_integer, text_of
 from exact_odds.reading.toml_files import (
     SHARED_KEYS,
@@ -212,12 +212,10 @@ def _move(fields: Fields, key: str) -> Move:
     return None
 
 
+def _catalog_system(name: str) -> System:
+    name = name.replace("'", "").replace("è", "e")
+    return parse_system(catalog_text("systems", name, "system"), name)
+
+
 def load_system(source: SystemSource) -> System:
-    if isinstance(source, Mapping):
-        return parse_system(source, "custom")
-    if not names_a_file(source):
-        name = key_of(source).replace("'", "").replace("è", "e")
-        return parse_system(catalog_text("systems", name, "system"), name)
-    text = file_text(source)
-    with located(shown_name(source)):
-        return parse_system(text, key_of(source))
+    return load_rules(source, "system", parse_system, _catalog_system)

@@ -164,6 +164,7 @@ def test_bets_too_costly_to_price_together_still_get_their_total():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
+        ("simulate --bet tie --shoes 5 --value tie.net_per_hour.estimate", "figure is null"),
         (f"simulate --bet dragon-7 --tags 'panda-8: {PANDA}'", "'panda-8' is not a chosen bet"),
         ("simulate --bet dragon-7 --level 1 --trigger 'tie: 3'", "Use dragon-7"),
         ("simulate --bet dragon-7 --level 1 --spread '6=2 4=1'", "do not rise"),
