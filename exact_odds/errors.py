@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, Self
-from warnings import warn as _warn
+from warnings import WarningMessage, warn as _warn
 
 from exact_odds.wording import Naming, Phrase, Text, as_keyword, named
 
@@ -95,6 +95,10 @@ def warn(problem: Text | Problem, kind: type[OddsWarning] = OddsWarning) -> None
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
         frame, level = frame.f_back, level + 1
     _warn(kind(problem), stacklevel=level)
+
+
+def our_warnings(caught: list[WarningMessage]) -> list[OddsWarning]:
+    return [warning.message for warning in caught if isinstance(warning.message, OddsWarning)]
 
 
 @contextmanager

@@ -11,9 +11,9 @@ from urllib.parse import parse_qs
 from exact_odds.document import Result, written
 from exact_odds.document.figures import Style
 from exact_odds.document.files import Download
-from exact_odds.errors import InputError, NoEffectWarning, OddsError
+from exact_odds.errors import InputError, NoEffectWarning, OddsError, OddsWarning, our_warnings
 from exact_odds.fronts.calls import Request, call, log_keyword, served, served_names
-from exact_odds.fronts.screens import Caught, Screen, answered, our_warnings, problem_screen
+from exact_odds.fronts.screens import Screen, answered, problem_screen
 from exact_odds.questions import Question
 from exact_odds.reading import check_nesting, too_deep
 from exact_odds.reading.files import Inline, sealed
@@ -21,6 +21,7 @@ from exact_odds.reading.records import object_of
 from exact_odds.wording import quoted, suggestion
 
 JSON = "application/json"
+Warned = list[OddsWarning]
 
 
 class Answer(NamedTuple):
@@ -107,7 +108,7 @@ def answer(route: str, body: bytes, upload: Inline | None = None) -> Answer:
             if upload and keyword:
                 request[keyword] = upload
             result = _screen(route, question, request) if is_screen else call(question, request)
-            reply = _reply(result, question, caught)
+            reply = _reply(result, question, our_warnings(caught))
             if is_screen:  # whose warnings are in its body
                 return reply
             return reply._replace(warnings=tuple(dict.fromkeys(map(str, our_warnings(caught)))))
@@ -140,13 +141,13 @@ def _screen(route: str, question: Question, request: Request) -> Screen | Downlo
     return screen
 
 
-def _reply(result: Download | Result | Screen, question: Question, caught: Caught) -> Answer:
+def _reply(result: Download | Result | Screen, question: Question, warned: Warned) -> Answer:
     if isinstance(result, Download):
         return Answer(200, result.content, result.media_type, result.name)
     if isinstance(result, Result):
         pieces = written(question.document(result, Style()), "json", Style())
         return Answer(200, "".join(pieces).encode())
     # All the tools share the table's rules, so a rule that has no effect is not worth a warning.
-    problems = (w.problem for w in our_warnings(caught) if not isinstance(w, NoEffectWarning))
+    problems = (w.problem for w in warned if not isinstance(w, NoEffectWarning))
     notes = dict.fromkeys(problem_screen(problem, question.name)["error"] for problem in problems)
     return Answer(200, json.dumps({"warnings": list(notes), **result}).encode())

@@ -68,6 +68,16 @@ def test_a_warning_is_given_once(run):
     assert run("--bet banker --vary 'tie-pays=8 9 10'").err.count("has no effect") == 1
 
 
+def test_a_warning_that_holds_for_some_rows_names_them(run):
+    warned = run("--bet lucky-6 --vary 'max-win=10 15 30 40'").err  # it pays up to 20
+    assert warned.startswith("Warning: with --max-win 30, and in 1 more row: --max-win has no")
+    assert "with --" not in run("--bet lucky-6 --vary 'max-win=30 40'").err
+
+
+def test_a_name_that_was_split_at_its_space_gets_a_hint(run):
+    assert "--vary splits at spaces" in run.error("--vary 'bet=Dragon 7'")
+
+
 def test_names_stay_text(run):
     write_bet("=<b>&.toml", ("tie", 8))
     line = "--vary 'bet=k=./=<b>&.toml' --value '@1+<i>=k.house_edge' --format"

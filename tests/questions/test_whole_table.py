@@ -176,7 +176,9 @@ def test_bets_too_costly_to_price_together_still_get_their_total():
         ("simulate --bet dragon-7 --level 1 --trigger 4 --trigger 5", "given twice"),
         ("simulate --bet dragon-7 --spread 4=1", "--spread needs --tags"),
         ("session --hours 4", "--hours and --pace go together"),
-        ("session --hours 4 --pace 60 --coups 9", "Keep one"),
+        ("session --hours 4 --pace 60 --coups 9", "take the place of --coups"),
+        ("session --pace 60 --coups 9", "take the place of --coups"),
+        ("session --wager player=10 --table-limit 5 --max-win 3", "wager within --table-limit"),
         ("chance tie --coups 9 --after tie", "Keep one"),
     ],
 )
@@ -213,3 +215,9 @@ def test_keyed_triggers_from_python():
     assert simulate(**play, trigger=["panda-8: 11", 4]).together == by_key.together
     with pytest.raises(InputError, match="'lucky-6' is not a chosen bet"):
         simulate(**play, trigger={"lucky-6": 4})
+
+
+def test_one_bets_spread_is_not_said_of_each(run):
+    line = "simulate --bet dragon-7 --bet panda-8 --level 2 --shoes 50 --seed 1 --spread "
+    assert "stakes 1 to 3 on each of these 2" in run.out(line + "'4=1 9=3'")
+    assert "stakes 1 to 3 on these 2" in run.out(line + "'panda-8: 4=1 9=3'")

@@ -44,7 +44,7 @@ def answer(question: Question, values: Mapping[str, Any]) -> int:
 
     def show_warning(message: Warning | str, *_: object, **__: object) -> None:
         text = message.problem.worded(naming) if isinstance(message, OddsWarning) else str(message)
-        if text not in warned:  # each row of a table would repeat it
+        if text not in warned:  # a result may be laid out more than once
             warned.add(text)
             say(f"Warning: {text}")
 

@@ -6,15 +6,24 @@ from contextlib import AbstractContextManager
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
+from warnings import catch_warnings
 
 from exact_odds.document import Block, Document, Fact, Result, Table
 from exact_odds.document.as_json import as_figure, figure_at
 from exact_odds.document.figures import Numeral, Style
-from exact_odds.errors import InputError, LimitError, about, located
+from exact_odds.errors import (
+    InputError,
+    LimitError,
+    OddsWarning,
+    about,
+    located,
+    our_warnings,
+    warn,
+)
 from exact_odds.options import split_values
 from exact_odds.options.shared import OutputOptions
 from exact_odds.questions import MAIN, Question
-from exact_odds.wording import quoted, shell_word, suggestion, visible
+from exact_odds.wording import counted, quoted, shell_word, suggestion, visible
 
 MAX_ROWS = 1_000
 # The keys of the assumptions that are not named as their options are.
@@ -44,7 +53,7 @@ class Varied:
             raise InputError(f"{cause} {suggestion(name, by_flag)}")
         self.option, self.name = option, name
         self.values = [value.rstrip(",") for value in values]
-        is_cut = ";" not in listing and re.search(r" (to|for|and|or|in|[=!<>]=?) ", listing)
+        is_cut = ";" not in listing and values[1:] and re.search(r"(?i)[a-z]| [=!<>]=? ", listing)
         self.hint = " (--vary splits at spaces, unless there is a semicolon)" if is_cut else ""
 
 
@@ -69,17 +78,25 @@ class VariedTable:
         columns = dict(map(_read_column, shown.value))
         hint = "".join({varied.hint for varied in self.varied})
         self.runs: list[Row] = []
+        warned: dict[str, dict[str, OddsWarning]] = {}  # by its text, and the row that gave it
         for values in product(*(varied.values for varied in self.varied)):
             keywords, words = dict(given), []
             for option, value in zip((each.option for each in self.varied), values, strict=True):
                 others = given.get(option.keyword, ())  # which a repeatable option keeps
                 keywords[option.keyword] = (*others, value) if option.repeatable else value
                 words += [option.flag, shell_word(value)]
-            with located(f"with {visible(' '.join(words))}{hint}"), ask(keywords) as result:
+            place, recording = f"with {visible(' '.join(words))}", catch_warnings(record=True)
+            with located(place + hint), recording as caught, ask(keywords) as result:
                 document = question.document(result, style)
                 figures = _figures(document, [*columns])
+            for warning in our_warnings(caught):
+                warned.setdefault(str(warning), {})[place] = warning
             assumed = {fact.key: fact for fact in document.assumptions if fact.text is not None}
             self.runs.append(Row(values, figures, assumed, document.passed))
+        for by_row in warned.values():
+            (place, warning), *more = by_row.items()
+            place += f", and in {counted(len(more), 'more row')}" if more else ""
+            warn((warning if len(by_row) == len(self.runs) else warning.at(place)).problem)
         # By path. A heading is "" if the path is to stand for itself.
         self.headings = {path: "" for run in self.runs for path in run.figures} | columns
         typed = {key: [*value] if type(value) is tuple else value for key, value in given.items()}

@@ -5,7 +5,6 @@ Screens hold every figure as text, so the page rounds nothing. They may change w
 
 from collections.abc import Iterable, Sequence
 from typing import Any
-from warnings import WarningMessage
 
 from exact_odds.document import (
     Block,
@@ -24,7 +23,7 @@ from exact_odds.document.analysis import Analysis
 from exact_odds.document.assumed import assumed_facts
 from exact_odds.document.figures import Figure, Numeral, Style, in_full
 from exact_odds.document.files import Download
-from exact_odds.errors import InputError, OddsWarning, Problem
+from exact_odds.errors import InputError, Problem
 from exact_odds.fronts.calls import Request, call, checked
 from exact_odds.game.cards import Card
 from exact_odds.options import Option, Options
@@ -44,7 +43,6 @@ _BET_FIELDS = {
 _TOOLS = {"luck": "The patron's luck", "session": "Plan a session", "simulate": "Count a bet"}
 STYLE = Style(cents=True, tools=_TOOLS)
 Screen = dict[str, Any]
-Caught = list[WarningMessage]
 
 
 class DealtOption(Options):
@@ -84,10 +82,6 @@ def problem_screen(problem: Problem, question: str) -> Screen:
         "key": problem.key,
         "reason": worded(problem._replace(places=places)),
     }
-
-
-def our_warnings(caught: Caught) -> list[OddsWarning]:
-    return [warning.message for warning in caught if isinstance(warning.message, OddsWarning)]
 
 
 def ask(question: str, request: Request) -> Any:

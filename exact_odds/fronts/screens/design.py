@@ -9,7 +9,7 @@ from exact_odds.document import Table
 from exact_odds.document.analysis import Analysis, headline
 from exact_odds.document.definitions import bet_fields
 from exact_odds.document.figures import Chance, Fine
-from exact_odds.errors import OddsError
+from exact_odds.errors import OddsError, our_warnings
 from exact_odds.fronts.calls import Request
 from exact_odds.fronts.screens import (
     STYLE,
@@ -17,7 +17,6 @@ from exact_odds.fronts.screens import (
     ask,
     block_of,
     citation,
-    our_warnings,
     paytable_screen,
     problem_screen,
 )

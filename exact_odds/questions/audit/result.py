@@ -160,7 +160,7 @@ def checks_made(log: Log) -> tuple[list[str], list[str]]:
     if not has_winners:
         missed.append("winners, since no column names them")
     elif not done["winners"]:
-        missed.append("winners, since no column holds a hand's cards or total")
+        missed.append("winners, since there are no totals to hold them against")
     elif blank := int(((log.fields["winner"] == BLANK) & coups.is_new).sum()):
         missed.append(f"winners on {blank:,} coups that name none")
     if book.missing:

@@ -140,12 +140,12 @@ def session(options: SessionOptions) -> Session | ReplayAlone:
 def _coups_asked(options: SessionOptions) -> int | None:
     if options.hours is None and options.pace is None:
         return options.coups
+    if options.coups:
+        raise InputError.phrased("{hours} and {pace} take the place of {coups}. Drop them, or it.")
     if options.hours is None or options.pace is None:
         raise InputError.phrased(
             "{hours} and {pace} go together, as in {hours:4} {pace:60}. Give both."
         )
-    if options.coups:
-        raise InputError.phrased("{hours} takes the place of {coups}. Keep one.")
     if not 1 <= (coups := int(options.hours * options.pace + Fraction(1, 2))) <= MAX_COUPS:
         raise InputError.phrased(
             "{hours} at that {pace} make {:,} coups. Give 1 to {:,}.", coups, MAX_COUPS
@@ -193,14 +193,14 @@ def _with_an_end(play: Play, *, finds_bankroll: bool) -> Play:
 
 def _check_stakes(play: Play, assumptions: Assumptions) -> None:
     capped = play.first_multiple < play.system.stake(play.system.start, None)
-    if capped:
-        warn(Phrase("the wagers are over {table_limit}, so they are scaled down to it."))
     if play.system.is_flat and not capped:
         return
-    fix = Phrase("Drop it, or {system} and {table_limit}.")
+    fix = Phrase("Drop it, or " + ("wager within {table_limit}." if capped else "{system}."))
     if assumptions.terms.chip or assumptions.terms.max_win:
         option = named("chip" if assumptions.terms.chip else "max_win")
-        raise InputError.phrased("{} needs stakes that never change. {}", option, fix)
+        raise InputError.phrased(
+            "{} needs stakes that never change from the wagers. {}", option, fix
+        )
     for key, bet in assumptions.bets.items():
         if bet.pays_amounts:
             cause = f"{key} pays fixed amounts, so it needs a stake that never changes."
@@ -208,6 +208,8 @@ def _check_stakes(play: Play, assumptions: Assumptions) -> None:
         if bet.fee and bet.offered and not play.system.is_flat:
             cause = f"{key} charges its fee on some coups only, which a system cannot follow."
             raise InputError.phrased("{} Drop {system}.", cause)
+    if capped:
+        warn(Phrase("the wagers are over {table_limit}, so they are scaled down to it."))
 
 
 def _sides_of(written: object, assumptions: Assumptions) -> tuple[dict[str, Assumptions], Sides]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
@@ -62,6 +63,10 @@ class Session(Result):
     session: SessionFigures
     replay: Replay | None
     how_read: HowRead | None  # of the log that was replayed
+
+    @property
+    def rebate(self) -> Fraction | None:
+        return flat_rate(self.asked.tiers)
 
     def document(self, style: Style) -> Document:
         words, data = list(in_words(self, style)), _data(self, style)

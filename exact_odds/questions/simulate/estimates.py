@@ -46,7 +46,7 @@ class PlayFigures:
     """
 
     bet_frequency: Annotated[Estimate, "Coups bet on", Share]
-    average_expectation: Annotated[Estimate, "Average expectation of a bet", Share]
+    average_expectation: Annotated[Estimate, "Average expectation per unit", Share]
     units_per_100_coups: Annotated[Estimate, "Units won per 100 coups"]
     units_per_shoe: Annotated[Estimate, "Units won per shoe"]
     net_per_shoe: Annotated[Estimate, "Net per shoe, in money"]

@@ -37,9 +37,11 @@ def in_words(result: "Simulation", key: str) -> Iterator[str]:
     numbers = [n for each in keys for n in job.spread_of(each)]
     stake = " to ".join(amount_text(n * job.stake) for n in sorted({min(numbers), max(numbers)}))
     hourly = f", or {_rough(abs(estimate_of(bet.net_per_hour)))} an hour" if purse.pace else ""
+    is_alike = len({tuple(job.spread_of(each)) for each in keys}) == 1
+    several = f"{'each of ' if is_alike else ''}these {len(counters)} bets"
     yield (
         f"{'A counter' if any(counters) else 'A perfect player'} who stakes {stake} on"
-        f" {key or f'each of these {len(counters)} bets'} {'wins' if net > 0 else 'loses'} about"
+        f" {key or several} {'wins' if net > 0 else 'loses'} about"
         f" {_rough(abs(net))} a shoe{give_or_take(bet.net_per_shoe)}{hourly}, on {bets} {noun}"
         f"{', counting the wagers on every coup' if job.wagers else ''}."
     )
