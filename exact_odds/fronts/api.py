@@ -106,7 +106,7 @@ def answer(route: str, body: bytes, upload: Inline | None = None) -> Answer:
         with sealed(), warnings.catch_warnings(record=True, action="always") as caught:
             request = _request_of(body, may_be_a_log=bool(keyword))
             if upload and keyword:
-                request[keyword] = upload
+                request = _with_switches_read(request, question) | {keyword: upload}
             result = _screen(route, question, request) if is_screen else call(question, request)
             reply = _reply(result, question, our_warnings(caught))
             if is_screen:  # whose warnings are in its body
@@ -126,11 +126,19 @@ def answer(route: str, body: bytes, upload: Inline | None = None) -> Answer:
 def uploaded(query: str, content: bytes) -> tuple[bytes, Inline]:
     """Turn an upload's query string and body into the JSON body and the log that `answer` takes."""
     given = parse_qs(query, keep_blank_values=True)
-    keywords: dict[str, object] = {key: got if got[1:] else got[0] for key, got in given.items()}
-    for name in keywords.keys() & {"strict", "exact", "no_header", "no-header"}:
-        keywords[name] = {"true": True, "false": False}.get(given[name][-1], given[name][-1])
+    keywords = {key: got if got[1:] else got[0] for key, got in given.items()}
     name = re.sub(r"[/\\]|^-$", "_", str(keywords.pop("name", ""))) or "the log"
     return json.dumps(keywords).encode(), Inline(name, content)
+
+
+def _with_switches_read(request: Request, question: Question) -> Request:
+    """Read a switch's "true" or "false", since an upload's query string holds only text."""
+    switches = {option.keyword for option in question.options if option.is_switch}
+    return request | {
+        name: value == "true"
+        for name, value in request.items()
+        if name.replace("-", "_") in switches and value in ("true", "false")
+    }
 
 
 def _screen(route: str, question: Question, request: Request) -> Screen | Download:

@@ -13,8 +13,8 @@ from random import Random
 import openpyxl
 import pytest
 
-from exact_odds.fronts.api import answer
-from exact_odds.fronts.calls import served, served_names
+from exact_odds.fronts.api import answer, uploaded
+from exact_odds.fronts.calls import log_keyword, served, served_names
 from tests import naive
 from tests.helpers import DATA, ROOT
 from tests.serving import serving
@@ -85,6 +85,16 @@ def test_a_log_may_be_the_body(server, run):
     )
     line = "audit --decks 6 --rows hands --strict --column winner= --column shoe="
     assert reply.json == run.json(line, log)
+
+
+@pytest.mark.parametrize("name", [name for name in served_names() if log_keyword(served(name))])
+def test_an_upload_takes_each_switch_as_json_does(name):
+    question = served(name)
+    switches = [option.keyword for option in question.options if option.is_switch]
+    assert switches
+    for switch, value in product(switches, (True, False)):
+        _, log = upload = uploaded(f"{switch}={json.dumps(value)}", LOG.read_bytes())
+        assert answer(name, *upload) == answer(name, json.dumps({switch: value}).encode(), log)
 
 
 def test_reports_are_downloads(server, run):
