@@ -27,7 +27,7 @@ from exact_odds.wording import Phrase, listed, named, quoted
 
 _MOST_ROUNDS = 4  # the cards show which column has the winners, and those which has the amounts
 # Much depends on these roles, so a guess at one is suggested to the user, and never just used.
-_NEVER_GUESSED = {"cards", "player", "player_1", "coups"}
+_NEVER_GUESSED = {"cards", "player", "player_1", "coups", "deposit"}
 
 
 class Reader:
@@ -154,7 +154,8 @@ class Reader:
         if guessed or not len(table.lines) or not layout.game.draws:
             return ()
         columns = {table.name_of(place): column for place, column in enumerate(table.columns)}
-        free = {name: column for name, column in columns.items() if not layout.skips(name)}
+        taken = {*filter(layout.skips, columns), *layout.columns.values()}
+        free = {name: column for name, column in columns.items() if name not in taken}
         return _new_options((), guess_coups(free, len(table.lines), layout.tableau), layout)
 
     def _with_advice(self, error: InputError) -> InputError:

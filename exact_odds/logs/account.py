@@ -69,6 +69,7 @@ def account(table: Table, unused: UnreadColumns, guessed: Suggested) -> list[Unr
         raise InputError(cause).at(named("skip"))
     _refuse_a_tally(table, settlement.book, columns)
     _refuse_repeated_coups(table, settlement.book)
+    _refuse_payouts_of_some_bets(table, settlement.book)
     parts: dict[str, str] = {}
     unread, unchecked = [], dict(_unchecked_roles(settlement))
     for (kind, name, is_game_data), line in origin.leftovers.items():
@@ -140,6 +141,21 @@ def _refuse_repeated_coups(table: Table, book: Book) -> None:
             " with {columns:seat=HEADING}; if each row is a coup, say {columns:coup=}"
         )
         raise refusal(table, way_on, "winners repeat so often that a coup seems to have many rows.")
+
+
+def _refuse_payouts_of_some_bets(table: Table, book: Book) -> None:
+    """Refuse a log in which only some bets have a column of payouts, since all are added up."""
+    columns = book.entries.columns
+    paid = [role.removeprefix(PAYOUT_ON) for role in columns if role.startswith(PAYOUT_ON)]
+    others = [bet.key for bet in book.wagers if len(bet.rows) and bet.key not in paid]
+    if paid and others:
+        way_on = Phrase(
+            "give each bet its own row; or add {skip:{}}, and if the other amounts leave that bet"
+            " out, skip its stakes too",
+            columns[PAYOUT_ON + paid[0]],
+        )
+        cause = f"there is a column of payouts for {listed(paid)}, but none for {others[0]} alone."
+        raise refusal(table, way_on, cause)
 
 
 def _unchecked_roles(settlement: Settlement) -> Iterator[tuple[str, str]]:
@@ -235,7 +251,7 @@ def refuse_a_misreading(table: Table, settlement: Settlement, layout: Layout) ->
             way_on = Phrase("{}; if it shows a loss as 0, say {columns:payout={}}", way_on, heading)
         could_be_balance = role in AMOUNTS and "balance" not in book.fields
         stakes = settlement.staked / UNIT
-        if could_be_balance and role_by(stakes, as_floats(book.fields[role])) == "balance":
+        if could_be_balance and role_by(stakes, as_floats(book.fields[roles[0]])) == "balance":
             cause, suggested = f"{cause} It is a running total.", (naming("balance", heading),)
         cause += f" That is likelier a wrong reading than a wrong game{_note_if_swapped(book)}."
         raise refusal(table, way_on, cause, suggested)

@@ -35,7 +35,7 @@ def best_reading(book: Book, paid: Array, due: Array) -> "tuple[Balances, str] |
     Returns None if even the best fits under half of them, unless the user named the column.
     """
     best, most = None, -1
-    for order, owners in _ways_to_follow(book.fields):
+    for order, owners in ways_to_follow(book.fields):
         balances = Balances(book, paid, due, order, owners)
         if not best and "balance" in book.layout.columns:  # then the user insists on it
             best = balances, _AFTER
@@ -49,7 +49,7 @@ def best_reading(book: Book, paid: Array, due: Array) -> "tuple[Balances, str] |
     return best
 
 
-def _ways_to_follow(fields: Mapping[str, Array]) -> Iterator[tuple[Array, list[Array]]]:
+def ways_to_follow(fields: Mapping[str, Array]) -> Iterator[tuple[Array, list[Array]]]:
     """Yield each order in which to follow the balances, with the ids that say whose each is.
 
     A bettor may keep one balance from table to table, or have one at each. A log that does not show
@@ -132,6 +132,21 @@ class Balances:
                 stray_rows.append(rows[has_company & ~is_linked])
         return np.unique(np.concatenate(stray_rows))
 
+    def jumps(self, wrong: Array) -> Array:
+        """Find the turns whose `balance_before` is not what the bettor's last turn left.
+
+        A jump is expected with a deposit, and beside a row that is already `wrong`.
+        """
+        if "balance_before" not in self.fields:
+            return np.zeros(0, int)
+        before = self.fields["balance_before"][self.first]
+        left = np.roll(self.fields["balance"][self.last], 1)
+        told = ~self.opens & (before != NO_AMOUNT) & (left != NO_AMOUNT)
+        told &= ~wrong[self.first] & ~np.roll(wrong[self.first], 1)
+        if self.deposited is not None:
+            told &= before - left != self.deposited[self.first]
+        return np.asarray(self.first[told & (abs(before - left) > self.tolerance[self.first])])
+
     def _shown(self, turns: Array, timing: str) -> Array:
         """Return the balance with no stake down: after each turn, or else before, by `timing`."""
         shown = self.fields["balance"][(self.first if timing == _BEFORE else self.last)[turns]]
@@ -157,17 +172,17 @@ class Balances:
             later = turns if timing == _AFTER else (turns + 1) % size
             opening, ending = self._shown(later - 1, timing), self._shown(later, timing)
             opening[self.opens[later]] = NO_AMOUNT
+            deposit = 0 if self.deposited is None else self.deposited[self.first[later]]
             # Whether a turn, this or the next, opens with what the bettor's first did.
             as_at_first = ending == self._shown(opener, timing)
             if timing == _AFTER:
                 at_first = self._shown(opener, timing) - self.due[self.first[opener]]
                 as_at_first = abs(ending - self.due[rows] - at_first) <= self.tolerance[rows]
                 if "balance_before" in self.fields:
-                    opening = self.fields["balance_before"][rows]
+                    left, opening = opening, self.fields["balance_before"][rows]
+                    deposit = np.where(opening - left == deposit, 0, deposit)  # it came earlier
             told = self.known[rows] & (opening != NO_AMOUNT) & (ending != NO_AMOUNT)
-            errors = ending - opening - self.due[rows]
-            if self.deposited is not None:
-                errors -= np.where(told, self.deposited[self.first[later]], 0)
+            errors = ending - opening - self.due[rows] - deposit
             errors[abs(errors) <= self.tolerance[rows]] = 0
             restarts = told & as_at_first & self._starts_a_run(later, opener) & (errors != 0)
             if timing == _AFTER and "balance_before" in self.fields:

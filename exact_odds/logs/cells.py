@@ -36,7 +36,7 @@ _SHOWS_DECIMALS = {  # three digits after a mark show nothing, unless it repeats
     ".": re.compile(r"\.(\d\d?|\d{4,})[^\d\n]*$|[$£¥]-?\d+,\d{3}|,\d{3},\d{3}", re.M),
     ",": re.compile(r",(\d\d?|\d{4,})[^\d\n]*$|\.\d{3}\.\d{3}", re.M),
 }
-_CURRENCY = re.compile(r"[$€£¥₹₱₩\s']|^[A-Z]{2,3}(?![A-Za-z])|(?<![A-Za-z])[A-Z]{3}$")
+_CURRENCY = re.compile(r"[A-Z]{0,2}\$|[€£¥₹₱₩\s']|^[A-Z]{2,3}(?![A-Za-z])|(?<![A-Za-z])[A-Z]{3}$")
 
 LOGGED_CARDS = [Card(rank, suit) for rank in (*RANKS, ANY_TEN) for suit in (*SUITS, None)]
 KINDS = len(LOGGED_CARDS) + 1

@@ -35,7 +35,7 @@ from exact_odds.logs.cells import (
     settle_spellings,
 )
 from exact_odds.logs.columns import TOTALS, Places, has_cards, has_results
-from exact_odds.logs.contents import holds_a_coup
+from exact_odds.logs.contents import holds_a_coup, is_side
 from exact_odds.logs.coups import Hand, keeps_to
 from exact_odds.logs.headings import AMOUNTS, BALANCES, FLAGS, IDS, compact, is_money
 from exact_odds.logs.layout import Layout
@@ -60,6 +60,7 @@ _SUMMARY_WORDS = "wins|ties|total|average|final|rate|ratio|edge|played|net|profi
 _SUMMARY_WORD = re.compile(rf"\b({_SUMMARY_WORDS})\b|:")
 _LABELLED_FIGURE = re.compile(r"\W*[^\W\d]{3}(?!.*\d (to|over) \d).*\d\W*")
 _SUMMARY_TITLE = re.compile(r"\W*(\w+ )?(summary|statistics|stats|results|totals)\W*|\W+")
+_FOOTNOTE = re.compile(r"\(.*\)|[^\W\d]{3,}( [^\W\d]+)*:?")  # or its label, as "Rated by"
 _Reader = Callable[[Any], int]  # of one cell, or of a tuple of cells
 
 
@@ -249,7 +250,7 @@ class Entries:
         reasons = self._reasons(odd, one_handed=player != banker)
         asides = Asides(Rows([], [], table.header, table.header_line), self.origin.passed_over)
         deposits = fields.get("deposit", np.broadcast_to(np.int64(NO_AMOUNT), len(kept)))
-        readable = int((kept & ~spoilt).sum())
+        readable, last_kept = int((kept & ~spoilt).sum()), len(kept) - 1 - kept[::-1].argmax()
         most_unreadable = max(readable // 5, min(readable, _FEW_FAULTS), FEWEST_TO_DOUBT)
         for place, row, reason in zip(odd.tolist(), table.only(odd).rows(), reasons, strict=True):
             line = int(table.lines[place])
@@ -258,6 +259,8 @@ class Entries:
                 reason = row.reason if isinstance(row, BrokenRow) else shape
             if not kept[place] and self._sums_the_stakes(place, kept):
                 self.origin.pass_over("total rows", line)
+            elif place > last_kept and _is_a_footnote(row, len(table.header)):
+                self.origin.pass_over("summaries", line)
             elif kept[place] or not self._is_an_aside(line, row, asides):
                 has_data = has_a_bet[place] or is_paid[place] or totals[place] or holds_a_coup(row)
                 if reason or (has_data and not self.layout.skips(NO_RESULT)):
@@ -319,6 +322,14 @@ class Entries:
             raise UnreadableError(f"{cause}; line {line}: {reason}")
         if not kept.any():
             raise InputError(f"check the file: read as {self.origin.format}, it holds no coup.")
+
+
+def _is_a_footnote(row: list[str], width: int) -> bool:
+    """Tell whether a short row is a remark, such as "Rated by, Ho" or "(2000 rows affected)"."""
+    cells = filled_cells(row)
+    if not 0 < len(cells) <= 2 < width / 2 or holds_a_coup(row) or any(map(is_side, cells)):
+        return False
+    return bool(_FOOTNOTE.fullmatch(cells[0][:200])) and not is_total(cells[0])
 
 
 def _opens_an_aside(cell: str) -> bool:

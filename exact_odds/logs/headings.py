@@ -201,15 +201,17 @@ def could_be(heading: str, role: str) -> bool:
     return any(role == matched for _, matched in matches(heading))
 
 
-def role_named(name: str) -> str:
+def role_named(name: str, bets: Mapping[str, str] = {}) -> str:
     """Return the role that a user means by its name or by a usual heading, or raise an error."""
     role = "_".join(words_of(name))
-    if role in ROLES or (role := next((usual for _, usual in matches(name)), "")):
+    if role in ROLES or (role := next((usual for _, usual in matches(name, bets)), "")):
         return role
     raise InputError(f"there is no role {quoted(name)}. {suggestion(name, ROLES)}")
 
 
-def read_choices(columns: Columns | None, usual: Callable[[str], str] = str) -> dict[str, str]:
+def read_choices(
+    columns: Columns | None, usual: Callable[[str], str] = str, bets: Mapping[str, str] = {}
+) -> dict[str, str]:
     """Read the user's ROLE=HEADING pairs. An empty heading leaves the role unused."""
     if isinstance(columns, Mapping):
         columns = [f"{role}={heading}" for role, heading in columns.items()]
@@ -220,6 +222,6 @@ def read_choices(columns: Columns | None, usual: Callable[[str], str] = str) -> 
             if not equals:
                 fix = "Write one like player=Punto."
                 raise InputError(f"{quoted(pair)} is not ROLE=HEADING. {fix}")
-            if choices.setdefault(role := role_named(usual(name)), heading) != heading:
+            if choices.setdefault(role := role_named(usual(name), bets), heading) != heading:
                 raise InputError(f"{role} is given two headings. Keep one.")
     return choices

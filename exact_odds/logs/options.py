@@ -108,8 +108,9 @@ def layout_of(options: ReadingOptions, assumptions: Assumptions) -> Layout:
     with about("winners"):
         codes = read_codes(options.winners, usual) if "winners" in options else {}
     values = {keyword: getattr(options, keyword) for keyword in ReadingOptions.declared()}
-    values |= {"columns": read_choices(options.columns, usual), "winners": codes}
-    return Layout(game, assumptions.tableau, _known_bets(assumptions), **values)
+    bets = _known_bets(assumptions)
+    values |= {"columns": read_choices(options.columns, usual, bets), "winners": codes}
+    return Layout(game, assumptions.tableau, bets, **values)
 
 
 def assume_for_a_log(options: LogOptions) -> Assumptions:

@@ -130,6 +130,8 @@ def put_in_order(fields: Fields, when: list[Column], stated: str | None) -> tupl
     Returns whether times moved any row, and why the order is in doubt, if it is.
     """
     size = len(fields["line"])
+    if when and not fields["player"].any():  # for `_by_content`
+        fields["stamp"] = when[-1].each(hash).astype(np.int32)
     numbers = fields.get("coup number", np.full(1, -1))
     trend = np.sign(np.diff(numbers))
     runs_one_way = trend.any() and np.ptp(trend) < 2
@@ -269,7 +271,7 @@ def _continues_coup(fields: Mapping[str, Array], alike: Array, has_detail: bool)
     if not has_bets or same_id.any() or (ids is not None and "seat" not in fields):
         return joined
     if has_detail:
-        return np.asarray(joined | _by_content(alike & ~joined))
+        return np.asarray(joined | _by_content(alike & ~joined, _ids(fields, "stamp")))
     if "seat" in fields:  # winners alone repeat too often to go by, but seats come round in turn
         next_seat = np.append(False, np.diff(_first_equal(fields["seat"])) > 0)
         joined |= next_seat & alike & _agree(alike[next_seat])
@@ -280,11 +282,16 @@ def _agree(alike: Array) -> bool:
     return bool(alike.sum() >= _AGREEMENT * len(alike))
 
 
-def _by_content(alike: Array) -> Array:
-    """Join rows that repeat the one above, unless chance or a stuck program would explain it."""
+def _by_content(alike: Array, stamps: Array) -> Array:
+    """Join rows that repeat the one above, unless chance or a stuck program would explain it.
+
+    If a coup's rows share a time, which `stamps` stand for, then one at another time is a new coup.
+    """
     longest = np.diff(np.flatnonzero(np.append(~alike, True))).max()
     joins = alike.mean() > _OVER_CHANCE and longest <= _MOST_ROWS_A_COUP
-    return np.asarray(alike & joins)
+    is_later = alike & ~like_above(stamps)
+    by_chance = is_later.mean() < _OVER_CHANCE and 2 * is_later.sum() < alike.sum()
+    return np.asarray(alike & joins & ~(is_later & by_chance))
 
 
 def _join_scattered(firsts: Array, fields: Mapping[str, Array], shown: list[Array]) -> Array:

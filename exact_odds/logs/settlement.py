@@ -16,8 +16,12 @@ from exact_odds.logs.findings import Finding, in_chances
 from exact_odds.logs.headings import AMOUNTS
 from exact_odds.logs.wagers import BEYOND_ANY_LOG, Book, or_zero
 from exact_odds.numeric import Array
-from exact_odds.wording import Phrase, listed
+from exact_odds.wording import Phrase, counted, listed
 
+_JUMPS = (
+    "the balance jumps between coups on {}, starting with line {}. That is taken as money moved"
+    " outside the log. If none was, add {skip:{}} to count each jump as a fault."
+)
 _READ_AS_WINNINGS = Phrase(
     "the payouts are read as winnings. If they include the stake, wins are paid 'for 1': say so"
     " with {columns:returned=HEADING}."
@@ -201,6 +205,9 @@ class Settlement:
             told[rows], wrong[rows] = True, errors != 0
             for line in self.coups.lines[restarts].tolist():
                 self.book.entries.origin.pass_over("balances that start again", line)
+        if len(jumps := self.coups.lines[balances.jumps(wrong)]):
+            heading = self.book.entries.columns["balance_before"]
+            self.book.warn(Phrase(_JUMPS, counted(len(jumps), "line"), jumps.min(), heading))
         if not len(self.profit):
             self.profit = np.where(told, logged, NO_AMOUNT)
         # A balance may be logged now and then; but one that stops has broken, as by turning NaN.

@@ -11,6 +11,7 @@ import numpy as np
 
 from exact_odds.errors import Suggested
 from exact_odds.game.game import OUTCOMES
+from exact_odds.logs.balances import ways_to_follow
 from exact_odds.logs.cells import BLANK, UNIT, as_floats, cards_in, is_blank, score_in
 from exact_odds.logs.contents import (
     Held,
@@ -39,6 +40,7 @@ _SAMPLE_ROWS = 2_000  # rows, on which a role is tried first
 _NET_MULTIPLES, _RETURN_MULTIPLES = (0.95, 1, 8), (1, 1.95, 2, 9)  # main bets, unsigned
 _SO_MANY_COUPS = re.compile(r"\s*[\d,]+ ?(hand|coup|round)s?\s*", re.I)
 _MULTIPLE = re.compile(r"\s*([\d.,]+ ?[x\xd7]|[x\xd7] ?[\d.,]+)\s*", re.I)
+_WITH_A_UNIT = re.compile(r"\D{,8}\d[\d., ]{,30}\D{,10}")
 _MOST_LABELS = 12
 _MONEY_WORDS = {"bet", "stake", "wager", "payout", "paid", "profit", "winnings", "balance"}
 _ROLE_OF = {"cards": "cards", "winners": "winner", "amounts": "payout", "fees": "commission"}
@@ -166,6 +168,10 @@ class UnreadColumns:
         lacks_payouts = "profit" in self.book.missing and "bet" not in self.book.missing
         if lacks_payouts and column.share(_is_a_payout_in_words) > 0.5:
             return Held("payouts that are not plain amounts") if self.entries.shows_coups else None
+        is_headed_as_money = any(is_money(role) for _, role in self.layout.roles_of(name)[:1])
+        is_unsettled = kind is None and not self.settlement.roles_checked
+        if is_headed_as_money and is_unsettled and column.share(_WITH_A_UNIT.fullmatch) > 0.5:
+            return Held("amounts with text in them; leave only the numbers")
         return (self._as_numbers(name) if kind == "numbers" else None) or self._as_labels(column)
 
     def _as_labels(self, column: Column) -> Held | None:
@@ -335,13 +341,18 @@ class UnreadColumns:
             return Held("stakes", (naming("stake", name),))
         if self._are_commissions(values):
             return Held("fees", (naming("commission", name),))
-        if (copied := self._share_copied(values)) == 1:
+        if self._are_deposits(values):
+            return Held("deposits", (naming("deposit", name),))
+        copied = self._share_copied(values)
+        if copied == 1 and np.isnan(values).mean() > 0.2:  # then a blank may stand for 0
+            with_zeros = self._share_copied(np.nan_to_num(values))
+            copied = with_zeros if with_zeros > 0.9 else copied
+        if copied == 1:
             return None
         if copied > 0.9:
             return Held("amounts or totals that follow from the others, but not in every row")
         is_money_like = _varies_like_money(values)
-        paid_as = role_by(self._stakes[1], values) if self._stakes and is_money_like else None
-        if paid_as:
+        if is_money_like and (paid_as := self._paid_as(values)):
             return Held("amounts", () if paid_as in self.fields else (naming(paid_as, name),))
         words = set(words_of(name))
         if words & _MONEY_WORDS and not words & _SUMMARY_WORDS and np.nan_to_num(values).any():
@@ -350,6 +361,21 @@ class UnreadColumns:
             return None
         might_pay = is_money_like and ("bet" in self.fields or "stake" in self.fields)
         return Held("amounts") if might_pay or np.nanmin(values) < 0 < np.nanmax(values) else None
+
+    def _paid_as(self, values: Array) -> str | None:
+        """Guess the role of some amounts, in each order that a bettor's balance may follow."""
+        if not self._stakes:
+            return None
+        stakes, orders = self._stakes[1], ways_to_follow(self.fields)
+        roles = (role_by(stakes[order], values[order]) for order, _ in orders)
+        return role_by(stakes, values) or next(filter(None, roles), None)
+
+    def _are_deposits(self, values: Array) -> bool:
+        """Tell whether the rows that hold an amount are mostly those whose balance is wrong."""
+        if "deposit" in self.fields or (wrong := self.settlement.wrong.get("balance")) is None:
+            return False
+        is_filled = np.nan_to_num(values) != 0
+        return bool((wrong & is_filled).sum() > _CLOSE * (wrong | is_filled).sum())
 
     def _are_commissions(self, values: Array) -> bool:
         if "commission" in self.fields or not self.book.is_logged:

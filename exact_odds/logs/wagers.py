@@ -17,6 +17,7 @@ from exact_odds.bets.bet import (
 from exact_odds.catalog import load_bet
 from exact_odds.errors import InputError, NoEffectWarning, OddsWarning
 from exact_odds.game.cards import BY_VALUE
+from exact_odds.game.game import OUTCOMES
 from exact_odds.logs.cells import BLANK, MAX_AMOUNT, NO_AMOUNT, UNIT
 from exact_odds.logs.coups import CoupsWithoutDraws, LoggedCoups
 from exact_odds.logs.entries import FEWEST_TO_DOUBT, Entries
@@ -145,7 +146,11 @@ class Book:
         self._leave_out(~named & (stakes > 0), "The row has a stake and no bet.")
         self._leave_out(named & (stakes == BLANK), "The bet has no stake.")
         numbers: dict[str | None, list[int]] = {}
-        for number, key in enumerate(keys_of(self.entries.bet_names, self.layout.bets)):
+        # The user's word for a winner also names the bet on it. A number might be another code.
+        bet_on = dict(zip(OUTCOMES, self.layout.game.outcomes, strict=True))
+        known = {word: bet_on[side] for word, side in self.layout.winners.items() if word.isalpha()}
+        known |= self.layout.bets
+        for number, key in enumerate(keys_of(self.entries.bet_names, known)):
             numbers.setdefault(key, []).append(number)
         self._leave_out(np.isin(fields["bet"], numbers.pop(None, [])), self._unknown_bet)
         for key, spellings in numbers.items():

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from exact_odds import InputError, audit, luck, session
+from exact_odds import InputError, OddsWarning, audit, luck, session
 from tests import logs
 
 pytestmark = pytest.mark.filterwarnings("ignore::exact_odds.OddsWarning")
@@ -109,3 +109,126 @@ def test_a_repeated_mark_is_for_thousands(mark):
         for key in ("stake", "profit"):
             row[key] = f"{round(float(row[key]) * 10_000):,}".replace(",", mark)
     assert (faults(rows), luck(rows).net) == ([], net)
+
+
+def with_balances(rows, top_up_at=None):
+    balance = 10_000
+    for at, row in enumerate(rows):
+        row["balance_before"] = balance = balance + 500 * (at == top_up_at)
+        row["balance_after"] = balance = round(balance + float(row["profit"]), 2)
+    return rows
+
+
+def test_a_jump_between_two_balances_is_told_and_can_be_made_a_fault():
+    rows = with_balances(generate(200), top_up_at=120)
+    with pytest.warns(OddsWarning, match="jumps between coups on 1 line, starting with line 121"):
+        assert faults(rows) == []
+    assert faults(rows, skip="balance_before") == [(121, "wrong-balance")]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_deposit_may_come_before_both_balances():
+    rows = with_balances(generate(200), top_up_at=120)
+    rows[120]["deposit"] = 500
+    assert faults(rows) == []
+
+
+def test_deposits_under_another_heading_are_not_called_faults():
+    rows = generate(200)
+    balance = 10_000
+    for at, row in enumerate(rows):
+        row["buy-in"] = 500 if at % 30 == 20 else ""
+        row["balance"] = balance = round(balance + float(row["profit"]) + (row["buy-in"] or 0), 2)
+    with pytest.raises(InputError, match="add columns='deposit=buy-in'"):
+        audit(rows)
+    assert faults(rows, columns="deposit=buy-in") == []
+
+
+def test_several_seats_balances_under_another_heading_do_not_go_unchecked():
+    rows, stacks = [], {1: 10_000, 2: 20_000, 3: 30_000}
+    for row in generate(100):
+        for seat in stacks:
+            stacks[seat] = round(stacks[seat] + float(row["profit"]), 2)
+            rows.append(row | {"seat": seat, "stack": stacks[seat]})
+    assert audit(rows).reading.columns["balance"] == "stack"
+    rows[-1]["stack"] -= 5
+    with pytest.raises(InputError, match="add columns='balance=stack'"):
+        audit(rows)
+
+
+def test_a_column_of_losses_must_be_blank_on_a_push():
+    rows = generate(300)
+    for row in rows:
+        profit = float(row.pop("profit"))
+        row["won"], row["lost"] = max(profit, 0), max(-profit, 0) or ""
+    assert faults(rows) == []
+    push = next(row for row in rows if not row["won"] and not row["lost"])
+    push["lost"] = push["stake"]
+    with pytest.raises(InputError, match="unchecked: the column 'lost'"):
+        audit(rows)
+
+
+def test_payouts_for_only_some_bets_are_refused_and_not_accused():
+    rows = generate(200)
+    for row in rows:
+        row["tie_bet"], row["tie_net"] = 5, 40 if row["winner"] == "Tie" else -5
+    with pytest.raises(InputError, match="give each bet its own row; or add skip='tie_net'"):
+        audit(rows)
+    assert faults(rows, skip=["tie_net", "tie_bet"]) == []
+
+
+def test_a_wrong_column_of_one_bets_payouts_is_refused():
+    rows = generate(200, "bet", "stake", "profit")
+    for at, row in enumerate(rows):
+        row["tie_bet"], row["tie_payout"] = 5, at
+    with pytest.raises(InputError, match="likelier a wrong reading"):
+        audit(rows)
+
+
+def test_equal_totals_at_another_time_are_another_coup():
+    rows = []
+    for at, row in enumerate(generate(1_000, "player", "banker")):
+        rows += [{"when": 1_700_000_000 + 40 * at} | row] * (1 + (at % 4 == 0))
+    assert audit(rows).coups == 1_000
+
+
+@pytest.mark.parametrize(
+    "footer", [{"player": "(100 rows affected)"}, {"player": "Rated by", "banker": "the pit"}]
+)
+def test_a_footnote_is_no_fault_but_the_same_row_among_the_coups_is(footer):
+    rows = generate(100)
+    assert faults([*rows, footer]) == []
+    assert faults([*rows[:50], footer, *rows[50:]]) == [(51, "unreadable-row")]
+
+
+def test_the_users_words_for_winners_also_name_their_bets():
+    rows, words = generate(100), {"Player": "Links", "Banker": "Rechts", "Tie": "Patt"}
+    for row in rows:
+        row["winner"], row["bet"] = words[row["winner"]], words[row["bet"]]
+    assert faults(rows, winners="Links=player Rechts=banker Patt=tie") == []
+
+
+def test_a_column_can_be_named_as_one_bets_stakes():
+    rows = generate(100, "bet", "stake", "profit")
+    for row in rows:
+        row["middle"], row["profit"] = 5, 40 if row["winner"] == "Tie" else -5
+    result = luck(rows, columns="tie_bet=middle")
+    assert (result.staked, result.net) == (500, sum(row["profit"] for row in rows))
+
+
+def test_a_dollar_sign_may_follow_its_countrys_letters():
+    rows = generate(100)
+    for row in rows:
+        row["stake"] = f"R$ {row['stake']},00"
+        row["profit"] = f"R$ {float(row['profit']):.2f}".replace(".", ",")
+    assert (faults(rows), audit(rows).reading.settlement_checked) == ([], True)
+
+
+@pytest.mark.parametrize("unit", ["kr", "zł", "chips"])
+def test_amounts_in_an_unknown_unit_do_not_go_unchecked(unit):
+    rows = generate(100)
+    for row in rows:
+        row["stake"], row["profit"] = f"{row['stake']} {unit}", f"{row['profit']} {unit}"
+    with pytest.raises(InputError, match=r"the column 'stake' \(amounts with text"):
+        audit(rows)
+    assert faults(rows, skip=["stake", "profit"]) == []
